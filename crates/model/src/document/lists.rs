@@ -1,0 +1,67 @@
+//! Which lists merge item by item, and by what key. Mirrors the `patchMergeKey` tags of the built-in types.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::ObjectId;
+
+/// A list's items, each with its key.
+pub type Keyed<'a> = Vec<(String, &'a Value)>;
+
+/// How the lists of one kind of object merge.
+#[derive(Clone, Copy)]
+pub struct Lists {
+    built_in: bool,
+}
+
+impl Lists {
+    pub fn of(object: &Value) -> Self {
+        // kubectl replaces a custom resource's lists whole. Other built-in groups have keys only in `metadata`.
+        let id = ObjectId::of(object);
+        Self { built_in: matches!(id.group(), "" | "apps" | "batch" | "admissionregistration.k8s.io") }
+    }
+
+    /// Whether `field` is a union, in which naming one member drops the others (`retainKeys` upstream).
+    pub fn is_union(self, field: &str) -> bool {
+        self.built_in && matches!(field, "volumes" | "strategy")
+    }
+
+    /// `None` where the list is replaced whole: it has no key, or its keys are missing or repeated.
+    pub fn keyed<'a>(self, field: &str, list: Option<&'a Value>) -> Option<Keyed<'a>> {
+        let key: fn(&Value) -> Option<String> = match field {
+            "finalizers" => |item| text(item),
+            "ownerReferences" => |item| text(&item["uid"]),
+            _ if !self.built_in => return None,
+            "containers" | "initContainers" | "env" | "volumes" | "imagePullSecrets" | "secrets"
+            | "webhooks" | "resourceClaims" | "schedulingGates" | "matchConditions" | "variables" => {
+                |item| text(&item["name"])
+            }
+            "volumeMounts" => |item| text(&item["mountPath"]),
+            "volumeDevices" => |item| text(&item["devicePath"]),
+            "hostAliases" => |item| text(&item["ip"]),
+            "topologySpreadConstraints" => |item| text(&item["topologyKey"]),
+            "ports" => port,
+            _ => return None,
+        };
+        let Some(list) = list else { return Some(Vec::new()) };
+        let mut seen = HashSet::new();
+        let unique_key = |item| Some((key(item).filter(|key| seen.insert(key.clone()))?, item));
+        list.as_array()?.iter().map(unique_key).collect()
+    }
+}
+
+/// How a field path may name this item of a list, besides by its index.
+pub fn item_label(item: &Value) -> Option<String> {
+    port(item).or_else(|| text(item.get("mountPath").or(item.get("name"))?))
+}
+
+fn text(value: &Value) -> Option<String> {
+    value.as_str().map(Into::into)
+}
+
+/// kubectl keys ports by number alone, and so confuses 53/TCP with 53/UDP.
+fn port(item: &Value) -> Option<String> {
+    let number = item.get("containerPort").or(item.get("port"))?.as_u64()?;
+    Some(format!("{number}/{}", item["protocol"].as_str().unwrap_or("TCP")))
+}

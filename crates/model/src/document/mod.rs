@@ -1,0 +1,131 @@
+//! API objects as JSON values. They are never read into typed structs, which would drop unknown fields.
+
+mod apply;
+mod lists;
+mod merge;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) use self::lists::item_label;
+pub use self::{
+    apply::{apply, fits_annotation, for_creation},
+    merge::{FieldChange, changes, merge},
+};
+
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
+const SERVER_METADATA: [&str; 8] = [
+    "uid",
+    "resourceVersion",
+    "generation",
+    "creationTimestamp",
+    "deletionTimestamp",
+    "deletionGracePeriodSeconds",
+    "managedFields",
+    "selfLink",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ObjectId {
+    pub api_version: String,
+    pub kind: String,
+    pub namespace: Option<String>,
+    pub name: String,
+}
+
+impl ObjectId {
+    pub fn of(object: &Value) -> Self {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        Self {
+            api_version: text(&object["apiVersion"]),
+            kind: text(&object["kind"]),
+            namespace: Some(text(&object["metadata"]["namespace"])).filter(|namespace| !namespace.is_empty()),
+            name: text(&object["metadata"]["name"]),
+        }
+    }
+
+    pub fn daemon_set(namespace: &str, name: &str) -> Self {
+        Self {
+            api_version: "apps/v1".into(),
+            kind: "DaemonSet".into(),
+            namespace: Some(namespace.into()),
+            name: name.into(),
+        }
+    }
+
+    /// Empty for the core group.
+    pub fn group(&self) -> &str {
+        self.api_version.split_once('/').map_or("", |(group, _)| group)
+    }
+
+    pub fn is(&self, group: &str, kind: &str) -> bool {
+        self.group() == group && self.kind == kind
+    }
+}
+
+impl fmt::Display for ObjectId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.namespace {
+            Some(namespace) => write!(formatter, "{} {namespace}/{}", self.kind, self.name),
+            None => write!(formatter, "{} {}", self.kind, self.name),
+        }
+    }
+}
+
+/// The object without its status and bookkeeping: the part that a person writes.
+pub fn authored(object: &Value) -> Value {
+    let Value::Object(mut fields) = object.clone() else { return object.clone() };
+    fields.shift_remove("status");
+    if let Some(version) = fields.shift_remove("apiVersion") {
+        fields.shift_insert(0, "apiVersion".into(), version);
+    }
+    if let Some(Value::Object(metadata)) = fields.get_mut("metadata") {
+        metadata.retain(|key, _| !SERVER_METADATA.contains(&key.as_str()));
+        if let Some(Value::Object(annotations)) = metadata.get_mut("annotations") {
+            annotations.retain(|key, _| key != LAST_APPLIED && key != TEMPLATE_GENERATION);
+            if annotations.is_empty() {
+                metadata.shift_remove("annotations");
+            }
+        }
+    }
+    fields.into()
+}
+
+/// Sets or removes a key of `metadata`.
+pub fn set_metadata(object: &mut Value, key: &str, value: Option<Value>) {
+    if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
+        match value {
+            Some(value) => metadata.insert(key.into(), value),
+            None => metadata.shift_remove(key),
+        };
+    }
+}
+
+/// Gives an edited object back the parts of `live` that [`authored`] leaves out.
+pub fn with_bookkeeping(mut edited: Value, live: &Value) -> Value {
+    for key in ["uid", "resourceVersion"] {
+        set_metadata(&mut edited, key, live["metadata"].get(key).cloned());
+    }
+    for key in [LAST_APPLIED, TEMPLATE_GENERATION] {
+        if let Some(value) = live["metadata"]["annotations"].get(key) {
+            annotate(&mut edited, key, value.clone());
+        }
+    }
+    if let (Value::Object(fields), Some(status)) = (&mut edited, live.get("status")) {
+        fields.insert("status".into(), status.clone());
+    }
+    edited
+}
+
+/// Leaves malformed annotations as they are, for the API server to refuse.
+fn annotate(object: &mut Value, key: &str, value: Value) {
+    if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
+        let annotations = metadata.entry("annotations").or_insert(Value::Null);
+        if annotations.is_null() || annotations.is_object() {
+            annotations[key] = value;
+        }
+    }
+}

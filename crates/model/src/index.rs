@@ -1,0 +1,84 @@
+//! The cached records of one cluster, by name and by parent.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+use crate::record::{DaemonSet, Event, Meta, Node, Pod, Record, Revision};
+
+#[derive(Default)]
+pub struct Index {
+    pub daemon_sets: Table<DaemonSet>,
+    pub pods: Table<Pod>,
+    pub nodes: Table<Node>,
+    pub revisions: Table<Revision>,
+    pub events: Table<Event>,
+}
+
+/// Namespace, then name.
+type Key = (String, String);
+
+#[derive(Default)]
+pub struct Table<R> {
+    by_name: BTreeMap<Key, Arc<R>>,
+    by_parent: HashMap<String, BTreeMap<Key, Arc<R>>>,
+}
+
+fn key(meta: &Meta) -> Key {
+    (meta.namespace.clone(), meta.name.clone())
+}
+
+impl<R: Record> Table<R> {
+    /// Returns whether anything changed. Most status updates touch no field that is cached.
+    pub fn insert(&mut self, record: R) -> bool {
+        let key = key(record.meta());
+        if self.by_name.get(&key).is_some_and(|known| **known == record) {
+            return false;
+        }
+        self.remove(record.meta());
+        let record = Arc::new(record);
+        if let Some(parent) = &record.meta().parent {
+            self.by_parent.entry(parent.clone()).or_default().insert(key.clone(), Arc::clone(&record));
+        }
+        self.by_name.insert(key, record);
+        true
+    }
+
+    /// Returns whether there was a record of that name.
+    pub fn remove(&mut self, meta: &Meta) -> bool {
+        let key = key(meta);
+        let Some(record) = self.by_name.remove(&key) else { return false };
+        if let Some(parent) = &record.meta().parent
+            && let Some(siblings) = self.by_parent.get_mut(parent)
+        {
+            siblings.remove(&key);
+            if siblings.is_empty() {
+                self.by_parent.remove(parent);
+            }
+        }
+        true
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&Meta) -> bool) {
+        let unwanted: Vec<_> = self.by_name.values().filter(|record| !keep(record.meta())).cloned().collect();
+        for record in unwanted {
+            self.remove(record.meta());
+        }
+    }
+
+    pub fn get(&self, namespace: &str, name: &str) -> Option<&R> {
+        self.by_name.get(&(namespace.into(), name.into())).map(AsRef::as_ref)
+    }
+
+    /// Ordered by namespace and name.
+    pub fn iter(&self) -> impl Iterator<Item = &R> {
+        self.by_name.values().map(AsRef::as_ref)
+    }
+
+    /// Owner references do not cross namespaces, so a record elsewhere that claims this parent is left out.
+    pub fn children<'a>(&'a self, parent: &'a Meta) -> impl Iterator<Item = &'a R> {
+        let claimants = self.by_parent.get(&parent.uid).into_iter().flat_map(BTreeMap::values);
+        claimants.map(AsRef::as_ref).filter(|child| child.meta().namespace == parent.namespace)
+    }
+}

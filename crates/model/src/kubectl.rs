@@ -1,0 +1,48 @@
+//! The kubectl commands that equal a change, for a POSIX shell.
+
+use serde_json::Value;
+
+use crate::{
+    change::Propagation,
+    document::{ObjectId, fits_annotation},
+    manifest::to_yaml,
+};
+
+pub fn apply(context: &str, file: &Value) -> String {
+    let mode = if fits_annotation(file) { "" } else { " --server-side --force-conflicts" };
+    // A quoted delimiter turns off expansion, and no line of an object's YAML can equal it.
+    format!("kubectl --context={} apply{mode} -f - <<'EOF'\n{}EOF", quote(context), to_yaml(file))
+}
+
+pub fn patch(context: &str, before: &Value, after: &Value) -> String {
+    let operations = json_patch::diff(before, after).to_string();
+    format!("{} --type=json -p {}", command(context, "patch", &ObjectId::of(before)), quote(&operations))
+}
+
+pub fn delete(context: &str, object: &ObjectId, propagation: Propagation) -> String {
+    let cascade = match propagation {
+        Propagation::Background => "background",
+        Propagation::Foreground => "foreground",
+        Propagation::Orphan => "orphan",
+    };
+    format!("{} --cascade={cascade}", command(context, "delete", object))
+}
+
+fn command(context: &str, verb: &str, object: &ObjectId) -> String {
+    let kind = object.kind.to_lowercase();
+    let target = match object.group() {
+        "" => format!("{kind}/{}", object.name),
+        group => format!("{kind}.{group}/{}", object.name),
+    };
+    let namespace = object.namespace.as_deref().map(|namespace| format!(" -n {}", quote(namespace)));
+    format!("kubectl --context={}{} {verb} {}", quote(context), namespace.unwrap_or_default(), quote(&target))
+}
+
+fn quote(word: &str) -> String {
+    let is_safe = |character: char| character.is_ascii_alphanumeric() || "-_./:@".contains(character);
+    if !word.is_empty() && word.chars().all(is_safe) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

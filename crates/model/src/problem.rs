@@ -1,0 +1,105 @@
+//! What can go wrong, as data. The sentences are in `locales/`, under `problem-<code>` and `warning-<code>`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::access::Kind;
+
+/// Why something was refused or cannot be shown. A `detail` is another program's own wording.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Problem {
+    TooLarge { limit: usize },
+    TooDeep { limit: usize },
+    TooManyValues { limit: usize },
+    TooManyObjects { limit: usize },
+    AliasBudget,
+    Encoding,
+    Syntax { detail: String },
+    TextAfterSeparator,
+    BadScalar { text: String },
+    BadKey,
+    BadMerge,
+    RecursiveAlias,
+    NoObjects,
+    NotAnObject,
+    MissingField { field: String },
+    NotText { field: String },
+    BadName { field: String, text: String },
+
+    RepeatedObject { line: usize },
+    UnknownKind { version: String, kind: String },
+    UnknownField { field: String },
+    WrongType { field: String, expected: String },
+    BadQuantity { field: String, text: String },
+    InvalidField { field: String, detail: String },
+    NamespaceMismatch { found: String, wanted: String },
+    NamespaceMissing { namespace: String },
+    IdentityLocked { object: String },
+    Conflict { field: String, theirs: String },
+    ConflictRemoved { field: String },
+    Replaced,
+    PlanOutdated,
+
+    NotFound,
+    Unauthorized,
+    Forbidden { detail: String },
+    Refused { detail: String },
+    Unreachable { detail: String },
+    TimedOut { seconds: u64 },
+
+    Loading,
+    CannotList { kind: Kind },
+    BadSelector { term: String },
+    UnknownCluster { name: String },
+    ConsoleUnreachable,
+    AnswerLost,
+}
+
+/// Something to know before applying. It stops nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Warning {
+    DuplicateKey { key: String, line: usize },
+    IgnoredAfterEnd,
+    CheckedElsewhere { namespace: String, instead: String },
+    NotChecked { needs: String },
+    Server { detail: String },
+}
+
+/// A position in a manifest. Both numbers start at 1, and columns count characters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// A problem or a warning, with where it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding<T> {
+    pub what: T,
+    pub place: Option<Place>,
+    /// The object concerned, as `Kind namespace/name`.
+    pub object: Option<String>,
+}
+
+/// Every reason why a change was refused.
+pub type Refusal = Vec<Finding<Problem>>;
+
+impl Problem {
+    /// Whether the user can get past it by choosing their own value.
+    pub fn is_conflict(&self) -> bool {
+        matches!(self, Self::Conflict { .. } | Self::ConflictRemoved { .. })
+    }
+}
+
+impl<T> Finding<T> {
+    pub fn at(place: Place, what: T) -> Self {
+        Self { what, place: Some(place), object: None }
+    }
+}
+
+impl<T> From<T> for Finding<T> {
+    fn from(what: T) -> Self {
+        Self { what, place: None, object: None }
+    }
+}

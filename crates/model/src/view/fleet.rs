@@ -1,0 +1,195 @@
+//! A DaemonSet across the nodes: the grid, and the table that is its twin.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Page, Scene, found_in, state::NodeState};
+use crate::{
+    access::Kind,
+    problem::Problem,
+    record::{Node, Pod, Revision},
+};
+
+pub const ZONE_LABEL: &str = "topology.kubernetes.io/zone";
+/// Grouping by a label such as the host name would otherwise send a name for every node.
+const MAX_GROUPS: usize = 24;
+const MAX_LABEL_KEYS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grid {
+    pub groups: Vec<Group>,
+    /// How many nodes are in each of [`NodeState::ALL`].
+    pub totals: [usize; 6],
+    /// What it can be grouped by.
+    pub label_keys: Vec<String>,
+    pub left_out: Vec<Kind>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    pub name: GroupName,
+    /// One for each node in name order, as an index into [`NodeState::ALL`].
+    pub cells: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum GroupName {
+    Value(String),
+    /// The values past the first [`MAX_GROUPS`].
+    Others,
+    Unlabelled,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Query {
+    /// Matched against node and pod names.
+    pub search: String,
+    pub state: Option<NodeState>,
+    pub page: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub node: String,
+    pub not_ready: bool,
+    pub cordoned: bool,
+    pub taints: Vec<String>,
+    pub state: NodeState,
+    /// Two during a surge.
+    pub pods: Vec<PodRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PodRow {
+    pub name: String,
+    pub status: String,
+    pub message: Option<String>,
+    pub restarts: u32,
+    pub revision: Option<i64>,
+    pub created: i64,
+}
+
+pub(super) fn grid(scene: &Scene<'_>, of: &Name, label: &str) -> Result<Grid, Problem> {
+    let fleet = Fleet::of(scene, of)?;
+    let keys: BTreeSet<_> =
+        fleet.slots.iter().filter_map(|slot| slot.node).flat_map(|node| node.labels.keys()).collect();
+    let group = |(name, slots): (_, Vec<&Slot<'_>>)| Group {
+        name,
+        cells: slots.iter().map(|slot| slot.state as u8).collect(),
+    };
+    Ok(Grid {
+        groups: fleet.grouped(label).into_iter().map(group).collect(),
+        totals: NodeState::ALL.map(|state| fleet.slots.iter().filter(|slot| slot.state == state).count()),
+        label_keys: keys.into_iter().take(MAX_LABEL_KEYS).cloned().collect(),
+        left_out: fleet.left_out,
+    })
+}
+
+pub(super) fn cell(
+    scene: &Scene<'_>,
+    of: &Name,
+    label: &str,
+    group: usize,
+    cell: usize,
+) -> Result<Row, Problem> {
+    let fleet = Fleet::of(scene, of)?;
+    let slot = fleet.grouped(label).into_values().nth(group).and_then(|slots| slots.get(cell).copied());
+    slot.map(|slot| fleet.row(slot)).ok_or(Problem::NotFound)
+}
+
+/// Failing nodes come first and nodes without a pod last. The rest keep their place while a rollout passes.
+pub(super) fn rows(scene: &Scene<'_>, of: &Name, query: &Query) -> Result<Page<Row>, Problem> {
+    let fleet = Fleet::of(scene, of)?;
+    let wanted = |slot: &&Slot<'_>| {
+        let pod_names = slot.pods.iter().map(|pod| pod.meta.name.as_str());
+        query.state.is_none_or(|state| state == slot.state)
+            && found_in(&query.search, pod_names.chain([slot.name]))
+    };
+    let mut slots: Vec<_> = fleet.slots.iter().filter(wanted).collect();
+    slots.sort_by_key(|slot| (slot.state != NodeState::Failing, slot.state == NodeState::NoPod));
+    Ok(Page::of(slots, query.page, |slot| fleet.row(slot)))
+}
+
+struct Fleet<'a> {
+    /// In name order.
+    slots: Vec<Slot<'a>>,
+    revisions: Vec<&'a Revision>,
+    left_out: Vec<Kind>,
+}
+
+struct Slot<'a> {
+    name: &'a str,
+    /// `None` for a node that is known only from a pod.
+    node: Option<&'a Node>,
+    pods: Vec<&'a Pod>,
+    state: NodeState,
+}
+
+impl<'a> Fleet<'a> {
+    fn of(scene: &Scene<'a>, name: &Name) -> Result<Self, Problem> {
+        let (daemon_set, namespace) = (scene.daemon_set(name)?, Some(name.namespace.as_str()));
+        scene.access.check(Kind::Pods, namespace)?;
+        let mut left_out = Vec::new();
+        let empty = |name, node| Slot { name, node, pods: Vec::new(), state: NodeState::NoPod };
+        let mut slots = BTreeMap::new();
+        if scene.access.optional(Kind::Nodes, None, &mut left_out)? {
+            slots = scene
+                .index
+                .nodes
+                .iter()
+                .map(|node| (&node.meta.name, empty(&node.meta.name, Some(node))))
+                .collect();
+        }
+        let mut revisions = Vec::new();
+        if scene.access.optional(Kind::ControllerRevisions, namespace, &mut left_out)? {
+            revisions.extend(scene.index.revisions.children(&daemon_set.meta));
+        }
+        let current = revisions.iter().copied().max_by_key(|revision| revision.number);
+        for pod in scene.index.pods.children(&daemon_set.meta) {
+            let slot = slots.entry(&pod.node).or_insert_with(|| empty(&pod.node, None));
+            slot.state = slot.state.min(NodeState::of(pod, daemon_set, current));
+            slot.pods.push(pod);
+        }
+        Ok(Self { slots: slots.into_values().collect(), revisions, left_out })
+    }
+
+    fn grouped(&self, label: &str) -> BTreeMap<GroupName, Vec<&Slot<'a>>> {
+        let value = |slot: &Slot<'a>| slot.node?.labels.get(label);
+        let values: BTreeSet<_> = self.slots.iter().filter_map(value).collect();
+        let first_unnamed = values.into_iter().nth(MAX_GROUPS);
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for slot in &self.slots {
+            let name = match value(slot) {
+                Some(value) if first_unnamed.is_some_and(|first| value >= first) => GroupName::Others,
+                Some(value) => GroupName::Value(value.clone()),
+                None => GroupName::Unlabelled,
+            };
+            groups.entry(name).or_default().push(slot);
+        }
+        groups
+    }
+
+    fn row(&self, slot: &Slot<'_>) -> Row {
+        let pod_row = |pod: &&Pod| {
+            let revision =
+                self.revisions.iter().find(|revision| Some(&revision.hash) == pod.revision_hash.as_ref());
+            PodRow {
+                name: pod.meta.name.clone(),
+                status: pod.status.clone(),
+                message: pod.message.clone(),
+                restarts: pod.restarts,
+                revision: revision.map(|revision| revision.number),
+                created: pod.meta.created,
+            }
+        };
+        Row {
+            node: slot.name.into(),
+            not_ready: slot.node.is_some_and(|node| !node.ready),
+            cordoned: slot.node.is_some_and(|node| node.cordoned),
+            taints: slot.node.map(|node| node.taints.clone()).unwrap_or_default(),
+            state: slot.state,
+            pods: slot.pods.iter().map(pod_row).collect(),
+        }
+    }
+}

@@ -1,0 +1,30 @@
+use serde::{Deserialize, Serialize};
+
+const SIZE: usize = 50;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Page<T> {
+    pub rows: Vec<T>,
+    pub total: usize,
+    /// Starts at 1.
+    pub number: usize,
+    pub pages: usize,
+    /// How many rows the earlier pages hold.
+    pub offset: usize,
+}
+
+impl<T> Page<T> {
+    /// A number out of range gives the nearest page, since rows come and go under an open page.
+    pub(super) fn of<S>(all: Vec<S>, number: usize, row: impl FnMut(S) -> T) -> Self {
+        let (total, pages) = (all.len(), all.len().div_ceil(SIZE).max(1));
+        let number = number.clamp(1, pages);
+        let offset = (number - 1) * SIZE;
+        Self {
+            rows: all.into_iter().skip(offset).take(SIZE).map(row).collect(),
+            total,
+            number,
+            pages,
+            offset,
+        }
+    }
+}

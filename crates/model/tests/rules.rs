@@ -1,0 +1,92 @@
+//! Merging, diffs and health.
+#![cfg(test)]
+
+use rollcall_model::{
+    diff,
+    document::{changes, merge},
+    record::{Counts, DaemonSet, Strategy},
+    view::state::Health,
+};
+use serde_json::{Value, json};
+
+fn with_containers(containers: Value) -> Value {
+    json!({ "apiVersion": "apps/v1", "kind": "DaemonSet", "containers": containers })
+}
+
+fn merged(base: Value, ours: Value, theirs: Value) -> (Value, Vec<String>) {
+    let (merged, conflicts) = merge(&with_containers(base), &with_containers(ours), &with_containers(theirs));
+    (merged["containers"].clone(), conflicts.into_iter().map(|conflict| conflict.field).collect())
+}
+
+#[test]
+fn edits_of_different_fields_and_items_merge() {
+    let (containers, conflicts) = merged(
+        json!([{ "name": "a", "image": "1" }, { "name": "b" }]),
+        json!([{ "name": "a", "image": "2" }, { "name": "b" }, { "name": "ours" }]),
+        json!([{ "name": "theirs" }, { "name": "a", "image": "1", "tty": true }]),
+    );
+    assert_eq!(
+        containers,
+        json!([{ "name": "theirs" }, { "name": "a", "image": "2", "tty": true }, { "name": "ours" }])
+    );
+    assert!(conflicts.is_empty());
+}
+
+#[test]
+fn edits_of_one_field_conflict() {
+    let version = |image, argument| json!([{ "name": "a", "image": image, "args": [argument] }]);
+    let (containers, conflicts) = merged(version("1", "x"), version("2", "y"), version("3", "z"));
+    assert_eq!(containers, version("2", "y"));
+    assert_eq!(conflicts, ["containers[a].image", "containers[a].args"]);
+    assert_eq!(merged(version("1", "x"), version("2", "x"), json!([])).1, ["containers[a]"]);
+}
+
+#[test]
+fn a_reordering_is_kept_and_counts_as_a_change() {
+    let (base, ours) = (json!([{ "name": "a" }, { "name": "b" }]), json!([{ "name": "b" }, { "name": "a" }]));
+    let (containers, _) =
+        merged(base.clone(), ours.clone(), json!([{ "name": "a", "tty": true }, { "name": "b" }]));
+    assert_eq!(containers, json!([{ "name": "b" }, { "name": "a", "tty": true }]));
+    assert_eq!(changes(&with_containers(base), &with_containers(ours)).len(), 1);
+}
+
+#[test]
+fn one_port_number_can_serve_two_protocols() {
+    let version = |tcp, udp| json!([{ "name": "a", "ports": [{ "containerPort": 53, "name": tcp }, { "containerPort": 53, "protocol": "UDP", "name": udp }] }]);
+    assert_eq!(
+        merged(version("t", "u"), version("t2", "u"), version("t", "u2")),
+        (version("t2", "u2"), vec![])
+    );
+}
+
+#[test]
+fn a_diff_shows_which_secret_values_change_but_none_of_them() {
+    let secret = |value| json!({ "apiVersion": "v1", "kind": "Secret", "data": { "kept": "c2FtZQ==", "moved": value } });
+    let lines = diff::between(Some(&secret("b2xk")), &secret("bmV3"));
+    let text: Vec<_> = lines.iter().map(ToString::to_string).skip(3).collect();
+    assert_eq!(text, ["    kept: ••••••", "-   moved: ••••••", "+   moved: •••••• *"]);
+}
+
+#[test]
+fn health_is_neither_falsely_good_nor_falsely_bad() {
+    let rolling = Strategy::RollingUpdate { unavailable: "1".into(), surge: "0".into() };
+    for (strategy, observed_generation, [desired, updated, available], health) in [
+        (&rolling, 5, [4, 4, 4], Health::Healthy),
+        (&rolling, 4, [4, 4, 4], Health::RollingOut),
+        (&rolling, 5, [4, 1, 4], Health::RollingOut),
+        (&rolling, 5, [4, 0, 4], Health::RollingOut),
+        (&rolling, 5, [4, 4, 3], Health::Unavailable),
+        (&rolling, 5, [0, 0, 0], Health::NoNodes),
+        (&Strategy::OnDelete, 5, [4, 1, 4], Health::Outdated),
+    ] {
+        let counts = Counts { desired, updated, available, ..Counts::default() };
+        let daemon_set = DaemonSet {
+            generation: 5,
+            observed_generation,
+            strategy: strategy.clone(),
+            counts,
+            ..DaemonSet::default()
+        };
+        assert_eq!(Health::of(&daemon_set, 0), health, "{counts:?}");
+    }
+}

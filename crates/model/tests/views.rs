@@ -1,0 +1,80 @@
+//! What views do with fleets and lists that are too large to make on a real control plane in a test.
+#![cfg(test)]
+
+use rollcall_model::{
+    access::{Access, Kind, Sight},
+    index::Index,
+    live::Update,
+    record::{DaemonSet, Meta, Node, Pod},
+    view::{Name, Scene, Topic, cluster::Connection, fleet},
+};
+use serde_json::Value;
+
+fn pod(node: usize, ready: bool) -> Pod {
+    let meta = Meta {
+        namespace: "n".into(),
+        name: format!("p{node}"),
+        parent: Some("uid".into()),
+        ..Meta::default()
+    };
+    Pod { meta, node: format!("node-{node:04}"), ready, ..Pod::default() }
+}
+
+fn fleet_of(nodes: usize) -> Index {
+    let mut index = Index::default();
+    let meta = Meta { namespace: "n".into(), name: "agent".into(), uid: "uid".into(), ..Meta::default() };
+    index.daemon_sets.insert(DaemonSet { meta, ..DaemonSet::default() });
+    for pod in (0..nodes).map(|node| pod(node, true)) {
+        let labels = [("host".into(), pod.node.clone())].into();
+        index.nodes.insert(Node {
+            meta: Meta { name: pod.node.clone(), ..Meta::default() },
+            labels,
+            ..Node::default()
+        });
+        index.pods.insert(pod);
+    }
+    index
+}
+
+fn answer(index: &Index, topic: &Topic) -> Value {
+    let mut access = Access::default();
+    for kind in [Kind::DaemonSets, Kind::Pods, Kind::Nodes, Kind::ControllerRevisions] {
+        access.set(kind, None, Sight::Visible);
+    }
+    topic.answer(&Scene { index, access: &access, connection: &Connection::default() })["Ok"].take()
+}
+
+fn agent() -> Name {
+    Name { namespace: "n".into(), name: "agent".into() }
+}
+
+#[test]
+fn only_the_grid_grows_with_the_fleet_and_by_two_bytes_a_node() {
+    let (small, large) = (fleet_of(1000), fleet_of(5000));
+    let growth = |topic| answer(&large, &topic).to_string().len() - answer(&small, &topic).to_string().len();
+    assert_eq!(growth(Topic::Grid { of: agent(), label: "host".into() }), 2 * 4000);
+    assert!(growth(Topic::Pods { of: agent(), query: fleet::Query::default() }) <= 1);
+}
+
+#[test]
+fn one_changed_pod_is_a_small_patch() {
+    let (mut index, grid) = (fleet_of(1000), Topic::Grid { of: agent(), label: "zone".into() });
+    let mut shown = answer(&index, &grid);
+    assert_eq!(Update::between(Some(&shown), &answer(&index, &grid)), None);
+    index.pods.insert(pod(500, false));
+    let Some(Update::Patch(patch)) = Update::between(Some(&shown), &answer(&index, &grid)) else {
+        panic!("not a patch")
+    };
+    assert_eq!(patch.len(), 3, "the cell and two totals");
+    json_patch::patch(&mut shown, &patch).unwrap();
+    assert_eq!(shown, answer(&index, &grid));
+}
+
+#[test]
+fn a_page_past_the_end_gives_the_last_one() {
+    let page = answer(
+        &fleet_of(120),
+        &Topic::Pods { of: agent(), query: fleet::Query { page: 9, ..fleet::Query::default() } },
+    );
+    assert_eq!((&page["number"], &page["rows"][0]["node"]), (&3.into(), &"node-0100".into()));
+}

@@ -1,0 +1,12 @@
+# The tools that scripts/setup installs in the user's cache.
+channels:
+  - conda-forge
+dependencies:
+  - rust=1.96.0
+  - rust-std-wasm32-unknown-unknown=1.96.0
+  - c-compiler
+  - nodejs=22
+  - shellcheck=0.11
+  - kubernetes-server=1.34.3
+  - kubernetes-client=1.34.3
+  - etcd=3.4
