@@ -1,0 +1,40 @@
+//! Cleans up after a sandbox from outside, so that even SIGKILL leaves no process or file behind.
+
+use std::{
+    io::{self, Write},
+    os::unix::process::CommandExt,
+    path::Path,
+    process::{Child, Command, Stdio},
+};
+
+/// Each line read replaces the list of processes. The input ends when its writer does.
+const SCRIPT: &str = r#"
+trap '' INT TERM HUP
+while read -r line; do pids=$line; done
+[ -z "$pids" ] || kill -KILL $pids
+rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }
+"#;
+
+pub struct Janitor(Child);
+
+impl Janitor {
+    pub fn hire(folder: &Path) -> io::Result<Self> {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", SCRIPT, "janitor"]).arg(folder).process_group(0);
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
+    }
+
+    pub fn track(&mut self, pids: impl Iterator<Item = u32>) -> io::Result<()> {
+        let line = pids.map(|pid| pid.to_string()).collect::<Vec<_>>().join(" ") + "\n";
+        self.0.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(line.as_bytes())
+    }
+}
+
+impl Drop for Janitor {
+    fn drop(&mut self) {
+        // Waiting closes its input first, which sets it to work.
+        if let Err(error) = self.0.wait() {
+            tracing::warn!(%error, "cannot wait for the sandbox to be removed");
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! A real Kubernetes control plane on loopback, with simulated nodes. It needs etcd, kube-apiserver,
+//! kube-controller-manager and kube-scheduler on `PATH`, and no root.
+
+mod control_plane;
+mod demo;
+mod janitor;
+mod nodes;
+mod pki;
+
+use std::{io, path::Path, process::Output, time::Duration};
+
+use kube::Client;
+use tokio::{io::AsyncWriteExt, process::Command, task::JoinSet};
+
+use self::control_plane::ControlPlane;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot run {program}: {source}; `make setup` installs it")]
+    Spawn { program: &'static str, source: io::Error },
+    #[error("{program} stopped while the sandbox was starting:\n{log}")]
+    Exited { program: &'static str, log: String },
+    #[error("gave up waiting for {0}")]
+    Timeout(&'static str),
+    #[error("cannot make the demo's objects: {0}")]
+    Demo(String),
+    #[error("cannot make certificates: {0}")]
+    Certificates(#[from] rcgen::Error),
+    #[error("cannot get random bytes: {0}")]
+    Random(#[from] getrandom::Error),
+    #[error("cannot read the sandbox's kubeconfig: {0}")]
+    Kubeconfig(#[from] kube::config::KubeconfigError),
+    #[error("a request to the sandbox failed: {0}")]
+    Api(#[from] kube::Error),
+    #[error("cannot build an object: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+type Result<T> = std::result::Result<T, Error>;
+
+pub struct Options {
+    /// The name of the kubeconfig's context.
+    pub context: String,
+    /// Nodes that take any pod. A control-plane node comes on top.
+    pub workers: usize,
+    /// Tainted nodes with GPUs.
+    pub gpu_nodes: usize,
+    /// How long a pod takes to start.
+    pub start_delay: Duration,
+}
+
+/// Its processes and files go when it is dropped, or when this process ends in any way.
+pub struct Sandbox {
+    control_plane: ControlPlane,
+    _simulation: JoinSet<()>,
+}
+
+impl Sandbox {
+    pub async fn start(options: &Options) -> Result<Self> {
+        let control_plane = ControlPlane::start(&options.context).await?;
+        let simulation = nodes::start(control_plane.client(), control_plane.pki(), options).await?;
+        Ok(Self { control_plane, _simulation: simulation })
+    }
+
+    /// An administrator's kubeconfig.
+    pub fn kubeconfig(&self) -> &Path {
+        self.control_plane.kubeconfig()
+    }
+
+    pub fn client(&self) -> Client {
+        self.control_plane.client()
+    }
+
+    /// Runs kubectl on this sandbox, with `input` as its standard input.
+    pub async fn kubectl(&self, arguments: &[&str], input: &[u8]) -> Result<Output> {
+        use std::process::Stdio;
+        let mut command = Command::new("kubectl");
+        command.args(arguments).envs(self.environment()).kill_on_drop(true);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(|source| Error::Spawn { program: "kubectl", source })?;
+        let stdin = child.stdin.take();
+        // kubectl may exit without reading its input; its status then tells why.
+        let feed = async move { stdin?.write_all(input).await.ok() };
+        Ok(tokio::join!(feed, child.wait_with_output()).1?)
+    }
+
+    /// Variables that keep kubectl to this sandbox, and out of the home folder.
+    pub fn environment(&self) -> [(&'static str, std::path::PathBuf); 2] {
+        [
+            ("KUBECONFIG", self.kubeconfig().into()),
+            ("KUBECACHEDIR", self.kubeconfig().with_file_name("kubectl-cache")),
+        ]
+    }
+
+    /// Adds a few agents, one of them in trouble, and cordons a worker.
+    pub async fn add_demo(&self) -> Result<()> {
+        demo::install(self).await
+    }
+
+    /// Kills the API server. What etcd holds is kept.
+    pub async fn stop_api_server(&mut self) -> Result<()> {
+        self.control_plane.stop_api_server().await
+    }
+
+    pub async fn start_api_server(&mut self) -> Result<()> {
+        self.control_plane.start_api_server().await
+    }
+}

@@ -1,0 +1,101 @@
+//! Runs a sandbox until it is interrupted, its command ends, or its standard input closes.
+
+use std::{error::Error, ffi::OsString, process::ExitCode, time::Duration};
+
+use clap::Parser;
+use rollcall_sandbox::{Options, Sandbox};
+use tokio::{
+    process::Command,
+    signal::unix::{SignalKind, signal},
+    sync::mpsc,
+};
+
+/// A real Kubernetes control plane on loopback, with simulated nodes.
+///
+/// Without a command it reads `stop-api` and `start-api` from standard input, and answers `done`.
+#[derive(Parser)]
+struct Arguments {
+    /// Nodes that take any pod
+    #[arg(long, default_value_t = 20)]
+    workers: usize,
+    /// Tainted nodes with GPUs
+    #[arg(long, default_value_t = 3)]
+    gpu_nodes: usize,
+    /// How long a pod takes to start, in milliseconds
+    #[arg(long, default_value_t = 1200)]
+    start_delay: u64,
+    /// The name of the kubeconfig's context
+    #[arg(long, default_value = "sandbox")]
+    context: String,
+    /// Add a few agents, one of them in trouble, and cordon a node
+    #[arg(long, conflicts_with = "workers")]
+    demo: bool,
+    /// A command to run with KUBECONFIG set to the sandbox
+    #[arg(last = true)]
+    command: Vec<OsString>,
+}
+
+type Outcome = Result<ExitCode, Box<dyn Error>>;
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let filter = tracing_subscriber::EnvFilter::try_from_default_env()
+        .unwrap_or_else(|_| "rollcall_sandbox=info".into());
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+    let outcome = tokio::select! {
+        outcome = run(Arguments::parse()) => outcome,
+        outcome = interrupted() => outcome,
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+async fn interrupted() -> Outcome {
+    let mut terminate = signal(SignalKind::terminate())?;
+    tokio::select! {
+        _ = terminate.recv() => {}
+        _ = tokio::signal::ctrl_c() => {}
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn run(Arguments { workers, gpu_nodes, start_delay, context, demo, command }: Arguments) -> Outcome {
+    eprintln!("Starting a control plane with {} simulated nodes...", workers + gpu_nodes + 1);
+    let options = Options { context, workers, gpu_nodes, start_delay: Duration::from_millis(start_delay) };
+    let mut sandbox = Sandbox::start(&options).await?;
+    if demo {
+        eprintln!("Adding the demo's agents...");
+        sandbox.add_demo().await?;
+    }
+    eprintln!("The sandbox is ready. For kubectl:");
+    println!("export KUBECONFIG={}", sandbox.kubeconfig().display());
+
+    let Some((program, arguments)) = command.split_first() else { return obey_input(&mut sandbox).await };
+    let mut command = Command::new(program);
+    command.args(arguments).envs(sandbox.environment()).kill_on_drop(true);
+    // These outrank KUBECONFIG, and could name a real cluster.
+    command.env_remove("ROLLCALL_KUBECONFIG").env_remove("ROLLCALL_CONTEXT");
+    Ok(if command.status().await?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn obey_input(sandbox: &mut Sandbox) -> Outcome {
+    // A thread of its own, since tokio's stdin would hold up the exit until a line came.
+    let (sender, mut lines) = mpsc::channel(1);
+    std::thread::spawn(move || {
+        std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.blocking_send(line))
+    });
+    while let Some(line) = lines.recv().await {
+        match line.trim() {
+            "stop-api" => sandbox.stop_api_server().await?,
+            "start-api" => sandbox.start_api_server().await?,
+            _ => {
+                eprintln!("Type stop-api or start-api, or press Ctrl-C to remove the sandbox.");
+                continue;
+            }
+        }
+        println!("done");
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,140 @@
+//! The kubelet's `/containerLogs` endpoint, which the API server calls for `pods/log`.
+//!
+//! A container writes one line a second, worked out from its start time, so nothing is stored.
+
+use std::{convert::Infallible, time::Duration};
+
+use axum::{
+    Router,
+    body::Body,
+    extract::{Path, Query, State},
+    http::StatusCode,
+    routing::get,
+};
+use futures::{StreamExt, stream};
+use jiff::Timestamp;
+use k8s_openapi::api::core::v1::{Container, Pod};
+use kube::{Api, Client};
+use serde::Deserialize;
+use tokio::time::sleep;
+
+use super::{
+    fate::Fate,
+    status::{containers, time},
+};
+
+/// A container with this variable writes its value first, so that a test can choose what a log holds.
+const GREETING_VARIABLE: &str = "SANDBOX_LOG";
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct LogOptions {
+    follow: bool,
+    previous: bool,
+    timestamps: bool,
+    tail_lines: Option<usize>,
+    since_seconds: Option<i64>,
+    since_time: Option<Timestamp>,
+}
+
+pub fn router(client: Client) -> Router {
+    Router::new().route("/containerLogs/{namespace}/{pod}/{container}", get(logs)).with_state(client)
+}
+
+async fn logs(
+    State(client): State<Client>,
+    Path((namespace, pod_name, name)): Path<(String, String, String)>,
+    Query(options): Query<LogOptions>,
+) -> Result<Body, (StatusCode, String)> {
+    let pod = Api::<Pod>::namespaced(client, &namespace).get(&pod_name).await;
+    let pod = pod.map_err(|error| (StatusCode::NOT_FOUND, error.to_string()))?;
+    let now = Timestamp::now().as_second();
+    let started =
+        pod.status.as_ref().and_then(|status| status.start_time.as_ref()).map(|time| time.0.as_second());
+    let all = containers(&pod, started, now);
+    let tracked = all.iter().find(|tracked| tracked.container.name == name);
+    let tracked = tracked.ok_or((StatusCode::NOT_FOUND, format!("container {name:?} not found")))?;
+    let life = tracked.life.as_ref();
+    let run = life.and_then(|life| if options.previous { life.last_crashed() } else { life.run });
+    let run = run.ok_or_else(|| {
+        let message = match life {
+            _ if options.previous => {
+                format!("previous terminated container {name:?} in pod {pod_name:?} not found")
+            }
+            Some(_) => format!(
+                "container {name:?} in pod {pod_name:?} is waiting to start: trying and failing to pull image"
+            ),
+            None => format!("container {name:?} in pod {pod_name:?} is waiting to start: ContainerCreating"),
+        };
+        (StatusCode::BAD_REQUEST, message)
+    })?;
+    let last = match Fate::of(tracked.container.image.as_deref().unwrap_or_default()) {
+        _ if tracked.completed() => Some(run.started),
+        Fate::CrashesAfter(lifetime) => Some(run.crashed.unwrap_or(run.started + lifetime)),
+        _ => None,
+    };
+    let script = Script {
+        container: tracked.container.clone(),
+        started: run.started,
+        crash: last.filter(|_| !tracked.completed()),
+        timestamps: options.timestamps,
+    };
+
+    let last = last.unwrap_or(i64::MAX);
+    let since = options.since_time.map(Timestamp::as_second).or(options.since_seconds.map(|ago| now - ago));
+    let seconds = since.unwrap_or(run.started).max(run.started)..=last.min(now);
+    let newest_first = seconds.rev().flat_map(|second| script.lines(second).into_iter().rev());
+    let past: Vec<_> = newest_first.take(options.tail_lines.unwrap_or(usize::MAX)).collect();
+    let future = stream::iter(now + 1..=if options.follow { last } else { now }).then(move |second| {
+        let lines = script.lines(second).concat();
+        let wait = Duration::try_from(time(second).duration_since(Timestamp::now())).unwrap_or_default();
+        async move {
+            sleep(wait).await;
+            lines
+        }
+    });
+    let past = stream::iter([past.into_iter().rev().collect::<String>()]);
+    Ok(Body::from_stream(past.chain(future).map(Ok::<_, Infallible>)))
+}
+
+/// What one run of a container writes.
+struct Script {
+    container: Container,
+    started: i64,
+    crash: Option<i64>,
+    timestamps: bool,
+}
+
+impl Script {
+    fn lines(&self, second: i64) -> Vec<String> {
+        let Container { name, image, env, .. } = &self.container;
+        let tick = second - self.started;
+        let mut lines = Vec::new();
+        if tick == 0 {
+            let greeting = env.iter().flatten().find(|variable| variable.name == GREETING_VARIABLE);
+            lines.extend(
+                greeting
+                    .and_then(|variable| variable.value.as_ref())
+                    .into_iter()
+                    .flat_map(|text| text.lines())
+                    .map(String::from),
+            );
+            lines.push(format!(
+                "level=info msg=\"starting {name}\" image={}",
+                image.as_deref().unwrap_or_default()
+            ));
+        } else {
+            lines.push(format!(
+                "level=info msg=\"sync complete\" tick={tick} duration={}ms",
+                3 + tick * 37 % 29
+            ));
+        }
+        if self.crash == Some(second) {
+            lines.push("level=fatal msg=\"simulated crash\" exit=1".into());
+        }
+        let stamp = |index: usize| format!("{}.{index:09}Z ", time(second).strftime("%FT%T"));
+        let finish =
+            |(index, line)| format!("{}{line}\n", if self.timestamps { stamp(index) } else { String::new() });
+        lines.into_iter().enumerate().map(finish).collect()
+    }
+}
