@@ -1,0 +1,203 @@
+//! Keeps one kind current: cluster-wide where that is allowed, and namespace by namespace where it is not.
+
+use std::{
+    collections::{HashMap, HashSet},
+    fmt::Debug,
+    sync::Arc,
+    time::Duration,
+};
+
+use futures::StreamExt;
+use kube::{Api, Client, Resource, core::DeserializeGuard, runtime::watcher};
+use rollcall_model::{
+    access::{Kind, Sight},
+    index::{Index, Table},
+    problem::Problem,
+    record::Record,
+};
+use serde::de::DeserializeOwned;
+use tokio::{
+    task::{AbortHandle, JoinSet},
+    time::sleep,
+};
+
+use super::{Cache, Source, records::meta};
+use crate::api::Failure;
+
+const FIRST_RETRY: Duration = Duration::from_millis(500);
+const LONGEST_RETRY: Duration = Duration::from_secs(4);
+/// Rights can be granted at any time.
+const FORBIDDEN_RETRY: Duration = Duration::from_secs(15);
+/// Bounds how long a watch that died in silence goes unnoticed.
+const WATCH_SECONDS: u32 = 60;
+
+/// A cached kind.
+pub trait Feed: 'static {
+    type Object: Resource<DynamicType = ()> + Clone + Debug + DeserializeOwned + Send + Sync;
+    type Record: Record + Send;
+    const KIND: Kind;
+
+    /// `None` for a namespace, if the kind is in none.
+    fn api(client: Client, namespace: Option<&str>) -> Option<Api<DeserializeGuard<Self::Object>>>;
+    fn table(index: &mut Index) -> &mut Table<Self::Record>;
+    /// `None` for an object that no view needs.
+    fn record(object: Self::Object) -> Option<Self::Record>;
+}
+
+pub async fn run<F: Feed>(cache: &Arc<Cache>, client: &Client) {
+    let (forbidden, mut is_forbidden) = tokio::sync::watch::channel(false);
+    let cluster_wide = Watch::<F>::new(cache, None);
+    let by_namespace = async {
+        let (mut namespaces, mut tasks) = (cache.namespaces.subscribe(), JoinSet::new());
+        let mut running: HashMap<String, AbortHandle> = HashMap::new();
+        loop {
+            let mut wanted = namespaces.borrow_and_update().clone();
+            wanted.retain(|_| *is_forbidden.borrow());
+            running.extract_if(|namespace, _| !wanted.contains(namespace)).for_each(|(_, task)| task.abort());
+            for namespace in wanted {
+                running.entry(namespace.clone()).or_insert_with(|| {
+                    let (watch, client) = (Watch::<F>::new(cache, Some(namespace)), client.clone());
+                    tasks.spawn(async move { watch.run(client, |_| {}).await })
+                });
+            }
+            tokio::select! {
+                _ = namespaces.changed() => {}
+                _ = is_forbidden.changed() => {}
+                Some(_) = tasks.join_next() => {}
+            }
+        }
+    };
+    let on_sight = |sight| _ = forbidden.send_replace(sight == Sight::Forbidden);
+    tokio::join!(cluster_wide.run(client.clone(), on_sight), by_namespace);
+}
+
+/// One watch, of the whole cluster or of one namespace.
+struct Watch<F: Feed> {
+    cache: Arc<Cache>,
+    namespace: Option<String>,
+    feed: std::marker::PhantomData<fn() -> F>,
+}
+
+impl<F: Feed> Watch<F> {
+    fn new(cache: &Arc<Cache>, namespace: Option<String>) -> Self {
+        Self { cache: Arc::clone(cache), namespace, feed: std::marker::PhantomData }
+    }
+
+    async fn run(&self, client: Client, on_sight: impl Fn(Sight)) {
+        let Some(api) = F::api(client, self.namespace.as_deref()) else { return };
+        let mut retry = FIRST_RETRY;
+        loop {
+            let mut lost = self.cache.lost.subscribe();
+            let on_listed = || {
+                retry = FIRST_RETRY;
+                on_sight(Sight::Visible);
+            };
+            let problem = tokio::select! {
+                problem = self.follow(api.clone(), on_listed) => Some(problem),
+                _ = lost.changed() => None,
+            };
+            // An API server that is starting forbids everything until it has read its roles.
+            let was_failing = self.cache.state.read().failing.contains_key(&self.source());
+            if matches!(problem, Some(Problem::Forbidden { .. })) && !was_failing {
+                self.cache.update(|state| {
+                    state.access.set(F::KIND, self.namespace.clone(), Sight::Forbidden);
+                    true
+                });
+                on_sight(Sight::Forbidden);
+                sleep(FORBIDDEN_RETRY).await;
+                continue;
+            }
+            if matches!(problem, Some(Problem::Forbidden { .. })) {
+                sleep(LONGEST_RETRY).await;
+                self.report(None);
+                continue;
+            }
+            let of_probe = || self.cache.state.read().failing.get(&Source::Probe).cloned();
+            self.report(Some(problem.or_else(of_probe).unwrap_or(Problem::Loading)));
+            sleep(retry).await;
+            retry = LONGEST_RETRY.min(retry * 2);
+        }
+    }
+
+    /// Lists and watches until that fails. Old records stay in place until a new list is complete.
+    async fn follow(&self, api: Api<DeserializeGuard<F::Object>>, mut on_listed: impl FnMut()) -> Problem {
+        let mut events = watcher(api, watcher::Config::default().timeout(WATCH_SECONDS)).boxed();
+        let mut listed = HashSet::new();
+        while let Some(event) = events.next().await {
+            match event {
+                Ok(watcher::Event::Init) => listed.clear(),
+                Ok(watcher::Event::InitApply(object)) => {
+                    listed.extend(object.meta().uid.clone());
+                    self.store(object);
+                }
+                Ok(watcher::Event::InitDone) => {
+                    let listed = std::mem::take(&mut listed);
+                    self.cache.update(|state| {
+                        F::table(&mut state.index)
+                            .retain(|meta| !self.covers(&meta.namespace) || listed.contains(&meta.uid));
+                        state.access.set(F::KIND, self.namespace.clone(), Sight::Visible);
+                        state.report(self.source(), None);
+                        true
+                    });
+                    on_listed();
+                }
+                Ok(watcher::Event::Apply(object)) => self.store(object),
+                Ok(watcher::Event::Delete(object)) => {
+                    self.cache.update(|state| F::table(&mut state.index).remove(&meta(object.meta())));
+                }
+                // The watcher lists again after 410, and resumes a broken stream where it was.
+                Err(watcher::Error::WatchError(status)) if status.code == 410 => {}
+                Err(watcher::Error::WatchFailed(error)) if !matches!(error, kube::Error::Api(_)) => {
+                    sleep(FIRST_RETRY).await
+                }
+                Err(watcher::Error::WatchError(status)) => return Failure::Status(status).into(),
+                Err(
+                    watcher::Error::InitialListFailed(error)
+                    | watcher::Error::WatchStartFailed(error)
+                    | watcher::Error::WatchFailed(error),
+                ) => return Failure::from(error).into(),
+                Err(error) => return Problem::Refused { detail: error.to_string() },
+            }
+        }
+        Problem::Loading
+    }
+
+    fn store(&self, object: DeserializeGuard<F::Object>) {
+        match object.0.map(F::record) {
+            Ok(Some(record)) => self.cache.update(|state| F::table(&mut state.index).insert(record)),
+            Ok(None) => {}
+            Err(invalid) => {
+                tracing::warn!(kind = ?F::KIND, name = invalid.metadata.name, invalid.error, "cannot read an object")
+            }
+        }
+    }
+
+    fn report(&self, problem: Option<Problem>) {
+        self.cache.update(|state| {
+            state.report(self.source(), problem);
+            true
+        });
+    }
+
+    fn covers(&self, namespace: &str) -> bool {
+        self.namespace.as_ref().is_none_or(|watched| watched == namespace)
+    }
+
+    fn source(&self) -> Source {
+        Source::Feed(F::KIND, self.namespace.clone())
+    }
+}
+
+impl<F: Feed> Drop for Watch<F> {
+    /// Nothing keeps this part of the cache current any more, unless the cluster-wide watch has taken over.
+    fn drop(&mut self) {
+        self.cache.update(|state| {
+            state.access.forget(F::KIND, self.namespace.clone());
+            if state.access.check(F::KIND, None).is_err() {
+                F::table(&mut state.index).retain(|meta| !self.covers(&meta.namespace));
+            }
+            state.report(self.source(), None);
+            true
+        });
+    }
+}

@@ -1,0 +1,81 @@
+//! The one way to write. A change is resolved into steps, which a plan dry-runs and an apply carries out.
+//!
+//! Apply keeps no state from the plan: it resolves the change again and compares the two pins.
+
+mod blame;
+mod preview;
+mod resolve;
+mod step;
+
+use std::time::Duration;
+
+use rollcall_model::{
+    change::{Action, Applied, Change, Outcome},
+    problem::{Problem, Refusal},
+};
+
+pub use self::preview::plan;
+use self::{
+    resolve::{Resolved, resolve},
+    step::{Mode, Step, pin},
+};
+use crate::api::{Api, Failure};
+
+/// How often a write is tried while a controller's status updates keep changing the resourceVersion.
+const ATTEMPTS: usize = 10;
+const NEW_KIND_POLLS: usize = 40;
+
+pub async fn apply(api: &mut Api, change: &Change, reviewed_pin: &str) -> Result<Vec<Applied>, Refusal> {
+    let Resolved { steps, .. } = resolve(api, change).await?;
+    if pin(&steps) != reviewed_pin {
+        return Err(vec![Problem::PlanOutdated.into()]);
+    }
+    let mut results: Vec<Applied> = Vec::new();
+    for mut step in steps {
+        let mut action = step.action(None);
+        let outcome = if results.last().is_some_and(|last| last.outcome != Outcome::Done) {
+            Outcome::NotTried
+        } else {
+            match carry_out(api, &mut step).await {
+                Ok(done) => {
+                    action = done;
+                    Outcome::Done
+                }
+                Err(failure) if failure.is_inconclusive() => Outcome::Unknown(step.blame(failure)),
+                Err(failure) => Outcome::Failed(step.blame(failure)),
+            }
+        };
+        tracing::info!(object = %step.id, ?action, done = outcome == Outcome::Done, "apply");
+        results.push(Applied { id: step.id, action, outcome });
+    }
+    Ok(results)
+}
+
+async fn carry_out(api: &mut Api, step: &mut Step) -> Result<Action, Failure> {
+    if step.awaits_definition {
+        until_served(api, step).await?;
+    }
+    // Defaults can undo every difference. The plan showed that as unchanged, so nothing may be written.
+    if step.action(None) == Action::Update {
+        let checked = step.send(api, Mode::DryRun).await?;
+        if step.action(Some(&checked.body)) == Action::Unchanged {
+            return Ok(Action::Unchanged);
+        }
+    }
+    if step.action(None) != Action::Unchanged {
+        step.send(api, Mode::Store).await?;
+    }
+    Ok(step.action(None))
+}
+
+/// A kind is served a moment after its definition is stored.
+async fn until_served(api: &mut Api, step: &Step) -> Result<(), Failure> {
+    for _ in 0..NEW_KIND_POLLS {
+        api.forget_discovery();
+        if api.resource(&step.id).await.is_ok() {
+            break;
+        }
+        tokio::time::sleep(Duration::from_millis(250)).await;
+    }
+    api.resource(&step.id).await.map(drop)
+}

@@ -1,0 +1,150 @@
+//! One object's part in a change.
+
+use http::Method;
+use rollcall_model::{
+    change::{Action, Propagation},
+    document::{self, FieldChange, ObjectId, authored},
+    manifest::Document,
+    problem::{Finding, Problem, Refusal},
+};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{ATTEMPTS, blame};
+use crate::api::{Answer, Api, Failure, Resource};
+
+pub struct Step {
+    pub id: ObjectId,
+    pub resource: Resource,
+    pub intent: Intent,
+    /// The object as the cluster has it.
+    pub live: Option<Value>,
+    /// Where the object is in the user's text.
+    pub document: Option<Document>,
+    /// Its kind is defined earlier in the same file.
+    pub awaits_definition: bool,
+}
+
+pub enum Intent {
+    Apply { file: Value },
+    Edit { opened: Value, edited: Value },
+    Delete(Propagation),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    DryRun,
+    Store,
+}
+
+/// Two resolutions of a change have the same pin if they change the same fields of the same objects, from the
+/// same values to the same values. Status and other people's edits elsewhere do not enter into it.
+pub fn pin(steps: &[Step]) -> String {
+    let footprints: Value = steps.iter().map(Step::footprint).collect();
+    Sha256::digest(footprints.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Step {
+    /// The body of the request.
+    pub fn body(&self) -> Value {
+        match (&self.intent, &self.live) {
+            (Intent::Apply { file }, Some(live)) => document::apply(file, live),
+            (Intent::Apply { file }, None) => document::for_creation(file),
+            (Intent::Edit { opened, edited }, live) => {
+                let live = live.as_ref().unwrap_or(opened);
+                document::with_bookkeeping(document::merge(opened, edited, &authored(live)).0, live)
+            }
+            (Intent::Delete(propagation), _) => {
+                json!({ "propagationPolicy": propagation, "preconditions": { "uid": self.uid() } })
+            }
+        }
+    }
+
+    /// Judged by `stored`, the result of a dry run, if there is one.
+    pub fn action(&self, stored: Option<&Value>) -> Action {
+        match (&self.intent, &self.live) {
+            (Intent::Delete(_), _) => Action::Delete,
+            (_, None) => Action::Create,
+            (_, Some(live)) if authored(live) == authored(stored.unwrap_or(&self.body())) => {
+                Action::Unchanged
+            }
+            _ => Action::Update,
+        }
+    }
+
+    /// The fields that somebody else has changed too, since the editor opened.
+    pub fn conflicts(&self) -> Vec<FieldChange> {
+        match (&self.intent, &self.live) {
+            (Intent::Edit { opened, edited }, Some(live)) => {
+                document::merge(opened, edited, &authored(live)).1
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn uid(&self) -> Option<&str> {
+        self.live.as_ref()?["metadata"]["uid"].as_str()
+    }
+
+    fn footprint(&self) -> Value {
+        match (&self.intent, &self.live) {
+            (Intent::Delete(_), _) | (_, None) => json!([self.id, self.body()]),
+            (_, Some(live)) => {
+                json!([self.uid(), document::changes(&authored(live), &authored(&self.body()))])
+            }
+        }
+    }
+
+    /// An update carries the resourceVersion that it was worked out from. If that has moved on, the update is
+    /// worked out again, and goes ahead only if it still changes the same fields from the same values.
+    pub async fn send(&mut self, api: &Api, mode: Mode) -> Result<Answer, Failure> {
+        let footprint = self.footprint();
+        for _ in 1..ATTEMPTS {
+            match self.send_once(api, mode).await {
+                Err(failure) if failure.code() == Some(409) => {
+                    self.live = api.get(&self.resource, &self.id).await?
+                }
+                answer => return answer,
+            }
+            if self.footprint() != footprint {
+                return Err(Failure::Other(Problem::PlanOutdated));
+            }
+        }
+        self.send_once(api, mode).await
+    }
+
+    async fn send_once(&self, api: &Api, mode: Mode) -> Result<Answer, Failure> {
+        let mut body = self.body();
+        let (method, path) = match (&self.intent, &self.live) {
+            (Intent::Delete(_), _) => {
+                // With a body, a delete's query string is ignored.
+                if mode == Mode::DryRun {
+                    body["dryRun"] = json!(["All"]);
+                }
+                return api.send(Method::DELETE, &self.resource.object(&self.id), Some(&body)).await;
+            }
+            (_, None) => (Method::POST, self.resource.collection(&self.id)),
+            (_, Some(_)) => (Method::PUT, self.resource.object(&self.id)),
+        };
+        let dry_run = if mode == Mode::DryRun { "&dryRun=All" } else { "" };
+        api.send(
+            method,
+            &format!("{path}?fieldManager=rollcall&fieldValidation=Strict{dry_run}"),
+            Some(&body),
+        )
+        .await
+    }
+
+    /// Places `what` at a field of this object, or at its start if `field` is empty.
+    pub fn finding<T>(&self, field: &str, what: T) -> Finding<T> {
+        let place = self.document.as_ref().map(|document| document.place_of(field));
+        Finding { what, place, object: Some(self.id.to_string()) }
+    }
+
+    pub fn blame(&self, failure: Failure) -> Refusal {
+        match failure {
+            Failure::Status(status) => blame::findings(self, *status),
+            Failure::Other(problem) => vec![self.finding("", problem)],
+        }
+    }
+}
