@@ -1,0 +1,64 @@
+TOOL := scripts/tool
+BUILT = $(shell . scripts/env.sh && echo "$$CARGO_TARGET_DIR")
+LIBRARIES := --workspace --exclude rollcall
+
+.PHONY: demo run dev dist test check test-crates test-browser bench screenshot format setup scripts-bundle sandbox
+# One build at a time: cargo already uses every core.
+.NOTPARALLEL:
+
+## A sandbox cluster with the console on it.
+demo: dist sandbox
+	$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- dist/rollcall serve $(ARGS)
+
+## The console on your own kubeconfig. Flags go in ARGS.
+run: dist
+	dist/rollcall serve $(ARGS)
+
+## The demo, rebuilt on every save.
+dev: scripts-bundle sandbox
+	ROLLCALL_DEV_SECRET=$$(od -An -N16 -tx1 /dev/urandom | tr -d ' ') \
+		$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- cargo leptos watch -- serve
+
+## One binary with its assets inside. The site is built first, so that the server can embed it.
+dist: scripts-bundle
+	@echo "==> Building the console (about 15 minutes the first time)"
+	$(TOOL) cargo leptos build --release --precompress --frontend-only
+	$(TOOL) cargo build --locked --release --features ssr --bin rollcall
+	mkdir -p dist && install "$(BUILT)/release/rollcall" dist/rollcall
+
+test: check test-crates test-browser
+
+check: setup
+	$(TOOL) cargo fmt --all --check
+	$(TOOL) shellcheck scripts/* .ci/run
+	$(TOOL) tsc
+	$(TOOL) eslint --max-warnings 0
+	$(TOOL) cargo clippy --locked --workspace --all-targets --features ssr -- -D warnings
+	$(TOOL) cargo clippy --locked --lib --features hydrate --target wasm32-unknown-unknown -- -D warnings
+
+test-crates: setup
+	$(TOOL) cargo test --locked $(LIBRARIES)
+
+test-browser: dist sandbox
+	$(TOOL) scripts/with-browser playwright test --config end2end $(ARGS)
+
+bench: dist
+	$(TOOL) cargo build --locked --release --package rollcall-sandbox
+	$(TOOL) scripts/with-browser playwright test --config end2end/bench
+
+## The README's picture.
+screenshot: dist sandbox
+	$(TOOL) scripts/with-browser playwright test --config end2end/screenshot
+
+format: setup
+	$(TOOL) cargo fmt --all
+
+setup:
+	@scripts/setup
+
+scripts-bundle: setup
+	rm -rf public/js
+	$(TOOL) esbuild src/js/bridge.ts --bundle --splitting --format=esm --minify --outdir=public/js --log-level=warning
+
+sandbox: setup
+	$(TOOL) cargo build --locked $(LIBRARIES)

@@ -1,0 +1,147 @@
+import { LIST, WORKERS, button, cells, daemonSet, expect, legend, link, retype, rollOut, test, typeManifest, visit } from "./support/fixtures.js";
+
+/** Records the most nodes that the grid ever shows in each state, and whether it was redrawn in place. */
+function recordSweep(page) {
+  return page.evaluateHandle(() => {
+    const first = document.querySelector(".cells i");
+    const seen = { ready: new Set(), mostDown: 0, inPlace: () => first.isConnected };
+    new MutationObserver(() => {
+      seen.ready.add(document.querySelectorAll(".cells .ok").length);
+      seen.mostDown = Math.max(seen.mostDown, document.querySelectorAll(".cells :is(.start, .stop)").length);
+    }).observe(document.querySelector(".cell-groups"), { subtree: true, attributes: true });
+    return seen;
+  });
+}
+
+test("a DaemonSet is created, updated, read and deleted", async ({ page, namespace, kubectl }) => {
+  const pods = async (path) => (await kubectl(`get pods -o jsonpath={.items[*]${path}}`)).split(" ").filter(Boolean).sort();
+  const workers = (await kubectl("get nodes -l node-role.kubernetes.io/worker -o name")).replaceAll("node/", "").split("\n");
+
+  await test.step("create", async () => {
+    await expect(page.getByText("Simulated nodes")).toBeVisible();
+    await link(page, "Create DaemonSet").click();
+    await page.getByLabel("Default namespace").fill(namespace);
+    await typeManifest(page, daemonSet("agent"));
+    await button(page, "Review plan").click();
+    await expect(page.locator("ins")).toContainText("image: agent:1");
+    await expect(page.getByRole("region", { name: "The same with kubectl" })).toContainText("apply -f -");
+    expect(await kubectl("get daemonsets -o name")).toBe("");
+    await button(page, "Create DaemonSet").click();
+    await expect(page).toHaveURL(`${LIST}/${namespace}/agent`);
+  });
+
+  await test.step("see it ready on every eligible node", async () => {
+    await expect(legend(page)).toContainText(`Ready ${WORKERS}No pod 2`);
+    await expect(page.getByText("Healthy")).toBeVisible();
+    expect(await pods(".spec.nodeName")).toEqual(workers);
+    await expect.poll(async () => (await cells(page, "Pods by node")).filter((row) => row[1] === "Ready").map((row) => row[0])).toEqual(workers);
+  });
+
+  await test.step("change the image and watch the rollout", async () => {
+    await link(page, "Edit YAML").click();
+    await retype(page, "image", "agent:1", "agent:2");
+    await button(page, "Review plan").click();
+    await expect(page.locator("del")).toHaveText(/^- +image: agent:1\s*$/);
+    await expect(page.locator("ins")).toHaveText(/^\+ +image: agent:2\s*$/);
+    await expect(page.getByText(`${WORKERS} pods will be replaced.`)).toBeVisible();
+    await button(page, "Update DaemonSet").click();
+    await expect(page.getByText("Rolling out")).toBeVisible();
+    await expect(page.getByText("Healthy")).toBeVisible();
+    await expect(legend(page)).toContainText(`Old revision 0Ready ${WORKERS}`);
+    expect(await pods(".spec.containers[0].image")).toEqual(Array(WORKERS).fill("agent:2"));
+  });
+
+  await test.step("follow a log", async () => {
+    const [pod] = await pods(".metadata.name");
+    await link(page, `Logs of ${pod}`).click();
+    const lines = page.getByRole("log").locator("p > span");
+    await expect(lines.first()).toContainText("image=agent:2");
+    await expect(lines.nth((await lines.count()) + 1)).toBeVisible();
+    const shown = (await lines.allTextContents()).map((line) => line.trim());
+    expect((await kubectl(`logs ${pod}`)).split("\n").slice(0, shown.length)).toEqual(shown);
+    await link(page, "agent").click();
+  });
+
+  await test.step("delete", async () => {
+    await button(page, "Delete DaemonSet").click();
+    const dialog = page.getByRole("dialog");
+    await expect(dialog).toContainText(`${WORKERS} pods will be deleted.`);
+    await expect(button(dialog, "Delete DaemonSet")).toBeDisabled();
+    await dialog.getByLabel("Type “agent” to confirm").fill("agent");
+    await button(dialog, "Delete DaemonSet").click();
+    await expect(page).toHaveURL(LIST);
+    expect(await kubectl("get daemonsets -o name")).toBe("");
+    await expect.poll(() => pods(".metadata.name")).toEqual([]);
+  });
+});
+
+test("a rollout started with kubectl sweeps across the grid", async ({ page, namespace, kubectl }) => {
+  await rollOut(kubectl, "agent");
+  await visit(page, `${LIST}/${namespace}/agent`);
+  await expect(legend(page)).toContainText(`Ready ${WORKERS}`);
+  const sweep = await recordSweep(page);
+  await kubectl("set image daemonset/agent main=agent:2");
+  await kubectl("rollout status daemonset/agent --timeout=120s");
+  await expect(legend(page)).toContainText(`Old revision 0Ready ${WORKERS}`);
+
+  const { ready, mostDown, inPlace } = await sweep.evaluate((seen) => ({ ...seen, ready: [...seen.ready], inPlace: seen.inPlace() }));
+  expect(ready.filter((count) => count > 0 && count < WORKERS).length).toBeGreaterThan(1);
+  expect({ mostDown, inPlace }).toEqual({ mostDown: 1, inPlace: true });
+
+  await link(page, "YAML").click();
+  await expect(page.getByRole("textbox", { name: "YAML" })).toContainText("image: agent:2");
+  await kubectl("set image daemonset/agent main=agent:unpullable");
+  await expect(page.getByRole("textbox", { name: "YAML" })).toContainText("image: agent:unpullable");
+  await expect(page.getByText("Pods failing")).toBeVisible();
+  await link(page, "Events").click();
+  await expect(page.getByRole("row", { name: /Failed to pull image "agent:unpullable"/ })).toBeVisible();
+  await expect(page.getByRole("row", { name: /SuccessfulDelete DaemonSet\/agent/ }).first()).toBeVisible();
+});
+
+test("a cell names its node and finds it in the table", async ({ page, namespace, kubectl }) => {
+  await rollOut(kubectl, "agent");
+  await visit(page, `${LIST}/${namespace}/agent`);
+  await page.getByLabel("Group by").selectOption("node.kubernetes.io/instance-type");
+  const cell = page.getByRole("img", { name: `large: Ready ${WORKERS}` }).locator("i").nth(2);
+  await cell.hover();
+  await expect(page.getByRole("region", { name: "Nodes" })).toContainText("worker-3");
+  await cell.click();
+  await expect.poll(async () => (await cells(page, "Pods by node")).map((row) => row[0])).toEqual(["worker-3"]);
+
+  await legend(page).getByRole("link", { name: "No pod" }).click();
+  await expect.poll(() => cells(page, "Pods by node")).toEqual([
+    ["control-plane-1", "No pod", "Node taints: node-role.kubernetes.io/control-plane:NoSchedule"],
+    ["gpu-1", "No pod", "Node taints: nvidia.com/gpu=true:NoSchedule"],
+  ]);
+});
+
+test("orphaning keeps the pods, and cancelling keeps everything", async ({ page, namespace, kubectl }) => {
+  await rollOut(kubectl, "agent");
+  await visit(page, `${LIST}/${namespace}/agent`);
+  const dialog = page.getByRole("dialog");
+  await button(page, "Delete DaemonSet").click();
+  await dialog.getByRole("radio", { name: "Foreground" }).check();
+  await expect(dialog).toContainText("--cascade=foreground");
+  await page.keyboard.press("Escape");
+  await expect(dialog).toBeHidden();
+
+  await button(page, "Delete DaemonSet").click();
+  await dialog.getByRole("radio", { name: "Orphan" }).check();
+  await expect(dialog).toContainText(`No pod is deleted: ${WORKERS} keep running`);
+  await button(dialog, "Delete DaemonSet").click();
+  await expect(page).toHaveURL(LIST);
+  await kubectl("wait --for=delete daemonset/agent --timeout=60s");
+  const left = JSON.parse(await kubectl("get pods -o json")).items.map(({ metadata }) => metadata.ownerReferences ?? metadata.deletionTimestamp);
+  expect(left).toEqual(Array(WORKERS).fill(undefined));
+});
+
+test("a log shows long lines and markup as text, and the previous run", async ({ page, namespace, kubectl }) => {
+  const markup = '</script><img src=x onerror="alert(1)">';
+  const value = JSON.stringify(["first", "x".repeat(150_000), markup, "last"].join("\n"));
+  await kubectl("create -f -", daemonSet("agent", { image: "agent:crash", extra: `          env: [{name: SANDBOX_LOG, value: ${value}}]` }));
+  await visit(page, `${LIST}/${namespace}/agent`);
+  await page.getByRole("link", { name: /^Logs of/ }).first().click();
+  await page.getByLabel("Previous run").check();
+  await expect(page.getByRole("log").locator("p > span")).toHaveText(["first", /^x+ ?\d+ more bytes not shown$/, markup, "last", /starting/, /simulated crash/]);
+  await expect(page.getByText("The container has stopped")).toBeVisible();
+});

@@ -1,0 +1,44 @@
+import { globSync, readFileSync } from "node:fs";
+
+import { parse } from "@fluent/syntax";
+import { expect, test } from "@playwright/test";
+
+const root = `${import.meta.dirname}/..`;
+const read = (path) => readFileSync(`${root}/${path}`, "utf8");
+const kebab = (name) => name.replace(/(?<=.)[A-Z]/g, "-$&").toLowerCase();
+
+/** Each message's variables, by its key. */
+function messages(language) {
+  const entries = parse(read(`locales/${language}.ftl`), { withSpans: false }).body;
+  expect(entries.filter(({ type }) => type === "Junk")).toEqual([]);
+  const variables = (message) => [...JSON.stringify(message).matchAll(/"VariableReference","id":\{[^}]*"name":"(\w+)"/g)].map((found) => found[1]);
+  return new Map(entries.filter(({ type }) => type === "Message").map((message) => [message.id.name, new Set(variables(message))]));
+}
+
+/** The keys that `describe(prefix, variant)` can ask for. */
+function variants(file, name, prefix) {
+  const body = read(`crates/model/src/${file}`).split(`pub enum ${name} {`)[1].split("\n}")[0];
+  return [...body.matchAll(/^ {4}([A-Z]\w*)/gm)].map((found) => `${prefix}-${kebab(found[1])}`);
+}
+
+test("both languages have the same messages, with the same variables", () => {
+  expect(messages("en").get("pager-range")).toEqual(new Set(["first", "last", "total"]));
+  expect(messages("zh-CN")).toEqual(messages("en"));
+});
+
+test("the messages are exactly those that the code asks for", () => {
+  const source = globSync("src/**/*.rs", { cwd: root }).filter((path) => path !== "src/i18n.rs").map(read).join();
+  const used = [
+    ...[...source.matchAll(/\bt!\(\s*"([\w-]+)"/g)].map((found) => found[1]),
+    ...variants("problem.rs", "Problem", "problem"),
+    ...variants("problem.rs", "Warning", "warning"),
+    ...variants("change.rs", "Action", "action"),
+    ...variants("change.rs", "Action", "done"),
+    ...variants("change.rs", "Impact", "impact"),
+    ...variants("record.rs", "Strategy", "strategy"),
+    ...variants("view/list.rs", "Column", "column"),
+    ...variants("view/state.rs", "Health", "health"),
+    ...variants("view/state.rs", "NodeState", "node"),
+  ];
+  expect([...new Set(used)].sort()).toEqual([...messages("en").keys()].sort());
+});

@@ -1,0 +1,49 @@
+import AxeBuilder from "@axe-core/playwright";
+
+import { LIST, button, expect, link, rollOut, test, visit } from "./support/fixtures.js";
+
+for (const [colorScheme, width] of [["light", 1440], ["dark", 768]]) {
+  test(`every page passes axe and fits, ${colorScheme} at ${width} pixels`, async ({ page, namespace, kubectl }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    await rollOut(kubectl, "agent");
+    await kubectl("set image daemonset/agent main=agent:crash");
+    const check = async (landmark) => {
+      await expect(landmark).toBeVisible();
+      const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze();
+      expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+    };
+
+    await visit(page, `${LIST}?namespace=${namespace}`);
+    await check(page.getByText("Pods failing"));
+    await link(page, "agent").click();
+    await check(page.getByText("CrashLoopBackOff"));
+    await page.getByRole("link", { name: /^Logs of/ }).first().click();
+    await check(page.getByText("simulated crash").first());
+    await link(page, "agent").click();
+    await link(page, "Events").click();
+    await check(page.getByText("BackOff").first());
+    await button(page, "Delete DaemonSet").click();
+    await check(page.getByText("pods will be deleted"));
+    await button(page, "Cancel").click();
+    await visit(page, `${LIST}/new`);
+    await check(page.getByText("busybox"));
+    await button(page, "Review plan").click();
+    await check(page.locator("ins"));
+  });
+}
+
+test("language and theme can be switched, and are remembered", async ({ page }) => {
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await background();
+  await button(page, "Switch theme").click();
+  const dark = await background();
+  expect(dark).not.toBe(light);
+
+  await button(page, "中文").click();
+  await page.locator("html[lang=zh-CN][data-interactive]").waitFor();
+  expect(await background()).toBe(dark);
+  await link(page, "创建 DaemonSet").click();
+  await expect(button(page, "查看计划")).toBeVisible();
+});

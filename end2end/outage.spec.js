@@ -1,0 +1,47 @@
+import { LIST, WORKERS, button, editor, expect, legend, retype, rollOut, test, visit } from "./support/fixtures.js";
+import { startConsole } from "./support/processes.js";
+
+test("a lost API server shows over stale data, and the page recovers by itself", async ({ page, context, sandbox, namespace, kubectl }) => {
+  await rollOut(kubectl, "agent");
+  await visit(page, `${LIST}/${namespace}/agent`);
+  await expect(legend(page)).toContainText(`Ready ${WORKERS}`);
+  const editing = await context.newPage();
+  await visit(editing, `${LIST}/${namespace}/agent/edit`);
+  await retype(editing, "image", "agent:1", "agent:2");
+
+  await sandbox.tell("stop-api");
+  try {
+    await expect(page.getByRole("alert")).toContainText("Cannot reach the cluster");
+    await expect(page.locator("main.stale")).toContainText(`Ready ${WORKERS}`);
+    await button(editing, "Review plan").click();
+    await expect(editing.locator(".workbench").getByRole("alert")).toContainText("No connection to the API server");
+    await expect(editor(editing)).toContainText("agent:2");
+  } finally {
+    await sandbox.tell("start-api");
+  }
+
+  await expect(page.getByRole("alert")).toBeHidden();
+  await button(editing, "Review plan").click();
+  await button(editing, "Update DaemonSet").click();
+  await expect(page.getByRole("region", { name: "Specification" })).toContainText("agent:2");
+  await kubectl("rollout status daemonset/agent --timeout=180s");
+  await expect(legend(page)).toContainText(`Old revision 0Ready ${WORKERS}`);
+});
+
+test("a restarted console is picked up once the new link is opened", async ({ page, context, sandbox, namespace, kubectl, expectedErrors }) => {
+  expectedErrors.push(/WebSocket connection/);
+  await rollOut(kubectl, "agent");
+  const first = await startConsole(sandbox.kubeconfig);
+  await visit(page, first.link);
+  await visit(page, `${first.origin}${LIST}/${namespace}/agent`);
+  await expect(page.getByText("Healthy")).toBeVisible();
+  await first.stop();
+  await expect(page.getByRole("alert")).toContainText("Cannot reach Rollcall");
+
+  await kubectl("label daemonset/agent while=away");
+  const second = await startConsole(sandbox.kubeconfig, new URL(first.origin).host);
+  await visit(await context.newPage(), second.link);
+  await expect(page.getByText("while=away")).toBeVisible();
+  await expect(page.getByRole("alert")).toBeHidden();
+  await second.stop();
+});

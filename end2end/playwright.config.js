@@ -1,0 +1,19 @@
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  testMatch: "*.spec.js",
+  outputDir: `${import.meta.dirname}/../test-results`,
+  // The tests share one sandbox, and some of them stop its API server.
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    locale: "en-US",
+    actionTimeout: 60_000,
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: process.env.ROLLCALL_CHROMIUM, args: ["--no-proxy-server"] },
+  },
+});

@@ -1,0 +1,28 @@
+import { readFile, writeFile } from "node:fs/promises";
+
+import { WORKERS, button, expect, legend, link, rollOut, test, visit } from "./support/fixtures.js";
+import { startConsole } from "./support/processes.js";
+
+test("a user with rights in one namespace names it and works there", async ({ page, sandbox, namespace, kubectl }) => {
+  await rollOut(kubectl, "agent");
+  await kubectl("create role reader --verb=get,list,watch --resource=daemonsets,pods");
+  await kubectl(`create rolebinding reader --role=reader --serviceaccount=${namespace}:default`);
+  const config = JSON.parse(await readFile(sandbox.kubeconfig));
+  config.users[0].user.token = await kubectl("create token default");
+  await writeFile(`${sandbox.kubeconfig}-reader`, JSON.stringify(config));
+  const server = await startConsole(`${sandbox.kubeconfig}-reader`);
+
+  await visit(page, server.link);
+  await page.getByLabel("Your namespace").fill(namespace);
+  await button(page, "Open namespace").click();
+  await link(page, "agent").click();
+  await expect(legend(page)).toContainText(`Ready ${WORKERS}No pod 0`);
+  await expect(page.getByText("Shown without nodes")).toBeVisible();
+  await link(page, "Events").click();
+  await expect(page.getByText("You need “list” and “watch” on events here.")).toBeVisible();
+  await button(page, "Delete DaemonSet").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText('cannot delete resource "daemonsets"');
+
+  await page.goto("about:blank");
+  await server.stop();
+});

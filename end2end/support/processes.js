@@ -1,0 +1,71 @@
+// The real programs under test: the sandbox, the console and kubectl.
+
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+
+export const ROLLCALL = process.env.ROLLCALL_BINARY ?? join(import.meta.dirname, "../../dist/rollcall");
+
+// Nothing in the caller's environment may point a program at another cluster.
+const environment = { PATH: process.env.PATH, TMPDIR: tmpdir(), KUBECONFIG: "/nonexistent" };
+
+/** Runs a program to its end, outside the checkout. */
+export function run(program, args, { input = "", env = {} } = {}) {
+  return new Promise((resolve) => {
+    const options = { env: { ...environment, ...env }, cwd: tmpdir(), maxBuffer: 1 << 28 };
+    const child = execFile(program, args, options, (error, stdout, stderr) => {
+      resolve({ code: error ? error.code : 0, stdout, stderr });
+    });
+    // A program that refuses its input may exit before it has read it all.
+    child.stdin.on("error", () => {}).end(input);
+  });
+}
+
+function start(program, args) {
+  const child = spawn(program, args, { env: environment, cwd: tmpdir() });
+  const closed = once(child, "close");
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  let errors = "";
+  child.stderr.on("data", (text) => (errors += text));
+  const stop = () => {
+    child.kill();
+    return closed;
+  };
+  process.once("exit", stop);
+  return {
+    child,
+    stop,
+    async nextLine() {
+      const { value } = await lines.next();
+      if (value === undefined) throw new Error(`${program} ended with ${await closed}:\n${errors}`);
+      return value;
+    },
+  };
+}
+
+export async function startSandbox(args, profile = "debug") {
+  const { child, nextLine, stop } = start(join(process.env.CARGO_TARGET_DIR, profile, "rollcall-sandbox"), args);
+  const kubeconfig = (await nextLine()).replace("export KUBECONFIG=", "");
+  const env = { KUBECONFIG: kubeconfig, KUBECACHEDIR: join(dirname(kubeconfig), "kubectl-cache") };
+  return {
+    kubeconfig,
+    stop,
+    async kubectl(line, input) {
+      const { code, stdout, stderr } = await run("kubectl", line.split(" "), { input, env });
+      if (code !== 0) throw new Error(`kubectl ${line}: ${stderr}`);
+      return stdout.trim();
+    },
+    async tell(command) {
+      child.stdin.write(`${command}\n`);
+      await nextLine();
+    },
+  };
+}
+
+export async function startConsole(kubeconfig, listen = "127.0.0.1:0") {
+  const { child, nextLine, stop } = start(ROLLCALL, ["serve", "--kubeconfig", kubeconfig, "--listen", listen]);
+  const link = await nextLine();
+  return { link, origin: new URL(link).origin, pid: child.pid, stop };
+}

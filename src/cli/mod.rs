@@ -1,0 +1,81 @@
+//! The command line.
+
+mod plan;
+mod serve;
+
+use std::{
+    io::{self, IsTerminal},
+    net::SocketAddr,
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use clap::{Args, Parser};
+use rollcall_reconciler::{Cluster, ConnectError};
+use tracing_subscriber::EnvFilter;
+
+/// A console for operators who run DaemonSets on Kubernetes.
+#[derive(Parser)]
+#[command(name = "rollcall", version)]
+enum Command {
+    /// Serve the console, and print its sign-in link
+    Serve(serve::Arguments),
+    /// Print what a manifest would change, and change nothing
+    Plan(plan::Arguments),
+}
+
+#[derive(Args)]
+struct Target {
+    /// The kubeconfig to use [default: $KUBECONFIG, or ~/.kube/config]
+    #[arg(long, env = "ROLLCALL_KUBECONFIG", value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+    /// The context to use [default: the current one]
+    #[arg(long, env = "ROLLCALL_CONTEXT", value_name = "NAME")]
+    context: Option<String>,
+}
+
+impl Target {
+    async fn connect(&self) -> Result<Cluster, ConnectError> {
+        Cluster::connect(self.kubeconfig.as_deref(), self.context.as_deref()).await
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    Connect(#[from] ConnectError),
+    #[error("--auth local serves loopback only, and {0} is not a loopback address")]
+    NotLoopback(SocketAddr),
+    #[error("cannot listen on {address}: {source}; pick another address with --listen")]
+    Listen { address: SocketAddr, source: io::Error },
+    #[error("cannot get random bytes for the sign-in token: {0}")]
+    Random(#[from] getrandom::Error),
+    #[error("cannot read {file}: {source}")]
+    Read { file: String, source: io::Error },
+    #[error("the manifest was refused\n{0}")]
+    Refused(String),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+pub async fn run() -> ExitCode {
+    // kube logs each failed request and retry. The cache reports an outage once instead.
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "info,kube=off".into());
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_ansi(io::stderr().is_terminal())
+        .with_writer(io::stderr)
+        .init();
+    let outcome = match Command::parse() {
+        Command::Serve(arguments) => serve::run(arguments).await,
+        Command::Plan(arguments) => plan::run(arguments).await,
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

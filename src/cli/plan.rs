@@ -1,0 +1,109 @@
+//! `rollcall plan`
+
+use std::{
+    fs::File,
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use clap::{Args, ValueEnum};
+use rollcall_model::{
+    change::{Change, Namespace, Plan},
+    manifest,
+    problem::{Finding, Problem},
+};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Error, Target};
+use crate::i18n::{code, describe};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The manifest, in YAML or JSON; - is standard input
+    #[arg(short, long = "filename", value_name = "FILE")]
+    file: PathBuf,
+    /// The namespace for objects that name none [default: the context's]
+    #[arg(short, long)]
+    namespace: Option<String>,
+    /// The output format
+    #[arg(short, long, default_value = "text", value_name = "FORMAT")]
+    output: Format,
+    #[command(flatten)]
+    target: Target,
+}
+
+#[derive(Clone, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub async fn run(Arguments { file, namespace, output, target }: Arguments) -> Result<(), Error> {
+    let label = if file == Path::new("-") { "<stdin>".into() } else { file.display().to_string() };
+    let refuse = |findings: &[Finding<Problem>]| {
+        Error::Refused(
+            findings.iter().map(|finding| located(&label, "problem", finding)).collect::<Vec<_>>().join("\n"),
+        )
+    };
+    let bytes = read(&file).map_err(|source| Error::Read { file: label.clone(), source })?;
+    let text = manifest::decode(&bytes).map_err(|finding| refuse(&[finding]))?;
+    let namespace = namespace.filter(|name| !name.is_empty()).map_or(Namespace::OfContext, Namespace::Only);
+    let change = Change::Manifest { text, namespace, edit: None };
+    let plan = target.connect().await?.plan(&rollcall_reconciler::Caller::Local, &change).await;
+    let plan = plan.map_err(|refusal| refuse(&refusal))?;
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    match output {
+        Format::Text => write_text(&mut out, &label, &plan)?,
+        Format::Json => writeln!(out, "{:#}", to_json(&label, plan))?,
+    }
+    Ok(out.flush()?)
+}
+
+/// Stops one byte past the limit, so that an endless input is refused too.
+fn read(file: &Path) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if file == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
+    let mut bytes = Vec::new();
+    source.take(manifest::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn to_json(file: &str, plan: Plan) -> Value {
+    let objects =
+        plan.objects.into_iter().map(|object| json!({ "action": object.action, "object": object.stored }));
+    let warnings = plan
+        .warnings
+        .iter()
+        .map(|warning| json!({ "code": code(&warning.what), "message": located(file, "warning", warning) }));
+    json!({ "objects": objects.collect::<Value>(), "warnings": warnings.collect::<Value>() })
+}
+
+fn write_text(out: &mut impl Write, file: &str, plan: &Plan) -> io::Result<()> {
+    for object in &plan.objects {
+        writeln!(out, "{} {}", describe("action", &object.action), printable(&object.id.to_string()))?;
+        if let Some(impact) = &object.impact {
+            writeln!(out, "{}", describe("impact", impact))?;
+        }
+        object.diff.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        writeln!(out)?;
+    }
+    plan.warnings
+        .iter()
+        .try_for_each(|warning| writeln!(out, "warning: {}", located(file, "warning", warning)))
+}
+
+/// `file:line:column: object: message`, which editors can jump to.
+fn located(file: &str, prefix: &str, finding: &Finding<impl Serialize>) -> String {
+    let place = finding.place.map(|place| format!(":{}:{}", place.line, place.column)).unwrap_or_default();
+    let object = finding.object.as_ref().map(|object| format!("{object}: ")).unwrap_or_default();
+    printable(&format!("{file}{place}: {object}{}", describe(prefix, &finding.what)))
+}
+
+/// Text from a file or a cluster must not drive the terminal.
+fn printable(text: &str) -> String {
+    let shown = |character: char| {
+        if character.is_control() { character.escape_default().to_string() } else { character.into() }
+    };
+    text.chars().map(shown).collect()
+}

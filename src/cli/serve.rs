@@ -1,0 +1,52 @@
+//! `rollcall serve`
+
+use std::{
+    io::{self, Write},
+    net::{SocketAddr, ToSocketAddrs},
+    sync::Arc,
+};
+
+use axum::serve::ListenerExt;
+use clap::{Args, ValueEnum};
+use tokio::net::TcpListener;
+
+use super::{Error, Target};
+use crate::server::{LocalAuth, router};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    target: Target,
+    /// The address to serve on; port 0 picks a free one
+    #[arg(long, env = "ROLLCALL_LISTEN", default_value = "127.0.0.1:4710", value_name = "ADDRESS", value_parser = address)]
+    listen: SocketAddr,
+    /// How users sign in
+    #[arg(long, env = "ROLLCALL_AUTH", default_value = "local", value_name = "MODE")]
+    auth: Auth,
+}
+
+#[derive(Clone, ValueEnum)]
+enum Auth {
+    /// With the printed link, on loopback only, acting as the kubeconfig's user
+    Local,
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let first = text.to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    first.ok_or_else(|| "expected a host and a port, such as 127.0.0.1:4710".into())
+}
+
+pub async fn run(Arguments { target, listen: address, auth: Auth::Local }: Arguments) -> Result<(), Error> {
+    if !address.ip().is_loopback() {
+        return Err(Error::NotLoopback(address));
+    }
+    let cluster = Arc::new(target.connect().await?);
+    let listener = TcpListener::bind(address).await.map_err(|source| Error::Listen { address, source })?;
+    let auth = Arc::new(LocalAuth::new(listener.local_addr()?)?);
+    tokio::spawn(cluster.watch());
+    tracing::info!(context = cluster.name(), "serving; sign in with this link");
+    writeln!(io::stdout(), "{}", auth.link())?;
+    // Small socket messages would otherwise wait for each other's acknowledgement.
+    let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
+    Ok(axum::serve(listener, router(cluster, auth)).await?)
+}

@@ -1,0 +1,96 @@
+//! Text in the reader's language, from `locales/`. A page keeps its language until it is loaded again.
+
+use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
+use serde::Serialize;
+use serde_json::Value;
+
+/// `t!("key", name = value)` formats a message.
+macro_rules! t {
+    ($key:literal $(, $name:ident = $value:expr)* $(,)?) => {
+        $crate::i18n::text($key, vec![$((stringify!($name), $value.into())),*])
+    };
+}
+pub(crate) use t;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Language {
+    #[default]
+    English,
+    Chinese,
+}
+
+impl Language {
+    pub fn from_tag(tag: &str) -> Self {
+        if tag.trim_start().starts_with("zh") { Self::Chinese } else { Self::English }
+    }
+
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::English => "en",
+            Self::Chinese => "zh-CN",
+        }
+    }
+
+    pub fn current() -> Self {
+        thread_local! {
+            static OF_DOCUMENT: Language = {
+                let root = leptos::prelude::document().document_element();
+                Language::from_tag(&root.and_then(|root| root.get_attribute("lang")).unwrap_or_default())
+            };
+        }
+        if cfg!(feature = "ssr") {
+            leptos::context::use_context().unwrap_or_default()
+        } else {
+            OF_DOCUMENT.with(|found| *found)
+        }
+    }
+
+    fn bundle(self, source: &str) -> FluentBundle<FluentResource> {
+        let mut bundle = FluentBundle::new(self.tag().parse().into_iter().collect());
+        // Isolation marks would end up in copied names and commands, and neither language needs them.
+        bundle.set_use_isolating(false);
+        bundle.add_resource_overriding(
+            FluentResource::try_new(source.into()).unwrap_or_else(|(partial, _)| partial),
+        );
+        bundle
+    }
+}
+
+pub fn text(key: &str, arguments: Vec<(&str, FluentValue<'_>)>) -> String {
+    thread_local! {
+        static ENGLISH: FluentBundle<FluentResource> = Language::English.bundle(include_str!("../locales/en.ftl"));
+        static CHINESE: FluentBundle<FluentResource> = Language::Chinese.bundle(include_str!("../locales/zh-CN.ftl"));
+    }
+    let bundle = if Language::current() == Language::Chinese { &CHINESE } else { &ENGLISH };
+    bundle.with(|bundle| match bundle.get_message(key).and_then(|message| message.value()) {
+        Some(pattern) => {
+            bundle.format_pattern(pattern, Some(&FluentArgs::from_iter(arguments)), &mut Vec::new()).into()
+        }
+        None => key.into(),
+    })
+}
+
+/// The message `<prefix>-<code>` for one of the model's enums, with the variant's fields as arguments.
+pub fn describe(prefix: &str, variant: &impl Serialize) -> String {
+    describe_json(prefix, &serde_json::to_value(variant).unwrap_or_default())
+}
+
+fn describe_json(prefix: &str, variant: &Value) -> String {
+    let fields = variant.as_object().into_iter().flatten();
+    let arguments = fields.map(|(name, value)| {
+        (
+            name.as_str(),
+            value.as_f64().map_or_else(|| value.as_str().unwrap_or_default().into(), FluentValue::from),
+        )
+    });
+    text(&format!("{prefix}-{}", code_of(variant)), arguments.collect())
+}
+
+/// A variant's serialized name, which is also its name in URLs and style sheets.
+pub fn code(variant: &impl Serialize) -> String {
+    code_of(&serde_json::to_value(variant).unwrap_or_default()).into()
+}
+
+fn code_of(variant: &Value) -> &str {
+    variant.as_str().or(variant["code"].as_str()).unwrap_or_default()
+}

@@ -1,0 +1,102 @@
+//! Views that are rendered on the server and then kept current over the tab's one socket.
+
+mod seed;
+mod socket;
+
+use std::cell::RefCell;
+
+use leptos::prelude::*;
+use rollcall_model::{
+    live::{Source, Update},
+    problem::Problem,
+    view::Topic,
+};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+#[cfg(feature = "ssr")]
+pub use self::seed::SEED_ELEMENT;
+pub use self::{
+    seed::Seed,
+    socket::{is_console_lost, subscribe},
+};
+use crate::{pages::route::use_cluster, ui::notice::problem_state};
+
+/// Call once, above the routes.
+pub fn start() -> Seed {
+    let seed = use_context::<Seed>().unwrap_or_else(Seed::from_document);
+    provide_context(seed.clone());
+    socket::connect();
+    // Effects run after hydration. A view that is opened from then on must not start from the page's old data.
+    let used = seed.clone();
+    Effect::new(move || {
+        used.clear();
+        crate::browser::mark_interactive();
+    });
+    seed
+}
+
+pub struct Live<T: Send + Sync + 'static>(ReadSignal<Result<T, Problem>>);
+
+impl<T: Send + Sync> Clone for Live<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Send + Sync> Copy for Live<T> {}
+
+/// Follows the view that `topic` names. When the topic changes, the old data stays until the new has come.
+pub fn watch<T>(topic: impl Fn() -> Option<Topic> + Send + Sync + 'static) -> Live<T>
+where
+    T: DeserializeOwned + Send + Sync + 'static,
+{
+    let topic = Memo::new(move |_| topic());
+    let seeded = use_context::<Seed>().zip(topic.get_untracked());
+    let first = seeded.and_then(|(seed, topic)| seed.view(&use_cluster(), &topic));
+    let (view, set_view) = signal(first.map_or(Err(Problem::Loading), parse));
+    let received = RefCell::new(Value::Null);
+    subscribe(
+        move || topic.get().map(Source::View),
+        move |update| {
+            let mut received = received.borrow_mut();
+            match update {
+                Update::Snapshot(snapshot) => *received = snapshot,
+                Update::Patch(patch) if json_patch::patch(&mut received, &patch).is_ok() => {}
+                _ => *received = Value::Null,
+            }
+            set_view.set(parse(received.clone()));
+        },
+    );
+    Live(view)
+}
+
+/// Only a console that was upgraded under an open page sends something unreadable.
+fn parse<T: DeserializeOwned>(answer: Value) -> Result<T, Problem> {
+    serde_json::from_value(answer).unwrap_or(Err(Problem::ConsoleUnreachable))
+}
+
+impl<T: Send + Sync> Live<T> {
+    /// A part of the view, or `None` while there is no view.
+    pub fn read<U>(self, part: impl FnOnce(&T) -> U) -> Option<U> {
+        self.0.with(|view| view.as_ref().ok().map(part))
+    }
+
+    pub fn problem(self) -> Option<Problem> {
+        self.0.with(|view| view.as_ref().err().cloned())
+    }
+
+    /// Renders the view, or why there is none. Each update changes the elements in place, but runs `render`
+    /// again: keep anything with state of its own, such as an input, outside it.
+    pub fn show<V: IntoView + 'static>(
+        self,
+        render: impl Fn(&T) -> V + Send + Sync + 'static,
+    ) -> impl IntoView {
+        move || {
+            self.0.with(|view| match view {
+                Ok(view) => render(view).into_any(),
+                Err(problem) => problem_state(problem).into_any(),
+            })
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The data that a page was rendered from. It travels in the page, so that the browser hydrates the same thing.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use rollcall_model::view::Topic;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub const SEED_ELEMENT: &str = "seed";
+
+#[derive(Clone, Default)]
+pub struct Seed(Arc<Mutex<Contents>>);
+
+#[derive(Default, Serialize, Deserialize)]
+struct Contents {
+    now: i64,
+    /// By topic.
+    views: BTreeMap<String, Value>,
+}
+
+impl Seed {
+    pub(super) fn from_document() -> Self {
+        // The server also runs the app outside any request, to list its routes.
+        if cfg!(feature = "ssr") {
+            return Self::default();
+        }
+        let text = leptos::prelude::document()
+            .get_element_by_id(SEED_ELEMENT)
+            .and_then(|element| element.text_content());
+        Self(Arc::new(Mutex::new(text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default())))
+    }
+
+    /// The server's clock when the page was rendered.
+    pub fn now(&self) -> i64 {
+        self.contents().now
+    }
+
+    pub(super) fn view(&self, cluster: &str, topic: &Topic) -> Option<Value> {
+        let (key, views) = (json!([cluster, topic]).to_string(), &mut self.contents().views);
+        #[cfg(feature = "ssr")]
+        if let (false, Some(session)) = (views.contains_key(&key), crate::server::Session::current()) {
+            views.insert(key.clone(), session.view(cluster, topic));
+        }
+        views.get(&key).cloned()
+    }
+
+    pub(super) fn clear(&self) {
+        self.contents().views.clear();
+    }
+
+    fn contents(&self) -> MutexGuard<'_, Contents> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(feature = "ssr")]
+impl Seed {
+    pub fn at(now: i64) -> Self {
+        Self(Arc::new(Mutex::new(Contents { now, views: BTreeMap::new() })))
+    }
+
+    /// JSON that is safe inside a script element.
+    pub fn to_script(&self) -> String {
+        json!(*self.contents()).to_string().replace('<', "\\u003c")
+    }
+}

@@ -1,0 +1,48 @@
+//! Problems and warnings, each with its place.
+
+use leptos::prelude::*;
+use rollcall_model::problem::{Finding, Place, Problem};
+use serde::Serialize;
+
+use crate::{
+    i18n::{describe, t},
+    ui::notice::{Callout, Tone},
+};
+
+/// With a `cursor`, each place is a button that sets it.
+pub fn refusal_list(
+    refusal: &[Finding<Problem>],
+    cursor: Option<RwSignal<Option<Place>>>,
+) -> Option<impl IntoView + use<>> {
+    let list = finding_list("problem", refusal, cursor);
+    (!refusal.is_empty()).then(|| view! { <Callout tone=Tone::Bad>{list}</Callout> })
+}
+
+pub fn finding_list<T: Serialize>(
+    prefix: &str,
+    findings: &[Finding<T>],
+    cursor: Option<RwSignal<Option<Place>>>,
+) -> impl IntoView + use<T> {
+    let place = |place: Place| {
+        let text = t!("line", line = place.line);
+        match cursor {
+            Some(cursor) => {
+                view! { <button type="button" class="link shrink-0 font-medium underline" on:click=move |_| cursor.set(Some(place))>{text}</button> }
+                    .into_any()
+            }
+            None => view! { <span class="shrink-0 font-medium">{text}</span> }.into_any(),
+        }
+    };
+    let item = |finding: &Finding<T>| {
+        view! {
+            <li class="flex items-baseline gap-3">
+                {finding.place.map(place)}
+                <p class="min-w-0 wrap-anywhere">
+                    {describe(prefix, &finding.what)}
+                    {finding.object.clone().map(|object| view! { " " <span class="ml-1 font-mono text-xs text-muted">{object}</span> })}
+                </p>
+            </li>
+        }
+    };
+    view! { <ul class="flex max-h-48 flex-col gap-1 overflow-auto" tabindex="0">{findings.iter().map(item).collect_view()}</ul> }
+}

@@ -1,0 +1,127 @@
+//! The one component that shows every plan.
+
+use leptos::prelude::*;
+use rollcall_model::change::{Action, ObjectPlan, Plan};
+
+use super::{Submission, findings::finding_list};
+use crate::{
+    i18n::{describe, t},
+    pages::route::use_cluster,
+    ui::{
+        button::CopyButton,
+        diff::diff,
+        notice::{Callout, Tone, badge},
+    },
+};
+
+/// A longer plan starts with the diffs of its new objects folded.
+const FEW_OBJECTS: usize = 2;
+
+#[component]
+pub fn Review(submission: Submission, cancel_label: String, on_cancel: Callback<()>) -> impl IntoView {
+    let plan = Memo::new(move |_| submission.plan());
+    let typed = RwSignal::new(String::new());
+    let name = Memo::new(move |_| plan.read().as_ref()?.name_to_confirm().map(String::from));
+    let only = move || {
+        let plan = plan.read();
+        let [object] = plan.as_ref()?.objects.as_slice() else { return None };
+        Some((object.action, object.id.kind.clone()))
+    };
+    let label = move || match only() {
+        Some((Action::Create, kind)) => t!("apply-create", kind = kind),
+        Some((Action::Update, kind)) => t!("apply-update", kind = kind),
+        Some((Action::Delete, kind)) => t!("apply-delete", kind = kind),
+        _ => t!("apply-all"),
+    };
+    let obstacle = move || match (plan.read().as_ref().map(Plan::changes_anything), name.get()) {
+        _ if submission.is_busy() => Some(t!("working")),
+        (None, _) => Some(String::new()),
+        (Some(false), _) => Some(t!("nothing-to-apply")),
+        (_, Some(name)) if name != typed.read().trim() => Some(t!("type-name-first")),
+        _ => None,
+    };
+    let confirmation = move || {
+        name.get().map(|name| {
+            view! {
+                <label class="flex flex-col gap-1.5">
+                    {t!("type-name", name = name)}
+                    <input class="input font-mono" autocomplete="off" spellcheck="false" bind:value=typed />
+                </label>
+            }
+        })
+    };
+    let cluster = use_cluster();
+    view! {
+        <form
+            class="flex flex-col gap-3"
+            aria-label=t!("plan")
+            on:submit=move |event| {
+                event.prevent_default();
+                submission.apply();
+            }
+        >
+            {move || plan.read().as_ref().map(contents)}
+            {confirmation}
+            <div class="action-bar">
+                <p class="mr-auto text-muted">
+                    {t!("cluster")} " " <strong class="font-mono font-medium text-ink wrap-anywhere">{cluster}</strong>
+                </p>
+                <span class="text-muted" role="status">{obstacle}</span>
+                <button type="button" class="button" disabled=move || submission.is_busy() on:click=move |_| on_cancel.run(())>
+                    {cancel_label}
+                </button>
+                <button
+                    type="submit"
+                    class=move || if matches!(only(), Some((Action::Delete, _))) { "button danger" } else { "button primary" }
+                    disabled=move || obstacle().is_some()
+                >
+                    {label}
+                </button>
+            </div>
+        </form>
+    }
+}
+
+fn contents(plan: &Plan) -> impl IntoView + use<> {
+    let warnings = finding_list("warning", &plan.warnings, None);
+    let commands = plan.commands.join("\n");
+    let is_short = plan.objects.len() <= FEW_OBJECTS;
+    view! {
+        {(!plan.warnings.is_empty()).then(|| view! { <Callout tone=Tone::Warn>{warnings}</Callout> })}
+        {plan.objects.iter().map(|planned| object(planned, is_short)).collect_view()}
+        {(!commands.is_empty()).then(|| view! {
+            <section class="card" aria-label=t!("kubectl-equivalent")>
+                <div class="card-heading">
+                    <h2 class="mr-auto">{t!("kubectl-equivalent")}</h2>
+                    <CopyButton label=t!("copy-command") text=commands.clone() />
+                </div>
+                <pre class="max-h-40 overflow-auto px-4 py-3 font-mono text-xs whitespace-pre-wrap wrap-anywhere" tabindex="0">{commands}</pre>
+            </section>
+        })}
+    }
+}
+
+fn object(object: &ObjectPlan, is_short: bool) -> impl IntoView + use<> {
+    let tone = match object.action {
+        Action::Create => Tone::Good,
+        Action::Update => Tone::Busy,
+        Action::Unchanged => Tone::Quiet,
+        Action::Delete => Tone::Bad,
+    };
+    let heading = view! {
+        {badge(tone, describe("action", &object.action))}
+        <span class="font-mono wrap-anywhere">{object.id.to_string()}</span>
+        {object.impact.map(|impact| view! { <span class="ml-auto font-medium">{describe("impact", &impact)}</span> })}
+    };
+    if object.diff.is_empty() {
+        return view! { <div class="card"><div class="card-heading border-0">{heading}</div></div> }
+            .into_any();
+    }
+    view! {
+        <details class="card" open=is_short || object.action == Action::Update>
+            <summary class="card-heading">{heading}</summary>
+            {diff(&object.diff)}
+        </details>
+    }
+    .into_any()
+}

@@ -1,0 +1,123 @@
+//! The node grid: one cell for each node.
+
+use leptos::prelude::*;
+use rollcall_model::view::{
+    Name, Topic,
+    fleet::{Grid, Group, GroupName, Row, ZONE_LABEL},
+    state::NodeState,
+};
+
+use super::marks::{cell_class, left_out, node_state};
+use crate::{
+    i18n::{code, describe, t},
+    live,
+    ui::{
+        field::Select,
+        grid::{cells, size_class},
+        url::{UrlState, use_url},
+    },
+};
+
+/// A cell, by group and position.
+type Spot = (usize, usize);
+
+#[component]
+pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
+    let url = use_url();
+    let label = move || url.get("group").unwrap_or(ZONE_LABEL.into());
+    let grid = live::watch::<Grid>(move || Some(Topic::Grid { of: name.get_value(), label: label() }));
+    let keys = Memo::new(move |_| {
+        grid.read(|grid| grid.label_keys.iter().map(|key| (key.clone(), key.clone())).collect())
+            .unwrap_or_default()
+    });
+
+    // The grid carries no names. The server is asked about the one cell under the pointer.
+    let (pointed, picked) = (RwSignal::new(None::<Spot>), RwSignal::new(None::<Spot>));
+    let answer = live::watch::<(Spot, Row)>(move || {
+        pointed.get().map(|(group, cell)| Topic::Cell { of: name.get_value(), label: label(), group, cell })
+    });
+    let row_at =
+        move |spot: Option<Spot>| answer.read(|(of, row)| (Some(*of) == spot).then(|| row.clone())).flatten();
+    Effect::new(move || {
+        if let Some(row) = row_at(picked.get()) {
+            picked.set(None);
+            url.set(&[("search", &row.node), ("state", "")]);
+        }
+    });
+    let caption = move || match row_at(pointed.get()) {
+        Some(row) => {
+            let pods = row
+                .pods
+                .iter()
+                .map(|pod| format!("{} {}", pod.name, pod.status))
+                .collect::<Vec<_>>()
+                .join(", ");
+            view! { <strong class="font-mono font-medium text-ink">{row.node}</strong>{node_state(row.state)}<span class="truncate font-mono">{pods}</span> }
+                .into_any()
+        }
+        None => t!("grid-hint").into_any(),
+    };
+
+    let group = move |(index, group): (usize, &Group)| {
+        let title = match &group.name {
+            GroupName::Value(value) if value.is_empty() => t!("group-empty"),
+            GroupName::Value(value) => value.clone(),
+            GroupName::Others => t!("group-others"),
+            GroupName::Unlabelled => t!("group-unlabelled"),
+        };
+        let states: Vec<_> =
+            group.cells.iter().filter_map(|&cell| NodeState::ALL.get(usize::from(cell)).copied()).collect();
+        let block = cells(
+            summary(&title, &states),
+            states.into_iter().map(cell_class).collect(),
+            move |cell| pointed.set(Some((index, cell))),
+            move |cell| picked.set(Some((index, cell))),
+        );
+        view! {
+            <div>
+                <p class="mb-2 flex gap-2 font-mono text-xs"><span class="truncate">{title}</span><span class="text-muted">{group.cells.len()}</span></p>
+                {block}
+            </div>
+        }
+    };
+    view! {
+        <section class="card flex flex-1 flex-col" aria-label=t!("nodes")>
+            <div class="card-heading">
+                <h2 class="mr-auto">{t!("nodes")}</h2>
+                <Select key="group" label=t!("group-by") options=keys default=ZONE_LABEL.to_owned() />
+            </div>
+            {grid.show(move |grid| view! {
+                <div class=format!("cell-groups readings {}", size_class(grid.totals.iter().sum()))>
+                    {grid.groups.iter().enumerate().map(group).collect_view()}
+                </div>
+                <p class="flex h-7 items-center gap-3 px-4 text-xs whitespace-nowrap text-muted">{caption}</p>
+                {legend(url, grid.totals)}
+                {left_out(&grid.left_out)}
+            })}
+        </section>
+    }
+}
+
+/// A group of cells in words, for screen readers.
+fn summary(title: &str, states: &[NodeState]) -> String {
+    let counted = NodeState::ALL.map(|state| (state, states.iter().filter(|&&found| found == state).count()));
+    let parts = counted
+        .iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(state, count)| format!("{} {count}", describe("node", state)));
+    format!("{title}: {}", parts.collect::<Vec<_>>().join(", "))
+}
+
+/// Each entry also filters the table.
+fn legend(url: UrlState, totals: [usize; 6]) -> impl IntoView {
+    let entry = |(state, total): (NodeState, usize)| {
+        let chosen = url.choice("state") == Some(state);
+        let href = url.with(&[("state", &if chosen { String::new() } else { code(&state) }), ("search", "")]);
+        view! {
+            <a href=href data-noscroll aria-current=chosen.then_some("true") class=("text-muted", total == 0)>
+                {node_state(state)} " " <span class="font-semibold tabular-nums">{total}</span>
+            </a>
+        }
+    };
+    view! { <nav class="legend" aria-label=t!("legend")>{NodeState::ALL.into_iter().zip(totals).map(entry).collect_view()}</nav> }
+}

@@ -1,0 +1,45 @@
+//! How states look, wherever they are shown.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    access::Kind,
+    view::state::{Health, NodeState},
+};
+
+use crate::{
+    i18n::{code, describe, t},
+    ui::notice::{Tone, badge},
+};
+
+pub fn health_badge(health: Health) -> impl IntoView {
+    let tone = match health {
+        Health::Failing => Tone::Bad,
+        Health::Unavailable | Health::Outdated => Tone::Warn,
+        Health::RollingOut => Tone::Busy,
+        Health::Deleting | Health::NoNodes => Tone::Quiet,
+        Health::Healthy => Tone::Good,
+    };
+    badge(tone, describe("health", &health))
+}
+
+/// Short, since a page carries one for every node.
+pub fn cell_class(state: NodeState) -> &'static str {
+    match state {
+        NodeState::Failing => "fail",
+        NodeState::Starting => "start",
+        NodeState::Terminating => "stop",
+        NodeState::Old => "old",
+        NodeState::Ready => "ok",
+        NodeState::NoPod => "none",
+    }
+}
+
+pub fn node_state(state: NodeState) -> impl IntoView {
+    view! { <span class="swatch"><i class=cell_class(state)></i>{describe("node", &state)}</span> }
+}
+
+/// Says what a view had to do without.
+pub fn left_out(kinds: &[Kind]) -> impl IntoView + use<> {
+    let note = |kind| view! { <p class="border-t border-line px-4 py-2 text-muted">{t!("left-out", kind = code(kind))}</p> };
+    kinds.iter().map(note).collect_view()
+}

@@ -1,0 +1,57 @@
+//! A DaemonSet's YAML, to read.
+
+use leptos::{prelude::*, task::spawn_local};
+use rollcall_model::{
+    problem::Problem,
+    view::{Name, detail::Detail},
+};
+
+use crate::{
+    i18n::t,
+    live::Live,
+    pages::{change, cluster::use_is_stale, route::use_cluster},
+    ui::{button::CopyButton, editor::YamlEditor, notice::problem_state},
+};
+
+#[component]
+pub fn YamlTab(name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoView {
+    let (cluster, is_stale) = (use_cluster(), use_is_stale());
+    let (yaml, problem) = (RwSignal::new(String::new()), RwSignal::new(Some(Problem::Loading)));
+    // Only the cache's summary is live. The text is read again when that moves, one request at a time.
+    let wanted = Memo::new(move |_| {
+        (detail.read(|detail| detail.daemon_set.resource_version.clone()), is_stale.get())
+    });
+    let (fetched, busy) = (StoredValue::new(None), RwSignal::new(false));
+    Effect::new(move || {
+        if busy.get() || fetched.get_value() == Some(wanted.get()) {
+            return;
+        }
+        busy.set(true);
+        fetched.set_value(Some(wanted.get()));
+        let opening = change::open(cluster.clone(), name.get_value());
+        spawn_local(async move {
+            let opened = opening.await;
+            if busy.try_set(false).is_some() {
+                return;
+            }
+            match opened {
+                Ok(edit) => {
+                    yaml.set(edit.yaml);
+                    problem.set(None);
+                }
+                // Text that was read before stays, under the banner.
+                Err(cause) => problem.update(|shown| *shown = shown.take().and(Some(cause))),
+            }
+        });
+    });
+    view! {
+        <section class="card">
+            <div class="card-heading">
+                <p class="mr-auto text-muted">{t!("yaml-note")}</p>
+                <CopyButton label=t!("copy-yaml") text=yaml />
+            </div>
+            {move || problem.read().as_ref().map(problem_state)}
+            <div class="readings" hidden=move || problem.read().is_some()><YamlEditor label=t!("tab-yaml") saved=yaml /></div>
+        </section>
+    }
+}

@@ -1,0 +1,26 @@
+//! One folder for each feature, with its components and its server functions.
+
+mod change;
+pub mod cluster;
+pub mod daemonsets;
+pub mod logs;
+pub mod route;
+
+use leptos::prelude::*;
+
+use crate::{i18n::t, ui::notice::EmptyState};
+
+#[component]
+pub fn NoSuchPage() -> impl IntoView {
+    #[cfg(feature = "ssr")]
+    with_context(|response: &leptos_axum::ResponseOptions| {
+        response.set_status(axum::http::StatusCode::NOT_FOUND)
+    });
+    view! {
+        <main>
+            <EmptyState title=t!("no-such-page")>
+                <a class="button" href="/" rel="external">{t!("go-home")}</a>
+            </EmptyState>
+        </main>
+    }
+}

@@ -1,0 +1,76 @@
+//! The HTML document around the app, and the page for callers who are not signed in.
+
+use std::time::UNIX_EPOCH;
+
+use axum::{
+    http::{HeaderMap, HeaderValue, StatusCode, header, request::Parts},
+    response::{Html, IntoResponse, Response},
+};
+use leptos::prelude::*;
+use leptos_axum::ResponseOptions;
+
+use super::guard::cookie;
+use crate::{
+    app::App,
+    i18n::{Language, t},
+    live::{SEED_ELEMENT, Seed},
+    ui::notice::EmptyState,
+};
+
+const SCRIPT: &str = "/pkg/rollcall.js";
+const WASM: &str = "/pkg/rollcall.wasm";
+
+pub fn app() -> impl IntoView {
+    let headers = with_context(|request: &Parts| request.headers.clone()).unwrap_or_default();
+    let nonce = use_nonce().map(|nonce| nonce.to_string()).unwrap_or_default();
+    let policy = format!(
+        "default-src 'none'; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; style-src 'self' 'nonce-{nonce}'; \
+         img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    );
+    if let (Some(response), Ok(policy)) = (use_context::<ResponseOptions>(), HeaderValue::try_from(policy)) {
+        response.insert_header(header::CONTENT_SECURITY_POLICY, policy);
+    }
+    let seed = Seed::at(UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs().cast_signed()));
+    provide_context(seed.clone());
+    let start = format!(
+        "import load, {{ hydrate }} from '{SCRIPT}'; await load({{ module_or_path: '{WASM}' }}); hydrate();"
+    );
+    document(&headers, move || {
+        view! {
+            <App />
+            // A closure, so that it is written after the pages have put their views in the seed.
+            {move || view! { <script type="application/json" id=SEED_ELEMENT inner_html=seed.to_script()></script> }}
+            <link rel="preload" href=WASM r#as="fetch" crossorigin="anonymous" />
+            <script type="module" nonce=nonce inner_html=start></script>
+        }
+    })
+}
+
+pub fn signed_out(headers: &HeaderMap) -> Response {
+    let body =
+        || view! { <main><EmptyState title=t!("signed-out")>{t!("signed-out-help")}</EmptyState></main> };
+    (StatusCode::UNAUTHORIZED, Html(Owner::new().with(|| document(headers, body).to_html()))).into_response()
+}
+
+fn document<V: IntoView + 'static, F: FnOnce() -> V>(
+    headers: &HeaderMap,
+    body: F,
+) -> impl IntoView + use<V, F> {
+    let accepted = headers.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
+    let language = Language::from_tag(cookie(headers, "rollcall-language").or(accepted).unwrap_or_default());
+    let theme = ["light", "dark"].into_iter().find(|theme| cookie(headers, "rollcall-theme") == Some(theme));
+    provide_context(language);
+    view! {
+        <!DOCTYPE html>
+        <html lang=language.tag() data-theme=theme>
+            <head>
+                <meta charset="utf-8" />
+                <meta name="viewport" content="width=device-width, initial-scale=1" />
+                <title>"Rollcall"</title>
+                <link rel="icon" href="/icon.svg" />
+                <link rel="stylesheet" href="/pkg/rollcall.css" />
+            </head>
+            <body>{body()}</body>
+        </html>
+    }
+}

@@ -1,0 +1,13 @@
+//! Building blocks for pages. They hold no rule of Kubernetes.
+
+pub mod button;
+pub mod dialog;
+pub mod diff;
+pub mod editor;
+pub mod field;
+pub mod grid;
+pub mod heading;
+pub mod notice;
+pub mod table;
+pub mod time;
+pub mod url;

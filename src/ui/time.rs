@@ -1,0 +1,34 @@
+//! Ages, by the server's clock: the browser's may be wrong.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use web_sys::js_sys::Date;
+
+use crate::i18n::t;
+
+#[derive(Clone, Copy)]
+struct Clock(RwSignal<i64>);
+
+pub fn provide_clock(server_now: i64) {
+    let now = RwSignal::new(server_now);
+    provide_context(Clock(now));
+    Effect::new(move || {
+        let loaded = Date::now();
+        set_interval(
+            move || now.set(server_now + ((Date::now() - loaded) / 1000.0) as i64),
+            Duration::from_secs(1),
+        );
+    });
+}
+
+/// The time since `then`, kept current.
+pub fn age(then: i64) -> impl IntoView {
+    let clock = use_context::<Clock>();
+    move || match clock.map_or(0, |Clock(now)| now.get() - then).max(0) {
+        seconds @ ..120 => t!("age-seconds", count = seconds),
+        seconds @ ..7200 => t!("age-minutes", count = seconds / 60),
+        seconds @ ..172_800 => t!("age-hours", count = seconds / 3600),
+        seconds => t!("age-days", count = seconds / 86_400),
+    }
+}

@@ -1,0 +1,60 @@
+//! Filters, sort, page and tab live in the URL, so that any screen can be linked to.
+
+use leptos::prelude::*;
+use leptos_router::{NavigateOptions, hooks, params::ParamsMap};
+use serde::de::DeserializeOwned;
+
+use crate::paths::escape;
+
+#[derive(Clone, Copy)]
+pub struct UrlState {
+    path: Memo<String>,
+    query: Memo<ParamsMap>,
+    navigate: Callback<(String, NavigateOptions)>,
+}
+
+pub fn use_url() -> UrlState {
+    let (location, navigate) = (hooks::use_location(), hooks::use_navigate());
+    let navigate = Callback::new(move |(address, options): (String, _)| navigate(&address, options));
+    UrlState { path: location.pathname, query: location.query, navigate }
+}
+
+impl UrlState {
+    pub fn get(self, key: &str) -> Option<String> {
+        self.query.with(|query| query.get(key)).filter(|value| !value.is_empty())
+    }
+
+    pub fn text(self, key: &str) -> String {
+        self.get(key).unwrap_or_default()
+    }
+
+    /// An enum, by its serialized name.
+    pub fn choice<T: DeserializeOwned>(self, key: &str) -> Option<T> {
+        serde_json::from_value(self.get(key)?.into()).ok()
+    }
+
+    pub fn page(self) -> usize {
+        self.text("page").parse().unwrap_or(1)
+    }
+
+    /// This address with some values changed, on its first page. An empty value removes its key.
+    pub fn with(self, changes: &[(&str, &str)]) -> String {
+        let current: Vec<_> = self.query.get().into_iter().collect();
+        let is_kept = |key: &str| key != "page" && changes.iter().all(|(changed, _)| *changed != key);
+        let kept =
+            current.iter().map(|(key, value)| (key.as_ref(), value.as_str())).filter(|(key, _)| is_kept(key));
+        let pairs = kept.chain(changes.iter().copied()).filter(|(_, value)| !value.is_empty());
+        let query: Vec<_> = pairs.map(|(key, value)| format!("{}={}", escape(key), escape(value))).collect();
+        format!("{}{}{}", self.path.get(), if query.is_empty() { "" } else { "?" }, query.join("&"))
+    }
+
+    /// Changes values without adding to the browser's history.
+    pub fn set(self, changes: &[(&str, &str)]) {
+        let options = NavigateOptions { replace: true, scroll: false, ..NavigateOptions::default() };
+        self.navigate.run((untrack(|| self.with(changes)), options));
+    }
+
+    pub fn go(self, address: String) {
+        self.navigate.try_run((address, NavigateOptions::default()));
+    }
+}
