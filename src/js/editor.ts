@@ -76,10 +76,18 @@ function editing(onChange: (text: string) => void): Extension {
     lintGutter(),
     highlightActiveLine(),
     keymap.of([...historyKeymap, indentWithTab]),
+    EditorView.domEventHandlers({ beforeinput: replaceSelection }),
     EditorView.updateListener.of((update) => {
       if (update.docChanged) onChange(update.state.doc.toString());
     }),
   ];
+}
+
+/** Left to itself, Chromium types over a selection with an inline style, which the security policy forbids. */
+function replaceSelection(event: InputEvent, view: EditorView): boolean {
+  if (event.inputType !== "insertText" || event.data === null || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
 }
 
 function diagnostic(text: Text, { line, column, message }: Mark): Diagnostic {
