@@ -44,7 +44,7 @@ test-browser: dist sandbox
 
 bench: dist
 	$(TOOL) cargo build --locked --release --package rollcall-sandbox
-	$(TOOL) scripts/with-browser playwright test --config end2end/bench
+	$(TOOL) scripts/with-browser playwright test --config end2end/bench $(ARGS)
 
 ## The README's picture.
 screenshot: dist sandbox

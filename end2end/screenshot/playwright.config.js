@@ -1,0 +1,5 @@
+import { defineConfig } from "@playwright/test";
+
+import tests from "../playwright.config.js";
+
+export default defineConfig(tests, { testMatch: "*.shot.js" });
