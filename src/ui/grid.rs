@@ -8,8 +8,8 @@ use web_sys::Element;
 pub fn size_class(cells: usize) -> &'static str {
     match cells {
         ..=60 => "cells-large",
-        ..=400 => "cells-medium",
-        ..=1500 => "cells-small",
+        61..=400 => "cells-medium",
+        401..=1500 => "cells-small",
         _ => "cells-tiny",
     }
 }

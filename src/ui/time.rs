@@ -27,8 +27,8 @@ pub fn age(then: i64) -> impl IntoView {
     let clock = use_context::<Clock>();
     move || match clock.map_or(0, |Clock(now)| now.get() - then).max(0) {
         seconds @ ..120 => t!("age-seconds", count = seconds),
-        seconds @ ..7200 => t!("age-minutes", count = seconds / 60),
-        seconds @ ..172_800 => t!("age-hours", count = seconds / 3600),
+        seconds @ 120..7200 => t!("age-minutes", count = seconds / 60),
+        seconds @ 7200..172_800 => t!("age-hours", count = seconds / 3600),
         seconds => t!("age-days", count = seconds / 86_400),
     }
 }

@@ -16,7 +16,7 @@ use crate::{
 #[component]
 pub fn OverviewTab(name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoView {
     view! {
-        <div class="grid grid-cols-1 gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
+        <div class="grid grid-cols-1 gap-4 xl:grid-cols-[minmax(0,1fr)_25rem]">
             <div class="flex flex-col gap-4">
                 {detail.show(|detail| counts(detail.daemon_set.counts))}
                 <NodeGrid name />

@@ -45,9 +45,9 @@ pub fn PodTable(name: StoredValue<Name>) -> impl IntoView {
                             <th scope="col">{t!("column-state")}</th>
                             <th scope="col">{t!("column-pod")}</th>
                             <th scope="col" class="w-1/3">{t!("column-status")}</th>
-                            <th scope="col" class="number">{t!("column-revision")}</th>
+                            <th scope="col" class="number max-lg:hidden">{t!("column-revision")}</th>
                             <th scope="col" class="number">{t!("column-restarts")}</th>
-                            <th scope="col" class="number">{t!("column-age")}</th>
+                            <th scope="col" class="number max-lg:hidden">{t!("column-age")}</th>
                             <th scope="col">{t!("logs")}</th>
                         </tr>
                     </thead>
@@ -101,9 +101,9 @@ fn pod_cells(pod: &PodRow, logs: String) -> impl IntoView + use<> {
             {pod.status.clone()}
             {pod.message.clone().map(|message| view! { <p class="text-xs text-muted wrap-anywhere">{message}</p> })}
         </td>
-        <td class="number">{pod.revision}</td>
+        <td class="number max-lg:hidden">{pod.revision}</td>
         <td class="number" class=("text-warn", pod.restarts > 0)>{pod.restarts}</td>
-        <td class="number text-muted">{age(pod.created)}</td>
+        <td class="number text-muted max-lg:hidden">{age(pod.created)}</td>
         <td><a class="link" href=logs aria-label=t!("logs-of", pod = &pod.name)>{t!("logs")}</a></td>
     }
 }
