@@ -1,6 +1,9 @@
 TOOL := scripts/tool
 BUILT = $(shell . scripts/env.sh && echo "$$CARGO_TARGET_DIR")
 LIBRARIES := --workspace --exclude rollcall
+# Folders too, so that removing a file counts as a change.
+SOURCES := $(shell find src style locales crates/model/src crates/reconciler/src) \
+	$(wildcard Cargo.* crates/*/Cargo.toml public/*.svg) package-lock.json environment.yml
 
 .PHONY: demo run dev dist test check test-crates test-browser bench screenshot format setup scripts-bundle sandbox
 # One build at a time: cargo already uses every core.
@@ -20,9 +23,11 @@ dev: scripts-bundle sandbox
 		$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- cargo leptos watch -- serve
 
 ## One binary with its assets inside. The site is built first, so that the server can embed it.
-dist: scripts-bundle
-	@echo "==> Building the console (about 15 minutes the first time)"
-	$(TOOL) cargo leptos build --release --precompress --frontend-only
+dist: dist/rollcall
+dist/rollcall: $(SOURCES) | scripts-bundle
+	@echo "==> Building the console (about 20 minutes the first time)"
+	$(TOOL) cargo leptos build --release --frontend-only
+	$(TOOL) node scripts/compress.ts target/site
 	$(TOOL) cargo build --locked --release --features ssr --bin rollcall
 	mkdir -p dist && install "$(BUILT)/release/rollcall" dist/rollcall
 
@@ -30,7 +35,7 @@ test: check test-crates test-browser
 
 check: setup
 	$(TOOL) cargo fmt --all --check
-	$(TOOL) shellcheck scripts/* .ci/run
+	$(TOOL) shellcheck $(filter-out %.ts,$(wildcard scripts/*)) .ci/run
 	$(TOOL) tsc
 	$(TOOL) eslint --max-warnings 0
 	$(TOOL) cargo clippy --locked --workspace --all-targets --features ssr -- -D warnings
@@ -40,7 +45,7 @@ test-crates: setup
 	$(TOOL) cargo test --locked $(LIBRARIES)
 
 test-browser: dist sandbox
-	$(TOOL) scripts/with-browser playwright test --config end2end $(ARGS)
+	$(TOOL) scripts/with-browser scripts/with-registry playwright test --config end2end $(ARGS)
 
 bench: dist
 	$(TOOL) cargo build --locked --release --package rollcall-sandbox

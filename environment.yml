@@ -5,6 +5,7 @@ dependencies:
   - rust=1.96.0
   - rust-std-wasm32-unknown-unknown=1.96.0
   - c-compiler
+  - binaryen=121
   - nodejs=22
   - shellcheck=0.11
   - kubernetes-server=1.34.3

@@ -7,7 +7,7 @@ export default defineConfig(
   { ignores: ["public/js", "target", "test-results"] },
   js.configs.recommended,
   {
-    files: ["src/js/**/*.ts"],
+    files: ["**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
