@@ -1,10 +1,12 @@
-import { LIST, button, cells, daemonSet, editor, expect, link, retype, rollOut, test, typeManifest, visit } from "./support/fixtures.js";
+import { readFile } from "node:fs/promises";
+
+import { LIST, button, cells, copyManifest, daemonSet, editor, expect, link, retype, rollOut, test, typeManifest, visit } from "./support/fixtures.js";
 
 const image = (kubectl) => kubectl("get daemonset/agent -o jsonpath={.spec.template.spec.containers[0].image}");
 const secret = (name) => `---\napiVersion: v1\nkind: Secret\nmetadata: {name: ${name}}\n`;
 
 test("a mistake is shown at its line, and the text is kept", async ({ page, namespace }) => {
-  await visit(page, `${LIST}/new?namespace=${namespace}`);
+  await visit(page, `${LIST}/new?view=yaml&namespace=${namespace}`);
   for (const [line, message] of [
     ["          imagePullPolcy: Always", "Unknown field spec.template.spec.containers[0].imagePullPolcy"],
     ["          args: a: b", "YAML syntax error"],
@@ -33,7 +35,7 @@ test("a mistake is shown at its line, and the text is kept", async ({ page, name
 test("a partial failure says what was applied, and the rest can follow", async ({ page, namespace, kubectl }) => {
   await kubectl("create quota few --hard=count/secrets=1");
   await kubectl("wait quota/few --for=jsonpath={.status.used.count/secrets}=0 --timeout=60s");
-  await visit(page, `${LIST}/new?namespace=${namespace}`);
+  await visit(page, `${LIST}/new?view=yaml&namespace=${namespace}`);
   await typeManifest(page, `${secret("a")}${secret("b")}---\n${daemonSet("agent")}`);
   await button(page, "Review plan").click();
   await button(page, "Apply changes").click();
@@ -56,7 +58,7 @@ test("a partial failure says what was applied, and the rest can follow", async (
 
 test("a draft survives other people's changes, and overwrites none unseen", async ({ page, namespace, kubectl }) => {
   await rollOut(kubectl, "agent");
-  await visit(page, `${LIST}/${namespace}/agent/edit`);
+  await visit(page, `${LIST}/${namespace}/agent/edit?view=yaml`);
   await expect(editor(page)).toContainText("agent:1");
   await button(page, "Review plan").click();
   await expect(page.getByText("Nothing would change.")).toBeVisible();
@@ -80,13 +82,57 @@ test("a draft survives other people's changes, and overwrites none unseen", asyn
   expect(await image(kubectl)).toBe("agent:mine");
 });
 
-test("leaving unsaved text asks first", async ({ page }) => {
-  await link(page, "Create DaemonSet").click();
-  await retype(page, "name", "my-agent", "unsaved");
-  page.once("dialog", (dialog) => dialog.dismiss());
-  await link(page, "Cancel").click();
-  await expect(editor(page)).toContainText("name: unsaved");
-  page.once("dialog", (dialog) => dialog.accept());
-  await link(page, "Cancel").click();
-  await expect(page).toHaveURL(LIST);
+test("mistakes are marked while typing, and fields complete with their docs", async ({ page }) => {
+  await link(page, "Create from YAML").click();
+  const problems = page.getByRole("status", { name: "Problems" });
+  await typeManifest(page, daemonSet("agent", { extra: "          resources: {limits: {memory: 512m}}" }));
+  await expect(problems).toContainText("Line 14: “512m” counts thousandths of a byte. Did you mean 512Mi?");
+
+  await typeManifest(page, daemonSet("agent", { extra: "          " }));
+  await page.keyboard.type("imagePullP");
+  await expect(page.getByRole("option", { name: /^imagePullPolicy/, selected: true })).toBeVisible();
+  await expect(page.locator(".cm-completionInfo")).toContainText("Image pull policy. One of Always, Never, IfNotPresent.");
+  await page.getByRole("option", { name: /^imagePullPolicy/ }).click();
+  await page.keyboard.type("Nev");
+  await expect(problems).toContainText("must be one of: Always, IfNotPresent, Never.");
+  await expect(page.locator(".cm-line:has(.cm-lintRange-error)")).toHaveText("          imagePullPolicy: Nev");
+  await page.getByRole("option", { name: "Never" }).click();
+  await expect(problems).toHaveText("No problems found.");
+
+  await page.keyboard.type("\nsecurityContext:\nprivileged: true");
+  await expect(page.locator(".cm-line").last()).toHaveText(/^ {12}privileged: true$/);
+
+  await editor(page).getByText("containers", { exact: true }).hover();
+  await expect(page.locator(".field-docs")).toContainText("containers: []ContainerList of containers belonging to the pod.");
+});
+
+test("a half-typed item is pointed at, and keeps the form closed", async ({ page }) => {
+  await link(page, "Create from YAML").click();
+  for (const [extra, line, list] of [
+    ["        -", 14, "containers[1]"],
+    ["          env:\n            -", 15, "containers[0].env[0]"],
+    ["      volumes:\n        -", 15, "volumes[0]"],
+    ["      tolerations:\n        -", 15, "tolerations[0]"],
+  ]) {
+    const [text, message] = [daemonSet("agent", { extra }), `The item spec.template.spec.${list} is empty`];
+    await typeManifest(page, text);
+    await expect(page.getByRole("status", { name: "Problems" })).toContainText(`Line ${line}: ${message}`);
+    await button(page, "Form").click();
+    await expect(page.getByRole("alert")).toContainText(`Line ${line}${message}`);
+    expect(await copyManifest(page)).toBe(text);
+  }
+});
+
+test("a file is uploaded and downloaded, and one that cannot be read changes nothing", async ({ page }) => {
+  await link(page, "Create from YAML").click();
+  const text = `# 中文\n${daemonSet("uploaded")}`;
+  const upload = (buffer) => page.getByLabel("Upload").setInputFiles({ name: "a.yaml", mimeType: "text/plain", buffer });
+  await upload(Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"));
+  await expect(editor(page)).toContainText("name: uploaded");
+  for (const [bytes, message] of [[Buffer.from([97, 255]), "neither UTF-8"], [Buffer.alloc(5 << 20, 35), "larger than the limit"]]) {
+    await upload(bytes);
+    await expect(page.getByRole("alert")).toContainText(message);
+  }
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
+  expect([download.suggestedFilename(), await readFile(await download.path(), "utf8")]).toEqual(["uploaded.yaml", text]);
 });

@@ -19,7 +19,7 @@ test("a DaemonSet is created, updated, read and deleted", async ({ page, namespa
 
   await test.step("create", async () => {
     await expect(page.getByText("Simulated nodes")).toBeVisible();
-    await link(page, "Create DaemonSet").click();
+    await link(page, "Create from YAML").click();
     await page.getByLabel("Default namespace").fill(namespace);
     await typeManifest(page, daemonSet("agent"));
     await button(page, "Review plan").click();

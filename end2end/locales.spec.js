@@ -32,6 +32,8 @@ test("the messages are exactly those that the code asks for", () => {
     ...[...source.matchAll(/\bt!\(\s*"([\w-]+)"/g)].map((found) => found[1]),
     ...variants("problem.rs", "Problem", "problem"),
     ...variants("problem.rs", "Warning", "warning"),
+    ...variants("form/check.rs", "Flaw", "flaw"),
+    ...[...read("crates/model/src/template/mod.rs").matchAll(/\("([\w-]+)", include_str/g)].flatMap(([, key]) => [`template-${key}`, `template-${key}-help`]),
     ...variants("change.rs", "Action", "action"),
     ...variants("change.rs", "Action", "done"),
     ...variants("change.rs", "Impact", "impact"),
@@ -40,5 +42,7 @@ test("the messages are exactly those that the code asks for", () => {
     ...variants("view/state.rs", "Health", "health"),
     ...variants("view/state.rs", "NodeState", "node"),
   ];
-  expect([...new Set(used)].sort()).toEqual([...messages("en").keys()].sort());
+  // The model's own tests compare the form's fields with their messages.
+  const sorted = (keys) => [...new Set(keys)].filter((key) => !key.startsWith("field-")).sort();
+  expect(sorted(used)).toEqual(sorted(messages("en").keys()));
 });

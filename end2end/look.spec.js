@@ -1,6 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 
 import { LIST, button, expect, link, rollOut, test, visit } from "./support/fixtures.js";
+import { field } from "./support/form.js";
 
 for (const [colorScheme, width] of [["light", 1440], ["dark", 768]]) {
   test(`every page passes axe and fits, ${colorScheme} at ${width} pixels`, async ({ page, namespace, kubectl }) => {
@@ -27,8 +28,20 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 768]]) {
     await button(page, "Delete DaemonSet").click();
     await check(page.getByText("pods will be deleted"));
     await button(page, "Cancel").click();
-    await visit(page, `${LIST}/new`);
-    await check(page.getByText("busybox"));
+    await button(page, "Edit labels").click();
+    await check(button(page, "Add annotation"));
+    await button(page, "Cancel").click();
+    await link(page, "Templates").click();
+    await check(page.getByText("My templates"));
+    await page.getByRole("link", { name: "Log collector" }).click();
+    await check(button(page, "Add pod label"));
+    await button(page, "Next step").click();
+    await check(button(page, "Add container"));
+    await button(page, "Next step").click();
+    await field(page, "Node name").click();
+    await check(page.getByRole("option", { name: "gpu-1" }));
+    await button(page, "YAML").click();
+    await check(page.getByText("fluent-bit"));
     await button(page, "Review plan").click();
     await check(page.locator("ins"));
   });

@@ -6,7 +6,7 @@ test("a lost API server shows over stale data, and the page recovers by itself",
   await visit(page, `${LIST}/${namespace}/agent`);
   await expect(legend(page)).toContainText(`Ready ${WORKERS}`);
   const editing = await context.newPage();
-  await visit(editing, `${LIST}/${namespace}/agent/edit`);
+  await visit(editing, `${LIST}/${namespace}/agent/edit?view=yaml`);
   await retype(editing, "image", "agent:1", "agent:2");
 
   await sandbox.tell("stop-api");
@@ -39,7 +39,7 @@ test("a restarted console is picked up once the new link is opened", async ({ pa
   await expect(page.getByRole("alert")).toContainText("Cannot reach Rollcall");
 
   await kubectl("label daemonset/agent while=away");
-  const second = await startConsole(sandbox.kubeconfig, new URL(first.origin).host);
+  const second = await startConsole(sandbox.kubeconfig, { listen: new URL(first.origin).host });
   await visit(await context.newPage(), second.link);
   await expect(page.getByText("while=away")).toBeVisible();
   await expect(page.getByRole("alert")).toBeHidden();

@@ -12,6 +12,7 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     locale: "en-US",
+    permissions: ["clipboard-read", "clipboard-write"],
     actionTimeout: 60_000,
     screenshot: "only-on-failure",
     launchOptions: { executablePath: process.env.ROLLCALL_CHROMIUM, args: ["--no-proxy-server"] },

@@ -1,6 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 
 import { WORKERS, button, expect, legend, link, rollOut, test, visit } from "./support/fixtures.js";
+import { field, step } from "./support/form.js";
 import { startConsole } from "./support/processes.js";
 
 test("a user with rights in one namespace names it and works there", async ({ page, sandbox, namespace, kubectl }) => {
@@ -22,6 +23,16 @@ test("a user with rights in one namespace names it and works there", async ({ pa
   await expect(page.getByText("You need “list” and “watch” on events here.")).toBeVisible();
   await button(page, "Delete DaemonSet").click();
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText('cannot delete resource "daemonsets"');
+
+  await button(page, "Cancel").click();
+  await link(page, "Edit").click();
+  await expect(page.getByText("You need “list” and “watch” on nodes here.")).toBeVisible();
+  await step(page, "Scheduling");
+  await field(page, "Service account").pressSequentially("typed");
+  await expect(page.getByText("No suggestions, but you can type a value. Forbidden")).toBeVisible();
+  await button(page, "Review plan").click();
+  await expect(page.getByRole("alert")).toContainText('cannot update resource "daemonsets"');
+  await expect(field(page, "Service account")).toHaveValue("typed");
 
   await page.goto("about:blank");
   await server.stop();

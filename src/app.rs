@@ -8,7 +8,7 @@ use leptos_router::{
 
 use crate::{
     live,
-    pages::{NoSuchPage, cluster::Frame, daemonsets, logs::LogsPage},
+    pages::{NoSuchPage, authoring, cluster::Frame, daemonsets, logs::LogsPage, templates::TemplatesPage},
     ui::time::provide_clock,
 };
 
@@ -20,9 +20,10 @@ pub fn App() -> impl IntoView {
             <Routes fallback=NoSuchPage>
                 <ParentRoute path=path!("/clusters/:cluster") view=Frame>
                     <Route path=path!("daemonsets") view=daemonsets::ListPage />
-                    <Route path=path!("daemonsets/new") view=daemonsets::CreatePage />
+                    <Route path=path!("daemonsets/new") view=authoring::CreatePage />
                     <Route path=path!("daemonsets/:namespace/:name") view=daemonsets::DetailPage />
-                    <Route path=path!("daemonsets/:namespace/:name/edit") view=daemonsets::EditPage />
+                    <Route path=path!("daemonsets/:namespace/:name/edit") view=authoring::EditPage />
+                    <Route path=path!("templates") view=TemplatesPage />
                     <Route path=path!("pods/:namespace/:name/logs") view=LogsPage />
                 </ParentRoute>
             </Routes>

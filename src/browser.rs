@@ -1,6 +1,7 @@
 //! Bindings to `js/bridge.ts`. They work only in the browser, so call them from effects and event handlers.
 
 use wasm_bindgen::prelude::*;
+use web_sys::js_sys::Function;
 
 #[wasm_bindgen(raw_module = "../js/bridge.js")]
 extern "C" {
@@ -15,10 +16,9 @@ extern "C" {
     pub fn mount_editor(
         parent: &web_sys::Element,
         label: &str,
-        leave_question: &str,
         on_change: JsValue,
+        on_ask: JsValue,
     ) -> Editor;
-    /// Replaces the text. What is shown this way counts as saved.
     #[wasm_bindgen(method)]
     pub fn show(this: &Editor, text: &str);
     #[wasm_bindgen(method)]
@@ -28,6 +28,24 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
 
+    /// Returns a function that ends the guard.
+    #[wasm_bindgen(js_name = guardLeaving)]
+    pub fn guard_leaving(question: &str, would_lose_work: JsValue) -> Function;
+    #[wasm_bindgen(js_name = recallDraft)]
+    pub fn recall_draft(key: &str) -> Option<String>;
+    /// Returns whether it worked. Without a draft, it removes the stored one.
+    #[wasm_bindgen(js_name = storeDraft)]
+    pub fn store_draft(key: &str, draft: Option<String>) -> bool;
+
+    /// Reads the first bytes of the file that was chosen in this input.
+    #[wasm_bindgen(js_name = readChosenFile)]
+    pub fn read_chosen_file(input: &web_sys::HtmlInputElement, most_bytes: usize, on_read: JsValue);
+    pub fn download(name: &str, text: &str);
+    /// Once the page has been drawn, moves the focus to the first control in what `selector` finds.
+    #[wasm_bindgen(js_name = focusWithin)]
+    pub fn focus_within(selector: &str);
+    #[wasm_bindgen(js_name = scrollToId)]
+    pub fn scroll_to_id(id: &str);
     #[wasm_bindgen(js_name = copyText)]
     pub fn copy_text(text: &str, on_copied: JsValue);
     #[wasm_bindgen(js_name = setLanguage)]

@@ -57,16 +57,19 @@ impl Language {
 }
 
 pub fn text(key: &str, arguments: Vec<(&str, FluentValue<'_>)>) -> String {
+    optional(key, arguments).unwrap_or_else(|| key.into())
+}
+
+/// For a message that need not exist.
+pub fn optional(key: &str, arguments: Vec<(&str, FluentValue<'_>)>) -> Option<String> {
     thread_local! {
         static ENGLISH: FluentBundle<FluentResource> = Language::English.bundle(include_str!("../locales/en.ftl"));
         static CHINESE: FluentBundle<FluentResource> = Language::Chinese.bundle(include_str!("../locales/zh-CN.ftl"));
     }
     let bundle = if Language::current() == Language::Chinese { &CHINESE } else { &ENGLISH };
-    bundle.with(|bundle| match bundle.get_message(key).and_then(|message| message.value()) {
-        Some(pattern) => {
-            bundle.format_pattern(pattern, Some(&FluentArgs::from_iter(arguments)), &mut Vec::new()).into()
-        }
-        None => key.into(),
+    bundle.with(|bundle| {
+        let pattern = bundle.get_message(key)?.value()?;
+        Some(bundle.format_pattern(pattern, Some(&FluentArgs::from_iter(arguments)), &mut Vec::new()).into())
     })
 }
 

@@ -1,13 +1,11 @@
 // How fast pages come, and how much they weigh, on a large sandbox.
 
-import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
 
 import { expect, test } from "@playwright/test";
 
 import { daemonSet, untilReady } from "../support/fixtures.js";
-import { startConsole, startSandbox } from "../support/processes.js";
+import { serve, startConsole, startSandbox } from "../support/processes.js";
 import { medians, milliseconds, report } from "./measure.js";
 
 const NODES = Number(process.env.ROLLCALL_BENCH_NODES ?? 1000);
@@ -39,11 +37,9 @@ async function load(browser, storageState, address) {
 }
 
 /** The floor for any page: 50 rows, with no style and no script. */
-async function serveStaticTable() {
+function serveStaticTable() {
   const html = `<!DOCTYPE html><html data-interactive><table><tbody>${`<tr>${"<td>worker-0001</td>".repeat(8)}</tr>`.repeat(50)}</table>`;
-  const server = createServer((_, response) => response.setHeader("content-type", "text/html").end(html)).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  return server;
+  return serve((_, response) => response.setHeader("content-type", "text/html").end(html));
 }
 
 async function fill(sandbox) {
@@ -62,7 +58,7 @@ test(`pages on ${NODES} nodes with ${NODES * DAEMON_SETS} pods`, async ({ browse
   const [detail, floor] = [`${server.origin}${LIST}/default/agent-0`, await serveStaticTable()];
 
   report("Pages in Chromium, with an empty cache", {
-    "static table": await medians(() => load(browser, cookies, `http://127.0.0.1:${floor.address().port}`)),
+    "static table": await medians(() => load(browser, cookies, `http://${floor.host}`)),
     "DaemonSet list": await medians(() => load(browser, cookies, server.origin + LIST)),
     "one DaemonSet": await medians(() => load(browser, cookies, detail)),
   });
@@ -74,7 +70,7 @@ test(`pages on ${NODES} nodes with ${NODES * DAEMON_SETS} pods`, async ({ browse
   const peak = (await readFile(`/proc/${server.pid}/status`, "utf8")).match(/VmHWM:\s+(\d+)/)[1];
   report("The server", { rollcall: { "start to ready, ms": Math.round(filling), "peak memory, MB": Math.round(peak * 1.024e-3) } });
 
-  floor.close();
+  await floor.stop();
   await server.stop();
   await sandbox.stop();
 });

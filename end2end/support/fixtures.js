@@ -94,6 +94,15 @@ export async function typeManifest(page, text) {
   await page.keyboard.insertText(text);
 }
 
+/** The whole text, by the Copy button: CodeMirror draws only the lines in view. */
+export async function copyManifest(page) {
+  await expect(editor(page)).toContainText(/\w/);
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await page.getByRole("button", { name: /^Cop(y YAML|ied)$/ }).click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).not.toBe("");
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
 /** Types over the value on the editor's first line that reads `key: value`. */
 export async function retype(page, key, value, next) {
   await editor(page).locator(".cm-line", { hasText: `${key}: ${value}` }).first().click();
@@ -102,8 +111,8 @@ export async function retype(page, key, value, next) {
   await page.keyboard.type(next);
 }
 
-/** The text of each cell of a table's body. */
+/** The text of each cell of a table's body, without the checkboxes. */
 export function cells(page, name) {
   const rows = page.getByRole("table", { name }).locator("tbody tr");
-  return rows.evaluateAll((found) => found.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
+  return rows.evaluateAll((found) => found.map((row) => [...row.cells].filter((cell) => !cell.querySelector("input")).map((cell) => cell.textContent.trim())));
 }

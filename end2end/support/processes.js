@@ -2,6 +2,7 @@
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -23,7 +24,7 @@ export function run(program, args, { input = "", env = {} } = {}) {
   });
 }
 
-function start(program, args) {
+export function start(program, args) {
   const child = spawn(program, args, { env: environment, cwd: tmpdir() });
   const closed = once(child, "close");
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
@@ -64,8 +65,15 @@ export async function startSandbox(args, profile = "debug") {
   };
 }
 
-export async function startConsole(kubeconfig, listen = "127.0.0.1:0") {
-  const { child, nextLine, stop } = start(ROLLCALL, ["serve", "--kubeconfig", kubeconfig, "--listen", listen]);
+export async function startConsole(kubeconfig, { listen = "127.0.0.1:0", flags = [] } = {}) {
+  const { child, nextLine, stop } = start(ROLLCALL, ["serve", "--kubeconfig", kubeconfig, "--listen", listen, ...flags]);
   const link = await nextLine();
   return { link, origin: new URL(link).origin, pid: child.pid, stop };
+}
+
+/** A server of the test's own, on loopback. */
+export async function serve(handler) {
+  const server = createServer(handler).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return { host: `127.0.0.1:${server.address().port}`, stop: () => new Promise((resolve) => server.close(resolve).closeAllConnections()) };
 }

@@ -11,7 +11,7 @@ use std::{
 };
 
 use clap::{Args, Parser};
-use rollcall_reconciler::{Cluster, ConnectError};
+use rollcall_reconciler::{Cluster, ConnectError, RegistryError};
 use tracing_subscriber::EnvFilter;
 
 /// A console for operators who run DaemonSets on Kubernetes.
@@ -44,6 +44,8 @@ impl Target {
 enum Error {
     #[error(transparent)]
     Connect(#[from] ConnectError),
+    #[error(transparent)]
+    Registry(#[from] RegistryError),
     #[error("--auth local serves loopback only, and {0} is not a loopback address")]
     NotLoopback(SocketAddr),
     #[error("cannot listen on {address}: {source}; pick another address with --listen")]

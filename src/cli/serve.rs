@@ -3,11 +3,13 @@
 use std::{
     io::{self, Write},
     net::{SocketAddr, ToSocketAddrs},
+    path::PathBuf,
     sync::Arc,
 };
 
 use axum::serve::ListenerExt;
 use clap::{Args, ValueEnum};
+use rollcall_reconciler::Registries;
 use tokio::net::TcpListener;
 
 use super::{Error, Target};
@@ -23,6 +25,15 @@ pub struct Arguments {
     /// How users sign in
     #[arg(long, env = "ROLLCALL_AUTH", default_value = "local", value_name = "MODE")]
     auth: Auth,
+    /// A registry for the image picker: its URL, or NAME=URL if images call it by another name. Repeatable
+    #[arg(long = "registry", env = "ROLLCALL_REGISTRY", value_delimiter = ',', value_name = "URL")]
+    registries: Vec<String>,
+    /// A Docker config.json with the registries' credentials
+    #[arg(long, env = "ROLLCALL_REGISTRY_AUTH", value_name = "FILE", requires = "registries")]
+    registry_auth: Option<PathBuf>,
+    /// Further certificate authorities to trust for the registries, in PEM
+    #[arg(long, env = "ROLLCALL_REGISTRY_CA", value_name = "FILE", requires = "registries")]
+    registry_ca: Option<PathBuf>,
 }
 
 #[derive(Clone, ValueEnum)]
@@ -36,10 +47,13 @@ fn address(text: &str) -> Result<SocketAddr, String> {
     first.ok_or_else(|| "expected a host and a port, such as 127.0.0.1:4710".into())
 }
 
-pub async fn run(Arguments { target, listen: address, auth: Auth::Local }: Arguments) -> Result<(), Error> {
+pub async fn run(arguments: Arguments) -> Result<(), Error> {
+    let Arguments { target, listen: address, auth: Auth::Local, registries, registry_auth, registry_ca } =
+        arguments;
     if !address.ip().is_loopback() {
         return Err(Error::NotLoopback(address));
     }
+    let registries = Registries::new(&registries, registry_auth.as_deref(), registry_ca.as_deref())?;
     let cluster = Arc::new(target.connect().await?);
     let listener = TcpListener::bind(address).await.map_err(|source| Error::Listen { address, source })?;
     let auth = Arc::new(LocalAuth::new(listener.local_addr()?)?);
@@ -48,5 +62,5 @@ pub async fn run(Arguments { target, listen: address, auth: Auth::Local }: Argum
     writeln!(io::stdout(), "{}", auth.link())?;
     // Small socket messages would otherwise wait for each other's acknowledgement.
     let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
-    Ok(axum::serve(listener, router(cluster, auth)).await?)
+    Ok(axum::serve(listener, router(cluster, registries, auth)).await?)
 }

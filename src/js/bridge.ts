@@ -1,6 +1,11 @@
 // The browser APIs that the Rust side calls; see src/browser.rs.
 
+import type { Ask } from "./assist";
 import type { Editor, EditorOptions } from "./editor";
+
+export { recallDraft, storeDraft } from "./drafts";
+export { download, readChosenFile } from "./files";
+export { guardLeaving } from "./leave-guard";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
@@ -47,10 +52,10 @@ export function openSocket(
 export function mountEditor(
   parent: HTMLElement,
   label: string,
-  leaveQuestion: string,
   onChange: EditorOptions["onChange"],
+  ask: Ask | undefined,
 ): Editor {
-  const ready = import("./editor").then(({ createEditor }) => createEditor({ parent, label, leaveQuestion, onChange }));
+  const ready = import("./editor").then(({ createEditor }) => createEditor({ parent, label, onChange, ask }));
   const later = (call: (editor: Editor) => void): void => void ready.then(call);
   return {
     show: (text) => later((editor) => editor.show(text)),
@@ -58,6 +63,20 @@ export function mountEditor(
     reveal: (line, column) => later((editor) => editor.reveal(line, column)),
     destroy: () => later((editor) => editor.destroy()),
   };
+}
+
+export function focusWithin(selector: string): void {
+  const asker = document.activeElement;
+  requestAnimationFrame(() => {
+    const found = document.querySelector(selector);
+    // A quick hand may have moved on already.
+    if (!found || ![asker, document.body].includes(document.activeElement)) return;
+    (found.querySelector<HTMLElement>("input, textarea, select") ?? found.querySelector("button"))?.focus();
+  });
+}
+
+export function scrollToId(id: string): void {
+  document.getElementById(id)?.scrollIntoView({ block: "nearest" });
 }
 
 export function copyText(text: string, onCopied: (text: string) => void): void {

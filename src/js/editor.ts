@@ -2,21 +2,21 @@
 
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
-import { foldGutter, syntaxHighlighting } from "@codemirror/language";
+import { type IndentContext, foldGutter, indentService, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, type Text, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
-import { guardLeaving } from "./leave-guard";
+import { type Ask, assistance } from "./assist";
 
 export interface EditorOptions {
   parent: HTMLElement;
   label: string;
-  leaveQuestion: string;
   /** Without it the editor is read-only. */
   onChange: ((text: string) => void) | undefined;
+  ask: Ask | undefined;
 }
 
 export interface Editor {
@@ -29,10 +29,11 @@ export interface Editor {
 interface Mark {
   line: number;
   column: number;
+  severity: "error" | "warning";
   message: string;
 }
 
-export function createEditor({ parent, label, leaveQuestion, onChange }: EditorOptions): Editor {
+export function createEditor({ parent, label, onChange, ask }: EditorOptions): Editor {
   const view = new EditorView({
     parent,
     extensions: [
@@ -44,15 +45,15 @@ export function createEditor({ parent, label, leaveQuestion, onChange }: EditorO
       syntaxHighlighting(classHighlighter),
       keymap.of([...defaultKeymap, ...searchKeymap]),
       onChange ? editing(onChange) : EditorState.readOnly.of(true),
+      ask ? assistance(ask) : [],
     ],
   });
-  let saved = view.state.doc;
-  const stopGuarding = guardLeaving(leaveQuestion, () => !view.state.doc.eq(saved));
   return {
     show(text: string): void {
       const changes = { from: 0, to: view.state.doc.length, insert: text };
-      if (text !== view.state.doc.toString()) view.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
-      saved = view.state.doc;
+      // An upload can be undone. The first text cannot.
+      const annotations = Transaction.addToHistory.of(view.state.doc.length > 0);
+      if (text !== view.state.doc.toString()) view.dispatch({ changes, annotations });
     },
     mark(marksJson: string): void {
       const marks = JSON.parse(marksJson) as Mark[];
@@ -64,7 +65,6 @@ export function createEditor({ parent, label, leaveQuestion, onChange }: EditorO
       view.focus();
     },
     destroy(): void {
-      stopGuarding();
       view.destroy();
     },
   };
@@ -74,6 +74,7 @@ function editing(onChange: (text: string) => void): Extension {
   return [
     history(),
     lintGutter(),
+    indentService.of(indentation),
     highlightActiveLine(),
     keymap.of([...historyKeymap, indentWithTab]),
     EditorView.domEventHandlers({ beforeinput: replaceSelection }),
@@ -83,6 +84,14 @@ function editing(onChange: (text: string) => void): Extension {
   ];
 }
 
+/** A new line starts under the key above it, or one step in if that key has opened a block. */
+function indentation(context: IndentContext, position: number): number | undefined {
+  if (context.simulatedBreak !== position) return undefined;
+  const [, margin = "", content = ""] = /^((?: |- )*)(.*)/.exec(context.lineAt(position, -1).text) ?? [];
+  const isKey = /^[^\s:]+:(\s|$)/.test(content);
+  return isKey ? margin.length + (/:\s*([|>][+-]?)?$/.test(content) ? context.unit : 0) : undefined;
+}
+
 /** Left to itself, Chromium types over a selection with an inline style, which the security policy forbids. */
 function replaceSelection(event: InputEvent, view: EditorView): boolean {
   if (event.inputType !== "insertText" || event.data === null || view.state.selection.main.empty) return false;
@@ -90,9 +99,11 @@ function replaceSelection(event: InputEvent, view: EditorView): boolean {
   return true;
 }
 
-function diagnostic(text: Text, { line, column, message }: Mark): Diagnostic {
+function diagnostic(text: Text, { line, column, severity, message }: Mark): Diagnostic {
   const from = offset(text, line, column);
-  return { from, to: text.lineAt(from).to, severity: "error", message };
+  const { from: start, to } = text.lineAt(from);
+  // A missing value has no width, so its whole line is marked.
+  return { from: from < to ? from : start, to, severity, message };
 }
 
 /** Columns count characters, and CodeMirror counts UTF-16 units. */

@@ -7,7 +7,7 @@ export function guardLeaving(question: string, isUnsaved: () => boolean): () => 
     if (isUnsaved()) event.preventDefault();
   };
   const onClick = (event: MouseEvent): void => {
-    const followsLink = event.target instanceof Element && event.target.closest("a[href]") !== null;
+    const followsLink = event.target instanceof Element && event.target.closest("a[href]:not([download])") !== null;
     const opensTab = event.ctrlKey || event.metaKey || event.shiftKey;
     if (followsLink && !opensTab && isUnsaved() && !confirm(question)) event.preventDefault();
   };

@@ -1,10 +1,14 @@
 //! One folder for each feature, with its components and its server functions.
 
+pub mod authoring;
 mod change;
 pub mod cluster;
 pub mod daemonsets;
+mod form;
 pub mod logs;
+mod remote;
 pub mod route;
+pub mod templates;
 
 use leptos::prelude::*;
 

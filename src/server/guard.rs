@@ -8,7 +8,6 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
 };
-use rollcall_reconciler::{Caller, Cluster};
 use subtle::ConstantTimeEq;
 
 use super::{Session, page};
@@ -74,14 +73,14 @@ pub async fn sign_in(
 }
 
 pub async fn require_sign_in(
-    State((auth, cluster)): State<(Arc<LocalAuth>, Arc<Cluster>)>,
+    State((auth, session)): State<(Arc<LocalAuth>, Session)>,
     mut request: Request,
     next: Next,
 ) -> Response {
     if !is_secret(cookie(request.headers(), &auth.cookie_name()), &auth.cookie) {
         return page::signed_out(request.headers());
     }
-    request.extensions_mut().insert(Session::new(Caller::Local, cluster));
+    request.extensions_mut().insert(session);
     next.run(request).await
 }
 

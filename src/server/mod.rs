@@ -12,7 +12,7 @@ use axum::{Extension, Router, http::StatusCode, middleware, response::Redirect, 
 use leptos::config::LeptosOptions;
 use leptos_axum::{LeptosRoutes, generate_route_list, render_app_to_stream};
 use rollcall_model::manifest;
-use rollcall_reconciler::Cluster;
+use rollcall_reconciler::{Caller, Cluster, Registries};
 use tower_http::limit::RequestBodyLimitLayer;
 
 pub use self::{guard::LocalAuth, session::Session};
@@ -21,7 +21,7 @@ use crate::{app::App, paths};
 /// Room for the largest manifest and the text that its edit started from, once JSON has escaped both.
 const MAX_BODY_BYTES: usize = 4 * manifest::MAX_BYTES;
 
-pub fn router(cluster: Arc<Cluster>, auth: Arc<LocalAuth>) -> Router {
+pub fn router(cluster: Arc<Cluster>, registries: Registries, auth: Arc<LocalAuth>) -> Router {
     let options = LeptosOptions::builder().output_name("rollcall").build();
     let home = get(async |Extension(session): Extension<Session>| {
         Redirect::to(&paths::daemon_sets(session.cluster_name()))
@@ -35,7 +35,7 @@ pub fn router(cluster: Arc<Cluster>, auth: Arc<LocalAuth>) -> Router {
         .with_state(options)
         .layer(RequestBodyLimitLayer::new(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(
-            (Arc::clone(&auth), Arc::clone(&cluster)),
+            (Arc::clone(&auth), Session::new(Caller::Local, Arc::clone(&cluster), Arc::new(registries))),
             guard::require_sign_in,
         ));
     let readiness = async move || match cluster.is_filled() {

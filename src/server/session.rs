@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use axum::http::request::Parts;
 use rollcall_model::{problem::Problem, view::Topic};
-use rollcall_reconciler::{Caller, Cluster};
+use rollcall_reconciler::{Caller, Cluster, Registries};
 use serde_json::{Value, json};
 
 #[derive(Clone)]
 pub struct Session {
     pub caller: Caller,
+    pub registries: Arc<Registries>,
     cluster: Arc<Cluster>,
 }
 
 impl Session {
-    pub(super) fn new(caller: Caller, cluster: Arc<Cluster>) -> Self {
-        Self { caller, cluster }
+    pub(super) fn new(caller: Caller, cluster: Arc<Cluster>, registries: Arc<Registries>) -> Self {
+        Self { caller, registries, cluster }
     }
 
     /// Of the request that a page or a server function is answering.
@@ -27,6 +28,15 @@ impl Session {
     pub fn enter(cluster: &str) -> Result<(Caller, Arc<Cluster>), Problem> {
         let session = Self::current().ok_or(Problem::Unauthorized)?;
         Ok((session.caller.clone(), Arc::clone(session.cluster(cluster)?)))
+    }
+
+    /// The whole of a server function that only reads.
+    pub async fn read<T, F: Future<Output = Result<T, Problem>>>(
+        cluster: &str,
+        read: impl FnOnce(Caller, Arc<Cluster>) -> F,
+    ) -> Result<T, Problem> {
+        let (caller, cluster) = Self::enter(cluster)?;
+        read(caller, cluster).await
     }
 
     pub fn cluster_name(&self) -> &str {

@@ -17,3 +17,24 @@ pub fn CopyButton(label: String, #[prop(into)] text: Signal<String>) -> impl Int
         </button>
     }
 }
+
+/// Saves `text` as `<name>.yaml`.
+#[component]
+pub fn DownloadButton(name: Signal<String>, #[prop(into)] text: Signal<String>) -> impl IntoView {
+    let download = move |_| browser::download(&format!("{}.yaml", name.get()), &text.read());
+    view! { <button type="button" class="button" on:click=download>{t!("download")}</button> }
+}
+
+/// A button that shows only a sign.
+pub fn icon_button(
+    sign: &'static str,
+    label: String,
+    disabled: Signal<bool>,
+    on_click: impl Fn() + 'static,
+) -> impl IntoView {
+    view! {
+        <button type="button" class="button plain" aria-label=label.clone() title=label.clone() disabled=disabled on:click=move |_| on_click()>
+            {sign}
+        </button>
+    }
+}

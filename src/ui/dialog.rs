@@ -2,11 +2,16 @@ use leptos::{html, prelude::*};
 
 /// A modal dialog, open for as long as it is rendered. Escape calls `on_close`.
 #[component]
-pub fn Dialog(title: String, on_close: Callback<()>, children: Children) -> impl IntoView {
+pub fn Dialog(
+    title: String,
+    on_close: Callback<()>,
+    #[prop(optional)] wide: bool,
+    children: Children,
+) -> impl IntoView {
     let element = NodeRef::<html::Dialog>::new();
     Effect::new(move |_| element.get().map(|dialog| dialog.show_modal()));
     view! {
-        <dialog node_ref=element class="dialog" aria-labelledby="dialog-title" on:close=move |_: web_sys::Event| on_close.run(())>
+        <dialog node_ref=element class="dialog" class:wide=wide aria-labelledby="dialog-title" on:close=move |_: web_sys::Event| on_close.run(())>
             <h2 id="dialog-title" class="text-base font-semibold wrap-anywhere">{title}</h2>
             {children()}
         </dialog>

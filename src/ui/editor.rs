@@ -3,20 +3,39 @@
 use leptos::{html, prelude::*};
 use rollcall_model::problem::Place;
 use serde_json::{Value, json};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
+use web_sys::js_sys::Function;
 
-use crate::{browser, i18n::t};
+use crate::browser;
 
-/// `saved` is the text to start from. Leaving the page asks first while the editor holds anything else.
-/// Without `draft`, which receives every edit, the editor is read-only.
+#[derive(Clone, PartialEq)]
+pub struct Mark {
+    pub place: Place,
+    pub is_error: bool,
+    pub message: String,
+}
+
+/// A request for what can be typed at the cursor.
+pub struct Question {
+    pub before: String,
+    pub after: String,
+    reply: Function,
+}
+
+impl Question {
+    pub fn answer(self, hints: &impl serde::Serialize) {
+        _ = self.reply.call1(&JsValue::NULL, &json!(hints).to_string().into());
+    }
+}
+
+/// Without `on_change` it is read-only.
 #[component]
 pub fn YamlEditor(
     label: String,
-    #[prop(into)] saved: Signal<String>,
-    #[prop(optional)] draft: Option<RwSignal<String>>,
-    /// Errors to underline.
-    #[prop(optional, into)]
-    marks: Signal<Vec<(Place, String)>>,
+    #[prop(into)] text: Signal<String>,
+    #[prop(optional)] on_change: Option<Callback<String>>,
+    #[prop(optional)] on_ask: Option<Callback<Question>>,
+    #[prop(optional, into)] marks: Signal<Vec<Mark>>,
     /// The cursor goes there whenever this is set.
     #[prop(optional, into)]
     cursor: Signal<Option<Place>>,
@@ -24,13 +43,19 @@ pub fn YamlEditor(
     let parent = NodeRef::<html::Div>::new();
     Effect::new(move || {
         let Some(parent) = parent.get() else { return };
-        let on_change =
-            draft.map_or(JsValue::UNDEFINED, |draft| browser::callback(move |text| _ = draft.try_set(text)));
+        let on_change = on_change.map(|on_change| browser::callback(move |text| _ = on_change.try_run(text)));
+        let on_ask = on_ask.map(|on_ask| {
+            let ask = move |before, after, reply| _ = on_ask.try_run(Question { before, after, reply });
+            Closure::<dyn Fn(String, String, Function)>::new(ask).into_js_value()
+        });
         let editor =
-            StoredValue::new_local(browser::mount_editor(&parent, &label, &t!("editor-leave"), on_change));
-        Effect::new(move || editor.read_value().show(&saved.read()));
+            StoredValue::new_local(browser::mount_editor(&parent, &label, on_change.into(), on_ask.into()));
+        Effect::new(move || editor.read_value().show(&text.read()));
         Effect::new(move || {
-            let mark = |(place, message): (Place, String)| json!({ "line": place.line, "column": place.column, "message": message });
+            let mark = |Mark { place, is_error, message }| {
+                let severity = if is_error { "error" } else { "warning" };
+                json!({ "line": place.line, "column": place.column, "severity": severity, "message": message })
+            };
             editor.read_value().mark(&marks.get().into_iter().map(mark).collect::<Value>().to_string());
         });
         Effect::new(move |_| cursor.get().map(|place| editor.read_value().reveal(place.line, place.column)));

@@ -23,7 +23,7 @@ pub fn PageHeading(
             <div class="flex min-h-9 flex-wrap items-center gap-3">
                 <h1 class="text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
                 {status.run()}
-                <div class="ml-auto flex items-center gap-2">{children.map(|children| children())}</div>
+                <div class="ml-auto flex flex-wrap items-center gap-2">{children.map(|children| children())}</div>
             </div>
         </header>
     }

@@ -9,5 +9,6 @@ pub mod grid;
 pub mod heading;
 pub mod notice;
 pub mod table;
+pub mod textbox;
 pub mod time;
 pub mod url;

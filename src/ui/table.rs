@@ -1,4 +1,4 @@
-//! Sortable headings and paging.
+//! Sortable headings, paging and selection.
 
 use leptos::prelude::*;
 use rollcall_model::view::Page;
@@ -41,4 +41,53 @@ pub fn pager<T>(url: UrlState, page: &Page<T>) -> Option<impl IntoView + use<T>>
             </nav>
         }
     })
+}
+
+/// The rows that are ticked. It outlasts paging and filtering.
+pub struct Selection<T: Send + Sync + 'static>(RwSignal<Vec<T>>);
+
+impl<T: Send + Sync> Clone for Selection<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Send + Sync> Copy for Selection<T> {}
+
+impl<T: Clone + PartialEq + Send + Sync> Selection<T> {
+    pub fn new() -> Self {
+        Self(RwSignal::new(Vec::new()))
+    }
+
+    pub fn count(self) -> usize {
+        self.0.read().len()
+    }
+
+    pub fn items(self) -> Vec<T> {
+        self.0.get()
+    }
+
+    pub fn clear(self) {
+        self.0.set(Vec::new());
+    }
+
+    /// Ticks all of `items` at once.
+    pub fn checkbox(self, label: String, items: Vec<T>) -> impl IntoView {
+        let watched = items.clone();
+        let change = move |is_on: bool| {
+            self.0.update(|all| {
+                all.retain(|item| !items.contains(item));
+                all.extend(items.iter().filter(|_| is_on).cloned());
+            });
+        };
+        view! {
+            <input
+                type="checkbox"
+                class="align-middle"
+                aria-label=label
+                prop:checked=move || watched.iter().all(|item| self.0.read().contains(item))
+                on:change:target=move |event| change(event.target().checked())
+            />
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Ages, by the server's clock: the browser's may be wrong.
+//! Ages and pauses.
 
 use std::time::Duration;
 
@@ -7,6 +7,7 @@ use web_sys::js_sys::Date;
 
 use crate::i18n::t;
 
+/// The server's clock: the browser's may be wrong.
 #[derive(Clone, Copy)]
 struct Clock(RwSignal<i64>);
 
@@ -19,6 +20,16 @@ pub fn provide_clock(server_now: i64) {
             move || now.set(server_now + ((Date::now() - loaded) / 1000.0) as i64),
             Duration::from_secs(1),
         );
+    });
+}
+
+/// Runs `action` each time that what `track` reads has been still for `pause`.
+pub fn after_pause(pause: Duration, track: impl Fn() + 'static, action: impl Fn() + Copy + 'static) {
+    Effect::new(move || {
+        track();
+        if let Ok(timer) = set_timeout_with_handle(action, pause) {
+            on_cleanup(move || timer.clear());
+        }
     });
 }
 

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos_router::{NavigateOptions, hooks, params::ParamsMap};
 use serde::de::DeserializeOwned;
 
-use crate::paths::escape;
+use crate::paths::with_query;
 
 #[derive(Clone, Copy)]
 pub struct UrlState {
@@ -43,9 +43,7 @@ impl UrlState {
         let is_kept = |key: &str| key != "page" && changes.iter().all(|(changed, _)| *changed != key);
         let kept =
             current.iter().map(|(key, value)| (key.as_ref(), value.as_str())).filter(|(key, _)| is_kept(key));
-        let pairs = kept.chain(changes.iter().copied()).filter(|(_, value)| !value.is_empty());
-        let query: Vec<_> = pairs.map(|(key, value)| format!("{}={}", escape(key), escape(value))).collect();
-        format!("{}{}{}", self.path.get(), if query.is_empty() { "" } else { "?" }, query.join("&"))
+        with_query(self.path.get(), kept.chain(changes.iter().copied()))
     }
 
     /// Changes values without adding to the browser's history.

@@ -7,6 +7,7 @@ use crate::{
     diff,
     document::ObjectId,
     problem::{Finding, Refusal, Warning},
+    relabel::Relabel,
     view::Name,
 };
 
@@ -19,10 +20,29 @@ pub enum Change {
         edit: Option<Edit>,
     },
     Delete {
-        object: ObjectId,
-        uid: String,
+        target: Target,
         propagation: Propagation,
     },
+    /// Changes the labels and annotations of each target. One that fails holds up no other.
+    Relabel {
+        targets: Vec<Target>,
+        edit: Relabel,
+    },
+    SaveTemplate {
+        title: String,
+        text: String,
+    },
+    RenameTemplate {
+        template: Target,
+        title: String,
+    },
+}
+
+/// One object, and no successor of the same name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    pub id: ObjectId,
+    pub uid: String,
 }
 
 /// Where objects that name no namespace go.
@@ -66,6 +86,8 @@ pub struct ObjectPlan {
     pub action: Action,
     pub diff: Vec<diff::Line>,
     pub impact: Option<Impact>,
+    /// Why this object will fail, in a change whose other objects go ahead without it.
+    pub refusal: Refusal,
     /// As the API server would store it. It can hold Secret values, so it is never sent to a browser.
     #[serde(skip)]
     pub stored: Value,
@@ -107,6 +129,19 @@ pub enum Outcome {
     NotTried,
 }
 
+impl Change {
+    /// A file's objects can depend on each other, so there the first failure stops the rest.
+    pub fn survives_failures(&self) -> bool {
+        matches!(self, Self::Relabel { .. })
+    }
+}
+
+impl Target {
+    pub fn of(object: &Value) -> Self {
+        Self { id: ObjectId::of(object), uid: object["metadata"]["uid"].as_str().unwrap_or_default().into() }
+    }
+}
+
 impl Impact {
     pub fn nodes_with_pod(daemon_set: &Value) -> u64 {
         let counts = ["currentNumberScheduled", "numberMisscheduled"]
@@ -117,7 +152,7 @@ impl Impact {
     pub fn of_update(live: &Value, stored: &Value) -> Option<Self> {
         let count = |field: &str| live["status"][field].as_u64().unwrap_or(0);
         let on_delete = |object: &Value| object["spec"]["updateStrategy"]["type"] == "OnDelete";
-        if !ObjectId::of(live).is("apps", "DaemonSet") {
+        if !ObjectId::of(live).is_daemon_set() {
             return None;
         }
         let pods = if live["spec"]["template"] != stored["spec"]["template"] {
@@ -135,7 +170,7 @@ impl Impact {
 
 impl Plan {
     pub fn changes_anything(&self) -> bool {
-        self.objects.iter().any(|object| object.action != Action::Unchanged)
+        self.objects.iter().any(|object| object.action != Action::Unchanged && object.refusal.is_empty())
     }
 
     /// The name to type before applying. Only a change that takes pods away for good asks for one.
@@ -154,7 +189,7 @@ impl Applied {
     /// The DaemonSet that there now is to look at.
     pub fn daemon_set(&self) -> Option<Name> {
         let exists =
-            self.id.is("apps", "DaemonSet") && self.outcome == Outcome::Done && self.action != Action::Delete;
+            self.id.is_daemon_set() && self.outcome == Outcome::Done && self.action != Action::Delete;
         Some(Name { namespace: self.id.namespace.clone().filter(|_| exists)?, name: self.id.name.clone() })
     }
 }

@@ -6,6 +6,7 @@ use crate::{
     change::Propagation,
     document::{ObjectId, fits_annotation},
     manifest::to_yaml,
+    relabel::{Level, Relabel},
 };
 
 pub fn apply(context: &str, file: &Value) -> String {
@@ -17,6 +18,29 @@ pub fn apply(context: &str, file: &Value) -> String {
 pub fn patch(context: &str, before: &Value, after: &Value) -> String {
     let operations = json_patch::diff(before, after).to_string();
     format!("{} --type=json -p {}", command(context, "patch", &ObjectId::of(before)), quote(&operations))
+}
+
+pub fn relabel(context: &str, object: &ObjectId, edit: &Relabel) -> String {
+    if edit.level == Level::Pods {
+        return format!(
+            "{} --type=merge -p {}",
+            command(context, "patch", object),
+            quote(&edit.patch().to_string())
+        );
+    }
+    let line = |(verb, field): (&str, &str)| {
+        let word = |(key, value): (&String, &Value)| match value.as_str() {
+            Some(value) => quote(&format!("{key}={value}")),
+            None => quote(&format!("{key}-")),
+        };
+        let words: Vec<_> = edit.metadata[field].as_object()?.iter().map(word).collect();
+        Some(format!("{} --overwrite {}", command(context, verb, object), words.join(" ")))
+    };
+    [("label", "labels"), ("annotate", "annotations")]
+        .into_iter()
+        .filter_map(line)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub fn delete(context: &str, object: &ObjectId, propagation: Propagation) -> String {
@@ -39,7 +63,7 @@ fn command(context: &str, verb: &str, object: &ObjectId) -> String {
 }
 
 fn quote(word: &str) -> String {
-    let is_safe = |character: char| character.is_ascii_alphanumeric() || "-_./:@".contains(character);
+    let is_safe = |character: char| character.is_ascii_alphanumeric() || "-_./:@=".contains(character);
     if !word.is_empty() && word.chars().all(is_safe) {
         word.into()
     } else {

@@ -22,15 +22,19 @@ pub enum Problem {
     RecursiveAlias,
     NoObjects,
     NotAnObject,
+    NestedList,
     MissingField { field: String },
     NotText { field: String },
     BadName { field: String, text: String },
+    EmptyItem { field: String },
+    NoDaemonSet,
 
     RepeatedObject { line: usize },
     UnknownKind { version: String, kind: String },
     UnknownField { field: String },
     WrongType { field: String, expected: String },
     BadQuantity { field: String, text: String },
+    NotOneOf { field: String, allowed: String },
     InvalidField { field: String, detail: String },
     NamespaceMismatch { found: String, wanted: String },
     NamespaceMissing { namespace: String },
@@ -39,6 +43,10 @@ pub enum Problem {
     ConflictRemoved { field: String },
     Replaced,
     PlanOutdated,
+    TooManyTargets { limit: usize },
+    BadTitle { limit: usize },
+    TitleTaken { title: String },
+    NewerFormat { format: String },
 
     NotFound,
     Unauthorized,
@@ -46,6 +54,7 @@ pub enum Problem {
     Refused { detail: String },
     Unreachable { detail: String },
     TimedOut { seconds: u64 },
+    Registry { registry: String, detail: String },
 
     Loading,
     CannotList { kind: Kind },
@@ -59,11 +68,30 @@ pub enum Problem {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
 pub enum Warning {
-    DuplicateKey { key: String, line: usize },
+    DuplicateKey {
+        key: String,
+        line: usize,
+    },
     IgnoredAfterEnd,
-    CheckedElsewhere { namespace: String, instead: String },
-    NotChecked { needs: String },
-    Server { detail: String },
+    CheckedElsewhere {
+        namespace: String,
+        instead: String,
+    },
+    NotChecked {
+        needs: String,
+    },
+    Server {
+        detail: String,
+    },
+    Millibytes {
+        text: String,
+        meant: String,
+    },
+    /// `tool` is `helm`, `argo`, `flux`, `operator` or `other`.
+    Managed {
+        tool: String,
+        name: String,
+    },
 }
 
 /// A position in a manifest. Both numbers start at 1, and columns count characters.
@@ -80,10 +108,19 @@ pub struct Finding<T> {
     pub place: Option<Place>,
     /// The object concerned, as `Kind namespace/name`.
     pub object: Option<String>,
+    /// The field concerned, as in `spec.containers[0].image`.
+    pub field: Option<String>,
 }
 
 /// Every reason why a change was refused.
 pub type Refusal = Vec<Finding<Problem>>;
+
+/// What is known to be wrong with a text before any dry run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lint {
+    pub problems: Refusal,
+    pub warnings: Vec<Finding<Warning>>,
+}
 
 impl Problem {
     /// Whether the user can get past it by choosing their own value.
@@ -94,12 +131,12 @@ impl Problem {
 
 impl<T> Finding<T> {
     pub fn at(place: Place, what: T) -> Self {
-        Self { what, place: Some(place), object: None }
+        Self { what, place: Some(place), object: None, field: None }
     }
 }
 
 impl<T> From<T> for Finding<T> {
     fn from(what: T) -> Self {
-        Self { what, place: None, object: None }
+        Self { what, place: None, object: None, field: None }
     }
 }

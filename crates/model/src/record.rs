@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::placement::Taint;
+
 pub type Labels = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,8 +113,9 @@ pub struct Node {
     pub labels: Labels,
     pub ready: bool,
     pub cordoned: bool,
-    /// As `key=value:Effect`.
-    pub taints: Vec<String>,
+    pub taints: Vec<Taint>,
+    /// The names of what it offers to containers besides CPU and memory.
+    pub resources: Vec<String>,
 }
 
 /// A ControllerRevision.

@@ -1,9 +1,23 @@
 //! Label selectors in kubectl's `-l` syntax. Mirrors apimachinery's `labels/selector.go`.
 
-use crate::{problem::Problem, record::Labels};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    names::{is_label_key, is_label_value},
+    problem::Problem,
+    record::Labels,
+};
 
 #[derive(Debug)]
 pub struct Selector(Vec<(String, Test)>);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Expression {
+    pub key: String,
+    pub operator: String,
+    pub values: Vec<String>,
+}
 
 #[derive(Debug)]
 enum Test {
@@ -30,6 +44,24 @@ impl Selector {
         terms.map(parse).collect::<Result<_, _>>().map(Self)
     }
 
+    /// From `matchExpressions`. `None` if any of them is malformed.
+    pub fn of_expressions(expressions: &[Expression]) -> Option<Self> {
+        let requirement = |Expression { key, operator, values }: &Expression| {
+            let test = match (operator.as_str(), values.as_slice()) {
+                ("In", [_, ..]) => Test::In(values.clone()),
+                ("NotIn", [_, ..]) => Test::NotIn(values.clone()),
+                ("Exists", []) => Test::Exists,
+                ("DoesNotExist", []) => Test::Absent,
+                ("Gt", [bound]) => Test::Above(bound.parse().ok()?),
+                ("Lt", [bound]) => Test::Below(bound.parse().ok()?),
+                _ => return None,
+            };
+            (is_label_key(key) && values.iter().all(|value| is_label_value(value)))
+                .then(|| (key.clone(), test))
+        };
+        expressions.iter().map(requirement).collect::<Option<_>>().map(Self)
+    }
+
     pub fn matches(&self, labels: &Labels) -> bool {
         self.0.iter().all(|(key, test)| {
             let value = labels.get(key);
@@ -48,7 +80,7 @@ impl Selector {
 
 fn requirement(term: &str) -> Option<(String, Test)> {
     if let Some(key) = term.strip_prefix('!').map(str::trim) {
-        return is_key(key).then(|| (key.into(), Test::Absent));
+        return is_label_key(key).then(|| (key.into(), Test::Absent));
     }
     let end = term.find(|character: char| character.is_whitespace() || "=!<>(".contains(character));
     let (key, rest) = term.split_at(end.unwrap_or(term.len()));
@@ -67,31 +99,10 @@ fn requirement(term: &str) -> Option<(String, Test)> {
         "notin" => Test::NotIn(set()?),
         _ => operand.is_empty().then_some(Test::Exists)?,
     };
-    is_key(key).then(|| (key.into(), test))
+    is_label_key(key).then(|| (key.into(), test))
 }
 
 fn value(text: &str) -> Option<String> {
     let text = text.trim();
-    (text.is_empty() || is_name(text)).then(|| text.into())
-}
-
-fn is_key(key: &str) -> bool {
-    let is_dns_label =
-        |label: &str| is_word(label, "-") && !label.contains(|letter: char| letter.is_uppercase());
-    match key.split_once('/') {
-        Some((prefix, name)) => prefix.len() <= 253 && prefix.split('.').all(is_dns_label) && is_name(name),
-        None => is_name(key),
-    }
-}
-
-fn is_name(text: &str) -> bool {
-    text.len() <= 63 && is_word(text, "-_.")
-}
-
-/// Letters and digits, with `inner` characters allowed except at the ends.
-fn is_word(text: &str, inner: &str) -> bool {
-    let alphanumeric = |character: char| character.is_ascii_alphanumeric();
-    text.starts_with(alphanumeric)
-        && text.ends_with(alphanumeric)
-        && text.chars().all(|character| alphanumeric(character) || inner.contains(character))
+    is_label_value(text).then(|| text.into())
 }

@@ -3,7 +3,7 @@
 
 use rollcall_model::{
     diff,
-    document::{changes, merge},
+    document::{changes, merge, pointer},
     record::{Counts, DaemonSet, Strategy},
     view::state::Health,
 };
@@ -48,6 +48,20 @@ fn a_reordering_is_kept_and_counts_as_a_change() {
         merged(base.clone(), ours.clone(), json!([{ "name": "a", "tty": true }, { "name": "b" }]));
     assert_eq!(containers, json!([{ "name": "b" }, { "name": "a", "tty": true }]));
     assert_eq!(changes(&with_containers(base), &with_containers(ours)).len(), 1);
+}
+
+#[test]
+fn a_difference_is_placed_as_deep_as_holds_all_of_it() {
+    let before = json!({ "a/b": [{ "x": 1, "y": 1 }], "c": 1 });
+    for (list, wanted) in [
+        (json!([{ "x": 1, "y": 1 }]), None),
+        (json!([{ "x": 2, "y": 1 }]), Some("/a~1b/0/x")),
+        (json!([{ "x": 2, "y": 2 }]), Some("/a~1b/0")),
+        (json!([{ "x": 2 }]), Some("/a~1b/0")),
+        (json!([]), Some("/a~1b")),
+    ] {
+        assert_eq!(pointer::of_difference(&before, &json!({ "a/b": list, "c": 1 })).as_deref(), wanted);
+    }
 }
 
 #[test]

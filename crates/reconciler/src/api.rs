@@ -91,7 +91,7 @@ impl Resource {
     }
 }
 
-fn root(id: &ObjectId) -> String {
+pub fn root(id: &ObjectId) -> String {
     match id.api_version.split_once('/') {
         Some((group, version)) => format!("/apis/{}/{}", segment(group), segment(version)),
         None => format!("/api/{}", segment(&id.api_version)),
@@ -143,7 +143,7 @@ impl Api {
         self.fetch(&resource.object(id)).await
     }
 
-    async fn fetch(&self, path: &str) -> Result<Option<Value>, Failure> {
+    pub async fn fetch(&self, path: &str) -> Result<Option<Value>, Failure> {
         match self.send(Method::GET, path, None).await {
             Err(failure) if failure.code() == Some(404) => Ok(None),
             answer => Ok(Some(answer?.body)),

@@ -4,24 +4,34 @@ mod api;
 mod cache;
 mod connect;
 mod logs;
+mod read;
+mod registry;
+mod schema;
 mod write;
 
 use std::sync::Arc;
 
 use futures::Stream;
 use rollcall_model::{
-    change::{Applied, Change, Edit, Plan},
-    document::{ObjectId, authored},
+    change::{Applied, Change, Edit, Plan, Target},
+    document::authored,
     live::{LogQuery, LogUpdate},
     manifest::to_yaml,
-    problem::{Problem, Refusal},
-    view::{Name, Topic},
+    problem::{Lint, Problem, Refusal},
+    relabel::Survey,
+    schema::{Cursor, Hint},
+    suggest::{Query, Source, Suggestions},
+    template::Saved,
+    view::{Name, Topic, nodes},
 };
 use serde_json::Value;
 use tokio::sync::watch;
 
-pub use self::connect::ConnectError;
-use self::{api::Api, cache::Cache};
+use self::{api::Api, cache::Cache, schema::SchemaCache};
+pub use self::{
+    connect::ConnectError,
+    registry::{Registries, RegistryError},
+};
 
 /// Who is asking. Every entry point takes one.
 #[derive(Clone, Debug)]
@@ -36,6 +46,7 @@ pub struct Cluster {
     name: String,
     client: kube::Client,
     cache: Arc<Cache>,
+    schemas: SchemaCache,
 }
 
 impl Cluster {
@@ -45,7 +56,12 @@ impl Cluster {
         context: Option<&str>,
     ) -> Result<Self, ConnectError> {
         let (name, client) = connect::client(kubeconfig, context).await?;
-        Ok(Self { name, cache: Arc::new(Cache::new(client.default_namespace())), client })
+        Ok(Self {
+            name,
+            cache: Arc::new(Cache::new(client.default_namespace())),
+            schemas: SchemaCache::default(),
+            client,
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -76,11 +92,43 @@ impl Cluster {
 
     /// A DaemonSet's YAML, read from the API server as the starting point of an edit.
     pub async fn open(&self, caller: &Caller, name: &Name) -> Result<Edit, Problem> {
-        let (mut api, id) = (self.api(caller), ObjectId::daemon_set(&name.namespace, &name.name));
-        let resource = api.resource(&id).await?;
-        let object = api.get(&resource, &id).await?.ok_or(Problem::NotFound)?;
-        let uid = object["metadata"]["uid"].as_str().unwrap_or_default().into();
-        Ok(Edit { uid, yaml: to_yaml(&authored(&object)), overwrite: false })
+        let object = read::daemon_set(&mut self.api(caller), name).await?;
+        Ok(Edit { uid: Target::of(&object).uid, yaml: to_yaml(&authored(&object)), overwrite: false })
+    }
+
+    /// The labels and annotations of these DaemonSets, as the starting point of a [`Change::Relabel`].
+    pub async fn survey(&self, caller: &Caller, names: &[Name]) -> Result<Survey, Problem> {
+        read::survey(&mut self.api(caller), names).await
+    }
+
+    /// The saved templates, which are in the context's namespace, by title.
+    pub async fn templates(&self, caller: &Caller) -> Result<Vec<Saved>, Problem> {
+        read::templates(&self.api(caller)).await
+    }
+
+    /// What a picker can offer. Images come from [`Registries`] instead.
+    pub async fn suggest(&self, caller: &Caller, query: &Query) -> Result<Suggestions, Problem> {
+        let api = self.api(caller);
+        let candidates = match query.source {
+            Source::Nodes(fact) => {
+                return self.cache.look(|scene| nodes::suggest(scene, fact, &query.about, &query.typed));
+            }
+            Source::Names(kind) => read::names(&api, kind, &query.namespace).await?,
+            Source::Keys(kind) => read::keys(&api, kind, &query.namespace, &query.about).await?,
+            Source::Images => Vec::new(),
+        };
+        Ok(Suggestions::matching(&query.typed, candidates))
+    }
+
+    /// Checks a text against the cluster's schemas.
+    pub async fn lint(&self, caller: &Caller, text: &str) -> Result<Lint, Problem> {
+        self.schemas.lint(&self.api(caller), text).await
+    }
+
+    /// The fields or values that fit at the cursor, with their docs.
+    pub async fn hints(&self, caller: &Caller, cursor: &Cursor) -> Result<Vec<Hint>, Problem> {
+        let schemas = self.schemas.get(&self.api(caller), &cursor.object).await?;
+        Ok(schemas.map(|schemas| schemas.hints(cursor)).unwrap_or_default())
     }
 
     /// Works out what `change` would do, by dry run. Nothing is stored.

@@ -8,16 +8,13 @@ use rollcall_model::{
     view::Name,
 };
 
+use crate::pages::remote::Answer;
 #[cfg(feature = "ssr")]
 use crate::server::Session;
 
-pub async fn open(cluster: String, name: Name) -> Result<Edit, Problem> {
-    open_on_server(cluster, name).await.unwrap_or(Err(Problem::ConsoleUnreachable))
-}
-
 pub async fn plan(cluster: String, change: Change) -> Result<Plan, Refusal> {
     // Checked here too, since the server drops an oversized request without reading it.
-    if let Change::Manifest { text, .. } = &change {
+    if let Change::Manifest { text, .. } | Change::SaveTemplate { text, .. } = &change {
         manifest::check_size(text.len()).map_err(|finding| vec![finding])?;
     }
     plan_on_server(cluster, change).await.unwrap_or_else(|_| Err(vec![Problem::ConsoleUnreachable.into()]))
@@ -28,11 +25,8 @@ pub async fn apply(cluster: String, change: Change, pin: String) -> Result<Vec<A
 }
 
 #[server(endpoint = "open", input = Json)]
-async fn open_on_server(cluster: String, name: Name) -> Result<Result<Edit, Problem>, ServerFnError> {
-    Ok(match Session::enter(&cluster) {
-        Ok((caller, cluster)) => cluster.open(&caller, &name).await,
-        Err(problem) => Err(problem),
-    })
+pub async fn open(cluster: String, name: Name) -> Answer<Edit> {
+    Ok(Session::read(&cluster, async |caller, cluster| cluster.open(&caller, &name).await).await)
 }
 
 #[server(endpoint = "plan", input = Json)]

@@ -108,13 +108,16 @@ fn object(object: &ObjectPlan, is_short: bool) -> impl IntoView + use<> {
         Action::Unchanged => Tone::Quiet,
         Action::Delete => Tone::Bad,
     };
+    let is_refused = !object.refusal.is_empty();
     let heading = view! {
-        {badge(tone, describe("action", &object.action))}
+        {if is_refused { badge(Tone::Bad, t!("will-fail")) } else { badge(tone, describe("action", &object.action)) }}
         <span class="font-mono wrap-anywhere">{object.id.to_string()}</span>
         {object.impact.map(|impact| view! { <span class="ml-auto font-medium">{describe("impact", &impact)}</span> })}
     };
     if object.diff.is_empty() {
-        return view! { <div class="card"><div class="card-heading border-0">{heading}</div></div> }
+        let causes = is_refused
+            .then(|| view! { <div class="px-4 pb-3">{finding_list("problem", &object.refusal, None)}</div> });
+        return view! { <div class="card"><div class="card-heading border-0">{heading}</div>{causes}</div> }
             .into_any();
     }
     view! {

@@ -2,7 +2,7 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use rollcall_model::{
-    change::{Applied, Change, Plan},
+    change::{Applied, Change, Outcome, Plan},
     problem::Refusal,
 };
 
@@ -43,6 +43,15 @@ impl Submission {
         self.advance(async move { planning.await.map(|plan| Stage::Planned(Box::new(change), plan)) });
     }
 
+    /// Plans and applies in one go, for a change that can do no harm.
+    pub fn perform(self, change: Change) {
+        let cluster = self.cluster.get_value();
+        self.advance(async move {
+            let plan = api::plan(cluster.clone(), change.clone()).await?;
+            api::apply(cluster, change, plan.pin).await.map(Stage::Applied)
+        });
+    }
+
     /// Applies exactly the change that was planned.
     pub fn apply(self) {
         if let (Stage::Planned(change, plan), false) = (self.stage.get_untracked(), self.busy.get_untracked())
@@ -74,6 +83,19 @@ impl Submission {
 
     pub fn results(self) -> Option<Vec<Applied>> {
         if let Stage::Applied(results) = &*self.stage.read() { Some(results.clone()) } else { None }
+    }
+
+    pub fn is_done(self) -> bool {
+        self.results().is_some_and(|results| Applied::all_done(&results))
+    }
+
+    /// Why it was refused, or why its objects failed.
+    pub fn failures(self) -> Refusal {
+        let causes = self.results().into_iter().flatten().flat_map(|result| match result.outcome {
+            Outcome::Failed(causes) | Outcome::Unknown(causes) => causes,
+            Outcome::Done | Outcome::NotTried => Vec::new(),
+        });
+        self.refusal().into_iter().chain(causes).collect()
     }
 
     fn advance(self, request: impl Future<Output = Result<Stage, Refusal>> + 'static) {

@@ -1,7 +1,7 @@
 //! What is around every page of a cluster: the sidebar, and the banner when data is stale.
 
 use leptos::prelude::*;
-use leptos_router::components::Outlet;
+use leptos_router::{components::Outlet, hooks::use_location};
 use rollcall_model::view::{Topic, cluster::Status};
 
 use super::route::use_cluster;
@@ -68,9 +68,8 @@ pub fn use_is_stale() -> Signal<bool> {
 /// The namespace of the kubeconfig's context.
 pub fn use_default_namespace() -> String {
     let status = use_context().map(|Surroundings { status, .. }| status);
-    status
-        .and_then(|status| status.read(|status| status.connection.default_namespace.clone()))
-        .unwrap_or_default()
+    let namespace = untrack(|| status?.read(|status| status.connection.default_namespace.clone()));
+    namespace.unwrap_or_default()
 }
 
 #[component]
@@ -90,6 +89,12 @@ fn Sidebar(status: Live<Status>) -> impl IntoView {
             }
         })
     };
+    let path = use_location().pathname;
+    let section = move |href: String, label: String| {
+        let name = href.rsplit('/').next().map(String::from);
+        let is_current = move || (path.read().split('/').nth(3) == name.as_deref()).then_some("true");
+        view! { <a href=href aria-current=is_current>{label}</a> }
+    };
     let (other, other_name) = match Language::current() {
         Language::English => (Language::Chinese, "中文"),
         Language::Chinese => (Language::English, "English"),
@@ -106,8 +111,9 @@ fn Sidebar(status: Live<Status>) -> impl IntoView {
                 <p class="text-xs text-muted">{facts}</p>
                 {simulated}
             </section>
-            <nav aria-label=t!("navigation")>
-                <a href=paths::daemon_sets(&cluster) class="block rounded-md bg-hover px-2.5 py-1.5 font-medium">{t!("daemonsets")}</a>
+            <nav class="flex gap-1 lg:flex-col" aria-label=t!("navigation")>
+                {section(paths::daemon_sets(&cluster), t!("daemonsets"))}
+                {section(paths::templates(&cluster, ""), t!("templates"))}
             </nav>
             <div class="ml-auto flex gap-1 lg:mt-auto lg:ml-0">
                 <button type="button" class="button plain" on:click=|_| browser::toggle_theme()>{t!("switch-theme")}</button>

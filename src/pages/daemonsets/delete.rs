@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::{Applied, Change, Propagation},
+    change::{Change, Propagation, Target},
     document::ObjectId,
     view::Name,
 };
@@ -21,17 +21,12 @@ use crate::{
 pub fn DeleteDialog(name: StoredValue<Name>, uid: String, on_close: Callback<()>) -> impl IntoView {
     let (url, cluster, submission) = (use_url(), StoredValue::new(use_cluster()), Submission::new());
     let Name { namespace, name } = name.get_value();
-    let object = ObjectId::daemon_set(&namespace, &name);
+    let target = Target { id: ObjectId::daemon_set(&namespace, &name), uid };
     let propagation = RwSignal::new(Propagation::Background);
     Effect::new(move || {
-        submission.review(Change::Delete {
-            object: object.clone(),
-            uid: uid.clone(),
-            propagation: propagation.get(),
-        })
+        submission.review(Change::Delete { target: target.clone(), propagation: propagation.get() })
     });
-    let is_done = move || submission.results().is_some_and(|results| Applied::all_done(&results));
-    Effect::new(move |_| is_done().then(|| url.go(paths::daemon_sets(&cluster.read_value()))));
+    Effect::new(move |_| submission.is_done().then(|| url.go(paths::daemon_sets(&cluster.read_value()))));
     let choice = move |value: Propagation, label: String, help: String| {
         view! {
             <label class="flex items-baseline gap-2">

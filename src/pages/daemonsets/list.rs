@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use rollcall_model::view::{
-    Page, Topic,
+    Name, Page, Topic,
     list::{Column, List, Query, Row},
 };
 
-use super::marks::health_badge;
+use super::{marks::health_badge, relabel::RelabelDialog};
 use crate::{
     i18n::{code, describe, t},
     live,
@@ -16,7 +16,7 @@ use crate::{
         field::{Select, TextFilter},
         heading::PageHeading,
         notice::{Callout, EmptyState, Tone, problem_state},
-        table::{pager, sort_heading},
+        table::{Selection, pager, sort_heading},
         time::age,
         url::{UrlState, use_url},
     },
@@ -45,13 +45,31 @@ pub fn ListPage() -> impl IntoView {
     let total = move || {
         list.read(|list| list.page.as_ref().ok().map(|page| t!("daemonset-count", count = page.total)))
     };
-    let create = move || paths::new_daemon_set(&cluster.read_value(), url.get("namespace").as_deref());
+    let create = move |view: &'static str| {
+        move || {
+            paths::new_daemon_set(
+                &cluster.read_value(),
+                &[("namespace", &url.text("namespace")), ("view", view)],
+            )
+        }
+    };
+    let (selection, relabelling) = (Selection::<Name>::new(), RwSignal::new(false));
+    let selected = move || {
+        (selection.count() > 0).then(|| view! {
+            <div class="card-heading bg-accent/6">
+                <span class="font-medium" role="status">{t!("selected-count", count = selection.count())}</span>
+                <button type="button" class="button" on:click=move |_| relabelling.set(true)>{t!("edit-labels")}</button>
+                <button type="button" class="button plain" on:click=move |_| selection.clear()>{t!("clear-selection")}</button>
+            </div>
+        })
+    };
     view! {
         <PageHeading title=t!("daemonsets")>
-            <a class="button primary" href=create>{t!("create-daemonset")}</a>
+            <a class="button" href=create("yaml")>{t!("create-from-yaml")}</a>
+            <a class="button primary" href=create("")>{t!("create-daemonset")}</a>
         </PageHeading>
         <Show when=move || limited.get()><NamespacePrompt /></Show>
-        <div class="card">
+        <div class="card overflow-clip">
             <div class="card-heading" role="search">
                 <Select key="namespace" label=t!("column-namespace") options=namespaces />
                 <TextFilter key="search" label=t!("search") placeholder=t!("search-daemonsets") />
@@ -60,10 +78,14 @@ pub fn ListPage() -> impl IntoView {
             </div>
             {list.show(move |list| match &list.page {
                 Ok(page) if page.total == 0 => empty(&cluster.read_value(), &query.read()).into_any(),
-                Ok(page) => table(&cluster.read_value(), url, &query.read(), page).into_any(),
+                Ok(page) => table(&cluster.read_value(), url, &query.read(), page, selection).into_any(),
                 Err(problem) => problem_state(problem).into_any(),
             })}
+            <div class="selection-bar">{selected}</div>
         </div>
+        <Show when=move || relabelling.get()>
+            <RelabelDialog names=untrack(|| selection.items()) on_close=Callback::new(move |()| relabelling.set(false)) />
+        </Show>
     }
 }
 
@@ -99,7 +121,13 @@ fn empty(cluster: &str, query: &Query) -> impl IntoView + use<> {
     }
 }
 
-fn table(cluster: &str, url: UrlState, query: &Query, page: &Page<Row>) -> impl IntoView + use<> {
+fn table(
+    cluster: &str,
+    url: UrlState,
+    query: &Query,
+    page: &Page<Row>,
+    selection: Selection<Name>,
+) -> impl IntoView + use<> {
     let heading = |column: Column, numeric| {
         let descending = (query.sort == column).then_some(query.descending);
         sort_heading(url, &code(&column), describe("column", &column), descending, numeric)
@@ -110,25 +138,27 @@ fn table(cluster: &str, url: UrlState, query: &Query, page: &Page<Row>) -> impl 
             <table class="data-table" aria-label=t!("daemonsets")>
                 <thead>
                     <tr>
+                        <td class="w-0">{selection.checkbox(t!("select-all"), page.rows.iter().map(|row| row.name.clone()).collect())}</td>
                         {[Column::Name, Column::Namespace, Column::Status].map(|column| heading(column, false))}
                         {counts.map(|column| heading(column, true))}
                         <th scope="col" class="max-xl:hidden">{t!("column-images")}</th>
                         {heading(Column::Age, true)}
                     </tr>
                 </thead>
-                <tbody>{page.rows.iter().map(|found| row(cluster, found)).collect_view()}</tbody>
+                <tbody>{page.rows.iter().map(|found| row(cluster, found, selection)).collect_view()}</tbody>
             </table>
         </div>
         {pager(url, page)}
     }
 }
 
-fn row(cluster: &str, row: &Row) -> impl IntoView + use<> {
+fn row(cluster: &str, row: &Row, selection: Selection<Name>) -> impl IntoView + use<> {
     let counts = row.counts;
     let count = |count: u32| view! { <td class=if count < counts.desired { "number font-semibold text-warn" } else { "number" }>{count}</td> };
     let images = row.images.join(", ");
     view! {
         <tr>
+            <td>{selection.checkbox(t!("select-one", name = format!("{}/{}", row.name.namespace, row.name.name)), vec![row.name.clone()])}</td>
             <th scope="row"><a class="link font-mono font-medium" href=paths::daemon_set(cluster, &row.name)>{row.name.name.clone()}</a></th>
             <td class="font-mono">{row.name.namespace.clone()}</td>
             <td>{health_badge(row.health)}</td>

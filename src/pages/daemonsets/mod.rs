@@ -2,17 +2,13 @@
 
 mod delete;
 mod detail;
-mod edit;
 mod events;
 mod grid;
 mod list;
 mod marks;
 mod overview;
 mod pods;
+mod relabel;
 mod yaml;
 
-pub use self::{
-    detail::DetailPage,
-    edit::{CreatePage, EditPage},
-    list::ListPage,
-};
+pub use self::{detail::DetailPage, list::ListPage};

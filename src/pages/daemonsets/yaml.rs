@@ -9,8 +9,12 @@ use rollcall_model::{
 use crate::{
     i18n::t,
     live::Live,
-    pages::{change, cluster::use_is_stale, route::use_cluster},
-    ui::{button::CopyButton, editor::YamlEditor, notice::problem_state},
+    pages::{change, cluster::use_is_stale, remote::flatten, route::use_cluster},
+    ui::{
+        button::{CopyButton, DownloadButton},
+        editor::YamlEditor,
+        notice::problem_state,
+    },
 };
 
 #[component]
@@ -30,7 +34,7 @@ pub fn YamlTab(name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoView {
         fetched.set_value(Some(wanted.get()));
         let opening = change::open(cluster.clone(), name.get_value());
         spawn_local(async move {
-            let opened = opening.await;
+            let opened = flatten(opening.await);
             if busy.try_set(false).is_some() {
                 return;
             }
@@ -49,9 +53,10 @@ pub fn YamlTab(name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoView {
             <div class="card-heading">
                 <p class="mr-auto text-muted">{t!("yaml-note")}</p>
                 <CopyButton label=t!("copy-yaml") text=yaml />
+                <DownloadButton name=Signal::derive(move || name.read_value().name.clone()) text=yaml />
             </div>
             {move || problem.read().as_ref().map(problem_state)}
-            <div class="readings" hidden=move || problem.read().is_some()><YamlEditor label=t!("tab-yaml") saved=yaml /></div>
+            <div class="readings" hidden=move || problem.read().is_some()><YamlEditor label=t!("tab-yaml") text=yaml /></div>
         </section>
     }
 }

@@ -3,6 +3,7 @@
 mod apply;
 mod lists;
 mod merge;
+pub mod pointer;
 
 use std::fmt;
 
@@ -54,6 +55,10 @@ impl ObjectId {
             namespace: Some(namespace.into()),
             name: name.into(),
         }
+    }
+
+    pub fn is_daemon_set(&self) -> bool {
+        self.is("apps", "DaemonSet")
     }
 
     /// Empty for the core group.

@@ -9,6 +9,7 @@ mod yaml;
 
 use serde_json::Value;
 
+pub(crate) use self::split::{is_separator, lines};
 pub use self::{emit::to_yaml, encoding::decode};
 use self::{outline::Outline, yaml::Reader};
 use crate::problem::{Finding, Place, Problem, Warning};
@@ -26,7 +27,7 @@ pub struct Manifest {
     pub warnings: Vec<Finding<Warning>>,
 }
 
-/// One object of a manifest. Its `apiVersion`, `kind` and `metadata.name` are known to be usable text.
+/// One object of a manifest.
 #[derive(Debug)]
 pub struct Document {
     pub value: Value,
@@ -37,8 +38,18 @@ pub fn check_size(bytes: usize) -> Result<()> {
     if bytes > MAX_BYTES { Err(Problem::TooLarge { limit: MAX_MEBIBYTES }.into()) } else { Ok(()) }
 }
 
-/// Reads YAML or JSON, and flattens Lists.
+/// Reads YAML or JSON, and flattens Lists. Each object's `apiVersion`, `kind` and name are usable text.
 pub fn read(text: &str) -> Result<Manifest> {
+    let manifest = read_unfinished(text)?;
+    if manifest.documents.is_empty() {
+        return Err(Problem::NoObjects.into());
+    }
+    manifest.documents.iter().try_for_each(Document::check_identity)?;
+    Ok(manifest)
+}
+
+/// Reads a text that is still being written: it may hold no object, or objects without a name.
+pub fn read_unfinished(text: &str) -> Result<Manifest> {
     check_size(text.len())?;
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mut reader = Reader::default();
@@ -51,9 +62,6 @@ pub fn read(text: &str) -> Result<Manifest> {
         for chunk in split::yaml(text, &mut reader.warnings)? {
             flatten(reader.yaml(chunk)?, &mut documents)?;
         }
-    }
-    if documents.is_empty() {
-        return Err(Problem::NoObjects.into());
     }
     Ok(Manifest { documents, warnings: reader.warnings })
 }
@@ -74,7 +82,6 @@ fn flatten(mut document: Document, documents: &mut Vec<Document>) -> Result<()> 
         if documents.len() == MAX_OBJECTS {
             return Err(Finding::at(place, Problem::TooManyObjects { limit: MAX_OBJECTS }));
         }
-        document.check_identity()?;
         documents.push(document);
         return Ok(());
     };
@@ -88,7 +95,11 @@ fn flatten(mut document: Document, documents: &mut Vec<Document>) -> Result<()> 
             fields.insert("apiVersion".into(), document.value["apiVersion"].clone());
             fields.insert("kind".into(), item_kind.into());
         }
-        flatten(Document { value, outline: outlines.next().unwrap_or(Outline::at(place)) }, documents)?;
+        let item = Document { value, outline: outlines.next().unwrap_or(Outline::at(place)) };
+        if item.value["items"].is_array() {
+            return Err(item.finding("", Problem::NestedList));
+        }
+        flatten(item, documents)?;
     }
     Ok(())
 }
@@ -109,8 +120,13 @@ impl Document {
         self.outline.find(&self.value, field, test)
     }
 
+    /// Places `what` at a field, or at the object's start if `field` is empty.
+    pub fn finding<T>(&self, field: &str, what: T) -> Finding<T> {
+        Finding { field: Some(field.into()), ..Finding::at(self.place_of(field), what) }
+    }
+
     /// These four go into request paths.
-    fn check_identity(&self) -> Result<()> {
+    pub fn check_identity(&self) -> Result<()> {
         let metadata = &self.value["metadata"];
         for (field, value, most_segments) in [
             ("apiVersion", &self.value["apiVersion"], 2),
@@ -127,7 +143,7 @@ impl Document {
                 Value::String(text) => Problem::BadName { field: field.into(), text: text.clone() },
                 _ => Problem::NotText { field: field.into() },
             };
-            return Err(Finding::at(self.place_of(field), problem));
+            return Err(self.finding(field, problem));
         }
         Ok(())
     }

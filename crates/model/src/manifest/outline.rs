@@ -2,7 +2,10 @@
 
 use serde_json::Value;
 
-use crate::{document::item_label, problem::Place};
+use crate::{
+    document::{item_label, pointer::after},
+    problem::Place,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
@@ -60,13 +63,4 @@ impl Outline {
             self.items.iter().enumerate().map(|(index, child)| (index.to_string(), child, &value[index]));
         fields.chain(items)
     }
-}
-
-/// What follows `name` or `[name]` at the start of a path.
-fn after<'a>(path: &'a str, name: &str) -> Option<&'a str> {
-    let rest = match path.strip_prefix('[') {
-        Some(inner) => inner.strip_prefix(name)?.strip_prefix(']')?,
-        None => path.strip_prefix(name)?,
-    };
-    if rest.is_empty() || rest.starts_with('[') { Some(rest) } else { rest.strip_prefix('.') }
 }

@@ -57,8 +57,12 @@ pub fn yaml<'a>(text: &'a str, warnings: &mut Vec<Finding<Warning>>) -> Result<V
     Ok(chunks)
 }
 
+pub fn is_separator(line: &str) -> bool {
+    line.strip_prefix("---").is_some_and(is_blank)
+}
+
 /// Lines with their endings, which may be LF, CRLF or CR.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     std::iter::from_fn(move || {
         let end = match rest.find(['\n', '\r']) {

@@ -187,7 +187,7 @@ impl<'a> Fleet<'a> {
             node: slot.name.into(),
             not_ready: slot.node.is_some_and(|node| !node.ready),
             cordoned: slot.node.is_some_and(|node| node.cordoned),
-            taints: slot.node.map(|node| node.taints.clone()).unwrap_or_default(),
+            taints: slot.node.iter().flat_map(|node| &node.taints).map(ToString::to_string).collect(),
             state: slot.state,
             pods: slot.pods.iter().map(pod_row).collect(),
         }

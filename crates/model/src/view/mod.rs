@@ -4,6 +4,7 @@ pub mod cluster;
 pub mod detail;
 pub mod fleet;
 pub mod list;
+pub mod nodes;
 mod page;
 pub mod state;
 
@@ -14,6 +15,7 @@ pub use self::page::Page;
 use crate::{
     access::{Access, Kind},
     index::Index,
+    placement::Placement,
     problem::Problem,
     record::DaemonSet,
 };
@@ -29,6 +31,8 @@ pub struct Name {
 pub enum Topic {
     /// [`cluster::Status`]
     Cluster,
+    /// [`nodes::Reach`]
+    Reach(Placement),
     /// [`list::List`]
     DaemonSets(list::Query),
     /// [`detail::Detail`]
@@ -55,7 +59,7 @@ pub struct Scene<'a> {
 impl Topic {
     pub fn namespace(&self) -> Option<&str> {
         match self {
-            Self::Cluster => None,
+            Self::Cluster | Self::Reach(_) => None,
             Self::DaemonSets(query) => query.namespace.as_deref(),
             Self::DaemonSet(of)
             | Self::Pod(of)
@@ -69,6 +73,7 @@ impl Topic {
     pub fn answer(&self, scene: &Scene<'_>) -> Value {
         match self {
             Self::Cluster => json!(Ok::<_, Problem>(cluster::status(scene))),
+            Self::Reach(placement) => json!(nodes::reach(scene, placement)),
             Self::DaemonSets(query) => json!(list::list(scene, query)),
             Self::DaemonSet(name) => json!(detail::detail(scene, name)),
             Self::Events { of, page } => json!(detail::events(scene, of, *page)),

@@ -94,8 +94,12 @@ impl Cache {
         if let Some(namespace) = topic.namespace() {
             self.note_viewed(namespace);
         }
+        self.look(|scene| topic.answer(scene))
+    }
+
+    pub fn look<T>(&self, view: impl FnOnce(&Scene<'_>) -> T) -> T {
         let State { index, access, connection, .. } = &*self.state.read();
-        topic.answer(&Scene { index, access, connection })
+        view(&Scene { index, access, connection })
     }
 
     /// A namespace that somebody looks at is watched too. The one least recently looked at makes room.

@@ -13,6 +13,7 @@ use rollcall_model::{
     access::Kind,
     document::TEMPLATE_GENERATION,
     index::{Index, Table},
+    placement::Taint,
     record::{Container, Counts, DaemonSet, Event, Meta, Node, Revision, Strategy, Toleration},
 };
 
@@ -135,13 +136,14 @@ fn strategy(strategy: apps::DaemonSetUpdateStrategy) -> Strategy {
 }
 
 fn toleration(found: core::Toleration) -> Toleration {
-    let taint = taint_text(found.key.as_deref().unwrap_or("*"), found.value, found.effect);
-    Toleration { taint, seconds: found.toleration_seconds }
-}
-
-fn taint_text(key: &str, value: Option<String>, effect: Option<String>) -> String {
     let part = |mark, text: Option<String>| text.map(|text| format!("{mark}{text}")).unwrap_or_default();
-    format!("{key}{}{}", part('=', value), part(':', effect))
+    let taint = format!(
+        "{}{}{}",
+        found.key.as_deref().unwrap_or("*"),
+        part('=', found.value),
+        part(':', found.effect)
+    );
+    Toleration { taint, seconds: found.toleration_seconds }
 }
 
 pub struct Nodes;
@@ -161,14 +163,26 @@ impl Feed for Nodes {
 
     fn record(object: core::Node) -> Option<Node> {
         let spec = object.spec.unwrap_or_default();
-        let mut conditions = object.status.and_then(|status| status.conditions).into_iter().flatten();
+        let status = object.status.unwrap_or_default();
+        let mut conditions = status.conditions.into_iter().flatten();
+        let offered = status.allocatable.into_iter().flatten().filter(|(_, amount)| amount.0 != "0");
+        let is_for_containers = |name: &String| {
+            !matches!(name.as_str(), "cpu" | "memory" | "pods") && !name.starts_with("attachable-volumes-")
+        };
         let taints = spec.taints.into_iter().flatten();
         Some(Node {
             meta: meta(&object.metadata),
             labels: object.metadata.labels.unwrap_or_default(),
             ready: conditions.any(|condition| condition.type_ == "Ready" && condition.status == "True"),
             cordoned: spec.unschedulable == Some(true),
-            taints: taints.map(|taint| taint_text(&taint.key, taint.value, Some(taint.effect))).collect(),
+            taints: taints
+                .map(|found| Taint {
+                    key: found.key,
+                    value: found.value.unwrap_or_default(),
+                    effect: found.effect,
+                })
+                .collect(),
+            resources: offered.map(|(name, _)| name).filter(is_for_containers).collect(),
         })
     }
 }

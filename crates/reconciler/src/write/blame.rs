@@ -3,7 +3,10 @@
 //! Validation errors come with structured causes. Decoding errors come only as Go's prose, which is read here.
 
 use kube::core::Status;
-use rollcall_model::problem::{Finding, Problem, Refusal};
+use rollcall_model::{
+    problem::{Finding, Problem, Refusal},
+    quantity::Quantity,
+};
 use serde_json::Value;
 
 use super::step::Step;
@@ -82,7 +85,9 @@ fn bad_quantity(step: &Step, message: &str) -> Option<Finding<Problem>> {
 
 fn first_bad_quantity(value: &Value, path: &str, holds_quantities: bool) -> Option<(String, String)> {
     match value {
-        Value::String(text) if holds_quantities && !is_quantity(text) => Some((path.into(), text.clone())),
+        Value::String(text) if holds_quantities && Quantity::parse(text).is_none() => {
+            Some((path.into(), text.clone()))
+        }
         Value::Array(items) => items
             .iter()
             .enumerate()
@@ -96,16 +101,14 @@ fn first_bad_quantity(value: &Value, path: &str, holds_quantities: bool) -> Opti
     }
 }
 
-fn is_quantity(text: &str) -> bool {
-    let suffixes = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei", "n", "u", "m", "k", "M", "G", "T", "P", "E"];
-    let number = suffixes.iter().find_map(|suffix| text.strip_suffix(suffix)).unwrap_or(text);
-    number.parse::<f64>().is_ok_and(f64::is_finite)
-}
-
 /// The request can hold list items that the text does not, so each index is translated to the item of the same name.
 fn in_text(step: &Step, field: &str) -> String {
     let (body, file) = (step.body(), step.document.as_ref().map(|document| &document.value));
     let (mut sent, mut written) = (&body, file.unwrap_or(&Value::Null));
+    // Validation names a pod template's labels and annotations without the `metadata` around them.
+    let field = ["labels", "annotations"].iter().fold(field.to_owned(), |field, map| {
+        field.replacen(&format!("template.{map}"), &format!("template.metadata.{map}"), 1)
+    });
     let parts = field.split('.').map(|part| {
         let indexed = part.strip_suffix(']').and_then(|part| part.split_once('['));
         let Some((key, Ok(index))) = indexed.map(|(key, index)| (key, index.parse::<usize>())) else {

@@ -3,6 +3,7 @@
 //! Apply keeps no state from the plan: it resolves the change again and compares the two pins.
 
 mod blame;
+mod manifest;
 mod preview;
 mod resolve;
 mod step;
@@ -33,7 +34,7 @@ pub async fn apply(api: &mut Api, change: &Change, reviewed_pin: &str) -> Result
     let mut results: Vec<Applied> = Vec::new();
     for mut step in steps {
         let mut action = step.action(None);
-        let outcome = if results.last().is_some_and(|last| last.outcome != Outcome::Done) {
+        let outcome = if !change.survives_failures() && !Applied::all_done(&results) {
             Outcome::NotTried
         } else {
             match carry_out(api, &mut step).await {

@@ -2,6 +2,7 @@
 
 use http::Method;
 use rollcall_model::{
+    advice,
     change::{Action, Change, Impact, ObjectPlan, Plan, Propagation},
     diff,
     document::{ObjectId, set_metadata},
@@ -29,6 +30,10 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<Plan,
             Ok(stored) => stored,
             Err(mut findings) => match findings.pop_if(|finding| ends_planning(&finding.what)) {
                 Some(finding) => return Err(vec![finding.what.into()]),
+                None if change.survives_failures() => {
+                    plan.objects.push(refused(step, findings));
+                    continue;
+                }
                 None => {
                     refusal.extend(findings);
                     continue;
@@ -45,10 +50,26 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<Plan,
                 live.as_ref().and_then(|live| Impact::of_update(live, &stored)),
             ),
         };
-        plan.commands.extend((action != Action::Unchanged).then(|| command(context, step)));
-        plan.objects.push(ObjectPlan { id: step.id.clone(), action, diff, impact, stored });
+        if action != Action::Unchanged {
+            plan.commands.extend(command(context, step));
+            let manager = step.live.as_ref().and_then(advice::manager);
+            plan.warnings.extend(manager.map(|warning| Finding { place: None, ..step.finding("", warning) }));
+        }
+        plan.objects.push(ObjectPlan {
+            id: step.id.clone(),
+            action,
+            diff,
+            impact,
+            refusal: Vec::new(),
+            stored,
+        });
     }
     if refusal.is_empty() { Ok(plan) } else { Err(refusal) }
+}
+
+fn refused(step: &Step, refusal: Refusal) -> ObjectPlan {
+    let (id, action) = (step.id.clone(), step.action(None));
+    ObjectPlan { id, action, diff: Vec::new(), impact: None, refusal, stored: Value::Null }
 }
 
 /// The object as it would be stored.
@@ -75,7 +96,7 @@ async fn dry_run(
         return Ok(live.clone());
     }
     let answer = step.send(api, Mode::DryRun).await.map_err(|failure| step.blame(failure))?;
-    warnings.extend(answer.warnings.into_iter().map(|detail| server_warning(step, detail)));
+    pass_on(step, answer.warnings, warnings);
     Ok(answer.body)
 }
 
@@ -98,7 +119,7 @@ async fn dry_run_elsewhere(
             if !warnings.contains(&notice) {
                 warnings.push(notice);
             }
-            warnings.extend(answer.warnings.into_iter().map(|detail| server_warning(step, detail)));
+            pass_on(step, answer.warnings, warnings);
             Ok(answer.body)
         }
         // That namespace's own rights, quotas and names say nothing about the new one.
@@ -110,13 +131,22 @@ async fn dry_run_elsewhere(
     }
 }
 
-fn server_warning(step: &Step, detail: String) -> Finding<Warning> {
-    let field = detail.split_once(": ").map_or("", |(field, _)| field).to_owned();
-    step.finding(&field, Warning::Server { detail })
+/// Adds the API server's warnings, except where the same line already has one of ours.
+fn pass_on(step: &Step, details: Vec<String>, warnings: &mut Vec<Finding<Warning>>) {
+    for detail in details {
+        let field = detail.split_once(": ").map_or("", |(field, _)| field).to_owned();
+        let warning = step.finding(&field, Warning::Server { detail });
+        let says_it = |known: &Finding<_>| {
+            matches!(known.what, Warning::Millibytes { .. }) && known.place == warning.place
+        };
+        if !warnings.iter().any(says_it) {
+            warnings.push(warning);
+        }
+    }
 }
 
 async fn deletion_impact(api: &Api, live: &Value, propagation: Propagation) -> Option<Impact> {
-    if !ObjectId::of(live).is("apps", "DaemonSet") {
+    if !ObjectId::of(live).is_daemon_set() {
         return None;
     }
     // For a caller who cannot list pods, the controller's count of nodes that have one is the next best thing.
@@ -142,12 +172,14 @@ async fn owned_pods(api: &Api, daemon_set: &Value) -> Result<u64, Failure> {
     Ok(owners.filter(|owner| metadata["uid"] == owner.uid).count() as u64)
 }
 
-fn command(context: &str, step: &Step) -> String {
-    match &step.intent {
+fn command(context: &str, step: &Step) -> Option<String> {
+    Some(match &step.intent {
         Intent::Apply { file } => kubectl::apply(context, file),
         Intent::Edit { opened, .. } => {
             kubectl::patch(context, step.live.as_ref().unwrap_or(opened), &step.body())
         }
         Intent::Delete(propagation) => kubectl::delete(context, &step.id, *propagation),
-    }
+        Intent::Relabel(edit) => kubectl::relabel(context, &step.id, edit),
+        Intent::Refused(_) => return None,
+    })
 }

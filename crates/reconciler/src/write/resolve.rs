@@ -1,18 +1,19 @@
-//! From a change to its steps: what each object is, where it goes, and what the cluster has there now.
+//! From a change to its steps.
 
 use rollcall_model::{
-    change::{Change, Edit, Namespace, Propagation},
-    document::{FieldChange, ObjectId, authored, set_metadata},
-    manifest::{self, Document},
+    change::{Change, Target},
+    document::{ObjectId, authored},
     problem::{Finding, Problem, Refusal, Warning},
+    relabel::{MAX_TARGETS, Relabel},
+    template,
 };
 use serde_json::Value;
 
-use super::step::{Intent, Step};
-use crate::api::{Api, Failure, Resource};
-
-/// How much of somebody else's value a conflict quotes.
-const QUOTED_CHARACTERS: usize = 300;
+use super::{
+    manifest,
+    step::{Intent, Step},
+};
+use crate::{api::Api, read};
 
 pub struct Resolved {
     pub steps: Vec<Step>,
@@ -20,59 +21,19 @@ pub struct Resolved {
 }
 
 pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal> {
-    match change {
-        Change::Manifest { text, namespace, edit } => of_manifest(api, text, namespace, edit.as_ref()).await,
-        Change::Delete { object, uid, propagation } => {
-            let step =
-                deletion(api, object, uid, *propagation).await.map_err(|problem| vec![problem.into()])?;
-            Ok(Resolved { steps: vec![step], warnings: Vec::new() })
+    let one = |step| vec![step];
+    let steps = match change {
+        Change::Manifest { text, namespace, edit } => {
+            return manifest::resolve(api, text, namespace, edit.as_ref()).await;
         }
-    }
-}
-
-async fn deletion(
-    api: &mut Api,
-    id: &ObjectId,
-    uid: &str,
-    propagation: Propagation,
-) -> Result<Step, Problem> {
-    let resource = api.resource(id).await?;
-    let (live, intent) = (api.get(&resource, id).await?, Intent::Delete(propagation));
-    let step = Step { id: id.clone(), resource, intent, live, document: None, awaits_definition: false };
-    check_uid(&step, uid)?;
-    Ok(step)
-}
-
-fn check_uid(step: &Step, uid: &str) -> Result<(), Problem> {
-    match step.uid() {
-        None => Err(Problem::NotFound),
-        Some(found) if found != uid => Err(Problem::Replaced),
-        Some(_) => Ok(()),
-    }
-}
-
-async fn of_manifest(
-    api: &mut Api,
-    text: &str,
-    namespace: &Namespace,
-    edit: Option<&Edit>,
-) -> Result<Resolved, Refusal> {
-    let manifest = manifest::read(text).map_err(|finding| vec![finding])?;
-    let (mut steps, mut refusal) = (Vec::new(), Vec::new());
-    for document in manifest.documents {
-        match step(api, document, namespace, &steps).await {
-            Ok(step) => steps.push(step),
-            Err(finding) if ends_planning(&finding.what) => return Err(vec![finding.what.into()]),
-            Err(finding) => refusal.push(finding),
+        Change::Delete { target, propagation } => {
+            existing(api, target, |_| Intent::Delete(*propagation)).await.map(one)
         }
-    }
-    if !refusal.is_empty() {
-        return Err(refusal);
-    }
-    if let Some(edit) = edit {
-        mark_edit(&mut steps, edit)?;
-    }
-    Ok(Resolved { steps, warnings: manifest.warnings })
+        Change::Relabel { targets, edit } => relabelling(api, targets, edit).await,
+        Change::SaveTemplate { title, text } => new_template(api, title, text).await.map(one),
+        Change::RenameTemplate { template, title } => renaming(api, template, title).await.map(one),
+    };
+    Ok(Resolved { steps: steps.map_err(|problem| vec![problem.into()])?, warnings: Vec::new() })
 }
 
 /// These are no fault of the text, and every further object would meet them too.
@@ -80,100 +41,57 @@ pub fn ends_planning(problem: &Problem) -> bool {
     matches!(problem, Problem::Unreachable { .. } | Problem::TimedOut { .. } | Problem::Unauthorized)
 }
 
-async fn step(
+pub fn check_uid(step: &Step, uid: &str) -> Result<(), Problem> {
+    match step.uid() {
+        None => Err(Problem::NotFound),
+        Some(found) if found != uid => Err(Problem::Replaced),
+        Some(_) => Ok(()),
+    }
+}
+
+async fn existing(
     api: &mut Api,
-    document: Document,
-    namespace: &Namespace,
-    earlier: &[Step],
-) -> Result<Step, Finding<Problem>> {
-    let mut id = ObjectId::of(&document.value);
-    let object = Some(id.to_string());
-    let refuse =
-        |field, what| Finding { what, place: Some(document.place_of(field)), object: object.clone() };
+    Target { id, uid }: &Target,
+    intent: impl FnOnce(&Value) -> Intent,
+) -> Result<Step, Problem> {
+    let resource = api.resource(id).await?;
+    let live = api.get(&resource, id).await?.ok_or(Problem::NotFound)?;
+    let step = Step::new(id.clone(), resource, intent(&live), Some(live));
+    check_uid(&step, uid)?;
+    Ok(step)
+}
 
-    let (resource, awaits_definition) = match api.resource(&id).await {
-        Ok(resource) => (resource, false),
-        Err(Failure::Other(unknown @ Problem::UnknownKind { .. })) => (
-            earlier.iter().find_map(|step| defined_by(step, &id)).ok_or_else(|| refuse("kind", unknown))?,
-            true,
-        ),
-        Err(failure) => return Err(refuse("kind", failure.into())),
-    };
-    id.namespace = match (id.namespace, namespace) {
-        _ if !resource.namespaced => None,
-        (Some(found), Namespace::Only(wanted)) if found != *wanted => {
-            return Err(refuse(
-                "metadata.namespace",
-                Problem::NamespaceMismatch { found, wanted: wanted.clone() },
-            ));
-        }
-        (Some(found), _) => Some(found),
-        (None, Namespace::Only(default) | Namespace::Default(default)) => Some(default.clone()),
-        (None, Namespace::OfContext) => Some(api.client().default_namespace().into()),
-    };
-    if let Some(first) = earlier.iter().find(|step| is_same_object(&step.id, &id)) {
-        let line = first.document.as_ref().map_or(0, |document| document.place().line);
-        return Err(refuse("metadata.name", Problem::RepeatedObject { line }));
+async fn relabelling(api: &mut Api, targets: &[Target], edit: &Relabel) -> Result<Vec<Step>, Problem> {
+    if targets.len() > MAX_TARGETS {
+        return Err(Problem::TooManyTargets { limit: MAX_TARGETS });
     }
-
-    let live = api.get(&resource, &id).await.map_err(|failure| refuse("", failure.into()))?;
-    let mut file = authored(&document.value);
-    set_metadata(&mut file, "namespace", id.namespace.clone().map(Value::from));
-    Ok(Step {
-        id,
-        resource,
-        intent: Intent::Apply { file },
-        live,
-        document: Some(document),
-        awaits_definition,
-    })
-}
-
-fn is_same_object(left: &ObjectId, right: &ObjectId) -> bool {
-    left.is(right.group(), &right.kind) && left.namespace == right.namespace && left.name == right.name
-}
-
-/// The resource for `id`, if `step` is the CustomResourceDefinition of its kind.
-fn defined_by(step: &Step, id: &ObjectId) -> Option<Resource> {
-    let spec = &step.document.as_ref()?.value["spec"];
-    let is_it = step.id.is("apiextensions.k8s.io", "CustomResourceDefinition")
-        && id.is(spec["group"].as_str()?, spec["names"]["kind"].as_str()?);
-    let plural = spec["names"]["plural"].as_str().filter(|_| is_it)?;
-    Some(Resource { plural: plural.into(), namespaced: spec["scope"] == "Namespaced" })
-}
-
-/// Turns the step of the object that the editor opened into an edit of it. Other objects in the text are applied.
-fn mark_edit(steps: &mut [Step], edit: &Edit) -> Result<(), Refusal> {
-    let opened = manifest::read(&edit.yaml).map_err(|finding| vec![finding])?.documents.pop();
-    let opened = opened.map(|document| document.value).unwrap_or_default();
-    let id = ObjectId::of(&opened);
-    let Some(step) = steps.iter_mut().find(|step| step.id == id) else {
-        let locked = Problem::IdentityLocked { object: id.to_string() };
-        let Some(renamed) = steps.iter().find(|step| step.id.kind == id.kind) else {
-            return Err(vec![locked.into()]);
-        };
-        let field = if renamed.id.name == id.name { "metadata.namespace" } else { "metadata.name" };
-        return Err(vec![renamed.finding(field, locked)]);
-    };
-    check_uid(step, &edit.uid).map_err(|problem| vec![step.finding("metadata.name", problem)])?;
-    if let Intent::Apply { file } = &mut step.intent {
-        step.intent = Intent::Edit { opened, edited: file.take() };
-    }
-    let conflicts = if edit.overwrite { Vec::new() } else { step.conflicts() };
-    let refusal: Refusal = conflicts.into_iter().map(|conflict| conflict_finding(step, conflict)).collect();
-    if refusal.is_empty() { Ok(()) } else { Err(refusal) }
-}
-
-fn conflict_finding(step: &Step, FieldChange { field, from: theirs, .. }: FieldChange) -> Finding<Problem> {
-    let problem = match theirs {
-        Some(theirs) => {
-            let theirs = theirs.as_str().map_or_else(|| theirs.to_string(), Into::into);
-            Problem::Conflict {
-                field: field.clone(),
-                theirs: theirs.chars().take(QUOTED_CHARACTERS).collect(),
+    let mut steps = Vec::new();
+    for target in targets {
+        steps.push(match existing(api, target, |_| Intent::Relabel(edit.clone())).await {
+            Err(problem) if ends_planning(&problem) => return Err(problem),
+            Err(problem) => {
+                Step::new(target.id.clone(), api.resource(&target.id).await?, Intent::Refused(problem), None)
             }
-        }
-        None => Problem::ConflictRemoved { field: field.clone() },
+            Ok(step) => step,
+        });
+    }
+    Ok(steps)
+}
+
+async fn new_template(api: &mut Api, title: &str, text: &str) -> Result<Step, Problem> {
+    rollcall_model::manifest::check_size(text.len()).map_err(|finding| finding.what)?;
+    let others = read::templates(api).await?;
+    template::check_title(title, others.iter())?;
+    let file = template::config_map(api.client().default_namespace(), title, text, &others);
+    let id = ObjectId::of(&file);
+    Ok(Step::new(id.clone(), api.resource(&id).await?, Intent::Apply { file }, None))
+}
+
+async fn renaming(api: &mut Api, target: &Target, title: &str) -> Result<Step, Problem> {
+    template::check_title(title, read::templates(api).await?.iter().filter(|other| other.target != *target))?;
+    let retitle = |live: &Value| Intent::Edit {
+        opened: authored(live),
+        edited: template::retitled(&authored(live), title),
     };
-    step.finding(&field, problem)
+    existing(api, target, retitle).await
 }

@@ -6,6 +6,7 @@ use rollcall_model::{
     document::{self, FieldChange, ObjectId, authored},
     manifest::Document,
     problem::{Finding, Problem, Refusal},
+    relabel::Relabel,
 };
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -26,9 +27,17 @@ pub struct Step {
 }
 
 pub enum Intent {
-    Apply { file: Value },
-    Edit { opened: Value, edited: Value },
+    Apply {
+        file: Value,
+    },
+    Edit {
+        opened: Value,
+        edited: Value,
+    },
+    Relabel(Relabel),
     Delete(Propagation),
+    /// It is known to fail, in a change whose other steps go ahead.
+    Refused(Problem),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,6 +54,11 @@ pub fn pin(steps: &[Step]) -> String {
 }
 
 impl Step {
+    /// A step that does not come from a text.
+    pub fn new(id: ObjectId, resource: Resource, intent: Intent, live: Option<Value>) -> Self {
+        Self { id, resource, intent, live, document: None, awaits_definition: false }
+    }
+
     /// The body of the request.
     pub fn body(&self) -> Value {
         match (&self.intent, &self.live) {
@@ -54,6 +68,8 @@ impl Step {
                 let live = live.as_ref().unwrap_or(opened);
                 document::with_bookkeeping(document::merge(opened, edited, &authored(live)).0, live)
             }
+            (Intent::Relabel(edit), Some(live)) => edit.applied_to(live),
+            (Intent::Relabel(_) | Intent::Refused(_), _) => Value::Null,
             (Intent::Delete(propagation), _) => {
                 json!({ "propagationPolicy": propagation, "preconditions": { "uid": self.uid() } })
             }
@@ -64,6 +80,7 @@ impl Step {
     pub fn action(&self, stored: Option<&Value>) -> Action {
         match (&self.intent, &self.live) {
             (Intent::Delete(_), _) => Action::Delete,
+            (Intent::Refused(_), _) => Action::Update,
             (_, None) => Action::Create,
             (_, Some(live)) if authored(live) == authored(stored.unwrap_or(&self.body())) => {
                 Action::Unchanged
@@ -123,6 +140,8 @@ impl Step {
                 }
                 return api.send(Method::DELETE, &self.resource.object(&self.id), Some(&body)).await;
             }
+            (Intent::Refused(problem), _) => return Err(Failure::Other(problem.clone())),
+            (Intent::Relabel(_), None) => return Err(Failure::Other(Problem::NotFound)),
             (_, None) => (Method::POST, self.resource.collection(&self.id)),
             (_, Some(_)) => (Method::PUT, self.resource.object(&self.id)),
         };
@@ -138,7 +157,7 @@ impl Step {
     /// Places `what` at a field of this object, or at its start if `field` is empty.
     pub fn finding<T>(&self, field: &str, what: T) -> Finding<T> {
         let place = self.document.as_ref().map(|document| document.place_of(field));
-        Finding { what, place, object: Some(self.id.to_string()) }
+        Finding { what, place, object: Some(self.id.to_string()), field: Some(field.into()) }
     }
 
     pub fn blame(&self, failure: Failure) -> Refusal {

@@ -1,7 +1,7 @@
 //! A manifest is applied as kubectl applies it.
 
 use rollcall_model::{
-    change::{Action, Change, Impact, Outcome, Propagation},
+    change::{Action, Change, Impact, Outcome, Propagation, Target},
     document::{ObjectId, authored},
     manifest,
     problem::{Problem, Warning},
@@ -201,8 +201,7 @@ fn each_way_to_delete_does_what_its_plan_says() {
             let uid =
                 scope.get(&format!("daemonset/{name}")).await["metadata"]["uid"].as_str().unwrap().to_owned();
             let delete = |uid: &str| Change::Delete {
-                object: ObjectId::daemon_set(scope.namespace, name),
-                uid: uid.into(),
+                target: Target { id: ObjectId::daemon_set(scope.namespace, name), uid: uid.into() },
                 propagation,
             };
             assert_eq!(

@@ -3,9 +3,15 @@
 #![cfg(test)]
 
 mod applying;
+mod assisting;
+mod authoring;
 mod editing;
 mod logs;
 mod reading;
 mod refusals;
+mod relabelling;
+#[path = "../../../model/tests/support/mod.rs"]
+mod shared;
 mod support;
+mod templates;
 mod views;

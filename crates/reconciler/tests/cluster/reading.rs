@@ -67,9 +67,7 @@ fn structures() {
     let json = "{\n\t\"apiVersion\": \"v1\", \"kind\": \"A\", \"metadata\": {\"name\": \"a\"}, \"s\": \"\\ud83d\\ude00\\/\", \"n\": [1.0, 1e3, 0.1]}";
     let files = [
         format!("---\n# only a comment\n---\n---   # after\n{HEAD}---\n\n---\n{HEAD}---\n"),
-        format!(
-            "apiVersion: v1\nkind: List\nitems:\n- {item}\n- {{apiVersion: v1, kind: List, items: [{item}, {item}]}}\n"
-        ),
+        format!("apiVersion: v1\nkind: List\nitems:\n- {item}\n- {item}\n"),
         "apiVersion: apps/v1\nkind: DaemonSetList\nitems: [{metadata: {name: a}}]\n".into(),
         format!("{HEAD}items: [{item}]\n"),
         json.into(),
@@ -81,6 +79,14 @@ fn structures() {
         for text in bodies.map(|body| format!("{HEAD}{body}")).into_iter().chain(files) {
             assert_read_alike(&scope, text.as_bytes()).await;
         }
+    });
+}
+
+#[test]
+fn a_list_in_a_list_is_refused() {
+    let text = b"{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: A, metadata: {name: a}}]}]}";
+    in_namespace("nested", async |scope| {
+        assert_eq!((by_rollcall(text), by_kubectl(&scope, text).await), (None, None))
     });
 }
 

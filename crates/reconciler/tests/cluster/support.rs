@@ -1,4 +1,4 @@
-use std::{path::PathBuf, sync::LazyLock, time::Duration};
+use std::{sync::LazyLock, time::Duration};
 
 use rollcall_model::{
     change::{Applied, Change, Namespace, Plan},
@@ -10,6 +10,8 @@ use rollcall_sandbox::{Options, Sandbox};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::{runtime::Runtime, sync::OnceCell};
+
+pub use crate::shared::corpus;
 
 pub const WORKERS: usize = 3;
 pub const PATIENCE: Duration = Duration::from_secs(90);
@@ -67,24 +69,6 @@ spec:
     )
 }
 
-/// The public manifests, or none after saying so.
-pub fn corpus() -> Vec<PathBuf> {
-    let Some(folder) = std::env::var_os("ROLLCALL_CORPUS") else {
-        // Written past the test harness, which would hide it.
-        std::io::Write::write_all(
-            &mut std::io::stderr(),
-            b"SKIPPED: a corpus test, as ROLLCALL_CORPUS is not set\n",
-        )
-        .unwrap();
-        return Vec::new();
-    };
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files: Vec<_> =
-        paths.filter(|path| path.extension().is_some_and(|extension| extension == "yaml")).collect();
-    assert!(!files.is_empty(), "ROLLCALL_CORPUS holds no .yaml file");
-    files
-}
-
 /// The objects in kubectl's `-o json`, which prints either a List or one after the other.
 pub fn objects(output: &[u8]) -> Vec<Value> {
     let values = serde_json::Deserializer::from_slice(output).into_iter::<Value>().map(Result::unwrap);
@@ -124,6 +108,16 @@ impl Scope {
 
     pub async fn get(&self, object: &str) -> Value {
         serde_json::from_str(&self.kubectl(&format!("get {object} -o json"), "").await).unwrap()
+    }
+
+    /// For tests that need objects only. Their pods could take a host port or room from another test's.
+    pub async fn forbid_pods(&self) {
+        self.kubectl("create quota no-pods --hard=pods=0", "").await;
+    }
+
+    /// Whether the API server would take this object.
+    pub async fn accepts(&self, object: &Value) -> bool {
+        self.plan(&self.change(&object.to_string())).await.is_ok()
     }
 
     pub async fn roll_out(&self, name: &str) {

@@ -1,0 +1,83 @@
+//! The form, as lenses on a document.
+//!
+//! [`Field`]s describe it as data. The page draws them, and the checks here walk the same ones, so the two
+//! cannot disagree about what has a control. An edit changes the place of its own field and nothing else.
+
+mod basics;
+mod check;
+mod containers;
+mod coverage;
+mod edit;
+mod field;
+mod format;
+mod rows;
+mod scheduling;
+mod slot;
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+pub use self::{
+    check::{Flaw, Note, Remark},
+    coverage::Kept,
+    edit::Action,
+    field::{Control, Field, Input, Layout, Offers},
+    format::{Format, shown},
+    rows::Row,
+    slot::Slot,
+};
+pub(crate) use self::{
+    coverage::misfits,
+    edit::{name_labels, rename},
+};
+
+pub const POD: &str = "/spec/template/spec";
+
+static STEPS: LazyLock<[Field; 3]> =
+    LazyLock::new(|| [basics::step(), containers::step(), scheduling::step()]);
+static METADATA: LazyLock<[Field; 1]> = LazyLock::new(|| [basics::metadata()]);
+
+#[derive(Clone, Debug)]
+pub struct Form {
+    pub document: Value,
+    /// The document as the form got it.
+    original: Value,
+    /// The object exists, so some of its fields are locked.
+    pub is_update: bool,
+    pages: &'static [Field],
+}
+
+impl Form {
+    pub fn of_daemon_set(document: Value, is_update: bool) -> Self {
+        Self { original: document.clone(), document, is_update, pages: &*STEPS }
+    }
+
+    /// For a document that holds `labels` and `annotations`.
+    pub fn of_metadata(document: Value) -> Self {
+        Self { original: document.clone(), document, is_update: true, pages: &*METADATA }
+    }
+
+    pub fn pages(&self) -> Vec<Slot> {
+        self.pages
+            .iter()
+            .enumerate()
+            .map(|(page, field)| Slot { field, scope: String::new(), page })
+            .collect()
+    }
+
+    /// Every control that is shown, each before those inside it.
+    pub fn slots(&self) -> Vec<Slot> {
+        self.slots_in(&self.document)
+    }
+
+    fn slots_in(&self, document: &Value) -> Vec<Slot> {
+        let (mut found, mut waiting) = (Vec::new(), self.pages());
+        waiting.reverse();
+        while let Some(slot) = waiting.pop() {
+            waiting.extend(slot.children(document).into_iter().rev());
+            found.push(slot);
+        }
+        found
+    }
+}

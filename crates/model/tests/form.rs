@@ -1,0 +1,263 @@
+//! What the form checks, lists and locks.
+#![cfg(test)]
+
+use std::collections::BTreeSet;
+
+use rollcall_model::{
+    draft::Draft,
+    form::{Action, Control, Field, Flaw, Form, Remark, Slot},
+    manifest::to_yaml,
+    problem::{Problem, Warning},
+    quantity::{Quantity, pod_request},
+    template::BLANK,
+};
+use serde_json::{Value, json};
+
+const AWKWARD: &str = include_str!("awkward.yaml");
+
+fn open(text: &str, is_update: bool) -> Form {
+    Form::of_daemon_set(Draft::open(text, None).unwrap().daemon_set().clone(), is_update)
+}
+
+fn slot(form: &Form, key: &str) -> Slot {
+    form.slots().into_iter().find(|slot| slot.field.key == key).unwrap()
+}
+
+/// A valid DaemonSet, with `patch` merged into its pod.
+fn with_pod(patch: Value) -> Value {
+    let mut pod = json!({ "containers": [{ "name": "a", "image": "a" }] });
+    json_patch::merge(&mut pod, &patch);
+    json!({ "apiVersion": "apps/v1", "kind": "DaemonSet", "metadata": { "name": "a" }, "spec": { "template": { "spec": pod } } })
+}
+
+fn with_container(mut container: Value) -> Value {
+    json_patch::merge(&mut container, &json!({ "name": "a", "image": "a" }));
+    with_pod(json!({ "containers": [container] }))
+}
+
+fn remarks(document: Value, accepted: &Value) -> Vec<(&'static str, Remark)> {
+    let notes = Form::of_daemon_set(document, false).notes(accepted);
+    notes.into_iter().map(|note| (note.slot.field.key, note.remark)).collect()
+}
+
+#[test]
+fn a_name_and_an_image_are_all_that_is_missing() {
+    let mut form = open(BLANK, false);
+    let required = Remark::Flaw(Flaw::Required);
+    assert_eq!(
+        remarks(form.document.clone(), &Value::Null),
+        [("name", required.clone()), ("image", required)]
+    );
+    for (key, typed) in [("name", "a"), ("name", ""), ("name", "agent"), ("image", "agent:1")] {
+        form.edit(&slot(&form, key), Action::Type(typed.into()));
+    }
+    assert_eq!(form.notes(&Value::Null), []);
+    let spec = &form.document["spec"];
+    assert_eq!(
+        [&spec["selector"]["matchLabels"], &spec["template"]["metadata"]["labels"]],
+        [&json!({ "app": "agent" }); 2]
+    );
+}
+
+#[test]
+fn mistakes_are_found_at_their_field() {
+    let probe = json!({ "tcpSocket": { "port": 80 } });
+    let init = |policy: Value| {
+        with_pod(
+            json!({ "initContainers": [{ "name": "i", "image": "a", "restartPolicy": policy, "livenessProbe": probe }] }),
+        )
+    };
+    let ports = |ports: Value| with_container(json!({ "ports": ports }));
+    let out_of_range = Flaw::Range { least: 1, most: 65535 };
+    for (document, wanted) in [
+        (with_pod(json!({ "containers": [] })), Some(("containers", Flaw::NeedsItem))),
+        (
+            with_pod(json!({ "initContainers": [{ "name": "a", "image": "a" }] })),
+            Some(("container-name", Flaw::Duplicate)),
+        ),
+        (init(Value::Null), Some(("liveness", Flaw::NotApplicable))),
+        (init("Always".into()), None),
+        (ports(json!([{ "containerPort": 0 }])), Some(("container-port", out_of_range.clone()))),
+        (ports(json!([{ "containerPort": 1, "hostPort": 65536 }])), Some(("host-port", out_of_range))),
+        (ports(json!([{ "containerPort": 53 }, { "containerPort": 53, "protocol": "UDP" }])), None),
+        (
+            ports(json!([{ "containerPort": 53 }, { "containerPort": 53, "protocol": "TCP" }])),
+            Some(("container-port", Flaw::Duplicate)),
+        ),
+        (
+            ports(json!([{ "containerPort": 1, "hostPort": 9 }, { "containerPort": 2, "hostPort": 9 }])),
+            Some(("host-port", Flaw::Duplicate)),
+        ),
+        (with_container(json!({ "env": [{ "name": "A", "value": true }] })), Some(("value", Flaw::NotText))),
+        (
+            with_container(json!({ "resources": { "limits": { "memory": "1GB" } } })),
+            Some(("memory-limit", Flaw::Quantity)),
+        ),
+        (
+            with_pod(json!({ "tolerations": [{ "operator": "Exists", "value": "x" }] })),
+            Some(("value", Flaw::NotApplicable)),
+        ),
+        (with_pod(json!({ "nodeSelector": { "a b": "c" } })), Some(("node-selector", Flaw::BadRow))),
+    ] {
+        let wanted = Vec::from_iter(wanted.map(|(key, flaw)| (key, Remark::Flaw(flaw))));
+        assert_eq!(remarks(document.clone(), &Value::Null), wanted, "{document}");
+        assert_eq!(remarks(document.clone(), &document), [], "the cluster has accepted {document}");
+    }
+}
+
+#[test]
+fn memory_in_millibytes_gets_a_warning() {
+    let memory = |amount| {
+        remarks(
+            with_container(json!({ "resources": { "requests": { "cpu": "512m", "memory": amount } } })),
+            &Value::Null,
+        )
+    };
+    let warning = Warning::Millibytes { text: "512m".into(), meant: "512Mi".into() };
+    assert_eq!(memory("512m"), [("memory-request", Remark::Warning(warning))]);
+    assert_eq!([memory("512M"), memory("1181116006400m")], [[], []]);
+}
+
+#[test]
+fn an_update_locks_name_namespace_and_selector() {
+    let mut form = open(AWKWARD, true);
+    let before = form.document.clone();
+    form.edit(&slot(&form, "name"), Action::Type("x".into()));
+    form.edit(&slot(&form, "namespace"), Action::Type("x".into()));
+    form.edit(&slot(&form, "selector"), Action::Pairs(Default::default()));
+    assert_eq!(form.document, before);
+}
+
+#[test]
+fn what_has_no_control_is_listed() {
+    let kept: Vec<_> = open(AWKWARD, false)
+        .kept()
+        .into_iter()
+        .map(|kept| kept.field.replace("spec.template.spec.", ""))
+        .collect();
+    let wanted = [
+        "futureField",
+        "containers[0].env[2].valueFrom",
+        "volumes[0].ephemeral",
+        "volumes[1].secret.defaultMode",
+        "volumes[1].secret.items",
+    ];
+    assert_eq!(kept, wanted);
+}
+
+#[test]
+fn text_that_the_form_could_damage_is_refused_at_its_line() {
+    let refusal = |text: &str| -> Vec<_> {
+        Draft::open(text, None)
+            .unwrap_err()
+            .into_iter()
+            .map(|found| (found.place.map(|place| place.line), found.what))
+            .collect()
+    };
+    for (above, field) in [
+        ("      containers:\n", "containers[0]"),
+        ("        env:\n", "containers[0].env[0]"),
+        ("      volumes:\n", "volumes[0]"),
+    ] {
+        let dash = format!("{}-\n", &above[..above.find(char::is_alphabetic).unwrap()]);
+        let line = AWKWARD[..AWKWARD.find(above).unwrap()].lines().count() + 2;
+        let problem = Problem::EmptyItem { field: format!("spec.template.spec.{field}") };
+        assert_eq!(refusal(&AWKWARD.replace(above, &format!("{above}{dash}"))), [(Some(line), problem)]);
+    }
+    for (patch, field, expected) in [
+        (json!({ "tolerations": "all" }), "tolerations", "list"),
+        (json!({ "affinity": ["x"] }), "affinity", "map"),
+        (json!({ "hostPID": "yes" }), "hostPID", "boolean"),
+    ] {
+        let problem =
+            Problem::WrongType { field: format!("spec.template.spec.{field}"), expected: expected.into() };
+        assert_eq!(refusal(&to_yaml(&with_pod(patch))), [(Some(11), problem)]);
+    }
+    assert_eq!(refusal("# nothing"), [(None, Problem::NoDaemonSet)]);
+}
+
+#[test]
+fn rows_with_a_repeated_key_are_not_written() {
+    let (labels, limits) = (slot(&open(BLANK, false), "labels"), slot(&open(BLANK, false), "other-limits"));
+    let rows = [("app".into(), "a".into()), (String::new(), "".into()), ("app".into(), "".into())];
+    assert_eq!(
+        [0, 1, 2].map(|index| labels.row_flaws(&rows, index)[0].clone()),
+        [None, None, Some(Flaw::RepeatedKey)]
+    );
+    assert_eq!([labels.to_map(&rows), limits.to_map(&[("cpu".into(), "1".into())])], [None, None]);
+    assert_eq!(labels.to_map(&rows[..2]).map(Value::from), Some(json!({ "app": "a" })));
+}
+
+#[test]
+fn emptying_a_mixed_value_takes_the_edit_back() {
+    let before = json!({ "labels": { "team": null } });
+    let mut form = Form::of_metadata(before.clone());
+    for typed in ["x", ""] {
+        form.edit(
+            &slot(&form, "labels"),
+            Action::Pairs([("team".into(), typed.into())].into_iter().collect()),
+        );
+    }
+    assert_eq!(form.document, before);
+}
+
+#[test]
+fn a_name_does_not_capture_a_label_that_it_spells_in_passing() {
+    let mut form = open(&AWKWARD.replace("{app: agent}", "{app: agent, team: age}"), false);
+    for typed in ["agen", "age", "aged"] {
+        form.edit(&slot(&form, "name"), Action::Type(typed.into()));
+    }
+    assert_eq!(form.document["spec"]["selector"]["matchLabels"], json!({ "app": "aged", "team": "age" }));
+}
+
+#[test]
+fn a_pods_requests_add_up_exactly() {
+    let asking = |cpu: Value| json!({ "resources": { "requests": { "cpu": cpu } } });
+    let cores = |pod: Value| pod_request(&pod, "cpu").decimal();
+    assert_eq!(cores(json!({ "containers": [asking(0.25.into()), asking("1.75".into())] })), "2");
+    assert_eq!(
+        cores(
+            json!({ "containers": [asking("0.1".into()), { "resources": { "limits": { "cpu": "200m" } } }] })
+        ),
+        "0.3"
+    );
+    let sidecar = json!({ "restartPolicy": "Always", "resources": { "requests": { "cpu": 1 } } });
+    assert_eq!(
+        cores(json!({ "initContainers": [sidecar, asking(4.into())], "containers": [asking(2.into())] })),
+        "5"
+    );
+    let sizes =
+        ["64Mi", "1.5Gi", "512M", "1024Mi", "64", "512m"].map(|text| Quantity::parse(text).unwrap().bytes());
+    assert_eq!(sizes, ["64 MiB", "1.5 GiB", "512 MB", "1 GiB", "64 B", "0.512 B"]);
+}
+
+fn collect_messages(field: &Field, needed: &mut BTreeSet<String>) {
+    let mut need =
+        |suffix: &str| needed.extend((!field.key.is_empty()).then(|| format!("field-{}{suffix}", field.key)));
+    need("");
+    if field.locked {
+        need("-locked");
+    }
+    if matches!(field.control, Control::List { .. } | Control::Pairs { .. }) {
+        need("-add");
+    }
+    let inner: Vec<&Field> = match &field.control {
+        Control::List { item, .. } => vec![item],
+        Control::Group { fields, .. } => fields.iter().collect(),
+        Control::OneOf { variants, common, .. } => {
+            variants.iter().map(|(field, _)| field).chain(common.as_deref()).collect()
+        }
+        _ => Vec::new(),
+    };
+    inner.into_iter().for_each(|field| collect_messages(field, needed));
+}
+
+#[test]
+fn the_field_messages_are_exactly_those_that_the_form_needs() {
+    let mut needed = BTreeSet::new();
+    open(BLANK, false).pages().iter().for_each(|page| collect_messages(page.field, &mut needed));
+    let keys = include_str!("../../../locales/en.ftl").lines().filter_map(|line| line.split(" = ").next());
+    let stem = |key: &str| key.trim_end_matches("-help").trim_end_matches("-empty").to_owned();
+    let written: BTreeSet<_> = keys.filter(|key| key.starts_with("field-")).map(stem).collect();
+    assert_eq!(written.symmetric_difference(&needed).collect::<Vec<_>>(), Vec::<&String>::new());
+}

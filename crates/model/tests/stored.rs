@@ -1,0 +1,79 @@
+//! What is stored: drafts in the browser, and templates in ConfigMaps.
+#![cfg(test)]
+
+use rollcall_model::{
+    change::Edit,
+    draft::{Draft, PullSecret, Stored, namespace, without_secrets},
+    manifest,
+    problem::Problem,
+    template::{BLANK, Saved},
+};
+use serde_json::json;
+
+#[test]
+fn no_form_of_secret_is_kept() {
+    for secret in [
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ndata: {k: hunter2}\n",
+        "{\"kind\": \"Secret\", \"stringData\": {\"k\": \"hunter2\"}}\n",
+        "kind: List\nitems:\n- kind: Secret\n  data: {k: hunter2}\n",
+        "kind: SecretList\nitems:\n- data: {k: hunter2}\n",
+        "kind: Secre\ndata:\n  k: hunter2\n",
+        "stringData:\n  k: hunter2\n",
+        "kind: 'Secret'\ndata:\n  k: \"hunter2\n",
+        "data:\n  k: hunter2\n  half: [\n",
+        "kind: Secret\nstringData:\n  k: |\n    a\n-----BEGIN PRIVATE KEY-----\nhunter2\n-----END PRIVATE KEY-----\n",
+        "kind: A\n...\nstringData: {k: hunter2}\n",
+        "# kind: Secret\n# data: {k: hunter2}\n",
+    ] {
+        let (kept, left_out) = without_secrets(&format!("{BLANK}---\n{secret}---\n{BLANK}"));
+        assert_eq!((kept, left_out.len()), (format!("{BLANK}---\n{BLANK}"), 1), "{secret}");
+    }
+}
+
+#[test]
+fn everything_else_is_kept_even_if_it_is_broken() {
+    let text = format!(
+        "# top\n{BLANK}  half: [\n---\nkind: ConfigMap\ndata:\n  k: \"v\n---\nkind: ConfigMap\ndata: {{k: v}}"
+    );
+    assert_eq!(without_secrets(&text), (text, Vec::new()));
+}
+
+#[test]
+fn a_move_takes_the_pull_secret_along_and_drops_the_added_namespace() {
+    let text = BLANK.replacen("metadata:", "metadata:\n  namespace: old", 1)
+        + "      imagePullSecrets: [{name: pull}]";
+    let mut draft = Draft::open(&text, None).unwrap();
+    let secret =
+        PullSecret { name: "pull".into(), server: "r".into(), username: "u".into(), password: "p".into() };
+    draft.add(secret.object(Some("old".into())));
+    draft.add(namespace("old"));
+    let mut moved = draft.daemon_set().clone();
+    moved["metadata"]["namespace"] = "new".into();
+    draft.set_daemon_set(moved.clone());
+    let objects: Vec<_> = manifest::read_unfinished(&draft.text())
+        .unwrap()
+        .documents
+        .into_iter()
+        .map(|found| found.value)
+        .collect();
+    assert_eq!(objects, [secret.object(Some("new".into())), moved]);
+}
+
+/// Never change these two samples: they are what a release has stored.
+#[test]
+fn format_1_opens() {
+    let draft = r#"{"format":1,"text":"a: 2\n","left_out":[],"namespace":"n","edit":{"uid":"u","yaml":"a: 1\n","overwrite":false}}"#;
+    let edit = Edit { uid: "u".into(), yaml: "a: 1\n".into(), overwrite: false };
+    assert_eq!(Stored::read(draft), Some(Stored::new("a: 2\n", "n".into(), Some(edit))));
+
+    let mut config_map = json!({
+        "apiVersion": "v1",
+        "kind": "ConfigMap",
+        "metadata": { "name": "rollcall-template-mine", "namespace": "n", "uid": "u", "labels": { "rollcall.internal/template": "true" } },
+        "data": { "format": "1", "title": "Mine", "manifest": "# kept\na: 1\n" },
+    });
+    let Saved { title, text, .. } = Saved::read(&config_map);
+    assert_eq!((title.as_str(), text.as_deref()), ("Mine", Ok("# kept\na: 1\n")));
+    config_map["data"]["format"] = "2".into();
+    assert_eq!(Saved::read(&config_map).text, Err(Problem::NewerFormat { format: "2".into() }));
+}

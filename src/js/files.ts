@@ -1,0 +1,14 @@
+export function readChosenFile(input: HTMLInputElement, mostBytes: number, onRead: (bytes: Uint8Array) => void): void {
+  const start = input.files?.[0]?.slice(0, mostBytes);
+  // So that choosing the same file again counts as a change.
+  input.value = "";
+  void start?.arrayBuffer().then((buffer) => onRead(new Uint8Array(buffer)));
+}
+
+export function download(name: string, text: string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}

@@ -1,0 +1,129 @@
+//! The one document behind the form and the YAML.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    change::{Change, Edit, Namespace},
+    document::ObjectId,
+    draft::Draft,
+    form::Form,
+    problem::Refusal,
+    template::template_of,
+};
+use serde_json::Value;
+
+/// In the YAML view `yaml` holds it. In the form, `form` holds the DaemonSet and `draft` the text around it.
+#[derive(Clone, Copy)]
+pub struct Document {
+    pub yaml: RwSignal<String>,
+    pub form: RwSignal<Form>,
+    draft: RwSignal<Draft>,
+    in_form: RwSignal<bool>,
+    /// For objects that name none.
+    pub default_namespace: RwSignal<String>,
+    pub edit: StoredValue<Option<Edit>>,
+    /// The DaemonSet as it was opened. Null for a new one.
+    pub opened: StoredValue<Value>,
+}
+
+impl Document {
+    pub fn new(text: String, default_namespace: String, edit: Option<Edit>) -> Self {
+        let opened = edit.as_ref().and_then(|edit| Draft::open(&edit.yaml, None).ok()).unwrap_or_default();
+        Self {
+            yaml: RwSignal::new(text),
+            form: RwSignal::new(Form::of_daemon_set(Value::Null, false)),
+            draft: RwSignal::default(),
+            in_form: RwSignal::new(false),
+            default_namespace: RwSignal::new(default_namespace),
+            edit: StoredValue::new(edit),
+            opened: StoredValue::new(opened.daemon_set().clone()),
+        }
+    }
+
+    pub fn in_form(self) -> bool {
+        self.in_form.get()
+    }
+
+    pub fn show_form(self) -> Result<(), Refusal> {
+        if !self.in_form.get_untracked() {
+            let draft = Draft::open(
+                &self.yaml.read_untracked(),
+                self.opened.read_value()["metadata"]["name"].as_str(),
+            )?;
+            self.form.set(Form::of_daemon_set(draft.daemon_set().clone(), self.edit.read_value().is_some()));
+            self.draft.set(draft);
+            self.in_form.set(true);
+        }
+        Ok(())
+    }
+
+    pub fn show_yaml(self) {
+        if self.in_form.get_untracked() {
+            self.yaml.set(self.text());
+            self.in_form.set(false);
+        }
+    }
+
+    /// Subscribes to every edit, without the cost of writing the text.
+    pub fn track(self) {
+        self.yaml.track();
+        self.form.track();
+        self.draft.track();
+        self.default_namespace.track();
+    }
+
+    pub fn text(self) -> String {
+        untrack(|| if self.in_form() { self.current_draft().text() } else { self.yaml.get() })
+    }
+
+    /// An object from the cluster is freed of its owners first.
+    pub fn template_text(self) -> String {
+        match Draft::open(&self.text(), None) {
+            Ok(mut draft) if self.edit.read_value().is_some() => {
+                draft.set_daemon_set(template_of(draft.daemon_set()));
+                draft.text()
+            }
+            _ => self.text(),
+        }
+    }
+
+    /// Of the form, only the namespace bears on them. So a keystroke elsewhere copies no draft.
+    pub fn companions(self) -> Memo<Vec<ObjectId>> {
+        let namespace = Memo::new(move |_| ObjectId::of(&self.form.read().document).namespace);
+        Memo::new(move |_| {
+            namespace.track();
+            self.draft.track();
+            untrack(|| self.current_draft().companions())
+        })
+    }
+
+    pub fn change_companions(self, change: impl FnOnce(&mut Draft)) {
+        let mut draft = untrack(|| self.current_draft());
+        change(&mut draft);
+        self.draft.set(draft);
+    }
+
+    fn current_draft(self) -> Draft {
+        let mut draft = self.draft.get();
+        draft.set_daemon_set(self.form.read().document.clone());
+        draft
+    }
+
+    /// Where the form's DaemonSet goes.
+    pub fn namespace(self) -> String {
+        ObjectId::of(&self.form.read().document)
+            .namespace
+            .unwrap_or_else(|| self.default_namespace.read().trim().into())
+    }
+
+    pub fn change(self, overwrite: bool) -> Change {
+        let namespace = match self.default_namespace.read_untracked().trim() {
+            "" => Namespace::OfContext,
+            typed => Namespace::Default(typed.into()),
+        };
+        Change::Manifest {
+            text: self.text(),
+            namespace,
+            edit: self.edit.get_value().map(|edit| Edit { overwrite, ..edit }),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The form's three steps.
+
+use leptos::prelude::*;
+
+use super::{
+    document::Document,
+    summary::{Summary, watch_reach},
+};
+use crate::{i18n::t, pages::form::Sheet};
+
+/// The children go at the start of its toolbar.
+#[component]
+pub fn Steps(document: Document, sheet: Sheet, step: RwSignal<usize>, children: Children) -> impl IntoView {
+    let reach = watch_reach(document);
+    provide_context(reach);
+    Effect::watch(
+        move || step.get(),
+        |now, before, _| (before != Some(now)).then(|| window().scroll_to_with_x_and_y(0.0, 0.0)),
+        false,
+    );
+    let tab = move |(index, title): (usize, String)| {
+        let errors = move || {
+            let count =
+                sheet.notes.read().iter().filter(|note| note.is_error() && note.slot.page == index).count();
+            (count > 0)
+                .then(|| view! { <span class="badge tone-bad">{t!("error-count", count = count)}</span> })
+        };
+        view! {
+            <button type="button" aria-current=move || (step.get() == index).then_some("step") on:click=move |_| step.set(index)>
+                <span class="step-number" aria-hidden="true">{index + 1}</span> {title} {errors}
+            </button>
+        }
+    };
+    let titles = [t!("field-basics"), t!("field-containers"), t!("field-scheduling")];
+    view! {
+        <div class="flex flex-wrap items-center gap-x-6 gap-y-2">
+            {children()}
+            <nav class="steps" aria-label=t!("steps")>{titles.into_iter().enumerate().map(tab).collect_view()}</nav>
+        </div>
+        <div class="grid flex-1 grid-cols-1 content-start items-start gap-4 xl:grid-cols-[minmax(0,1fr)_17rem]">
+            <div><For each=move || [step.get()] key=|step| *step children=move |step| sheet.page(step) /></div>
+            <Summary document reach />
+        </div>
+    }
+}

@@ -1,0 +1,95 @@
+//! A map, as rows of key and value.
+
+use leptos::prelude::*;
+use rollcall_model::form::{Action, Flaw, Input, Row, Slot, shown};
+
+use super::{Sheet, field::wording, picker::text_box};
+use crate::{
+    browser,
+    i18n::{describe, t},
+    ui::{
+        button::icon_button,
+        textbox::{TextBox, unique_id},
+    },
+};
+
+/// The rows are this control's own: while a key is being typed it can be empty or repeated, and a map's cannot.
+pub fn pairs(sheet: Sheet, slot: &Slot, inputs: [Input; 2], locked: bool) -> AnyView {
+    let (map, id, add) =
+        (sheet.watch(slot, Slot::pairs), StoredValue::new(unique_id()), wording(slot, "-add"));
+    let (rows, slot) = (RwSignal::new(Vec::from_iter(map.get_untracked())), StoredValue::new(slot.clone()));
+    Effect::new(move || {
+        if Some(map.get()) != slot.read_value().to_map(&rows.read_untracked()) {
+            rows.set(Vec::from_iter(map.get()));
+        }
+    });
+    let change = move |change: &dyn Fn(&mut Vec<Row>)| {
+        change(&mut rows.write());
+        if let Some(map) = slot.read_value().to_map(&rows.read_untracked()) {
+            sheet.edit(&slot.read_value(), Action::Pairs(map));
+        }
+    };
+    Effect::new(move || {
+        if slot.read_value().to_map(&rows.read()).is_none() {
+            sheet.hold(slot.get_value());
+        }
+    });
+    let focus = move |selector: &str| browser::focus_within(&format!("#{}{selector}", id.read_value()));
+    let row = move |index: usize| {
+        let own = Memo::new(move |_| rows.read().get(index).cloned().unwrap_or_default());
+        let flaws = Memo::new(move |_| slot.read_value().row_flaws(&rows.read(), index));
+        let row_id = unique_id();
+        let part = |part: usize, name: String| {
+            let on_input = Callback::new(move |typed: String| {
+                let value = inputs[part].format.read(&typed);
+                change(&|rows| match rows.get_mut(index) {
+                    Some((key, _)) if part == 0 => *key = shown(&value),
+                    Some((_, own)) => *own = value.clone(),
+                    None => {}
+                });
+            });
+            let value = Signal::derive(move || if part == 0 { own.get().0 } else { shown(&own.read().1) });
+            let invalid = Signal::derive(move || flaws.read()[part].is_some());
+            // A value that differs between objects cannot move to another key.
+            let locked = Signal::derive(move || locked || part == 0 && own.read().1.is_null());
+            let label = t!("numbered", name = &name, number = index + 1);
+            let placeholder =
+                Signal::derive(move || Some(if own.read().1.is_null() { t!("mixed") } else { name.clone() }));
+            let text = TextBox {
+                id: format!("{row_id}-{part}"),
+                label,
+                placeholder,
+                value,
+                on_input,
+                invalid,
+                locked,
+            };
+            text_box(sheet, inputs[part], text, move |_| own.get_untracked().0)
+        };
+        let note =
+            move |part: usize| move || flaws.read()[part].as_ref().map(|flaw: &Flaw| describe("flaw", flaw));
+        let remove = move || {
+            change(&|rows| _ = rows.drain(index..rows.len().min(index + 1)));
+            focus(" + .adder");
+        };
+        let name = t!("numbered", name = t!("row"), number = index + 1);
+        view! {
+            <div class="pair">
+                {part(0, t!("key"))}
+                {part(1, t!("value"))}
+                {(!locked).then(|| icon_button("✕", t!("remove", name = name), false.into(), remove))}
+                <p class="field-notes col-start-1 text-bad" id=format!("{row_id}-0-notes")>{note(0)}</p>
+                <p class="field-notes col-start-2 text-bad" id=format!("{row_id}-1-notes")>{note(1)}</p>
+            </div>
+        }
+    };
+    let add_row = move |_| {
+        change(&|rows| rows.push((String::new(), "".into())));
+        focus(" > :last-child");
+    };
+    view! {
+        <div class="items" id=id.get_value()><For each=move || 0..rows.read().len() key=Clone::clone children=row /></div>
+        {(!locked).then(|| view! { <div class="adder"><button type="button" on:click=add_row>{add}</button></div> })}
+    }
+    .into_any()
+}

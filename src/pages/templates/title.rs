@@ -1,0 +1,75 @@
+//! Naming a template, to save it or to rename it.
+
+use leptos::prelude::*;
+use rollcall_model::{change::Change, draft::without_secrets};
+
+use crate::{
+    i18n::t,
+    pages::{
+        change::{Submission, refusal_list},
+        cluster::use_default_namespace,
+    },
+    ui::{
+        dialog::Dialog,
+        notice::{Callout, Tone, badge},
+    },
+};
+
+#[component]
+pub fn SaveButton(text: Callback<(), String>) -> impl IntoView {
+    let (is_open, is_saved) = (RwSignal::new(false), RwSignal::new(false));
+    let close = move |saved: bool| {
+        Callback::new(move |()| {
+            is_saved.set(saved);
+            is_open.set(false);
+        })
+    };
+    let dialog = move || {
+        let (text, secrets) = without_secrets(&text.run(()));
+        let change = Callback::new(move |title| Change::SaveTemplate { title, text: text.clone() });
+        view! {
+            <TitleDialog heading=t!("save-as-template") action=t!("save-template") title=String::new() change on_done=close(true) on_close=close(false)>
+                <p class="text-muted">{t!("templates-home", namespace = use_default_namespace())}</p>
+                {(!secrets.is_empty()).then(|| view! { <Callout tone=Tone::Warn>{t!("template-without-secrets")}</Callout> })}
+            </TitleDialog>
+        }
+    };
+    view! {
+        <button type="button" class="button" on:click=move |_| is_open.set(true)>{t!("save-as-template")}</button>
+        <span role="status">{move || is_saved.get().then(|| badge(Tone::Good, t!("template-saved")))}</span>
+        <Show when=move || is_open.get()>{dialog()}</Show>
+    }
+}
+
+#[component]
+pub fn TitleDialog(
+    heading: String,
+    action: String,
+    title: String,
+    change: Callback<String, Change>,
+    on_done: Callback<()>,
+    on_close: Callback<()>,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    let (submission, title) = (Submission::new(), RwSignal::new(title));
+    Effect::new(move |_| submission.is_done().then(|| on_done.run(())));
+    view! {
+        <Dialog title=heading on_close>
+            <form
+                class="flex flex-col gap-3"
+                on:submit=move |event| {
+                    event.prevent_default();
+                    submission.perform(change.run(title.get()));
+                }
+            >
+                <label class="flex flex-col gap-1">{t!("template-title")} <input class="input" required autocomplete="off" bind:value=title /></label>
+                {children.map(|children| children())}
+                {move || refusal_list(&submission.failures(), None)}
+                <div class="action-bar">
+                    <button type="button" class="button" on:click=move |_| on_close.run(())>{t!("cancel")}</button>
+                    <button type="submit" class="button primary" disabled=move || submission.is_busy()>{action}</button>
+                </div>
+            </form>
+        </Dialog>
+    }
+}
