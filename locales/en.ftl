@@ -3,7 +3,7 @@
 cluster = Cluster
 navigation = Main
 breadcrumbs = Breadcrumbs
-daemonsets = DaemonSets
+workloads = { $kind }s
 node-count = { $count ->
     [one] 1 node
    *[other] { $count } nodes
@@ -41,6 +41,8 @@ age-seconds = { $count }s
 age-minutes = { $count }m
 age-hours = { $count }h
 age-days = { $count }d
+time-left = in { $span }
+and-more = and { $count } more
 
 column-name = Name
 column-namespace = Namespace
@@ -63,21 +65,35 @@ column-object = Object
 column-message = Message
 column-count = Count
 column-result = Result
+column-effect = Effect
+column-workload = Workload
+column-why = Why
+column-where = Where
+column-verdict = Verdict
+column-owner = Controller
+column-cpu = CPU requested
+column-memory = Memory requested
+column-pods = Pods
+column-token = Token ID
+column-expires = Expires
+column-actions = Actions
 
 ## The list
 
-create-daemonset = Create DaemonSet
-daemonset-count = { $count ->
-    [one] 1 DaemonSet
-   *[other] { $count } DaemonSets
+workload-count = { $count ->
+    [one] 1 { $kind }
+   *[other] { $count } { $kind }s
+}
+search-workloads = Search names and images
+no-workloads = No { $kind }s yet
+no-workloads-help = { $kind ->
+    [DaemonSet] A DaemonSet runs one pod on every node that it fits. Create one to start.
+   *[other] Create one to start.
 }
 all-namespaces = All namespaces
-search-daemonsets = Search names and images
 label-selector = Label selector
 label-selector-example = Labels: team=ml,!canary
-no-daemonsets = No DaemonSets yet
-no-daemonsets-help = A DaemonSet runs one pod on every node that it fits. Create one to start.
-limited-namespaces = You cannot list DaemonSets across the cluster. Name a namespace that you can work in.
+limited-namespaces = You cannot list { $kind }s across the cluster. Name a namespace that you can work in.
 other-namespace = Your namespace
 open-namespace = Open namespace
 
@@ -87,12 +103,12 @@ health-rolling-out = Rolling out
 health-outdated = Old pods waiting
 health-deleting = Being deleted
 health-no-nodes = No matching nodes
+health-no-replicas = Scaled to zero
 health-healthy = Healthy
 
 ## One DaemonSet
 
 edit-yaml = Edit YAML
-delete-daemonset = Delete DaemonSet
 tabs = Sections
 tab-overview = Overview
 tab-events = Events
@@ -104,6 +120,12 @@ init-container = { $name } (init)
 update-strategy = Updates
 strategy-rolling-update = Rolling: { $unavailable } unavailable at most, surge { $surge }
 strategy-on-delete = OnDelete: when a pod is deleted
+strategy-ordered = { $partition ->
+    [0] Rolling: one pod at a time
+   *[other] Rolling: one pod at a time, down to ordinal { $partition }
+}
+strategy-recreate = Recreate: all pods stop first
+strategy-paused = Paused
 node-selector = Node selector
 node-affinity = required node affinity
 tolerations = Tolerations
@@ -130,12 +152,227 @@ all-states = All states
 search-pods = Search nodes and pods
 flag-not-ready = node not ready
 flag-cordoned = cordoned
-node-taints = Node taints: { $taints }
 no-events = No recent events
 no-events-help = Clusters keep events for about an hour.
 yaml-note = Without status and the fields that the server keeps for itself.
 copy-yaml = Copy YAML
 
+## Placement
+
+explanation = Every node, explained
+nodes-because = { $count ->
+    [one] 1 node
+   *[other] { $count } nodes
+}: { $why }
+evidence = The cluster says, { $reason }:
+standing-pending = Pending
+standing-missing = Pod missing
+standing-unready = Not ready
+standing-tainted = Kept off
+standing-staying = May stay
+standing-leaving = Leaving
+standing-not-selected = Not selected
+standing-running = Running
+unexplained = { $standing ->
+    [pending] the scheduler has not placed the pod, and no rule that Rollcall checks is in the way
+    [missing] the controller has made no pod that runs; a quota, Pod Security or a webhook can refuse one
+    [unready] the pod is there, and is not ready
+   *[other] the pod is ready
+}
+reason-separator = ;{" "}
+reason-other-node = nodeName is { $node }
+reason-selector = the selector needs label { $key }={ $value }
+reason-affinity = node affinity needs { $rule }
+reason-void-affinity = node affinity has no valid term, so it matches no node
+reason-taint = taint { $taint } is not tolerated
+reason-cordoned = the node is cordoned
+reason-no-room = no room for { $wanted } of { $resource }
+reason-too-many-pods = the node has all the pods that it takes
+reason-port-taken = host port { $port } is taken
+reason-no-neighbour = pod affinity finds no matching pod in the same { $topology }
+reason-shuns-neighbour = pod anti-affinity finds a matching pod in the same { $topology }
+reason-shunned-by-neighbour = the anti-affinity of a pod in the same { $topology } keeps it out
+reason-fits = the node matches, and has room
+reason-fits-now = it was pending, and now fits
+reason-new-template = the pod template changes
+reason-toleration-ends = after { $seconds } s, when its toleration of { $taint } ends
+reason-deleted = it is deleted
+reason-node-deleted = its node is deleted
+fix-tolerate = Tolerate { $taint }
+fix-drop-node-name = Clear nodeName
+fix-drop-selector = Drop { $key } from the selector
+fix-drop-affinity = Drop the required node affinity
+fix-shrink = Lower the { $resource } request to { $room }
+fix-drop-host-port = Drop host port { $port }
+fix-drop-pod-affinity = Drop the required pod affinity
+fix-drop-anti-affinity = Drop the required anti-affinity
+fix-preempt = Preempt other pods
+fix-label = Add label { $key }={ $value }
+fix-untaint = Remove taint { $taint }
+fix-too-many = These are too many nodes for one click. Select them in the list of nodes.
+coverage = Coverage
+coverage-summary = { $count ->
+    [0] No gaps: every DaemonSet runs on every node that it selects.
+   *[other] DaemonSets with gaps: { $count } of { $total }
+}
+coverage-cell = { $covered } of { $wanted }
+coverage-worst = Most urgent gap
+coverage-rest = { $count ->
+    [one] 1 more node has another cause
+   *[other] { $count } more nodes have other causes
+}
+coverage-help = Each cell counts the nodes with a working pod, of those that the DaemonSet selects by name and labels. A taint that keeps it off is a gap.
+forecast = What happens to pods
+forecast-quiet = No pod starts, stops or is replaced.
+forecast-admission = A quota, a LimitRange, Pod Security or a webhook can still refuse or change a new pod.
+effect-evict = Evict
+effect-remove = Remove
+effect-pending = Stay pending
+effect-replace = Replace
+effect-start = Start
+effect-total = { $effect }: { $count }
+pod-on-node = { $pod } on { $node }
+pod-count = { $count ->
+    [one] 1 pod
+   *[other] { $count } pods
+}
+eligible-nodes = Eligible nodes
+eligible = Can run on { $fitting } of { $total } nodes
+eligible-help = The scheduler picks among them.
+
+## Pods
+
+bare-pods = Without a controller
+no-pods = No pods
+no-pods-help = There are none here, or none that match the filters.
+
+## Nodes
+
+show = Show
+all-nodes = All nodes
+only-unhealthy = Unhealthy
+only-cordoned = Cordoned
+only-tainted = Tainted
+search-nodes = Search names, roles and taints
+node-selector-example = Labels: disktype=ssd
+fitness-not-ready = Not ready
+fitness-strained = Under pressure
+fitness-ready = Ready
+roles = Roles
+taints = Taints
+kubelet = Kubelet
+address = Address
+system = System
+runtime = Runtime
+conditions = Conditions
+requested = Requested, of allocatable
+usage = { $requested } of { $allocatable }
+cordon = Cordon
+uncordon = Uncordon
+cordon-failed = Not every node could be changed
+edit-taints = Edit taints
+taints-title = Taints of { $count ->
+    [one] { $name }
+   *[other] { $count } nodes
+}
+taints-remove = Remove
+no-taints = There are no taints.
+on-some-nodes = on { $count } of { $total } nodes
+taints-add = Add
+taints-help = Type key or key=value, and pick an effect. kubectl's words work too, several at once: key=value:Effect adds, key:Effect- removes, and key- removes every effect.
+taint-effect-help = { $effect ->
+    [NoSchedule] New pods stay away unless they tolerate it. Running pods stay.
+    [NoExecute] Running pods are evicted too, unless they tolerate it.
+   *[other] The scheduler avoids the node if it can. DaemonSets ignore it.
+}
+taints-overwrite = Overwrite a taint with the same key and effect
+drain = Drain
+drain-title = Drain { $count ->
+    [one] { $name }
+   *[other] { $count } nodes
+}
+drain-nodes = { $count ->
+    [one] Drain node
+   *[other] Drain { $count } nodes
+}
+drain-help = A drain cordons a node and evicts its pods, within their disruption budgets. Several nodes are taken in turn.
+drain-timeout = Timeout for each node
+no-limit = No limit
+consent-empty-dir = Evict pods with emptyDir volumes, and lose their data
+consent-pod = Evict pods without a controller, which will not come back
+consent-first = Some pods need your consent, above.
+drain-verdicts = Verdict for each pod
+drain-counts = { $evicted } to evict, { $skipped } to skip
+verdict-consent = Needs consent
+verdict-blocked = Blocked
+verdict-skip = Skip
+fate-needs-consent = Evicting it loses something for good.
+fate-several-budgets = Several PodDisruptionBudgets select it ({ $budgets }), so the API server refuses to evict it.
+fate-blocked = PodDisruptionBudget { $budget } allows no disruption now. The drain waits until it does.
+fate-queued = It waits its turn under PodDisruptionBudget { $budget }.
+fate-evict = Nothing holds it.
+fate-skip-daemon = Its DaemonSet would put it straight back.
+fate-skip-mirror = It is a static pod, which the kubelet runs from a file.
+loss-empty-dir = Its emptyDir data is lost.
+loss-pod = It has no controller, so it will not come back.
+drain-goes-on = The drain goes on if you close this, or the tab. The node's page shows it too.
+drain-of = Drain of { $node }
+drain-queued = Queued
+drain-running = Draining
+drain-done = Drained
+drain-timed-out = Timed out
+drain-cancelled = Cancelled
+drain-failed = Failed
+drain-progress = Pods gone: { $gone } of { $total }
+drain-stopped = The node stays cordoned. Drain it again to go on, or uncordon it.
+cancel-drain = Cancel drain
+pods-left = Pods left
+progress-waiting = Waiting
+progress-held = Held
+progress-terminating = Terminating
+progress-gone = Gone
+progress-failed = Failed
+delete = Delete
+delete-nodes-title = Delete { $count ->
+    [one] node { $name }
+   *[other] { $count } nodes
+}?
+delete-nodes = { $count ->
+    [one] Delete node
+   *[other] Delete { $count } nodes
+}
+delete-nodes-help = Deleting a node does not drain it. Its pods are force-deleted about a minute later, whatever their disruption budgets say.
+drain-first = Drain first
+go-on-to-delete = Go on to delete
+nodes-deleted = { $count ->
+    [one] The node was deleted.
+   *[other] { $count } nodes were deleted.
+}
+rejoin = To bring a node back
+rejoin-help = The machine keeps running. Restart its kubelet (systemctl restart kubelet) and it registers again, without the labels and taints that were added by hand. After “kubeadm reset” it needs a join command.
+rejoin-link = Get a join command
+add-node = Add a node
+new-token = New bootstrap token
+new-token-help = Until it expires, whoever has it can add a node.
+description = Description
+description-example = What it is for (optional)
+valid-for = Valid for
+create-token = Create token
+join-command = Join command
+join-command-help = Run it as root on a machine that has a container runtime, kubelet and kubeadm.
+tokens = Bootstrap tokens
+no-tokens = No tokens
+no-tokens-help = A node needs one to join.
+token-ready = Ready
+token-unsigned = Waiting for the bootstrapsigner controller
+token-expired = Expired
+token-limited = Not for joining
+never = Never
+show-command = Show command
+revoke = Revoke
+revoke-title = Revoke token { $id }?
+revoke-token = Revoke token
+revoke-help = No further node can join with it. Those that have joined stay.
 ## Logs
 
 logs = Logs
@@ -196,7 +433,8 @@ apply-delete = Delete { $kind }
 apply-all = Apply changes
 nothing-to-apply = Nothing would change.
 type-name = Type “{ $name }” to confirm
-type-name-first = Type the name first.
+type-name-first = Type the confirmation first.
+plan-again = Plan again
 
 results = Results
 applied-all = { $total ->
@@ -212,14 +450,14 @@ outcome-failed = Failed
 outcome-unknown = No answer: it may have been applied
 outcome-not-tried = Not tried
 
-delete-title = Delete DaemonSet { $name }?
+delete-title = Delete { $kind } { $name }?
 delete-how = What happens to its pods
 delete-background = Background
-delete-background-help = The DaemonSet goes at once, and its pods after it.
+delete-background-help = The { $kind } goes at once, and its pods after it.
 delete-foreground = Foreground
-delete-foreground-help = The pods go first. The DaemonSet stays until they have.
+delete-foreground-help = The pods go first. The { $kind } stays until they have.
 delete-orphan = Orphan
-delete-orphan-help = The pods keep running. A DaemonSet with the same selector adopts them.
+delete-orphan-help = The pods keep running. A { $kind } with the same selector adopts them.
 
 ## The form and the editor
 
@@ -247,16 +485,18 @@ more-matches = There are more. Keep typing to narrow them down.
 no-suggestions = No suggestions, but you can type a value. { $cause }
 summary = Summary
 reach = Runs on { $matching } of { $total } nodes
-reach-help = One pod on each, by node name, selector, affinity and taints.
-reach-unknown = The nodes cannot be counted until the scheduling fields are valid.
+reach-help = One pod on each, by node name, selector, affinity and taints.{ $pending ->
+    [0] {""}
+   *[other] {" "}On { $pending } it would stay pending.
+}
 requests = Each pod requests { $cpu } and { $memory } of memory.
 requests-none = Its pods request no CPU and no memory.
 companions = Also in this manifest
 kept = Kept as they are
 kept-help = The form has no control for these. Change them in the YAML view.
 namespace-absent = Namespace { $name } does not exist.
-create-namespace = Create it with the DaemonSet
-namespace-added = The namespace will be created with the DaemonSet.
+create-namespace = Create it with this manifest
+namespace-added = The namespace will be created with this manifest.
 use-usual-resources = Use 250m and 512Mi
 untolerated = Tolerate a taint of this cluster:
 tolerate = Tolerate { $taint }
@@ -321,13 +561,14 @@ selected-count = { $count } selected
 clear-selection = Clear selection
 relabel-title = Labels and annotations of { $count ->
     [one] { $name }
-   *[other] { $count } DaemonSets
+   *[other] { $count } { $kind }s
 }
 relabel-level = What to change
-relabel-own = On the DaemonSet
+relabel-own = On the { $kind }
 relabel-pods = On its pods
-relabel-own-help = These describe the DaemonSet itself. Changing them touches no pod.
+relabel-own-help = These describe the { $kind } itself. Changing them touches no pod.
 relabel-pods-help = These are in the pod template. Changing them starts a rollout that replaces every pod.
+relabel-node-help = A node's labels decide which DaemonSets run on it. The plan names the pods that come and go.
 relabel-many-help = What you add, change or remove applies to all of them. Rows that you leave alone keep their value on each.
 will-fail = Will fail
 
@@ -354,9 +595,11 @@ flaw-bad-row = One of the rows is not valid.
 
 field-basics = Basics
 field-daemonset = DaemonSet
+field-deployment = Deployment
+field-statefulset = StatefulSet
 field-name = Name
 field-name-help = A selector label that spells the name follows it.
-field-name-locked = Locked: the name identifies the object. To get another, clone the DaemonSet.
+field-name-locked = Locked: the name identifies the object. To get another, clone it.
 field-namespace = Namespace
 field-namespace-locked = Locked: an object cannot move to another namespace. Clone it there instead.
 field-labels = Labels
@@ -364,6 +607,11 @@ field-labels-add = Add label
 field-annotations = Annotations
 field-annotations-add = Add annotation
 field-pods = Its pods
+field-replicas = Replicas
+field-replicas-empty = 1
+field-service-name = Service name
+field-service-name-help = The headless Service that gives the pods their DNS names.
+field-service-name-locked = Locked: Kubernetes forbids changing it.
 field-pod-labels = Pod labels
 field-pod-labels-add = Add pod label
 field-pod-labels-help = They must include the selector. Changing them later starts a rollout.
@@ -371,7 +619,7 @@ field-pod-annotations = Pod annotations
 field-pod-annotations-add = Add pod annotation
 field-selector = Selector
 field-selector-add = Add selector label
-field-selector-help = How the DaemonSet knows its pods. It cannot be changed later.
+field-selector-help = How the workload knows its pods. It cannot be changed later.
 field-selector-locked = Locked: Kubernetes forbids changing a selector, which would orphan the running pods.
 field-containers = Containers
 field-containers-add = Add container
@@ -554,6 +802,15 @@ field-max-unavailable-help = A number of nodes, or a percentage such as 10%.
 field-max-surge = Max surge
 field-max-surge-empty = 0
 field-max-surge-help = Starts the new pod before the old one stops. It needs max unavailable to be 0.
+field-replica-strategy = Strategy
+field-replica-strategy-empty = Default (RollingUpdate)
+field-replicas-unavailable = Max unavailable
+field-replicas-unavailable-empty = 25%
+field-replicas-surge = Max surge
+field-replicas-surge-empty = 25%
+field-partition = Partition
+field-partition-empty = 0
+field-partition-help = Only pods with at least this ordinal are updated.
 field-min-ready = Minimum ready time
 field-min-ready-empty = 0
 field-min-ready-help = Seconds that a new pod must stay ready before the rollout goes on.
@@ -614,13 +871,31 @@ problem-unknown-cluster = This console does not serve a context named “{ $name
 problem-console-unreachable = Rollcall did not answer. If it was restarted, open its new link in another tab and try again.
 problem-answer-lost = Rollcall's answer did not arrive, so the change may have been applied. Review the plan again to see what is left.
 problem-empty-item = The item { $field } is empty. Fill it in, or remove its line.
-problem-no-daemon-set = The form needs a DaemonSet in apps/v1, and the text has none.
+problem-no-workload = The form needs a DaemonSet, a Deployment or a StatefulSet in apps/v1, and the text has none.
 problem-not-one-of = The field { $field } must be one of: { $allowed }.
 problem-too-many-targets = At most { $limit } can be changed at once. Select fewer.
 problem-bad-title = A title needs 1 to { $limit } characters.
 problem-title-taken = A template called “{ $title }” already exists. Choose another title, or delete that one first.
 problem-newer-format = It was saved in format { $format }, which this version of Rollcall cannot read.
 problem-registry = Registry { $registry } could not be listed: { $detail }
+problem-bad-taint = “{ $taint }” is not a taint. { $part ->
+    [key] Its key takes up to 63 letters, digits, “-”, “_” and “.”, with a letter or digit at each end, after a prefix such as example.com/.
+    [value] Its value takes up to 63 letters, digits, “-”, “_” and “.”, with a letter or digit at each end.
+   *[other] Its effect must be NoSchedule, PreferNoSchedule or NoExecute.
+}
+problem-taint-repeated = The key and effect of { $taint } are added twice, or both added and removed.
+problem-taint-exists = The node already has { $taint }, and a key can have each effect only once. Choose to overwrite it, or use another key.
+problem-needs-consent = Evicting { $pod } loses something for good, and that was not agreed to. Nothing was evicted.
+problem-already-draining = Node { $node } is already being drained. Follow or cancel that on its page.
+problem-bad-token = A token is 6 and 16 lowercase letters or digits, joined by a dot, and needs a valid expiry.
+problem-no-randomness = Rollcall cannot get random bytes for a token: { $detail }
+problem-cannot-join = This cluster cannot take a node by kubeadm join. { $cause ->
+    [managed] A cloud provider manages it: grow a node group or a node pool there.
+    [own-tool] It runs k3s, RKE2 or k0s, whose own agents join with their own tokens.
+    [no-info] The ConfigMap kube-public/cluster-info is missing. “kubeadm init phase bootstrap-token” makes it again.
+    [bad-info] The ConfigMap kube-public/cluster-info holds no readable server address and CA certificate.
+   *[other] It has no ConfigMap kube-system/kubeadm-config, so kubeadm did not set it up. Add nodes with the tool or provider that did.
+}
 
 ## Warnings
 
@@ -630,6 +905,31 @@ warning-checked-elsewhere = Namespace { $namespace } does not exist yet, so its 
 warning-not-checked = The API server cannot check this object until { $needs } exists.
 warning-server = The API server warns: { $detail }
 warning-millibytes = “{ $text }” counts thousandths of a byte. Did you mean { $meant }?
+warning-no-matching-node = No node can run its pods. Check its selector, affinity, tolerations and requests.
+warning-eviction-loop = Evict-and-return loop: under { $taint } a pod is evicted after { $seconds } s, and the DaemonSet puts it straight back, without end. Remove tolerationSeconds, or the toleration.
+warning-wrong-effect = Its NoSchedule toleration does not cover { $taint }. Tolerate NoExecute too, or leave the effect empty.
+warning-surge-with-host-port = With surge, the new pod needs host port { $port } while the old one holds it, so a rollout never moves. Use max unavailable instead.
+warning-rollout-stalls = A new pod that stays pending holds a place in the rollout's budget, so the rollout can stop before it reaches every node.
+warning-no-controller = { $count ->
+    [one] 1 pod has no controller, so it will not come back: { $pods }.
+   *[other] { $count } pods have no controller, so they will not come back: { $pods }.
+}
+warning-contested = Pods compete for { $count ->
+    [one] { $node }
+   *[other] { $count } nodes, such as { $node }
+}. The scheduler decides which of them start, and this plan shows one outcome.
+warning-unsure = Not checked: { $doubt ->
+    [volumes] whether its volume claims can be bound and attached on each node.
+    [spread] its topology spread constraints.
+    [devices] its device claims.
+    [runtime-class] what its RuntimeClass adds: a node selector, tolerations and overhead.
+    [scheduler] the rules of its own scheduler, or its scheduling gates.
+   *[other] preemption. Its priority may let it evict other pods, and start after all.
+}
+warning-partial-forecast = This may be incomplete: you need “list” and “watch” on { $kind } across the cluster.
+warning-no-forecast = The effect on pods is not shown: you need “list” and “watch” on { $kind }.
+warning-stale-cache = The effect on pods is not shown: Rollcall has no current list of pods and nodes. Plan again in a moment.
+warning-budgets-unseen = You cannot list PodDisruptionBudgets, so a pod shown as evicted may turn out to be blocked.
 warning-managed = { $tool ->
     [helm] Helm release { $name } owns this object. Its next upgrade can undo a change made here.
     [argo] Argo CD application { $name } owns this object. Its next sync can undo a change made here.

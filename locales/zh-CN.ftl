@@ -3,7 +3,7 @@
 cluster = 集群
 navigation = 主导航
 breadcrumbs = 当前位置
-daemonsets = DaemonSet
+workloads = { $kind }
 node-count = { $count } 个节点
 simulated = 模拟节点
 simulated-help = 控制平面是真实的，但不会运行任何容器。
@@ -38,6 +38,8 @@ age-seconds = { $count } 秒
 age-minutes = { $count } 分钟
 age-hours = { $count } 小时
 age-days = { $count } 天
+time-left = { $span }后
+and-more = 另有 { $count } 个
 
 column-name = 名称
 column-namespace = 命名空间
@@ -60,18 +62,32 @@ column-object = 对象
 column-message = 消息
 column-count = 次数
 column-result = 结果
+column-effect = 影响
+column-workload = 工作负载
+column-why = 原因
+column-where = 位置
+column-verdict = 结论
+column-owner = 控制器
+column-cpu = CPU 请求
+column-memory = 内存请求
+column-pods = Pod
+column-token = 令牌 ID
+column-expires = 过期时间
+column-actions = 操作
 
 ## The list
 
-create-daemonset = 创建 DaemonSet
-daemonset-count = { $count } 个 DaemonSet
+workload-count = { $count } 个 { $kind }
+search-workloads = 搜索名称和镜像
+no-workloads = 还没有 { $kind }
+no-workloads-help = { $kind ->
+    [DaemonSet] DaemonSet 会在每个符合条件的节点上运行一个 Pod。先创建一个吧。
+   *[other] 先创建一个吧。
+}
 all-namespaces = 所有命名空间
-search-daemonsets = 搜索名称和镜像
 label-selector = 标签选择算符
 label-selector-example = 标签：team=ml,!canary
-no-daemonsets = 还没有 DaemonSet
-no-daemonsets-help = DaemonSet 会在每个符合条件的节点上运行一个 Pod。先创建一个吧。
-limited-namespaces = 你无权列出整个集群的 DaemonSet。请输入你有权使用的命名空间。
+limited-namespaces = 你无权列出整个集群的 { $kind }。请输入你有权使用的命名空间。
 other-namespace = 你的命名空间
 open-namespace = 打开命名空间
 
@@ -81,12 +97,12 @@ health-rolling-out = 正在上线
 health-outdated = 旧 Pod 待删除
 health-deleting = 正在删除
 health-no-nodes = 没有匹配的节点
+health-no-replicas = 副本数为零
 health-healthy = 健康
 
 ## One DaemonSet
 
 edit-yaml = 编辑 YAML
-delete-daemonset = 删除 DaemonSet
 tabs = 分区
 tab-overview = 概览
 tab-events = 事件
@@ -98,6 +114,12 @@ init-container = { $name }（Init 容器）
 update-strategy = 更新策略
 strategy-rolling-update = 滚动更新：最多 { $unavailable } 不可用，峰值 { $surge }
 strategy-on-delete = OnDelete：删除 Pod 时才更新
+strategy-ordered = { $partition ->
+    [0] 滚动更新：每次一个 Pod
+   *[other] 滚动更新：每次一个 Pod，直到序号 { $partition }
+}
+strategy-recreate = Recreate：先停止所有 Pod
+strategy-paused = 已暂停
 node-selector = 节点选择算符
 node-affinity = 必需的节点亲和性
 tolerations = 容忍度
@@ -124,12 +146,209 @@ all-states = 所有状况
 search-pods = 搜索节点和 Pod
 flag-not-ready = 节点未就绪
 flag-cordoned = 不可调度
-node-taints = 节点污点：{ $taints }
 no-events = 近期没有事件
 no-events-help = 集群通常只保留约一小时的事件。
 yaml-note = 不含 status 以及由服务器维护的字段。
 copy-yaml = 复制 YAML
 
+## Placement
+
+explanation = 逐节点说明
+nodes-because = { $count } 个节点：{ $why }
+evidence = 集群事件 { $reason }：
+standing-pending = 等待调度
+standing-missing = 缺少 Pod
+standing-unready = 未就绪
+standing-tainted = 被排斥
+standing-staying = 可保留
+standing-leaving = 正在移除
+standing-not-selected = 未选中
+standing-running = 运行中
+unexplained = { $standing ->
+    [pending] 调度器尚未安置 Pod，且 Rollcall 检查的规则均未阻止它
+    [missing] 控制器没有创建出可运行的 Pod；配额、Pod 安全性或 Webhook 都可能拒绝它
+    [unready] Pod 已存在，但未就绪
+   *[other] Pod 已就绪
+}
+reason-separator = ；
+reason-other-node = nodeName 指定的是 { $node }
+reason-selector = 选择算符需要标签 { $key }={ $value }
+reason-affinity = 节点亲和性需要 { $rule }
+reason-void-affinity = 节点亲和性没有有效条件，不匹配任何节点
+reason-taint = 未容忍污点 { $taint }
+reason-cordoned = 节点已被隔离
+reason-no-room = { $resource } 不足 { $wanted }
+reason-too-many-pods = 节点的 Pod 数已达上限
+reason-port-taken = 主机端口 { $port } 已被占用
+reason-no-neighbour = Pod 亲和性在同一 { $topology } 中找不到匹配的 Pod
+reason-shuns-neighbour = Pod 反亲和性在同一 { $topology } 中发现匹配的 Pod
+reason-shunned-by-neighbour = 同一 { $topology } 中某个 Pod 的反亲和性排斥它
+reason-fits = 节点匹配且资源充足
+reason-fits-now = 此前等待调度，现在可以运行
+reason-new-template = Pod 模板有变化
+reason-toleration-ends = 对 { $taint } 的容忍在 { $seconds } 秒后到期
+reason-deleted = 被删除
+reason-node-deleted = 所在节点被删除
+fix-tolerate = 容忍 { $taint }
+fix-drop-node-name = 清除 nodeName
+fix-drop-selector = 从选择算符中去掉 { $key }
+fix-drop-affinity = 去掉必需的节点亲和性
+fix-shrink = 将 { $resource } 请求降至 { $room }
+fix-drop-host-port = 去掉主机端口 { $port }
+fix-drop-pod-affinity = 去掉必需的 Pod 亲和性
+fix-drop-anti-affinity = 去掉必需的反亲和性
+fix-preempt = 抢占其他 Pod
+fix-label = 添加标签 { $key }={ $value }
+fix-untaint = 移除污点 { $taint }
+fix-too-many = 节点过多，无法一键修改。请在节点列表中选择。
+coverage = 覆盖情况
+coverage-summary = { $count ->
+    [0] 没有缺口：每个 DaemonSet 都在其选中的所有节点上运行。
+   *[other] { $total } 个 DaemonSet 中有 { $count } 个存在缺口
+}
+coverage-cell = { $covered } / { $wanted }
+coverage-worst = 最紧急的缺口
+coverage-rest = 另有 { $count } 个节点原因不同
+coverage-help = 每格表示在 DaemonSet 按名称和标签选中的节点中，有多少个运行着正常的 Pod。被污点排斥也算缺口。
+forecast = 对 Pod 的影响
+forecast-quiet = 不会启动、停止或替换任何 Pod。
+forecast-admission = 配额、LimitRange、Pod 安全性或 Webhook 仍可能拒绝或修改新的 Pod。
+effect-evict = 驱逐
+effect-remove = 移除
+effect-pending = 等待调度
+effect-replace = 替换
+effect-start = 启动
+effect-total = { $effect }：{ $count }
+pod-on-node = { $pod }（位于 { $node }）
+pod-count = { $count } 个 Pod
+eligible-nodes = 可调度的节点
+eligible = 可在 { $total } 个节点中的 { $fitting } 个上运行
+eligible-help = 由调度器从中选择。
+
+## Pods
+
+bare-pods = 无控制器
+no-pods = 没有 Pod
+no-pods-help = 这里没有 Pod，或没有符合筛选条件的 Pod。
+
+## Nodes
+
+show = 显示
+all-nodes = 全部节点
+only-unhealthy = 不健康
+only-cordoned = 已隔离
+only-tainted = 有污点
+search-nodes = 搜索名称、角色和污点
+node-selector-example = 标签：disktype=ssd
+fitness-not-ready = 未就绪
+fitness-strained = 有压力
+fitness-ready = 就绪
+roles = 角色
+taints = 污点
+kubelet = Kubelet
+address = 地址
+system = 系统
+runtime = 运行时
+conditions = 状况
+requested = 已请求与可分配资源
+usage = { $requested } / { $allocatable }
+cordon = 隔离
+uncordon = 解除隔离
+cordon-failed = 部分节点未能修改
+edit-taints = 编辑污点
+taints-title = { $count ->
+    [1] { $name }{" "}
+   *[other] { $count } 个节点
+}的污点
+taints-remove = 移除
+no-taints = 没有污点。
+on-some-nodes = { $total } 个节点中有 { $count } 个
+taints-add = 添加
+taints-help = 输入 key 或 key=value 并选择效果。也可一次粘贴多个 kubectl 写法：key=value:Effect 添加，key:Effect- 移除，key- 移除该键的所有效果。
+taint-effect-help = { $effect ->
+    [NoSchedule] 不容忍它的新 Pod 不会调度到此，运行中的 Pod 保留。
+    [NoExecute] 不容忍它的运行中 Pod 也会被驱逐。
+   *[other] 调度器会尽量避开该节点。对 DaemonSet 无效。
+}
+taints-overwrite = 覆盖键和效果相同的污点
+drain = 腾空
+drain-title = 腾空 { $count ->
+    [1] { $name }
+   *[other] { $count } 个节点
+}
+drain-nodes = 腾空 { $count } 个节点
+drain-help = 腾空会隔离节点，并在干扰预算允许的范围内驱逐其 Pod。多个节点依次进行。
+drain-timeout = 每个节点的超时
+no-limit = 不限
+consent-empty-dir = 驱逐带 emptyDir 卷的 Pod，并丢弃其中的数据
+consent-pod = 驱逐没有控制器的 Pod，它们不会被重建
+consent-first = 部分 Pod 需要你在上方同意。
+drain-verdicts = 每个 Pod 的处理方式
+drain-counts = 驱逐 { $evicted } 个，跳过 { $skipped } 个
+verdict-consent = 需要同意
+verdict-blocked = 被阻止
+verdict-skip = 跳过
+fate-needs-consent = 驱逐它会造成永久丢失。
+fate-several-budgets = 多个 PodDisruptionBudget（{ $budgets }）同时选中它，API 服务器会拒绝驱逐。
+fate-blocked = PodDisruptionBudget { $budget } 目前不允许干扰。腾空会等到允许为止。
+fate-queued = 需按 PodDisruptionBudget { $budget } 排队等待。
+fate-evict = 没有阻碍。
+fate-skip-daemon = 它的 DaemonSet 会立即重建它。
+fate-skip-mirror = 它是由 kubelet 根据文件运行的静态 Pod。
+loss-empty-dir = 其 emptyDir 数据将丢失。
+loss-pod = 它没有控制器，不会被重建。
+drain-goes-on = 关闭此窗口或标签页后腾空仍会继续。节点页面上也能看到进度。
+drain-of = 腾空 { $node }
+drain-queued = 排队中
+drain-running = 腾空中
+drain-done = 已腾空
+drain-timed-out = 已超时
+drain-cancelled = 已取消
+drain-failed = 失败
+drain-progress = 已移除 { $gone } / { $total } 个 Pod
+drain-stopped = 节点仍处于隔离状态。可再次腾空以继续，或解除隔离。
+cancel-drain = 取消腾空
+pods-left = 剩余的 Pod
+progress-waiting = 等待中
+progress-held = 受阻
+progress-terminating = 终止中
+progress-gone = 已移除
+progress-failed = 失败
+delete = 删除
+delete-nodes-title = 要删除{ $count ->
+    [1] 节点 { $name }{" "}
+   *[other] {" "}{ $count } 个节点
+}吗？
+delete-nodes = 删除 { $count } 个节点
+delete-nodes-help = 删除节点不会先腾空它。约一分钟后其 Pod 会被强制删除，不受干扰预算约束。
+drain-first = 先腾空
+go-on-to-delete = 继续删除
+nodes-deleted = 已删除 { $count } 个节点。
+rejoin = 如何让节点重新加入
+rejoin-help = 机器本身仍在运行。重启其 kubelet（systemctl restart kubelet）即可重新注册，但手动添加的标签和污点不会恢复。执行过“kubeadm reset”后则需要加入命令。
+rejoin-link = 获取加入命令
+add-node = 添加节点
+new-token = 新建启动引导令牌
+new-token-help = 过期之前，持有它的任何人都能添加节点。
+description = 描述
+description-example = 用途（可选）
+valid-for = 有效期
+create-token = 创建令牌
+join-command = 加入命令
+join-command-help = 在已安装容器运行时、kubelet 和 kubeadm 的机器上以 root 身份运行。
+tokens = 启动引导令牌
+no-tokens = 没有令牌
+no-tokens-help = 节点加入集群时需要令牌。
+token-ready = 可用
+token-unsigned = 等待 bootstrapsigner 控制器签名
+token-expired = 已过期
+token-limited = 不能用于加入
+never = 永不
+show-command = 显示命令
+revoke = 吊销
+revoke-title = 要吊销令牌 { $id } 吗？
+revoke-token = 吊销令牌
+revoke-help = 此后无法再用它加入节点，已加入的节点不受影响。
 ## Logs
 
 logs = 日志
@@ -173,7 +392,8 @@ apply-delete = 删除 { $kind }
 apply-all = 应用更改
 nothing-to-apply = 不会有任何变化。
 type-name = 输入“{ $name }”以确认
-type-name-first = 请先输入名称。
+type-name-first = 请先输入确认内容。
+plan-again = 重新生成计划
 
 results = 结果
 applied-all = { $total } 项更改已全部应用。
@@ -186,14 +406,14 @@ outcome-failed = 失败
 outcome-unknown = 无应答：可能已应用
 outcome-not-tried = 未尝试
 
-delete-title = 要删除 DaemonSet { $name } 吗？
+delete-title = 要删除 { $kind } { $name } 吗？
 delete-how = 如何处理它的 Pod
 delete-background = 后台级联删除
-delete-background-help = 立即删除 DaemonSet，随后删除其 Pod。
+delete-background-help = 立即删除 { $kind }，随后删除其 Pod。
 delete-foreground = 前台级联删除
-delete-foreground-help = 先删除 Pod，全部删除后再删除 DaemonSet。
+delete-foreground-help = 先删除 Pod，全部删除后再删除 { $kind }。
 delete-orphan = 孤立 Pod
-delete-orphan-help = Pod 继续运行，可由选择算符相同的 DaemonSet 接管。
+delete-orphan-help = Pod 继续运行，可由选择算符相同的 { $kind } 接管。
 
 ## The form and the editor
 
@@ -221,16 +441,18 @@ more-matches = 还有更多结果，继续输入可缩小范围。
 no-suggestions = 无法提供建议，但可以直接输入。{ $cause }
 summary = 概要
 reach = 将在 { $total } 个节点中的 { $matching } 个上运行
-reach-help = 每个节点一个 Pod，依据节点名称、选择算符、亲和性和污点计算。
-reach-unknown = 调度字段有效后才能统计节点数。
+reach-help = 每个节点一个 Pod，依据节点名称、选择算符、亲和性和污点计算。{ $pending ->
+    [0] {""}
+   *[other] 其中 { $pending } 个节点上的 Pod 将一直等待调度。
+}
 requests = 每个 Pod 请求 CPU { $cpu }、内存 { $memory }。
 requests-none = 其 Pod 未请求 CPU 和内存。
 companions = 清单中的其他对象
 kept = 保持原样的字段
 kept-help = 表单没有对应的控件，可在 YAML 视图中修改。
 namespace-absent = 命名空间 { $name } 不存在。
-create-namespace = 随 DaemonSet 一起创建
-namespace-added = 该命名空间将随 DaemonSet 一起创建。
+create-namespace = 随此清单一起创建
+namespace-added = 该命名空间将随此清单一起创建。
 use-usual-resources = 使用 250m 和 512Mi
 untolerated = 容忍此集群中的污点：
 tolerate = 容忍 { $taint }
@@ -292,13 +514,14 @@ selected-count = 已选择 { $count } 项
 clear-selection = 清除选择
 relabel-title = { $count ->
     [1] { $name }{" "}
-   *[other] { $count } 个 DaemonSet{" "}
+   *[other] { $count } 个 { $kind }{" "}
 }的标签和注解
 relabel-level = 修改对象
-relabel-own = DaemonSet 自身
+relabel-own = { $kind } 自身
 relabel-pods = 其 Pod
-relabel-own-help = 这些标签和注解描述 DaemonSet 本身，修改它们不会影响任何 Pod。
+relabel-own-help = 这些标签和注解描述 { $kind } 本身，修改它们不会影响任何 Pod。
 relabel-pods-help = 这些标签和注解位于 Pod 模板中，修改它们会触发滚动更新并替换所有 Pod。
+relabel-node-help = 节点标签决定哪些 DaemonSet 在其上运行。计划会列出将启动和移除的 Pod。
 relabel-many-help = 添加、修改或移除的行会作用于所有选中对象，其余行在各对象上保持原样。
 will-fail = 将失败
 
@@ -325,9 +548,11 @@ flaw-bad-row = 其中有一行无效。
 
 field-basics = 基本信息
 field-daemonset = DaemonSet
+field-deployment = Deployment
+field-statefulset = StatefulSet
 field-name = 名称
 field-name-help = 值与名称相同的选择算符标签会随名称一起变化。
-field-name-locked = 已锁定：名称用于标识对象。如需其他名称，请克隆此 DaemonSet。
+field-name-locked = 已锁定：名称用于标识对象。如需其他名称，请克隆。
 field-namespace = 命名空间
 field-namespace-locked = 已锁定：对象无法移动到其他命名空间，请改为克隆。
 field-labels = 标签
@@ -335,6 +560,11 @@ field-labels-add = 添加标签
 field-annotations = 注解
 field-annotations-add = 添加注解
 field-pods = 其 Pod
+field-replicas = 副本数
+field-replicas-empty = 1
+field-service-name = Service 名称
+field-service-name-help = 为 Pod 提供 DNS 名称的无头 Service。
+field-service-name-locked = 已锁定：Kubernetes 不允许修改。
 field-pod-labels = Pod 标签
 field-pod-labels-add = 添加 Pod 标签
 field-pod-labels-help = 必须包含选择算符中的标签。之后修改会触发滚动更新。
@@ -342,7 +572,7 @@ field-pod-annotations = Pod 注解
 field-pod-annotations-add = 添加 Pod 注解
 field-selector = 选择算符
 field-selector-add = 添加选择算符标签
-field-selector-help = DaemonSet 据此识别自己的 Pod，创建后无法修改。
+field-selector-help = 工作负载据此识别自己的 Pod，创建后无法修改。
 field-selector-locked = 已锁定：Kubernetes 禁止修改选择算符，否则正在运行的 Pod 将失去属主。
 field-containers = 容器
 field-containers-add = 添加容器
@@ -525,6 +755,15 @@ field-max-unavailable-help = 节点数，或 10% 这样的百分比。
 field-max-surge = 最大峰值
 field-max-surge-empty = 0
 field-max-surge-help = 先启动新 Pod 再停止旧 Pod。此时最大不可用数必须为 0。
+field-replica-strategy = 策略
+field-replica-strategy-empty = 默认（RollingUpdate）
+field-replicas-unavailable = 最大不可用数
+field-replicas-unavailable-empty = 25%
+field-replicas-surge = 最大峰值
+field-replicas-surge-empty = 25%
+field-partition = 分区
+field-partition-empty = 0
+field-partition-help = 只更新序号不小于此值的 Pod。
 field-min-ready = 最短就绪时间
 field-min-ready-empty = 0
 field-min-ready-help = 新 Pod 保持就绪多少秒后才继续滚动更新。
@@ -585,13 +824,31 @@ problem-unknown-cluster = 此控制台未提供名为“{ $name }”的上下文
 problem-console-unreachable = Rollcall 没有应答。如果它已重启，请在另一个标签页打开新链接后重试。
 problem-answer-lost = 未收到 Rollcall 的应答，更改可能已应用。请重新查看计划，确认还剩哪些。
 problem-empty-item = 列表项 { $field } 为空。请填写内容，或删除该行。
-problem-no-daemon-set = 表单需要一个 apps/v1 的 DaemonSet，但文本中没有。
+problem-no-workload = 表单需要 apps/v1 的 DaemonSet、Deployment 或 StatefulSet，但文本中没有。
 problem-not-one-of = 字段 { $field } 必须是以下值之一：{ $allowed }。
 problem-too-many-targets = 一次最多修改 { $limit } 个对象，请减少选择。
 problem-bad-title = 标题须为 1 到 { $limit } 个字符。
 problem-title-taken = 已存在名为“{ $title }”的模板。请换一个标题，或先删除该模板。
 problem-newer-format = 它以格式 { $format } 保存，此版本的 Rollcall 无法读取。
 problem-registry = 无法列出镜像仓库 { $registry } 的内容：{ $detail }
+problem-bad-taint = “{ $taint }”不是有效的污点。{ $part ->
+    [key] 键最多 63 个字母、数字、“-”、“_”和“.”，首尾须为字母或数字，可带 example.com/ 这样的前缀。
+    [value] 值最多 63 个字母、数字、“-”、“_”和“.”，首尾须为字母或数字。
+   *[other] 效果必须是 NoSchedule、PreferNoSchedule 或 NoExecute。
+}
+problem-taint-repeated = { $taint } 的键和效果被重复添加，或同时被添加和移除。
+problem-taint-exists = 节点已有 { $taint }，同一个键的每种效果只能出现一次。请选择覆盖，或使用其他键。
+problem-needs-consent = 驱逐 { $pod } 会造成永久丢失，但尚未获得同意。未驱逐任何 Pod。
+problem-already-draining = 节点 { $node } 正在腾空。可在其页面上查看进度或取消。
+problem-bad-token = 令牌由 6 位和 16 位小写字母或数字以点连接而成，且须有有效的过期时间。
+problem-no-randomness = Rollcall 无法为令牌获取随机数：{ $detail }
+problem-cannot-join = 此集群无法通过 kubeadm join 添加节点。{ $cause ->
+    [managed] 它由云厂商托管：请在云厂商处扩容节点组或节点池。
+    [own-tool] 它运行 k3s、RKE2 或 k0s，其代理使用各自的令牌加入。
+    [no-info] 缺少 ConfigMap kube-public/cluster-info。“kubeadm init phase bootstrap-token”可重新创建它。
+    [bad-info] ConfigMap kube-public/cluster-info 中没有可读取的服务器地址和 CA 证书。
+   *[other] 它没有 ConfigMap kube-system/kubeadm-config，说明不是由 kubeadm 搭建的。请使用搭建它的工具或云厂商添加节点。
+}
 
 ## Warnings
 
@@ -601,6 +858,28 @@ warning-checked-elsewhere = 命名空间 { $namespace } 尚不存在，因此其
 warning-not-checked = 在 { $needs } 存在之前，API 服务器无法检查此对象。
 warning-server = API 服务器警告：{ $detail }
 warning-millibytes = “{ $text }”的单位是千分之一字节。是否应为 { $meant }？
+warning-no-matching-node = 没有节点能运行它的 Pod。请检查选择算符、亲和性、容忍度和资源请求。
+warning-eviction-loop = 驱逐与重建循环：在 { $taint } 下，Pod 会在 { $seconds } 秒后被驱逐，DaemonSet 随即重建它，如此往复。请去掉 tolerationSeconds 或该容忍度。
+warning-wrong-effect = 它的 NoSchedule 容忍度不适用于 { $taint }。请同时容忍 NoExecute，或将效果留空。
+warning-surge-with-host-port = 使用峰值更新时，新 Pod 需要的主机端口 { $port } 仍被旧 Pod 占用，滚动更新将无法推进。请改用最大不可用数。
+warning-rollout-stalls = 一直等待调度的新 Pod 会占用滚动更新的配额，更新可能在覆盖所有节点之前停滞。
+warning-no-controller = { $count } 个 Pod 没有控制器，将不会被重建：{ $pods }。
+warning-contested = 多个 Pod 争用{ $count ->
+    [1] 节点 { $node }
+   *[other] {" "}{ $node } 等 { $count } 个节点
+}。哪些能启动由调度器决定，此计划只展示其中一种结果。
+warning-unsure = 未检查：{ $doubt ->
+    [volumes] 它的卷申领能否在各节点上绑定并挂接。
+    [spread] 它的拓扑分布约束。
+    [devices] 它的设备申领。
+    [runtime-class] RuntimeClass 附加的节点选择算符、容忍度和开销。
+    [scheduler] 自定义调度器的规则或调度门控。
+   *[other] 抢占。它可能凭借优先级驱逐其他 Pod 而最终启动。
+}
+warning-partial-forecast = 结果可能不完整：你需要对整个集群的 { $kind } 拥有“list”和“watch”权限。
+warning-no-forecast = 无法显示对 Pod 的影响：你需要对 { $kind } 拥有“list”和“watch”权限。
+warning-stale-cache = 无法显示对 Pod 的影响：Rollcall 没有最新的 Pod 和节点列表。请稍后重新生成计划。
+warning-budgets-unseen = 你无权列出 PodDisruptionBudget，显示为驱逐的 Pod 可能会被阻止。
 warning-managed = { $tool ->
     [helm] 此对象属于 Helm 发布 { $name }，下次升级可能会撤销在此所做的修改。
     [argo] 此对象属于 Argo CD 应用 { $name }，下次同步可能会撤销在此所做的修改。

@@ -5,10 +5,21 @@ use leptos_router::{
     components::{ParentRoute, Route, Router, Routes},
     path,
 };
+use rollcall_model::workload::WorkloadKind::{DaemonSet, Deployment, StatefulSet};
 
 use crate::{
     live,
-    pages::{NoSuchPage, authoring, cluster::Frame, daemonsets, logs::LogsPage, templates::TemplatesPage},
+    pages::{
+        NoSuchPage,
+        authoring::{create_page, edit_page},
+        cluster::Frame,
+        daemonsets::CoveragePage,
+        logs::LogsPage,
+        nodes::{JoinPage, NodePage, NodesPage},
+        pods::{PodPage, PodsPage},
+        templates::TemplatesPage,
+        workloads::{detail_page, list_page},
+    },
     ui::time::provide_clock,
 };
 
@@ -19,12 +30,26 @@ pub fn App() -> impl IntoView {
         <Router>
             <Routes fallback=NoSuchPage>
                 <ParentRoute path=path!("/clusters/:cluster") view=Frame>
-                    <Route path=path!("daemonsets") view=daemonsets::ListPage />
-                    <Route path=path!("daemonsets/new") view=authoring::CreatePage />
-                    <Route path=path!("daemonsets/:namespace/:name") view=daemonsets::DetailPage />
-                    <Route path=path!("daemonsets/:namespace/:name/edit") view=authoring::EditPage />
-                    <Route path=path!("templates") view=TemplatesPage />
+                    <Route path=path!("daemonsets") view=|| list_page(DaemonSet) />
+                    <Route path=path!("daemonsets/new") view=|| create_page(DaemonSet) />
+                    <Route path=path!("daemonsets/:namespace/:name") view=|| detail_page(DaemonSet) />
+                    <Route path=path!("daemonsets/:namespace/:name/edit") view=|| edit_page(DaemonSet) />
+                    <Route path=path!("deployments") view=|| list_page(Deployment) />
+                    <Route path=path!("deployments/new") view=|| create_page(Deployment) />
+                    <Route path=path!("deployments/:namespace/:name") view=|| detail_page(Deployment) />
+                    <Route path=path!("deployments/:namespace/:name/edit") view=|| edit_page(Deployment) />
+                    <Route path=path!("statefulsets") view=|| list_page(StatefulSet) />
+                    <Route path=path!("statefulsets/new") view=|| create_page(StatefulSet) />
+                    <Route path=path!("statefulsets/:namespace/:name") view=|| detail_page(StatefulSet) />
+                    <Route path=path!("statefulsets/:namespace/:name/edit") view=|| edit_page(StatefulSet) />
+                    <Route path=path!("pods") view=PodsPage />
+                    <Route path=path!("pods/:namespace/:name") view=PodPage />
                     <Route path=path!("pods/:namespace/:name/logs") view=LogsPage />
+                    <Route path=path!("coverage") view=CoveragePage />
+                    <Route path=path!("nodes") view=NodesPage />
+                    <Route path=path!("nodes/:name") view=NodePage />
+                    <Route path=path!("join") view=JoinPage />
+                    <Route path=path!("templates") view=TemplatesPage />
                 </ParentRoute>
             </Routes>
         </Router>

@@ -1,6 +1,7 @@
 //! Text in the reader's language, from `locales/`. A page keeps its language until it is loaded again.
 
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
+use rollcall_model::{placement::Reason, view::explain::Account};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -76,6 +77,19 @@ pub fn optional(key: &str, arguments: Vec<(&str, FluentValue<'_>)>) -> Option<St
 /// The message `<prefix>-<code>` for one of the model's enums, with the variant's fields as arguments.
 pub fn describe(prefix: &str, variant: &impl Serialize) -> String {
     describe_json(prefix, &serde_json::to_value(variant).unwrap_or_default())
+}
+
+pub fn reasons(reasons: &[Reason]) -> String {
+    reasons
+        .iter()
+        .map(|reason| describe("reason", reason))
+        .collect::<Vec<_>>()
+        .join(&text("reason-separator", Vec::new()))
+}
+
+/// Why a node has or lacks a DaemonSet's pod.
+pub fn account(Account { standing, reasons: why }: &Account) -> String {
+    if why.is_empty() { text("unexplained", vec![("standing", code(standing).into())]) } else { reasons(why) }
 }
 
 fn describe_json(prefix: &str, variant: &Value) -> String {

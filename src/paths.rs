@@ -1,7 +1,7 @@
 //! Every address that the console links to.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use rollcall_model::view::Name;
+use rollcall_model::{view::Name, workload::WorkloadKind};
 
 pub const LIVE_SOCKET: &str = "/live";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -16,31 +16,56 @@ pub fn with_query<'a>(path: String, pairs: impl Iterator<Item = (&'a str, &'a st
     if query.is_empty() { path } else { format!("{path}?{}", query.join("&")) }
 }
 
-pub fn daemon_sets(cluster: &str) -> String {
-    format!("/clusters/{}/daemonsets", escape(cluster))
+fn section(cluster: &str, name: &str) -> String {
+    format!("/clusters/{}/{name}", escape(cluster))
 }
 
-pub fn daemon_sets_in(cluster: &str, namespace: &str) -> String {
-    format!("{}?namespace={}", daemon_sets(cluster), escape(namespace))
+pub fn home(cluster: &str) -> String {
+    workloads(cluster, WorkloadKind::DaemonSet)
+}
+
+pub fn workloads(cluster: &str, kind: WorkloadKind) -> String {
+    section(cluster, &crate::i18n::code(&kind.cached()))
+}
+
+pub fn workloads_in(cluster: &str, kind: WorkloadKind, namespace: &str) -> String {
+    format!("{}?namespace={}", workloads(cluster, kind), escape(namespace))
 }
 
 /// Empty values are left out of the query.
-pub fn new_daemon_set(cluster: &str, query: &[(&str, &str)]) -> String {
-    with_query(format!("{}/new", daemon_sets(cluster)), query.iter().copied())
+pub fn new_workload(cluster: &str, kind: WorkloadKind, query: &[(&str, &str)]) -> String {
+    with_query(format!("{}/new", workloads(cluster, kind)), query.iter().copied())
+}
+
+pub fn workload(cluster: &str, kind: WorkloadKind, name: &Name) -> String {
+    format!("{}/{}/{}", workloads(cluster, kind), escape(&name.namespace), escape(&name.name))
+}
+
+pub fn edit_workload(cluster: &str, kind: WorkloadKind, name: &Name) -> String {
+    workload(cluster, kind, name) + "/edit"
+}
+
+pub fn logs(cluster: &str, pod: &Name) -> String {
+    workload(cluster, WorkloadKind::Pod, pod) + "/logs"
 }
 
 pub fn templates(cluster: &str, namespace: &str) -> String {
-    with_query(format!("/clusters/{}/templates", escape(cluster)), [("namespace", namespace)].into_iter())
+    with_query(section(cluster, "templates"), [("namespace", namespace)].into_iter())
 }
 
-pub fn daemon_set(cluster: &str, name: &Name) -> String {
-    format!("{}/{}/{}", daemon_sets(cluster), escape(&name.namespace), escape(&name.name))
+pub fn coverage(cluster: &str) -> String {
+    section(cluster, "coverage")
 }
 
-pub fn edit_daemon_set(cluster: &str, name: &Name) -> String {
-    daemon_set(cluster, name) + "/edit"
+pub fn nodes(cluster: &str) -> String {
+    section(cluster, "nodes")
 }
 
-pub fn logs(cluster: &str, namespace: &str, pod: &str) -> String {
-    format!("/clusters/{}/pods/{}/{}/logs", escape(cluster), escape(namespace), escape(pod))
+pub fn node(cluster: &str, name: &str) -> String {
+    format!("{}/{}", nodes(cluster), escape(name))
+}
+
+/// Not under `nodes`, where any word could be a node's name.
+pub fn join(cluster: &str) -> String {
+    section(cluster, "join")
 }

@@ -1,5 +1,7 @@
 //! The command line.
 
+mod explain;
+mod output;
 mod plan;
 mod serve;
 
@@ -22,6 +24,8 @@ enum Command {
     Serve(serve::Arguments),
     /// Print what a manifest would change, and change nothing
     Plan(plan::Arguments),
+    /// Print a DaemonSet's verdict on every node
+    Explain(explain::Arguments),
 }
 
 #[derive(Args)]
@@ -56,6 +60,8 @@ enum Error {
     Read { file: String, source: io::Error },
     #[error("the manifest was refused\n{0}")]
     Refused(String),
+    #[error("cannot explain DaemonSet {name}: {cause}")]
+    Unexplained { name: String, cause: String },
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -71,6 +77,7 @@ pub async fn run() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Serve(arguments) => serve::run(arguments).await,
         Command::Plan(arguments) => plan::run(arguments).await,
+        Command::Explain(arguments) => explain::run(arguments).await,
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

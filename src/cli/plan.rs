@@ -6,17 +6,21 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use rollcall_model::{
     change::{Change, Namespace, Plan},
+    forecast::{Forecast, PodEffect},
     manifest,
     problem::{Finding, Problem},
 };
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Error, Target};
-use crate::i18n::{code, describe};
+use super::{
+    Error, Target,
+    output::{Format, printable},
+};
+use crate::i18n::{code, describe, reasons, t};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -31,12 +35,6 @@ pub struct Arguments {
     output: Format,
     #[command(flatten)]
     target: Target,
-}
-
-#[derive(Clone, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub async fn run(Arguments { file, namespace, output, target }: Arguments) -> Result<(), Error> {
@@ -76,7 +74,28 @@ fn to_json(file: &str, plan: Plan) -> Value {
         .warnings
         .iter()
         .map(|warning| json!({ "code": code(&warning.what), "message": located(file, "warning", warning) }));
-    json!({ "objects": objects.collect::<Value>(), "warnings": warnings.collect::<Value>() })
+    let Forecast { pods, eligible, .. } = plan.forecast.unwrap_or_default();
+    let pod = |pod: &PodEffect| {
+        json!({
+            "namespace": pod.namespace,
+            "workload": pod.workload,
+            "node": pod.node,
+            "effect": pod.effect,
+            "reason": reasons(&pod.reasons),
+            "kind": pod.kind,
+            "pod": pod.pod,
+            "afterSeconds": pod.delay(),
+        })
+    };
+    let eligible = eligible
+        .iter()
+        .map(|(object, found)| json!({ "object": object, "count": found.fitting, "nodes": found.nodes }));
+    json!({
+        "objects": objects.collect::<Value>(),
+        "pods": pods.iter().map(pod).collect::<Value>(),
+        "eligible": eligible.collect::<Value>(),
+        "warnings": warnings.collect::<Value>(),
+    })
 }
 
 fn write_text(out: &mut impl Write, file: &str, plan: &Plan) -> io::Result<()> {
@@ -88,9 +107,26 @@ fn write_text(out: &mut impl Write, file: &str, plan: &Plan) -> io::Result<()> {
         object.diff.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         writeln!(out)?;
     }
+    plan.forecast.iter().try_for_each(|forecast| write_forecast(out, forecast))?;
     plan.warnings
         .iter()
         .try_for_each(|warning| writeln!(out, "warning: {}", located(file, "warning", warning)))
+}
+
+fn write_forecast(out: &mut impl Write, forecast: &Forecast) -> io::Result<()> {
+    for PodEffect { effect, namespace, workload, node, pod, reasons: why, .. } in &forecast.pods {
+        let place =
+            t!("pod-on-node", pod = format!("{namespace}/{}", pod.as_ref().unwrap_or(workload)), node = node);
+        writeln!(out, "{}", printable(&format!("{} {place}: {}", describe("effect", effect), reasons(why))))?;
+    }
+    for (object, found) in &forecast.eligible {
+        let summary = t!("eligible", fitting = found.fitting, total = found.total);
+        writeln!(out, "{}", printable(&format!("{object}: {summary}")))?;
+        for (why, count) in &found.refusals {
+            writeln!(out, "  {}", printable(&t!("nodes-because", count = *count, why = reasons(why))))?;
+        }
+    }
+    Ok(())
 }
 
 /// `file:line:column: object: message`, which editors can jump to.
@@ -98,12 +134,4 @@ fn located(file: &str, prefix: &str, finding: &Finding<impl Serialize>) -> Strin
     let place = finding.place.map(|place| format!(":{}:{}", place.line, place.column)).unwrap_or_default();
     let object = finding.object.as_ref().map(|object| format!("{object}: ")).unwrap_or_default();
     printable(&format!("{file}{place}: {object}{}", describe(prefix, &finding.what)))
-}
-
-/// Text from a file or a cluster must not drive the terminal.
-fn printable(text: &str) -> String {
-    let shown = |character: char| {
-        if character.is_control() { character.escape_default().to_string() } else { character.into() }
-    };
-    text.chars().map(shown).collect()
 }

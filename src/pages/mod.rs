@@ -6,9 +6,15 @@ pub mod cluster;
 pub mod daemonsets;
 mod form;
 pub mod logs;
+mod marks;
+pub mod nodes;
+mod object;
+mod placement;
+pub mod pods;
 mod remote;
 pub mod route;
 pub mod templates;
+pub mod workloads;
 
 use leptos::prelude::*;
 

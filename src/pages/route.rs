@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
-use rollcall_model::view::Name;
+use rollcall_model::{view::Name, workload::WorkloadKind};
 
 use crate::{i18n::t, paths};
 
@@ -12,25 +12,29 @@ pub fn use_cluster() -> String {
 }
 
 /// Renders a page about one object, anew when the address names another, so that no state carries over.
-pub fn about_object<V: IntoView + 'static>(page: fn(Name) -> V) -> impl IntoView {
+pub fn about_object<V: IntoView + 'static>(
+    page: impl Fn(Name) -> V + Clone + Send + 'static,
+) -> impl IntoView {
     let params = use_params_map();
     let name = Memo::new(move |_| {
         let params = params.read();
-        Some(Name { namespace: params.get("namespace")?, name: params.get("name")? })
+        Some(Name { namespace: params.get("namespace").unwrap_or_default(), name: params.get("name")? })
     });
     view! { <For each=move || name.get() key=|name| (name.namespace.clone(), name.name.clone()) children=page /> }
 }
 
-/// The breadcrumbs down to a namespace, and on to one of its DaemonSets.
-pub fn trail(cluster: &str, namespace: &str, daemon_set: Option<String>) -> Vec<(String, String)> {
+/// The breadcrumbs down to a namespace, and on to one of its workloads.
+pub fn trail(
+    cluster: &str,
+    kind: WorkloadKind,
+    namespace: &str,
+    workload: Option<String>,
+) -> Vec<(String, String)> {
     let mut trail = vec![
-        (t!("daemonsets"), paths::daemon_sets(cluster)),
-        (namespace.into(), paths::daemon_sets_in(cluster, namespace)),
+        (t!("workloads", kind = kind.name()), paths::workloads(cluster, kind)),
+        (namespace.into(), paths::workloads_in(cluster, kind, namespace)),
     ];
-    trail.extend(
-        daemon_set.map(|name| {
-            (name.clone(), paths::daemon_set(cluster, &Name { namespace: namespace.into(), name }))
-        }),
-    );
+    let address = |name| paths::workload(cluster, kind, &Name { namespace: namespace.into(), name });
+    trail.extend(workload.map(|name| (name.clone(), address(name))));
     trail
 }

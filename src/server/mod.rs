@@ -24,7 +24,7 @@ const MAX_BODY_BYTES: usize = 4 * manifest::MAX_BYTES;
 pub fn router(cluster: Arc<Cluster>, registries: Registries, auth: Arc<LocalAuth>) -> Router {
     let options = LeptosOptions::builder().output_name("rollcall").build();
     let home = get(async |Extension(session): Extension<Session>| {
-        Redirect::to(&paths::daemon_sets(session.cluster_name()))
+        Redirect::to(&paths::home(session.cluster_name()))
     });
     let signed_in = Router::new()
         .route("/", home.clone())

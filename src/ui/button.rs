@@ -38,3 +38,7 @@ pub fn icon_button(
         </button>
     }
 }
+
+pub fn action(label: String, on_click: impl Fn() + 'static) -> AnyView {
+    view! { <button type="button" class="button" on:click=move |_| on_click()>{label}</button> }.into_any()
+}

@@ -1,4 +1,4 @@
-//! Inputs that are bound to a key of the URL.
+//! Small inputs. Most are bound to a key of the URL.
 
 use leptos::{html, prelude::*};
 
@@ -89,4 +89,18 @@ pub fn Toggle(key: &'static str, label: String) -> impl IntoView {
             {label}
         </label>
     }
+}
+
+/// One of the choices for `chosen`.
+pub fn radio<T>(group: &'static str, chosen: RwSignal<T>, value: T, label: String, help: String) -> AnyView
+where
+    T: Copy + PartialEq + Send + Sync + 'static,
+{
+    view! {
+        <label class="flex items-baseline gap-2">
+            <input type="radio" name=group checked=chosen.get_untracked() == value on:change=move |_| chosen.set(value) />
+            <span><span class="font-medium">{label}</span> " " <span class="block text-muted">{help}</span></span>
+        </label>
+    }
+    .into_any()
 }

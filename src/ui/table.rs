@@ -1,10 +1,37 @@
-//! Sortable headings, paging and selection.
+//! Tables: headings, paging and selection.
 
 use leptos::prelude::*;
 use rollcall_model::view::Page;
 
 use super::url::UrlState;
 use crate::i18n::t;
+
+/// It scrolls sideways where it is too wide.
+pub fn table(label: String, head: Vec<AnyView>, rows: Vec<AnyView>) -> AnyView {
+    view! {
+        <div class="overflow-x-auto" tabindex="0">
+            <table class="data-table" aria-label=label><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>
+        </div>
+    }
+    .into_any()
+}
+
+pub fn column(label: String) -> AnyView {
+    heading(label, "")
+}
+
+/// It takes the width that is left over.
+pub fn wide_column(label: String) -> AnyView {
+    heading(label, "w-full")
+}
+
+pub fn number_column(label: String) -> AnyView {
+    heading(label, "number")
+}
+
+fn heading(label: String, class: &'static str) -> AnyView {
+    view! { <th scope="col" class=class>{label}</th> }.into_any()
+}
 
 /// A heading that sorts by `column`. `descending` is `None` unless the table is sorted by it.
 pub fn sort_heading(
@@ -69,6 +96,24 @@ impl<T: Clone + PartialEq + Send + Sync> Selection<T> {
 
     pub fn clear(self) {
         self.0.set(Vec::new());
+    }
+
+    /// Shows the actions while anything is ticked.
+    pub fn bar<V: IntoView + 'static>(
+        self,
+        actions: impl Fn() -> V + Send + Sync + 'static,
+    ) -> impl IntoView {
+        view! {
+            <div class="selection-bar">
+                <Show when=move || self.count() != 0>
+                    <div class="card-heading bg-accent/6">
+                        <span class="font-medium" role="status">{move || t!("selected-count", count = self.count())}</span>
+                        {actions()}
+                        <button type="button" class="button plain" on:click=move |_| self.clear()>{t!("clear-selection")}</button>
+                    </div>
+                </Show>
+            </div>
+        }
     }
 
     /// Ticks all of `items` at once.

@@ -33,10 +33,38 @@ pub fn after_pause(pause: Duration, track: impl Fn() + 'static, action: impl Fn(
     });
 }
 
+/// A memo of `compute` that waits for what `track` reads to be still. What `compute` reads itself counts at once.
+pub fn paused_memo<T: PartialEq + Send + Sync + 'static>(
+    pause: Duration,
+    track: impl Fn() + 'static,
+    compute: impl Fn() -> T + Send + Sync + 'static,
+) -> Memo<T> {
+    let paused = Trigger::new();
+    after_pause(pause, track, move || paused.notify());
+    Memo::new(move |_| {
+        paused.track();
+        compute()
+    })
+}
+
+/// In Unix seconds.
+pub fn now() -> Signal<i64> {
+    use_context().map_or(0.into(), |Clock(now)| now.into())
+}
+
 /// The time since `then`, kept current.
 pub fn age(then: i64) -> impl IntoView {
-    let clock = use_context::<Clock>();
-    move || match clock.map_or(0, |Clock(now)| now.get() - then).max(0) {
+    let now = now();
+    move || span(now.get() - then)
+}
+
+pub fn time_left(then: i64) -> impl IntoView {
+    let now = now();
+    move || Some(then - now.get()).filter(|left| *left > 0).map(|left| t!("time-left", span = span(left)))
+}
+
+pub fn span(seconds: i64) -> String {
+    match seconds.max(0) {
         seconds @ ..120 => t!("age-seconds", count = seconds),
         seconds @ 120..7200 => t!("age-minutes", count = seconds / 60),
         seconds @ 7200..172_800 => t!("age-hours", count = seconds / 3600),

@@ -15,6 +15,10 @@ pub enum Kind {
     Nodes,
     ControllerRevisions,
     Events,
+    Deployments,
+    ReplicaSets,
+    StatefulSets,
+    Namespaces,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,9 +6,15 @@ use serde_json::Value;
 use crate::{
     diff,
     document::ObjectId,
+    drain,
+    fix::Fix,
+    forecast::{Effect, Forecast, Shift},
     problem::{Finding, Refusal, Warning},
+    record::{Strategy, Workload},
     relabel::Relabel,
+    taint::TaintEdit,
     view::Name,
+    workload::WorkloadKind,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +33,33 @@ pub enum Change {
     Relabel {
         targets: Vec<Target>,
         edit: Relabel,
+    },
+    Taint {
+        targets: Vec<Target>,
+        edit: TaintEdit,
+    },
+    Cordon {
+        targets: Vec<Target>,
+        cordoned: bool,
+    },
+    /// Cordons the nodes. The evictions go on after the apply has returned.
+    Drain {
+        targets: Vec<Target>,
+        options: drain::Options,
+    },
+    DeleteNodes {
+        targets: Vec<Target>,
+    },
+    /// Changes a DaemonSet's template.
+    Fix {
+        target: Target,
+        fix: Fix,
+    },
+    /// `expires` is in Unix seconds.
+    CreateToken {
+        token: String,
+        expires: i64,
+        description: String,
     },
     SaveTemplate {
         title: String,
@@ -73,6 +106,9 @@ pub enum Propagation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub objects: Vec<ObjectPlan>,
+    /// `None` where the change bears on no pod, or where pods and nodes cannot be seen.
+    pub forecast: Option<Forecast>,
+    pub drain: Option<drain::Preview>,
     pub warnings: Vec<Finding<Warning>>,
     /// Shell commands that make the same change.
     pub commands: Vec<String>,
@@ -102,7 +138,7 @@ pub enum Action {
     Delete,
 }
 
-/// What happens to the pods that a DaemonSet has now.
+/// What happens to the pods that a workload has now.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
 pub enum Impact {
@@ -132,52 +168,100 @@ pub enum Outcome {
 impl Change {
     /// A file's objects can depend on each other, so there the first failure stops the rest.
     pub fn survives_failures(&self) -> bool {
-        matches!(self, Self::Relabel { .. })
+        matches!(
+            self,
+            Self::Relabel { .. } | Self::Taint { .. } | Self::Cordon { .. } | Self::DeleteNodes { .. }
+        )
     }
 }
 
 impl Target {
+    pub fn node(name: &str, uid: &str) -> Self {
+        Self { id: ObjectId::node(name), uid: uid.into() }
+    }
+
     pub fn of(object: &Value) -> Self {
         Self { id: ObjectId::of(object), uid: object["metadata"]["uid"].as_str().unwrap_or_default().into() }
     }
 }
 
 impl Impact {
-    pub fn nodes_with_pod(daemon_set: &Value) -> u64 {
-        let counts = ["currentNumberScheduled", "numberMisscheduled"]
-            .map(|field| daemon_set["status"][field].as_u64());
-        counts.into_iter().flatten().sum()
+    /// By the controller's counts, which every caller can see.
+    pub fn of(shift: &Shift<Workload>, propagation: Option<Propagation>) -> Option<Self> {
+        let Workload { counts, digest, strategy, .. } = shift.before.as_ref()?;
+        let all = u64::from(counts.current) + u64::from(counts.misscheduled);
+        let Some(after) = &shift.after else {
+            let is_orphaning = propagation == Some(Propagation::Orphan);
+            return Some(if is_orphaning {
+                Self::OrphansPods { pods: all }
+            } else {
+                Self::DeletesPods { pods: all }
+            });
+        };
+        let pods = match (strategy, &after.strategy) {
+            (_, Strategy::Paused) => 0,
+            _ if *digest != after.digest => all,
+            (Strategy::OnDelete, Strategy::OnDelete) => 0,
+            // This releases the pods that were waiting.
+            (Strategy::OnDelete | Strategy::Paused, _) => {
+                counts.current.saturating_sub(counts.updated).into()
+            }
+            _ => 0,
+        };
+        let is_held = after.strategy == Strategy::OnDelete;
+        (pods > 0).then_some(if is_held { Self::WaitsForDelete { pods } } else { Self::RollsOut { pods } })
     }
 
-    pub fn of_update(live: &Value, stored: &Value) -> Option<Self> {
-        let count = |field: &str| live["status"][field].as_u64().unwrap_or(0);
-        let on_delete = |object: &Value| object["spec"]["updateStrategy"]["type"] == "OnDelete";
-        if !ObjectId::of(live).is_daemon_set() {
-            return None;
-        }
-        let pods = if live["spec"]["template"] != stored["spec"]["template"] {
-            Self::nodes_with_pod(live)
-        } else if on_delete(live) && !on_delete(stored) {
-            // Leaving OnDelete releases the pods that were waiting.
-            count("currentNumberScheduled").saturating_sub(count("updatedNumberScheduled"))
-        } else {
-            0
+    /// With the forecast's count in place of the controller's.
+    fn by(self, forecast: &Forecast, id: &ObjectId) -> Option<Self> {
+        let count = |effects: &[Effect]| {
+            let existing = forecast.pods.iter().filter(|pod| pod.pod.is_some() && pod.is_of(id));
+            existing.filter(|pod| effects.contains(&pod.effect)).count() as u64
         };
-        (pods > 0)
-            .then(|| if on_delete(stored) { Self::WaitsForDelete { pods } } else { Self::RollsOut { pods } })
+        match self {
+            Self::RollsOut { .. } => Some(count(&[Effect::Replace, Effect::Pending]))
+                .filter(|&pods| pods > 0)
+                .map(|pods| Self::RollsOut { pods }),
+            Self::DeletesPods { pods } => {
+                Some(Self::DeletesPods { pods: pods.max(count(&[Effect::Remove])) })
+            }
+            other => Some(other),
+        }
     }
 }
 
 impl Plan {
-    pub fn changes_anything(&self) -> bool {
-        self.objects.iter().any(|object| object.action != Action::Unchanged && object.refusal.is_empty())
+    pub fn add_forecast(&mut self, forecast: Forecast, warnings: Vec<Finding<Warning>>) {
+        for object in &mut self.objects {
+            object.impact = object.impact.and_then(|impact| impact.by(&forecast, &object.id));
+        }
+        self.warnings.extend(warnings);
+        self.forecast = Some(forecast);
     }
 
-    /// The name to type before applying. Only a change that takes pods away for good asks for one.
-    pub fn name_to_confirm(&self) -> Option<&str> {
-        let deletes_pods =
-            |object: &&ObjectPlan| matches!(object.impact, Some(Impact::DeletesPods { pods: 1.. }));
-        self.objects.iter().find(deletes_pods).map(|object| object.id.name.as_str())
+    pub fn changes_anything(&self) -> bool {
+        self.objects.iter().any(|object| object.action != Action::Unchanged && object.refusal.is_empty())
+            || self.drain.as_ref().is_some_and(|drain| drain.evicted > 0)
+    }
+
+    /// What to type before applying: a name, or the number of several. Only a change that takes pods or nodes
+    /// away for good asks for it.
+    pub fn confirmation(&self) -> Option<String> {
+        let is_grave = |object: &&ObjectPlan| {
+            matches!(object.impact, Some(Impact::DeletesPods { pods: 1.. }))
+                || object.action == Action::Delete && object.id.is_node()
+        };
+        match self.objects.iter().filter(is_grave).collect::<Vec<_>>().as_slice() {
+            [] => None,
+            [one] => Some(one.id.name.clone()),
+            several => Some(several.len().to_string()),
+        }
+    }
+
+    pub fn is_destructive(&self) -> bool {
+        self.objects.iter().any(|object| object.action == Action::Delete)
+            || self.forecast.as_ref().is_some_and(Forecast::takes_pods_away)
+            || self.drain.as_ref().is_some_and(|drain| drain.evicted > 0)
     }
 }
 
@@ -186,10 +270,11 @@ impl Applied {
         results.iter().all(|result| result.outcome == Outcome::Done)
     }
 
-    /// The DaemonSet that there now is to look at.
-    pub fn daemon_set(&self) -> Option<Name> {
-        let exists =
-            self.id.is_daemon_set() && self.outcome == Outcome::Done && self.action != Action::Delete;
-        Some(Name { namespace: self.id.namespace.clone().filter(|_| exists)?, name: self.id.name.clone() })
+    /// The workload that there now is to look at.
+    pub fn workload(&self) -> Option<(WorkloadKind, Name)> {
+        let exists = self.outcome == Outcome::Done && self.action != Action::Delete;
+        let name =
+            Name { namespace: self.id.namespace.clone().filter(|_| exists)?, name: self.id.name.clone() };
+        Some((WorkloadKind::of(&self.id)?, name))
     }
 }

@@ -5,8 +5,10 @@ use serde_json::Value;
 use crate::{
     change::Propagation,
     document::{ObjectId, fits_annotation},
+    drain::{self, Loss},
     manifest::to_yaml,
     relabel::{Level, Relabel},
+    taint::TaintEdit,
 };
 
 pub fn apply(context: &str, file: &Value) -> String {
@@ -43,6 +45,35 @@ pub fn relabel(context: &str, object: &ObjectId, edit: &Relabel) -> String {
         .join("\n")
 }
 
+pub fn taint(context: &str, node: &Value, edit: &TaintEdit) -> String {
+    let words: Vec<_> = edit.words(node).iter().map(|word| quote(word)).collect();
+    // kubectl takes no `node/name` here.
+    format!(
+        "kubectl --context={} taint node {} --overwrite {}",
+        quote(context),
+        quote(&ObjectId::of(node).name),
+        words.join(" ")
+    )
+}
+
+pub fn cordon(context: &str, node: &ObjectId, cordoned: bool) -> String {
+    command(context, if cordoned { "cordon" } else { "uncordon" }, node)
+}
+
+pub fn drain(context: &str, nodes: &[&str], options: &drain::Options) -> String {
+    let flag = |loss: &Loss| match loss {
+        Loss::EmptyDir => " --delete-emptydir-data",
+        Loss::Pod => " --force",
+    };
+    format!(
+        "kubectl --context={} drain {} --ignore-daemonsets{} --timeout={}s",
+        quote(context),
+        nodes.iter().map(|name| quote(name)).collect::<Vec<_>>().join(" "),
+        options.consent.iter().map(flag).collect::<String>(),
+        options.timeout_seconds
+    )
+}
+
 pub fn delete(context: &str, object: &ObjectId, propagation: Propagation) -> String {
     let cascade = match propagation {
         Propagation::Background => "background",
@@ -62,7 +93,7 @@ fn command(context: &str, verb: &str, object: &ObjectId) -> String {
     format!("kubectl --context={}{} {verb} {}", quote(context), namespace.unwrap_or_default(), quote(&target))
 }
 
-fn quote(word: &str) -> String {
+pub(crate) fn quote(word: &str) -> String {
     let is_safe = |character: char| character.is_ascii_alphanumeric() || "-_./:@=".contains(character);
     if !word.is_empty() && word.chars().all(is_safe) {
         word.into()

@@ -2,64 +2,166 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::access::Kind;
+use crate::{access::Kind, placement::Doubt};
 
 /// Why something was refused or cannot be shown. A `detail` is another program's own wording.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
 pub enum Problem {
-    TooLarge { limit: usize },
-    TooDeep { limit: usize },
-    TooManyValues { limit: usize },
-    TooManyObjects { limit: usize },
+    TooLarge {
+        limit: usize,
+    },
+    TooDeep {
+        limit: usize,
+    },
+    TooManyValues {
+        limit: usize,
+    },
+    TooManyObjects {
+        limit: usize,
+    },
     AliasBudget,
     Encoding,
-    Syntax { detail: String },
+    Syntax {
+        detail: String,
+    },
     TextAfterSeparator,
-    BadScalar { text: String },
+    BadScalar {
+        text: String,
+    },
     BadKey,
     BadMerge,
     RecursiveAlias,
     NoObjects,
     NotAnObject,
     NestedList,
-    MissingField { field: String },
-    NotText { field: String },
-    BadName { field: String, text: String },
-    EmptyItem { field: String },
-    NoDaemonSet,
+    MissingField {
+        field: String,
+    },
+    NotText {
+        field: String,
+    },
+    BadName {
+        field: String,
+        text: String,
+    },
+    EmptyItem {
+        field: String,
+    },
+    NoWorkload,
 
-    RepeatedObject { line: usize },
-    UnknownKind { version: String, kind: String },
-    UnknownField { field: String },
-    WrongType { field: String, expected: String },
-    BadQuantity { field: String, text: String },
-    NotOneOf { field: String, allowed: String },
-    InvalidField { field: String, detail: String },
-    NamespaceMismatch { found: String, wanted: String },
-    NamespaceMissing { namespace: String },
-    IdentityLocked { object: String },
-    Conflict { field: String, theirs: String },
-    ConflictRemoved { field: String },
+    RepeatedObject {
+        line: usize,
+    },
+    UnknownKind {
+        version: String,
+        kind: String,
+    },
+    UnknownField {
+        field: String,
+    },
+    WrongType {
+        field: String,
+        expected: String,
+    },
+    BadQuantity {
+        field: String,
+        text: String,
+    },
+    NotOneOf {
+        field: String,
+        allowed: String,
+    },
+    InvalidField {
+        field: String,
+        detail: String,
+    },
+    NamespaceMismatch {
+        found: String,
+        wanted: String,
+    },
+    NamespaceMissing {
+        namespace: String,
+    },
+    IdentityLocked {
+        object: String,
+    },
+    Conflict {
+        field: String,
+        theirs: String,
+    },
+    ConflictRemoved {
+        field: String,
+    },
     Replaced,
     PlanOutdated,
-    TooManyTargets { limit: usize },
-    BadTitle { limit: usize },
-    TitleTaken { title: String },
-    NewerFormat { format: String },
+    TooManyTargets {
+        limit: usize,
+    },
+    BadTitle {
+        limit: usize,
+    },
+    TitleTaken {
+        title: String,
+    },
+    NewerFormat {
+        format: String,
+    },
+    /// `part` is `key`, `value` or `effect`.
+    BadTaint {
+        taint: String,
+        part: String,
+    },
+    TaintRepeated {
+        taint: String,
+    },
+    TaintExists {
+        taint: String,
+    },
+    NeedsConsent {
+        pod: String,
+    },
+    AlreadyDraining {
+        node: String,
+    },
+    BadToken,
+    NoRandomness {
+        detail: String,
+    },
+    /// `cause` is `managed`, `k3s`, `no-info`, `bad-info` or `no-config`.
+    CannotJoin {
+        cause: String,
+    },
 
     NotFound,
     Unauthorized,
-    Forbidden { detail: String },
-    Refused { detail: String },
-    Unreachable { detail: String },
-    TimedOut { seconds: u64 },
-    Registry { registry: String, detail: String },
+    Forbidden {
+        detail: String,
+    },
+    Refused {
+        detail: String,
+    },
+    Unreachable {
+        detail: String,
+    },
+    TimedOut {
+        seconds: u64,
+    },
+    Registry {
+        registry: String,
+        detail: String,
+    },
 
     Loading,
-    CannotList { kind: Kind },
-    BadSelector { term: String },
-    UnknownCluster { name: String },
+    CannotList {
+        kind: Kind,
+    },
+    BadSelector {
+        term: String,
+    },
+    UnknownCluster {
+        name: String,
+    },
     ConsoleUnreachable,
     AnswerLost,
 }
@@ -92,6 +194,40 @@ pub enum Warning {
         tool: String,
         name: String,
     },
+
+    NoMatchingNode,
+    EvictionLoop {
+        taint: String,
+        seconds: i64,
+    },
+    WrongEffect {
+        taint: String,
+    },
+    SurgeWithHostPort {
+        port: String,
+    },
+    RolloutStalls,
+    /// `pods` names the first few.
+    NoController {
+        count: usize,
+        pods: String,
+    },
+    /// Pods compete for `count` nodes, of which this is the first.
+    Contested {
+        node: String,
+        count: usize,
+    },
+    Unsure {
+        doubt: Doubt,
+    },
+    PartialForecast {
+        kind: Kind,
+    },
+    NoForecast {
+        kind: Kind,
+    },
+    StaleCache,
+    BudgetsUnseen,
 }
 
 /// A position in a manifest. Both numbers start at 1, and columns count characters.

@@ -1,7 +1,11 @@
 //! Resource quantities, exactly. Mirrors apimachinery's `resource/quantity.go`.
 
-use std::ops::Add;
+use std::{
+    collections::BTreeMap,
+    ops::{Add, Sub},
+};
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 const ONE: i128 = 1_000_000_000;
@@ -9,10 +13,17 @@ const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
 
 /// In billionths, the finest step that Kubernetes keeps. Anything finer is rounded up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
 pub struct Quantity(i128);
 
+/// By the resource's name.
+pub type Amounts = BTreeMap<String, Quantity>;
+
 impl Quantity {
+    pub const ZERO: Self = Self(0);
+    pub const ONE: Self = Self(ONE);
+
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
@@ -51,6 +62,46 @@ impl Quantity {
         text.trim_end_matches('0').trim_end_matches('.').into()
     }
 
+    /// As a manifest would have it for this resource.
+    pub fn written(self, resource: &str) -> String {
+        match self.0 % ONE {
+            0 if counts_bytes(resource) => {
+                let fits = |step: &u32| self.0 != 0 && self.0 % (ONE << (10 * step)) == 0;
+                let step = (1..=4).rev().find(fits);
+                step.map_or(self.decimal(), |step| {
+                    format!("{}{}", self.0 / (ONE << (10 * step)), BINARY[step as usize - 1])
+                })
+            }
+            0 => self.decimal(),
+            _ => format!("{}m", Self(self.0.saturating_mul(1000)).decimal()),
+        }
+    }
+
+    /// Rounded, for reading at a glance.
+    pub fn roughly(self, resource: &str) -> String {
+        let step = (1..=4).rev().find(|step| counts_bytes(resource) && self.0 >= ONE << (10 * step));
+        step.map_or(self.decimal(), |step: usize| {
+            let tenths = ((self.0 >> (10 * step)) + ONE / 20) / (ONE / 10);
+            format!("{} {}B", Self(tenths * (ONE / 10)).decimal(), BINARY[step - 1])
+        })
+    }
+
+    /// Rounded down. Zero where there is no whole.
+    pub fn percent_of(self, whole: Self) -> u32 {
+        self.0
+            .saturating_mul(100)
+            .checked_div(whole.0)
+            .and_then(|percent| percent.try_into().ok())
+            .unwrap_or(0)
+    }
+
+    /// This times `part / whole`, rounded down to millicores or mebibytes.
+    pub fn scaled(self, part: Self, whole: Self, resource: &str) -> Self {
+        let step = if counts_bytes(resource) { ONE << 20 } else { ONE / 1000 };
+        let steps = (self.0 / step).saturating_mul(part.0).checked_div(whole.0).unwrap_or(0);
+        Self(steps.max(0).saturating_mul(step))
+    }
+
     /// As bytes, in the unit that gives the shortest exact figure.
     pub fn bytes(self) -> String {
         let exact = |suffix: &&str| {
@@ -71,6 +122,31 @@ impl Add for Quantity {
     }
 }
 
+impl Sub for Quantity {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.add(Self(-other.0))
+    }
+}
+
+/// JSON's numbers are too small.
+impl From<Quantity> for String {
+    fn from(quantity: Quantity) -> Self {
+        quantity.decimal()
+    }
+}
+
+impl From<String> for Quantity {
+    fn from(text: String) -> Self {
+        Self::parse(&text).unwrap_or_default()
+    }
+}
+
+fn counts_bytes(resource: &str) -> bool {
+    matches!(resource, "memory" | "ephemeral-storage") || resource.starts_with("hugepages-")
+}
+
 /// A suffix as a factor and a power of ten.
 fn scale(suffix: &str) -> Option<(i128, i32)> {
     let position =
@@ -80,25 +156,6 @@ fn scale(suffix: &str) -> Option<(i128, i32)> {
         (_, Some(step)) => Some((1, 3 * step - 9)),
         _ => Some((1, suffix.strip_prefix(['e', 'E'])?.parse().ok()?)),
     }
-}
-
-/// What one pod asks of its node. Mirrors `PodRequests` in component-helpers, with a limit standing in for a
-/// missing request.
-pub fn pod_request(pod: &Value, resource: &str) -> Quantity {
-    let request = |holder: &Value| {
-        ["requests", "limits"].iter().find_map(|kind| Quantity::of(&holder["resources"][kind][resource]))
-    };
-    let containers = |list: &str| pod[list].as_array().into_iter().flatten();
-    let (mut sidecars, mut peak) = (Quantity::default(), Quantity::default());
-    for init in containers("initContainers") {
-        let running = sidecars + request(init).unwrap_or_default();
-        peak = peak.max(running);
-        if init["restartPolicy"] == "Always" {
-            sidecars = running;
-        }
-    }
-    let steady = containers("containers").filter_map(request).fold(sidecars, Add::add);
-    Quantity::of(&pod["resources"]["requests"][resource]).unwrap_or(steady.max(peak))
 }
 
 /// Whether an amount of bytes is written like `512m`, which is about half a byte.

@@ -1,10 +1,20 @@
 //! The compact form in which objects are cached. Times are Unix seconds.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::placement::Taint;
+use crate::{
+    change::Target,
+    document::ObjectId,
+    index::{Loads, Tally},
+    placement::{PODS, Placement},
+    quantity::{Amounts, Quantity},
+    selector::Selector,
+    taint::Taint,
+    view::Name,
+    workload::{Template, WorkloadKind},
+};
 
 pub type Labels = BTreeMap<String, String>;
 
@@ -20,51 +30,78 @@ pub struct Meta {
     pub deleting: bool,
 }
 
-pub trait Record: PartialEq {
+pub trait Record: PartialEq + Sized {
+    type Tally: Tally<Self>;
+
     fn meta(&self) -> &Meta;
+
+    /// Saves memory, where a record with the same parent has an equal part.
+    fn share_with(&mut self, _sibling: &Self) {}
 }
 
 macro_rules! records {
     ($($record:ty),*) => {
         $(impl Record for $record {
+            type Tally = ();
+
             fn meta(&self) -> &Meta {
                 &self.meta
             }
         })*
     };
 }
-records!(DaemonSet, Pod, Node, Revision, Event);
+records!(Workload, ReplicaSet, Node, Namespace, Revision, Event);
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct DaemonSet {
+/// A DaemonSet, a Deployment or a StatefulSet.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Workload {
+    pub kind: WorkloadKind,
     pub meta: Meta,
     pub resource_version: String,
     pub labels: Labels,
     pub generation: i64,
     pub observed_generation: i64,
     pub template_generation: Option<String>,
-    /// The pod selector's requirements, in kubectl's syntax.
-    pub selector: Vec<String>,
-    pub node_selector: Labels,
-    pub has_node_affinity: bool,
-    pub tolerations: Vec<Toleration>,
-    pub containers: Vec<Container>,
+    pub selector: Selector,
+    pub template: Arc<Template>,
+    /// See [`crate::workload::template_digest`].
+    pub digest: u64,
     pub strategy: Strategy,
     pub counts: Counts,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Container {
-    pub name: String,
-    pub image: String,
-    pub init: bool,
+impl Workload {
+    pub(crate) fn id(&self) -> ObjectId {
+        self.kind.id(&Name::of(&self.meta))
+    }
+
+    pub(crate) fn target(&self) -> Target {
+        Target { id: self.id(), uid: self.meta.uid.clone() }
+    }
+
+    /// Whether a DaemonSet made this pod since its template last changed.
+    pub(crate) fn made(&self, pod: &Pod) -> bool {
+        pod.template_generation.is_some() && pod.template_generation == self.template_generation
+    }
 }
 
+/// The controller of a pod or a ReplicaSet.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Toleration {
-    /// `key=value:Effect`, with `*` for any key. A part that is left out matches anything.
-    pub taint: String,
-    pub seconds: Option<i64>,
+pub struct Owner {
+    pub kind: String,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ReplicaSet {
+    pub meta: Meta,
+    pub owner: Option<Owner>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Namespace {
+    pub meta: Meta,
+    pub labels: Labels,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -74,11 +111,24 @@ pub enum Strategy {
         unavailable: String,
         surge: String,
     },
+    /// A StatefulSet's: one pod at a time, from the highest ordinal down to `partition`.
+    Ordered {
+        partition: u32,
+    },
+    Recreate,
+    Paused,
     #[default]
     OnDelete,
 }
 
-/// The controller's own counts, as kubectl prints them. They count nodes, not pods.
+impl Strategy {
+    /// Whether a new pod starts before the old one stops.
+    pub(crate) fn surges(&self) -> bool {
+        matches!(self, Self::RollingUpdate { surge, .. } if !["0", "0%"].contains(&surge.as_str()))
+    }
+}
+
+/// The controller's own counts, as kubectl prints them. A DaemonSet's count nodes, not pods.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counts {
     pub desired: u32,
@@ -94,6 +144,13 @@ pub struct Pod {
     pub meta: Meta,
     /// Where it runs, or where its DaemonSet wants it while it is unbound.
     pub node: String,
+    pub bound: bool,
+    pub phase: Phase,
+    pub owner: Option<Owner>,
+    /// It stands for a static pod, which the kubelet runs from a file.
+    pub mirror: bool,
+    pub has_empty_dir: bool,
+    pub template: Arc<Template>,
     pub revision_hash: Option<String>,
     pub template_generation: Option<String>,
     pub ready: bool,
@@ -103,8 +160,50 @@ pub struct Pod {
     /// The kubelet's or the scheduler's explanation of a failure.
     pub message: Option<String>,
     pub restarts: u32,
-    /// The one that kubectl would pick for logs comes first.
-    pub containers: Vec<String>,
+    /// The one that kubectl would pick for logs, if it is not the first.
+    pub default_container: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Phase {
+    #[default]
+    Pending,
+    Running,
+    Finished,
+}
+
+impl Record for Pod {
+    type Tally = Loads;
+
+    fn meta(&self) -> &Meta {
+        &self.meta
+    }
+
+    fn share_with(&mut self, sibling: &Self) {
+        if self.template == sibling.template {
+            self.template = Arc::clone(&sibling.template);
+        }
+    }
+}
+
+impl Pod {
+    pub fn placement(&self) -> &Placement {
+        &self.template.placement
+    }
+
+    /// The scheduler counts a pod that is terminating, and not one that has finished.
+    pub fn takes_room(&self) -> bool {
+        self.bound && self.phase != Phase::Finished
+    }
+
+    /// Neither finished nor on its way out.
+    pub fn is_alive(&self) -> bool {
+        !self.meta.deleting && self.phase != Phase::Finished
+    }
+
+    pub fn is_daemon(&self) -> bool {
+        self.owner.as_ref().is_some_and(|owner| owner.kind == WorkloadKind::DaemonSet.name())
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -114,8 +213,41 @@ pub struct Node {
     pub ready: bool,
     pub cordoned: bool,
     pub taints: Vec<Taint>,
+    pub allocatable: Amounts,
+    pub conditions: Vec<Condition>,
+    pub machine: Machine,
+    pub resource_version: String,
+}
+
+impl Node {
     /// The names of what it offers to containers besides CPU and memory.
-    pub resources: Vec<String>,
+    pub(crate) fn offers(&self) -> impl Iterator<Item = &String> {
+        let is_special = |name: &&String| {
+            !matches!(name.as_str(), "cpu" | "memory" | PODS) && !name.starts_with("attachable-volumes-")
+        };
+        self.allocatable
+            .iter()
+            .filter(|(_, amount)| **amount > Quantity::ZERO)
+            .map(|(name, _)| name)
+            .filter(is_special)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Condition {
+    pub name: String,
+    pub status: String,
+    pub message: String,
+    pub since: Option<i64>,
+}
+
+/// What a kubelet reports about itself. Any of it may be empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    pub address: String,
+    pub kubelet: String,
+    pub system: String,
+    pub runtime: String,
 }
 
 /// A ControllerRevision.
@@ -124,6 +256,8 @@ pub struct Revision {
     pub meta: Meta,
     pub hash: String,
     pub number: i64,
+    /// See [`crate::workload::template_digest`].
+    pub digest: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -136,4 +270,11 @@ pub struct Event {
     pub message: String,
     pub count: u32,
     pub last_seen: i64,
+}
+
+impl Event {
+    /// Its name ends in its time in nanoseconds, which orders those within one second.
+    pub(crate) fn moment(&self) -> (i64, Option<&str>) {
+        (self.last_seen, self.meta.name.rsplit('.').next())
+    }
 }

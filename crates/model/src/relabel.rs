@@ -1,11 +1,12 @@
-//! Labels and annotations, changed on several workloads at once.
+//! Labels and annotations, changed on several objects at once.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{
     change::Target,
-    document::{authored, pointer},
+    document::{authored, entries, pointer},
+    taint::Taint,
 };
 
 pub const MAX_TARGETS: usize = 200;
@@ -13,18 +14,21 @@ const MAPS: [&str; 2] = ["labels", "annotations"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Level {
+    /// The object itself, of any kind.
     Workload,
     /// The pod template: a change here starts a rollout.
     Pods,
 }
 
-/// What a set of workloads has now. Each summary holds `labels` and `annotations`, with null for a key whose
+/// What a set of objects has now. Each summary holds `labels` and `annotations`, with null for a key whose
 /// value is not the same on all of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Survey {
     pub targets: Vec<Target>,
     pub workload: Value,
     pub pods: Value,
+    /// Of nodes: each taint, with how many of them have it.
+    pub taints: Vec<(Taint, usize)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,8 +99,4 @@ impl Relabel {
         json_patch::merge(&mut object, &self.patch());
         object
     }
-}
-
-fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    map.as_object().into_iter().flatten()
 }

@@ -1,25 +1,19 @@
 //! Label selectors in kubectl's `-l` syntax. Mirrors apimachinery's `labels/selector.go`.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::{
+    document::items,
     names::{is_label_key, is_label_value},
     problem::Problem,
     record::Labels,
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Selector(Vec<(String, Test)>);
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Expression {
-    pub key: String,
-    pub operator: String,
-    pub values: Vec<String>,
-}
-
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Test {
     Exists,
     Absent,
@@ -44,38 +38,78 @@ impl Selector {
         terms.map(parse).collect::<Result<_, _>>().map(Self)
     }
 
-    /// From `matchExpressions`. `None` if any of them is malformed.
-    pub fn of_expressions(expressions: &[Expression]) -> Option<Self> {
-        let requirement = |Expression { key, operator, values }: &Expression| {
-            let test = match (operator.as_str(), values.as_slice()) {
-                ("In", [_, ..]) => Test::In(values.clone()),
-                ("NotIn", [_, ..]) => Test::NotIn(values.clone()),
-                ("Exists", []) => Test::Exists,
-                ("DoesNotExist", []) => Test::Absent,
-                ("Gt", [bound]) => Test::Above(bound.parse().ok()?),
-                ("Lt", [bound]) => Test::Below(bound.parse().ok()?),
-                _ => return None,
-            };
-            (is_label_key(key) && values.iter().all(|value| is_label_value(value)))
-                .then(|| (key.clone(), test))
-        };
-        expressions.iter().map(requirement).collect::<Option<_>>().map(Self)
+    /// From `matchLabels` and `matchExpressions`. `None` if it is absent or malformed, and so matches nothing.
+    pub fn of(selector: &Value) -> Option<Self> {
+        let labels =
+            selector.as_object()?.get("matchLabels").and_then(Value::as_object).into_iter().flatten();
+        let labels = labels.map(|(key, value)| Some((key.clone(), Test::In(vec![value.as_str()?.into()]))));
+        labels.chain(items(&selector["matchExpressions"]).map(expression)).collect::<Option<_>>().map(Self)
+    }
+
+    /// Also requires that a label has, or has not, this value.
+    pub(crate) fn require(&mut self, key: &str, value: &str, is_equal: bool) {
+        let test = if is_equal { Test::In } else { Test::NotIn };
+        self.0.push((key.into(), test(vec![value.into()])));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn matches(&self, labels: &Labels) -> bool {
-        self.0.iter().all(|(key, test)| {
-            let value = labels.get(key);
-            let number = || value.and_then(|value| value.parse::<i64>().ok());
-            match test {
-                Test::Exists => value.is_some(),
-                Test::Absent => value.is_none(),
-                Test::In(set) => value.is_some_and(|value| set.contains(value)),
-                Test::NotIn(set) => value.is_none_or(|value| !set.contains(value)),
-                Test::Above(bound) => number().is_some_and(|number| number > *bound),
-                Test::Below(bound) => number().is_some_and(|number| number < *bound),
-            }
-        })
+        self.0.iter().all(|(key, test)| test.passes(labels.get(key)))
     }
+
+    /// The first requirement that these labels fail.
+    pub(crate) fn unmet(&self, labels: &Labels) -> Option<String> {
+        self.0.iter().find(|(key, test)| !test.passes(labels.get(key))).map(|(key, test)| test.written(key))
+    }
+
+    /// Each requirement, in kubectl's syntax.
+    pub fn terms(&self) -> Vec<String> {
+        self.0.iter().map(|(key, test)| test.written(key)).collect()
+    }
+}
+
+impl Test {
+    fn passes(&self, value: Option<&String>) -> bool {
+        let number = || value.and_then(|value| value.parse::<i64>().ok());
+        match self {
+            Self::Exists => value.is_some(),
+            Self::Absent => value.is_none(),
+            Self::In(set) => value.is_some_and(|value| set.contains(value)),
+            Self::NotIn(set) => value.is_none_or(|value| !set.contains(value)),
+            Self::Above(bound) => number().is_some_and(|number| number > *bound),
+            Self::Below(bound) => number().is_some_and(|number| number < *bound),
+        }
+    }
+
+    fn written(&self, key: &str) -> String {
+        match self {
+            Self::Exists => key.into(),
+            Self::Absent => format!("!{key}"),
+            Self::In(set) if set.len() == 1 => format!("{key}={}", set.concat()),
+            Self::In(set) => format!("{key} in ({})", set.join(",")),
+            Self::NotIn(set) => format!("{key} notin ({})", set.join(",")),
+            Self::Above(bound) => format!("{key}>{bound}"),
+            Self::Below(bound) => format!("{key}<{bound}"),
+        }
+    }
+}
+
+fn expression(expression: &Value) -> Option<(String, Test)> {
+    let value = |value: &Value| value.as_str().filter(|text| is_label_value(text)).map(String::from);
+    let values: Vec<_> = items(&expression["values"]).map(value).collect::<Option<_>>()?;
+    let test = match (expression["operator"].as_str()?, values.as_slice()) {
+        ("In", [_, ..]) => Test::In(values),
+        ("NotIn", [_, ..]) => Test::NotIn(values),
+        ("Exists", []) => Test::Exists,
+        ("DoesNotExist", []) => Test::Absent,
+        ("Gt", [bound]) => Test::Above(bound.parse().ok()?),
+        ("Lt", [bound]) => Test::Below(bound.parse().ok()?),
+        _ => return None,
+    };
+    Some((expression["key"].as_str().filter(|key| is_label_key(key))?.into(), test))
 }
 
 fn requirement(term: &str) -> Option<(String, Test)> {

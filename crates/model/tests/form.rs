@@ -7,8 +7,9 @@ use rollcall_model::{
     draft::Draft,
     form::{Action, Control, Field, Flaw, Form, Remark, Slot},
     manifest::to_yaml,
+    placement::Demand,
     problem::{Problem, Warning},
-    quantity::{Quantity, pod_request},
+    quantity::Quantity,
     template::BLANK,
 };
 use serde_json::{Value, json};
@@ -16,7 +17,7 @@ use serde_json::{Value, json};
 const AWKWARD: &str = include_str!("awkward.yaml");
 
 fn open(text: &str, is_update: bool) -> Form {
-    Form::of_daemon_set(Draft::open(text, None).unwrap().daemon_set().clone(), is_update)
+    Form::of_workload(Draft::open(text, None).unwrap().workload().clone(), is_update)
 }
 
 fn slot(form: &Form, key: &str) -> Slot {
@@ -36,7 +37,7 @@ fn with_container(mut container: Value) -> Value {
 }
 
 fn remarks(document: Value, accepted: &Value) -> Vec<(&'static str, Remark)> {
-    let notes = Form::of_daemon_set(document, false).notes(accepted);
+    let notes = Form::of_workload(document, false).notes(accepted);
     notes.into_iter().map(|note| (note.slot.field.key, note.remark)).collect()
 }
 
@@ -173,7 +174,7 @@ fn text_that_the_form_could_damage_is_refused_at_its_line() {
             Problem::WrongType { field: format!("spec.template.spec.{field}"), expected: expected.into() };
         assert_eq!(refusal(&to_yaml(&with_pod(patch))), [(Some(11), problem)]);
     }
-    assert_eq!(refusal("# nothing"), [(None, Problem::NoDaemonSet)]);
+    assert_eq!(refusal("# nothing"), [(None, Problem::NoWorkload)]);
 }
 
 #[test]
@@ -213,7 +214,7 @@ fn a_name_does_not_capture_a_label_that_it_spells_in_passing() {
 #[test]
 fn a_pods_requests_add_up_exactly() {
     let asking = |cpu: Value| json!({ "resources": { "requests": { "cpu": cpu } } });
-    let cores = |pod: Value| pod_request(&pod, "cpu").decimal();
+    let cores = |pod: Value| Demand::of(&pod).request("cpu").decimal();
     assert_eq!(cores(json!({ "containers": [asking(0.25.into()), asking("1.75".into())] })), "2");
     assert_eq!(
         cores(
@@ -255,7 +256,10 @@ fn collect_messages(field: &Field, needed: &mut BTreeSet<String>) {
 #[test]
 fn the_field_messages_are_exactly_those_that_the_form_needs() {
     let mut needed = BTreeSet::new();
-    open(BLANK, false).pages().iter().for_each(|page| collect_messages(page.field, &mut needed));
+    for kind in ["DaemonSet", "Deployment", "StatefulSet"] {
+        let form = open(&BLANK.replace("DaemonSet", kind), false);
+        form.pages().iter().for_each(|page| collect_messages(page.field, &mut needed));
+    }
     let keys = include_str!("../../../locales/en.ftl").lines().filter_map(|line| line.split(" = ").next());
     let stem = |key: &str| key.trim_end_matches("-help").trim_end_matches("-empty").to_owned();
     let written: BTreeSet<_> = keys.filter(|key| key.starts_with("field-")).map(stem).collect();

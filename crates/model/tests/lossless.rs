@@ -24,13 +24,13 @@ fn texts() -> Vec<String> {
 
 fn open(text: &str) -> (Draft, Form) {
     let draft = Draft::open(text, None).unwrap_or_else(|refusal| panic!("{refusal:?} in\n{text}"));
-    let form = Form::of_daemon_set(draft.daemon_set().clone(), false);
+    let form = Form::of_workload(draft.workload().clone(), false);
     (draft, form)
 }
 
 fn written(draft: &Draft, form: &Form) -> String {
     let mut draft = draft.clone();
-    draft.set_daemon_set(form.document.clone());
+    draft.set_workload(form.document.clone());
     draft.text()
 }
 
@@ -90,7 +90,7 @@ fn a_change_that_is_taken_back_leaves_no_trace() {
                 _ => continue,
             };
             there_and_back.into_iter().for_each(|action| form.edit(&slot, action));
-            assert_eq!(changes(draft.daemon_set(), &form.document), [], "{}", slot.pointer());
+            assert_eq!(changes(draft.workload(), &form.document), [], "{}", slot.pointer());
         }
         assert_eq!(written(&draft, &form), text);
     }
@@ -152,7 +152,7 @@ fn random_edits_touch_only_their_field_and_survive_the_yaml_view() {
                     slot.pointer()
                 );
             }
-            let edited = |object| if object == *draft.daemon_set() { form.document.clone() } else { object };
+            let edited = |object| if object == *draft.workload() { form.document.clone() } else { object };
             let wanted: Vec<_> = objects(&text).into_iter().map(edited).collect();
             text = written(&draft, &form);
             assert_eq!(objects(&text), wanted, "{text}");

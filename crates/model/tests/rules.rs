@@ -4,7 +4,7 @@
 use rollcall_model::{
     diff,
     document::{changes, merge, pointer},
-    record::{Counts, DaemonSet, Strategy},
+    record::{Counts, Strategy, Workload},
     view::state::Health,
 };
 use serde_json::{Value, json};
@@ -94,12 +94,12 @@ fn health_is_neither_falsely_good_nor_falsely_bad() {
         (&Strategy::OnDelete, 5, [4, 1, 4], Health::Outdated),
     ] {
         let counts = Counts { desired, updated, available, ..Counts::default() };
-        let daemon_set = DaemonSet {
+        let daemon_set = Workload {
             generation: 5,
             observed_generation,
             strategy: strategy.clone(),
             counts,
-            ..DaemonSet::default()
+            ..Workload::default()
         };
         assert_eq!(Health::of(&daemon_set, 0), health, "{counts:?}");
     }

@@ -47,9 +47,9 @@ fn a_move_takes_the_pull_secret_along_and_drops_the_added_namespace() {
         PullSecret { name: "pull".into(), server: "r".into(), username: "u".into(), password: "p".into() };
     draft.add(secret.object(Some("old".into())));
     draft.add(namespace("old"));
-    let mut moved = draft.daemon_set().clone();
+    let mut moved = draft.workload().clone();
     moved["metadata"]["namespace"] = "new".into();
-    draft.set_daemon_set(moved.clone());
+    draft.set_workload(moved.clone());
     let objects: Vec<_> = manifest::read_unfinished(&draft.text())
         .unwrap()
         .documents

@@ -5,7 +5,7 @@ use rollcall_model::{
     access::{Access, Kind, Sight},
     index::Index,
     live::Update,
-    record::{DaemonSet, Meta, Node, Pod},
+    record::{Meta, Node, Pod, Workload},
     view::{Name, Scene, Topic, cluster::Connection, fleet},
 };
 use serde_json::Value;
@@ -23,7 +23,7 @@ fn pod(node: usize, ready: bool) -> Pod {
 fn fleet_of(nodes: usize) -> Index {
     let mut index = Index::default();
     let meta = Meta { namespace: "n".into(), name: "agent".into(), uid: "uid".into(), ..Meta::default() };
-    index.daemon_sets.insert(DaemonSet { meta, ..DaemonSet::default() });
+    index.daemon_sets.insert(Workload { meta, ..Workload::default() });
     for pod in (0..nodes).map(|node| pod(node, true)) {
         let labels = [("host".into(), pod.node.clone())].into();
         index.nodes.insert(Node {
@@ -41,7 +41,13 @@ fn answer(index: &Index, topic: &Topic) -> Value {
     for kind in [Kind::DaemonSets, Kind::Pods, Kind::Nodes, Kind::ControllerRevisions] {
         access.set(kind, None, Sight::Visible);
     }
-    topic.answer(&Scene { index, access: &access, connection: &Connection::default() })["Ok"].take()
+    topic.answer(&Scene {
+        index,
+        access: &access,
+        connection: &Connection::default(),
+        drains: &Default::default(),
+    })["Ok"]
+        .take()
 }
 
 fn agent() -> Name {

@@ -1,37 +1,55 @@
-//! The only code that talks to a cluster: the cache behind every view, plans and their application, and logs.
+//! The only code that talks to a cluster: the cache behind every view, plans and their application, drains, and logs.
 
 mod api;
 mod cache;
 mod connect;
+mod drain;
+mod join;
 mod logs;
 mod read;
 mod registry;
 mod schema;
 mod write;
 
-use std::sync::Arc;
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use futures::Stream;
 use rollcall_model::{
-    change::{Applied, Change, Edit, Plan, Target},
-    document::authored,
+    change::{Applied, Change, Edit, Outcome, Plan, Target},
+    document::{ObjectId, authored},
+    forecast::{Shifts, forecast},
+    join::Joining,
     live::{LogQuery, LogUpdate},
     manifest::to_yaml,
-    problem::{Lint, Problem, Refusal},
+    problem::{Lint, Problem, Refusal, Warning},
     relabel::Survey,
     schema::{Cursor, Hint},
     suggest::{Query, Source, Suggestions},
     template::Saved,
-    view::{Name, Topic, nodes},
+    view::{
+        Name, Scene, Topic,
+        explain::{Explanation, explain},
+        reach,
+    },
 };
 use serde_json::Value;
-use tokio::sync::watch;
+use sha2::{Digest, Sha256};
+use tokio::{sync::watch, time::timeout};
 
-use self::{api::Api, cache::Cache, schema::SchemaCache};
+use self::{api::Api, cache::Cache, drain::Drains, schema::SchemaCache};
 pub use self::{
     connect::ConnectError,
     registry::{Registries, RegistryError},
 };
+
+/// How long a plan or an explanation waits for the cluster's pods and nodes to be listed.
+const FILL_DEADLINE: Duration = Duration::from_secs(120);
 
 /// Who is asking. Every entry point takes one.
 #[derive(Clone, Debug)]
@@ -46,6 +64,8 @@ pub struct Cluster {
     name: String,
     client: kube::Client,
     cache: Arc<Cache>,
+    is_watched: AtomicBool,
+    drains: Drains,
     schemas: SchemaCache,
 }
 
@@ -56,9 +76,12 @@ impl Cluster {
         context: Option<&str>,
     ) -> Result<Self, ConnectError> {
         let (name, client) = connect::client(kubeconfig, context).await?;
+        let cache = Arc::new(Cache::new(client.default_namespace()));
         Ok(Self {
             name,
-            cache: Arc::new(Cache::new(client.default_namespace())),
+            drains: Drains::new(&cache),
+            cache,
+            is_watched: AtomicBool::new(false),
             schemas: SchemaCache::default(),
             client,
         })
@@ -68,8 +91,15 @@ impl Cluster {
         &self.name
     }
 
-    /// Fills the cache and keeps it current, until the future is dropped. Views need it; plans do not.
+    /// The namespace of the context.
+    pub fn default_namespace(&self) -> &str {
+        self.client.default_namespace()
+    }
+
+    /// Fills the cache and keeps it current, until the future is dropped. Views need it. Without it, each plan
+    /// and explanation lists the cluster for itself.
     pub fn watch(&self) -> impl Future<Output = ()> + use<> {
+        self.is_watched.store(true, Ordering::Relaxed);
         cache::keep_current(Arc::clone(&self.cache), self.client.clone())
     }
 
@@ -90,15 +120,15 @@ impl Cluster {
         self.cache.answer(topic)
     }
 
-    /// A DaemonSet's YAML, read from the API server as the starting point of an edit.
-    pub async fn open(&self, caller: &Caller, name: &Name) -> Result<Edit, Problem> {
-        let object = read::daemon_set(&mut self.api(caller), name).await?;
+    /// A workload's or a node's YAML, read from the API server as the starting point of an edit.
+    pub async fn open(&self, caller: &Caller, id: &ObjectId) -> Result<Edit, Problem> {
+        let object = read::object(&mut self.api(caller), id).await?;
         Ok(Edit { uid: Target::of(&object).uid, yaml: to_yaml(&authored(&object)), overwrite: false })
     }
 
-    /// The labels and annotations of these DaemonSets, as the starting point of a [`Change::Relabel`].
-    pub async fn survey(&self, caller: &Caller, names: &[Name]) -> Result<Survey, Problem> {
-        read::survey(&mut self.api(caller), names).await
+    /// The starting point of a [`Change::Relabel`] or a [`Change::Taint`] of these objects.
+    pub async fn survey(&self, caller: &Caller, ids: &[ObjectId]) -> Result<Survey, Problem> {
+        read::survey(&mut self.api(caller), ids).await
     }
 
     /// The saved templates, which are in the context's namespace, by title.
@@ -111,7 +141,7 @@ impl Cluster {
         let api = self.api(caller);
         let candidates = match query.source {
             Source::Nodes(fact) => {
-                return self.cache.look(|scene| nodes::suggest(scene, fact, &query.about, &query.typed));
+                return self.cache.look(|scene| reach::suggest(scene, fact, &query.about, &query.typed));
             }
             Source::Names(kind) => read::names(&api, kind, &query.namespace).await?,
             Source::Keys(kind) => read::keys(&api, kind, &query.namespace, &query.about).await?,
@@ -131,14 +161,51 @@ impl Cluster {
         Ok(schemas.map(|schemas| schemas.hints(cursor)).unwrap_or_default())
     }
 
+    /// A DaemonSet's account of every node, with none left unnamed.
+    pub async fn explain(&self, caller: &Caller, name: &Name) -> Result<Explanation, Problem> {
+        self.consult(caller, &[&name.namespace], |scene| explain(scene, name, usize::MAX)).await
+    }
+
+    /// How to add a node. It holds the command for the token with this id.
+    pub async fn joining(&self, caller: &Caller, token_id: &str) -> Result<Joining, Problem> {
+        join::joining(&self.api(caller), token_id).await
+    }
+
+    /// Stops evicting from these nodes. They stay cordoned, and pods that are terminating still go.
+    pub fn cancel_drains(&self, caller: &Caller, nodes: &[Target]) {
+        let Caller::Local = caller;
+        self.drains.cancel(nodes);
+    }
+
     /// Works out what `change` would do, by dry run. Nothing is stored.
     pub async fn plan(&self, caller: &Caller, change: &Change) -> Result<Plan, Refusal> {
-        write::plan(&mut self.api(caller), &self.name, change).await
+        let (mut plan, shifts) = write::plan(&mut self.api(caller), &self.name, change).await?;
+        if !shifts.is_empty() {
+            self.add_forecast(caller, &mut plan, &shifts).await;
+        }
+        Ok(plan)
     }
 
     /// Makes `change`, if it still is what the plan with this `pin` showed. After a refusal nothing was written.
     pub async fn apply(&self, caller: &Caller, change: &Change, pin: &str) -> Result<Vec<Applied>, Refusal> {
-        write::apply(&mut self.api(caller), change, pin).await
+        if let Change::Drain { targets, .. } = change {
+            self.drains.check_idle(targets).map_err(write::refusal)?;
+        }
+        let results = write::apply(&mut self.api(caller), change, pin).await?;
+        let done = |targets: &[Target]| {
+            let outcomes = targets.iter().zip(&results).filter(|(_, result)| result.outcome == Outcome::Done);
+            outcomes.map(|(target, _)| target.clone()).collect::<Vec<_>>()
+        };
+        match change {
+            Change::Drain { targets, options } if Applied::all_done(&results) => {
+                self.drains.start(self.api(caller), targets, options);
+            }
+            Change::Cordon { targets, cordoned: false } | Change::DeleteNodes { targets } => {
+                self.drains.forget(&done(targets))
+            }
+            _ => {}
+        }
+        Ok(results)
     }
 
     /// Follows a container's log across restarts and lost connections, until the stream is dropped.
@@ -146,8 +213,48 @@ impl Cluster {
         logs::follow(self.api(caller), query)
     }
 
+    /// A plan without a forecast can still be applied, so it only says why it has none.
+    async fn add_forecast(&self, caller: &Caller, plan: &mut Plan, shifts: &Shifts) {
+        let namespaces: Vec<_> = shifts.namespaces().collect();
+        match self.consult(caller, &namespaces, |scene| forecast(scene, shifts)).await {
+            Ok((forecast, warnings)) => plan.add_forecast(forecast, warnings),
+            Err(Problem::CannotList { kind }) => plan.warnings.push(Warning::NoForecast { kind }.into()),
+            Err(_) => plan.warnings.push(Warning::StaleCache.into()),
+        }
+    }
+
+    /// Looks at the cache once it is current. If nobody watches it, one is filled for the occasion.
+    async fn consult<T>(
+        &self,
+        caller: &Caller,
+        namespaces: &[&str],
+        view: impl FnOnce(&Scene<'_>) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let Caller::Local = caller;
+        let is_watched = self.is_watched.load(Ordering::Relaxed);
+        let cache = if is_watched {
+            Arc::clone(&self.cache)
+        } else {
+            Arc::new(Cache::new(self.client.default_namespace()))
+        };
+        let looking = async {
+            let late = |_| Problem::TimedOut { seconds: FILL_DEADLINE.as_secs() };
+            timeout(FILL_DEADLINE, cache.until_current(namespaces)).await.map_err(late)??;
+            cache.look(view)
+        };
+        tokio::select! {
+            seen = looking => seen,
+            () = cache::keep_current(Arc::clone(&cache), self.client.clone()), if !is_watched => Err(Problem::Loading),
+        }
+    }
+
     fn api(&self, caller: &Caller) -> Api {
         let Caller::Local = caller;
         Api::new(self.client.clone())
     }
+}
+
+/// In lowercase hexadecimal.
+fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

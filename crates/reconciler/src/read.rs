@@ -1,5 +1,7 @@
 //! What is read from the API server when it is asked for, and not cached.
 
+use std::collections::BTreeMap;
+
 use k8s_openapi::api::{
     core::v1::{ConfigMap, Namespace, Secret, ServiceAccount},
     scheduling::v1::PriorityClass,
@@ -14,35 +16,46 @@ use rollcall_model::{
     problem::Problem,
     relabel::{Level, MAX_TARGETS, Survey},
     suggest::Listed,
+    taint::Taint,
     template::{self, Saved},
-    view::Name,
+    workload::WorkloadKind,
 };
 use serde_json::{Value, json};
 
 use crate::api::{Api, DEADLINE, segment, within};
 
-pub async fn daemon_set(api: &mut Api, name: &Name) -> Result<Value, Problem> {
-    let id = ObjectId::daemon_set(&name.namespace, &name.name);
-    let resource = api.resource(&id).await?;
-    api.get(&resource, &id).await?.ok_or(Problem::NotFound)
+/// Only workloads and nodes are shown whole. Another kind could hold secrets.
+pub async fn object(api: &mut Api, id: &ObjectId) -> Result<Value, Problem> {
+    if WorkloadKind::of(id).is_none() && !id.is_node() {
+        return Err(Problem::NotFound);
+    }
+    let resource = api.resource(id).await?;
+    api.get(&resource, id).await?.ok_or(Problem::NotFound)
 }
 
-pub async fn survey(api: &mut Api, names: &[Name]) -> Result<Survey, Problem> {
-    if names.len() > MAX_TARGETS {
+pub async fn survey(api: &mut Api, ids: &[ObjectId]) -> Result<Survey, Problem> {
+    if ids.len() > MAX_TARGETS {
         return Err(Problem::TooManyTargets { limit: MAX_TARGETS });
     }
     let (mut targets, mut objects) = (Vec::new(), Vec::new());
-    for name in names {
-        let object = match daemon_set(api, name).await {
+    for id in ids {
+        let object = match object(api, id).await {
             // One that cannot be read stays a target, so that it gets a result of its own.
-            Err(Problem::NotFound | Problem::Forbidden { .. }) if names.len() > 1 => None,
+            Err(Problem::NotFound | Problem::Forbidden { .. }) if ids.len() > 1 => None,
             other => Some(other?),
         };
         let uid = object.as_ref().map(|object| Target::of(object).uid).unwrap_or_default();
-        targets.push(Target { id: ObjectId::daemon_set(&name.namespace, &name.name), uid });
+        targets.push(Target { id: id.clone(), uid });
         objects.extend(object);
     }
-    Ok(Survey { targets, workload: Level::Workload.summary(&objects), pods: Level::Pods.summary(&objects) })
+    let mut taints = BTreeMap::new();
+    objects.iter().flat_map(Taint::of_node).for_each(|taint| *taints.entry(taint).or_default() += 1);
+    Ok(Survey {
+        targets,
+        workload: Level::Workload.summary(&objects),
+        pods: Level::Pods.summary(&objects),
+        taints: taints.into_iter().collect(),
+    })
 }
 
 pub async fn templates(api: &Api) -> Result<Vec<Saved>, Problem> {

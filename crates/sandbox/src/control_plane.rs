@@ -35,6 +35,7 @@ pub struct ControlPlane {
     kubeconfig: PathBuf,
     pki: Pki,
     client: Client,
+    port: u16,
     api_server_flags: String,
 }
 
@@ -74,11 +75,19 @@ impl ControlPlane {
              --service-account-signing-key-file=signing.key --service-cluster-ip-range=10.96.0.0/16
              --endpoint-reconciler-type=none --authorization-mode=RBAC --allow-privileged
              --kubelet-preferred-address-types=InternalIP --kubelet-certificate-authority=ca.crt
-             --feature-gates=WatchList=false"
+             --enable-bootstrap-token-auth --feature-gates=WatchList=false"
         );
         let client = Client::try_from(config)?;
-        let mut this =
-            Self { janitor, processes: BTreeMap::new(), folder, kubeconfig, pki, client, api_server_flags };
+        let mut this = Self {
+            janitor,
+            processes: BTreeMap::new(),
+            folder,
+            kubeconfig,
+            pki,
+            client,
+            port: api_port,
+            api_server_flags,
+        };
 
         let etcd_flags = format!(
             "--data-dir=etcd --unsafe-no-fsync --quota-backend-bytes=8000000000 --listen-client-urls={etcd}
@@ -89,10 +98,15 @@ impl ControlPlane {
         this.start_api_server().await?;
         // Simulated nodes send no heartbeats.
         let manager_flags = format!(
-            "{CONTROLLER_FLAGS} --node-monitor-grace-period=87600h --root-ca-file=ca.crt --flex-volume-plugin-dir=plugins"
+            "{CONTROLLER_FLAGS} --node-monitor-grace-period=87600h --root-ca-file=ca.crt --flex-volume-plugin-dir=plugins
+             --controllers=*,bootstrapsigner,tokencleaner"
         );
         this.spawn("kube-controller-manager", &manager_flags)?;
-        this.spawn("kube-scheduler", CONTROLLER_FLAGS)?;
+        // Some changes wake no pending pod. It is then tried again within 30 seconds, and not after five minutes.
+        this.spawn(
+            "kube-scheduler",
+            &format!("{CONTROLLER_FLAGS} --pod-max-in-unschedulable-pods-duration=1s"),
+        )?;
         let accounts = Api::<ServiceAccount>::namespaced(this.client(), "default");
         this.wait("the controller manager", || async { accounts.get("default").await.is_ok() }).await?;
         Ok(this)
@@ -104,6 +118,10 @@ impl ControlPlane {
 
     pub fn kubeconfig(&self) -> &Path {
         &self.kubeconfig
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
     }
 
     pub fn pki(&self) -> &Pki {

@@ -1,3 +1,17 @@
+# It has the port first, so node-metrics stays pending on this node.
+apiVersion: v1
+kind: Pod
+metadata:
+  name: port-probe
+  namespace: default
+spec:
+  nodeName: worker-03
+  containers:
+    - name: probe
+      image: registry.example/port-probe:1.0.0
+      ports:
+        - {containerPort: 9100, hostPort: 9100}
+---
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -134,3 +148,64 @@ spec:
         - name: sensor
           image: registry.example/runtime-sensor:0.41.0
           securityContext: {privileged: true}
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: shop
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: storefront
+  namespace: shop
+  labels: {app: storefront}
+spec:
+  replicas: 24
+  selector:
+    matchLabels: {app: storefront}
+  template:
+    metadata:
+      labels: {app: storefront}
+    spec:
+      containers:
+        - name: web
+          image: registry.example/storefront:8.1.0
+          resources:
+            requests: {cpu: "2", memory: 4Gi}
+          volumeMounts:
+            - {name: cache, mountPath: /cache}
+      volumes:
+        - name: cache
+          emptyDir: {}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: orders-db
+  namespace: shop
+  labels: {app: orders-db}
+spec:
+  replicas: 3
+  serviceName: orders-db
+  selector:
+    matchLabels: {app: orders-db}
+  template:
+    metadata:
+      labels: {app: orders-db}
+    spec:
+      containers:
+        - name: db
+          image: registry.example/orders-db:17.2
+          resources:
+            requests: {cpu: "3", memory: 12Gi}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: orders-db
+  namespace: shop
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app: orders-db}

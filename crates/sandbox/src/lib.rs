@@ -1,6 +1,7 @@
 //! A real Kubernetes control plane on loopback, with simulated nodes. It needs etcd, kube-apiserver,
 //! kube-controller-manager and kube-scheduler on `PATH`, and no root.
 
+mod bootstrap;
 mod control_plane;
 mod demo;
 mod janitor;
@@ -22,8 +23,8 @@ pub enum Error {
     Exited { program: &'static str, log: String },
     #[error("gave up waiting for {0}")]
     Timeout(&'static str),
-    #[error("cannot make the demo's objects: {0}")]
-    Demo(String),
+    #[error("cannot make the sandbox's objects: {0}")]
+    Kubectl(String),
     #[error("cannot make certificates: {0}")]
     Certificates(#[from] rcgen::Error),
     #[error("cannot get random bytes: {0}")]
@@ -61,7 +62,9 @@ impl Sandbox {
     pub async fn start(options: &Options) -> Result<Self> {
         let control_plane = ControlPlane::start(&options.context).await?;
         let simulation = nodes::start(control_plane.client(), control_plane.pki(), options).await?;
-        Ok(Self { control_plane, _simulation: simulation })
+        let sandbox = Self { control_plane, _simulation: simulation };
+        bootstrap::install(&sandbox).await?;
+        Ok(sandbox)
     }
 
     /// An administrator's kubeconfig.
@@ -86,6 +89,15 @@ impl Sandbox {
         Ok(tokio::join!(feed, child.wait_with_output()).1?)
     }
 
+    async fn run(&self, kubectl_line: &str, input: &str) -> Result<()> {
+        let output = self.kubectl(&kubectl_line.split(' ').collect::<Vec<_>>(), input.as_bytes()).await?;
+        if output.status.success() {
+            Ok(())
+        } else {
+            Err(Error::Kubectl(String::from_utf8_lossy(&output.stderr).into()))
+        }
+    }
+
     /// Variables that keep kubectl to this sandbox, and out of the home folder.
     pub fn environment(&self) -> [(&'static str, std::path::PathBuf); 2] {
         [
@@ -94,7 +106,7 @@ impl Sandbox {
         ]
     }
 
-    /// Adds a few agents, one of them in trouble, and cordons a worker.
+    /// Adds a few agents, two of them in trouble, and a shop, and cordons a worker.
     pub async fn add_demo(&self) -> Result<()> {
         demo::install(self).await
     }

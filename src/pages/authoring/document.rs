@@ -11,7 +11,7 @@ use rollcall_model::{
 };
 use serde_json::Value;
 
-/// In the YAML view `yaml` holds it. In the form, `form` holds the DaemonSet and `draft` the text around it.
+/// In the YAML view `yaml` holds it. In the form, `form` holds the workload and `draft` the text around it.
 #[derive(Clone, Copy)]
 pub struct Document {
     pub yaml: RwSignal<String>,
@@ -21,7 +21,7 @@ pub struct Document {
     /// For objects that name none.
     pub default_namespace: RwSignal<String>,
     pub edit: StoredValue<Option<Edit>>,
-    /// The DaemonSet as it was opened. Null for a new one.
+    /// The workload as it was opened. Null for a new one.
     pub opened: StoredValue<Value>,
 }
 
@@ -30,12 +30,12 @@ impl Document {
         let opened = edit.as_ref().and_then(|edit| Draft::open(&edit.yaml, None).ok()).unwrap_or_default();
         Self {
             yaml: RwSignal::new(text),
-            form: RwSignal::new(Form::of_daemon_set(Value::Null, false)),
+            form: RwSignal::new(Form::of_workload(Value::Null, false)),
             draft: RwSignal::default(),
             in_form: RwSignal::new(false),
             default_namespace: RwSignal::new(default_namespace),
             edit: StoredValue::new(edit),
-            opened: StoredValue::new(opened.daemon_set().clone()),
+            opened: StoredValue::new(opened.workload().clone()),
         }
     }
 
@@ -45,11 +45,9 @@ impl Document {
 
     pub fn show_form(self) -> Result<(), Refusal> {
         if !self.in_form.get_untracked() {
-            let draft = Draft::open(
-                &self.yaml.read_untracked(),
-                self.opened.read_value()["metadata"]["name"].as_str(),
-            )?;
-            self.form.set(Form::of_daemon_set(draft.daemon_set().clone(), self.edit.read_value().is_some()));
+            let draft =
+                Draft::open(&self.yaml.read_untracked(), Some(&ObjectId::of(&self.opened.read_value())))?;
+            self.form.set(Form::of_workload(draft.workload().clone(), self.edit.read_value().is_some()));
             self.draft.set(draft);
             self.in_form.set(true);
         }
@@ -79,7 +77,7 @@ impl Document {
     pub fn template_text(self) -> String {
         match Draft::open(&self.text(), None) {
             Ok(mut draft) if self.edit.read_value().is_some() => {
-                draft.set_daemon_set(template_of(draft.daemon_set()));
+                draft.set_workload(template_of(draft.workload()));
                 draft.text()
             }
             _ => self.text(),
@@ -104,11 +102,11 @@ impl Document {
 
     fn current_draft(self) -> Draft {
         let mut draft = self.draft.get();
-        draft.set_daemon_set(self.form.read().document.clone());
+        draft.set_workload(self.form.read().document.clone());
         draft
     }
 
-    /// Where the form's DaemonSet goes.
+    /// Where the form's workload goes.
     pub fn namespace(self) -> String {
         ObjectId::of(&self.form.read().document)
             .namespace

@@ -6,9 +6,9 @@ use leptos::prelude::*;
 use rollcall_model::{
     draft,
     form::{Action, Format, Slot},
-    placement::Taint,
     suggest::{Listed, Query, Source},
-    view::nodes::Reach,
+    taint::Taint,
+    view::reach::Reach,
 };
 
 use super::{document::Document, pull_secret::NewPullSecret};
@@ -76,7 +76,7 @@ fn taints(sheet: Sheet, slot: Slot, reach: Live<Reach>) -> impl IntoView {
     let untolerated = Memo::new(move |_| reach.read(|reach| reach.untolerated.clone()).unwrap_or_default());
     let slot = StoredValue::new(slot);
     let offer = move |text: String| {
-        let (label, taint) = (t!("tolerate", taint = &text), Taint::parse(&text).unwrap_or_default());
+        let (label, taint) = (t!("tolerate", taint = &text), Taint::parse(&text));
         let add = move |_| sheet.edit(&slot.read_value(), Action::Add(Some(taint.toleration())));
         view! { <button type="button" class="font-mono" aria-label=label on:click=add>{text}</button> }
     };

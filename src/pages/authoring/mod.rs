@@ -1,4 +1,4 @@
-//! Creating and editing a DaemonSet, in the form or in YAML.
+//! Creating and editing a workload, in the form or in YAML.
 
 mod document;
 mod extras;
@@ -10,4 +10,4 @@ mod summary;
 mod workbench;
 mod yaml;
 
-pub use self::start::{CreatePage, EditPage};
+pub use self::start::{create_page, edit_page};

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use rollcall_model::{change::Edit, draft::Draft, manifest::to_yaml, problem::Problem, template, view::Name};
+use rollcall_model::{
+    change::Edit, draft::Draft, manifest::to_yaml, problem::Problem, template, view::Name,
+    workload::WorkloadKind,
+};
 
 use super::workbench::{Start, Workbench};
 use crate::{
@@ -27,31 +30,33 @@ enum Origin {
     CloneOf(String),
 }
 
-#[component]
-pub fn CreatePage() -> impl IntoView {
+pub fn create_page(kind: WorkloadKind) -> impl IntoView {
     let (url, cluster) = (use_url(), StoredValue::new(use_cluster()));
-    let list = paths::daemon_sets(&cluster.read_value());
+    let trail = vec![(t!("workloads", kind = kind.name()), paths::workloads(&cluster.read_value(), kind))];
     let origin = Memo::new(move |_| {
         let named = url.get("template").map(Origin::BuiltIn).or(url.get("saved").map(Origin::Saved));
         (named.or(url.get("clone").map(Origin::CloneOf)).unwrap_or(Origin::Blank), url.text("namespace"))
     });
     let workbench = move |(origin, namespace): (Origin, String)| {
-        let (cluster, key) = (cluster.get_value(), format!("new/{namespace}/{}", origin.key()));
+        let (cluster, key) =
+            (cluster.get_value(), format!("{}new/{namespace}/{}", key_prefix(kind), origin.key()));
         let namespace = if namespace.is_empty() { use_default_namespace() } else { namespace };
         let start = Start {
             key,
-            back: paths::daemon_sets(&cluster),
+            kind,
+            back: paths::workloads(&cluster, kind),
             namespace: namespace.clone(),
             ..Start::default()
         };
         opening(move || {
-            let (text, start) = (origin.clone().text(cluster.clone(), namespace.clone()), start.clone());
+            let (text, start) =
+                (origin.clone().text(kind, cluster.clone(), namespace.clone()), start.clone());
             async move { Ok(text.await?.map(|text| Start { text, ..start })) }
         })
     };
     view! {
-        <PageHeading title=t!("create-daemonset") trail=vec![(t!("daemonsets"), list)]>
-            <a class="button" href=move || paths::templates(&cluster.read_value(), &url.text("namespace"))>{t!("use-a-template")}</a>
+        <PageHeading title=t!("apply-create", kind = kind.name()) trail>
+            <a class="button" hidden=kind != WorkloadKind::DaemonSet href=move || paths::templates(&cluster.read_value(), &url.text("namespace"))>{t!("use-a-template")}</a>
         </PageHeading>
         <For each=move || [origin.get()] key=Clone::clone children=workbench />
     }
@@ -67,9 +72,9 @@ impl Origin {
         }
     }
 
-    async fn text(self, cluster: String, namespace: String) -> Answer<String> {
+    async fn text(self, kind: WorkloadKind, cluster: String, namespace: String) -> Answer<String> {
         Ok(match self {
-            Self::Blank => Ok(template::BLANK.into()),
+            Self::Blank => Ok(template::BLANK.replace(WorkloadKind::DaemonSet.name(), kind.name())),
             Self::BuiltIn(wanted) => template::BUILT_IN
                 .iter()
                 .find(|(key, _)| *key == wanted)
@@ -78,26 +83,34 @@ impl Origin {
             Self::Saved(wanted) => templates::list(cluster).await?.and_then(|all| {
                 all.into_iter().find(|saved| saved.target.id.name == wanted).ok_or(Problem::NotFound)?.text
             }),
-            Self::CloneOf(name) => change::open(cluster, Name { namespace, name }).await?.map(|edit| {
-                to_yaml(&template::copy_of(Draft::open(&edit.yaml, None).unwrap_or_default().daemon_set()))
-            }),
+            Self::CloneOf(name) => {
+                change::open(cluster, kind.id(&Name { namespace, name })).await?.map(|edit| {
+                    to_yaml(&template::copy_of(Draft::open(&edit.yaml, None).unwrap_or_default().workload()))
+                })
+            }
         })
     }
 }
 
-#[component]
-pub fn EditPage() -> impl IntoView {
-    about_object(edit_page)
+/// Of the key that a draft is stored under.
+fn key_prefix(kind: WorkloadKind) -> &'static str {
+    if kind == WorkloadKind::DaemonSet { "" } else { kind.name() }
 }
 
-fn edit_page(name: Name) -> impl IntoView {
+pub fn edit_page(kind: WorkloadKind) -> impl IntoView {
+    about_object(move |name| editing(kind, name))
+}
+
+fn editing(kind: WorkloadKind, name: Name) -> impl IntoView {
     let cluster = use_cluster();
-    let (title, trail) =
-        (t!("edit-title", name = &name.name), trail(&cluster, &name.namespace, Some(name.name.clone())));
-    let (key, back) = (format!("edit/{}/{}", name.namespace, name.name), paths::daemon_set(&cluster, &name));
-    let start = Start { key, back, namespace: name.namespace.clone(), ..Start::default() };
+    let (title, trail) = (
+        t!("edit-title", name = &name.name),
+        trail(&cluster, kind, &name.namespace, Some(name.name.clone())),
+    );
+    let (key, back) = (format!("{}edit/{name}", key_prefix(kind)), paths::workload(&cluster, kind, &name));
+    let start = Start { key, kind, back, namespace: name.namespace.clone(), ..Start::default() };
     let workbench = opening(move || {
-        let (opened, start) = (change::open(cluster.clone(), name.clone()), start.clone());
+        let (opened, start) = (change::open(cluster.clone(), kind.id(&name)), start.clone());
         async move {
             Ok(opened.await?.map(|edit: Edit| Start { text: edit.yaml.clone(), edit: Some(edit), ..start }))
         }

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use rollcall_model::{
-    document::ObjectId,
-    form::Kept,
-    placement::Placement,
+    document::{ObjectId, pointer},
+    form::{Kept, POD},
+    placement::Demand,
     problem::Problem,
-    quantity::{Quantity, pod_request},
-    view::{Topic, nodes::Reach},
+    quantity::Quantity,
+    view::{Name, Topic, reach::Reach},
+    workload::WorkloadKind,
 };
 use serde_json::Value;
 
@@ -17,49 +18,67 @@ use super::document::Document;
 use crate::{
     i18n::{describe, t},
     live::{self, Live},
-    ui::{button::icon_button, time::after_pause},
+    pages::placement::eligibility,
+    ui::{button::icon_button, time::paused_memo},
 };
 
 const PAUSE: Duration = Duration::from_millis(200);
 const SHOWN_CHARACTERS: usize = 120;
 
-fn of_pod<T: PartialEq + Send + Sync + 'static>(document: Document, part: fn(&Value) -> T) -> Memo<T> {
-    Memo::new(move |_| part(&document.form.read().document["spec"]["template"]["spec"]))
+/// It reads the whole form, so it waits for a pause in typing.
+fn of_form<T: PartialEq + Send + Sync + 'static>(document: Document, part: fn(Document) -> T) -> Memo<T> {
+    paused_memo(PAUSE, move || document.track(), move || untrack(|| part(document)))
+}
+
+fn kind_of(workload: &Value) -> WorkloadKind {
+    WorkloadKind::of(&ObjectId::of(workload)).unwrap_or_default()
 }
 
 pub fn watch_reach(document: Document) -> Live<Reach> {
-    let placement = of_pod(document, Placement::of);
-    live::watch(move || placement.get().map(Topic::Reach))
-}
-
-/// It walks the whole form, so it waits for a pause in typing.
-fn kept_fields(document: Document) -> Memo<Vec<Kept>> {
-    let paused = Trigger::new();
-    after_pause(PAUSE, move || document.form.track(), move || paused.notify());
-    Memo::new(move |_| {
-        paused.track();
-        document.form.read_untracked().kept()
-    })
+    let topic = of_form(document, |document| {
+        let (workload, opened) =
+            (&document.form.read().document, ObjectId::of(&document.opened.read_value()));
+        let edited = WorkloadKind::of(&opened)
+            .zip(opened.namespace.map(|namespace| Name { namespace, name: opened.name }));
+        Topic::Reach {
+            placement: kind_of(workload).placement(workload, &document.namespace()).into(),
+            edited,
+        }
+    });
+    live::watch(move || Some(topic.get()))
 }
 
 #[component]
 pub fn Summary(document: Document, reach: Live<Reach>) -> impl IntoView {
-    let is_countable = of_pod(document, |pod| Placement::of(pod).is_some());
+    let kind = kind_of(&document.form.read_untracked().document);
     let nodes = move || {
-        match reach.read(|reach| (reach.matching, reach.total)).filter(|_| is_countable.get()) {
-        Some((matching, total)) => {
-            view! { <p class="text-base font-semibold" class=("text-warn", matching == 0)>{t!("reach", matching = matching, total = total)}</p> }.into_any()
+        let Some(found) = reach.read(|reach| reach.eligibility.clone()) else {
+            return describe("problem", &reach.problem().unwrap_or(Problem::Loading)).into_any();
+        };
+        let (headline, help) = match kind {
+            WorkloadKind::DaemonSet => (
+                t!("reach", matching = found.matching, total = found.total),
+                t!("reach-help", pending = found.matching - found.fitting),
+            ),
+            _ => (t!("eligible", fitting = found.fitting, total = found.total), t!("eligible-help")),
+        };
+        view! {
+            <p class="text-base font-semibold" class=("text-warn", found.fitting == 0) role="status">{headline}</p>
+            <p class="text-muted">{help}</p>
+            <div class="flex flex-col gap-2 text-xs">{eligibility(&found)}</div>
         }
-        None if is_countable.get() => describe("problem", &reach.problem().unwrap_or(Problem::Loading)).into_any(),
-        None => t!("reach-unknown").into_any(),
-    }
+        .into_any()
     };
-    let requests = of_pod(document, |pod| ["cpu", "memory"].map(|resource| pod_request(pod, resource)));
+    let requests = of_form(document, |document| {
+        let demand = Demand::of(pointer::get(&document.form.read().document, POD));
+        ["cpu", "memory"].map(|resource| demand.request(resource))
+    });
     let requests = move || match requests.get() {
         none if none == [Quantity::default(); 2] => t!("requests-none"),
         [cpu, memory] => t!("requests", cpu = t!("cores", count = cpu.decimal()), memory = memory.bytes()),
     };
-    let (companions, kept) = (document.companions(), kept_fields(document));
+    let (companions, kept) =
+        (document.companions(), of_form(document, |document| document.form.read().kept()));
     let companion = move |id: ObjectId| {
         let name = format!("{} {}", id.kind, id.name);
         let remove = icon_button("✕", t!("remove", name = &name), false.into(), move || {
@@ -76,8 +95,7 @@ pub fn Summary(document: Document, reach: Live<Reach>) -> impl IntoView {
     view! {
         <aside class="summary" aria-label=t!("summary")>
             <section>
-                <div role="status">{nodes}</div>
-                <p class="text-muted">{t!("reach-help")}</p>
+                {nodes}
                 <p>{requests}</p>
             </section>
             <section hidden=move || companions.read().is_empty()>

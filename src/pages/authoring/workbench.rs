@@ -5,6 +5,7 @@ use rollcall_model::{
     advice,
     change::{Applied, Edit},
     problem::{Place, Refusal},
+    workload::WorkloadKind,
 };
 
 use super::{document::Document, extras::extras, keeping::Keeper, steps::Steps, yaml::YamlView};
@@ -30,6 +31,7 @@ pub struct Start {
     pub text: String,
     pub namespace: String,
     pub edit: Option<Edit>,
+    pub kind: WorkloadKind,
     /// Where Cancel leads.
     pub back: String,
 }
@@ -94,7 +96,8 @@ pub fn Workbench(start: Start, on_discard: Callback<()>) -> impl IntoView {
         keeper.release(document);
         restored.set(None);
         if let [only] = results.as_slice() {
-            only.daemon_set().inspect(|name| url.go(paths::daemon_set(&cluster.read_value(), name)));
+            only.workload()
+                .inspect(|(kind, name)| url.go(paths::workload(&cluster.read_value(), *kind, name)));
         }
     });
 
@@ -136,7 +139,7 @@ pub fn Workbench(start: Start, on_discard: Callback<()>) -> impl IntoView {
                 <Steps document sheet step>{switch()}</Steps>
             </Show>
             <div class="action-bar">
-                <SaveButton text=Callback::new(move |()| document.template_text()) />
+                {(start.kind == WorkloadKind::DaemonSet).then(|| view! { <SaveButton text=Callback::new(move |()| document.template_text()) /> })}
                 <span class="ml-auto text-muted" role="status">{move || submission.is_busy().then(|| t!("working"))}</span>
                 <button type="button" class="button" on:click=move |_| _ = discard().map(|()| url.go(back.clone()))>{t!("cancel")}</button>
                 <Show when=move || document.in_form() && step.get() < 2>
@@ -160,7 +163,7 @@ pub fn Workbench(start: Start, on_discard: Callback<()>) -> impl IntoView {
 
 fn outcome(cluster: &str, results: &[Applied], submission: Submission) -> impl IntoView + use<> {
     let onward = Applied::all_done(results)
-        .then(|| view! { <a class="button primary" href=paths::daemon_sets(cluster)>{t!("go-home")}</a> });
+        .then(|| view! { <a class="button primary" href=paths::home(cluster)>{t!("go-home")}</a> });
     view! {
         <div class="flex flex-col gap-3">
             {results_table(cluster, results)}

@@ -101,7 +101,7 @@ pub fn YamlView(
     };
     let file_name = Signal::derive(move || {
         let draft = Draft::open(&text.read(), None).unwrap_or_default();
-        draft.daemon_set()["metadata"]["name"]
+        draft.workload()["metadata"]["name"]
             .as_str()
             .filter(|name| !name.is_empty())
             .unwrap_or("manifest")

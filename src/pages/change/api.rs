@@ -3,9 +3,9 @@
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
     change::{Applied, Change, Edit, Plan},
+    document::ObjectId,
     manifest,
     problem::{Problem, Refusal},
-    view::Name,
 };
 
 use crate::pages::remote::Answer;
@@ -25,8 +25,8 @@ pub async fn apply(cluster: String, change: Change, pin: String) -> Result<Vec<A
 }
 
 #[server(endpoint = "open", input = Json)]
-pub async fn open(cluster: String, name: Name) -> Answer<Edit> {
-    Ok(Session::read(&cluster, async |caller, cluster| cluster.open(&caller, &name).await).await)
+pub async fn open(cluster: String, id: ObjectId) -> Answer<Edit> {
+    Ok(Session::read(&cluster, async |caller, cluster| cluster.open(&caller, &id).await).await)
 }
 
 #[server(endpoint = "plan", input = Json)]

@@ -1,11 +1,18 @@
 //! The path that every change takes: plan, review, apply, results.
 
 mod api;
+mod dialog;
 mod findings;
+mod forecast;
 mod results;
 mod review;
 mod submission;
 
 pub use self::{
-    api::open, findings::refusal_list, results::results_table, review::Review, submission::Submission,
+    api::open,
+    dialog::{PlanDialog, Stages},
+    findings::refusal_list,
+    results::results_table,
+    review::Review,
+    submission::Submission,
 };

@@ -42,7 +42,7 @@ fn row(cluster: &str, result: &Applied) -> impl IntoView + use<> {
         Outcome::Unknown(causes) => (Tone::Warn, t!("outcome-unknown"), Some(causes)),
         Outcome::NotTried => (Tone::Quiet, t!("outcome-not-tried"), None),
     };
-    let href = result.daemon_set().map(|name| paths::daemon_set(cluster, &name));
+    let href = result.workload().map(|(kind, name)| paths::workload(cluster, kind, &name));
     view! {
         <tr>
             <th scope="row" class="font-mono"><a class:link=href.is_some() href=href.clone()>{result.id.to_string()}</a></th>

@@ -1,9 +1,16 @@
 //! The one component that shows every plan.
 
 use leptos::prelude::*;
-use rollcall_model::change::{Action, ObjectPlan, Plan};
+use rollcall_model::{
+    change::{Action, ObjectPlan, Plan},
+    drain::PodFate,
+};
 
-use super::{Submission, findings::finding_list};
+use super::{
+    Submission,
+    findings::finding_list,
+    forecast::{drain, forecast},
+};
 use crate::{
     i18n::{describe, t},
     pages::route::use_cluster,
@@ -14,28 +21,41 @@ use crate::{
     },
 };
 
-/// A longer plan starts with the diffs of its new objects folded.
+/// A longer plan starts with the diffs of its nodes and its new objects folded.
 const FEW_OBJECTS: usize = 2;
 
 #[component]
-pub fn Review(submission: Submission, cancel_label: String, on_cancel: Callback<()>) -> impl IntoView {
+pub fn Review(
+    submission: Submission,
+    /// For the button that applies.
+    #[prop(optional_no_strip)]
+    label: Option<String>,
+    cancel_label: String,
+    on_cancel: Callback<()>,
+) -> impl IntoView {
     let plan = Memo::new(move |_| submission.plan());
     let typed = RwSignal::new(String::new());
-    let name = Memo::new(move |_| plan.read().as_ref()?.name_to_confirm().map(String::from));
+    let name = Memo::new(move |_| plan.read().as_ref()?.confirmation());
     let only = move || {
         let plan = plan.read();
         let [object] = plan.as_ref()?.objects.as_slice() else { return None };
         Some((object.action, object.id.kind.clone()))
     };
     let label = move || match only() {
+        _ if label.is_some() => label.clone().unwrap_or_default(),
         Some((Action::Create, kind)) => t!("apply-create", kind = kind),
         Some((Action::Update, kind)) => t!("apply-update", kind = kind),
         Some((Action::Delete, kind)) => t!("apply-delete", kind = kind),
         _ => t!("apply-all"),
     };
+    let is = move |test: fn(&Plan) -> bool| plan.read().as_ref().is_some_and(test);
+    let lacks_consent = move || {
+        is(|plan| plan.drain.as_ref().is_some_and(|drain| PodFate::check_consent(&drain.pods).is_err()))
+    };
     let obstacle = move || match (plan.read().as_ref().map(Plan::changes_anything), name.get()) {
         _ if submission.is_busy() => Some(t!("working")),
         (None, _) => Some(String::new()),
+        _ if lacks_consent() => Some(t!("consent-first")),
         (Some(false), _) => Some(t!("nothing-to-apply")),
         (_, Some(name)) if name != typed.read().trim() => Some(t!("type-name-first")),
         _ => None,
@@ -72,7 +92,7 @@ pub fn Review(submission: Submission, cancel_label: String, on_cancel: Callback<
                 </button>
                 <button
                     type="submit"
-                    class=move || if matches!(only(), Some((Action::Delete, _))) { "button danger" } else { "button primary" }
+                    class=move || if is(Plan::is_destructive) { "button danger" } else { "button primary" }
                     disabled=move || obstacle().is_some()
                 >
                     {label}
@@ -88,6 +108,8 @@ fn contents(plan: &Plan) -> impl IntoView + use<> {
     let is_short = plan.objects.len() <= FEW_OBJECTS;
     view! {
         {(!plan.warnings.is_empty()).then(|| view! { <Callout tone=Tone::Warn>{warnings}</Callout> })}
+        {plan.drain.as_ref().map(drain)}
+        {plan.forecast.as_ref().map(forecast)}
         {plan.objects.iter().map(|planned| object(planned, is_short)).collect_view()}
         {(!commands.is_empty()).then(|| view! {
             <section class="card" aria-label=t!("kubectl-equivalent")>
@@ -121,7 +143,7 @@ fn object(object: &ObjectPlan, is_short: bool) -> impl IntoView + use<> {
             .into_any();
     }
     view! {
-        <details class="card" open=is_short || object.action == Action::Update>
+        <details class="card" open=is_short || object.action == Action::Update && !object.id.is_node()>
             <summary class="card-heading">{heading}</summary>
             {diff(&object.diff)}
         </details>

@@ -2,7 +2,10 @@
 
 use leptos::prelude::*;
 use leptos_router::{components::Outlet, hooks::use_location};
-use rollcall_model::view::{Topic, cluster::Status};
+use rollcall_model::{
+    view::{Topic, cluster::Status},
+    workload::WorkloadKind,
+};
 
 use super::route::use_cluster;
 use crate::{
@@ -95,6 +98,8 @@ fn Sidebar(status: Live<Status>) -> impl IntoView {
         let is_current = move || (path.read().split('/').nth(3) == name.as_deref()).then_some("true");
         view! { <a href=href aria-current=is_current>{label}</a> }
     };
+    let workloads =
+        |kind: WorkloadKind| section(paths::workloads(&cluster, kind), t!("workloads", kind = kind.name()));
     let (other, other_name) = match Language::current() {
         Language::English => (Language::Chinese, "中文"),
         Language::Chinese => (Language::English, "English"),
@@ -111,9 +116,13 @@ fn Sidebar(status: Live<Status>) -> impl IntoView {
                 <p class="text-xs text-muted">{facts}</p>
                 {simulated}
             </section>
-            <nav class="flex gap-1 lg:flex-col" aria-label=t!("navigation")>
-                {section(paths::daemon_sets(&cluster), t!("daemonsets"))}
+            <nav class="flex flex-wrap gap-1 max-lg:order-last max-lg:w-full lg:flex-col" aria-label=t!("navigation")>
+                {workloads(WorkloadKind::DaemonSet)}
+                {section(paths::coverage(&cluster), t!("coverage"))}
+                {section(paths::nodes(&cluster), t!("nodes"))}
                 {section(paths::templates(&cluster, ""), t!("templates"))}
+                <hr class="mx-2.5 my-1.5 border-line max-lg:hidden" />
+                {[WorkloadKind::Deployment, WorkloadKind::StatefulSet, WorkloadKind::Pod].map(workloads)}
             </nav>
             <div class="ml-auto flex gap-1 lg:mt-auto lg:ml-0">
                 <button type="button" class="button plain" on:click=|_| browser::toggle_theme()>{t!("switch-theme")}</button>

@@ -3,14 +3,15 @@
 use leptos::prelude::*;
 use rollcall_model::view::{
     Name, Topic,
-    fleet::{Grid, Group, GroupName, Row, ZONE_LABEL},
+    fleet::{Grid, Group, Row},
+    grouping::{GroupName, ZONE_LABEL},
     state::NodeState,
 };
 
-use super::marks::{cell_class, left_out, node_state};
 use crate::{
     i18n::{code, describe, t},
     live,
+    pages::marks::{cell_class, left_out, node_state},
     ui::{
         field::Select,
         grid::{cells, size_class},
@@ -24,12 +25,9 @@ type Spot = (usize, usize);
 #[component]
 pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
     let url = use_url();
-    let label = move || url.get("group").unwrap_or(ZONE_LABEL.into());
+    let label = move || group_label(url);
     let grid = live::watch::<Grid>(move || Some(Topic::Grid { of: name.get_value(), label: label() }));
-    let keys = Memo::new(move |_| {
-        grid.read(|grid| grid.label_keys.iter().map(|key| (key.clone(), key.clone())).collect())
-            .unwrap_or_default()
-    });
+    let keys = Memo::new(move |_| grid.read(|grid| grid.label_keys.clone()).unwrap_or_default());
 
     // The grid carries no names. The server is asked about the one cell under the pointer.
     let (pointed, picked) = (RwSignal::new(None::<Spot>), RwSignal::new(None::<Spot>));
@@ -59,12 +57,7 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
     };
 
     let group = move |(index, group): (usize, &Group)| {
-        let title = match &group.name {
-            GroupName::Value(value) if value.is_empty() => t!("group-empty"),
-            GroupName::Value(value) => value.clone(),
-            GroupName::Others => t!("group-others"),
-            GroupName::Unlabelled => t!("group-unlabelled"),
-        };
+        let title = group_title(&group.name);
         let states: Vec<_> =
             group.cells.iter().filter_map(|&cell| NodeState::ALL.get(usize::from(cell)).copied()).collect();
         let block = cells(
@@ -84,7 +77,7 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
         <section class="card flex flex-1 flex-col" aria-label=t!("nodes")>
             <div class="card-heading">
                 <h2 class="mr-auto">{t!("nodes")}</h2>
-                <Select key="group" label=t!("group-by") options=keys default=ZONE_LABEL.to_owned() />
+                <GroupBy keys />
             </div>
             {grid.show(move |grid| view! {
                 <div class=format!("cell-groups readings {}", size_class(grid.totals.iter().sum()))>
@@ -95,6 +88,27 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
                 {left_out(&grid.left_out)}
             })}
         </section>
+    }
+}
+
+/// Picks the label that [`group_label`] gives.
+#[component]
+pub fn GroupBy(keys: Memo<Vec<String>>) -> impl IntoView {
+    let options =
+        Signal::derive(move || keys.get().into_iter().map(|key| (key.clone(), key)).collect::<Vec<_>>());
+    view! { <Select key="group" label=t!("group-by") options default=ZONE_LABEL.to_owned() /> }
+}
+
+pub fn group_label(url: UrlState) -> String {
+    url.get("group").unwrap_or(ZONE_LABEL.into())
+}
+
+pub fn group_title(name: &GroupName) -> String {
+    match name {
+        GroupName::Value(value) if value.is_empty() => t!("group-empty"),
+        GroupName::Value(value) => value.clone(),
+        GroupName::Others => t!("group-others"),
+        GroupName::Unlabelled => t!("group-unlabelled"),
     }
 }
 

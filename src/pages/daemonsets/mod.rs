@@ -1,14 +1,8 @@
-//! The DaemonSet pages.
+//! What only DaemonSets have: an account of every node.
 
-mod delete;
-mod detail;
-mod events;
+mod coverage;
+mod explain;
 mod grid;
-mod list;
-mod marks;
-mod overview;
 mod pods;
-mod relabel;
-mod yaml;
 
-pub use self::{detail::DetailPage, list::ListPage};
+pub use self::{coverage::CoveragePage, explain::Explain, grid::NodeGrid, pods::PodsByNode};

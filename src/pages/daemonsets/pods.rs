@@ -6,12 +6,12 @@ use rollcall_model::view::{
     fleet::{PodRow, Query, Row},
     state::NodeState,
 };
+use rollcall_model::workload::WorkloadKind;
 
-use super::marks::node_state;
 use crate::{
-    i18n::{code, describe, t},
+    i18n::{account, code, describe, t},
     live,
-    pages::route::use_cluster,
+    pages::{marks::node_state, route::use_cluster},
     paths,
     ui::{
         field::{Select, TextFilter},
@@ -23,7 +23,7 @@ use crate::{
 };
 
 #[component]
-pub fn PodTable(name: StoredValue<Name>) -> impl IntoView {
+pub fn PodsByNode(name: StoredValue<Name>) -> impl IntoView {
     let (url, cluster) = (use_url(), use_cluster());
     let query = move || Query { search: url.text("search"), state: url.choice("state"), page: url.page() };
     let page = live::watch::<Page<Row>>(move || Some(Topic::Pods { of: name.get_value(), query: query() }));
@@ -35,7 +35,7 @@ pub fn PodTable(name: StoredValue<Name>) -> impl IntoView {
             return view! { <EmptyState title=t!("no-matches")><a class="button" href=all data-noscroll>{t!("clear-filters")}</a></EmptyState> }
                 .into_any();
         }
-        let logs = |pod: &str| paths::logs(&cluster, &name.read_value().namespace, pod);
+        let namespace = &name.read_value().namespace;
         view! {
             <div class="overflow-x-auto">
                 <table class="data-table" aria-label=t!("pods-by-node")>
@@ -51,7 +51,7 @@ pub fn PodTable(name: StoredValue<Name>) -> impl IntoView {
                             <th scope="col">{t!("logs")}</th>
                         </tr>
                     </thead>
-                    <tbody>{page.rows.iter().flat_map(|row| node_rows(row, &logs)).collect_view()}</tbody>
+                    <tbody>{page.rows.iter().flat_map(|row| node_rows(&cluster, namespace, row)).collect_view()}</tbody>
                 </table>
             </div>
             {pager(url, page)}
@@ -70,15 +70,15 @@ pub fn PodTable(name: StoredValue<Name>) -> impl IntoView {
     }
 }
 
-/// A row for each of the node's pods, or one that shows its taints if it has none.
-fn node_rows(row: &Row, logs: &dyn Fn(&str) -> String) -> Vec<AnyView> {
+/// A row for each of the node's pods, or one that says why it has none.
+fn node_rows(cluster: &str, namespace: &str, row: &Row) -> Vec<AnyView> {
     let line = |rest: AnyView| {
         let flags = [row.not_ready.then(|| t!("flag-not-ready")), row.cordoned.then(|| t!("flag-cordoned"))];
         let flags =
             flags.into_iter().flatten().map(|flag| view! { " " <span class="chip ml-1">{flag}</span> });
         view! {
             <tr>
-                <th scope="row" class="font-mono">{row.node.clone()} {flags.collect_view()}</th>
+                <th scope="row" class="font-mono"><a class="link" href=paths::node(cluster, &row.node)>{row.node.clone()}</a> {flags.collect_view()}</th>
                 <td>{node_state(row.state)}</td>
                 {rest}
             </tr>
@@ -86,17 +86,18 @@ fn node_rows(row: &Row, logs: &dyn Fn(&str) -> String) -> Vec<AnyView> {
         .into_any()
     };
     if row.pods.is_empty() {
-        let taints = (!row.taints.is_empty()).then(|| t!("node-taints", taints = row.taints.join(", ")));
+        let why = row.account.as_ref().map(account);
         return vec![line(
-            view! { <td colspan="6" class="whitespace-normal text-muted">{taints}</td> }.into_any(),
+            view! { <td colspan="6" class="whitespace-normal text-muted">{why}</td> }.into_any(),
         )];
     }
-    row.pods.iter().map(|pod| line(pod_cells(pod, logs(&pod.name)).into_any())).collect()
+    row.pods.iter().map(|pod| line(pod_cells(cluster, namespace, pod).into_any())).collect()
 }
 
-fn pod_cells(pod: &PodRow, logs: String) -> impl IntoView + use<> {
+fn pod_cells(cluster: &str, namespace: &str, pod: &PodRow) -> impl IntoView + use<> {
+    let name = Name { namespace: namespace.into(), name: pod.name.clone() };
     view! {
-        <td class="font-mono">{pod.name.clone()}</td>
+        <td><a class="link font-mono" href=paths::workload(cluster, WorkloadKind::Pod, &name)>{pod.name.clone()}</a></td>
         <td class="whitespace-normal">
             {pod.status.clone()}
             {pod.message.clone().map(|message| view! { <p class="text-xs text-muted wrap-anywhere">{message}</p> })}
@@ -104,6 +105,6 @@ fn pod_cells(pod: &PodRow, logs: String) -> impl IntoView + use<> {
         <td class="number max-lg:hidden">{pod.revision}</td>
         <td class="number" class=("text-warn", pod.restarts > 0)>{pod.restarts}</td>
         <td class="number text-muted max-lg:hidden">{age(pod.created)}</td>
-        <td><a class="link" href=logs aria-label=t!("logs-of", pod = &pod.name)>{t!("logs")}</a></td>
+        <td><a class="link" href=paths::logs(cluster, &name) aria-label=t!("logs-of", pod = &pod.name)>{t!("logs")}</a></td>
     }
 }

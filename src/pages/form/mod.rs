@@ -14,7 +14,7 @@ use serde_json::Value;
 
 pub use self::picker::suggest;
 use self::watchers::Watchers;
-use crate::{browser, ui::time::after_pause};
+use crate::{browser, ui::time::paused_memo};
 
 const PAUSE: Duration = Duration::from_millis(150);
 
@@ -41,20 +41,24 @@ impl Sheet {
         let (verdicts, attempted) = (RwSignal::new(Vec::<(Note, Value)>::new()), RwSignal::new(false));
         let held = RwSignal::new(Vec::new());
         // Checking walks the whole form, so it waits for a pause in typing, or for the user to go on.
-        let paused = Trigger::new();
-        after_pause(PAUSE, move || form.track(), move || paused.notify());
-        let notes = Memo::new(move |_| {
-            paused.track();
-            let form = form.read_untracked();
-            let mut notes = form.notes(&accepted);
-            notes.retain(|note| attempted.get() || !matches!(note.remark, Remark::Flaw(Flaw::Required)));
-            let standing =
-                verdicts.get().into_iter().filter(|(note, value)| note.slot.value(&form.document) == value);
-            notes.extend(standing.map(|(note, _)| note));
-            notes
-                .extend(held.get().into_iter().map(|slot| Note { slot, remark: Remark::Flaw(Flaw::BadRow) }));
-            notes
-        });
+        let notes = paused_memo(
+            PAUSE,
+            move || form.track(),
+            move || {
+                let form = form.read_untracked();
+                let mut notes = form.notes(&accepted);
+                notes.retain(|note| attempted.get() || !matches!(note.remark, Remark::Flaw(Flaw::Required)));
+                let standing = verdicts
+                    .get()
+                    .into_iter()
+                    .filter(|(note, value)| note.slot.value(&form.document) == value);
+                notes.extend(standing.map(|(note, _)| note));
+                notes.extend(
+                    held.get().into_iter().map(|slot| Note { slot, remark: Remark::Flaw(Flaw::BadRow) }),
+                );
+                notes
+            },
+        );
         Self {
             form,
             namespace,

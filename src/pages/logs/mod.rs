@@ -6,10 +6,14 @@ use leptos::prelude::*;
 use rollcall_model::{
     live::{LogLine, LogQuery, LogState, LogUpdate, Source, Update},
     problem::Problem,
-    view::{Name, Topic, detail::PodDetail},
+    view::{Name, Topic, pods::Detail},
+    workload::WorkloadKind,
 };
 
-use super::route::{about_object, trail, use_cluster};
+use super::{
+    pods::status_badge,
+    route::{about_object, trail, use_cluster},
+};
 use crate::{
     i18n::{describe, t},
     live,
@@ -55,18 +59,20 @@ pub fn LogsPage() -> impl IntoView {
 fn page(name: Name) -> impl IntoView {
     let (url, cluster, title) = (use_url(), use_cluster(), name.name.clone());
     let name = StoredValue::new(name);
-    let watched = live::watch::<PodDetail>(move || Some(Topic::Pod(name.get_value())));
+    let watched = live::watch::<Detail>(move || Some(Topic::Pod(name.get_value())));
     // A pod that has gone keeps its page, with the lines that were read.
-    let pod = Memo::new(move |last: Option<&Option<PodDetail>>| {
-        watched.read(Clone::clone).or_else(|| last?.clone())
-    });
+    let pod =
+        Memo::new(move |last: Option<&Option<Detail>>| watched.read(Clone::clone).or_else(|| last?.clone()));
     let containers = Memo::new(move |_| pod.get().map(|pod| pod.containers).unwrap_or_default());
     let default = Signal::derive(move || containers.read().first().cloned().unwrap_or_default());
     let options = Signal::derive(move || {
         containers.get().into_iter().map(|name| (name.clone(), name)).collect::<Vec<_>>()
     });
     let trail = Signal::derive(move || {
-        trail(&cluster, &name.read_value().namespace, pod.get().and_then(|pod| pod.daemon_set))
+        let (name, owner) = (name.get_value(), pod.get().and_then(|pod| pod.row.owner));
+        let owner = owner.and_then(|owner| Some((WorkloadKind::named(&owner.kind)?, owner.name)));
+        let (kind, workload) = owner.unwrap_or((WorkloadKind::Pod, name.name));
+        trail(&cluster, kind, &name.namespace, Some(workload))
     });
     let query = Memo::new(move |_| {
         let container = url.get("container").or_else(|| containers.read().first().cloned())?;
@@ -95,12 +101,9 @@ fn page(name: Name) -> impl IntoView {
     let dropped = move || {
         Some(log.read().dropped).filter(|&count| count > 0).map(|count| t!("log-dropped", count = count))
     };
-    let status = move || {
-        move || {
-            watched.read(|pod| badge(if pod.failing { Tone::Bad } else { Tone::Quiet }, pod.status.clone()))
-        }
-    };
-    let facts = move || pod.get().map(|pod| t!("pod-facts", node = pod.node, restarts = pod.restarts));
+    let status = move || move || watched.read(|pod| status_badge(&pod.row));
+    let facts =
+        move || pod.get().map(|pod| t!("pod-facts", node = pod.row.node, restarts = pod.row.restarts));
     // Rows look their line up, so that an update copies numbers and not the whole log.
     let numbers = move || log.read().lines.iter().map(|(number, _)| *number).collect::<Vec<_>>();
     let numbered = move |number| {

@@ -5,6 +5,7 @@ mod title;
 use std::time::Duration;
 
 use leptos::{prelude::*, server_fn::codec::Json};
+use rollcall_model::workload::WorkloadKind;
 use rollcall_model::{
     change::{Change, Propagation},
     template::{BUILT_IN, Saved},
@@ -47,7 +48,11 @@ pub fn TemplatesPage() -> impl IntoView {
     let (url, cluster, task) = (use_url(), StoredValue::new(use_cluster()), RwSignal::new(None::<Task>));
     let saved = fetch(Duration::ZERO, move || task.read().is_none().then(|| list(cluster.get_value())));
     let start = move |kind: &str, name: &str| {
-        paths::new_daemon_set(&cluster.read_value(), &[("namespace", &url.text("namespace")), (kind, name)])
+        paths::new_workload(
+            &cluster.read_value(),
+            WorkloadKind::DaemonSet,
+            &[("namespace", &url.text("namespace")), (kind, name)],
+        )
     };
     let built_in = move |(key, _): (&'static str, &str)| {
         view! {

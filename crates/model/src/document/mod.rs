@@ -39,7 +39,6 @@ pub struct ObjectId {
 
 impl ObjectId {
     pub fn of(object: &Value) -> Self {
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         Self {
             api_version: text(&object["apiVersion"]),
             kind: text(&object["kind"]),
@@ -48,17 +47,12 @@ impl ObjectId {
         }
     }
 
-    pub fn daemon_set(namespace: &str, name: &str) -> Self {
-        Self {
-            api_version: "apps/v1".into(),
-            kind: "DaemonSet".into(),
-            namespace: Some(namespace.into()),
-            name: name.into(),
-        }
+    pub fn node(name: &str) -> Self {
+        Self { api_version: "v1".into(), kind: "Node".into(), namespace: None, name: name.into() }
     }
 
-    pub fn is_daemon_set(&self) -> bool {
-        self.is("apps", "DaemonSet")
+    pub fn is_node(&self) -> bool {
+        self.is("", "Node")
     }
 
     /// Empty for the core group.
@@ -78,6 +72,21 @@ impl fmt::Display for ObjectId {
             None => write!(formatter, "{} {}", self.kind, self.name),
         }
     }
+}
+
+/// Empty for what is not text.
+pub(crate) fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().into()
+}
+
+/// None for what is not a list.
+pub(crate) fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+/// None for what is not a map.
+pub(crate) fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    map.as_object().into_iter().flatten()
 }
 
 /// The object without its status and bookkeeping: the part that a person writes.

@@ -1,4 +1,4 @@
-//! A manifest's text while the form edits the DaemonSet in it. What is not changed keeps its exact text.
+//! A manifest's text while the form edits the workload in it. What is not changed keeps its exact text.
 
 mod rewrite;
 mod secrets;
@@ -15,12 +15,13 @@ use crate::{
     form,
     manifest::{self, to_yaml},
     problem::{Finding, Problem, Refusal},
+    workload::WorkloadKind,
 };
 
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
     pieces: Vec<Piece>,
-    /// The piece and the position in it of the DaemonSet.
+    /// The piece and the position in it of the workload.
     subject: (usize, usize),
 }
 
@@ -34,30 +35,34 @@ struct Piece {
 }
 
 impl Draft {
-    /// The form gets the DaemonSet of this name, or else the first. It is refused text that it could damage.
-    pub fn open(text: &str, name: Option<&str>) -> Result<Self, Refusal> {
+    /// The form gets this object, or else the first DaemonSet, Deployment or StatefulSet, in that order. It is
+    /// refused text that it could damage.
+    pub fn open(text: &str, wanted: Option<&ObjectId>) -> Result<Self, Refusal> {
         let documents = manifest::read_unfinished(text).map_err(|finding| vec![finding])?.documents;
         let pieces: Vec<_> =
             split(text).map(Piece::read).collect::<Result<_, _>>().map_err(|finding| vec![finding])?;
         let mut draft = Self { pieces, subject: (0, 0) };
-        let daemon_sets = draft.objects().zip(&documents).filter(|((_, id), _)| id.is_daemon_set());
-        let chosen = daemon_sets.min_by_key(|((_, id), _)| Some(id.name.as_str()) != name);
-        let ((subject, _), document) = chosen.ok_or(vec![Problem::NoDaemonSet.into()])?;
+        let kind = |id: &ObjectId| WorkloadKind::of(id).filter(|kind| *kind != WorkloadKind::Pod);
+        let is_wanted =
+            |id: &ObjectId| wanted.is_some_and(|wanted| wanted.kind == id.kind && wanted.name == id.name);
+        let workloads = draft.objects().zip(&documents).filter(|((_, id), _)| kind(id).is_some());
+        let chosen = workloads.min_by_key(|((_, id), _)| (!is_wanted(id), kind(id)));
+        let ((subject, _), document) = chosen.ok_or(vec![Problem::NoWorkload.into()])?;
         let misfits = form::misfits(&document.value).into_iter();
         let refusal: Refusal = misfits.map(|(field, problem)| document.finding(&field, problem)).collect();
         draft.subject = subject;
         if refusal.is_empty() { Ok(draft) } else { Err(refusal) }
     }
 
-    pub fn daemon_set(&self) -> &Value {
+    pub fn workload(&self) -> &Value {
         let (piece, position) = self.subject;
         self.pieces.get(piece).and_then(|piece| piece.objects.get(position)).unwrap_or(&Value::Null)
     }
 
     /// Its pull secrets follow it to another namespace, and a Namespace that was added for it goes.
-    pub fn set_daemon_set(&mut self, daemon_set: Value) {
-        let (from, to) = (ObjectId::of(self.daemon_set()).namespace, ObjectId::of(&daemon_set).namespace);
-        let pull_secrets = pointer::get(&daemon_set, "/spec/template/spec/imagePullSecrets").as_array();
+    pub fn set_workload(&mut self, workload: Value) {
+        let (from, to) = (ObjectId::of(self.workload()).namespace, ObjectId::of(&workload).namespace);
+        let pull_secrets = pointer::get(&workload, "/spec/template/spec/imagePullSecrets").as_array();
         for object in self.pieces.iter_mut().flat_map(|piece| &mut piece.objects).filter(|_| from != to) {
             let id = ObjectId::of(object);
             let is_pull_secret = pull_secrets.into_iter().flatten().any(|secret| secret["name"] == id.name);
@@ -71,7 +76,7 @@ impl Draft {
         }
         let (piece, position) = self.subject;
         if let Some(object) = self.pieces.get_mut(piece).and_then(|piece| piece.objects.get_mut(position)) {
-            *object = daemon_set;
+            *object = workload;
         }
     }
 
@@ -80,7 +85,7 @@ impl Draft {
         self.objects().filter(|(place, _)| *place != self.subject).map(|(_, id)| id).collect()
     }
 
-    /// Puts an object ahead of the DaemonSet, in place of any of the same name. A Namespace goes first of all.
+    /// Puts an object ahead of the workload, in place of any of the same name. A Namespace goes first of all.
     pub fn add(&mut self, object: Value) {
         let id = ObjectId::of(&object);
         self.remove(&id);

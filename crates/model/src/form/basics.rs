@@ -1,12 +1,13 @@
-//! The first step: what the DaemonSet is called, and how it is labelled.
+//! The first step: what the workload is called, and how it is labelled.
 
 use super::{
     Format,
     field::{Field, card, labels, pairs, stack, text},
+    format::COUNT,
 };
-use crate::suggest::Listed;
+use crate::{suggest::Listed, workload::WorkloadKind};
 
-pub fn step() -> Field {
+pub fn step(kind: WorkloadKind) -> Field {
     let own = vec![
         text("name", "/name", Format::DnsSubdomain).required().locked(),
         text("namespace", "/namespace", Format::DnsLabel.naming(Listed::Namespaces)).locked(),
@@ -18,7 +19,16 @@ pub fn step() -> Field {
         annotations("pod-annotations", "/template/metadata/annotations"),
         labels("selector", "/selector/matchLabels").locked(),
     ];
-    stack("basics", "", vec![card("daemonset", "/metadata", own), card("pods", "/spec", pods)])
+    let replicas = || text("replicas", "/replicas", COUNT);
+    let (title, more) = match kind {
+        WorkloadKind::Deployment => ("deployment", vec![replicas()]),
+        WorkloadKind::StatefulSet => {
+            ("statefulset", vec![replicas(), text("service-name", "/serviceName", Format::DnsLabel).locked()])
+        }
+        _ => ("daemonset", Vec::new()),
+    };
+    let pods = more.into_iter().chain(pods).collect();
+    stack("basics", "", vec![card(title, "/metadata", own), card("pods", "/spec", pods)])
 }
 
 pub fn metadata() -> Field {

@@ -40,11 +40,11 @@ impl Form {
 }
 
 /// The fields whose shape is not what their controls expect, such as an empty item or a word in place of a list.
-pub fn misfits(daemon_set: &Value) -> Vec<(String, Problem)> {
+pub fn misfits(workload: &Value) -> Vec<(String, Problem)> {
     let mut found = Vec::new();
-    for slot in Form::of_daemon_set(daemon_set.clone(), false).slots() {
-        if let Some((at, expected)) = misfit(&slot, daemon_set) {
-            let field = pointer::field_name(daemon_set, &at);
+    for slot in Form::of_workload(workload.clone(), false).slots() {
+        if let Some((at, expected)) = misfit(&slot, workload) {
+            let field = pointer::field_name(workload, &at);
             let problem = match expected {
                 None => Problem::EmptyItem { field: field.clone() },
                 Some(expected) => Problem::WrongType { field: field.clone(), expected: expected.into() },

@@ -111,24 +111,21 @@ fn changed(control: &Control, value: &Value, action: Action) -> Option<Value> {
     Some(items.into())
 }
 
-/// The keys of the selector's labels that spell the DaemonSet's name.
-pub fn name_labels(daemon_set: &Value) -> Vec<String> {
-    let selector = pointer::get(daemon_set, SELECTOR).as_object().into_iter().flatten();
-    selector
-        .filter(|(_, value)| *value == pointer::get(daemon_set, NAME))
-        .map(|(key, _)| key.clone())
-        .collect()
+/// The keys of the selector's labels that spell the workload's name.
+pub fn name_labels(workload: &Value) -> Vec<String> {
+    let selector = pointer::get(workload, SELECTOR).as_object().into_iter().flatten();
+    selector.filter(|(_, value)| *value == pointer::get(workload, NAME)).map(|(key, _)| key.clone()).collect()
 }
 
 /// These labels follow the name while they spell it, so that two DaemonSets from one template share no pods.
-pub fn rename(daemon_set: &mut Value, name: Value, keys: &[String]) {
-    let old = pointer::get(daemon_set, NAME).clone();
+pub fn rename(workload: &mut Value, name: Value, keys: &[String]) {
+    let old = pointer::get(workload, NAME).clone();
     for labels in [SELECTOR, "/spec/template/metadata/labels", "/metadata/labels"] {
         for at in keys.iter().map(|key| pointer::child(labels, key)) {
-            if daemon_set.pointer(&at) == Some(&old) {
-                pointer::set(daemon_set, &at, name.clone());
+            if workload.pointer(&at) == Some(&old) {
+                pointer::set(workload, &at, name.clone());
             }
         }
     }
-    pointer::set(daemon_set, NAME, name);
+    pointer::set(workload, NAME, name);
 }

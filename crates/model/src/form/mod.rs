@@ -32,11 +32,18 @@ pub(crate) use self::{
     edit::{name_labels, rename},
 };
 
+use crate::{document::ObjectId, workload::WorkloadKind};
+
 pub const POD: &str = "/spec/template/spec";
 
-static STEPS: LazyLock<[Field; 3]> =
-    LazyLock::new(|| [basics::step(), containers::step(), scheduling::step()]);
+static DAEMON_SET: LazyLock<[Field; 3]> = LazyLock::new(|| steps(WorkloadKind::DaemonSet));
+static DEPLOYMENT: LazyLock<[Field; 3]> = LazyLock::new(|| steps(WorkloadKind::Deployment));
+static STATEFUL_SET: LazyLock<[Field; 3]> = LazyLock::new(|| steps(WorkloadKind::StatefulSet));
 static METADATA: LazyLock<[Field; 1]> = LazyLock::new(|| [basics::metadata()]);
+
+fn steps(kind: WorkloadKind) -> [Field; 3] {
+    [basics::step(kind), containers::step(), scheduling::step(kind)]
+}
 
 #[derive(Clone, Debug)]
 pub struct Form {
@@ -49,8 +56,13 @@ pub struct Form {
 }
 
 impl Form {
-    pub fn of_daemon_set(document: Value, is_update: bool) -> Self {
-        Self { original: document.clone(), document, is_update, pages: &*STEPS }
+    pub fn of_workload(document: Value, is_update: bool) -> Self {
+        let pages = match WorkloadKind::of(&ObjectId::of(&document)) {
+            Some(WorkloadKind::Deployment) => &*DEPLOYMENT,
+            Some(WorkloadKind::StatefulSet) => &*STATEFUL_SET,
+            _ => &*DAEMON_SET,
+        };
+        Self { original: document.clone(), document, is_update, pages }
     }
 
     /// For a document that holds `labels` and `annotations`.

@@ -7,13 +7,17 @@ use super::{
     field::{Field, card, choice, flag, labels, line, list, pairs, stack, text, texts},
     format::COUNT,
 };
-use crate::suggest::{Listed, NodeFact};
+use crate::{
+    placement::REQUIRED,
+    suggest::{Listed, NodeFact},
+    taint::EFFECTS,
+    workload::WorkloadKind,
+};
 
-const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
 const OPERATORS: &[&str] = &["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
 
-pub fn step() -> Field {
+pub fn step(kind: WorkloadKind) -> Field {
     let neighbours = [
         pod_rules("podAffinity", ["near-required", "near-preferred"]),
         pod_rules("podAntiAffinity", ["apart-required", "apart-preferred"]),
@@ -22,7 +26,7 @@ pub fn step() -> Field {
         card("nodes", POD, nodes()),
         card("neighbours", POD, neighbours.into_iter().flatten().collect()),
         card("pod-settings", POD, pod_settings()),
-        card("updates", "/spec", updates()),
+        card("updates", "/spec", updates(kind)),
     ];
     stack("scheduling", "", cards)
 }
@@ -80,7 +84,7 @@ fn toleration() -> Field {
         choice("toleration-operator", "/operator", &["Equal", "Exists"]),
         text("value", "/value", Format::LabelValue.seen_on_nodes(NodeFact::TaintValue))
             .only_if(|toleration| toleration["operator"] != "Exists"),
-        choice("effect", "/effect", &["NoSchedule", "PreferNoSchedule", "NoExecute"]),
+        choice("effect", "/effect", &EFFECTS),
         text("toleration-seconds", "/tolerationSeconds", Format::Integer(i32::MIN.into(), i32::MAX.into()))
             .only_if(|toleration| toleration["effect"] == "NoExecute"),
     ];
@@ -124,16 +128,35 @@ fn pod_settings() -> Vec<Field> {
     ]
 }
 
-fn updates() -> Vec<Field> {
-    let budget = |key, member: &str| {
-        text(key, &format!("/updateStrategy/rollingUpdate/{member}"), Format::CountOrPercent)
-            .shown_if(|spec| spec["updateStrategy"]["type"] != "OnDelete")
+fn updates(kind: WorkloadKind) -> Vec<Field> {
+    let strategy = || choice("strategy", "/updateStrategy/type", &["RollingUpdate", "OnDelete"]);
+    let rolling =
+        |key, member: &str, format| text(key, &format!("/updateStrategy/rollingUpdate/{member}"), format);
+    let is_rolling = |spec: &Value| spec["updateStrategy"]["type"] != "OnDelete";
+    let mut fields = match kind {
+        WorkloadKind::Deployment => {
+            let budget = |key, member: &str| {
+                text(key, &format!("/strategy/rollingUpdate/{member}"), Format::CountOrPercent)
+                    .only_if(|spec| spec["strategy"]["type"] != "Recreate")
+            };
+            vec![
+                choice("replica-strategy", "/strategy/type", &["RollingUpdate", "Recreate"]),
+                budget("replicas-unavailable", "maxUnavailable"),
+                budget("replicas-surge", "maxSurge"),
+            ]
+        }
+        WorkloadKind::StatefulSet => {
+            vec![strategy(), rolling("partition", "partition", COUNT).only_if(is_rolling)]
+        }
+        _ => vec![
+            strategy(),
+            rolling("max-unavailable", "maxUnavailable", Format::CountOrPercent).shown_if(is_rolling),
+            rolling("max-surge", "maxSurge", Format::CountOrPercent).shown_if(is_rolling),
+        ],
     };
-    vec![
-        choice("strategy", "/updateStrategy/type", &["RollingUpdate", "OnDelete"]),
-        budget("max-unavailable", "maxUnavailable"),
-        budget("max-surge", "maxSurge"),
+    fields.extend([
         text("min-ready", "/minReadySeconds", COUNT),
         text("history-limit", "/revisionHistoryLimit", COUNT),
-    ]
+    ]);
+    fields
 }

@@ -9,10 +9,11 @@ use crate::{
 };
 
 /// The starts of labels and annotations that tell of the original's history, or claim it for a tool.
-const NOT_INHERITED: [&str; 10] = [
+const NOT_INHERITED: [&str; 11] = [
     MANAGED_BY,
     "addonmanager.kubernetes.io/",
     "argocd.argoproj.io/",
+    "deployment.kubernetes.io/",
     "helm.sh/",
     "meta.helm.sh/",
     "helm.toolkit.fluxcd.io/",

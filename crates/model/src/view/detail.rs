@@ -1,89 +1,111 @@
-//! One DaemonSet, its events, and one pod.
+//! One workload, and its events.
 
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Page, Scene, state::Health};
+use super::{Name, Page, Scene, reach::Eligibility, state::Health};
 use crate::{
     access::Kind,
+    placement::World,
     problem::Problem,
-    record::{DaemonSet, Event, Record},
+    record::{Counts, Event, Labels, Pod, Record, Strategy, Workload},
+    workload::{Container, Template, WorkloadKind},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
-    pub daemon_set: DaemonSet,
+    pub uid: String,
+    pub resource_version: String,
+    pub created: i64,
     pub health: Health,
+    pub counts: Counts,
+    pub strategy: Strategy,
+    /// The pod selector's requirements, in kubectl's syntax.
+    pub selector: Vec<String>,
+    pub spec: Spec,
+    /// Where the scheduler picks the nodes, and they can be listed.
+    pub eligibility: Option<Eligibility>,
+}
+
+/// What a page shows of a pod or a pod template.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spec {
+    pub containers: Vec<Container>,
+    /// The object's own.
+    pub labels: Labels,
+    pub node_name: String,
+    pub node_selector: Labels,
+    pub has_node_affinity: bool,
+    /// Each with its seconds.
+    pub tolerations: Vec<(String, Option<i64>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Events {
-    /// Of the DaemonSet and the pods that it has now, newest first.
+    /// Of the workload and the pods that it has now, newest first.
     pub page: Page<Event>,
     pub left_out: Vec<Kind>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PodDetail {
-    pub node: String,
-    pub status: String,
-    pub failing: bool,
-    pub restarts: u32,
-    pub containers: Vec<String>,
-    pub daemon_set: Option<String>,
-}
-
-/// Zero where the caller cannot see pods: health then rests on the controller's counts.
-pub(super) fn failing_pods(scene: &Scene<'_>, daemon_set: &DaemonSet) -> usize {
-    match scene.access.check(Kind::Pods, Some(&daemon_set.meta.namespace)) {
-        Ok(()) => scene
-            .index
-            .pods
-            .children(&daemon_set.meta)
-            .filter(|pod| pod.failing && !pod.meta.deleting)
-            .count(),
-        Err(_) => 0,
+impl Spec {
+    pub(super) fn of(Template { containers, placement }: &Template, labels: &Labels) -> Self {
+        let written = placement.tolerations.iter().filter(|toleration| !toleration.automatic);
+        Self {
+            containers: containers.clone(),
+            labels: labels.clone(),
+            node_name: placement.selection.node_name.clone(),
+            node_selector: placement.selection.node_selector.clone(),
+            has_node_affinity: placement.selection.has_affinity(),
+            tolerations: written.map(|toleration| (toleration.to_string(), toleration.seconds)).collect(),
+        }
     }
 }
 
-pub(super) fn detail(scene: &Scene<'_>, name: &Name) -> Result<Detail, Problem> {
-    let daemon_set = scene.daemon_set(name)?;
+/// Where the caller cannot see pods, it rests on the controller's counts.
+pub(super) fn health(scene: &Scene<'_>, workload: &Workload) -> Health {
+    let sees_pods = scene.access.check(Kind::Pods, Some(&workload.meta.namespace)).is_ok();
+    let pods = scene.index.pods_of(&workload.meta).take_while(|_| sees_pods);
+    // Only a DaemonSet clears away its failed pods.
+    let counts = |pod: &&Pod| pod.is_alive() || pod.is_daemon() && !pod.meta.deleting;
+    Health::of(workload, pods.filter(|pod| pod.failing).filter(counts).count())
+}
+
+pub(super) fn detail(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Result<Detail, Problem> {
+    let workload = scene.workload(kind, name)?;
+    let is_picked = kind != WorkloadKind::DaemonSet && scene.access.check(Kind::Nodes, None).is_ok();
+    let own = scene.index.pods_of(&workload.meta);
     Ok(Detail {
-        daemon_set: daemon_set.clone(),
-        health: Health::of(daemon_set, failing_pods(scene, daemon_set)),
+        uid: workload.meta.uid.clone(),
+        resource_version: workload.resource_version.clone(),
+        created: workload.meta.created,
+        health: health(scene, workload),
+        counts: workload.counts,
+        strategy: workload.strategy.clone(),
+        selector: workload.selector.terms(),
+        spec: Spec::of(&workload.template, &workload.labels),
+        eligibility: is_picked
+            .then(|| Eligibility::of(&workload.template.placement, World::new(scene.index), own)),
     })
 }
 
-pub(super) fn events(scene: &Scene<'_>, name: &Name, page: usize) -> Result<Events, Problem> {
-    let daemon_set = scene.daemon_set(name)?;
+pub(super) fn events(
+    scene: &Scene<'_>,
+    kind: WorkloadKind,
+    name: &Name,
+    page: usize,
+) -> Result<Events, Problem> {
+    let own =
+        if kind == WorkloadKind::Pod { &scene.pod(name)?.meta } else { &scene.workload(kind, name)?.meta };
     scene.access.check(Kind::Events, Some(&name.namespace))?;
     let mut left_out = Vec::new();
-    let mut subjects = vec![&daemon_set.meta];
+    let mut subjects = vec![own];
+    subjects.extend(scene.index.replica_sets.children(own).map(Record::meta));
     if scene.access.optional(Kind::Pods, Some(&name.namespace), &mut left_out)? {
-        subjects.extend(scene.index.pods.children(&daemon_set.meta).map(Record::meta));
+        subjects.extend(scene.index.pods_of(own).map(Record::meta));
     }
     let mut events: Vec<_> =
         subjects.into_iter().flat_map(|subject| scene.index.events.children(subject)).collect();
-    // An event's name ends in its time in nanoseconds, which orders those within one second.
-    events.sort_by_key(|event| Reverse((event.last_seen, event.meta.name.rsplit('.').next())));
+    events.sort_by_key(|event| Reverse(event.moment()));
     Ok(Events { page: Page::of(events, page, Event::clone), left_out })
-}
-
-pub(super) fn pod(scene: &Scene<'_>, name: &Name) -> Result<PodDetail, Problem> {
-    scene.access.check(Kind::Pods, Some(&name.namespace))?;
-    let pod = scene.index.pods.get(&name.namespace, &name.name).ok_or(Problem::NotFound)?;
-    let is_owner = |daemon_set: &&DaemonSet| {
-        daemon_set.meta.namespace == name.namespace && Some(&daemon_set.meta.uid) == pod.meta.parent.as_ref()
-    };
-    let sees_owners = scene.access.check(Kind::DaemonSets, Some(&name.namespace)).is_ok();
-    let owner = scene.index.daemon_sets.iter().find(is_owner).filter(|_| sees_owners);
-    Ok(PodDetail {
-        node: pod.node.clone(),
-        status: pod.status.clone(),
-        failing: pod.failing,
-        restarts: pod.restarts,
-        containers: pod.containers.clone(),
-        daemon_set: owner.map(|owner| owner.meta.name.clone()),
-    })
 }

@@ -1,20 +1,23 @@
 //! A DaemonSet across the nodes: the grid, and the table that is its twin.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Page, Scene, found_in, state::NodeState};
+use super::{
+    Name, Page, Scene,
+    explain::{Account, Roll, best},
+    found_in,
+    grouping::{self, GroupName},
+    state::NodeState,
+};
 use crate::{
     access::Kind,
     problem::Problem,
-    record::{Node, Pod, Revision},
+    record::{Node, Pod, Revision, Workload},
 };
 
-pub const ZONE_LABEL: &str = "topology.kubernetes.io/zone";
-/// Grouping by a label such as the host name would otherwise send a name for every node.
 const MAX_GROUPS: usize = 24;
-const MAX_LABEL_KEYS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grid {
@@ -33,14 +36,6 @@ pub struct Group {
     pub cells: Vec<u8>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum GroupName {
-    Value(String),
-    /// The values past the first [`MAX_GROUPS`].
-    Others,
-    Unlabelled,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Query {
     /// Matched against node and pod names.
@@ -54,7 +49,8 @@ pub struct Row {
     pub node: String,
     pub not_ready: bool,
     pub cordoned: bool,
-    pub taints: Vec<String>,
+    /// `None` for a node that is known only from a pod.
+    pub account: Option<Account>,
     pub state: NodeState,
     /// Two during a surge.
     pub pods: Vec<PodRow>,
@@ -72,8 +68,6 @@ pub struct PodRow {
 
 pub(super) fn grid(scene: &Scene<'_>, of: &Name, label: &str) -> Result<Grid, Problem> {
     let fleet = Fleet::of(scene, of)?;
-    let keys: BTreeSet<_> =
-        fleet.slots.iter().filter_map(|slot| slot.node).flat_map(|node| node.labels.keys()).collect();
     let group = |(name, slots): (_, Vec<&Slot<'_>>)| Group {
         name,
         cells: slots.iter().map(|slot| slot.state as u8).collect(),
@@ -81,7 +75,7 @@ pub(super) fn grid(scene: &Scene<'_>, of: &Name, label: &str) -> Result<Grid, Pr
     Ok(Grid {
         groups: fleet.grouped(label).into_iter().map(group).collect(),
         totals: NodeState::ALL.map(|state| fleet.slots.iter().filter(|slot| slot.state == state).count()),
-        label_keys: keys.into_iter().take(MAX_LABEL_KEYS).cloned().collect(),
+        label_keys: grouping::label_keys(fleet.slots.iter().filter_map(|slot| slot.node)),
         left_out: fleet.left_out,
     })
 }
@@ -95,7 +89,7 @@ pub(super) fn cell(
 ) -> Result<Row, Problem> {
     let fleet = Fleet::of(scene, of)?;
     let slot = fleet.grouped(label).into_values().nth(group).and_then(|slots| slots.get(cell).copied());
-    slot.map(|slot| fleet.row(slot)).ok_or(Problem::NotFound)
+    slot.map(|slot| fleet.row(slot, &mut Roll::new(scene.index, fleet.daemon_set))).ok_or(Problem::NotFound)
 }
 
 /// Failing nodes come first and nodes without a pod last. The rest keep their place while a rollout passes.
@@ -108,10 +102,12 @@ pub(super) fn rows(scene: &Scene<'_>, of: &Name, query: &Query) -> Result<Page<R
     };
     let mut slots: Vec<_> = fleet.slots.iter().filter(wanted).collect();
     slots.sort_by_key(|slot| (slot.state != NodeState::Failing, slot.state == NodeState::NoPod));
-    Ok(Page::of(slots, query.page, |slot| fleet.row(slot)))
+    let mut roll = Roll::new(scene.index, fleet.daemon_set);
+    Ok(Page::of(slots, query.page, |slot| fleet.row(slot, &mut roll)))
 }
 
 struct Fleet<'a> {
+    daemon_set: &'a Workload,
     /// In name order.
     slots: Vec<Slot<'a>>,
     revisions: Vec<&'a Revision>,
@@ -151,26 +147,14 @@ impl<'a> Fleet<'a> {
             slot.state = slot.state.min(NodeState::of(pod, daemon_set, current));
             slot.pods.push(pod);
         }
-        Ok(Self { slots: slots.into_values().collect(), revisions, left_out })
+        Ok(Self { daemon_set, slots: slots.into_values().collect(), revisions, left_out })
     }
 
     fn grouped(&self, label: &str) -> BTreeMap<GroupName, Vec<&Slot<'a>>> {
-        let value = |slot: &Slot<'a>| slot.node?.labels.get(label);
-        let values: BTreeSet<_> = self.slots.iter().filter_map(value).collect();
-        let first_unnamed = values.into_iter().nth(MAX_GROUPS);
-        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for slot in &self.slots {
-            let name = match value(slot) {
-                Some(value) if first_unnamed.is_some_and(|first| value >= first) => GroupName::Others,
-                Some(value) => GroupName::Value(value.clone()),
-                None => GroupName::Unlabelled,
-            };
-            groups.entry(name).or_default().push(slot);
-        }
-        groups
+        grouping::by_label(self.slots.iter(), |slot| slot.node?.labels.get(label), MAX_GROUPS)
     }
 
-    fn row(&self, slot: &Slot<'_>) -> Row {
+    fn row(&self, slot: &Slot<'a>, roll: &mut Roll<'a>) -> Row {
         let pod_row = |pod: &&Pod| {
             let revision =
                 self.revisions.iter().find(|revision| Some(&revision.hash) == pod.revision_hash.as_ref());
@@ -187,7 +171,7 @@ impl<'a> Fleet<'a> {
             node: slot.name.into(),
             not_ready: slot.node.is_some_and(|node| !node.ready),
             cordoned: slot.node.is_some_and(|node| node.cordoned),
-            taints: slot.node.iter().flat_map(|node| &node.taints).map(ToString::to_string).collect(),
+            account: slot.node.map(|node| roll.account(node, best(slot.pods.iter().copied()))),
             state: slot.state,
             pods: slot.pods.iter().map(pod_row).collect(),
         }

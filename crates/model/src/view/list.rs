@@ -1,19 +1,20 @@
-//! The list of DaemonSets.
+//! The list of DaemonSets, Deployments or StatefulSets.
 
 use std::{cmp::Ordering, collections::BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Page, Scene, detail::failing_pods, found_in, state::Health};
+use super::{Name, Page, Scene, detail::health, found_in, state::Health};
 use crate::{
-    access::Kind,
     problem::Problem,
-    record::{Counts, DaemonSet},
+    record::{Counts, Workload},
     selector::Selector,
+    workload::WorkloadKind,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Query {
+    pub kind: WorkloadKind,
     pub namespace: Option<String>,
     /// Matched against name, namespace and images.
     pub search: String,
@@ -44,7 +45,7 @@ pub struct List {
     pub page: Result<Page<Row>, Problem>,
     /// The namespaces that can be picked.
     pub namespaces: BTreeSet<String>,
-    /// DaemonSets cannot be listed cluster-wide, so only `namespaces` are shown.
+    /// The kind cannot be listed cluster-wide, so only `namespaces` are shown.
     pub limited: bool,
 }
 
@@ -58,30 +59,33 @@ pub struct Row {
 }
 
 pub(super) fn list(scene: &Scene<'_>, query: &Query) -> Result<List, Problem> {
-    let limited = !scene.access.optional(Kind::DaemonSets, None, &mut Vec::new())?;
+    let limited = !scene.access.optional(query.kind.cached(), None, &mut Vec::new())?;
     let namespaces: BTreeSet<String> = if limited {
-        scene.access.namespaces(Kind::DaemonSets).map(Into::into).collect()
+        scene.access.namespaces(query.kind.cached()).map(Into::into).collect()
     } else {
-        scene.index.daemon_sets.iter().map(|daemon_set| daemon_set.meta.namespace.clone()).collect()
+        all(scene, query).map(|workload| workload.meta.namespace.clone()).collect()
     };
     Ok(List { page: page(scene, query, &namespaces), namespaces, limited })
 }
 
+fn all<'a>(scene: &Scene<'a>, query: &Query) -> impl Iterator<Item = &'a Workload> {
+    scene.index.workloads(query.kind).into_iter().flat_map(|table| table.iter())
+}
+
 fn page(scene: &Scene<'_>, query: &Query, visible: &BTreeSet<String>) -> Result<Page<Row>, Problem> {
     if query.namespace.is_some() || visible.is_empty() {
-        scene.access.check(Kind::DaemonSets, query.namespace.as_deref())?;
+        scene.access.check(query.kind.cached(), query.namespace.as_deref())?;
     }
     let selector = Selector::parse(&query.selector)?;
-    let wanted = |daemon_set: &&DaemonSet| {
-        let meta = &daemon_set.meta;
-        let images = daemon_set.containers.iter().map(|container| container.image.as_str());
+    let wanted = |workload: &&Workload| {
+        let meta = &workload.meta;
+        let images = workload.template.containers.iter().map(|container| container.image.as_str());
         visible.contains(&meta.namespace)
             && query.namespace.as_ref().is_none_or(|namespace| *namespace == meta.namespace)
-            && selector.matches(&daemon_set.labels)
+            && selector.matches(&workload.labels)
             && found_in(&query.search, [meta.name.as_str(), &meta.namespace].into_iter().chain(images))
     };
-    let mut rows: Vec<_> =
-        scene.index.daemon_sets.iter().filter(wanted).map(|found| row(scene, found)).collect();
+    let mut rows: Vec<_> = all(scene, query).filter(wanted).map(|found| row(scene, found)).collect();
     rows.sort_by(|left, right| {
         let order = compare(query.sort, left, right).then_with(|| left.name.name.cmp(&right.name.name));
         if query.descending { order.reverse() } else { order }
@@ -89,14 +93,13 @@ fn page(scene: &Scene<'_>, query: &Query, visible: &BTreeSet<String>) -> Result<
     Ok(Page::of(rows, query.page, |row| row))
 }
 
-fn row(scene: &Scene<'_>, daemon_set: &DaemonSet) -> Row {
-    let ordinary = daemon_set.containers.iter().filter(|container| !container.init);
+fn row(scene: &Scene<'_>, workload: &Workload) -> Row {
     Row {
-        name: Name { namespace: daemon_set.meta.namespace.clone(), name: daemon_set.meta.name.clone() },
-        health: Health::of(daemon_set, failing_pods(scene, daemon_set)),
-        counts: daemon_set.counts,
-        images: ordinary.map(|container| container.image.clone()).collect(),
-        created: daemon_set.meta.created,
+        name: Name::of(&workload.meta),
+        health: health(scene, workload),
+        counts: workload.counts,
+        images: workload.template.images().map(Into::into).collect(),
+        created: workload.meta.created,
     }
 }
 

@@ -1,12 +1,19 @@
 //! The one way to read: pure functions from the index and a query to a screenful.
 
 pub mod cluster;
+pub mod coverage;
 pub mod detail;
+pub mod explain;
 pub mod fleet;
+pub mod grouping;
 pub mod list;
 pub mod nodes;
 mod page;
+pub mod pods;
+pub mod reach;
 pub mod state;
+
+use std::{collections::HashMap, fmt};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -14,10 +21,12 @@ use serde_json::{Value, json};
 pub use self::page::Page;
 use crate::{
     access::{Access, Kind},
+    drain::Drain,
     index::Index,
     placement::Placement,
     problem::Problem,
-    record::DaemonSet,
+    record::{Meta, Pod, Workload},
+    workload::WorkloadKind,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,22 +40,34 @@ pub struct Name {
 pub enum Topic {
     /// [`cluster::Status`]
     Cluster,
-    /// [`nodes::Reach`]
-    Reach(Placement),
+    /// [`reach::Reach`]
+    Reach { placement: Box<Placement>, edited: Option<(WorkloadKind, Name)> },
     /// [`list::List`]
-    DaemonSets(list::Query),
+    Workloads(list::Query),
     /// [`detail::Detail`]
-    DaemonSet(Name),
+    Workload(WorkloadKind, Name),
     /// [`detail::Events`]
-    Events { of: Name, page: usize },
-    /// [`detail::PodDetail`]
+    Events { kind: WorkloadKind, of: Name, page: usize },
+    /// [`pods::Detail`]
     Pod(Name),
+    /// [`pods::List`]
+    PodList { scope: pods::Scope, search: String, page: usize },
     /// [`fleet::Grid`]
     Grid { of: Name, label: String },
     /// `((group, cell), fleet::Row)`, for one cell of the grid
     Cell { of: Name, label: String, group: usize, cell: usize },
     /// A [`Page`] of [`fleet::Row`]
     Pods { of: Name, query: fleet::Query },
+    /// [`explain::Explanation`]
+    Explanation(Name),
+    /// [`coverage::Coverage`]
+    Coverage { label: String, page: usize },
+    /// [`nodes::List`]
+    Nodes(nodes::Query),
+    /// [`nodes::Detail`]
+    Node(String),
+    /// The name and the [`Drain`] of each of these nodes that has one
+    Drains(Vec<String>),
 }
 
 /// All that a view may draw on.
@@ -54,15 +75,36 @@ pub struct Scene<'a> {
     pub index: &'a Index,
     pub access: &'a Access,
     pub connection: &'a cluster::Connection,
+    /// The latest drain of each node, by the node's UID.
+    pub drains: &'a HashMap<String, Drain>,
+}
+
+impl Name {
+    pub fn of(meta: &Meta) -> Self {
+        Self { namespace: meta.namespace.clone(), name: meta.name.clone() }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}", self.namespace, self.name)
+    }
 }
 
 impl Topic {
     pub fn namespace(&self) -> Option<&str> {
         match self {
-            Self::Cluster | Self::Reach(_) => None,
-            Self::DaemonSets(query) => query.namespace.as_deref(),
-            Self::DaemonSet(of)
+            Self::Cluster
+            | Self::Reach { .. }
+            | Self::Coverage { .. }
+            | Self::Nodes(_)
+            | Self::Node(_)
+            | Self::Drains(_) => None,
+            Self::Workloads(query) => query.namespace.as_deref(),
+            Self::PodList { scope, .. } => scope.namespace(),
+            Self::Workload(_, of)
             | Self::Pod(of)
+            | Self::Explanation(of)
             | Self::Events { of, .. }
             | Self::Grid { of, .. }
             | Self::Cell { of, .. }
@@ -73,29 +115,55 @@ impl Topic {
     pub fn answer(&self, scene: &Scene<'_>) -> Value {
         match self {
             Self::Cluster => json!(Ok::<_, Problem>(cluster::status(scene))),
-            Self::Reach(placement) => json!(nodes::reach(scene, placement)),
-            Self::DaemonSets(query) => json!(list::list(scene, query)),
-            Self::DaemonSet(name) => json!(detail::detail(scene, name)),
-            Self::Events { of, page } => json!(detail::events(scene, of, *page)),
-            Self::Pod(name) => json!(detail::pod(scene, name)),
+            Self::Reach { placement, edited } => json!(reach::reach(scene, placement, edited.as_ref())),
+            Self::Workloads(query) => json!(list::list(scene, query)),
+            Self::Workload(kind, name) => json!(detail::detail(scene, *kind, name)),
+            Self::Events { kind, of, page } => json!(detail::events(scene, *kind, of, *page)),
+            Self::Pod(name) => json!(pods::detail(scene, name)),
+            Self::PodList { scope, search, page } => json!(pods::list(scene, scope, search, *page)),
             Self::Grid { of, label } => json!(fleet::grid(scene, of, label)),
             Self::Cell { of, label, group, cell } => {
                 json!(fleet::cell(scene, of, label, *group, *cell).map(|row| ((group, cell), row)))
             }
             Self::Pods { of, query } => json!(fleet::rows(scene, of, query)),
+            Self::Explanation(name) => json!(explain::explain(scene, name, explain::SCREENFUL)),
+            Self::Coverage { label, page } => json!(coverage::coverage(scene, label, *page)),
+            Self::Nodes(query) => json!(nodes::list(scene, query)),
+            Self::Node(name) => json!(nodes::detail(scene, name)),
+            Self::Drains(names) => json!(nodes::drains(scene, names)),
         }
     }
 }
 
 impl<'a> Scene<'a> {
-    fn daemon_set(&self, name: &Name) -> Result<&'a DaemonSet, Problem> {
-        self.access.check(Kind::DaemonSets, Some(&name.namespace))?;
-        self.index.daemon_sets.get(&name.namespace, &name.name).ok_or(Problem::NotFound)
+    fn workload(&self, kind: WorkloadKind, name: &Name) -> Result<&'a Workload, Problem> {
+        self.access.check(kind.cached(), Some(&name.namespace))?;
+        self.index
+            .workloads(kind)
+            .and_then(|all| all.get(&name.namespace, &name.name))
+            .ok_or(Problem::NotFound)
+    }
+
+    fn daemon_set(&self, name: &Name) -> Result<&'a Workload, Problem> {
+        self.workload(WorkloadKind::DaemonSet, name)
+    }
+
+    fn pod(&self, name: &Name) -> Result<&'a Pod, Problem> {
+        self.access.check(Kind::Pods, Some(&name.namespace))?;
+        self.index.pods.get(&name.namespace, &name.name).ok_or(Problem::NotFound)
+    }
+
+    /// The DaemonSets that can be seen, with their pods.
+    fn daemon_sets_with_pods(&self) -> impl Iterator<Item = &'a Workload> {
+        self.index.daemon_sets.iter().filter(|daemon_set| {
+            let namespace = Some(daemon_set.meta.namespace.as_str());
+            [Kind::DaemonSets, Kind::Pods].iter().all(|&kind| self.access.check(kind, namespace).is_ok())
+        })
     }
 }
 
 /// Whether any of `texts` holds `search`, whatever the case.
-fn found_in<'a>(search: &str, mut texts: impl Iterator<Item = &'a str>) -> bool {
+fn found_in(search: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) -> bool {
     let search = search.trim().to_lowercase();
-    search.is_empty() || texts.any(|text| text.to_lowercase().contains(&search))
+    search.is_empty() || texts.into_iter().any(|text| text.as_ref().to_lowercase().contains(&search))
 }

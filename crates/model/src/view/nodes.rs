@@ -1,56 +1,239 @@
-//! What the nodes mean for a pod template that is being written.
-
-use std::collections::BTreeSet;
+//! The list of nodes, and one node.
 
 use serde::{Deserialize, Serialize};
 
-use super::Scene;
+use super::{
+    Page, Scene,
+    explain::{Group, Roll, best},
+    found_in,
+};
 use crate::{
     access::Kind,
-    placement::Placement,
+    change::Target,
+    drain::Drain,
+    placement::PODS,
     problem::Problem,
-    record::Node,
-    suggest::{NodeFact, Suggestions},
+    quantity::Quantity,
+    record::{Condition, Labels, Machine, Node, Workload},
+    selector::Selector,
 };
 
-const MAX_TAINTS: usize = 12;
+const ROLE_PREFIX: &str = "node-role.kubernetes.io/";
+const MAX_DAEMON_SETS: usize = 200;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Reach {
-    /// The nodes that should run a pod.
-    pub matching: usize,
-    pub total: usize,
-    /// The first few of the cluster's taints that it does not tolerate.
-    pub untolerated: Vec<String>,
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Query {
+    /// Matched against name, roles and taints.
+    pub search: String,
+    pub selector: String,
+    pub only: Option<Only>,
+    pub sort: Column,
+    pub descending: bool,
+    pub page: usize,
 }
 
-pub(super) fn reach(scene: &Scene<'_>, placement: &Placement) -> Result<Reach, Problem> {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Only {
+    Unhealthy,
+    Cordoned,
+    Tainted,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Column {
+    #[default]
+    Name,
+    Status,
+    Cpu,
+    Memory,
+    Pods,
+    Age,
+}
+
+/// Ordered by how much attention it needs, most first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fitness {
+    NotReady,
+    Strained,
+    Ready,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct List {
+    pub page: Page<Row>,
+    pub left_out: Vec<Kind>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub name: String,
+    pub uid: String,
+    pub fitness: Fitness,
+    pub cordoned: bool,
+    pub draining: bool,
+    pub roles: Vec<String>,
+    pub taints: Vec<String>,
+    /// CPU, memory and pods. `None` where pods cannot be listed.
+    pub usage: Option<[Usage; 3]>,
+    pub kubelet: String,
+    pub created: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub resource: String,
+    pub requested: Quantity,
+    pub allocatable: Quantity,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    pub row: Row,
+    pub resource_version: String,
+    pub labels: Labels,
+    pub conditions: Vec<Condition>,
+    pub machine: Machine,
+    /// Of what the row leaves out, such as GPUs.
+    pub other_usage: Vec<Usage>,
+    /// Gaps first.
+    pub daemon_sets: Vec<(Target, Group)>,
+    pub left_out: Vec<Kind>,
+}
+
+const MAIN_RESOURCES: [&str; 3] = ["cpu", "memory", PODS];
+
+impl Row {
+    pub fn target(&self) -> Target {
+        Target::node(&self.name, &self.uid)
+    }
+}
+
+impl Usage {
+    fn of(scene: &Scene<'_>, node: &Node, resource: &str) -> Self {
+        Self {
+            resource: resource.into(),
+            requested: scene.index.load(&node.meta.name).requested(resource),
+            allocatable: node.allocatable.get(resource).copied().unwrap_or_default(),
+        }
+    }
+
+    pub fn percent(&self) -> u32 {
+        self.requested.percent_of(self.allocatable)
+    }
+}
+
+impl Condition {
+    /// `Ready` should hold. Every other condition names a trouble.
+    pub fn is_bad(&self) -> bool {
+        (self.name == "Ready") != (self.status == "True")
+    }
+}
+
+impl Fitness {
+    fn of(node: &Node) -> Self {
+        let strains = |condition: &Condition| {
+            condition.is_bad()
+                && (condition.name.ends_with("Pressure") || condition.name == "NetworkUnavailable")
+        };
+        match node.ready {
+            false => Self::NotReady,
+            true if node.conditions.iter().any(strains) => Self::Strained,
+            true => Self::Ready,
+        }
+    }
+}
+
+pub(super) fn list(scene: &Scene<'_>, query: &Query) -> Result<List, Problem> {
     scene.access.check(Kind::Nodes, None)?;
-    let (nodes, should_run) = (|| scene.index.nodes.iter(), placement.should_run());
-    let untolerated = nodes().flat_map(|node| &node.taints).filter(|taint| !placement.tolerates(taint));
-    let untolerated: BTreeSet<_> = untolerated.map(ToString::to_string).collect();
-    Ok(Reach {
-        matching: nodes().filter(|node| should_run(node)).count(),
-        total: nodes().count(),
-        untolerated: untolerated.into_iter().take(MAX_TAINTS).collect(),
+    let mut left_out = Vec::new();
+    let sees_pods = scene.access.optional(Kind::Pods, None, &mut left_out)?;
+    let selector = Selector::parse(&query.selector)?;
+    let wanted = |node: &&Node| {
+        let is_kept = query.only.is_none_or(|only| match only {
+            Only::Unhealthy => Fitness::of(node) != Fitness::Ready,
+            Only::Cordoned => node.cordoned,
+            Only::Tainted => !node.taints.is_empty(),
+        });
+        let taints = node.taints.iter().map(ToString::to_string);
+        let texts = [node.meta.name.as_str()].into_iter().chain(roles(node)).map(String::from).chain(taints);
+        is_kept && selector.matches(&node.labels) && found_in(&query.search, texts)
+    };
+    let key = |node: &Node| match query.sort {
+        Column::Name => 0,
+        Column::Status => 2 * Fitness::of(node) as i64 + i64::from(!node.cordoned),
+        Column::Cpu => Usage::of(scene, node, "cpu").percent().into(),
+        Column::Memory => Usage::of(scene, node, "memory").percent().into(),
+        Column::Pods => Usage::of(scene, node, PODS).requested.percent_of(Quantity::ONE).into(),
+        Column::Age => node.meta.created.saturating_neg(),
+    };
+    let mut nodes: Vec<_> = scene.index.nodes.iter().filter(wanted).map(|node| (key(node), node)).collect();
+    nodes.sort_by_key(|(key, _)| *key);
+    if query.descending {
+        nodes.reverse();
+    }
+    Ok(List { page: Page::of(nodes, query.page, |(_, node)| row(scene, node, sees_pods)), left_out })
+}
+
+pub(super) fn detail(scene: &Scene<'_>, name: &str) -> Result<Detail, Problem> {
+    scene.access.check(Kind::Nodes, None)?;
+    let node = scene.index.nodes.get("", name).ok_or(Problem::NotFound)?;
+    let mut left_out = Vec::new();
+    let sees_pods = scene.access.optional(Kind::Pods, None, &mut left_out)?;
+    scene.access.optional(Kind::DaemonSets, None, &mut left_out)?;
+    let others = node.offers().filter(|_| sees_pods);
+    let mut daemon_sets: Vec<_> =
+        scene.daemon_sets_with_pods().map(|found| account(scene, found, node)).collect();
+    daemon_sets.sort_by_key(|(_, group)| group.account.standing);
+    daemon_sets.truncate(MAX_DAEMON_SETS);
+    Ok(Detail {
+        row: row(scene, node, sees_pods),
+        resource_version: node.resource_version.clone(),
+        labels: node.labels.clone(),
+        conditions: node.conditions.clone(),
+        machine: node.machine.clone(),
+        other_usage: others.map(|resource| Usage::of(scene, node, resource)).collect(),
+        daemon_sets,
+        left_out,
     })
 }
 
-/// `key` is the label or taint whose values are wanted.
-pub fn suggest(scene: &Scene<'_>, fact: NodeFact, key: &str, typed: &str) -> Result<Suggestions, Problem> {
+pub(super) fn drains<'a>(
+    scene: &Scene<'a>,
+    names: &'a [String],
+) -> Result<Vec<(&'a String, &'a Drain)>, Problem> {
     scene.access.check(Kind::Nodes, None)?;
-    let found: BTreeSet<_> = scene.index.nodes.iter().flat_map(|node| facts(node, fact, key)).collect();
-    Ok(Suggestions::matching(typed, found.into_iter().filter(|text| !text.is_empty())))
+    let drain =
+        |name: &'a String| Some((name, scene.drains.get(&scene.index.nodes.get("", name)?.meta.uid)?));
+    Ok(names.iter().filter_map(drain).collect())
 }
 
-fn facts<'a>(node: &'a Node, fact: NodeFact, key: &str) -> Vec<&'a String> {
-    let taints = node.taints.iter();
-    match fact {
-        NodeFact::Name => vec![&node.meta.name],
-        NodeFact::LabelKey => node.labels.keys().collect(),
-        NodeFact::LabelValue => node.labels.get(key).into_iter().collect(),
-        NodeFact::TaintKey => taints.map(|taint| &taint.key).collect(),
-        NodeFact::TaintValue => taints.filter(|taint| taint.key == key).map(|taint| &taint.value).collect(),
-        NodeFact::Resource => node.resources.iter().collect(),
+fn account<'a>(scene: &Scene<'a>, daemon_set: &'a Workload, node: &'a Node) -> (Target, Group) {
+    let pod = best(scene.index.pods.children(&daemon_set.meta).filter(|pod| pod.node == node.meta.name));
+    let mut roll = Roll::new(scene.index, daemon_set);
+    let account = roll.account(node, pod);
+    (daemon_set.target(), roll.group(account, &[node], pod, 1))
+}
+
+fn row(scene: &Scene<'_>, node: &Node, sees_pods: bool) -> Row {
+    Row {
+        name: node.meta.name.clone(),
+        uid: node.meta.uid.clone(),
+        fitness: Fitness::of(node),
+        cordoned: node.cordoned,
+        draining: scene.drains.get(&node.meta.uid).is_some_and(|drain| drain.state.is_active()),
+        roles: roles(node).map(Into::into).collect(),
+        taints: node.taints.iter().map(ToString::to_string).collect(),
+        usage: sees_pods.then(|| MAIN_RESOURCES.map(|resource| Usage::of(scene, node, resource))),
+        kubelet: node.machine.kubelet.clone(),
+        created: node.meta.created,
     }
+}
+
+/// As kubectl finds them.
+fn roles(node: &Node) -> impl Iterator<Item = &str> {
+    let named = node.labels.keys().filter_map(|key| key.strip_prefix(ROLE_PREFIX));
+    named.chain(node.labels.get("kubernetes.io/role").map(String::as_str)).filter(|role| !role.is_empty())
 }

@@ -1,8 +1,11 @@
-//! One word for how a DaemonSet is doing, and one for each of its nodes.
+//! One word for how a workload is doing, and one for each of a DaemonSet's nodes.
 
 use serde::{Deserialize, Serialize};
 
-use crate::record::{DaemonSet, Pod, Revision, Strategy};
+use crate::{
+    record::{Pod, Revision, Strategy, Workload},
+    workload::WorkloadKind,
+};
 
 /// Ordered by how much attention it needs, most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -11,32 +14,36 @@ pub enum Health {
     Failing,
     Unavailable,
     RollingOut,
-    /// Under OnDelete, with pods left on an old revision.
+    /// Held back, as under OnDelete, with pods left on an old revision.
     Outdated,
     Deleting,
     NoNodes,
+    NoReplicas,
     Healthy,
 }
 
 impl Health {
     /// The checks of `kubectl rollout status`, in its order, with failing pods and no nodes told apart.
-    pub fn of(daemon_set: &DaemonSet, failing_pods: usize) -> Self {
-        let counts = daemon_set.counts;
-        let behind = counts.updated < counts.desired;
-        if daemon_set.meta.deleting {
+    pub fn of(workload: &Workload, failing_pods: usize) -> Self {
+        let counts = workload.counts;
+        let is_daemon_set = workload.kind == WorkloadKind::DaemonSet;
+        let behind = counts.updated < counts.desired || !is_daemon_set && counts.updated < counts.current;
+        let is_held = matches!(
+            workload.strategy,
+            Strategy::OnDelete | Strategy::Paused | Strategy::Ordered { partition: 1.. }
+        );
+        if workload.meta.deleting {
             Self::Deleting
         } else if failing_pods > 0 {
             Self::Failing
-        } else if daemon_set.generation > daemon_set.observed_generation
-            || behind && daemon_set.strategy != Strategy::OnDelete
-        {
+        } else if workload.generation > workload.observed_generation || behind && !is_held {
             Self::RollingOut
         } else if counts.available < counts.desired {
             Self::Unavailable
         } else if behind {
             Self::Outdated
         } else if counts.desired == 0 {
-            Self::NoNodes
+            if is_daemon_set { Self::NoNodes } else { Self::NoReplicas }
         } else {
             Self::Healthy
         }
@@ -60,10 +67,10 @@ impl NodeState {
     pub const ALL: [Self; 6] =
         [Self::Failing, Self::Starting, Self::Terminating, Self::Old, Self::Ready, Self::NoPod];
 
-    pub(super) fn of(pod: &Pod, daemon_set: &DaemonSet, current: Option<&Revision>) -> Self {
+    pub(super) fn of(pod: &Pod, daemon_set: &Workload, current: Option<&Revision>) -> Self {
         // The controller's own test, in `IsPodUpdated`.
         let updated = current.is_some_and(|current| pod.revision_hash.as_ref() == Some(&current.hash))
-            || pod.template_generation.is_some() && pod.template_generation == daemon_set.template_generation;
+            || daemon_set.made(pod);
         match pod {
             _ if pod.meta.deleting => Self::Terminating,
             Pod { failing: true, .. } => Self::Failing,

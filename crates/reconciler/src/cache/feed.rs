@@ -8,6 +8,7 @@ use std::{
 };
 
 use futures::StreamExt;
+use k8s_openapi::NamespaceResourceScope;
 use kube::{Api, Client, Resource, core::DeserializeGuard, runtime::watcher};
 use rollcall_model::{
     access::{Kind, Sight},
@@ -22,7 +23,7 @@ use tokio::{
 };
 
 use super::{Cache, Source, records::meta};
-use crate::api::Failure;
+use crate::api::{Failure, segment};
 
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 const LONGEST_RETRY: Duration = Duration::from_secs(4);
@@ -38,10 +39,60 @@ pub trait Feed: 'static {
     const KIND: Kind;
 
     /// `None` for a namespace, if the kind is in none.
-    fn api(client: Client, namespace: Option<&str>) -> Option<Api<DeserializeGuard<Self::Object>>>;
+    fn api(client: Client, namespace: Option<&str>) -> Option<Guarded<Self::Object>>;
     fn table(index: &mut Index) -> &mut Table<Self::Record>;
     /// `None` for an object that no view needs.
     fn record(object: Self::Object) -> Option<Self::Record>;
+}
+
+/// Declares the feed for one of the model's kinds, which it is named after.
+macro_rules! feed {
+    ($kind:ident: $scope:ident $object:ty => $table:ident: $record:ty, $read:expr) => {
+        pub struct $kind;
+
+        impl $crate::cache::feed::Feed for $kind {
+            type Object = $object;
+            type Record = $record;
+            const KIND: rollcall_model::access::Kind = rollcall_model::access::Kind::$kind;
+
+            fn api(
+                client: kube::Client,
+                namespace: Option<&str>,
+            ) -> Option<$crate::cache::feed::Guarded<$object>> {
+                $crate::cache::feed::$scope(client, namespace)
+            }
+
+            fn table(index: &mut rollcall_model::index::Index) -> &mut rollcall_model::index::Table<$record> {
+                &mut index.$table
+            }
+
+            fn record(object: $object) -> Option<$record> {
+                let read: fn($object) -> Option<$record> = $read;
+                read(object)
+            }
+        }
+    };
+}
+pub(super) use feed;
+
+/// One malformed object does not fail its list.
+pub type Guarded<K> = Api<DeserializeGuard<K>>;
+
+pub fn namespaced<K>(client: Client, namespace: Option<&str>) -> Option<Api<K>>
+where
+    K: Resource<DynamicType = (), Scope = NamespaceResourceScope>,
+{
+    Some(match namespace {
+        Some(namespace) => Api::namespaced(client, &segment(namespace)),
+        None => Api::all(client),
+    })
+}
+
+pub fn cluster_wide<K: Resource<DynamicType = ()>>(
+    client: Client,
+    namespace: Option<&str>,
+) -> Option<Api<K>> {
+    namespace.is_none().then(|| Api::all(client))
 }
 
 pub async fn run<F: Feed>(cache: &Arc<Cache>, client: &Client) {
@@ -120,7 +171,7 @@ impl<F: Feed> Watch<F> {
     }
 
     /// Lists and watches until that fails. Old records stay in place until a new list is complete.
-    async fn follow(&self, api: Api<DeserializeGuard<F::Object>>, mut on_listed: impl FnMut()) -> Problem {
+    async fn follow(&self, api: Guarded<F::Object>, mut on_listed: impl FnMut()) -> Problem {
         let mut events = watcher(api, watcher::Config::default().timeout(WATCH_SECONDS)).boxed();
         let mut listed = HashSet::new();
         while let Some(event) = events.next().await {

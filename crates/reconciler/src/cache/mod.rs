@@ -1,8 +1,10 @@
 //! The cache: one watch for each kind feeds the index, and a probe tells when the API server is lost.
 
 mod feed;
+mod node;
 mod pod;
 mod records;
+mod workload;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -14,6 +16,7 @@ use kube::Client;
 use parking_lot::{Mutex, RwLock};
 use rollcall_model::{
     access::{Access, Kind},
+    drain::Drain,
     index::Index,
     problem::Problem,
     view::{
@@ -24,10 +27,19 @@ use rollcall_model::{
 use serde_json::Value;
 use tokio::{sync::watch, time::sleep};
 
-pub use self::records::requirements;
+pub use self::{node::node, pod::pod, workload::workload};
 use crate::api::within;
 
-const KINDS: [Kind; 5] = [Kind::DaemonSets, Kind::Pods, Kind::Nodes, Kind::ControllerRevisions, Kind::Events];
+const CLUSTER_WIDE: [Kind; 2] = [Kind::Nodes, Kind::Namespaces];
+const NAMESPACED: [Kind; 7] = [
+    Kind::DaemonSets,
+    Kind::Deployments,
+    Kind::StatefulSets,
+    Kind::ReplicaSets,
+    Kind::Pods,
+    Kind::ControllerRevisions,
+    Kind::Events,
+];
 const PROBE_INTERVAL: Duration = Duration::from_secs(2);
 const PROBE_DEADLINE: Duration = Duration::from_secs(8);
 /// How many namespaces are watched one by one, where cluster-wide watches are forbidden.
@@ -45,6 +57,7 @@ struct State {
     index: Index,
     access: Access,
     connection: Connection,
+    drains: HashMap<String, Drain>,
     failing: BTreeMap<Source, Problem>,
 }
 
@@ -61,10 +74,14 @@ pub struct Cache {
 pub async fn keep_current(cache: Arc<Cache>, client: Client) {
     tokio::join!(
         cache.probe(&client),
-        feed::run::<records::DaemonSets>(&cache, &client),
+        feed::run::<workload::DaemonSets>(&cache, &client),
+        feed::run::<workload::Deployments>(&cache, &client),
+        feed::run::<workload::StatefulSets>(&cache, &client),
+        feed::run::<records::ReplicaSets>(&cache, &client),
+        feed::run::<records::Namespaces>(&cache, &client),
         feed::run::<pod::Pods>(&cache, &client),
-        feed::run::<records::Nodes>(&cache, &client),
-        feed::run::<records::Revisions>(&cache, &client),
+        feed::run::<node::Nodes>(&cache, &client),
+        feed::run::<records::ControllerRevisions>(&cache, &client),
         feed::run::<records::Events>(&cache, &client),
     );
 }
@@ -86,8 +103,36 @@ impl Cache {
     }
 
     pub fn is_filled(&self) -> bool {
+        self.is_filled_for(None)
+    }
+
+    fn is_filled_for(&self, namespace: Option<&str>) -> bool {
         let access = &self.state.read().access;
-        KINDS.into_iter().all(|kind| access.check(kind, None) != Err(Problem::Loading))
+        let mut all =
+            CLUSTER_WIDE.map(|kind| (kind, None)).into_iter().chain(NAMESPACED.map(|kind| (kind, namespace)));
+        all.all(|(kind, namespace)| access.check(kind, namespace) != Err(Problem::Loading))
+    }
+
+    /// Waits until these namespaces, and what is in none, can be looked at. Stale data will not do.
+    pub async fn until_current(&self, namespaces: &[&str]) -> Result<(), Problem> {
+        let mut changes = self.changes();
+        namespaces.iter().for_each(|namespace| self.note_viewed(namespace));
+        loop {
+            if let Some(outage) = &self.state.read().connection.outage {
+                return Err(outage.cause.clone());
+            }
+            if self.is_filled() && namespaces.iter().all(|namespace| self.is_filled_for(Some(namespace))) {
+                return Ok(());
+            }
+            _ = changes.changed().await;
+        }
+    }
+
+    /// Drains are by their node's UID.
+    pub fn update_drains<T>(&self, change: impl FnOnce(&mut HashMap<String, Drain>) -> T) -> T {
+        let outcome = change(&mut self.state.write().drains);
+        self.changed.send_replace(());
+        outcome
     }
 
     pub fn answer(&self, topic: &Topic) -> Value {
@@ -98,8 +143,8 @@ impl Cache {
     }
 
     pub fn look<T>(&self, view: impl FnOnce(&Scene<'_>) -> T) -> T {
-        let State { index, access, connection, .. } = &*self.state.read();
-        view(&Scene { index, access, connection })
+        let State { index, access, connection, drains, .. } = &*self.state.read();
+        view(&Scene { index, access, connection, drains })
     }
 
     /// A namespace that somebody looks at is watched too. The one least recently looked at makes room.

@@ -1,67 +1,74 @@
 //! From a Pod to its record. The status word and the restart count mirror kubectl's `printPod`.
 
-use k8s_openapi::api::core::v1::{self as core, ContainerStatus, PodSpec, PodStatus};
-use kube::{Api, Client, core::DeserializeGuard};
+use std::sync::Arc;
+
+use k8s_openapi::api::core::v1::{self as core, ContainerStatus, NodeSelector, PodSpec, PodStatus};
 use rollcall_model::{
-    access::Kind,
-    index::{Index, Table},
-    record::Pod,
+    placement::{Maker, Placement},
+    record::{Phase, Pod},
+    workload::{Template, WorkloadKind},
 };
+use serde_json::{Value, json};
 
 use super::{
-    feed::Feed,
-    records::{REVISION_HASH, count, meta, namespaced},
+    feed::feed,
+    records::{REVISION_HASH, count, meta, owner},
 };
 
 const DEFAULT_CONTAINER: &str = "kubectl.kubernetes.io/default-container";
+const MIRROR: &str = "kubernetes.io/config.mirror";
 
-pub struct Pods;
+feed!(Pods: namespaced core::Pod => pods: Pod, |object| Some(pod(object)));
 
-impl Feed for Pods {
-    type Object = core::Pod;
-    type Record = Pod;
-    const KIND: Kind = Kind::Pods;
-
-    fn api(client: Client, namespace: Option<&str>) -> Option<Api<DeserializeGuard<Self::Object>>> {
-        namespaced(client, namespace)
-    }
-
-    fn table(index: &mut Index) -> &mut Table<Pod> {
-        &mut index.pods
-    }
-
-    fn record(object: core::Pod) -> Option<Pod> {
-        let meta = meta(&object.metadata);
-        let (spec, status) = (object.spec.unwrap_or_default(), object.status.unwrap_or_default());
-        let mut labels = object.metadata.labels.unwrap_or_default();
-        let default_container = object.metadata.annotations.and_then(|mut all| all.remove(DEFAULT_CONTAINER));
-        let all = spec.containers.iter().chain(spec.init_containers.iter().flatten());
-        let mut containers: Vec<_> = all.map(|container| container.name.clone()).collect();
-        containers.sort_by_key(|name| Some(name) != default_container.as_ref());
-        let Summary { word, failing, message, restarts } = summary(&spec, &status, meta.deleting);
-        Some(Pod {
-            meta,
-            node: spec.node_name.clone().or_else(|| wanted_node(spec)).unwrap_or_default(),
-            revision_hash: labels.remove(REVISION_HASH),
-            template_generation: labels.remove("pod-template-generation"),
-            ready: holds(&status, "Ready"),
-            failing,
-            status: word,
-            message,
-            restarts,
-            containers,
-        })
+pub fn pod(object: core::Pod) -> Pod {
+    let (meta, owner) = (meta(&object.metadata), owner(&object.metadata));
+    let (mut spec, status) = (object.spec.unwrap_or_default(), object.status.unwrap_or_default());
+    let labels = object.metadata.labels.unwrap_or_default();
+    let mut annotations = object.metadata.annotations.unwrap_or_default();
+    let Summary { word, failing, message, restarts } = summary(&spec, &status, meta.deleting);
+    // Without what names their nodes, the pods of one workload can share a template.
+    let bound = spec.node_name.take().filter(|name| !name.is_empty());
+    let is_daemon = owner.as_ref().is_some_and(|owner| owner.kind == WorkloadKind::DaemonSet.name());
+    let node_affinity = spec.affinity.as_mut().filter(|_| is_daemon).and_then(|all| all.node_affinity.take());
+    let wanted = || wanted_node(node_affinity?.required_during_scheduling_ignored_during_execution?);
+    Pod {
+        bound: bound.is_some(),
+        node: bound.or_else(wanted).unwrap_or_default(),
+        phase: match status.phase.as_deref() {
+            Some("Succeeded" | "Failed") => Phase::Finished,
+            Some("Pending") | None => Phase::Pending,
+            Some(_) => Phase::Running,
+        },
+        owner,
+        mirror: annotations.contains_key(MIRROR),
+        has_empty_dir: spec.volumes.iter().flatten().any(|volume| volume.empty_dir.is_some()),
+        revision_hash: labels.get(REVISION_HASH).cloned(),
+        template_generation: labels.get("pod-template-generation").cloned(),
+        ready: holds(&status, "Ready"),
+        failing,
+        status: word,
+        message,
+        restarts,
+        default_container: annotations.remove(DEFAULT_CONTAINER),
+        template: Arc::new(template(json!(labels), spec, &meta.namespace)),
+        meta,
     }
 }
 
+fn template(labels: Value, mut spec: PodSpec, namespace: &str) -> Template {
+    // These are most of a pod, and no rule reads them.
+    for container in spec.containers.iter_mut().chain(spec.init_containers.iter_mut().flatten()) {
+        (container.env, container.volume_mounts, container.args, container.command) =
+            (None, None, None, None);
+    }
+    spec.volumes.iter_mut().for_each(|volumes| volumes.retain(|volume| volume.projected.is_none()));
+    let pod = json!({ "metadata": { "labels": labels }, "spec": spec });
+    Template::new(&pod["spec"], Placement::of(&pod, namespace, Maker::Nobody))
+}
+
 /// The DaemonSet controller names a pod's node in its required affinity.
-fn wanted_node(spec: PodSpec) -> Option<String> {
-    let terms = spec
-        .affinity?
-        .node_affinity?
-        .required_during_scheduling_ignored_during_execution?
-        .node_selector_terms;
-    let mut fields = terms.into_iter().filter_map(|term| term.match_fields).flatten();
+fn wanted_node(required: NodeSelector) -> Option<String> {
+    let mut fields = required.node_selector_terms.into_iter().filter_map(|term| term.match_fields).flatten();
     fields.find(|field| field.key == "metadata.name" && field.operator == "In")?.values?.pop()
 }
 

@@ -40,7 +40,7 @@ pub async fn resolve(
     if let Some(edit) = edit {
         mark_edit(&mut steps, edit)?;
     }
-    Ok(Resolved { steps, warnings: manifest.warnings })
+    Ok(Resolved { steps, warnings: manifest.warnings, fates: None })
 }
 
 async fn step(

@@ -6,19 +6,21 @@ mod blame;
 mod manifest;
 mod preview;
 mod resolve;
+mod shift;
 mod step;
 
 use std::time::Duration;
 
 use rollcall_model::{
     change::{Action, Applied, Change, Outcome},
+    drain::PodFate,
     problem::{Problem, Refusal},
 };
 
-pub use self::preview::plan;
+pub use self::{preview::plan, resolve::refusal};
 use self::{
     resolve::{Resolved, resolve},
-    step::{Mode, Step, pin},
+    step::{Mode, Step},
 };
 use crate::api::{Api, Failure};
 
@@ -27,10 +29,12 @@ const ATTEMPTS: usize = 10;
 const NEW_KIND_POLLS: usize = 40;
 
 pub async fn apply(api: &mut Api, change: &Change, reviewed_pin: &str) -> Result<Vec<Applied>, Refusal> {
-    let Resolved { steps, .. } = resolve(api, change).await?;
-    if pin(&steps) != reviewed_pin {
-        return Err(vec![Problem::PlanOutdated.into()]);
+    let resolved = resolve(api, change).await?;
+    if resolved.pin() != reviewed_pin {
+        return Err(refusal(Problem::PlanOutdated));
     }
+    let Resolved { steps, fates, .. } = resolved;
+    PodFate::check_consent(&fates.unwrap_or_default()).map_err(refusal)?;
     let mut results: Vec<Applied> = Vec::new();
     for mut step in steps {
         let mut action = step.action(None);

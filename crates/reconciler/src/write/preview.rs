@@ -3,9 +3,11 @@
 use http::Method;
 use rollcall_model::{
     advice,
-    change::{Action, Change, Impact, ObjectPlan, Plan, Propagation},
+    change::{Action, Change, ObjectPlan, Plan},
     diff,
     document::{ObjectId, set_metadata},
+    drain,
+    forecast::Shifts,
     kubectl,
     problem::{Finding, Refusal, Warning},
 };
@@ -13,13 +15,18 @@ use serde_json::Value;
 
 use super::{
     resolve::{Resolved, ends_planning, resolve},
-    step::{Intent, Mode, Step, pin},
+    shift,
+    step::{Intent, Mode, Step},
 };
-use crate::api::{Api, Failure};
+use crate::api::Api;
 
-pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<Plan, Refusal> {
-    let Resolved { mut steps, warnings } = resolve(api, change).await?;
-    let mut plan = Plan { objects: Vec::new(), warnings, commands: Vec::new(), pin: pin(&steps) };
+/// The plan lacks its forecast, which is made from the shifts.
+pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan, Shifts), Refusal> {
+    let resolved = resolve(api, change).await?;
+    let (pin, Resolved { mut steps, warnings, fates }) = (resolved.pin(), resolved);
+    let drain = fates.map(drain::Preview::of);
+    let mut plan = Plan { objects: Vec::new(), forecast: None, drain, warnings, commands: Vec::new(), pin };
+    let mut shifts = Shifts::default();
     let mut refusal = Vec::new();
     let mut new_namespaces = Vec::new();
     for step in &mut steps {
@@ -41,16 +48,11 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<Plan,
             },
         };
         let action = step.action(Some(&stored));
-        let (diff, impact) = match (&step.intent, &step.live) {
-            (Intent::Delete(propagation), Some(live)) => {
-                (Vec::new(), deletion_impact(api, live, *propagation).await)
-            }
-            (_, live) => (
-                diff::between(live.as_ref(), &stored),
-                live.as_ref().and_then(|live| Impact::of_update(live, &stored)),
-            ),
-        };
+        let diff =
+            if action == Action::Delete { Vec::new() } else { diff::between(step.live.as_ref(), &stored) };
+        let mut impact = None;
         if action != Action::Unchanged {
+            impact = shift::note(step, &stored, &mut shifts);
             plan.commands.extend(command(context, step));
             let manager = step.live.as_ref().and_then(advice::manager);
             plan.warnings.extend(manager.map(|warning| Finding { place: None, ..step.finding("", warning) }));
@@ -64,7 +66,11 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<Plan,
             stored,
         });
     }
-    if refusal.is_empty() { Ok(plan) } else { Err(refusal) }
+    if let Change::Drain { targets, options } = change {
+        let nodes: Vec<_> = targets.iter().map(|target| target.id.name.as_str()).collect();
+        (plan.commands, shifts) = (vec![kubectl::drain(context, &nodes, options)], Shifts::default());
+    }
+    if refusal.is_empty() { Ok((plan, shifts)) } else { Err(refusal) }
 }
 
 fn refused(step: &Step, refusal: Refusal) -> ObjectPlan {
@@ -145,41 +151,16 @@ fn pass_on(step: &Step, details: Vec<String>, warnings: &mut Vec<Finding<Warning
     }
 }
 
-async fn deletion_impact(api: &Api, live: &Value, propagation: Propagation) -> Option<Impact> {
-    if !ObjectId::of(live).is_daemon_set() {
-        return None;
-    }
-    // For a caller who cannot list pods, the controller's count of nodes that have one is the next best thing.
-    let pods = owned_pods(api, live).await.unwrap_or_else(|_| Impact::nodes_with_pod(live));
-    Some(if propagation == Propagation::Orphan {
-        Impact::OrphansPods { pods }
-    } else {
-        Impact::DeletesPods { pods }
-    })
-}
-
-async fn owned_pods(api: &Api, daemon_set: &Value) -> Result<u64, Failure> {
-    use k8s_openapi::api::core::v1::Pod;
-    let metadata = &daemon_set["metadata"];
-    let pods = kube::Api::<Pod>::namespaced(
-        api.client().clone(),
-        metadata["namespace"].as_str().unwrap_or_default(),
-    );
-    let selector = serde_json::from_value(daemon_set["spec"]["selector"].clone()).unwrap_or_default();
-    let matching = kube::api::ListParams::default().labels(&crate::cache::requirements(selector).join(","));
-    let listed = crate::api::within(crate::api::DEADLINE, pods.list_metadata(&matching)).await?;
-    let owners = listed.iter().filter_map(|pod| pod.metadata.owner_references.as_ref()).flatten();
-    Ok(owners.filter(|owner| metadata["uid"] == owner.uid).count() as u64)
-}
-
 fn command(context: &str, step: &Step) -> Option<String> {
     Some(match &step.intent {
-        Intent::Apply { file } => kubectl::apply(context, file),
+        Intent::Apply { file } | Intent::Create(file) => kubectl::apply(context, file),
         Intent::Edit { opened, .. } => {
             kubectl::patch(context, step.live.as_ref().unwrap_or(opened), &step.body())
         }
         Intent::Delete(propagation) => kubectl::delete(context, &step.id, *propagation),
         Intent::Relabel(edit) => kubectl::relabel(context, &step.id, edit),
+        Intent::Taint(edit) => kubectl::taint(context, step.live.as_ref()?, edit),
+        Intent::Cordon(cordoned) => kubectl::cordon(context, &step.id, *cordoned),
         Intent::Refused(_) => return None,
     })
 }

@@ -1,26 +1,40 @@
 //! From a change to its steps.
 
 use rollcall_model::{
-    change::{Change, Target},
+    change::{Change, Propagation, Target},
     document::{ObjectId, authored},
+    drain::PodFate,
     problem::{Finding, Problem, Refusal, Warning},
-    relabel::{MAX_TARGETS, Relabel},
+    relabel::MAX_TARGETS,
     template,
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{
     manifest,
     step::{Intent, Step},
 };
-use crate::{api::Api, read};
+use crate::{api::Api, drain, join, read, sha256};
 
 pub struct Resolved {
     pub steps: Vec<Step>,
     pub warnings: Vec<Finding<Warning>>,
+    /// Of a drain's pods.
+    pub fates: Option<Vec<PodFate>>,
+}
+
+impl Resolved {
+    /// Two resolutions of a change have the same pin if they change the same fields of the same objects, from the
+    /// same values to the same values. Status and other people's edits elsewhere do not enter into it. Consent to
+    /// lose pods is for those that were shown.
+    pub fn pin(&self) -> String {
+        let lost = self.fates.iter().flatten().filter(|pod| !pod.losses.is_empty()).map(|pod| json!(pod.uid));
+        sha256(self.steps.iter().map(Step::footprint).chain(lost).collect::<Value>().to_string())
+    }
 }
 
 pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal> {
+    let (mut warnings, mut fates) = (Vec::new(), None);
     let one = |step| vec![step];
     let steps = match change {
         Change::Manifest { text, namespace, edit } => {
@@ -29,11 +43,39 @@ pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal
         Change::Delete { target, propagation } => {
             existing(api, target, |_| Intent::Delete(*propagation)).await.map(one)
         }
-        Change::Relabel { targets, edit } => relabelling(api, targets, edit).await,
+        Change::Relabel { targets, edit } => each(api, targets, |_| Intent::Relabel(edit.clone())).await,
+        Change::Taint { targets, edit } => {
+            edit.check().map_err(refusal)?;
+            let intent = |node: &Value| {
+                edit.check_on(node).map_or_else(Intent::Refused, |()| Intent::Taint(edit.clone()))
+            };
+            each_node(api, targets, intent).await
+        }
+        Change::Cordon { targets, cordoned } => each_node(api, targets, |_| Intent::Cordon(*cordoned)).await,
+        Change::Drain { targets, options } => {
+            let steps = each_node(api, targets, |_| Intent::Cordon(true)).await.map_err(refusal)?;
+            let nodes = targets.iter().map(|target| target.id.name.as_str());
+            fates = Some(drain::fates(api, nodes.collect(), options, &mut warnings).await.map_err(refusal)?);
+            Ok(steps)
+        }
+        Change::DeleteNodes { targets } => {
+            each_node(api, targets, |_| Intent::Delete(Propagation::Background)).await
+        }
+        Change::Fix { target, fix } => {
+            existing(api, target, editing(|object| fix.applied_to(object))).await.map(one)
+        }
+        Change::CreateToken { token, expires, description } => {
+            let secret = join::secret(token, *expires, description).map_err(refusal)?;
+            creation(api, ObjectId::of(&secret), Intent::Create(secret)).await.map(one)
+        }
         Change::SaveTemplate { title, text } => new_template(api, title, text).await.map(one),
         Change::RenameTemplate { template, title } => renaming(api, template, title).await.map(one),
     };
-    Ok(Resolved { steps: steps.map_err(|problem| vec![problem.into()])?, warnings: Vec::new() })
+    Ok(Resolved { steps: steps.map_err(refusal)?, warnings, fates })
+}
+
+pub fn refusal(problem: Problem) -> Refusal {
+    vec![problem.into()]
 }
 
 /// These are no fault of the text, and every further object would meet them too.
@@ -61,13 +103,18 @@ async fn existing(
     Ok(step)
 }
 
-async fn relabelling(api: &mut Api, targets: &[Target], edit: &Relabel) -> Result<Vec<Step>, Problem> {
+/// A target that cannot be had gets a step that is refused.
+async fn each(
+    api: &mut Api,
+    targets: &[Target],
+    intent: impl Fn(&Value) -> Intent,
+) -> Result<Vec<Step>, Problem> {
     if targets.len() > MAX_TARGETS {
         return Err(Problem::TooManyTargets { limit: MAX_TARGETS });
     }
     let mut steps = Vec::new();
     for target in targets {
-        steps.push(match existing(api, target, |_| Intent::Relabel(edit.clone())).await {
+        steps.push(match existing(api, target, &intent).await {
             Err(problem) if ends_planning(&problem) => return Err(problem),
             Err(problem) => {
                 Step::new(target.id.clone(), api.resource(&target.id).await?, Intent::Refused(problem), None)
@@ -78,20 +125,37 @@ async fn relabelling(api: &mut Api, targets: &[Target], edit: &Relabel) -> Resul
     Ok(steps)
 }
 
+async fn each_node(
+    api: &mut Api,
+    targets: &[Target],
+    intent: impl Fn(&Value) -> Intent,
+) -> Result<Vec<Step>, Problem> {
+    match targets.iter().all(|target| target.id.is_node()) {
+        true => each(api, targets, intent).await,
+        false => Err(Problem::NotFound),
+    }
+}
+
+fn editing(edit: impl FnOnce(&Value) -> Value) -> impl FnOnce(&Value) -> Intent {
+    |live| {
+        let opened = authored(live);
+        Intent::Edit { edited: edit(&opened), opened }
+    }
+}
+
+async fn creation(api: &mut Api, id: ObjectId, intent: Intent) -> Result<Step, Problem> {
+    Ok(Step::new(id.clone(), api.resource(&id).await?, intent, None))
+}
+
 async fn new_template(api: &mut Api, title: &str, text: &str) -> Result<Step, Problem> {
     rollcall_model::manifest::check_size(text.len()).map_err(|finding| finding.what)?;
     let others = read::templates(api).await?;
     template::check_title(title, others.iter())?;
     let file = template::config_map(api.client().default_namespace(), title, text, &others);
-    let id = ObjectId::of(&file);
-    Ok(Step::new(id.clone(), api.resource(&id).await?, Intent::Apply { file }, None))
+    creation(api, ObjectId::of(&file), Intent::Apply { file }).await
 }
 
 async fn renaming(api: &mut Api, target: &Target, title: &str) -> Result<Step, Problem> {
     template::check_title(title, read::templates(api).await?.iter().filter(|other| other.target != *target))?;
-    let retitle = |live: &Value| Intent::Edit {
-        opened: authored(live),
-        edited: template::retitled(&authored(live), title),
-    };
-    existing(api, target, retitle).await
+    existing(api, target, editing(|object| template::retitled(object, title))).await
 }

@@ -3,16 +3,18 @@
 use http::Method;
 use rollcall_model::{
     change::{Action, Propagation},
-    document::{self, FieldChange, ObjectId, authored},
+    document::{self, FieldChange, ObjectId, authored, pointer},
     manifest::Document,
     problem::{Finding, Problem, Refusal},
     relabel::Relabel,
+    taint::TaintEdit,
 };
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::{ATTEMPTS, blame};
 use crate::api::{Answer, Api, Failure, Resource};
+
+const UNSCHEDULABLE: &str = "/spec/unschedulable";
 
 pub struct Step {
     pub id: ObjectId,
@@ -34,7 +36,11 @@ pub enum Intent {
         opened: Value,
         edited: Value,
     },
+    /// Unlike an apply, it leaves no copy of the object in an annotation.
+    Create(Value),
     Relabel(Relabel),
+    Taint(TaintEdit),
+    Cordon(bool),
     Delete(Propagation),
     /// It is known to fail, in a change whose other steps go ahead.
     Refused(Problem),
@@ -44,13 +50,6 @@ pub enum Intent {
 pub enum Mode {
     DryRun,
     Store,
-}
-
-/// Two resolutions of a change have the same pin if they change the same fields of the same objects, from the
-/// same values to the same values. Status and other people's edits elsewhere do not enter into it.
-pub fn pin(steps: &[Step]) -> String {
-    let footprints: Value = steps.iter().map(Step::footprint).collect();
-    Sha256::digest(footprints.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Step {
@@ -69,7 +68,19 @@ impl Step {
                 document::with_bookkeeping(document::merge(opened, edited, &authored(live)).0, live)
             }
             (Intent::Relabel(edit), Some(live)) => edit.applied_to(live),
-            (Intent::Relabel(_) | Intent::Refused(_), _) => Value::Null,
+            (Intent::Taint(edit), Some(live)) => edit.applied_to(live),
+            (Intent::Cordon(cordoned), Some(live)) => {
+                let mut node = live.clone();
+                match cordoned {
+                    true => pointer::set(&mut node, UNSCHEDULABLE, true.into()),
+                    false => pointer::remove(&mut node, UNSCHEDULABLE),
+                }
+                node
+            }
+            (Intent::Create(object), _) => object.clone(),
+            (Intent::Relabel(_) | Intent::Taint(_) | Intent::Cordon(_) | Intent::Refused(_), _) => {
+                Value::Null
+            }
             (Intent::Delete(propagation), _) => {
                 json!({ "propagationPolicy": propagation, "preconditions": { "uid": self.uid() } })
             }
@@ -103,9 +114,12 @@ impl Step {
         self.live.as_ref()?["metadata"]["uid"].as_str()
     }
 
-    fn footprint(&self) -> Value {
+    pub fn footprint(&self) -> Value {
         match (&self.intent, &self.live) {
-            (Intent::Delete(_), _) | (_, None) => json!([self.id, self.body()]),
+            (Intent::Delete(_) | Intent::Create(_), _) | (_, None) => json!([self.id, self.body()]),
+            // The list is one field, but a taint that somebody else adds or removes is no conflict.
+            (Intent::Taint(edit), Some(live)) => json!([self.uid(), edit, edit.displaced(live)]),
+            (Intent::Cordon(cordoned), _) => json!([self.uid(), cordoned]),
             (_, Some(live)) => {
                 json!([self.uid(), document::changes(&authored(live), &authored(&self.body()))])
             }
@@ -141,8 +155,10 @@ impl Step {
                 return api.send(Method::DELETE, &self.resource.object(&self.id), Some(&body)).await;
             }
             (Intent::Refused(problem), _) => return Err(Failure::Other(problem.clone())),
-            (Intent::Relabel(_), None) => return Err(Failure::Other(Problem::NotFound)),
-            (_, None) => (Method::POST, self.resource.collection(&self.id)),
+            (Intent::Relabel(_) | Intent::Taint(_) | Intent::Cordon(_), None) => {
+                return Err(Failure::Other(Problem::NotFound));
+            }
+            (Intent::Create(_), _) | (_, None) => (Method::POST, self.resource.collection(&self.id)),
             (_, Some(_)) => (Method::PUT, self.resource.object(&self.id)),
         };
         let dry_run = if mode == Mode::DryRun { "&dryRun=All" } else { "" };

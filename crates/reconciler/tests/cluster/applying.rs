@@ -201,7 +201,7 @@ fn each_way_to_delete_does_what_its_plan_says() {
             let uid =
                 scope.get(&format!("daemonset/{name}")).await["metadata"]["uid"].as_str().unwrap().to_owned();
             let delete = |uid: &str| Change::Delete {
-                target: Target { id: ObjectId::daemon_set(scope.namespace, name), uid: uid.into() },
+                target: Target { id: scope.id(name), uid: uid.into() },
                 propagation,
             };
             assert_eq!(

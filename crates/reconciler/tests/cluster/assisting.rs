@@ -1,11 +1,10 @@
 //! Errors, completions and suggestions, from the cluster's own schemas and objects.
 
 use rollcall_model::{
-    placement::Placement,
     schema::Cursor,
     suggest::{Listed, NodeFact, Query, Source},
     template::BUILT_IN,
-    view::{Topic, nodes::Reach},
+    view::{Topic, reach::Reach},
 };
 use rollcall_reconciler::Caller;
 
@@ -101,7 +100,13 @@ fn pickers_offer_what_the_cluster_has() {
                 Query { source, namespace: scope.namespace.into(), about: about.into(), typed: typed.into() };
             scope.cluster.suggest(&Caller::Local, &query).await.map(|found| found.items.join(" "))
         };
-        until::<Reach>(scope.cluster, Topic::Reach(Placement::default()), Result::is_ok).await.unwrap();
+        until::<Reach>(
+            scope.cluster,
+            Topic::Reach { placement: Box::default(), edited: None },
+            Result::is_ok,
+        )
+        .await
+        .unwrap();
         for (source, about, typed, wanted) in [
             (Source::Names(Listed::ConfigMaps), "", "SET", "settings"),
             (Source::Names(Listed::Secrets), "", "", "login pull"),

@@ -6,11 +6,11 @@ use rollcall_model::{
     draft::{Draft, PullSecret},
     form::{Action, Form, Format, Slot},
     manifest::to_yaml,
-    placement::Placement,
     problem::Warning,
     quantity::Quantity,
     template::copy_of,
-    view::{Topic, nodes::Reach},
+    view::{Topic, reach::Reach},
+    workload::WorkloadKind,
 };
 use rollcall_reconciler::Caller;
 use serde_json::{Value, json};
@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use crate::support::{PATIENCE, Scope, corpus, daemon_set, in_namespace, until};
 
 fn object(text: &str) -> Value {
-    Draft::open(text, None).unwrap().daemon_set().clone()
+    Draft::open(text, None).unwrap().workload().clone()
 }
 
 fn slot(form: &Form, key: &str) -> Slot {
@@ -27,11 +27,11 @@ fn slot(form: &Form, key: &str) -> Slot {
 
 /// Opens a DaemonSet in the form, and makes a change of what is typed there.
 async fn edited(scope: &Scope, name: &str, typed: &[(&str, &str)]) -> Change {
-    let edit: Edit = scope.cluster.open(&Caller::Local, &scope.name(name)).await.unwrap();
-    let mut draft = Draft::open(&edit.yaml, Some(name)).unwrap();
-    let mut form = Form::of_daemon_set(draft.daemon_set().clone(), true);
+    let edit: Edit = scope.cluster.open(&Caller::Local, &scope.id(name)).await.unwrap();
+    let mut draft = Draft::open(&edit.yaml, Some(&scope.id(name))).unwrap();
+    let mut form = Form::of_workload(draft.workload().clone(), true);
     typed.iter().for_each(|(key, text)| form.edit(&slot(&form, key), Action::Type((*text).into())));
-    draft.set_daemon_set(form.document);
+    draft.set_workload(form.document);
     Change::Manifest { text: draft.text(), namespace: Namespace::OfContext, edit: Some(edit) }
 }
 
@@ -105,7 +105,7 @@ fn the_api_servers_errors_land_on_their_control() {
             (plain("").replace("labels: {app: agent}", "labels: {app: other}"), "pod-labels"),
             (plain("").replace("name: agent", "name: agent\n  namespace: missing"), "namespace"),
         ] {
-            let form = Form::of_daemon_set(object(&text), false);
+            let form = Form::of_workload(object(&text), false);
             let refusal = scope.plan(&scope.change(&text)).await.unwrap_err();
             assert_eq!(form.blame(&refusal[0]).map(|note| note.slot.field.key), Some(wanted), "{refusal:?}");
         }
@@ -197,10 +197,11 @@ fn the_node_count_equals_the_controllers() {
             let text = daemon_set(&format!("agent-{index}"), "agent:1", "") + "      " + pod;
             scope.kubectl("create -f -", &text).await;
             scope.kubectl(&format!("wait daemonset/agent-{index} --for=jsonpath={{.status.observedGeneration}}=1 --timeout={PATIENCE:?}"), "").await;
-            let topic = Topic::Reach(Placement::of(&object(&text)["spec"]["template"]["spec"]).unwrap());
+            let placement = WorkloadKind::DaemonSet.placement(&object(&text), scope.namespace).into();
+            let topic = Topic::Reach { placement, edited: None };
             let reach = until::<Reach>(scope.cluster, topic, Result::is_ok).await.unwrap();
             assert_eq!(
-                json!(reach.matching),
+                json!(reach.eligibility.matching),
                 scope.get(&format!("daemonset/agent-{index}")).await["status"]["desiredNumberScheduled"],
                 "{pod}"
             );

@@ -13,7 +13,7 @@ const IMAGE: &str = "/spec/template/spec/containers/0/image";
 
 async fn opened(scope: &Scope) -> Edit {
     scope.roll_out("agent").await;
-    scope.cluster.open(&Caller::Local, &scope.name("agent")).await.unwrap()
+    scope.cluster.open(&Caller::Local, &scope.id("agent")).await.unwrap()
 }
 
 fn edited(edit: &Edit, from: &str, to: &str) -> Change {

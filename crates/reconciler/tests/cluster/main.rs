@@ -1,11 +1,16 @@
-//! The reconciler against a real control plane, with kubectl as the oracle. All tests share one sandbox, and
-//! each has a namespace of its own.
+//! The reconciler against a real control plane, with kubectl as the oracle. Most tests share one sandbox,
+//! each in a namespace of its own. Those that change nodes take turns on a second.
 #![cfg(test)]
 
 mod applying;
 mod assisting;
 mod authoring;
+mod differential;
+mod draining;
 mod editing;
+mod explaining;
+mod forecasting;
+mod joining;
 mod logs;
 mod reading;
 mod refusals;
@@ -13,5 +18,6 @@ mod relabelling;
 #[path = "../../../model/tests/support/mod.rs"]
 mod shared;
 mod support;
+mod tainting;
 mod templates;
 mod views;

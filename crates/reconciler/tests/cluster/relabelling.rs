@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::support::{Scope, WORKERS, daemon_set, in_namespace};
 
 async fn survey(scope: &Scope, names: &[&str]) -> Survey {
-    let names: Vec<_> = names.iter().map(|name| scope.name(name)).collect();
+    let names: Vec<_> = names.iter().map(|name| scope.id(name)).collect();
     scope.cluster.survey(&Caller::Local, &names).await.unwrap()
 }
 

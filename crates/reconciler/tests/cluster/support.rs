@@ -1,15 +1,20 @@
 use std::{sync::LazyLock, time::Duration};
 
 use rollcall_model::{
-    change::{Applied, Change, Namespace, Plan},
+    change::{Applied, Change, Namespace, Plan, Target},
+    document::ObjectId,
     problem::{Problem, Refusal},
-    view::{Name, Topic},
+    view::{Name, Topic, pods},
+    workload::WorkloadKind,
 };
 use rollcall_reconciler::{Caller, Cluster};
 use rollcall_sandbox::{Options, Sandbox};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
-use tokio::{runtime::Runtime, sync::OnceCell};
+use serde_json::{Value, json};
+use tokio::{
+    runtime::Runtime,
+    sync::{Mutex, OnceCell},
+};
 
 pub use crate::shared::corpus;
 
@@ -18,7 +23,11 @@ pub const PATIENCE: Duration = Duration::from_secs(90);
 
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
 static SHARED: OnceCell<(Sandbox, Cluster)> = OnceCell::const_new();
+static EXCLUSIVE: OnceCell<(Sandbox, Cluster)> = OnceCell::const_new();
+/// It holds the namespace of the last test that had it.
+static TURN: Mutex<&str> = Mutex::const_new("default");
 
+#[derive(Clone, Copy)]
 pub struct Scope {
     pub sandbox: &'static Sandbox,
     pub cluster: &'static Cluster,
@@ -29,10 +38,43 @@ pub fn in_namespace(namespace: &'static str, test: impl AsyncFnOnce(Scope)) {
     RUNTIME.block_on(async {
         let (sandbox, cluster) = SHARED.get_or_init(start).await;
         let scope = Scope { sandbox, cluster, namespace };
-        scope.kubectl(&format!("create namespace {namespace}"), "").await;
-        scope.kubectl(&format!("wait --for=create serviceaccount/default --timeout={PATIENCE:?}"), "").await;
+        scope.create_namespace().await;
         test(scope).await;
     });
+}
+
+/// For a test that changes nodes. It finds the workers without pods, taints or cordons.
+pub fn with_nodes(namespace: &'static str, test: impl AsyncFnOnce(Scope)) {
+    RUNTIME.block_on(async {
+        let (mut turn, (sandbox, cluster)) = (TURN.lock().await, EXCLUSIVE.get_or_init(start).await);
+        let scope = Scope { sandbox, cluster, namespace };
+        let last = Scope { namespace: std::mem::replace(&mut turn, namespace), ..scope };
+        let delete = "delete daemonsets,deployments,replicasets,statefulsets,pods --all --wait=false";
+        eventually("the last test's pods to go", async || (!last.kubectl(delete, "").await.contains("deleted")).then_some(())).await;
+        scope.kubectl(r#"patch node worker-1 worker-2 worker-3 --type=merge -p {"spec":{"taints":null,"unschedulable":null}}"#, "").await;
+        scope.create_namespace().await;
+        scope.until_cached().await;
+        test(scope).await;
+    });
+}
+
+pub fn on_new_cluster(test: impl AsyncFnOnce(Scope)) {
+    RUNTIME.block_on(async {
+        let (sandbox, cluster) = Box::leak(Box::new(start().await));
+        test(Scope { sandbox, cluster, namespace: "default" }).await;
+    });
+}
+
+/// Asks until there is an answer.
+pub async fn eventually<T>(what: &str, ask: impl AsyncFn() -> Option<T>) -> T {
+    let deadline = tokio::time::Instant::now() + PATIENCE;
+    loop {
+        if let Some(answer) = ask().await {
+            return answer;
+        }
+        assert!(tokio::time::Instant::now() < deadline, "gave up waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
 }
 
 async fn start() -> (Sandbox, Cluster) {
@@ -69,6 +111,27 @@ spec:
     )
 }
 
+/// A pod or a workload of any kind, with one container. `spec` is merged into the pod's.
+pub fn workload(kind: &str, name: &str, spec: Value) -> Value {
+    let labels = json!({ "app": name });
+    let mut pod = json!({ "metadata": { "labels": labels }, "spec": { "containers": [{ "name": "main", "image": "agent:1" }] } });
+    json_patch::merge(&mut pod["spec"], &spec);
+    match kind {
+        "Pod" => {
+            json!({ "apiVersion": "v1", "kind": kind, "metadata": { "name": name, "labels": labels }, "spec": pod["spec"] })
+        }
+        _ => {
+            json!({ "apiVersion": "apps/v1", "kind": kind, "metadata": { "name": name }, "spec": { "selector": { "matchLabels": labels }, "template": pod } })
+        }
+    }
+}
+
+/// A pod spec whose container has these further fields.
+pub fn container(mut fields: Value) -> Value {
+    json_patch::merge(&mut fields, &json!({ "name": "main", "image": "agent:1" }));
+    json!({ "containers": [fields] })
+}
+
 /// The objects in kubectl's `-o json`, which prints either a List or one after the other.
 pub fn objects(output: &[u8]) -> Vec<Value> {
     let values = serde_json::Deserializer::from_slice(output).into_iter::<Value>().map(Result::unwrap);
@@ -99,6 +162,83 @@ pub fn lines_and_problems(refusal: Refusal) -> Vec<(usize, Problem)> {
 }
 
 impl Scope {
+    pub async fn create_namespace(&self) {
+        self.kubectl(&format!("create namespace {}", self.namespace), "").await;
+        self.kubectl(&format!("wait --for=create serviceaccount/default --timeout={PATIENCE:?}"), "").await;
+    }
+
+    /// Waits until the cache has the cluster's nodes and pods. Only for a cluster that no other test is changing.
+    pub async fn until_cached(&self) {
+        let is_cached = async || {
+            let is_same = |object: &Value| {
+                let Target { id, uid } = Target::of(object);
+                let Some(namespace) = id.namespace else {
+                    let cached = self.cluster.view(&Caller::Local, &Topic::Node(id.name));
+                    return cached["Ok"]["resource_version"] == object["metadata"]["resourceVersion"];
+                };
+                let cached =
+                    self.cluster.view(&Caller::Local, &Topic::Pod(Name { namespace, name: id.name }));
+                cached["Ok"]["uid"] == uid
+                    && cached["Ok"]["row"]["node"] == object["spec"]["nodeName"].as_str().unwrap_or("")
+            };
+            let all = objects(self.kubectl("get nodes,pods --all-namespaces -o json", "").await.as_bytes());
+            let every_pod = Topic::PodList {
+                scope: pods::Scope::All { namespace: None, bare: false },
+                search: String::new(),
+                page: 1,
+            };
+            let count = self.cluster.view(&Caller::Local, &every_pod)["Ok"]["page"]["total"].take();
+            (all.iter().all(is_same) && count == all.iter().filter(|object| object["kind"] == "Pod").count())
+                .then_some(())
+        };
+        eventually("the cache", is_cached).await;
+    }
+
+    pub async fn node(&self, name: &str) -> Target {
+        Target::of(&self.get(&format!("node/{name}")).await)
+    }
+
+    /// Creates objects, and waits for those that `ready` names, as `kubectl wait` takes them.
+    pub async fn create(&self, objects: &[Value], ready: &str) {
+        self.kubectl("apply -f -", &objects.iter().map(Value::to_string).collect::<String>()).await;
+        for object in ready.split_whitespace() {
+            match object.starts_with("pod/") {
+                true => {
+                    self.kubectl(&format!("wait --for=condition=Ready {object} --timeout={PATIENCE:?}"), "")
+                        .await
+                }
+                false => self.kubectl(&format!("rollout status {object} --timeout={PATIENCE:?}"), "").await,
+            };
+        }
+        self.until_cached().await;
+    }
+
+    /// The cluster for a user who has only these rules, cluster-wide.
+    pub async fn as_user(&self, rules: &str) -> Cluster {
+        let name = self.namespace;
+        self.kubectl(&format!("create clusterrole {name} {rules}"), "").await;
+        self.kubectl(
+            &format!("create clusterrolebinding {name} --clusterrole={name} --serviceaccount={name}:default"),
+            "",
+        )
+        .await;
+        self.as_service_account().await
+    }
+
+    /// The cluster for the namespace's default service account.
+    pub async fn as_service_account(&self) -> Cluster {
+        let mut config: Value =
+            serde_json::from_slice(&std::fs::read(self.sandbox.kubeconfig()).unwrap()).unwrap();
+        config["users"][0]["user"]["token"] = self.kubectl("create token default", "").await.trim().into();
+        let path = self.sandbox.kubeconfig().with_file_name(self.namespace);
+        std::fs::write(&path, config.to_string()).unwrap();
+        Cluster::connect(Some(&path), None).await.unwrap()
+    }
+
+    pub fn id(&self, daemon_set: &str) -> ObjectId {
+        WorkloadKind::DaemonSet.id(&self.name(daemon_set))
+    }
+
     pub async fn kubectl(&self, line: &str, input: &str) -> String {
         let arguments: Vec<_> = ["-n", self.namespace].into_iter().chain(line.split(' ')).collect();
         let output = self.sandbox.kubectl(&arguments, input.as_bytes()).await.unwrap();

@@ -5,13 +5,13 @@ use rollcall_model::{
     problem::Problem,
     view::{
         Page, Topic,
-        detail::PodDetail,
         fleet::{self, Grid},
+        grouping,
         list::{self, List},
+        pods,
         state::NodeState,
     },
 };
-use rollcall_reconciler::Cluster;
 use serde_json::{Value, json};
 
 use crate::support::{WORKERS, daemon_set, in_namespace, until};
@@ -35,7 +35,7 @@ fn selectors_select_what_kubectl_selects() {
             scope.kubectl("apply -f -", &(text + "      nodeSelector: {hardware: none}")).await;
         }
         let topic = |selector: &str| {
-            Topic::DaemonSets(list::Query {
+            Topic::Workloads(list::Query {
                 namespace: Some("selectors".into()),
                 selector: selector.into(),
                 ..list::Query::default()
@@ -114,7 +114,7 @@ fn a_pods_status_and_restarts_are_kubectls() {
                 .await;
             let row = scope.kubectl(&format!("get pod p{index} --no-headers"), "").await;
             let expected: Vec<_> = row.split_whitespace().skip(2).take(2).collect();
-            let matches = |pod: &PodDetail| {
+            let matches = |pods::Detail { row: pod, .. }: &pods::Detail| {
                 [&pod.status, &pod.restarts.to_string()] == *expected && pod.failing == failing
             };
             until(scope.cluster, Topic::Pod(scope.name(&format!("p{index}"))), |pod| {
@@ -166,16 +166,11 @@ fn a_user_with_rights_in_one_namespace_can_work_there() {
         scope.roll_out("agent").await;
         scope.kubectl("create role reader --verb=get,list,watch --resource=daemonsets,pods", "").await;
         scope.kubectl("create rolebinding reader --role=reader --serviceaccount=team-a:default", "").await;
-        let mut config: Value =
-            serde_json::from_slice(&std::fs::read(scope.sandbox.kubeconfig()).unwrap()).unwrap();
-        config["users"][0]["user"]["token"] = scope.kubectl("create token default", "").await.trim().into();
-        let path = scope.sandbox.kubeconfig().with_file_name("team-a");
-        std::fs::write(&path, config.to_string()).unwrap();
-        let cluster = Cluster::connect(Some(&path), None).await.unwrap();
+        let cluster = scope.as_service_account().await;
         let watching = tokio::spawn(cluster.watch());
 
         let list = |namespace: &str| {
-            Topic::DaemonSets(list::Query { namespace: Some(namespace.into()), ..list::Query::default() })
+            Topic::Workloads(list::Query { namespace: Some(namespace.into()), ..list::Query::default() })
         };
         assert!(
             until(&cluster, list("team-a"), |list| names(list) == Some(vec!["agent".into()]))
@@ -190,7 +185,7 @@ fn a_user_with_rights_in_one_namespace_can_work_there() {
         .await
         .unwrap();
 
-        let topic = Topic::Grid { of: scope.name("agent"), label: fleet::ZONE_LABEL.into() };
+        let topic = Topic::Grid { of: scope.name("agent"), label: grouping::ZONE_LABEL.into() };
         let grid: Grid = until(&cluster, topic, Result::is_ok).await.unwrap();
         assert_eq!(
             (grid.left_out, grid.groups[0].cells.len()),

@@ -1,14 +1,10 @@
-//! A DaemonSet's YAML, to read.
+//! An object's YAML, to read.
 
 use leptos::{prelude::*, task::spawn_local};
-use rollcall_model::{
-    problem::Problem,
-    view::{Name, detail::Detail},
-};
+use rollcall_model::{document::ObjectId, problem::Problem};
 
 use crate::{
     i18n::t,
-    live::Live,
     pages::{change, cluster::use_is_stale, remote::flatten, route::use_cluster},
     ui::{
         button::{CopyButton, DownloadButton},
@@ -17,14 +13,13 @@ use crate::{
     },
 };
 
+/// The text is read again when `version` moves, one request at a time.
 #[component]
-pub fn YamlTab(name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoView {
+pub fn YamlTab(id: ObjectId, version: Signal<Option<String>>) -> impl IntoView {
+    let name = Signal::stored(id.name.clone());
     let (cluster, is_stale) = (use_cluster(), use_is_stale());
     let (yaml, problem) = (RwSignal::new(String::new()), RwSignal::new(Some(Problem::Loading)));
-    // Only the cache's summary is live. The text is read again when that moves, one request at a time.
-    let wanted = Memo::new(move |_| {
-        (detail.read(|detail| detail.daemon_set.resource_version.clone()), is_stale.get())
-    });
+    let wanted = Memo::new(move |_| (version.get(), is_stale.get()));
     let (fetched, busy) = (StoredValue::new(None), RwSignal::new(false));
     Effect::new(move || {
         if busy.get() || fetched.get_value() == Some(wanted.get()) {
@@ -32,7 +27,7 @@ pub fn YamlTab(name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoView {
         }
         busy.set(true);
         fetched.set_value(Some(wanted.get()));
-        let opening = change::open(cluster.clone(), name.get_value());
+        let opening = change::open(cluster.clone(), id.clone());
         spawn_local(async move {
             let opened = flatten(opening.await);
             if busy.try_set(false).is_some() {
@@ -53,7 +48,7 @@ pub fn YamlTab(name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoView {
             <div class="card-heading">
                 <p class="mr-auto text-muted">{t!("yaml-note")}</p>
                 <CopyButton label=t!("copy-yaml") text=yaml />
-                <DownloadButton name=Signal::derive(move || name.read_value().name.clone()) text=yaml />
+                <DownloadButton name text=yaml />
             </div>
             {move || problem.read().as_ref().map(problem_state)}
             <div class="readings" hidden=move || problem.read().is_some()><YamlEditor label=t!("tab-yaml") text=yaml /></div>

@@ -1,28 +1,28 @@
-//! The cached records of one cluster, by name and by parent.
+//! The records of one kind, by name and by parent.
 
 use std::{
     collections::{BTreeMap, HashMap},
     sync::Arc,
 };
 
-use crate::record::{DaemonSet, Event, Meta, Node, Pod, Record, Revision};
+use crate::record::{Meta, Record};
 
-#[derive(Default)]
-pub struct Index {
-    pub daemon_sets: Table<DaemonSet>,
-    pub pods: Table<Pod>,
-    pub nodes: Table<Node>,
-    pub revisions: Table<Revision>,
-    pub events: Table<Event>,
+/// Something that is kept in step with a table.
+pub trait Tally<R>: Default + Send + Sync {
+    fn add(&mut self, _: &Arc<R>) {}
+    fn remove(&mut self, _: &Arc<R>) {}
 }
+
+impl<R> Tally<R> for () {}
 
 /// Namespace, then name.
 type Key = (String, String);
 
 #[derive(Default)]
-pub struct Table<R> {
+pub struct Table<R: Record> {
     by_name: BTreeMap<Key, Arc<R>>,
     by_parent: HashMap<String, BTreeMap<Key, Arc<R>>>,
+    tally: R::Tally,
 }
 
 fn key(meta: &Meta) -> Key {
@@ -31,13 +31,21 @@ fn key(meta: &Meta) -> Key {
 
 impl<R: Record> Table<R> {
     /// Returns whether anything changed. Most status updates touch no field that is cached.
-    pub fn insert(&mut self, record: R) -> bool {
+    pub fn insert(&mut self, mut record: R) -> bool {
         let key = key(record.meta());
         if self.by_name.get(&key).is_some_and(|known| **known == record) {
             return false;
         }
+        let siblings = record.meta().parent.as_ref().and_then(|parent| self.by_parent.get(parent));
+        // A few are enough: the pods of one owner come in few shapes.
+        siblings
+            .into_iter()
+            .flat_map(BTreeMap::values)
+            .take(8)
+            .for_each(|sibling| record.share_with(sibling));
         self.remove(record.meta());
         let record = Arc::new(record);
+        self.tally.add(&record);
         if let Some(parent) = &record.meta().parent {
             self.by_parent.entry(parent.clone()).or_default().insert(key.clone(), Arc::clone(&record));
         }
@@ -49,6 +57,7 @@ impl<R: Record> Table<R> {
     pub fn remove(&mut self, meta: &Meta) -> bool {
         let key = key(meta);
         let Some(record) = self.by_name.remove(&key) else { return false };
+        self.tally.remove(&record);
         if let Some(parent) = &record.meta().parent
             && let Some(siblings) = self.by_parent.get_mut(parent)
         {
@@ -74,6 +83,15 @@ impl<R: Record> Table<R> {
     /// Ordered by namespace and name.
     pub fn iter(&self) -> impl Iterator<Item = &R> {
         self.by_name.values().map(AsRef::as_ref)
+    }
+
+    pub fn in_namespace<'a>(&'a self, namespace: &str) -> impl Iterator<Item = &'a R> + use<'a, R> {
+        let bounds = (namespace.into(), String::new())..(format!("{namespace}\0"), String::new());
+        self.by_name.range(bounds).map(|(_, record)| record.as_ref())
+    }
+
+    pub(super) fn tally(&self) -> &R::Tally {
+        &self.tally
     }
 
     /// Owner references do not cross namespaces, so a record elsewhere that claims this parent is left out.

@@ -16,7 +16,7 @@ pub fn health_badge(health: Health) -> impl IntoView {
         Health::Failing => Tone::Bad,
         Health::Unavailable | Health::Outdated => Tone::Warn,
         Health::RollingOut => Tone::Busy,
-        Health::Deleting | Health::NoNodes => Tone::Quiet,
+        Health::Deleting | Health::NoNodes | Health::NoReplicas => Tone::Quiet,
         Health::Healthy => Tone::Good,
     };
     badge(tone, describe("health", &health))
@@ -40,6 +40,6 @@ pub fn node_state(state: NodeState) -> impl IntoView {
 
 /// Says what a view had to do without.
 pub fn left_out(kinds: &[Kind]) -> impl IntoView + use<> {
-    let note = |kind| view! { <p class="border-t border-line px-4 py-2 text-muted">{t!("left-out", kind = code(kind))}</p> };
+    let note = |kind| view! { <p class="card-note">{t!("left-out", kind = code(kind))}</p> };
     kinds.iter().map(note).collect_view()
 }

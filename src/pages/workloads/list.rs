@@ -1,18 +1,19 @@
-//! The list of DaemonSets.
+//! The list of one kind of workload.
 
 use leptos::prelude::*;
 use rollcall_model::view::{
-    Name, Page, Topic,
+    Page, Topic,
     list::{Column, List, Query, Row},
 };
+use rollcall_model::{document::ObjectId, workload::WorkloadKind};
 
-use super::{marks::health_badge, relabel::RelabelDialog};
 use crate::{
     i18n::{code, describe, t},
     live,
-    pages::route::use_cluster,
+    pages::{marks::health_badge, object::RelabelDialog, route::use_cluster},
     paths,
     ui::{
+        button::action,
         field::{Select, TextFilter},
         heading::PageHeading,
         notice::{Callout, EmptyState, Tone, problem_state},
@@ -22,10 +23,10 @@ use crate::{
     },
 };
 
-#[component]
-pub fn ListPage() -> impl IntoView {
+pub fn list_page(kind: WorkloadKind) -> impl IntoView {
     let (url, cluster) = (use_url(), StoredValue::new(use_cluster()));
     let query = Memo::new(move |_| Query {
+        kind,
         namespace: url.get("namespace"),
         search: url.text("search"),
         selector: url.text("selector"),
@@ -33,7 +34,7 @@ pub fn ListPage() -> impl IntoView {
         descending: url.text("order") == "desc",
         page: url.page(),
     });
-    let list = live::watch::<List>(move || Some(Topic::DaemonSets(query.get())));
+    let list = live::watch::<List>(move || Some(Topic::Workloads(query.get())));
     let limited = Memo::new(move |_| list.read(|list| list.limited) == Some(true));
     let namespaces = Memo::new(move |_| {
         let known = list.read(|list| list.namespaces.clone()).into_iter().flatten();
@@ -43,36 +44,31 @@ pub fn ListPage() -> impl IntoView {
             .collect()
     });
     let total = move || {
-        list.read(|list| list.page.as_ref().ok().map(|page| t!("daemonset-count", count = page.total)))
+        list.read(|list| {
+            list.page.as_ref().ok().map(|page| t!("workload-count", count = page.total, kind = kind.name()))
+        })
     };
     let create = move |view: &'static str| {
         move || {
-            paths::new_daemon_set(
+            paths::new_workload(
                 &cluster.read_value(),
+                kind,
                 &[("namespace", &url.text("namespace")), ("view", view)],
             )
         }
     };
-    let (selection, relabelling) = (Selection::<Name>::new(), RwSignal::new(false));
-    let selected = move || {
-        (selection.count() > 0).then(|| view! {
-            <div class="card-heading bg-accent/6">
-                <span class="font-medium" role="status">{t!("selected-count", count = selection.count())}</span>
-                <button type="button" class="button" on:click=move |_| relabelling.set(true)>{t!("edit-labels")}</button>
-                <button type="button" class="button plain" on:click=move |_| selection.clear()>{t!("clear-selection")}</button>
-            </div>
-        })
-    };
+    let (selection, relabelling) = (Selection::<ObjectId>::new(), RwSignal::new(false));
+    let title = t!("workloads", kind = kind.name());
     view! {
-        <PageHeading title=t!("daemonsets")>
+        <PageHeading title>
             <a class="button" href=create("yaml")>{t!("create-from-yaml")}</a>
-            <a class="button primary" href=create("")>{t!("create-daemonset")}</a>
+            <a class="button primary" href=create("")>{t!("apply-create", kind = kind.name())}</a>
         </PageHeading>
-        <Show when=move || limited.get()><NamespacePrompt /></Show>
+        <Show when=move || limited.get()><NamespacePrompt kind /></Show>
         <div class="card overflow-clip">
             <div class="card-heading" role="search">
                 <Select key="namespace" label=t!("column-namespace") options=namespaces />
-                <TextFilter key="search" label=t!("search") placeholder=t!("search-daemonsets") />
+                <TextFilter key="search" label=t!("search") placeholder=t!("search-workloads") />
                 <TextFilter key="selector" label=t!("label-selector") placeholder=t!("label-selector-example") mono=true />
                 <span class="ml-auto text-muted" role="status">{total}</span>
             </div>
@@ -81,17 +77,17 @@ pub fn ListPage() -> impl IntoView {
                 Ok(page) => table(&cluster.read_value(), url, &query.read(), page, selection).into_any(),
                 Err(problem) => problem_state(problem).into_any(),
             })}
-            <div class="selection-bar">{selected}</div>
+            {selection.bar(move || action(t!("edit-labels"), move || relabelling.set(true)))}
         </div>
         <Show when=move || relabelling.get()>
-            <RelabelDialog names=untrack(|| selection.items()) on_close=Callback::new(move |()| relabelling.set(false)) />
+            <RelabelDialog ids=untrack(|| selection.items()) on_close=Callback::new(move |()| relabelling.set(false)) />
         </Show>
     }
 }
 
 /// A user who cannot list across the cluster usually cannot list namespaces either, so they name theirs.
 #[component]
-fn NamespacePrompt() -> impl IntoView {
+fn NamespacePrompt(kind: WorkloadKind) -> impl IntoView {
     let (url, typed) = (use_url(), RwSignal::new(String::new()));
     view! {
         <form
@@ -103,7 +99,7 @@ fn NamespacePrompt() -> impl IntoView {
         >
             <Callout tone=Tone::Quiet>
                 <div class="flex flex-wrap items-center gap-2">
-                    <p class="mr-auto">{t!("limited-namespaces")}</p>
+                    <p class="mr-auto">{t!("limited-namespaces", kind = kind.name())}</p>
                     <input class="input font-mono" aria-label=t!("other-namespace") placeholder=t!("other-namespace") maxlength="63" bind:value=typed />
                     <button type="submit" class="button">{t!("open-namespace")}</button>
                 </div>
@@ -113,9 +109,9 @@ fn NamespacePrompt() -> impl IntoView {
 }
 
 fn empty(cluster: &str, query: &Query) -> impl IntoView + use<> {
-    let all = paths::daemon_sets(cluster);
+    let (all, kind) = (paths::workloads(cluster, query.kind), query.kind.name());
     if query.namespace.is_none() && query.search.is_empty() && query.selector.is_empty() {
-        view! { <EmptyState title=t!("no-daemonsets")>{t!("no-daemonsets-help")}</EmptyState> }
+        view! { <EmptyState title=t!("no-workloads", kind = kind)>{t!("no-workloads-help", kind = kind)}</EmptyState> }
     } else {
         view! { <EmptyState title=t!("no-matches")><a class="button" href=all>{t!("clear-filters")}</a></EmptyState> }
     }
@@ -126,7 +122,7 @@ fn table(
     url: UrlState,
     query: &Query,
     page: &Page<Row>,
-    selection: Selection<Name>,
+    selection: Selection<ObjectId>,
 ) -> impl IntoView + use<> {
     let heading = |column: Column, numeric| {
         let descending = (query.sort == column).then_some(query.descending);
@@ -135,31 +131,36 @@ fn table(
     let counts = [Column::Desired, Column::Current, Column::Ready, Column::Updated, Column::Available];
     view! {
         <div class="overflow-x-auto">
-            <table class="data-table" aria-label=t!("daemonsets")>
+            <table class="data-table" aria-label=t!("workloads", kind = query.kind.name())>
                 <thead>
                     <tr>
-                        <td class="w-0">{selection.checkbox(t!("select-all"), page.rows.iter().map(|row| row.name.clone()).collect())}</td>
+                        <td class="w-0">{selection.checkbox(t!("select-all"), page.rows.iter().map(|row| query.kind.id(&row.name)).collect())}</td>
                         {[Column::Name, Column::Namespace, Column::Status].map(|column| heading(column, false))}
                         {counts.map(|column| heading(column, true))}
                         <th scope="col" class="max-xl:hidden">{t!("column-images")}</th>
                         {heading(Column::Age, true)}
                     </tr>
                 </thead>
-                <tbody>{page.rows.iter().map(|found| row(cluster, found, selection)).collect_view()}</tbody>
+                <tbody>{page.rows.iter().map(|found| row(cluster, query.kind, found, selection)).collect_view()}</tbody>
             </table>
         </div>
         {pager(url, page)}
     }
 }
 
-fn row(cluster: &str, row: &Row, selection: Selection<Name>) -> impl IntoView + use<> {
+fn row(
+    cluster: &str,
+    kind: WorkloadKind,
+    row: &Row,
+    selection: Selection<ObjectId>,
+) -> impl IntoView + use<> {
     let counts = row.counts;
     let count = |count: u32| view! { <td class=if count < counts.desired { "number font-semibold text-warn" } else { "number" }>{count}</td> };
     let images = row.images.join(", ");
     view! {
         <tr>
-            <td>{selection.checkbox(t!("select-one", name = format!("{}/{}", row.name.namespace, row.name.name)), vec![row.name.clone()])}</td>
-            <th scope="row"><a class="link font-mono font-medium" href=paths::daemon_set(cluster, &row.name)>{row.name.name.clone()}</a></th>
+            <td>{selection.checkbox(t!("select-one", name = row.name.to_string()), vec![kind.id(&row.name)])}</td>
+            <th scope="row"><a class="link font-mono font-medium" href=paths::workload(cluster, kind, &row.name)>{row.name.name.clone()}</a></th>
             <td class="font-mono">{row.name.namespace.clone()}</td>
             <td>{health_badge(row.health)}</td>
             {[counts.desired, counts.current, counts.ready, counts.updated, counts.available].map(count)}

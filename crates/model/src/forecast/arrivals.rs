@@ -1,0 +1,106 @@
+//! What the scheduler does with the DaemonSet pods that a change makes, and with those that were waiting.
+
+use std::{collections::BTreeSet, mem, ptr};
+
+use super::{Effect, Play, PodEffect};
+use crate::{
+    placement::{Judge, Placement, Reason, Verdict, World},
+    problem::Warning,
+    record::{Node, Pod, Workload},
+};
+
+/// A pod that is meant for a node.
+pub struct Arrival<'a> {
+    placement: &'a Placement,
+    node: &'a Node,
+    origin: Origin<'a>,
+}
+
+enum Origin<'a> {
+    Made { by: &'a Workload, replaces: Option<&'a Pod> },
+    Waiting(&'a Pod),
+}
+
+impl<'a> Arrival<'a> {
+    pub fn new(by: &'a Workload, node: &'a Node, replaces: Option<&'a Pod>) -> Self {
+        Self { placement: &by.template.placement, node, origin: Origin::Made { by, replaces } }
+    }
+}
+
+impl<'a> Play<'a> {
+    pub(super) fn schedule(&mut self, before_departures: &World<'a>) {
+        let mut groups = mem::take(&mut self.arrivals);
+        groups.extend(self.waiting());
+        let before_arrivals = self.world.clone();
+        // One pod's start can be what another's affinity waits for.
+        while groups.iter_mut().map(|group| self.place(group)).sum::<usize>() > 0 {}
+
+        let mut contested = BTreeSet::new();
+        for group in groups {
+            let Some(placement) = group.first().map(|first| first.placement) else { continue };
+            let earlier =
+                [&before_arrivals, before_departures].map(|world| (Judge::new(placement, world), world));
+            let judge = Judge::new(placement, &self.world);
+            for Arrival { node, origin, .. } in group {
+                if earlier.iter().any(|(judge, world)| judge.verdict(node, world) == Verdict::Fits) {
+                    contested.insert(&node.meta.name);
+                }
+                if let Origin::Made { by, replaces } = origin {
+                    let reasons = judge.verdict(node, &self.world).into_reasons();
+                    self.effects.push(PodEffect::of(by, node, replaces, Effect::Pending, reasons));
+                }
+            }
+        }
+        let count = contested.len();
+        self.warnings.extend(
+            contested.pop_first().map(|node| Warning::Contested { node: node.clone(), count }.into()),
+        );
+    }
+
+    /// Takes those that fit out of a group with one placement, and counts them.
+    fn place(&mut self, group: &mut Vec<Arrival<'a>>) -> usize {
+        let Some(first) = group.first() else { return 0 };
+        let (mut judge, before) = (Judge::new(first.placement, &self.world), group.len());
+        group.retain(|&Arrival { node, ref origin, .. }| {
+            if judge.verdict(node, &self.world) != Verdict::Fits {
+                return true;
+            }
+            judge.place(node, &mut self.world);
+            self.effects.push(match *origin {
+                Origin::Made { by, replaces: None } => {
+                    PodEffect::of(by, node, None, Effect::Start, vec![Reason::Fits])
+                }
+                Origin::Made { by, replaces } => {
+                    PodEffect::of(by, node, replaces, Effect::Replace, vec![Reason::NewTemplate])
+                }
+                Origin::Waiting(pod) => PodEffect::on(pod, self.index, Effect::Start, vec![Reason::FitsNow]),
+            });
+            false
+        });
+        before - group.len()
+    }
+
+    /// The pending DaemonSet pods, by placement. One that waits for no known reason is left out.
+    fn waiting(&self) -> Vec<Vec<Arrival<'a>>> {
+        let now = World::new(self.index);
+        let mut groups: Vec<(Judge<'a>, &Placement, Vec<Arrival<'a>>)> = Vec::new();
+        for pod in self.index.pods.iter().filter(|pod| !pod.bound && pod.is_daemon() && self.is_staying(pod))
+        {
+            let (Some(before), Some(node)) = (now.node(&pod.node), self.world.node(&pod.node)) else {
+                continue;
+            };
+            let placement = pod.placement();
+            let known =
+                groups.iter().position(|(_, other, _)| ptr::eq(*other, placement) || *other == placement);
+            let position = known.unwrap_or_else(|| {
+                groups.push((Judge::new(placement, &now), placement, Vec::new()));
+                groups.len() - 1
+            });
+            let (judge, _, group) = &mut groups[position];
+            if judge.verdict(before, &now) != Verdict::Fits {
+                group.push(Arrival { placement, node, origin: Origin::Waiting(pod) });
+            }
+        }
+        groups.into_iter().map(|(_, _, group)| group).collect()
+    }
+}

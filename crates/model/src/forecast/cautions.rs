@@ -1,0 +1,63 @@
+//! The traps in a change that the API server accepts.
+
+use std::collections::BTreeSet;
+
+use super::{Effect, Play};
+use crate::{
+    placement::Doubt,
+    problem::Warning,
+    record::{Strategy, Workload},
+    workload::WorkloadKind,
+};
+
+const NAMED_PODS: usize = 5;
+
+impl<'a> Play<'a> {
+    pub(super) fn add_cautions(&mut self) {
+        for workload in self.shifts.workloads.iter().filter_map(|shift| shift.after.as_ref()) {
+            let mut warnings = self.wrong_effects(workload);
+            if workload.kind == WorkloadKind::DaemonSet {
+                warnings.extend(self.of_daemon_set(workload));
+            }
+            warnings.into_iter().for_each(|warning| self.warn(workload.id().to_string(), warning));
+        }
+        let lost = self.effects.iter().filter(|pod| pod.kind == WorkloadKind::Pod.name());
+        let lost: Vec<_> = lost.map(|pod| format!("{}/{}", pod.namespace, pod.workload)).collect();
+        if !lost.is_empty() {
+            let named = lost
+                .iter()
+                .take(NAMED_PODS)
+                .map(String::as_str)
+                .chain((lost.len() > NAMED_PODS).then_some("…"));
+            let pods = named.collect::<Vec<_>>().join(", ");
+            self.warnings.push(Warning::NoController { count: lost.len(), pods }.into());
+        }
+    }
+
+    fn wrong_effects(&self, workload: &Workload) -> Vec<Warning> {
+        let placement = &workload.template.placement;
+        let taints = self.world.nodes().into_iter().flat_map(|node| &node.taints);
+        let mistaken: BTreeSet<_> = taints.filter(|taint| placement.mistakes_effect_of(taint)).collect();
+        mistaken.into_iter().map(|taint| Warning::WrongEffect { taint: taint.to_string() }).collect()
+    }
+
+    fn of_daemon_set(&self, daemon_set: &Workload) -> Vec<Warning> {
+        let placement = &daemon_set.template.placement;
+        let mut warnings = Vec::new();
+        if !self.world.nodes().iter().any(|node| placement.admission(node).should_run()) {
+            warnings.push(Warning::NoMatchingNode);
+        }
+        warnings.extend(placement.tolerations.iter().filter_map(|toleration| {
+            Some(Warning::EvictionLoop { taint: toleration.to_string(), seconds: toleration.seconds?.max(0) })
+        }));
+        let port = placement.demand.host_ports.first().filter(|_| daemon_set.strategy.surges());
+        warnings.extend(port.map(|port| Warning::SurgeWithHostPort { port: port.to_string() }));
+        let pending =
+            || self.effects.iter().filter(|pod| pod.effect == Effect::Pending && pod.is_of(&daemon_set.id()));
+        let is_rolling = daemon_set.strategy != Strategy::OnDelete && pending().any(|pod| pod.pod.is_some());
+        warnings.extend((is_rolling && port.is_none()).then_some(Warning::RolloutStalls));
+        let matters = |doubt: &&Doubt| **doubt != Doubt::Preemption || pending().next().is_some();
+        warnings.extend(placement.doubts.iter().filter(matters).map(|&doubt| Warning::Unsure { doubt }));
+        warnings
+    }
+}

@@ -1,0 +1,121 @@
+//! Lists of pods, and one pod.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Page, Scene, detail::Spec, found_in, reach::Eligibility};
+use crate::{
+    access::Kind,
+    placement::World,
+    problem::Problem,
+    record::{Owner, Pod},
+    workload::WorkloadKind,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Scope {
+    /// With `bare`, only those without a controller.
+    All {
+        namespace: Option<String>,
+        bare: bool,
+    },
+    OnNode(String),
+    Of(WorkloadKind, Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct List {
+    pub page: Page<Row>,
+    pub left_out: Vec<Kind>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub name: Name,
+    /// Empty until it is bound.
+    pub node: String,
+    pub owner: Option<Owner>,
+    pub status: String,
+    pub ready: bool,
+    pub failing: bool,
+    pub message: Option<String>,
+    pub restarts: u32,
+    pub created: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    pub row: Row,
+    pub uid: String,
+    pub spec: Spec,
+    /// The one that kubectl would pick for logs comes first.
+    pub containers: Vec<String>,
+    /// While it waits for a node that the scheduler is free to pick.
+    pub eligibility: Option<Eligibility>,
+}
+
+impl Scope {
+    pub(super) fn namespace(&self) -> Option<&str> {
+        match self {
+            Self::All { namespace, .. } => namespace.as_deref(),
+            Self::OnNode(_) => None,
+            Self::Of(_, name) => Some(&name.namespace),
+        }
+    }
+}
+
+/// `search` is matched against name, node and status.
+pub(super) fn list(scene: &Scene<'_>, scope: &Scope, search: &str, page: usize) -> Result<List, Problem> {
+    let (index, mut left_out) = (scene.index, Vec::new());
+    match scope.namespace() {
+        None if scene.access.namespaces(Kind::Pods).next().is_some() => left_out.push(Kind::Pods),
+        namespace => scene.access.check(Kind::Pods, namespace)?,
+    }
+    let mut pods: Vec<_> = match scope {
+        Scope::All { namespace: Some(namespace), .. } => index.pods.in_namespace(namespace).collect(),
+        Scope::All { .. } => index.pods.iter().collect(),
+        Scope::OnNode(node) => index.load(node).pods().collect(),
+        Scope::Of(kind, name) => {
+            if *kind == WorkloadKind::Deployment {
+                scene.access.check(Kind::ReplicaSets, Some(&name.namespace))?;
+            }
+            index.pods_of(&scene.workload(*kind, name)?.meta).collect()
+        }
+    };
+    pods.retain(|pod| {
+        (pod.owner.is_none() || !matches!(scope, Scope::All { bare: true, .. }))
+            && found_in(search, [&pod.meta.name, &pod.node, &pod.status])
+    });
+    if !matches!(scope, Scope::All { .. }) {
+        pods.sort_by_key(|pod| (!pod.failing, &pod.meta.namespace, &pod.meta.name));
+    }
+    Ok(List { page: Page::of(pods, page, |pod| row(scene, pod)), left_out })
+}
+
+pub(super) fn detail(scene: &Scene<'_>, name: &Name) -> Result<Detail, Problem> {
+    let pod = scene.pod(name)?;
+    let mut containers: Vec<_> = pod.template.containers.iter().collect();
+    containers
+        .sort_by_key(|container| (Some(&container.name) != pod.default_container.as_ref(), container.init));
+    let is_waiting = pod.node.is_empty() && pod.is_alive() && scene.access.check(Kind::Nodes, None).is_ok();
+    Ok(Detail {
+        row: row(scene, pod),
+        uid: pod.meta.uid.clone(),
+        spec: Spec::of(&pod.template, &pod.placement().labels),
+        containers: containers.into_iter().map(|container| container.name.clone()).collect(),
+        eligibility: is_waiting.then(|| Eligibility::of(pod.placement(), World::new(scene.index), [])),
+    })
+}
+
+fn row(scene: &Scene<'_>, pod: &Pod) -> Row {
+    Row {
+        name: Name::of(&pod.meta),
+        node: if pod.bound { pod.node.clone() } else { String::new() },
+        owner: scene.index.owner_of(pod).cloned(),
+        status: pod.status.clone(),
+        ready: pod.ready && pod.is_alive(),
+        failing: pod.failing,
+        message: pod.message.clone(),
+        restarts: pod.restarts,
+        created: pod.meta.created,
+    }
+}

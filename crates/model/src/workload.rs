@@ -1,0 +1,117 @@
+//! The kinds that run pods, and the pod template that they share.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{
+    access::Kind,
+    document::{ObjectId, items, pointer, text},
+    placement::{Maker, Placement},
+    view::Name,
+};
+
+/// It is serialized as the API's name for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum WorkloadKind {
+    #[default]
+    DaemonSet,
+    Deployment,
+    StatefulSet,
+    Pod,
+}
+
+impl WorkloadKind {
+    pub const ALL: [Self; 4] = [Self::DaemonSet, Self::Deployment, Self::StatefulSet, Self::Pod];
+
+    pub fn of(id: &ObjectId) -> Option<Self> {
+        Self::named(&id.kind).filter(|kind| id.group() == if *kind == Self::Pod { "" } else { "apps" })
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::DaemonSet => "DaemonSet",
+            Self::Deployment => "Deployment",
+            Self::StatefulSet => "StatefulSet",
+            Self::Pod => "Pod",
+        }
+    }
+
+    pub fn cached(self) -> Kind {
+        match self {
+            Self::DaemonSet => Kind::DaemonSets,
+            Self::Deployment => Kind::Deployments,
+            Self::StatefulSet => Kind::StatefulSets,
+            Self::Pod => Kind::Pods,
+        }
+    }
+
+    pub fn id(self, name: &Name) -> ObjectId {
+        ObjectId {
+            api_version: if self == Self::Pod { "v1" } else { "apps/v1" }.into(),
+            kind: self.name().into(),
+            namespace: Some(name.namespace.clone()),
+            name: name.name.clone(),
+        }
+    }
+
+    /// Of the pods that an object of this kind would get.
+    pub fn placement(self, object: &Value, namespace: &str) -> Placement {
+        let template = if self == Self::Pod { object } else { &object["spec"]["template"] };
+        let mut placement = Placement::of(template, namespace, self.maker());
+        placement.note_claims(&object["spec"]["volumeClaimTemplates"]);
+        placement
+    }
+
+    fn maker(self) -> Maker {
+        if self == Self::DaemonSet { Maker::DaemonSet } else { Maker::Other }
+    }
+}
+
+/// What is kept of a pod, or of a workload's pod template.
+#[derive(Debug, Default, PartialEq)]
+pub struct Template {
+    /// Init containers come first.
+    pub containers: Vec<Container>,
+    pub placement: Placement,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Container {
+    pub name: String,
+    pub image: String,
+    pub init: bool,
+}
+
+impl Template {
+    pub fn new(pod_spec: &Value, placement: Placement) -> Self {
+        let containers =
+            [("initContainers", true), ("containers", false)].into_iter().flat_map(|(list, init)| {
+                items(&pod_spec[list]).map(move |found| Container {
+                    name: text(&found["name"]),
+                    image: text(&found["image"]),
+                    init,
+                })
+            });
+        Self { containers: containers.collect(), placement }
+    }
+
+    pub fn images(&self) -> impl Iterator<Item = &str> {
+        self.containers.iter().filter(|container| !container.init).map(|container| container.image.as_str())
+    }
+}
+
+/// Equal for a workload and a ControllerRevision's data that hold the same pod template. It is never stored.
+pub fn template_digest(holder: &Value) -> u64 {
+    let (mut template, mut hasher) = (holder["spec"]["template"].clone(), DefaultHasher::new());
+    pointer::remove(&mut template, "/$patch");
+    // Versions before 1.34 write it as null.
+    pointer::remove(&mut template, "/metadata/creationTimestamp");
+    template.hash(&mut hasher);
+    hasher.finish()
+}

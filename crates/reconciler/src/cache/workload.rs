@@ -1,0 +1,83 @@
+//! From a DaemonSet, a Deployment or a StatefulSet to its record.
+
+use std::sync::Arc;
+
+use k8s_openapi::{api::apps::v1 as apps, apimachinery::pkg::apis::meta::v1::ObjectMeta};
+use rollcall_model::{
+    document::{ObjectId, TEMPLATE_GENERATION},
+    record::{Counts, Strategy, Workload},
+    selector::Selector,
+    workload::{Template, WorkloadKind, template_digest},
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{feed::feed, records::meta};
+
+feed!(DaemonSets: namespaced apps::DaemonSet => daemon_sets: Workload, |object| workload(&json!(object)));
+feed!(Deployments: namespaced apps::Deployment => deployments: Workload, |object| workload(&json!(object)));
+feed!(StatefulSets: namespaced apps::StatefulSet => stateful_sets: Workload, |object| workload(&json!(object)));
+
+/// `None` for an object of another kind.
+pub fn workload(object: &Value) -> Option<Workload> {
+    let kind = WorkloadKind::of(&ObjectId::of(object)).filter(|kind| *kind != WorkloadKind::Pod)?;
+    let (metadata, spec) = (ObjectMeta::deserialize(&object["metadata"]).ok()?, &object["spec"]);
+    let meta = meta(&metadata);
+    Some(Workload {
+        kind,
+        resource_version: metadata.resource_version.unwrap_or_default(),
+        labels: metadata.labels.unwrap_or_default(),
+        generation: metadata.generation.unwrap_or(0),
+        observed_generation: object["status"]["observedGeneration"].as_i64().unwrap_or(0),
+        template_generation: metadata.annotations.and_then(|mut all| all.remove(TEMPLATE_GENERATION)),
+        selector: Selector::of(&spec["selector"])?,
+        template: Arc::new(Template::new(&spec["template"]["spec"], kind.placement(object, &meta.namespace))),
+        digest: template_digest(object),
+        strategy: strategy(kind, spec),
+        counts: counts(kind, object),
+        meta,
+    })
+}
+
+fn strategy(kind: WorkloadKind, spec: &Value) -> Strategy {
+    let strategy = &spec[if kind == WorkloadKind::Deployment { "strategy" } else { "updateStrategy" }];
+    let budget = |field: &str| match &strategy["rollingUpdate"][field] {
+        Value::String(percentage) => percentage.clone(),
+        other => number(other).to_string(),
+    };
+    match strategy["type"].as_str() {
+        _ if spec["paused"] == true => Strategy::Paused,
+        Some("OnDelete") => Strategy::OnDelete,
+        Some("Recreate") => Strategy::Recreate,
+        _ if kind == WorkloadKind::StatefulSet => {
+            Strategy::Ordered { partition: number(&strategy["rollingUpdate"]["partition"]) }
+        }
+        _ => Strategy::RollingUpdate { unavailable: budget("maxUnavailable"), surge: budget("maxSurge") },
+    }
+}
+
+fn counts(kind: WorkloadKind, object: &Value) -> Counts {
+    let count = |field: &str| number(&object["status"][field]);
+    match kind {
+        WorkloadKind::DaemonSet => Counts {
+            desired: count("desiredNumberScheduled"),
+            current: count("currentNumberScheduled"),
+            ready: count("numberReady"),
+            updated: count("updatedNumberScheduled"),
+            available: count("numberAvailable"),
+            misscheduled: count("numberMisscheduled"),
+        },
+        _ => Counts {
+            desired: number(&object["spec"]["replicas"]),
+            current: count("replicas"),
+            ready: count("readyReplicas"),
+            updated: count("updatedReplicas"),
+            available: count("availableReplicas"),
+            misscheduled: 0,
+        },
+    }
+}
+
+fn number(value: &Value) -> u32 {
+    value.as_u64().and_then(|number| number.try_into().ok()).unwrap_or(0)
+}

@@ -1,0 +1,106 @@
+//! Drains. Each runs in this process with its caller's credentials, and reports to the cache.
+
+mod evict;
+mod survey;
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use futures::future::{AbortHandle, Abortable};
+use parking_lot::Mutex;
+use rollcall_model::{
+    change::Target,
+    drain::{Drain, Options, State},
+    problem::Problem,
+};
+use tokio::time::timeout;
+
+pub use self::survey::fates;
+use crate::{api::Api, cache::Cache};
+
+pub struct Drains {
+    cache: Arc<Cache>,
+    /// By the node's UID.
+    jobs: Mutex<HashMap<String, Job>>,
+}
+
+/// One node's drain.
+#[derive(Clone)]
+struct Job {
+    cache: Arc<Cache>,
+    node: Target,
+    stop: AbortHandle,
+}
+
+impl Drains {
+    pub fn new(cache: &Arc<Cache>) -> Self {
+        Self { cache: Arc::clone(cache), jobs: Mutex::default() }
+    }
+
+    pub fn check_idle(&self, nodes: &[Target]) -> Result<(), Problem> {
+        let jobs = self.jobs.lock();
+        let busy = nodes.iter().find(|node| jobs.get(&node.uid).is_some_and(|job| !job.stop.is_aborted()));
+        busy.map_or(Ok(()), |node| Err(Problem::AlreadyDraining { node: node.id.name.clone() }))
+    }
+
+    /// As kubectl does, it takes the nodes in turn, and goes on after one that fails.
+    pub fn start(&self, api: Api, nodes: &[Target], options: &Options) {
+        self.cancel(nodes);
+        let queue = |node: &Target| {
+            let (stop, stopped) = AbortHandle::new_pair();
+            let job = Job { cache: Arc::clone(&self.cache), node: node.clone(), stop };
+            let drain = Drain { state: State::Queued, since: now(), pods: Vec::new() };
+            self.cache.update_drains(|drains| drains.insert(node.uid.clone(), drain));
+            self.jobs.lock().insert(node.uid.clone(), job.clone());
+            (job, stopped)
+        };
+        let (queue, options): (Vec<_>, _) = (nodes.iter().map(queue).collect(), options.clone());
+        tokio::spawn(async move {
+            for (job, stopped) in queue {
+                _ = Abortable::new(job.run(&api, &options), stopped).await;
+            }
+        });
+    }
+
+    pub fn cancel(&self, nodes: &[Target]) {
+        let mut jobs = self.jobs.lock();
+        nodes.iter().filter_map(|node| jobs.remove(&node.uid)).for_each(|job| job.enter(State::Cancelled));
+    }
+
+    /// For nodes that are back in service, or gone.
+    pub fn forget(&self, nodes: &[Target]) {
+        self.cancel(nodes);
+        self.cache.update_drains(|drains| nodes.iter().for_each(|node| _ = drains.remove(&node.uid)));
+    }
+}
+
+impl Job {
+    async fn run(&self, api: &Api, options: &Options) {
+        self.enter(State::Running);
+        let limit = match options.timeout_seconds {
+            0 => Duration::MAX,
+            seconds => Duration::from_secs(seconds.into()),
+        };
+        self.enter(timeout(limit, evict::all(self, api, options)).await.unwrap_or(State::TimedOut));
+    }
+
+    fn enter(&self, state: State) {
+        self.update(|drain| {
+            tracing::info!(node = self.node.id.name, ?state, "drain");
+            if !state.is_active() {
+                self.stop.abort();
+            }
+            (drain.state, drain.since) = (state, now());
+        });
+    }
+
+    /// Does nothing once this job has ended: the node may have another by then.
+    fn update(&self, change: impl FnOnce(&mut Drain)) {
+        self.cache.update_drains(|drains| {
+            drains.get_mut(&self.node.uid).filter(|_| !self.stop.is_aborted()).map(change)
+        });
+    }
+}
+
+fn now() -> i64 {
+    jiff::Timestamp::now().as_second()
+}

@@ -1,0 +1,217 @@
+//! The warnings of a forecast, and its cases that the differential test does not reach.
+
+use rollcall_model::{
+    change::{Change, Impact, Plan, Propagation, Target},
+    forecast::{Effect, PodEffect},
+    problem::Finding,
+};
+use rollcall_reconciler::Caller;
+use serde_json::{Value, json};
+
+use crate::{
+    support::{PATIENCE, Scope, container, eventually, with_nodes, workload},
+    tainting::taint,
+};
+
+/// Each as `effect workload node`, with the seconds if it is delayed.
+fn effects(plan: &Plan) -> Vec<String> {
+    let line = |pod: &PodEffect| {
+        let delay = pod.delay().map(|seconds| format!(" {seconds}s")).unwrap_or_default();
+        format!("{:?} {} {}{delay}", pod.effect, pod.workload, pod.node)
+    };
+    plan.forecast.iter().flat_map(|forecast| &forecast.pods).map(line).collect()
+}
+
+fn warnings(plan: &Plan) -> String {
+    let code = |warning: &Finding<_>| json!(warning.what)["code"].as_str().unwrap().to_owned();
+    plan.warnings.iter().map(code).collect::<Vec<_>>().join(" ")
+}
+
+async fn plan(scope: &Scope, object: &Value) -> Plan {
+    scope.plan(&scope.change(&object.to_string())).await.unwrap()
+}
+
+#[test]
+fn traps_in_a_manifest_are_warned_of() {
+    with_nodes("traps", async |scope| {
+        scope.kubectl("taint node worker-1 team=db:NoExecute", "").await;
+        scope.until_cached().await;
+        let tolerating = |toleration: Value| json!({ "tolerations": [toleration] });
+        let timed = |key: &str| {
+            tolerating(
+                json!({ "key": key, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 30 }),
+            )
+        };
+        let own_zone = json!([{ "labelSelector": { "matchLabels": { "app": "agent" } }, "topologyKey": "topology.kubernetes.io/region" }]);
+        for (kind, spec, wanted) in [
+            ("DaemonSet", json!({}), ""),
+            ("DaemonSet", json!({ "nodeSelector": { "hardware": "none" } }), "no-matching-node"),
+            (
+                "Deployment",
+                container(json!({ "resources": { "requests": { "cpu": "9" } } })),
+                "no-matching-node",
+            ),
+            ("DaemonSet", timed("team"), "eviction-loop"),
+            ("DaemonSet", timed("node.kubernetes.io/not-ready"), ""),
+            ("Deployment", timed("team"), ""),
+            (
+                "DaemonSet",
+                tolerating(json!({ "key": "team", "value": "db", "effect": "NoSchedule" })),
+                "wrong-effect",
+            ),
+            (
+                "DaemonSet",
+                json!({ "affinity": { "podAntiAffinity": { "requiredDuringSchedulingIgnoredDuringExecution": own_zone } } }),
+                "contested",
+            ),
+            ("DaemonSet", json!({ "runtimeClassName": "sandboxed" }), "unsure"),
+        ] {
+            assert_eq!(
+                warnings(&plan(&scope, &workload(kind, "agent", spec.clone())).await),
+                wanted,
+                "{spec}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_surge_with_a_host_port_stays_pending() {
+    with_nodes("surge", async |scope| {
+        let mut agent = workload(
+            "DaemonSet",
+            "agent",
+            container(json!({ "ports": [{ "containerPort": 80, "hostPort": 80 }] })),
+        );
+        agent["spec"]["template"]["spec"]["nodeSelector"]["kubernetes.io/hostname"] = "worker-1".into();
+        agent["spec"]["updateStrategy"]["rollingUpdate"] = json!({ "maxSurge": 1, "maxUnavailable": 0 });
+        scope.create(&[agent.clone()], "daemonset/agent").await;
+        agent["spec"]["template"]["spec"]["containers"][0]["image"] = "agent:2".into();
+        let plan = plan(&scope, &agent).await;
+        assert_eq!(
+            (effects(&plan), warnings(&plan)),
+            (vec!["Pending agent worker-1".into()], "surge-with-host-port".into())
+        );
+        scope.plan_and_apply(&scope.change(&agent.to_string())).await;
+        eventually("the refusal", async || {
+            scope.kubectl("get pods -o yaml", "").await.contains("have free ports").then_some(())
+        })
+        .await;
+    });
+}
+
+#[test]
+fn a_taint_names_whom_it_evicts_and_when_and_the_loop_is_real() {
+    with_nodes("evictions", async |scope| {
+        let on_node = |kind, name, toleration: Value| {
+            workload(
+                kind,
+                name,
+                json!({ "nodeSelector": { "kubernetes.io/hostname": "worker-1" }, "tolerations": [toleration] }),
+            )
+        };
+        let objects = [
+            on_node("Pod", "bare", json!({ "key": "other", "operator": "Exists" })),
+            on_node(
+                "Deployment",
+                "mistaken",
+                json!({ "key": "team", "operator": "Exists", "effect": "NoSchedule" }),
+            ),
+            on_node("StatefulSet", "safe", json!({ "operator": "Exists" })),
+            on_node(
+                "DaemonSet",
+                "looping",
+                json!({ "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 1 }),
+            ),
+        ];
+        scope.create(&objects, "pod/bare deployment/mistaken statefulset/safe daemonset/looping").await;
+        let node = vec![scope.node("worker-1").await];
+        assert_eq!(effects(&scope.plan(&taint(node.clone(), "team:NoSchedule")).await.unwrap()), [""; 0]);
+        assert_eq!(
+            effects(&scope.plan(&Change::DeleteNodes { targets: node.clone() }).await.unwrap()).len(),
+            4
+        );
+
+        let change = taint(node, "team:NoExecute");
+        let plan = scope.plan(&change).await.unwrap();
+        assert_eq!(
+            effects(&plan),
+            ["Evict bare worker-1", "Evict looping worker-1 1s", "Evict mistaken worker-1"]
+        );
+        assert_eq!(warnings(&plan), "wrong-effect eviction-loop no-controller");
+        scope.apply(&change, &plan).await.unwrap();
+        let creations =
+            "get events --field-selector=involvedObject.name=looping,reason=SuccessfulCreate -o name";
+        eventually("the pod to return twice", async || {
+            (scope.kubectl(creations, "").await.lines().count() > 2).then_some(())
+        })
+        .await;
+    });
+}
+
+#[test]
+fn going_back_in_a_stuck_rollout_replaces_only_the_new_pods() {
+    with_nodes("going-back", async |scope| {
+        let agent = workload("DaemonSet", "agent", json!({}));
+        scope.create(std::slice::from_ref(&agent), "daemonset/agent").await;
+        scope.kubectl("set image daemonset/agent main=agent:crash", "").await;
+        let crashed =
+            r#"get pods -o jsonpath={.items[?(@.spec.containers[0].image=="agent:crash")].spec.nodeName}"#;
+        let node = eventually("a new pod", async || {
+            Some(scope.kubectl(crashed, "").await).filter(|node| !node.is_empty())
+        })
+        .await;
+        scope.until_cached().await;
+        let back = plan(&scope, &agent).await;
+        assert_eq!(
+            (effects(&back), back.objects[0].impact),
+            (vec![format!("Replace agent {node}")], Some(Impact::RollsOut { pods: 1 }))
+        );
+
+        // A new DaemonSet adopts what an old one orphaned.
+        let target = Target::of(&scope.get("daemonset/agent").await);
+        scope.plan_and_apply(&Change::Delete { target, propagation: Propagation::Orphan }).await;
+        scope.kubectl(&format!("wait --for=delete daemonset/agent --timeout={PATIENCE:?}"), "").await;
+        eventually("the adoption", async || {
+            (effects(&plan(&scope, &agent).await) == effects(&back)).then_some(())
+        })
+        .await;
+    });
+}
+
+#[test]
+fn a_deployment_s_plan_names_the_nodes_that_the_scheduler_then_picks_from() {
+    with_nodes("eligible", async |scope| {
+        scope.kubectl("cordon worker-1", "").await;
+        scope.kubectl(&format!("wait node/worker-1 --for=jsonpath={{.spec.taints[0].effect}}=NoSchedule --timeout={PATIENCE:?}"), "").await;
+        scope.until_cached().await;
+        let mut web =
+            workload("Deployment", "web", container(json!({ "resources": { "requests": { "cpu": "5" } } })));
+        web["spec"]["replicas"] = 2.into();
+        let eligible = |plan: &Plan| plan.forecast.as_ref().unwrap().eligible[0].1.nodes.join(" ");
+        assert_eq!(eligible(&plan(&scope, &web).await), "worker-2 worker-3");
+        scope.create(&[web.clone()], "deployment/web").await;
+        assert_eq!(
+            scope
+                .kubectl("get pods --sort-by=.spec.nodeName -o jsonpath={.items[*].spec.nodeName}", "")
+                .await,
+            "worker-2 worker-3"
+        );
+
+        web["spec"]["template"]["spec"]["tolerations"] =
+            json!([{ "key": "nvidia.com/gpu", "operator": "Exists" }]);
+        let update = plan(&scope, &web).await;
+        assert_eq!(eligible(&update), "gpu-1 worker-2 worker-3");
+        assert_eq!(update.forecast.unwrap().totals, [(Effect::Replace, 2)]);
+    });
+}
+
+#[test]
+fn a_plan_says_what_it_could_not_see() {
+    with_nodes("blind", async |scope| {
+        let cluster = scope.as_user("--verb=get,list,watch,create --resource=daemonsets,pods").await;
+        let change = scope.change(&workload("DaemonSet", "agent", json!({})).to_string());
+        let plan = cluster.plan(&Caller::Local, &change).await.unwrap();
+        assert_eq!((warnings(&plan), plan.forecast), ("no-forecast".into(), None));
+    });
+}

@@ -1,0 +1,94 @@
+//! Every DaemonSet against groups of nodes.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    view::{
+        Topic,
+        coverage::{Cell, Coverage, Row},
+    },
+    workload::WorkloadKind,
+};
+
+use super::grid::{GroupBy, group_label, group_title};
+use crate::{
+    i18n::{account, t},
+    live,
+    pages::{marks::left_out, route::use_cluster},
+    paths,
+    ui::{
+        heading::PageHeading,
+        notice::{EmptyState, Tone, badge},
+        table::{column, pager, table, wide_column},
+        url::use_url,
+    },
+};
+
+#[component]
+pub fn CoveragePage() -> impl IntoView {
+    let (url, cluster) = (use_url(), use_cluster());
+    let coverage =
+        live::watch::<Coverage>(move || Some(Topic::Coverage { label: group_label(url), page: url.page() }));
+    let keys = Memo::new(move |_| coverage.read(|coverage| coverage.label_keys.clone()).unwrap_or_default());
+    let summary = move || {
+        coverage.read(|found| t!("coverage-summary", count = found.with_gaps, total = found.page.total))
+    };
+    let matrix = move |coverage: &Coverage| {
+        if coverage.page.total == 0 {
+            return view! { <EmptyState title=t!("no-workloads", kind = "DaemonSet")>{t!("no-workloads-help", kind = "DaemonSet")}</EmptyState> }.into_any();
+        }
+        let groups = coverage.groups.iter().map(|(name, count)| {
+            view! { <th scope="col"><span class="block font-mono text-ink">{group_title(name)}</span> " " {t!("node-count", count = *count)}</th> }.into_any()
+        });
+        let head = [column(WorkloadKind::DaemonSet.name().into())]
+            .into_iter()
+            .chain(groups)
+            .chain([wide_column(t!("coverage-worst"))]);
+        let rows = coverage.page.rows.iter().map(|found| row(&cluster, &url.text("group"), found)).collect();
+        (table(t!("coverage"), head.collect(), rows), pager(url, &coverage.page)).into_any()
+    };
+    view! {
+        <PageHeading title=t!("coverage") />
+        <section class="card">
+            <div class="card-heading">
+                <p class="mr-auto font-medium" role="status">{summary}</p>
+                <GroupBy keys />
+            </div>
+            {coverage.show(move |coverage| (matrix(coverage), left_out(&coverage.left_out)))}
+            <p class="card-note">{t!("coverage-help")}</p>
+        </section>
+    }
+}
+
+fn row(cluster: &str, group: &str, row: &Row) -> AnyView {
+    let address = paths::with_query(
+        paths::workload(cluster, WorkloadKind::DaemonSet, &row.name),
+        [("group", group)].into_iter(),
+    );
+    let cell = |&Cell { covered, gaps }: &Cell| {
+        let figure = t!("coverage-cell", covered = covered, wanted = covered + gaps);
+        let shown = match (covered, gaps) {
+            (0, 0) => {
+                view! { <span class="text-xs text-muted">{t!("standing-not-selected")}</span> }.into_any()
+            }
+            (_, 0) => badge(Tone::Good, figure).into_any(),
+            (0, _) => badge(Tone::Bad, figure).into_any(),
+            _ => badge(Tone::Warn, figure).into_any(),
+        };
+        view! { <td class="tabular-nums">{shown}</td> }
+    };
+    let worst = row.worst.as_ref().map(|(worst, count)| {
+        let rest = (row.gaps > *count).then(|| t!("coverage-rest", count = row.gaps - count));
+        view! { {t!("nodes-because", count = *count, why = account(worst))} " " <span class="block text-xs text-muted">{rest}</span> }
+    });
+    view! {
+        <tr>
+            <th scope="row" class="font-mono">
+                <a class="link font-medium" href=address>{row.name.name.clone()}</a> " "
+                <span class="block text-xs text-muted">{row.name.namespace.clone()}</span>
+            </th>
+            {row.cells.iter().map(cell).collect_view()}
+            <td class="min-w-64 whitespace-normal">{worst}</td>
+        </tr>
+    }
+    .into_any()
+}

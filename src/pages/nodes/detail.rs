@@ -1,0 +1,172 @@
+//! One node.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    change::Target,
+    document::ObjectId,
+    record::Condition,
+    view::{
+        Name, Topic,
+        explain::Group,
+        nodes::{Detail, Usage},
+        pods::Scope,
+    },
+    workload::WorkloadKind,
+};
+
+use super::{
+    care::Care,
+    drain::Progress,
+    marks::{amounts, badges, meter},
+};
+use crate::{
+    i18n::{account, t},
+    live::{self, Live},
+    pages::{
+        marks::left_out,
+        object::YamlTab,
+        placement::{Fixing, evidence, standing_badge},
+        pods::PodTable,
+        route::{about_object, use_cluster},
+    },
+    paths,
+    ui::{
+        facts::{chips, fact, pairs},
+        heading::PageHeading,
+        notice::{Tone, badge, problem_state},
+        tabs::tabs,
+        time::age,
+        url::use_url,
+    },
+};
+
+#[component]
+pub fn NodePage() -> impl IntoView {
+    about_object(page)
+}
+
+fn page(Name { name, .. }: Name) -> impl IntoView {
+    let (url, cluster) = (use_url(), use_cluster());
+    let (title, list) = (name.clone(), paths::nodes(&cluster));
+    let trail = vec![(t!("nodes"), list.clone())];
+    let (tab, tab_links) = tabs(paths::node(&cluster, &name), vec![("yaml", t!("tab-yaml"))]);
+    let name = StoredValue::new(name);
+    let detail = live::watch::<Detail>(move || Some(Topic::Node(name.get_value())));
+    let problem = Memo::new(move |_| detail.problem());
+    let version = Signal::derive(move || detail.read(|detail| detail.resource_version.clone()));
+    let targets = move || Vec::from_iter(detail.read(|detail| detail.row.target()));
+    let care = Care::new(targets, Callback::new(move |()| url.go(list.clone())));
+    let status = move || move || detail.read(|detail| badges(&detail.row));
+    view! {
+        <PageHeading title trail status>{care.buttons(move || detail.read(|detail| detail.row.cordoned).or(Some(false)))}</PageHeading>
+        {tab_links}
+        {move || match (problem.get(), tab.get()) {
+            (Some(problem), _) => problem_state(&problem).into_any(),
+            (_, Some(_)) => view! { <YamlTab id=ObjectId::node(&name.read_value()) version /> }.into_any(),
+            (_, None) => view! { <Overview name=name.get_value() detail /> }.into_any(),
+        }}
+        {care.dialogs()}
+    }
+}
+
+#[component]
+fn Overview(name: String, detail: Live<Detail>) -> impl IntoView {
+    let (cluster, fixing) = (use_cluster(), Fixing::new());
+    let target = Memo::new(move |_| {
+        Vec::from_iter(detail.read(|detail| detail.row.cordoned.then(|| detail.row.target())).flatten())
+    });
+    let daemon_set = move |(target, group): &(Target, Group)| {
+        let name =
+            Name { namespace: target.id.namespace.clone().unwrap_or_default(), name: target.id.name.clone() };
+        view! {
+            <li>
+                <div>{standing_badge(group.account.standing)}</div>
+                <div class="flex flex-col gap-1">
+                    <p class="wrap-anywhere">
+                        <a class="link mr-2 font-mono font-medium" href=paths::workload(&cluster, WorkloadKind::DaemonSet, &name)>{name.to_string()}</a> " "
+                        <span class="text-muted">{(!group.account.reasons.is_empty() || group.account.standing.is_gap()).then(|| account(&group.account))}</span>
+                    </p>
+                    {evidence(group)}
+                </div>
+                {fixing.buttons(target, group)}
+            </li>
+        }
+    };
+    let title = || t!("workloads", kind = WorkloadKind::DaemonSet.name());
+    view! {
+        <div class="mb-4 flex flex-col gap-4 empty:hidden"><Progress nodes=target /></div>
+        <div class="overview">
+            <div class="flex flex-col gap-4">{detail.show(|detail| (usage(detail), conditions(&detail.conditions)))}</div>
+            {detail.show(facts)}
+            <section class="card xl:col-span-2" aria-label=title()>
+                <div class="card-heading"><h2>{title()}</h2></div>
+                {detail.show(move |detail| view! {
+                    <ul class="verdicts readings">{detail.daemon_sets.iter().map(&daemon_set).collect_view()}</ul>
+                    {detail.daemon_sets.is_empty().then(|| view! { <p class="px-4 py-3 text-muted">{t!("none")}</p> })}
+                    {left_out(&detail.left_out)}
+                })}
+            </section>
+            <PodTable scope=Scope::OnNode(name) />
+        </div>
+        {fixing.dialog()}
+    }
+}
+
+fn usage(detail: &Detail) -> Option<impl IntoView + use<>> {
+    let line = |usage: &Usage| {
+        view! {
+            <dt class="font-mono">{usage.resource.clone()}</dt>
+            <dd class="items-center gap-x-4">{meter(usage)} " " <span class="text-muted tabular-nums">{amounts(usage)}</span></dd>
+        }
+    };
+    let all = detail.row.usage.as_ref()?.iter().chain(&detail.other_usage);
+    Some(view! {
+        <section class="card" aria-label=t!("requested")>
+            <div class="card-heading"><h2>{t!("requested")}</h2></div>
+            <dl class="facts gap-y-2 [&_.meter]:w-48">{all.map(line).collect_view()}</dl>
+        </section>
+    })
+}
+
+fn conditions(conditions: &[Condition]) -> impl IntoView + use<> {
+    let row = |condition: &Condition| {
+        view! {
+            <tr class="first:border-0">
+                <th scope="row" class="font-mono">{condition.name.clone()}</th>
+                <td>{badge(if condition.is_bad() { Tone::Bad } else { Tone::Good }, condition.status.clone())}</td>
+                <td class="w-full whitespace-normal text-muted wrap-anywhere">{condition.message.clone()}</td>
+                <td class="number text-muted">{condition.since.map(age)}</td>
+            </tr>
+        }
+    };
+    view! {
+        <section class="card flex-1">
+            <div class="card-heading"><h2>{t!("conditions")}</h2></div>
+            <table class="data-table" aria-label=t!("conditions")><tbody>{conditions.iter().map(row).collect_view()}</tbody></table>
+        </section>
+    }
+}
+
+fn facts(Detail { row, labels, machine, .. }: &Detail) -> impl IntoView + use<> {
+    let reported = [
+        (t!("address"), &machine.address),
+        (t!("kubelet"), &machine.kubelet),
+        (t!("system"), &machine.system),
+        (t!("runtime"), &machine.runtime),
+    ];
+    let reported = reported
+        .into_iter()
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(term, text)| fact(term, text.clone()));
+    view! {
+        <section class="card" aria-label=t!("spec")>
+            <dl class="facts">
+                {fact(t!("roles"), chips(row.roles.clone()))}
+                {fact(t!("taints"), chips(row.taints.clone()))}
+                {fact(t!("labels"), chips(pairs(labels)))}
+                {reported.collect_view()}
+                {fact(t!("column-age"), age(row.created))}
+            </dl>
+        </section>
+    }
+}

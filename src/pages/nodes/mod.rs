@@ -1,0 +1,11 @@
+//! The pages of nodes, and what can be done to them.
+
+mod care;
+mod detail;
+mod drain;
+mod join;
+mod list;
+mod marks;
+mod taints;
+
+pub use self::{detail::NodePage, join::JoinPage, list::NodesPage};

@@ -1,0 +1,43 @@
+//! The confirmation before a workload or a pod is deleted.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    change::{Change, Propagation, Target},
+    view::Name,
+    workload::WorkloadKind,
+};
+
+use crate::{
+    i18n::t,
+    pages::{
+        change::{PlanDialog, Submission},
+        route::use_cluster,
+    },
+    paths,
+    ui::{field::radio, url::use_url},
+};
+
+/// It keeps the UID that it opened on, so it can never delete a successor of the same name.
+#[component]
+pub fn DeleteDialog(kind: WorkloadKind, name: Name, uid: String, on_close: Callback<()>) -> impl IntoView {
+    let (url, list, submission) = (use_url(), paths::workloads(&use_cluster(), kind), Submission::new());
+    let (target, propagation) = (Target { id: kind.id(&name), uid }, RwSignal::new(Propagation::Background));
+    let change =
+        Signal::derive(move || Change::Delete { target: target.clone(), propagation: propagation.get() });
+    Effect::new(move |_| submission.is_done().then(|| url.go(list.clone())));
+    let title = t!("delete-title", kind = kind.name(), name = name.name);
+    let choice = move |value, label, help| radio("propagation", propagation, value, label, help);
+    let kind_name = kind.name();
+    view! {
+        <PlanDialog title submission change on_close>
+            {(kind != WorkloadKind::Pod).then(|| view! {
+                <fieldset class="flex flex-col gap-2">
+                    <legend class="mb-2 text-muted">{t!("delete-how")}</legend>
+                    {choice(Propagation::Background, t!("delete-background"), t!("delete-background-help", kind = kind_name))}
+                    {choice(Propagation::Foreground, t!("delete-foreground"), t!("delete-foreground-help", kind = kind_name))}
+                    {choice(Propagation::Orphan, t!("delete-orphan"), t!("delete-orphan-help", kind = kind_name))}
+                </fieldset>
+            })}
+        </PlanDialog>
+    }
+}

@@ -1,0 +1,13 @@
+//! The tabs and dialogs that the pages of every kind share.
+
+mod delete;
+mod events;
+mod relabel;
+mod yaml;
+
+pub use self::{
+    delete::DeleteDialog,
+    events::EventsTab,
+    relabel::{RelabelDialog, SurveyDialog},
+    yaml::YamlTab,
+};

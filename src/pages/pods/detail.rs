@@ -1,0 +1,79 @@
+//! One pod.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    view::{Name, Topic, pods::Detail},
+    workload::WorkloadKind,
+};
+
+use super::table::{node, owner, status_badge};
+use crate::{
+    i18n::t,
+    live,
+    pages::{
+        object::{DeleteDialog, EventsTab, YamlTab},
+        placement::eligible_nodes,
+        route::{about_object, trail, use_cluster},
+        workloads::spec_facts,
+    },
+    paths,
+    ui::{facts::fact, heading::PageHeading, notice::problem_state, tabs::tabs, time::age},
+};
+
+#[component]
+pub fn PodPage() -> impl IntoView {
+    about_object(page)
+}
+
+fn page(name: Name) -> impl IntoView {
+    let (cluster, kind) = (use_cluster(), WorkloadKind::Pod);
+    let (title, trail, logs) =
+        (name.name.clone(), trail(&cluster, kind, &name.namespace, None), paths::logs(&cluster, &name));
+    let (tab, tab_links) = tabs(
+        paths::workload(&cluster, kind, &name),
+        vec![("events", t!("tab-events")), ("yaml", t!("tab-yaml"))],
+    );
+    let (name, cluster) = (StoredValue::new(name), StoredValue::new(cluster));
+    let detail = live::watch::<Detail>(move || Some(Topic::Pod(name.get_value())));
+    let problem = Memo::new(move |_| detail.problem());
+    // A pod's resourceVersion is not cached: it moves with every status update.
+    let version = Signal::derive(move || {
+        detail.read(|detail| serde_json::json!([detail.uid, detail.spec, detail.row.node]).to_string())
+    });
+    let deleting = RwSignal::new(None::<String>);
+    let status = move || move || detail.read(|detail| status_badge(&detail.row));
+    view! {
+        <PageHeading title trail status>
+            <a class="button" href=logs>{t!("logs")}</a>
+            <button type="button" class="button text-bad" disabled=move || problem.read().is_some() on:click=move |_| deleting.set(detail.read(|detail| detail.uid.clone()))>
+                {t!("apply-delete", kind = kind.name())}
+            </button>
+        </PageHeading>
+        {tab_links}
+        {move || match (problem.get(), tab.get()) {
+            (Some(problem), _) => problem_state(&problem).into_any(),
+            (_, Some("events")) => view! { <EventsTab kind name /> }.into_any(),
+            (_, Some(_)) => view! { <YamlTab id=kind.id(&name.read_value()) version /> }.into_any(),
+            (_, None) => detail.show(move |detail| overview(&cluster.read_value(), detail)).into_any(),
+        }}
+        {move || deleting.get().map(|uid| view! { <DeleteDialog kind name=name.get_value() uid on_close=Callback::new(move |()| deleting.set(None)) /> })}
+    }
+}
+
+fn overview(cluster: &str, Detail { row, spec, eligibility, .. }: &Detail) -> impl IntoView + use<> {
+    view! {
+        <div class="flex flex-col gap-4">
+            <section class="card" aria-label=t!("spec")>
+                <dl class="facts">
+                    {row.message.clone().map(|message| fact(t!("column-message"), message))}
+                    {fact(t!("column-node"), node(cluster, row))}
+                    {fact(t!("column-owner"), owner(cluster, row))}
+                    {spec_facts(spec)}
+                    {fact(t!("column-restarts"), row.restarts)}
+                    {fact(t!("column-age"), age(row.created))}
+                </dl>
+            </section>
+            {eligibility.as_ref().map(|found| eligible_nodes(None, found))}
+        </div>
+    }
+}

@@ -1,0 +1,110 @@
+use leptos::prelude::*;
+use rollcall_model::{
+    view::{
+        Name, Topic,
+        pods::{List, Row, Scope},
+    },
+    workload::WorkloadKind,
+};
+
+use crate::{
+    i18n::t,
+    live,
+    pages::{marks::left_out, route::use_cluster},
+    paths,
+    ui::{
+        field::TextFilter,
+        notice::{EmptyState, Tone, badge},
+        table::{column, number_column, pager, table, wide_column},
+        time::age,
+        url::use_url,
+    },
+};
+
+/// The children are further filters.
+#[component]
+pub fn PodTable(
+    #[prop(into)] scope: Signal<Scope>,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    let (url, cluster) = (use_url(), use_cluster());
+    let list = live::watch::<List>(move || {
+        Some(Topic::PodList { scope: scope.get(), search: url.text("search"), page: url.page() })
+    });
+    let title = move || t!("workloads", kind = WorkloadKind::Pod.name());
+    let rows = move |list: &List| {
+        if list.page.total == 0 {
+            return view! { <EmptyState title=t!("no-pods")>{t!("no-pods-help")}</EmptyState> }.into_any();
+        }
+        let scope = scope.read();
+        let (shows_owner, shows_node) =
+            (!matches!(*scope, Scope::Of(..)), !matches!(*scope, Scope::OnNode(_)));
+        let head = [
+            Some(column(t!("column-pod"))),
+            shows_owner.then(|| column(t!("column-namespace"))),
+            Some(wide_column(t!("column-status"))),
+            shows_owner.then(|| column(t!("column-owner"))),
+            shows_node.then(|| column(t!("column-node"))),
+            Some(number_column(t!("column-restarts"))),
+            Some(number_column(t!("column-age"))),
+            Some(column(t!("logs"))),
+        ];
+        let rows = list.page.rows.iter().map(|pod| row(&cluster, pod, shows_owner, shows_node)).collect();
+        (table(title(), head.into_iter().flatten().collect(), rows), pager(url, &list.page)).into_any()
+    };
+    view! {
+        <section class="card xl:col-span-2">
+            <div class="card-heading">
+                <h2 class="mr-auto">{move || list.read(|list| t!("pod-count", count = list.page.total)).unwrap_or_else(title)}</h2>
+                {children.map(|children| children())}
+                <TextFilter key="search" label=t!("search") placeholder=t!("search-pods") />
+            </div>
+            {list.show(move |list| (rows(list), left_out(&list.left_out)))}
+        </section>
+    }
+}
+
+fn row(cluster: &str, pod: &Row, shows_owner: bool, shows_node: bool) -> AnyView {
+    view! {
+        <tr>
+            <th scope="row"><a class="link font-mono" href=paths::workload(cluster, WorkloadKind::Pod, &pod.name)>{pod.name.name.clone()}</a></th>
+            {shows_owner.then(|| view! { <td class="font-mono">{pod.name.namespace.clone()}</td> })}
+            <td class="min-w-40 whitespace-normal">
+                {status_badge(pod)}
+                {pod.message.clone().map(|message| view! { <p class="mt-1 text-xs text-muted wrap-anywhere">{message}</p> })}
+            </td>
+            {shows_owner.then(|| view! { <td>{owner(cluster, pod)}</td> })}
+            {shows_node.then(|| view! { <td>{node(cluster, pod)}</td> })}
+            <td class="number" class=("text-warn", pod.restarts > 0)>{pod.restarts}</td>
+            <td class="number text-muted">{age(pod.created)}</td>
+            <td><a class="link" href=paths::logs(cluster, &pod.name) aria-label=t!("logs-of", pod = &pod.name.name)>{t!("logs")}</a></td>
+        </tr>
+    }
+    .into_any()
+}
+
+pub fn status_badge(pod: &Row) -> impl IntoView + use<> {
+    let tone = match pod {
+        Row { failing: true, .. } => Tone::Bad,
+        Row { ready: true, .. } => Tone::Good,
+        _ => Tone::Quiet,
+    };
+    badge(tone, pod.status.clone())
+}
+
+pub(super) fn owner(cluster: &str, pod: &Row) -> AnyView {
+    let Some(owner) = pod.owner.clone() else {
+        return view! { <span class="text-muted">{t!("none")}</span> }.into_any();
+    };
+    let name = Name { namespace: pod.name.namespace.clone(), name: owner.name.clone() };
+    let href = WorkloadKind::named(&owner.kind).map(|kind| paths::workload(cluster, kind, &name));
+    view! { <span><span class="text-muted">{owner.kind}</span> " " <a class="font-mono" class:link=href.is_some() href=href.clone()>{owner.name}</a></span> }.into_any()
+}
+
+pub(super) fn node(cluster: &str, pod: &Row) -> AnyView {
+    match pod.node.as_str() {
+        "" => view! { <span class="text-muted">{t!("none")}</span> }.into_any(),
+        node => view! { <a class="link font-mono" href=paths::node(cluster, node)>{node.to_owned()}</a> }
+            .into_any(),
+    }
+}

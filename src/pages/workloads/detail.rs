@@ -1,0 +1,69 @@
+//! One workload: its heading and its tabs.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    view::{Name, Topic, detail::Detail},
+    workload::WorkloadKind,
+};
+
+use super::overview::OverviewTab;
+use crate::{
+    i18n::t,
+    live,
+    pages::{
+        marks::health_badge,
+        object::{DeleteDialog, EventsTab, RelabelDialog, YamlTab},
+        route::{about_object, trail, use_cluster},
+    },
+    paths,
+    ui::{heading::PageHeading, notice::problem_state, tabs::tabs},
+};
+
+pub fn detail_page(kind: WorkloadKind) -> impl IntoView {
+    about_object(move |name| page(kind, name))
+}
+
+fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
+    let cluster = use_cluster();
+    let edit_address = paths::edit_workload(&cluster, kind, &name);
+    let clone_address =
+        paths::new_workload(&cluster, kind, &[("namespace", &name.namespace), ("clone", &name.name)]);
+    let (title, trail) = (name.name.clone(), trail(&cluster, kind, &name.namespace, None));
+    let (tab, tab_links) = tabs(
+        paths::workload(&cluster, kind, &name),
+        vec![("events", t!("tab-events")), ("yaml", t!("tab-yaml"))],
+    );
+    let name = StoredValue::new(name);
+    let id = move || kind.id(&name.read_value());
+    let detail = live::watch::<Detail>(move || Some(Topic::Workload(kind, name.get_value())));
+    let problem = Memo::new(move |_| detail.problem());
+    let version = Signal::derive(move || detail.read(|detail| detail.resource_version.clone()));
+    let (deleting, relabelling) = (RwSignal::new(None::<String>), RwSignal::new(false));
+    let is_missing = move || problem.read().is_some();
+    let action = move |href: String, label: String| {
+        view! { <a class="button" role="link" href=move || (!is_missing()).then(|| href.clone()) aria-disabled=move || is_missing().to_string()>{label}</a> }
+    };
+    let status = move || move || detail.read(|detail| health_badge(detail.health));
+    view! {
+        <PageHeading title trail status>
+            {action(edit_address.clone(), t!("edit"))}
+            {action(format!("{edit_address}?view=yaml"), t!("edit-yaml"))}
+            <button type="button" class="button" disabled=is_missing on:click=move |_| relabelling.set(true)>{t!("edit-labels")}</button>
+            {action(clone_address, t!("clone"))}
+            <button type="button" class="button text-bad" disabled=is_missing on:click=move |_| deleting.set(detail.read(|detail| detail.uid.clone()))>
+                {t!("apply-delete", kind = kind.name())}
+            </button>
+        </PageHeading>
+        {tab_links}
+        {move || match (problem.get(), tab.get()) {
+            (Some(problem), _) => problem_state(&problem).into_any(),
+            (_, Some("events")) => view! { <EventsTab kind name /> }.into_any(),
+            (_, Some(_)) => view! { <YamlTab id=id() version /> }.into_any(),
+            (_, None) => view! { <OverviewTab kind name detail /> }.into_any(),
+        }}
+        <Show when=move || relabelling.get()>
+            <RelabelDialog ids=vec![id()] on_close=Callback::new(move |()| relabelling.set(false)) />
+        </Show>
+        {move || deleting.get().map(|uid| view! { <DeleteDialog kind name=name.get_value() uid on_close=Callback::new(move |()| deleting.set(None)) /> })}
+    }
+}

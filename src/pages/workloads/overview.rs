@@ -1,0 +1,102 @@
+//! A workload's first tab: counts, nodes, pods and the spec.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    record::Counts,
+    view::{
+        Name,
+        detail::{Detail, Spec},
+        pods::Scope,
+    },
+    workload::WorkloadKind,
+};
+
+use crate::{
+    i18n::{describe, t},
+    live::Live,
+    pages::{
+        daemonsets::{Explain, NodeGrid, PodsByNode},
+        placement::eligible_nodes,
+        pods::PodTable,
+    },
+    ui::{
+        facts::{chips, fact, pairs},
+        time::age,
+    },
+};
+
+#[component]
+pub fn OverviewTab(kind: WorkloadKind, name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoView {
+    let (nodes, pods) = match kind {
+        WorkloadKind::DaemonSet => {
+            (view! { <NodeGrid name /> }.into_any(), view! { <Explain name /><PodsByNode name /> }.into_any())
+        }
+        _ => (
+            detail
+                .show(|detail| detail.eligibility.as_ref().map(|found| eligible_nodes(None, found)))
+                .into_any(),
+            view! { <PodTable scope=Scope::Of(kind, name.get_value()) /> }.into_any(),
+        ),
+    };
+    view! {
+        <div class="overview">
+            <div class="flex flex-col gap-4">{detail.show(move |detail| counts(kind, detail.counts))} {nodes}</div>
+            {detail.show(spec)}
+            {pods}
+        </div>
+    }
+}
+
+fn counts(kind: WorkloadKind, counts: Counts) -> impl IntoView {
+    let figure = |label: String, count: u32, expected: u32| {
+        view! {
+            <div class="flex-1 px-4 py-3">
+                <dt class="whitespace-nowrap text-muted">{label}</dt>
+                <dd class="text-xl font-semibold tabular-nums" class=("text-warn", count != expected)>{count}</dd>
+            </div>
+        }
+    };
+    view! {
+        <dl class="card readings flex divide-x divide-line">
+            {figure(t!("column-desired"), counts.desired, counts.desired)}
+            {figure(t!("column-current"), counts.current, counts.desired)}
+            {figure(t!("column-ready"), counts.ready, counts.desired)}
+            {figure(t!("column-updated"), counts.updated, counts.desired)}
+            {figure(t!("column-available"), counts.available, counts.desired)}
+            {(kind == WorkloadKind::DaemonSet).then(|| figure(t!("misscheduled"), counts.misscheduled, 0))}
+        </dl>
+    }
+}
+
+fn spec(detail: &Detail) -> impl IntoView + use<> {
+    view! {
+        <section class="card" aria-label=t!("spec")>
+            <dl class="facts">
+                {spec_facts(&detail.spec)}
+                {fact(t!("pod-selector"), chips(detail.selector.clone()))}
+                {fact(t!("update-strategy"), describe("strategy", &detail.strategy))}
+                {fact(t!("column-age"), age(detail.created))}
+            </dl>
+        </section>
+    }
+}
+
+pub fn spec_facts(spec: &Spec) -> impl IntoView + use<> {
+    let containers = spec.containers.iter().map(|container| {
+        let name = if container.init { t!("init-container", name = &container.name) } else { container.name.clone() };
+        view! { <p class="w-full font-mono text-xs"><span class="block text-muted">{name}</span>{container.image.clone()}</p> }
+    });
+    let tolerations = spec.tolerations.iter().map(|(taint, seconds)| match seconds {
+        Some(seconds) => t!("tolerated-for", taint = taint, seconds = *seconds),
+        None => taint.clone(),
+    });
+    let mut nodes = pairs(&spec.node_selector);
+    nodes.extend((!spec.node_name.is_empty()).then(|| format!("nodeName: {}", spec.node_name)));
+    nodes.extend(spec.has_node_affinity.then(|| t!("node-affinity")));
+    view! {
+        {fact(t!("containers"), containers.collect_view())}
+        {fact(t!("node-selector"), chips(nodes))}
+        {fact(t!("tolerations"), chips(tolerations.collect()))}
+        {fact(t!("labels"), chips(pairs(&spec.labels)))}
+    }
+}
