@@ -48,6 +48,7 @@ test-browser: dist sandbox
 	$(TOOL) scripts/with-browser scripts/with-registry playwright test --config end2end $(ARGS)
 
 bench: dist
+	$(TOOL) cargo bench --locked --package rollcall-model --bench verdicts
 	$(TOOL) cargo build --locked --release --package rollcall-sandbox
 	$(TOOL) scripts/with-browser playwright test --config end2end/bench $(ARGS)
 

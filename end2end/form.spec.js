@@ -21,7 +21,7 @@ test("a name and an image are enough, in a new namespace too", async ({ page, sa
   await expect(field(page, "Name")).toHaveAccessibleDescription(/This is required/);
   await expect(field(page, "Name")).toBeFocused();
   await fill(page, { Name: "tiny", Namespace: "brand-new" });
-  await button(page, "Create it with the DaemonSet").click();
+  await button(page, "Create it with this manifest").click();
   await expect(page.getByRole("list", { name: "Also in this manifest" })).toContainText("Namespace brand-new");
   await button(page, "Review plan").click();
   await field(page, "Image").fill("tiny:1");

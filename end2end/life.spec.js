@@ -110,8 +110,8 @@ test("a cell names its node and finds it in the table", async ({ page, namespace
 
   await legend(page).getByRole("link", { name: "No pod" }).click();
   await expect.poll(() => cells(page, "Pods by node")).toEqual([
-    ["control-plane-1", "No pod", "Node taints: node-role.kubernetes.io/control-plane:NoSchedule"],
-    ["gpu-1", "No pod", "Node taints: nvidia.com/gpu=true:NoSchedule"],
+    ["control-plane-1", "No pod", "taint node-role.kubernetes.io/control-plane:NoSchedule is not tolerated"],
+    ["gpu-1", "No pod", "taint nvidia.com/gpu=true:NoSchedule is not tolerated"],
   ]);
 });
 

@@ -41,6 +41,20 @@ test("the messages are exactly those that the code asks for", () => {
     ...variants("view/list.rs", "Column", "column"),
     ...variants("view/state.rs", "Health", "health"),
     ...variants("view/state.rs", "NodeState", "node"),
+    ...variants("placement/verdict.rs", "Reason", "reason"),
+    ...variants("fix.rs", "Fix", "fix"),
+    ...variants("view/explain.rs", "Standing", "standing"),
+    ...variants("forecast/report.rs", "Effect", "effect"),
+    ...variants("drain.rs", "Fate", "fate"),
+    ...variants("drain.rs", "Loss", "loss"),
+    ...variants("drain.rs", "Loss", "consent"),
+    ...variants("drain.rs", "State", "drain"),
+    ...variants("drain.rs", "Progress", "progress"),
+    ...variants("join.rs", "TokenState", "token"),
+    ...variants("view/nodes.rs", "Fitness", "fitness"),
+    ...variants("view/nodes.rs", "Only", "only"),
+    ...variants("view/nodes.rs", "Column", "column"),
+    ...[...read("src/i18n.rs").matchAll(/\btext\("([\w-]+)"/g)].map((found) => found[1]),
   ];
   // The model's own tests compare the form's fields with their messages.
   const sorted = (keys) => [...new Set(keys)].filter((key) => !key.startsWith("field-")).sort();

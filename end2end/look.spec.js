@@ -31,6 +31,26 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 768]]) {
     await button(page, "Edit labels").click();
     await check(button(page, "Add annotation"));
     await button(page, "Cancel").click();
+    await link(page, "Overview").click();
+    await button(page, "Tolerate nvidia.com/gpu=true:NoSchedule").click();
+    await check(page.getByText("What happens to pods"));
+    await button(page, "Cancel").click();
+    await link(page, "Coverage").click();
+    await check(page.getByText("Most urgent gap"));
+    await link(page, "Pods").click();
+    await check(page.getByRole("table", { name: "Pods" }));
+    await link(page, "Nodes").click();
+    await check(link(page, "gpu-1"));
+    await link(page, "Add a node").click();
+    await check(page.getByText("No tokens"));
+    await page.goBack();
+    await link(page, "worker-1").click();
+    await check(page.getByText("Conditions"));
+    for (const [action, landmark] of [["Edit taints", "There are no taints."], ["Drain", "Verdict for each pod"], ["Delete", "What happens to pods"]]) {
+      await button(page, action).click();
+      await check(page.getByText(landmark));
+      await button(page, "Cancel").click();
+    }
     await link(page, "Templates").click();
     await check(page.getByText("My templates"));
     await page.getByRole("link", { name: "Log collector" }).click();

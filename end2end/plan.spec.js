@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 
-import { CONTEXT, daemonSet, expect, test } from "./support/fixtures.js";
+import { CONTEXT, WORKERS, daemonSet, expect, rollOut, test } from "./support/fixtures.js";
 import { ROLLCALL, run } from "./support/processes.js";
 
 const plan = (sandbox, args, input) => run(ROLLCALL, ["plan", "--kubeconfig", sandbox.kubeconfig, ...args], { input });
@@ -36,4 +36,24 @@ test("rollcall plan refuses with the cause and the place", async ({ sandbox }) =
   ]) {
     expect(await plan(sandbox, [...args, "-o", "json"], input)).toEqual({ code: 1, stdout: "", stderr: expect.stringContaining(message) });
   }
+});
+
+test("rollcall plan names the pods that come and go", async ({ sandbox, namespace, kubectl }) => {
+  await rollOut(kubectl, "agent", { extra: "      nodeName: worker-1" });
+  const moved = daemonSet("agent", { extra: "      nodeSelector: {kubernetes.io/hostname: worker-2}" });
+  const { pods } = JSON.parse((await plan(sandbox, ["-f", "-", "-n", namespace, "-o", "json"], moved)).stdout);
+  expect(pods).toMatchObject([
+    { namespace, workload: "agent", node: "worker-1", effect: "remove", reason: "the selector needs label kubernetes.io/hostname=worker-2" },
+    { namespace, workload: "agent", node: "worker-2", effect: "start", pod: null },
+  ]);
+  expect((await plan(sandbox, ["-f", "-", "-n", namespace], moved)).stdout).toContain(`Start ${namespace}/agent on worker-2`);
+});
+
+test("rollcall explain gives a verdict on every node", async ({ sandbox, namespace, kubectl }) => {
+  const explain = (...args) => run(ROLLCALL, ["explain", "--kubeconfig", sandbox.kubeconfig, "-n", namespace, ...args]);
+  await rollOut(kubectl, "agent");
+  const { nodes } = JSON.parse((await explain("agent", "-o", "json")).stdout);
+  expect(nodes.map(({ verdict }) => verdict)).toEqual(["tainted", "tainted", ...Array(WORKERS).fill("running")]);
+  expect((await explain("agent")).stdout).toContain("1 node: taint nvidia.com/gpu=true:NoSchedule is not tolerated\n  nodes: gpu-1\n  fix: Tolerate");
+  expect(await explain("absent")).toEqual({ code: 1, stdout: "", stderr: expect.stringContaining(`${namespace}/absent`) });
 });

@@ -3,8 +3,8 @@ import { defineConfig } from "@playwright/test";
 export default defineConfig({
   testMatch: "*.spec.js",
   outputDir: `${import.meta.dirname}/../test-results`,
-  // The tests share one sandbox, and some of them stop its API server.
-  workers: 1,
+  // Each has a sandbox of its own, and mostly waits for it.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 240_000,

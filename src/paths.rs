@@ -20,6 +20,11 @@ fn section(cluster: &str, name: &str) -> String {
     format!("/clusters/{}/{name}", escape(cluster))
 }
 
+/// The name of the list that a page belongs to.
+pub fn section_of(path: &str) -> Option<&str> {
+    path.split('/').nth(3).map(|name| if name == "join" { "nodes" } else { name })
+}
+
 pub fn home(cluster: &str) -> String {
     workloads(cluster, WorkloadKind::DaemonSet)
 }

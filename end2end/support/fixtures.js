@@ -6,16 +6,19 @@ export { expect };
 
 /** An EKS name, so that every test shows that its slash and colons survive in addresses. */
 export const CONTEXT = "arn:aws:eks:eu-west-1:1234:cluster/test";
-export const LIST = `/clusters/${encodeURIComponent(CONTEXT)}/daemonsets`;
+export const CLUSTER = `/clusters/${encodeURIComponent(CONTEXT)}`;
+export const LIST = `${CLUSTER}/daemonsets`;
 export const WORKERS = 6;
 
 let namespaces = 0;
 
 export const test = base.extend({
+  /** The tests with one value share a sandbox. Those that change nodes give one of their own. */
+  tenant: ["shared", { scope: "worker", option: true }],
   sandbox: [
-    async ({}, use) => {
+    async ({ tenant }, use) => {
       const sandbox = await startSandbox([`--workers=${WORKERS}`, "--gpu-nodes=1", "--start-delay=600", `--context=${CONTEXT}`]);
-      await use(sandbox);
+      await use({ ...sandbox, tenant });
       await sandbox.stop();
     },
     { scope: "worker", timeout: 240_000 },

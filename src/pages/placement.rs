@@ -42,13 +42,13 @@ pub fn doubts(doubts: &[Doubt], class: &'static str) -> impl IntoView + use<> {
     doubts.iter().map(note).collect_view()
 }
 
-/// The nodes that fit, and why the others do not.
-pub fn eligibility(found: &Eligibility) -> impl IntoView + use<> {
+/// The nodes that fit, up to `limit` by name, and why the others do not.
+pub fn eligibility(found: &Eligibility, limit: usize) -> impl IntoView + use<> {
     let node = |name: &String| view! { <span class="chip">{name.clone()}</span> " " };
     let refusal = |(why, count): &(Vec<_>, usize)| view! { <li>{t!("nodes-because", count = *count, why = reasons(why))}</li> };
     let listed: usize = found.refusals.iter().map(|(_, count)| count).sum();
     view! {
-        <p class="chips empty:hidden">{found.nodes.iter().map(node).collect_view()} {more(found.fitting - found.nodes.len())}</p>
+        <p class="chips empty:hidden">{found.nodes.iter().take(limit).map(node).collect_view()} {more(found.fitting - found.nodes.len().min(limit))}</p>
         <ul class="flex flex-col gap-1 text-muted wrap-anywhere">
             {found.refusals.iter().map(refusal).collect_view()}
             {more(found.total - found.fitting - listed).map(|rest| view! { <li>{rest}</li> })}
@@ -65,7 +65,7 @@ pub fn eligible_nodes(object: Option<String>, found: &Eligibility) -> impl IntoV
                 <span class="mr-auto font-mono text-xs text-muted">{object}</span>
                 <span class=("text-warn", found.fitting == 0)>{t!("eligible", fitting = found.fitting, total = found.total)}</span>
             </div>
-            <div class="flex flex-col gap-2 px-4 py-3">{eligibility(found)}</div>
+            <div class="flex flex-col gap-2 px-4 py-3">{eligibility(found, usize::MAX)}</div>
         </section>
     }
 }

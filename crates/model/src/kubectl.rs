@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::{
     change::Propagation,
-    document::{ObjectId, fits_annotation},
+    document::{ObjectId, authored, fits_annotation, with_bookkeeping},
     drain::{self, Loss},
     manifest::to_yaml,
     relabel::{Level, Relabel},
@@ -17,9 +17,10 @@ pub fn apply(context: &str, file: &Value) -> String {
     format!("kubectl --context={} apply{mode} -f - <<'EOF'\n{}EOF", quote(context), to_yaml(file))
 }
 
-pub fn patch(context: &str, before: &Value, after: &Value) -> String {
-    let operations = json_patch::diff(before, after).to_string();
-    format!("{} --type=json -p {}", command(context, "patch", &ObjectId::of(before)), quote(&operations))
+pub fn patch(context: &str, live: &Value, after: &Value) -> String {
+    let [before, after] = [live, after].map(|object| with_bookkeeping(authored(object), live));
+    let operations = json_patch::diff(&before, &after).to_string();
+    format!("{} --type=json -p {}", command(context, "patch", &ObjectId::of(live)), quote(&operations))
 }
 
 pub fn relabel(context: &str, object: &ObjectId, edit: &Relabel) -> String {

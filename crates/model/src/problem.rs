@@ -128,7 +128,7 @@ pub enum Problem {
     NoRandomness {
         detail: String,
     },
-    /// `cause` is `managed`, `k3s`, `no-info`, `bad-info` or `no-config`.
+    /// `cause` is `managed`, `own-tool`, `no-info`, `bad-info` or `no-config`.
     CannotJoin {
         cause: String,
     },

@@ -24,6 +24,7 @@ use crate::{
 
 const PAUSE: Duration = Duration::from_millis(200);
 const SHOWN_CHARACTERS: usize = 120;
+const SHOWN_NODES: usize = 6;
 
 /// It reads the whole form, so it waits for a pause in typing.
 fn of_form<T: PartialEq + Send + Sync + 'static>(document: Document, part: fn(Document) -> T) -> Memo<T> {
@@ -65,7 +66,7 @@ pub fn Summary(document: Document, reach: Live<Reach>) -> impl IntoView {
         view! {
             <p class="text-base font-semibold" class=("text-warn", found.fitting == 0) role="status">{headline}</p>
             <p class="text-muted">{help}</p>
-            <div class="flex flex-col gap-2 text-xs">{eligibility(&found)}</div>
+            <div class="flex flex-col gap-2 text-xs">{eligibility(&found, SHOWN_NODES)}</div>
         }
         .into_any()
     };

@@ -64,7 +64,7 @@ fn tone(effect: Effect) -> Tone {
 fn row(Group { first, count, places }: &Group) -> AnyView {
     let place = |(node, pod): &(String, Option<String>)| {
         let text = pod.as_ref().map_or(node.clone(), |pod| t!("pod-on-node", pod = pod, node = node));
-        view! { <span class="chip">{text}</span> " " }
+        view! { <span class="chip whitespace-nowrap">{text}</span> " " }
     };
     let all =
         view! { <p class="chips">{places.iter().map(place).collect_view()} {more(count - places.len())}</p> };
@@ -78,7 +78,7 @@ fn row(Group { first, count, places }: &Group) -> AnyView {
             <th scope="row" class="font-mono">
                 {format!("{}/{}", first.namespace, first.workload)} " " <span class="block font-sans text-xs text-muted">{first.kind.clone()}</span>
             </th>
-            <td class="min-w-56 whitespace-normal wrap-anywhere">{reasons(&first.reasons)}</td>
+            <td class="min-w-48 whitespace-normal wrap-anywhere">{reasons(&first.reasons)}</td>
             <td class="whitespace-normal">{all}</td>
         </tr>
     }

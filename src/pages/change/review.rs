@@ -63,7 +63,7 @@ pub fn Review(
     let confirmation = move || {
         name.get().map(|name| {
             view! {
-                <label class="flex flex-col gap-1.5">
+                <label class="flex w-full flex-col gap-1.5 wrap-anywhere">
                     {t!("type-name", name = name)}
                     <input class="input font-mono" autocomplete="off" spellcheck="false" bind:value=typed />
                 </label>
@@ -81,8 +81,8 @@ pub fn Review(
             }
         >
             {move || plan.read().as_ref().map(contents)}
-            {confirmation}
             <div class="action-bar">
+                {confirmation}
                 <p class="mr-auto text-muted">
                     {t!("cluster")} " " <strong class="font-mono font-medium text-ink wrap-anywhere">{cluster}</strong>
                 </p>

@@ -95,7 +95,7 @@ fn Sidebar(status: Live<Status>) -> impl IntoView {
     let path = use_location().pathname;
     let section = move |href: String, label: String| {
         let name = href.rsplit('/').next().map(String::from);
-        let is_current = move || (path.read().split('/').nth(3) == name.as_deref()).then_some("true");
+        let is_current = move || (paths::section_of(&path.read()) == name.as_deref()).then_some("true");
         view! { <a href=href aria-current=is_current>{label}</a> }
     };
     let workloads =

@@ -65,7 +65,6 @@ pub fn NodesPage() -> impl IntoView {
             sorted(Column::Cpu, true),
             sorted(Column::Memory, true),
             sorted(Column::Pods, true),
-            column(t!("kubelet")),
             sorted(Column::Age, true),
         ];
         let rows = page.rows.iter().map(|node| row(&cluster, node, selection)).collect();
@@ -81,6 +80,7 @@ pub fn NodesPage() -> impl IntoView {
                 <span class="ml-auto text-muted" role="status">{move || list.read(|list| t!("node-count", count = list.page.total))}</span>
             </div>
             {list.show(move |list| (rows(list), left_out(&list.left_out)))}
+            <p class="card-note">{t!("nodes-note")}</p>
             {selection.bar(move || care.buttons(|| None))}
         </div>
         {care.dialogs()}
@@ -102,9 +102,8 @@ fn row(cluster: &str, node: &Row, selection: Selection<Target>) -> AnyView {
             <th scope="row"><a class="link font-mono font-medium" href=paths::node(cluster, &node.name)>{node.name.clone()}</a></th>
             <td>{badges(node)}</td>
             <td>{node.roles.join(", ")}</td>
-            <td><p class="chips">{node.taints.iter().map(taint).collect_view()}</p></td>
+            <td class="min-w-48 whitespace-normal wrap-anywhere"><p class="chips">{node.taints.iter().map(taint).collect_view()}</p></td>
             {usage}
-            <td class="font-mono text-muted">{node.kubelet.clone()}</td>
             <td class="number text-muted">{age(node.created)}</td>
         </tr>
     }

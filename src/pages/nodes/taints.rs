@@ -52,6 +52,8 @@ fn Editor(survey: Survey, on_close: Callback<()>) -> impl IntoView {
     };
     let present = taints.iter().map(present).collect_view();
     let is_bare = taints.is_empty();
+    // The choice would only contradict what is typed.
+    let names_effects = move || !words.read().trim().is_empty() && TaintEdit::default().with_words(&words.read(), "").is_ok();
     let choice = move |value: &'static str| {
         radio("effect", effect, value, value.into(), t!("taint-effect-help", effect = value))
     };
@@ -77,7 +79,7 @@ fn Editor(survey: Survey, on_close: Callback<()>) -> impl IntoView {
                 />
                 {move || problem.get().map(|problem| view! { <p class="text-bad" role="alert">{describe("problem", &problem)}</p> })}
                 <p id="taint-help" class="text-xs text-muted">{t!("taints-help")}</p>
-                {EFFECTS.map(choice)}
+                <div class="flex flex-col gap-2" hidden=names_effects>{EFFECTS.map(choice)}</div>
                 <label class="mt-1 flex items-center gap-2"><input type="checkbox" bind:checked=overwrite /> {t!("taints-overwrite")}</label>
             </fieldset>
         </Stages>

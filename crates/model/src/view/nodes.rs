@@ -78,7 +78,6 @@ pub struct Row {
     pub taints: Vec<String>,
     /// CPU, memory and pods. `None` where pods cannot be listed.
     pub usage: Option<[Usage; 3]>,
-    pub kubelet: String,
     pub created: i64,
 }
 
@@ -227,7 +226,6 @@ fn row(scene: &Scene<'_>, node: &Node, sees_pods: bool) -> Row {
         roles: roles(node).map(Into::into).collect(),
         taints: node.taints.iter().map(ToString::to_string).collect(),
         usage: sees_pods.then(|| MAIN_RESOURCES.map(|resource| Usage::of(scene, node, resource))),
-        kubelet: node.machine.kubelet.clone(),
         created: node.meta.created,
     }
 }
