@@ -197,6 +197,7 @@ reason-fits-now = it was pending, and now fits
 reason-new-template = the pod template changes
 reason-toleration-ends = after { $seconds } s, when its toleration of { $taint } ends
 reason-deleted = it is deleted
+reason-scaled-down = there are fewer replicas
 reason-node-deleted = its node is deleted
 fix-tolerate = Tolerate { $taint }
 fix-drop-node-name = Clear nodeName
@@ -911,6 +912,15 @@ warning-eviction-loop = Evict-and-return loop: under { $taint } a pod is evicted
 warning-wrong-effect = Its NoSchedule toleration does not cover { $taint }. Tolerate NoExecute too, or leave the effect empty.
 warning-surge-with-host-port = With surge, the new pod needs host port { $port } while the old one holds it, so a rollout never moves. Use max unavailable instead.
 warning-rollout-stalls = A new pod that stays pending holds a place in the rollout's budget, so the rollout can stop before it reaches every node.
+warning-no-room-to-surge = A new pod must start before an old one stops, and no node can take it while the old ones run. The rollout never moves, unless max unavailable is at least 1.
+warning-dead-nodes = { $count ->
+    [one] Node { $node } is not ready. Its pod cannot be stopped
+   *[other] { $count } nodes, such as { $node }, are not ready. Their pods cannot be stopped
+}, which uses up max unavailable, so the rollout stalls.
+warning-scales-down = { $count ->
+    [one] 1 pod will be removed, as there are fewer replicas. The controller picks which.
+   *[other] { $count } pods will be removed, as there are fewer replicas. The controller picks which.
+}
 warning-no-controller = { $count ->
     [one] 1 pod has no controller, so it will not come back: { $pods }.
    *[other] { $count } pods have no controller, so they will not come back: { $pods }.

@@ -188,6 +188,7 @@ reason-fits-now = 此前等待调度，现在可以运行
 reason-new-template = Pod 模板有变化
 reason-toleration-ends = 对 { $taint } 的容忍在 { $seconds } 秒后到期
 reason-deleted = 被删除
+reason-scaled-down = 副本数减少
 reason-node-deleted = 所在节点被删除
 fix-tolerate = 容忍 { $taint }
 fix-drop-node-name = 清除 nodeName
@@ -864,6 +865,9 @@ warning-eviction-loop = 驱逐与重建循环：在 { $taint } 下，Pod 会在 
 warning-wrong-effect = 它的 NoSchedule 容忍度不适用于 { $taint }。请同时容忍 NoExecute，或将效果留空。
 warning-surge-with-host-port = 使用峰值更新时，新 Pod 需要的主机端口 { $port } 仍被旧 Pod 占用，滚动更新将无法推进。请改用最大不可用数。
 warning-rollout-stalls = 一直等待调度的新 Pod 会占用滚动更新的配额，更新可能在覆盖所有节点之前停滞。
+warning-no-room-to-surge = 新 Pod 必须先于旧 Pod 停止而启动，但旧 Pod 运行时没有节点能容纳它。除非最大不可用数至少为 1，否则更新不会推进。
+warning-dead-nodes = { $node } 等 { $count } 个节点未就绪，其上的 Pod 无法停止，会占满最大不可用数，导致更新停滞。
+warning-scales-down = 副本数减少，将移除 { $count } 个 Pod，具体由控制器选择。
 warning-no-controller = { $count } 个 Pod 没有控制器，将不会被重建：{ $pods }。
 warning-contested = 多个 Pod 争用{ $count ->
     [1] 节点 { $node }

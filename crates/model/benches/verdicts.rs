@@ -44,7 +44,12 @@ fn main() {
             start.elapsed()
         });
         times.sort();
-        println!("  {name}: median {:.1?}, slowest {:.1?}; {} fit", times[RUNS / 2], times[RUNS - 1], judge().fitting);
+        println!(
+            "  {name}: median {:.1?}, slowest {:.1?}; {} fit",
+            times[RUNS / 2],
+            times[RUNS - 1],
+            judge().fitting
+        );
     }
 }
 
@@ -87,7 +92,9 @@ fn node(number: usize) -> Node {
         meta: Meta { name, ..Meta::default() },
         labels: labels.map(|(key, value)| (key.into(), value)).into(),
         taints: Vec::from_iter(number.is_multiple_of(10).then(|| Taint::parse("gpu=true:NoSchedule"))),
-        allocatable: allocatable.map(|(name, text)| (name.into(), Quantity::parse(text).unwrap_or_default())).into(),
+        allocatable: allocatable
+            .map(|(name, text)| (name.into(), Quantity::parse(text).unwrap_or_default()))
+            .into(),
         ..Node::default()
     }
 }

@@ -261,6 +261,7 @@ impl Plan {
     pub fn is_destructive(&self) -> bool {
         self.objects.iter().any(|object| object.action == Action::Delete)
             || self.forecast.as_ref().is_some_and(Forecast::takes_pods_away)
+            || self.warnings.iter().any(|warning| matches!(warning.what, Warning::ScalesDown { .. }))
             || self.drain.as_ref().is_some_and(|drain| drain.evicted > 0)
     }
 }

@@ -9,6 +9,7 @@ use crate::{
     form::POD,
     placement::{Demand, HostPort, Placement, REQUIRED, Reason},
     quantity::Quantity,
+    record::Node,
     relabel::{Level, Relabel},
     taint::{AUTOMATIC, Taint, TaintEdit},
 };
@@ -51,12 +52,25 @@ impl Fix {
     pub(crate) fn all_for(
         reason: &Reason,
         placement: &Placement,
+        nodes: &[&Node],
         room: impl Fn(&str) -> Quantity,
     ) -> Vec<Self> {
+        let is_within_reach = |node: &&Node| {
+            placement
+                .demand
+                .requests
+                .iter()
+                .all(|(resource, wanted)| node.allocatable.get(resource) >= Some(wanted))
+        };
+        let preempt = placement.priority_class != HIGHEST_PRIORITY && nodes.iter().any(is_within_reach);
+        let preempt = preempt.then_some(Self::Preempt);
         match reason.clone() {
             Reason::OtherNode { .. } => vec![Self::DropNodeName],
             Reason::Selector { key, value } => {
-                vec![Self::Label { key: key.clone(), value }, Self::DropSelector { key }]
+                // A label that is there, such as the node's system or zone, states a fact that others rely on.
+                let is_new = nodes.iter().all(|node| !node.labels.contains_key(&key));
+                let label = is_new.then(|| Self::Label { key: key.clone(), value });
+                label.into_iter().chain([Self::DropSelector { key }]).collect()
             }
             Reason::Affinity { .. } | Reason::VoidAffinity => vec![Self::DropAffinity],
             // Kubernetes would put its own taints straight back.
@@ -66,7 +80,7 @@ impl Fix {
                 if ["cpu", "memory", "ephemeral-storage"].contains(&resource.as_str()) =>
             {
                 let room = room(&resource).max(Quantity::ZERO).written(&resource);
-                vec![Self::Shrink { resource, room }, Self::Preempt]
+                [Self::Shrink { resource, room }].into_iter().chain(preempt).collect()
             }
             // On the host network the program would still want the port.
             Reason::PortTaken { port } if !placement.demand.host_network => vec![Self::DropHostPort { port }],
@@ -75,9 +89,7 @@ impl Fix {
             Reason::NoRoom { .. }
             | Reason::PortTaken { .. }
             | Reason::TooManyPods
-            | Reason::ShunnedByNeighbour { .. } => {
-                vec![Self::Preempt]
-            }
+            | Reason::ShunnedByNeighbour { .. } => Vec::from_iter(preempt),
             _ => Vec::new(),
         }
     }

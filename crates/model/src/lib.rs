@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod advice;
+mod amount;
 pub mod change;
 pub mod diff;
 pub mod document;

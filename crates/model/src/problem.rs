@@ -207,6 +207,15 @@ pub enum Warning {
         port: String,
     },
     RolloutStalls,
+    NoRoomToSurge,
+    /// `count` nodes, of which this is the first.
+    DeadNodes {
+        node: String,
+        count: usize,
+    },
+    ScalesDown {
+        count: usize,
+    },
     /// `pods` names the first few.
     NoController {
         count: usize,

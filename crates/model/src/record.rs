@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    amount::Amount,
     change::Target,
     document::ObjectId,
     index::{Loads, Tally},
@@ -50,7 +51,7 @@ macro_rules! records {
         })*
     };
 }
-records!(Workload, ReplicaSet, Node, Namespace, Revision, Event);
+records!(Workload, Node, Namespace, Revision, Event);
 
 /// A DaemonSet, a Deployment or a StatefulSet.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -93,12 +94,6 @@ pub struct Owner {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct ReplicaSet {
-    pub meta: Meta,
-    pub owner: Option<Owner>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Namespace {
     pub meta: Meta,
     pub labels: Labels,
@@ -122,6 +117,13 @@ pub enum Strategy {
 }
 
 impl Strategy {
+    /// How many of `total` may be down in a rolling update. Only Deployments round down.
+    pub(crate) fn may_be_down(&self, kind: WorkloadKind, total: usize) -> Option<usize> {
+        let Self::RollingUpdate { unavailable, .. } = self else { return None };
+        let amount = Amount::parse(unavailable)?;
+        Some(if kind == WorkloadKind::Deployment { amount.at_most(total) } else { amount.of(total) })
+    }
+
     /// Whether a new pod starts before the old one stops.
     pub(crate) fn surges(&self) -> bool {
         matches!(self, Self::RollingUpdate { surge, .. } if !["0", "0%"].contains(&surge.as_str()))
@@ -250,10 +252,12 @@ pub struct Machine {
     pub runtime: String,
 }
 
-/// A ControllerRevision.
+/// A ControllerRevision, or a Deployment's ReplicaSet.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Revision {
     pub meta: Meta,
+    pub owner: Option<Owner>,
+    /// What its pods have as their `revision_hash`.
     pub hash: String,
     pub number: i64,
     /// See [`crate::workload::template_digest`].

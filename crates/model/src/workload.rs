@@ -51,6 +51,10 @@ impl WorkloadKind {
         }
     }
 
+    pub fn revisions(self) -> Kind {
+        if self == Self::Deployment { Kind::ReplicaSets } else { Kind::ControllerRevisions }
+    }
+
     pub fn id(self, name: &Name) -> ObjectId {
         ObjectId {
             api_version: if self == Self::Pod { "v1" } else { "apps/v1" }.into(),
@@ -106,12 +110,21 @@ impl Template {
     }
 }
 
-/// Equal for a workload and a ControllerRevision's data that hold the same pod template. It is never stored.
-pub fn template_digest(holder: &Value) -> u64 {
-    let (mut template, mut hasher) = (holder["spec"]["template"].clone(), DefaultHasher::new());
+/// The pod template of a workload or of one of its revisions, without what only the revision has.
+pub fn pod_template(holder: &Value) -> Value {
+    let mut template = holder.get("data").unwrap_or(holder)["spec"]["template"].clone();
     pointer::remove(&mut template, "/$patch");
+    if holder["kind"] == "ReplicaSet" {
+        pointer::remove(&mut template, "/metadata/labels/pod-template-hash");
+    }
     // Versions before 1.34 write it as null.
     pointer::remove(&mut template, "/metadata/creationTimestamp");
-    template.hash(&mut hasher);
+    template
+}
+
+/// Equal for a workload and a revision with the same pod template. It is never stored.
+pub fn template_digest(holder: &Value) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    pod_template(holder).hash(&mut hasher);
     hasher.finish()
 }

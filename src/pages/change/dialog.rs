@@ -39,7 +39,7 @@ pub fn PlanDialog(
     view! {
         <Dialog title on_close wide=true>
             <div class="flex flex-col gap-3" hidden=move || submission.results().is_some()>
-                {children.map(|children| children())}
+                <fieldset class="contents" disabled=move || submission.is_applying()>{children.map(|children| children())}</fieldset>
                 {move || refusal_list(&submission.refusal(), None)}
                 <div hidden=move || !is_refused()>{action(t!("plan-again"), move || submission.review(change.get_untracked()))}</div>
                 <Review submission label cancel_label=t!("cancel") on_cancel=on_close />

@@ -23,6 +23,7 @@ pub struct Submission {
     cluster: StoredValue<String>,
     stage: RwSignal<Stage>,
     busy: RwSignal<bool>,
+    applying: RwSignal<bool>,
     /// Counts requests, so that the answer to one that has been overtaken is dropped.
     latest: StoredValue<u32>,
 }
@@ -34,11 +35,16 @@ impl Submission {
             cluster,
             stage: RwSignal::default(),
             busy: RwSignal::default(),
+            applying: RwSignal::default(),
             latest: StoredValue::default(),
         }
     }
 
+    /// Does nothing while a change is being applied: its results must not be lost.
     pub fn review(self, change: Change) {
+        if self.applying.get_untracked() {
+            return;
+        }
         let planning = api::plan(self.cluster.get_value(), change.clone());
         self.advance(async move { planning.await.map(|plan| Stage::Planned(Box::new(change), plan)) });
     }
@@ -57,6 +63,7 @@ impl Submission {
         if let (Stage::Planned(change, plan), false) = (self.stage.get_untracked(), self.busy.get_untracked())
         {
             let applying = api::apply(self.cluster.get_value(), *change, plan.pin);
+            self.applying.set(true);
             self.advance(async move { applying.await.map(Stage::Applied) });
         }
     }
@@ -67,6 +74,10 @@ impl Submission {
 
     pub fn is_busy(self) -> bool {
         self.busy.get()
+    }
+
+    pub fn is_applying(self) -> bool {
+        self.applying.get()
     }
 
     pub fn is_drafting(self) -> bool {
@@ -107,6 +118,7 @@ impl Submission {
             if self.latest.try_get_value() == Some(this) {
                 self.stage.set(stage);
                 self.busy.set(false);
+                self.applying.set(false);
             }
         });
     }

@@ -92,15 +92,18 @@ pub fn Progress(
     let drains = live::watch::<Vec<(String, Drain)>>(move || {
         Some(Topic::Drains(nodes.read().iter().map(|node| node.id.name.clone()).collect()))
     });
-    let cancel = move || {
-        let cancelling = cancel_drains(cluster.get_value(), nodes.get_untracked());
-        spawn_local(async move { _ = failure.try_set(flatten(cancelling.await).err()) });
+    let cancel = move |name: String| {
+        move || {
+            let own = nodes.get_untracked().into_iter().filter(|node| node.id.name == name).collect();
+            let cancelling = cancel_drains(cluster.get_value(), own);
+            spawn_local(async move { _ = failure.try_set(flatten(cancelling.await).err()) });
+        }
     };
     let all = move |test: fn(&State) -> bool| {
         drains.read(|all| !all.is_empty() && all.iter().all(|(_, drain)| test(&drain.state))) == Some(true)
     };
     view! {
-        {move || drains.read(|all| all.iter().map(|(node, drain)| card(node, drain, cancel)).collect_view())}
+        {move || drains.read(|all| all.iter().map(|(node, drain)| card(node, drain, cancel(node.clone()))).collect_view())}
         {move || failure.get().map(|problem| view! { <p class="text-bad" role="alert">{describe("problem", &problem)}</p> })}
         {move || on_delete.filter(|_| all(|state| *state == State::Done)).map(|delete| view! { <div>{action(t!("go-on-to-delete"), move || delete.run(()))}</div> })}
     }

@@ -53,7 +53,8 @@ fn Editor(survey: Survey, on_close: Callback<()>) -> impl IntoView {
     let present = taints.iter().map(present).collect_view();
     let is_bare = taints.is_empty();
     // The choice would only contradict what is typed.
-    let names_effects = move || !words.read().trim().is_empty() && TaintEdit::default().with_words(&words.read(), "").is_ok();
+    let names_effects =
+        move || !words.read().trim().is_empty() && TaintEdit::default().with_words(&words.read(), "").is_ok();
     let choice = move |value: &'static str| {
         radio("effect", effect, value, value.into(), t!("taint-effect-help", effect = value))
     };

@@ -1,10 +1,13 @@
 //! What the scheduler does with the DaemonSet pods that a change makes, and with those that were waiting.
 
-use std::{collections::BTreeSet, mem, ptr};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
 
 use super::{Effect, Play, PodEffect};
 use crate::{
-    placement::{Judge, Placement, Reason, Verdict, World},
+    placement::{Bench, Judge, Placement, Reason, Verdict, World},
     problem::Warning,
     record::{Node, Pod, Workload},
 };
@@ -83,24 +86,22 @@ impl<'a> Play<'a> {
     /// The pending DaemonSet pods, by placement. One that waits for no known reason is left out.
     fn waiting(&self) -> Vec<Vec<Arrival<'a>>> {
         let now = World::new(self.index);
-        let mut groups: Vec<(Judge<'a>, &Placement, Vec<Arrival<'a>>)> = Vec::new();
+        let (mut bench, mut groups) = (Bench::default(), BTreeMap::<_, Vec<_>>::new());
         for pod in self.index.pods.iter().filter(|pod| !pod.bound && pod.is_daemon() && self.is_staying(pod))
         {
             let (Some(before), Some(node)) = (now.node(&pod.node), self.world.node(&pod.node)) else {
                 continue;
             };
             let placement = pod.placement();
-            let known =
-                groups.iter().position(|(_, other, _)| ptr::eq(*other, placement) || *other == placement);
-            let position = known.unwrap_or_else(|| {
-                groups.push((Judge::new(placement, &now), placement, Vec::new()));
-                groups.len() - 1
-            });
-            let (judge, _, group) = &mut groups[position];
-            if judge.verdict(before, &now) != Verdict::Fits {
-                group.push(Arrival { placement, node, origin: Origin::Waiting(pod) });
+            let (seat, verdict) = bench.verdict(placement, before, &now);
+            if verdict != Verdict::Fits {
+                groups.entry(seat).or_default().push(Arrival {
+                    placement,
+                    node,
+                    origin: Origin::Waiting(pod),
+                });
             }
         }
-        groups.into_iter().map(|(_, _, group)| group).collect()
+        groups.into_values().collect()
     }
 }

@@ -56,8 +56,21 @@ impl<'a> Play<'a> {
             || self.effects.iter().filter(|pod| pod.effect == Effect::Pending && pod.is_of(&daemon_set.id()));
         let is_rolling = daemon_set.strategy != Strategy::OnDelete && pending().any(|pod| pod.pod.is_some());
         warnings.extend((is_rolling && port.is_none()).then_some(Warning::RolloutStalls));
+        warnings.extend(self.dead_nodes(daemon_set));
         let matters = |doubt: &&Doubt| **doubt != Doubt::Preemption || pending().next().is_some();
         warnings.extend(placement.doubts.iter().filter(matters).map(|&doubt| Warning::Unsure { doubt }));
         warnings
+    }
+
+    /// A pod that is deleted on a dead node never goes, and keeps its place in the budget.
+    fn dead_nodes(&self, daemon_set: &Workload) -> Option<Warning> {
+        let budget = daemon_set.strategy.may_be_down(daemon_set.kind, daemon_set.counts.desired as usize)?;
+        let is_rolling =
+            self.effects.iter().any(|pod| pod.effect == Effect::Replace && pod.is_of(&daemon_set.id()));
+        let nodes = self.index.pods.children(&daemon_set.meta).filter_map(|pod| self.world.node(&pod.node));
+        let dead: Vec<_> = nodes.filter(|node| !node.ready).collect();
+        let node = dead.first()?.meta.name.clone();
+        (is_rolling && (1..=dead.len()).contains(&budget))
+            .then_some(Warning::DeadNodes { node, count: dead.len() })
     }
 }

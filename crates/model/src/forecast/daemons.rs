@@ -17,7 +17,7 @@ struct Daemon<'a> {
 }
 
 impl<'a> Play<'a> {
-    /// A changed DaemonSet is looked at on every node, and the others on the nodes that change.
+    /// A changed DaemonSet is looked at on every node, and the others on the nodes that change or lose their pod.
     pub(super) fn sync_daemon_sets(&mut self) {
         let (index, shifts, all_nodes) = (self.index, self.shifts, self.world.nodes());
         let changed = || {
@@ -28,12 +28,18 @@ impl<'a> Play<'a> {
             after.as_ref().inspect(|after| self.sync(before.as_ref(), after, &all_nodes));
         }
         let changed_nodes: Vec<_> = shifts.nodes.iter().filter_map(|shift| shift.after.as_ref()).collect();
-        for daemon_set in index.daemon_sets.iter().filter(|_| !changed_nodes.is_empty()) {
-            if changed()
+        for daemon_set in index.daemon_sets.iter() {
+            let deleted = shifts.pods.iter().filter_map(Shift::deleted);
+            let emptied = deleted.filter(|pod| pod.meta.parent.as_ref() == Some(&daemon_set.meta.uid));
+            let nodes: Vec<_> = emptied
+                .filter_map(|pod| self.world.node(&pod.node))
+                .chain(changed_nodes.iter().copied())
+                .collect();
+            let is_synced = changed()
                 .filter_map(|shift| shift.before.as_ref())
-                .all(|other| other.meta.uid != daemon_set.meta.uid)
-            {
-                self.sync(Some(daemon_set), daemon_set, &changed_nodes);
+                .any(|other| other.meta.uid == daemon_set.meta.uid);
+            if !is_synced && !nodes.is_empty() {
+                self.sync(Some(daemon_set), daemon_set, &nodes);
             }
         }
     }

@@ -7,6 +7,7 @@ mod arrivals;
 mod cautions;
 mod daemons;
 mod evictions;
+mod replicas;
 mod report;
 
 use std::collections::HashSet;
@@ -18,7 +19,7 @@ use crate::{
     index::Index,
     placement::{Reason, World},
     problem::{Finding, Problem, Warning},
-    record::{Node, Pod, Strategy, Workload},
+    record::{Node, Pod, Workload},
     view::{Name, Scene, reach::Eligibility},
     workload::WorkloadKind,
 };
@@ -53,6 +54,10 @@ impl<T> Shift<T> {
     fn either(&self) -> Option<&T> {
         self.after.as_ref().or(self.before.as_ref())
     }
+
+    fn deleted(&self) -> Option<&T> {
+        self.before.as_ref().filter(|_| self.after.is_none())
+    }
 }
 
 pub fn forecast(scene: &Scene<'_>, shifts: &Shifts) -> Result<(Forecast, Vec<Finding<Warning>>), Problem> {
@@ -60,14 +65,26 @@ pub fn forecast(scene: &Scene<'_>, shifts: &Shifts) -> Result<(Forecast, Vec<Fin
     scene.access.check(Kind::Nodes, None)?;
     shifts.namespaces().try_for_each(|namespace| scene.access.check(Kind::Pods, Some(namespace)))?;
     scene.access.optional(Kind::Pods, None, &mut left_out)?;
+    scene.access.optional(Kind::Namespaces, None, &mut left_out)?;
+    for workload in shifts.workloads.iter().filter_map(|shift| shift.before.as_ref()) {
+        let namespace = Some(workload.meta.namespace.as_str());
+        match workload.kind.revisions() {
+            // Only they lead to a Deployment's pods.
+            Kind::ReplicaSets => scene.access.check(Kind::ReplicaSets, namespace)?,
+            kind => _ = scene.access.optional(kind, namespace, &mut left_out)?,
+        }
+    }
     if !shifts.nodes.is_empty() {
         scene.access.optional(Kind::DaemonSets, None, &mut left_out)?;
     }
 
+    left_out.dedup();
+
     let mut play = Play::new(scene.index, shifts);
     let before_departures = play.world.clone();
     play.evict_at_once();
-    play.replace_others();
+    play.delete();
+    play.sync_replicas();
     play.sync_daemon_sets();
     play.evict_later();
     play.schedule(&before_departures);
@@ -98,22 +115,12 @@ impl<'a> Play<'a> {
         Self { index, shifts, world, settled, arrivals, effects, warnings }
     }
 
-    /// Deleted workloads and pods, and the rollouts of Deployments and StatefulSets.
-    fn replace_others(&mut self) {
-        for Shift { before, after } in &self.shifts.workloads {
-            let Some(before) = before else { continue };
-            for pod in self.index.pods_of(&before.meta) {
-                match after {
-                    None => self.end(pod, Effect::Remove, vec![Reason::Deleted]),
-                    Some(after) if is_replaced(pod, before, after) => {
-                        self.end(pod, Effect::Replace, vec![Reason::NewTemplate])
-                    }
-                    Some(_) => {}
-                }
-            }
-        }
-        let deleted = self.shifts.pods.iter().filter(|shift| shift.after.is_none()).filter_map(Shift::either);
-        for pod in deleted.filter_map(|pod| self.index.pods.get(&pod.meta.namespace, &pod.meta.name)) {
+    fn delete(&mut self) {
+        let workloads = self.shifts.workloads.iter().filter_map(Shift::deleted);
+        let of_workloads = workloads.flat_map(|workload| self.index.pods_of(&workload.meta));
+        let pods = self.shifts.pods.iter().filter_map(Shift::deleted);
+        let pods = pods.filter_map(|pod| self.index.pods.get(&pod.meta.namespace, &pod.meta.name));
+        for pod in of_workloads.chain(pods).collect::<Vec<_>>() {
             self.end(pod, Effect::Remove, vec![Reason::Deleted]);
         }
     }
@@ -158,14 +165,4 @@ impl<'a> Play<'a> {
             self.warnings.push(warning);
         }
     }
-}
-
-fn is_replaced(pod: &Pod, before: &Workload, after: &Workload) -> bool {
-    let ordinal = || pod.meta.name.rsplit('-').next()?.parse::<u32>().ok();
-    let is_reached = match after.strategy {
-        Strategy::RollingUpdate { .. } | Strategy::Recreate => true,
-        Strategy::Ordered { partition } => ordinal().is_none_or(|ordinal| ordinal >= partition),
-        Strategy::OnDelete | Strategy::Paused => false,
-    };
-    after.kind != WorkloadKind::DaemonSet && before.digest != after.digest && pod.is_alive() && is_reached
 }

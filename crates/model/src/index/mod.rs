@@ -8,7 +8,7 @@ pub use self::{
     table::{Table, Tally},
 };
 use crate::{
-    record::{Event, Meta, Namespace, Node, Owner, Pod, ReplicaSet, Revision, Workload},
+    record::{Event, Meta, Namespace, Node, Owner, Pod, Revision, Workload},
     workload::WorkloadKind,
 };
 
@@ -17,7 +17,7 @@ pub struct Index {
     pub daemon_sets: Table<Workload>,
     pub deployments: Table<Workload>,
     pub stateful_sets: Table<Workload>,
-    pub replica_sets: Table<ReplicaSet>,
+    pub replica_sets: Table<Revision>,
     pub pods: Table<Pod>,
     pub nodes: Table<Node>,
     pub namespaces: Table<Namespace>,
@@ -44,6 +44,16 @@ impl Index {
     pub(crate) fn pods_of<'a>(&'a self, workload: &'a Meta) -> impl Iterator<Item = &'a Pod> {
         let between = self.replica_sets.children(workload).map(|replica_set| &replica_set.meta);
         between.chain([workload]).flat_map(|parent| self.pods.children(parent))
+    }
+
+    pub(crate) fn revisions_of<'a>(&'a self, workload: &'a Meta) -> impl Iterator<Item = &'a Revision> {
+        self.revisions.children(workload).chain(self.replica_sets.children(workload))
+    }
+
+    /// The one with the workload's template, once its controller has made it.
+    pub(crate) fn current_revision<'a>(&'a self, workload: &'a Workload) -> Option<&'a Revision> {
+        let same = self.revisions_of(&workload.meta).filter(|revision| revision.digest == workload.digest);
+        same.max_by_key(|revision| revision.number)
     }
 
     /// The kind and name of its owner, or its own if it has none.

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::neighbours::PodTerm;
-pub(crate) use self::{demand::HostPort, toleration::Eviction};
+pub(crate) use self::{demand::HostPort, toleration::Eviction, verdict::Bench};
 pub use self::{
     demand::{Demand, PODS},
     selection::Selection,
@@ -40,6 +40,7 @@ pub struct Placement {
     pub demand: Demand,
     near: Vec<PodTerm>,
     apart: Vec<PodTerm>,
+    pub(crate) priority_class: String,
     pub doubts: Vec<Doubt>,
 }
 
@@ -81,6 +82,7 @@ impl Placement {
             demand: Demand::of(spec),
             near: terms("podAffinity"),
             apart: terms("podAntiAffinity"),
+            priority_class: text(&spec["priorityClassName"]),
             doubts: doubts(spec),
             labels,
         }

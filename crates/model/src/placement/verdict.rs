@@ -1,5 +1,7 @@
 //! The controller's decision about a node, and then the scheduler's.
 
+use std::ptr;
+
 use serde::{Deserialize, Serialize};
 
 use super::{HostPort, Maker, PODS, Placement, World, neighbours::Neighbours};
@@ -66,6 +68,7 @@ pub enum Reason {
         seconds: i64,
     },
     Deleted,
+    ScaledDown,
     NodeDeleted,
 }
 
@@ -122,6 +125,28 @@ impl Placement {
     /// The kubelet still checks room and ports.
     fn skips_scheduler(&self) -> bool {
         !self.selection.node_name.is_empty()
+    }
+}
+
+/// A judge for each placement, made when it is first needed.
+#[derive(Default)]
+pub(crate) struct Bench<'a>(Vec<Judge<'a>>);
+
+impl<'a> Bench<'a> {
+    /// Also gives the judge's seat, which is the same for equal placements.
+    pub fn verdict(
+        &mut self,
+        placement: &'a Placement,
+        node: &'a Node,
+        world: &World<'a>,
+    ) -> (usize, Verdict) {
+        let is_for_it =
+            |judge: &Judge<'_>| ptr::eq(judge.placement, placement) || judge.placement == placement;
+        let seat = self.0.iter().position(is_for_it).unwrap_or_else(|| {
+            self.0.push(Judge::new(placement, world));
+            self.0.len() - 1
+        });
+        (seat, self.0[seat].verdict(node, world))
     }
 }
 

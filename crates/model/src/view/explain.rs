@@ -1,9 +1,6 @@
 //! An account of every node for one DaemonSet: it has its pod, or why not.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    ptr,
-};
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +10,7 @@ use crate::{
     change::Target,
     fix::Fix,
     index::Index,
-    placement::{Doubt, Judge, Placement, Reason, Verdict, World},
+    placement::{Bench, Doubt, Placement, Reason, Verdict, World},
     problem::Problem,
     record::{Event, Meta, Node, Phase, Pod, Workload},
 };
@@ -135,13 +132,12 @@ pub(super) struct Roll<'a> {
     index: &'a Index,
     daemon_set: &'a Workload,
     world: World<'a>,
-    /// Made when first needed: a healthy DaemonSet needs none.
-    judges: Vec<(&'a Placement, Judge<'a>)>,
+    bench: Bench<'a>,
 }
 
 impl<'a> Roll<'a> {
     pub fn new(index: &'a Index, daemon_set: &'a Workload) -> Self {
-        Self { index, daemon_set, world: World::new(index), judges: Vec::new() }
+        Self { index, daemon_set, world: World::new(index), bench: Bench::default() }
     }
 
     pub fn account(&mut self, node: &'a Node, pod: Option<&'a Pod>) -> Account {
@@ -173,7 +169,7 @@ impl<'a> Roll<'a> {
         for fix in account
             .reasons
             .iter()
-            .flat_map(|reason| Fix::all_for(reason, &self.daemon_set.template.placement, room))
+            .flat_map(|reason| Fix::all_for(reason, &self.daemon_set.template.placement, nodes, room))
         {
             fixes.extend((!fixes.contains(&fix)).then_some(fix));
         }
@@ -201,12 +197,6 @@ impl<'a> Roll<'a> {
     }
 
     fn obstacles(&mut self, placement: &'a Placement, node: &'a Node) -> Vec<Reason> {
-        let known =
-            self.judges.iter().position(|(other, _)| ptr::eq(*other, placement) || *other == placement);
-        let position = known.unwrap_or_else(|| {
-            self.judges.push((placement, Judge::new(placement, &self.world)));
-            self.judges.len() - 1
-        });
-        self.judges[position].1.verdict(node, &self.world).into_reasons()
+        self.bench.verdict(placement, node, &self.world).1.into_reasons()
     }
 }

@@ -4,6 +4,8 @@ mod feed;
 mod node;
 mod pod;
 mod records;
+mod revision;
+mod whole;
 mod workload;
 
 use std::{
@@ -77,11 +79,11 @@ pub async fn keep_current(cache: Arc<Cache>, client: Client) {
         feed::run::<workload::DaemonSets>(&cache, &client),
         feed::run::<workload::Deployments>(&cache, &client),
         feed::run::<workload::StatefulSets>(&cache, &client),
-        feed::run::<records::ReplicaSets>(&cache, &client),
+        feed::run::<revision::ReplicaSets>(&cache, &client),
         feed::run::<records::Namespaces>(&cache, &client),
         feed::run::<pod::Pods>(&cache, &client),
         feed::run::<node::Nodes>(&cache, &client),
-        feed::run::<records::ControllerRevisions>(&cache, &client),
+        feed::run::<revision::ControllerRevisions>(&cache, &client),
         feed::run::<records::Events>(&cache, &client),
     );
 }

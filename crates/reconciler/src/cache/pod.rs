@@ -5,6 +5,7 @@ use std::sync::Arc;
 use k8s_openapi::api::core::v1::{self as core, ContainerStatus, NodeSelector, PodSpec, PodStatus};
 use rollcall_model::{
     placement::{Maker, Placement},
+    quantity::Quantity,
     record::{Phase, Pod},
     workload::{Template, WorkloadKind},
 };
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::{
     feed::feed,
-    records::{REVISION_HASH, count, meta, owner},
+    records::{count, meta, owner, revision_hash},
 };
 
 const DEFAULT_CONTAINER: &str = "kubectl.kubernetes.io/default-container";
@@ -26,6 +27,7 @@ pub fn pod(object: core::Pod) -> Pod {
     let labels = object.metadata.labels.unwrap_or_default();
     let mut annotations = object.metadata.annotations.unwrap_or_default();
     let Summary { word, failing, message, restarts } = summary(&spec, &status, meta.deleting);
+    count_resizes(&mut spec, &status);
     // Without what names their nodes, the pods of one workload can share a template.
     let bound = spec.node_name.take().filter(|name| !name.is_empty());
     let is_daemon = owner.as_ref().is_some_and(|owner| owner.kind == WorkloadKind::DaemonSet.name());
@@ -42,7 +44,7 @@ pub fn pod(object: core::Pod) -> Pod {
         owner,
         mirror: annotations.contains_key(MIRROR),
         has_empty_dir: spec.volumes.iter().flatten().any(|volume| volume.empty_dir.is_some()),
-        revision_hash: labels.get(REVISION_HASH).cloned(),
+        revision_hash: revision_hash(&labels),
         template_generation: labels.get("pod-template-generation").cloned(),
         ready: holds(&status, "Ready"),
         failing,
@@ -64,6 +66,26 @@ fn template(labels: Value, mut spec: PodSpec, namespace: &str) -> Template {
     spec.volumes.iter_mut().for_each(|volumes| volumes.retain(|volume| volume.projected.is_none()));
     let pod = json!({ "metadata": { "labels": labels }, "spec": spec });
     Template::new(&pod["spec"], Placement::of(&pod, namespace, Maker::Nobody))
+}
+
+/// While a pod is resized in place, the scheduler counts the larger of the old and the new request. If the node
+/// cannot ever give the new one, it counts the old.
+fn count_resizes(spec: &mut PodSpec, status: &PodStatus) {
+    let is_infeasible =
+        status.conditions.iter().flatten().any(|found| found.reason.as_deref() == Some("Infeasible"));
+    let statuses = || status.container_statuses.iter().chain(&status.init_container_statuses).flatten();
+    for container in spec.containers.iter_mut().chain(spec.init_containers.iter_mut().flatten()) {
+        let granted = statuses()
+            .find(|found| found.name == container.name)
+            .and_then(|found| found.resources.as_ref()?.requests.as_ref());
+        for (resource, wanted) in container.resources.iter_mut().flat_map(|all| &mut all.requests).flatten() {
+            if let Some(held) = granted.and_then(|all| all.get(resource))
+                && (is_infeasible || Quantity::parse(&held.0) > Quantity::parse(&wanted.0))
+            {
+                wanted.clone_from(held);
+            }
+        }
+    }
 }
 
 /// The DaemonSet controller names a pod's node in its required affinity.

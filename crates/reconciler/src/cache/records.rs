@@ -1,30 +1,25 @@
 //! What all records share, and the kinds with small ones.
 
 use k8s_openapi::{
-    api::{apps::v1 as apps, core::v1 as core},
-    apimachinery::pkg::{
-        apis::meta::v1::{ObjectMeta, OwnerReference},
-        runtime::RawExtension,
-    },
+    api::core::v1 as core,
+    apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference},
 };
 use kube::core::PartialObjectMeta;
 use rollcall_model::{
-    record::{Event, Meta, Namespace, Owner, ReplicaSet, Revision},
-    workload::{WorkloadKind, template_digest},
+    record::{Event, Labels, Meta, Namespace, Owner},
+    workload::WorkloadKind,
 };
 
 use super::feed::feed;
 
-feed!(ControllerRevisions: namespaced apps::ControllerRevision => revisions: Revision, revision);
 feed!(Events: namespaced core::Event => events: Event, event);
-feed!(ReplicaSets: namespaced PartialObjectMeta<apps::ReplicaSet> => replica_sets: ReplicaSet, |object| {
-    Some(ReplicaSet { meta: meta(&object.metadata), owner: owner(&object.metadata) })
-});
 feed!(Namespaces: cluster_wide PartialObjectMeta<core::Namespace> => namespaces: Namespace, |object| {
     Some(Namespace { meta: meta(&object.metadata), labels: object.metadata.labels.unwrap_or_default() })
 });
 
-pub const REVISION_HASH: &str = "controller-revision-hash";
+pub fn revision_hash(labels: &Labels) -> Option<String> {
+    labels.get("controller-revision-hash").or(labels.get("pod-template-hash")).cloned()
+}
 
 pub fn meta(metadata: &ObjectMeta) -> Meta {
     Meta {
@@ -47,17 +42,6 @@ fn controller(metadata: &ObjectMeta) -> Option<&OwnerReference> {
 
 pub fn count(number: Option<i32>) -> u32 {
     number.and_then(|number| number.try_into().ok()).unwrap_or(0)
-}
-
-fn revision(object: apps::ControllerRevision) -> Option<Revision> {
-    Some(Revision {
-        hash: object.metadata.labels.as_ref()?.get(REVISION_HASH)?.clone(),
-        meta: meta(&object.metadata),
-        number: Option::from(object.revision).unwrap_or(0),
-        digest: template_digest(
-            &Option::from(object.data).map(|data: RawExtension| data.0).unwrap_or_default(),
-        ),
-    })
 }
 
 fn event(object: core::Event) -> Option<Event> {

@@ -10,13 +10,13 @@ use rollcall_model::{
     workload::{Template, WorkloadKind, template_digest},
 };
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{feed::feed, records::meta};
+use super::{feed::feed, records::meta, whole::Whole};
 
-feed!(DaemonSets: namespaced apps::DaemonSet => daemon_sets: Workload, |object| workload(&json!(object)));
-feed!(Deployments: namespaced apps::Deployment => deployments: Workload, |object| workload(&json!(object)));
-feed!(StatefulSets: namespaced apps::StatefulSet => stateful_sets: Workload, |object| workload(&json!(object)));
+feed!(DaemonSets: namespaced Whole<apps::DaemonSet> => daemon_sets: Workload, |object| workload(&object.into_json()));
+feed!(Deployments: namespaced Whole<apps::Deployment> => deployments: Workload, |object| workload(&object.into_json()));
+feed!(StatefulSets: namespaced Whole<apps::StatefulSet> => stateful_sets: Workload, |object| workload(&object.into_json()));
 
 /// `None` for an object of another kind.
 pub fn workload(object: &Value) -> Option<Workload> {

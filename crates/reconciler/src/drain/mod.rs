@@ -8,19 +8,27 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use futures::future::{AbortHandle, Abortable};
 use parking_lot::Mutex;
 use rollcall_model::{
+    access::Kind,
     change::Target,
     drain::{Drain, Options, State},
     problem::Problem,
+    view::Scene,
 };
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 pub use self::survey::fates;
-use crate::{api::Api, cache::Cache};
+use crate::{
+    api::{Api, segment},
+    cache::Cache,
+};
 
+const LOOK_AGAIN: Duration = Duration::from_millis(500);
+
+#[derive(Clone)]
 pub struct Drains {
     cache: Arc<Cache>,
     /// By the node's UID.
-    jobs: Mutex<HashMap<String, Job>>,
+    jobs: Arc<Mutex<HashMap<String, Job>>>,
 }
 
 /// One node's drain.
@@ -33,7 +41,7 @@ struct Job {
 
 impl Drains {
     pub fn new(cache: &Arc<Cache>) -> Self {
-        Self { cache: Arc::clone(cache), jobs: Mutex::default() }
+        Self { cache: Arc::clone(cache), jobs: Arc::default() }
     }
 
     pub fn check_idle(&self, nodes: &[Target]) -> Result<(), Problem> {
@@ -51,6 +59,7 @@ impl Drains {
             let drain = Drain { state: State::Queued, since: now(), pods: Vec::new() };
             self.cache.update_drains(|drains| drains.insert(node.uid.clone(), drain));
             self.jobs.lock().insert(node.uid.clone(), job.clone());
+            tokio::spawn(self.clone().forget_once_in_service(Api::new(api.client().clone()), node.clone()));
             (job, stopped)
         };
         let (queue, options): (Vec<_>, _) = (nodes.iter().map(queue).collect(), options.clone());
@@ -71,10 +80,30 @@ impl Drains {
         self.cancel(nodes);
         self.cache.update_drains(|drains| nodes.iter().for_each(|node| _ = drains.remove(&node.uid)));
     }
+
+    /// Anybody can uncordon a node. The cache may not have seen the cordon yet, so the API server has the last word.
+    async fn forget_once_in_service(self, api: Api, node: Target) {
+        let looks_in_service = |scene: &Scene<'_>| {
+            let cached = scene.index.nodes.get("", &node.id.name).filter(|found| found.meta.uid == node.uid);
+            scene.access.check(Kind::Nodes, None).is_ok() && cached.is_none_or(|found| !found.cordoned)
+        };
+        while !self.cache.look(looks_in_service) || is_cordoned(&api, &node).await != Ok(false) {
+            sleep(LOOK_AGAIN).await;
+        }
+        self.forget(&[node]);
+    }
+}
+
+async fn is_cordoned(api: &Api, Target { id, uid }: &Target) -> Result<bool, Problem> {
+    let node = api.fetch(&format!("/api/v1/nodes/{}", segment(&id.name))).await?.unwrap_or_default();
+    Ok(node["metadata"]["uid"] == *uid && node["spec"]["unschedulable"] == true)
 }
 
 impl Job {
     async fn run(&self, api: &Api, options: &Options) {
+        if is_cordoned(api, &self.node).await == Ok(false) {
+            return self.enter(State::Cancelled);
+        }
         self.enter(State::Running);
         let limit = match options.timeout_seconds {
             0 => Duration::MAX,

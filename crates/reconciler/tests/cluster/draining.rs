@@ -263,3 +263,26 @@ fn a_drain_without_the_right_to_evict_fails_and_says_so() {
         );
     });
 }
+
+#[test]
+fn a_node_that_somebody_uncordons_is_drained_no_further() {
+    with_nodes("uncordoned", async |scope| {
+        let queued = workload("Pod", "queued", json!({ "nodeName": "worker-2" }));
+        let objects =
+            [pinned("guarded", json!({})), budget("all", "guarded", json!({ "minAvailable": 1 })), queued];
+        scope.create(&objects, "deployment/guarded pod/queued").await;
+        until_counted(&scope, "all", 1).await;
+        let targets = vec![scope.node(NODE).await, scope.node("worker-2").await];
+        scope
+            .plan_and_apply(&Change::Drain {
+                targets,
+                options: Options { consent: EVERYTHING.into(), timeout_seconds: 0 },
+            })
+            .await;
+        progress(&scope, |drain| !drain.pods.is_empty()).await;
+        scope.kubectl(&format!("uncordon worker-2 {NODE}"), "").await;
+        let both = Topic::Drains(vec![NODE.into(), "worker-2".into()]);
+        _ = until::<Vec<(String, Drain)>>(scope.cluster, both, |drains| *drains == Ok(Vec::new())).await;
+        assert!(scope.get("pod/queued").await["metadata"]["deletionTimestamp"].is_null());
+    });
+}

@@ -164,3 +164,17 @@ fn coverage_and_a_node_s_page_put_gaps_first() {
         }
     });
 }
+
+#[test]
+fn no_fix_is_offered_that_cannot_work_or_would_overwrite_a_label() {
+    with_nodes("no-fixes", async |scope| {
+        let gpu = container(json!({ "resources": { "limits": { "nvidia.com/gpu": 1 } } }));
+        let windows = json!({ "nodeSelector": { "kubernetes.io/os": "windows" } });
+        scope
+            .create(&[workload("DaemonSet", "gpu", gpu), workload("DaemonSet", "windows", windows)], "")
+            .await;
+        let fixes = async |name| group_of_worker(&scope, name, |_| true).await.1.fixes;
+        assert_eq!(fixes("gpu").await, []);
+        assert_eq!(fixes("windows").await, [Fix::DropSelector { key: "kubernetes.io/os".into() }]);
+    });
+}

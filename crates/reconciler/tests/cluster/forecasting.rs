@@ -215,3 +215,94 @@ fn a_plan_says_what_it_could_not_see() {
         assert_eq!((warnings(&plan), plan.forecast), ("no-forecast".into(), None));
     });
 }
+
+#[test]
+fn scaling_down_and_releasing_a_held_rollout_name_their_pods() {
+    with_nodes("replicas", async |scope| {
+        let on_node = json!({ "nodeSelector": { "kubernetes.io/hostname": "worker-1" } });
+        let [mut web, mut db] = [("Deployment", "web"), ("StatefulSet", "db")]
+            .map(|(kind, name)| workload(kind, name, on_node.clone()));
+        (web["spec"]["replicas"], db["spec"]["replicas"]) = (3.into(), 3.into());
+        scope.create(&[web.clone(), db.clone()], "deployment/web statefulset/db").await;
+        let with = async |object: &Value, spec: Value| {
+            let mut object = object.clone();
+            json_patch::merge(&mut object["spec"], &spec);
+            plan(&scope, &object).await
+        };
+        let pods = |plan: Plan| {
+            Vec::from_iter(plan.forecast.unwrap().pods.into_iter().map(|pod| (pod.effect, pod.pod.unwrap())))
+        };
+        assert_eq!(pods(with(&db, json!({ "replicas": 2 })).await), [(Effect::Remove, "db-2".into())]);
+        assert_eq!(effects(&with(&web, json!({ "replicas": 0 })).await), ["Remove web worker-1"; 3]);
+        assert_eq!(warnings(&with(&web, json!({ "replicas": 1 })).await), "scales-down");
+
+        let partition = |from: u32| json!({ "updateStrategy": { "rollingUpdate": { "partition": from } } });
+        for (object, hold) in [(&mut web, json!({ "paused": true })), (&mut db, partition(3))] {
+            json_patch::merge(&mut object["spec"], &hold);
+            object["spec"]["template"]["spec"]["containers"][0]["image"] = "agent:2".into();
+            assert_eq!(effects(&plan(&scope, object).await), [""; 0]);
+            scope.kubectl("apply -f -", &object.to_string()).await;
+        }
+        assert_eq!(effects(&with(&web, json!({ "paused": false })).await), ["Replace web worker-1"; 3]);
+        assert_eq!(pods(with(&db, partition(2)).await), [(Effect::Replace, "db-2".into())]);
+    });
+}
+
+#[test]
+fn rollouts_that_cannot_move_are_warned_of() {
+    with_nodes("stalls", async |scope| {
+        let mut web = workload(
+            "Deployment",
+            "web",
+            container(json!({ "ports": [{ "containerPort": 80, "hostPort": 80 }] })),
+        );
+        web["spec"]["replicas"] = 3.into();
+        let mut agent = workload("DaemonSet", "agent", json!({}));
+        scope.create(&[web.clone(), agent.clone()], "deployment/web daemonset/agent").await;
+        for object in [&mut web, &mut agent] {
+            object["spec"]["template"]["spec"]["containers"][0]["image"] = "agent:2".into();
+        }
+        assert_eq!(warnings(&plan(&scope, &web).await), "no-room-to-surge");
+        scope.set_ready("worker-3", false).await;
+        assert_eq!(warnings(&plan(&scope, &agent).await), "dead-nodes");
+        scope.set_ready("worker-3", true).await;
+    });
+}
+
+#[test]
+fn a_deleted_pod_of_a_daemon_set_comes_back() {
+    with_nodes("comeback", async |scope| {
+        scope
+            .create(&[workload("DaemonSet", "agent", json!({ "nodeName": "worker-1" }))], "daemonset/agent")
+            .await;
+        let target = Target::of(&scope.get("pods").await["items"][0]);
+        let plan =
+            scope.plan(&Change::Delete { target, propagation: Propagation::Background }).await.unwrap();
+        assert_eq!(effects(&plan), ["Remove agent worker-1", "Start agent worker-1"]);
+    });
+}
+
+#[test]
+fn a_resize_that_the_node_cannot_give_takes_no_room() {
+    with_nodes("resize", async |scope| {
+        let asking = |kind, name, cpu: &str| {
+            let mut spec = container(json!({ "resources": { "requests": { "cpu": cpu } } }));
+            spec["nodeSelector"]["kubernetes.io/hostname"] = "worker-1".into();
+            workload(kind, name, spec)
+        };
+        scope.create(&[asking("Pod", "grown", "8")], "pod/grown").await;
+        let agent = asking("DaemonSet", "agent", "1");
+        assert_eq!(effects(&plan(&scope, &agent).await), ["Pending agent worker-1"]);
+        // The simulated kubelet does not resize, so this is its report.
+        let report = json!([
+            { "op": "add", "path": "/status/containerStatuses/0/resources", "value": { "requests": { "cpu": "1" } } },
+            { "op": "add", "path": "/status/conditions/-", "value": { "type": "PodResizePending", "status": "True", "reason": "Infeasible" } },
+        ]);
+        scope.kubectl(&format!("patch pod/grown --subresource=status --type=json -p {report}"), "").await;
+        eventually("room", async || {
+            (effects(&plan(&scope, &agent).await) == ["Start agent worker-1"]).then_some(())
+        })
+        .await;
+        scope.create(&[agent], "daemonset/agent").await;
+    });
+}

@@ -194,6 +194,23 @@ impl Scope {
         eventually("the cache", is_cached).await;
     }
 
+    /// Reports for the simulated kubelet, and waits for the taint that follows.
+    pub async fn set_ready(&self, node: &str, is_ready: bool) {
+        let conditions = json!([{ "type": "Ready", "status": if is_ready { "True" } else { "False" } }]);
+        self.kubectl(
+            &format!(
+                "patch node/{node} --subresource=status -p {}",
+                json!({ "status": { "conditions": conditions } })
+            ),
+            "",
+        )
+        .await;
+        let taints = || {
+            self.cluster.view(&Caller::Local, &Topic::Node(node.into()))["Ok"]["row"]["taints"].to_string()
+        };
+        eventually("the taint", async || (taints().contains("not-ready") != is_ready).then_some(())).await;
+    }
+
     pub async fn node(&self, name: &str) -> Target {
         Target::of(&self.get(&format!("node/{name}")).await)
     }

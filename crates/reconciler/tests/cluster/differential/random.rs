@@ -64,6 +64,9 @@ impl Random {
     /// A bare pod. A toleration of one second is seen to end.
     pub fn tenant(&mut self, name: &str, node: &str) -> Value {
         let mut spec = json!({ "nodeName": node, "containers": [self.container("main")], "tolerations": self.some(2, |random| random.toleration(&[1, 3600])) });
+        if self.chance(30) {
+            spec["tolerations"] = json!([{ "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": self.pick(&[1, 3600]) }]);
+        }
         if self.chance(15) {
             spec["affinity"]["podAntiAffinity"][REQUIRED] = json!([self.pod_term(&["noisy"])]);
         }
@@ -117,7 +120,7 @@ impl Random {
         }
         if self.chance(35) {
             toleration["effect"] = "".into();
-        } else if toleration["effect"] == "NoExecute" && self.chance(50) {
+        } else if toleration["effect"] == "NoExecute" && self.chance(80) {
             toleration["tolerationSeconds"] = self.pick(seconds).into();
         }
         toleration

@@ -1,0 +1,31 @@
+//! From a ControllerRevision or a ReplicaSet to its record.
+
+use k8s_openapi::api::apps::v1 as apps;
+use kube::api::ObjectMeta;
+use rollcall_model::{record::Revision, workload::template_digest};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    feed::feed,
+    records::{meta, owner, revision_hash},
+    whole::Whole,
+};
+
+feed!(ControllerRevisions: namespaced Whole<apps::ControllerRevision> => revisions: Revision, |object| revision(&object.into_json()));
+feed!(ReplicaSets: namespaced Whole<apps::ReplicaSet> => replica_sets: Revision, |object| revision(&object.into_json()));
+
+pub fn revision(object: &Value) -> Option<Revision> {
+    let metadata = ObjectMeta::deserialize(&object["metadata"]).ok()?;
+    let annotation = |key: &str| object["metadata"]["annotations"][key].as_str();
+    let number =
+        object["revision"].as_i64().or_else(|| annotation("deployment.kubernetes.io/revision")?.parse().ok());
+    Some(Revision {
+        // A StatefulSet's pods have their revision's whole name.
+        hash: metadata.labels.as_ref().and_then(revision_hash).or(metadata.name.clone())?,
+        meta: meta(&metadata),
+        owner: owner(&metadata),
+        number: number.unwrap_or(0),
+        digest: template_digest(object),
+    })
+}
