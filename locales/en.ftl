@@ -194,6 +194,7 @@ reason-shuns-neighbour = pod anti-affinity finds a matching pod in the same { $t
 reason-shunned-by-neighbour = the anti-affinity of a pod in the same { $topology } keeps it out
 reason-fits = the node matches, and has room
 reason-fits-now = it was pending, and now fits
+reason-fits-later = after { $seconds } s, when an evicted pod makes way
 reason-new-template = the pod template changes
 reason-toleration-ends = after { $seconds } s, when its toleration of { $taint } ends
 reason-deleted = it is deleted

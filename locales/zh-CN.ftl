@@ -185,6 +185,7 @@ reason-shuns-neighbour = Pod 反亲和性在同一 { $topology } 中发现匹配
 reason-shunned-by-neighbour = 同一 { $topology } 中某个 Pod 的反亲和性排斥它
 reason-fits = 节点匹配且资源充足
 reason-fits-now = 此前等待调度，现在可以运行
+reason-fits-later = { $seconds } 秒后，被驱逐的 Pod 让出位置时
 reason-new-template = Pod 模板有变化
 reason-toleration-ends = 对 { $taint } 的容忍在 { $seconds } 秒后到期
 reason-deleted = 被删除

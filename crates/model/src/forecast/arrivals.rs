@@ -34,25 +34,21 @@ impl<'a> Play<'a> {
     pub(super) fn schedule(&mut self, before_departures: &World<'a>) {
         let mut groups = mem::take(&mut self.arrivals);
         groups.extend(self.waiting());
-        let before_arrivals = self.world.clone();
-        // One pod's start can be what another's affinity waits for.
-        while groups.iter_mut().map(|group| self.place(group)).sum::<usize>() > 0 {}
-
-        let mut contested = BTreeSet::new();
-        for group in groups {
-            let Some(placement) = group.first().map(|first| first.placement) else { continue };
-            let earlier =
-                [&before_arrivals, before_departures].map(|world| (Judge::new(placement, world), world));
-            let judge = Judge::new(placement, &self.world);
+        let mut contested = self.place_all(&mut groups, before_departures, None);
+        for group in &groups {
+            let Some(first) = group.first() else { continue };
+            let judge = Judge::new(first.placement, &self.world);
             for Arrival { node, origin, .. } in group {
-                if earlier.iter().any(|(judge, world)| judge.verdict(node, world) == Verdict::Fits) {
-                    contested.insert(&node.meta.name);
-                }
-                if let Origin::Made { by, replaces } = origin {
+                if let Origin::Made { by, replaces } = *origin {
                     let reasons = judge.verdict(node, &self.world).into_reasons();
                     self.effects.push(PodEffect::of(by, node, replaces, Effect::Pending, reasons));
                 }
             }
+        }
+        for (seconds, pods) in mem::take(&mut self.later) {
+            let before = self.world.clone();
+            pods.into_iter().for_each(|pod| self.world.remove(pod));
+            contested.extend(self.place_all(&mut groups, &before, Some(seconds)));
         }
         let count = contested.len();
         self.warnings.extend(
@@ -60,8 +56,32 @@ impl<'a> Play<'a> {
         );
     }
 
+    /// Returns the nodes where a pod that is left over would have fitted, had it come sooner.
+    fn place_all(
+        &mut self,
+        groups: &mut [Vec<Arrival<'a>>],
+        before_departures: &World<'a>,
+        delay: Option<i64>,
+    ) -> BTreeSet<&'a String> {
+        let before_arrivals = self.world.clone();
+        // One pod's start can be what another's affinity waits for.
+        while groups.iter_mut().map(|group| self.place(group, delay)).sum::<usize>() > 0 {}
+        let mut contested = BTreeSet::new();
+        for group in groups.iter() {
+            let Some(first) = group.first() else { continue };
+            for world in [&before_arrivals, before_departures] {
+                let judge = Judge::new(first.placement, world);
+                let fitting =
+                    group.iter().filter(|arrival| judge.verdict(arrival.node, world) == Verdict::Fits);
+                contested.extend(fitting.map(|arrival| &arrival.node.meta.name));
+            }
+        }
+        contested
+    }
+
     /// Takes those that fit out of a group with one placement, and counts them.
-    fn place(&mut self, group: &mut Vec<Arrival<'a>>) -> usize {
+    fn place(&mut self, group: &mut Vec<Arrival<'a>>, delay: Option<i64>) -> usize {
+        let why = |at_once| vec![delay.map_or(at_once, |seconds| Reason::FitsLater { seconds })];
         let Some(first) = group.first() else { return 0 };
         let (mut judge, before) = (Judge::new(first.placement, &self.world), group.len());
         group.retain(|&Arrival { node, ref origin, .. }| {
@@ -71,12 +91,12 @@ impl<'a> Play<'a> {
             judge.place(node, &mut self.world);
             self.effects.push(match *origin {
                 Origin::Made { by, replaces: None } => {
-                    PodEffect::of(by, node, None, Effect::Start, vec![Reason::Fits])
+                    PodEffect::of(by, node, None, Effect::Start, why(Reason::Fits))
                 }
                 Origin::Made { by, replaces } => {
-                    PodEffect::of(by, node, replaces, Effect::Replace, vec![Reason::NewTemplate])
+                    PodEffect::of(by, node, replaces, Effect::Replace, why(Reason::NewTemplate))
                 }
-                Origin::Waiting(pod) => PodEffect::on(pod, self.index, Effect::Start, vec![Reason::FitsNow]),
+                Origin::Waiting(pod) => PodEffect::on(pod, self.index, Effect::Start, why(Reason::FitsNow)),
             });
             false
         });

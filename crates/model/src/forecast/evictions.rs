@@ -39,6 +39,8 @@ impl<'a> Play<'a> {
                         self.workload_of(pod),
                         Warning::EvictionLoop { taint: taint.to_string(), seconds },
                     );
+                } else {
+                    self.later.entry(seconds).or_default().push(pod);
                 }
             }
         }

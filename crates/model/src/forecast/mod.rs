@@ -10,7 +10,7 @@ mod evictions;
 mod replicas;
 mod report;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use self::arrivals::Arrival;
 pub use self::report::{Effect, Forecast, Group, PodEffect};
@@ -101,6 +101,8 @@ struct Play<'a> {
     /// The UIDs of the pods whose fate is settled.
     settled: HashSet<&'a str>,
     arrivals: Vec<Vec<Arrival<'a>>>,
+    /// The pods that free their room after some seconds.
+    later: BTreeMap<i64, Vec<&'a Pod>>,
     effects: Vec<PodEffect>,
     warnings: Vec<Finding<Warning>>,
 }
@@ -111,8 +113,8 @@ impl<'a> Play<'a> {
         for shift in &shifts.nodes {
             shift.either().inspect(|node| world.set_node(&node.meta.name, shift.after.as_ref()));
         }
-        let (settled, arrivals, effects, warnings) = Default::default();
-        Self { index, shifts, world, settled, arrivals, effects, warnings }
+        let (settled, arrivals, later, effects, warnings) = Default::default();
+        Self { index, shifts, world, settled, arrivals, later, effects, warnings }
     }
 
     fn delete(&mut self) {

@@ -96,10 +96,10 @@ impl PodEffect {
         self.workload == id.name && self.kind == id.kind && id.namespace.as_ref() == Some(&self.namespace)
     }
 
-    /// How long an evicted pod has left, if it does not go at once.
+    /// In how many seconds it happens, if not at once.
     pub fn delay(&self) -> Option<i64> {
         self.reasons.iter().find_map(|reason| match reason {
-            Reason::TolerationEnds { seconds, .. } => Some(*seconds),
+            Reason::TolerationEnds { seconds, .. } | Reason::FitsLater { seconds } => Some(*seconds),
             _ => None,
         })
     }

@@ -62,6 +62,9 @@ pub enum Reason {
 
     Fits,
     FitsNow,
+    FitsLater {
+        seconds: i64,
+    },
     NewTemplate,
     TolerationEnds {
         taint: String,

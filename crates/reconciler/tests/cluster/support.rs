@@ -67,12 +67,17 @@ pub fn on_new_cluster(test: impl AsyncFnOnce(Scope)) {
 
 /// Asks until there is an answer.
 pub async fn eventually<T>(what: &str, ask: impl AsyncFn() -> Option<T>) -> T {
+    until_ok(async || ask().await.ok_or_else(|| format!("gave up waiting for {what}"))).await
+}
+
+/// Tries until there is no error, and fails with the last one.
+pub async fn until_ok<T>(attempt: impl AsyncFn() -> Result<T, String>) -> T {
     let deadline = tokio::time::Instant::now() + PATIENCE;
     loop {
-        if let Some(answer) = ask().await {
-            return answer;
+        match attempt().await {
+            Ok(answer) => return answer,
+            Err(error) => assert!(tokio::time::Instant::now() < deadline, "{error}"),
         }
-        assert!(tokio::time::Instant::now() < deadline, "gave up waiting for {what}");
         tokio::time::sleep(Duration::from_millis(20)).await;
     }
 }

@@ -27,7 +27,7 @@ use self::{
     oracle::{Oracle, Pods},
     random::{NAMESPACES, NODES, Random, node_name},
 };
-use crate::support::{Scope, eventually, on_new_cluster, until};
+use crate::support::{Scope, eventually, on_new_cluster, until, until_ok};
 
 const PAIRS: usize = 2000;
 const NODE_CHANGES: usize = 100;
@@ -123,9 +123,9 @@ impl Run {
         if !matches!(change, Change::Manifest { .. }) {
             self.wake_controller(&effects).await;
         }
+        println!("{change:?}: {}", json!(effects));
         let confirmed = self.oracle.confirm(&self.pods, &effects, contested).await;
-        self.pods =
-            confirmed.unwrap_or_else(|wrong| panic!("{wrong:#?}\nafter {change:?}\nwith {}", json!(effects)));
+        self.pods = confirmed.unwrap_or_else(|wrong| panic!("{wrong:#?}"));
         for effect in effects.iter().filter(|_| !contested) {
             self.note(json!([{ "code": effect.effect }]));
             self.note(json!(effect.reasons));
@@ -255,9 +255,16 @@ impl Run {
     /// one, and each that is pending has a reason. With `may_bind`, pending pods may still find a place meanwhile.
     async fn until_explained(&mut self, may_bind: bool) {
         let explained = async || {
-            let now = if may_bind { self.oracle.at_rest()? } else { self.pods.clone() };
-            let real = now.values().map(|pod| (pod.name.clone(), pod.bound));
-            (self.cached_pods() == real.collect()).then_some(())?;
+            let now =
+                if may_bind { self.oracle.at_rest().ok_or("never at rest")? } else { self.pods.clone() };
+            let (real, cached) =
+                (now.values().map(|pod| (pod.name.clone(), pod.bound)).collect(), self.cached_pods());
+            if cached != real {
+                return Err(format!(
+                    "(pod, bound) differ: {:?}",
+                    cached.symmetric_difference(&real).collect::<Vec<_>>()
+                ));
+            }
             let mut reasons = Vec::new();
             for target in &self.daemon_sets {
                 for group in
@@ -274,13 +281,21 @@ impl Run {
                         Standing::NotSelected => &[None],
                         Standing::Pending | Standing::Missing | Standing::Leaving => &[],
                     };
-                    group.nodes.iter().all(|node| allowed.contains(&pod(node))).then_some(())?;
+                    if let Some(node) = group.nodes.iter().find(|node| !allowed.contains(&pod(node))) {
+                        return Err(format!(
+                            "{} on {}: {:?}, but bound is {:?}",
+                            target.id,
+                            node.0,
+                            group.account,
+                            pod(node)
+                        ));
+                    }
                     reasons.extend(group.account.reasons);
                 }
             }
-            Some((now, reasons))
+            Ok((now, reasons))
         };
-        let (now, reasons) = eventually("explanations that fit the pods", explained).await;
+        let (now, reasons) = until_ok(explained).await;
         self.pods = now;
         self.note(json!(reasons));
     }
