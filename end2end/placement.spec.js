@@ -25,8 +25,8 @@ test("workloads are placed, and a node is cordoned, drained, deleted and invited
     await link(page, "Nodes").click();
     for (const node of workers(1, 2)) await page.getByLabel(`Select ${node}`).check();
     await button(page, "Edit labels").click();
-    await expect(field(dialog, "Key 1")).toBeVisible();
-    await addPair(dialog, "Labels", "disktype", "ssd", (await dialog.getByLabel(/^Key \d+$/).count()) + 1);
+    await expect(field(group(dialog, "Labels"), "Key 1")).toBeVisible();
+    await addPair(dialog, "Labels", "disktype", "ssd", (await group(dialog, "Labels").getByLabel(/^Key \d+$/).count()) + 1);
     await review();
     await applyAndClose(page, "Apply changes");
     await page.getByLabel("Label selector").fill("disktype=ssd");
@@ -60,7 +60,8 @@ test("workloads are placed, and a node is cordoned, drained, deleted and invited
   await test.step("remove a label, and see what changes", async () => {
     await visit(page, `${CLUSTER}/nodes/worker-2`);
     await button(page, "Edit labels").click();
-    await group(dialog, "Labels").getByRole("button", { name: /^Remove/ }).first().click();
+    await expect(field(group(dialog, "Labels"), "Key 3")).toHaveValue("disktype");
+    await group(dialog, "Labels").getByRole("button", { name: /^Remove/ }).nth(2).click();
     await review("Remove probe worker-2");
     await applyAndClose(page, "Update Node");
     await untilOn(kubectl, "probe", workers(1));
@@ -135,7 +136,7 @@ test("workloads are placed, and a node is cordoned, drained, deleted and invited
     await tab.getByRole("checkbox", { name: /emptyDir/ }).check();
     await tab.getByRole("checkbox", { name: /without a controller/ }).check();
     await button(tab, "Drain node").click();
-    await expect(tab.getByRole("table", { name: "Pods left" })).toContainText("disruption budget web");
+    await expect(tab.getByRole("dialog")).toContainText("disruption budget web");
     await tab.close();
 
     await kubectl("delete poddisruptionbudget/web");

@@ -85,7 +85,7 @@ test("taints keep pods away and evict them, as the plans say", async ({ page, sa
     expect(await stored()).toEqual([{ key: "memory", operator: "Equal", value: "low", effect: "NoSchedule" }]);
 
     await editScheduling(page, web);
-    await fill(toleration, { Operator: "Exists" });
+    await fill(toleration, { Value: "", Operator: "Exists" });
     await update(1, workers(1));
     expect(await stored()).toEqual([{ key: "memory", operator: "Exists", effect: "NoSchedule" }]);
     await kubectl("rollout status deployment/web --timeout=120s");
