@@ -31,7 +31,7 @@ test("a DaemonSet is created, updated, read and deleted", async ({ page, namespa
   });
 
   await test.step("see it ready on every eligible node", async () => {
-    await expect(legend(page)).toContainText(`Ready ${WORKERS}No pod 2`);
+    await expect(legend(page)).toContainText(`Available ${WORKERS}No pod 2`);
     await expect(page.getByText("Healthy")).toBeVisible();
     expect(await pods(".spec.nodeName")).toEqual(workers);
     await expect.poll(async () => (await cells(page, "Pods by node")).filter((row) => row[1] === "Ready").map((row) => row[0])).toEqual(workers);
@@ -47,7 +47,7 @@ test("a DaemonSet is created, updated, read and deleted", async ({ page, namespa
     await button(page, "Update DaemonSet").click();
     await expect(page.getByText("Rolling out")).toBeVisible();
     await expect(page.getByText("Healthy")).toBeVisible();
-    await expect(legend(page)).toContainText(`Old revision 0Ready ${WORKERS}`);
+    await expect(legend(page)).toContainText(`Old revision 0Ready 0Available ${WORKERS}`);
     expect(await pods(".spec.containers[0].image")).toEqual(Array(WORKERS).fill("agent:2"));
   });
 
@@ -78,11 +78,11 @@ test("a DaemonSet is created, updated, read and deleted", async ({ page, namespa
 test("a rollout started with kubectl sweeps across the grid", async ({ page, namespace, kubectl }) => {
   await rollOut(kubectl, "agent");
   await visit(page, `${LIST}/${namespace}/agent`);
-  await expect(legend(page)).toContainText(`Ready ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Available ${WORKERS}`);
   const sweep = await recordSweep(page);
   await kubectl("set image daemonset/agent main=agent:2");
   await kubectl("rollout status daemonset/agent --timeout=120s");
-  await expect(legend(page)).toContainText(`Old revision 0Ready ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Old revision 0Ready 0Available ${WORKERS}`);
 
   const { ready, mostDown, inPlace } = await sweep.evaluate((seen) => ({ ...seen, ready: [...seen.ready], inPlace: seen.inPlace() }));
   expect(ready.filter((count) => count > 0 && count < WORKERS).length).toBeGreaterThan(1);
@@ -102,7 +102,7 @@ test("a cell names its node and finds it in the table", async ({ page, namespace
   await rollOut(kubectl, "agent");
   await visit(page, `${LIST}/${namespace}/agent`);
   await page.getByLabel("Group by").selectOption("node.kubernetes.io/instance-type");
-  const cell = page.getByRole("img", { name: `large: Ready ${WORKERS}` }).locator("i").nth(2);
+  const cell = page.getByRole("img", { name: `large: Available ${WORKERS}` }).locator("i").nth(2);
   await cell.hover();
   await expect(page.getByRole("region", { name: "Nodes" })).toContainText("worker-3");
   await cell.click();

@@ -23,6 +23,14 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 768]]) {
     await page.getByRole("link", { name: /^Logs of/ }).first().click();
     await check(page.getByText("simulated crash").first());
     await link(page, "agent").click();
+    await link(page, "Rollout").click();
+    await check(page.getByText("simulated crash"));
+    await link(page, "History").click();
+    await check(page.locator("ins"));
+    await button(page, "Restart").click();
+    await button(page, "Guard this change").click();
+    await check(page.getByText("in guarded waves"));
+    await button(page, "Cancel").click();
     await link(page, "Events").click();
     await check(page.getByText("BackOff").first());
     await button(page, "Delete DaemonSet").click();

@@ -4,7 +4,7 @@ import { startConsole } from "./support/processes.js";
 test("a lost API server shows over stale data, and the page recovers by itself", async ({ page, context, sandbox, namespace, kubectl }) => {
   await rollOut(kubectl, "agent");
   await visit(page, `${LIST}/${namespace}/agent`);
-  await expect(legend(page)).toContainText(`Ready ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Available ${WORKERS}`);
   const editing = await context.newPage();
   await visit(editing, `${LIST}/${namespace}/agent/edit?view=yaml`);
   await retype(editing, "image", "agent:1", "agent:2");
@@ -12,7 +12,7 @@ test("a lost API server shows over stale data, and the page recovers by itself",
   await sandbox.tell("stop-api");
   try {
     await expect(page.getByRole("alert")).toContainText("Cannot reach the cluster");
-    await expect(page.locator("main.stale")).toContainText(`Ready ${WORKERS}`);
+    await expect(page.locator("main.stale")).toContainText(`Available ${WORKERS}`);
     await button(editing, "Review plan").click();
     await expect(editing.locator(".workbench").getByRole("alert")).toContainText("No connection to the API server");
     await expect(editor(editing)).toContainText("agent:2");
@@ -25,7 +25,7 @@ test("a lost API server shows over stale data, and the page recovers by itself",
   await button(editing, "Update DaemonSet").click();
   await expect(page.getByRole("region", { name: "Specification" })).toContainText("agent:2");
   await kubectl("rollout status daemonset/agent --timeout=180s");
-  await expect(legend(page)).toContainText(`Old revision 0Ready ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Old revision 0Ready 0Available ${WORKERS}`);
 });
 
 test("a restarted console is picked up once the new link is opened", async ({ page, context, sandbox, namespace, kubectl, expectedErrors }) => {

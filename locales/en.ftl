@@ -101,6 +101,8 @@ health-failing = Pods failing
 health-unavailable = Not all available
 health-rolling-out = Rolling out
 health-outdated = Old pods waiting
+health-halted = Rollout stopped
+health-rolled-back = Rolled back
 health-deleting = Being deleted
 health-no-nodes = No matching nodes
 health-no-replicas = Scaled to zero
@@ -126,6 +128,7 @@ strategy-ordered = { $partition ->
 }
 strategy-recreate = Recreate: all pods stop first
 strategy-paused = Paused
+strategy-guarded = Guarded, in waves of { $waves }
 node-selector = Node selector
 node-affinity = required node affinity
 tolerations = Tolerations
@@ -141,10 +144,11 @@ group-unlabelled = (no such label)
 grid-hint = Point at a cell to see its node. Click it to find it in the table.
 legend = Nodes by state
 node-failing = Failing
-node-starting = Not ready
+node-starting = Starting
 node-terminating = Terminating
 node-old = Old revision
-node-ready = Ready
+node-warming = Ready
+node-ready = Available
 node-no-pod = No pod
 
 pods-by-node = Pods by node
@@ -241,6 +245,182 @@ pod-count = { $count ->
 eligible-nodes = Eligible nodes
 eligible = Can run on { $fitting } of { $total } nodes
 eligible-help = The scheduler picks among them.
+
+## Rollouts
+
+tab-rollout = Rollout
+tab-history = History
+set-image = Set image
+image-of = Image of { $name }
+restart = Restart
+restart-help = Every pod is replaced, by the update strategy. This makes a new revision.
+action-title = { $action }: { $name }
+change-cause = Change cause
+change-cause-help = Why? The history shows it.
+pause = Pause
+resume = Resume
+pause-leaks = A pod that is recreated during the pause, by an eviction or on a new node, gets the new template.
+rollout-progress = Progress
+status-unobserved = Waiting for the controller to see the change
+status-late = The rollout has missed its progress deadline
+status-updating = { $updated } of { $desired } pods have been updated
+status-terminating = Old pods left to stop: { $count }
+status-unavailable = { $available } of { $desired } updated pods are available
+status-unready = Pods not ready yet: { $count }
+status-done = Rolled out
+budget-down = Nodes down
+budget-surge = Extra pods starting
+budget-used = { $used } of { $limit } allowed
+time-to-go = Time left
+about = about { $span }
+all-revisions = All revisions
+update-now = Update now
+update-pods = { $count ->
+    [one] Update 1 pod
+   *[other] Update { $count } pods
+}
+update-pods-help = They are deleted at once, and the DaemonSet puts them back with its current template.
+revision-current = Current
+revision-rejected = Failed its rollout
+later-cause = Brought back: { $cause }
+undo = Roll back
+undo-to = Roll back to revision { $number }
+undo-help = Its pod template comes back, under the next revision number. ConfigMaps and Secrets stay as they are.
+comparison = Compare revisions
+compare-from = From
+compare-to = To
+no-difference = Their pod templates are the same.
+diagnosis = What holds it up
+last-lines = Last lines before the crash
+stall-crash-loop = Crash loop
+stall-image-pull = Image pull
+stall-missing-config = Config missing
+stall-cannot-start = Cannot start
+stall-terminating = Not stopping
+stall-probe = Probe failing
+stall-surge-port = Port taken
+stall-no-room = No room
+stall-refused = Refused
+stall-dead-node = Dead node
+stall-paused = Paused
+stall-on-delete = OnDelete
+stall-story = { $count ->
+    [one] 1 pod
+   *[other] { $count } pods
+}: { $cause ->
+    [crash-loop] a container keeps crashing.
+    [image-pull] an image cannot be pulled.
+    [missing-config] a ConfigMap, a Secret or a volume cannot be used.
+    [cannot-start] the node cannot create a container.
+    [terminating] still there after the grace period.
+    [probe] running, and not ready.
+    [surge-port] the old pod still holds the host port, and surge waits for the new one.
+    [no-room] the scheduler finds no place.
+    [refused] the API server refuses to create one.
+    [dead-node] on a node that is not ready, which holds a place in the budget.
+    [paused] old, while the rollout is paused.
+   *[other] old, since OnDelete replaces a pod only when it is deleted.
+}
+stall-next = { $cause ->
+    [crash-loop] Read its last lines, then fix the template or roll back.
+    [image-pull] Check its name, its tag and the pull secret, or roll back.
+    [missing-config] Create what is named below, or correct the template. The pod then starts by itself.
+    [cannot-start] Read the kubelet's message below. If it lasts, fix the template or roll back.
+    [terminating] Look for a finalizer on the pod, and check its node's kubelet.
+    [probe] Check the probe's port, path and timing against the log, or roll back.
+    [surge-port] Set max surge to 0 and max unavailable to at least 1.
+    [no-room] Lower its requests or make room. The overview has each node's reasons.
+    [refused] Raise the quota, or change the template to pass the policy named below.
+    [dead-node] Repair or delete the node, or raise max unavailable.
+    [paused] Resume it to go on.
+   *[other] Pick the pods to update below, or switch to rolling updates.
+}
+guard = Guard
+guard-no = No guard
+guard-once = Guard this change
+guard-always = Guard every change
+guard-unplanned = The plan does not have this guard yet.
+guard-help = Waves are cumulative, and each soaks before the next. A restart, a loss of readiness or a missed deadline on an updated pod fails the rollout. Pods that start or are removed, rather than replaced, do not wait for a wave.
+guard-limits = Without a running console the rollout waits, and any pod that is recreated meanwhile, or during a pause, gets the new template.
+guard-release = This hands the rollout to Kubernetes, which takes it to every node:
+guard-setting = { $setting ->
+    [waves] Waves
+    [soak] Soak after each
+    [max-down] Pods down at once
+    [deadline] Deadline to be ready
+    [canary-nodes] Canary nodes
+    [canary-selector] Canary selector
+    [promotion] Promotion
+   *[other] On failure
+}
+guard-default = { $setting ->
+    [waves] Such as 1,25%,100%
+    [soak] 60s
+    [max-down] As max unavailable
+    [deadline] 10m
+    [canary-nodes] Any, across zones
+   *[other] None
+}
+promotion-auto = Automatic
+promotion-manual = By hand
+on-failure-rollback = Roll back
+on-failure-halt = Stop and wait
+guard-on = On
+guard-off = Off
+guard-stuck = Cannot act
+guard-stuck-help = No pod is replaced.
+guard-is-off = A guard tries each change on a canary first, and rolls back if it fails.
+guard-is-once = For this change only. The earlier strategy comes back afterwards.
+guard-is-always = Every change is guarded, from kubectl or GitOps too.
+guard-ignored = Its settings are ignored, since the strategy is not OnDelete.
+guard-settings = Guard settings
+guard-turn-on = Turn guard on
+guard-turn-off = Turn guard off
+guard-turn-off-help = The DaemonSet goes back to rolling updates.
+phase-updating = Updating
+phase-soaking = Soaking
+phase-waiting = Waiting for you
+phase-finishing = Finishing
+phase-done = Passed
+phase-restoring = Rolling back
+phase-rolled-back = Rolled back
+phase-halted = Stopped
+phase-held = Held
+phase-story = { $phase ->
+    [updating] Revision { $revision } is going to the nodes of this wave.
+    [soaking] Revision { $revision } is being watched. The rollout goes on after the soak.
+    [waiting] Revision { $revision } has passed this wave. Promote it to go on.
+    [finishing] Revision { $revision } has passed its waves, and is going to the nodes that they left out.
+    [done] Revision { $revision } passed every wave.
+    [restoring] Revision { $revision } was stopped. The last good template is coming back, as revision { $good }.
+    [rolled-back] Revision { $revision } was stopped. The last good template is back, as revision { $good }.
+    [halted] Revision { $revision } was stopped, and stays on the nodes that it has reached.
+   *[other] Revision { $revision } has failed before, and was applied again. No pod is replaced. Correct it at its source, or retry.
+}
+fault = { $fault ->
+    [restarted] Pod { $pod } on { $node } crashed or restarted.
+    [lost-readiness] Pod { $pod } on { $node } stopped being ready.
+    [lost-node] Node { $node } stopped being ready under pod { $pod }.
+    [cannot-start] Pod { $pod } on { $node } could not start.
+    [late] No pod was ready on { $node } within the deadline.
+    [aborted] The rollout was aborted.
+   *[other] The template was changed back.
+}
+wave = { $number ->
+    [1] Canary
+   *[other] Wave { $number }
+}
+wave-passed = Passed
+wave-ahead = To come
+exempt = Unhealthy before, so updated last and not judged:
+promote = Promote
+abort = Abort and roll back
+abort-help = { $good ->
+    [0] The rollout stops. There is no earlier revision to go back to.
+   *[other] The template of revision { $good } comes back, and the pods that were updated are replaced.
+}
+retry = Retry rollout
+retry-help = The rollout starts over from the canary.
 
 ## Pods
 
@@ -415,6 +595,10 @@ action-delete = Delete
 impact-rolls-out = { $pods ->
     [one] 1 pod will be replaced.
    *[other] { $pods } pods will be replaced.
+}
+impact-rolls-out-guarded = { $pods ->
+    [one] 1 pod will be replaced, under guard.
+   *[other] { $pods } pods will be replaced, in guarded waves.
 }
 impact-waits-for-delete = { $pods ->
     [one] 1 pod stays as it is until it is deleted (OnDelete).
@@ -890,6 +1074,25 @@ problem-taint-repeated = The key and effect of { $taint } are added twice, or bo
 problem-taint-exists = The node already has { $taint }, and a key can have each effect only once. Choose to overwrite it, or use another key.
 problem-needs-consent = Evicting { $pod } loses something for good, and that was not agreed to. Nothing was evicted.
 problem-already-draining = Node { $node } is already being drained. Follow or cancel that on its page.
+problem-no-such-container = There is no container named “{ $name }”.
+problem-no-such-revision = { $number ->
+    [0] There is no earlier revision.
+   *[other] Revision { $number } is not in the history. A revision that comes back gets a new number.
+}
+problem-deployment-paused = The Deployment is paused. Resume it first.
+problem-not-rolling = Only a Deployment, or a DaemonSet under a rolling update or a guard, can be paused and resumed.
+problem-bad-guard = rollcall.internal/{ $setting } cannot be “{ $value }”. { $setting ->
+    [waves] Give up to 20 growing counts or percentages, such as 1,25%,100%.
+    [max-down] Give a count or a percentage above zero.
+    [canary-nodes] Give node names, with commas between them.
+    [canary-selector] Give a label selector, such as pool=canary.
+    [promotion] Give auto or manual.
+    [on-failure] Give rollback or halt.
+    [order] Give promote, abort or retry.
+   *[other] Give a duration of up to 30 days, such as 90s, 5m or 1h30m.
+}
+problem-no-canary = No healthy node of this DaemonSet matches the canary's names and selector.
+problem-bad-guard-state = The annotation rollcall.internal/rollout cannot be read. Remove it, and the rollout starts over from the canary.
 problem-bad-token = A token is 6 and 16 lowercase letters or digits, joined by a dot, and needs a valid expiry.
 problem-no-randomness = Rollcall cannot get random bytes for a token: { $detail }
 problem-cannot-join = This cluster cannot take a node by kubeadm join. { $cause ->
@@ -914,6 +1117,7 @@ warning-wrong-effect = Its NoSchedule toleration does not cover { $taint }. Tole
 warning-surge-with-host-port = With surge, the new pod needs host port { $port } while the old one holds it, so a rollout never moves. Use max unavailable instead.
 warning-rollout-stalls = A new pod that stays pending holds a place in the rollout's budget, so the rollout can stop before it reaches every node.
 warning-no-room-to-surge = A new pod must start before an old one stops, and no node can take it while the old ones run. The rollout never moves, unless max unavailable is at least 1.
+warning-guard-released = This takes the guard off. Under a rolling update the template goes to every node, with no canary and no rollback.
 warning-dead-nodes = { $count ->
     [one] Node { $node } is not ready. Its pod cannot be stopped
    *[other] { $count } nodes, such as { $node }, are not ready. Their pods cannot be stopped

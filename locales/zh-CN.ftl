@@ -95,6 +95,8 @@ health-failing = Pod 故障
 health-unavailable = 未全部可用
 health-rolling-out = 正在上线
 health-outdated = 旧 Pod 待删除
+health-halted = 更新已停止
+health-rolled-back = 已回滚
 health-deleting = 正在删除
 health-no-nodes = 没有匹配的节点
 health-no-replicas = 副本数为零
@@ -120,6 +122,7 @@ strategy-ordered = { $partition ->
 }
 strategy-recreate = Recreate：先停止所有 Pod
 strategy-paused = 已暂停
+strategy-guarded = 受守护，批次为 { $waves }
 node-selector = 节点选择算符
 node-affinity = 必需的节点亲和性
 tolerations = 容忍度
@@ -135,10 +138,11 @@ group-unlabelled = （无此标签）
 grid-hint = 指向方格可查看节点，点击可在表格中找到它。
 legend = 各状况的节点数
 node-failing = 故障
-node-starting = 未就绪
+node-starting = 启动中
 node-terminating = 终止中
 node-old = 旧版本
-node-ready = 就绪
+node-warming = 已就绪
+node-ready = 可用
 node-no-pod = 无 Pod
 
 pods-by-node = 各节点的 Pod
@@ -226,6 +230,179 @@ pod-count = { $count } 个 Pod
 eligible-nodes = 可调度的节点
 eligible = 可在 { $total } 个节点中的 { $fitting } 个上运行
 eligible-help = 由调度器从中选择。
+
+## Rollouts
+
+tab-rollout = 滚动更新
+tab-history = 历史
+set-image = 设置镜像
+image-of = { $name } 的镜像
+restart = 重启
+restart-help = 按更新策略替换所有 Pod，并生成一个新的修订版本。
+action-title = { $action }：{ $name }
+change-cause = 变更原因
+change-cause-help = 为什么变更？会显示在历史中。
+pause = 暂停
+resume = 继续
+pause-leaks = 暂停期间因驱逐或新节点加入而重建的 Pod 会使用新模板。
+rollout-progress = 进度
+status-unobserved = 等待控制器处理此变更
+status-late = 更新已超过进度期限
+status-updating = 已更新 { $updated } 个 Pod，共 { $desired } 个
+status-terminating = 还有 { $count } 个旧 Pod 待终止
+status-unavailable = 已更新的 { $desired } 个 Pod 中有 { $available } 个可用
+status-unready = 还有 { $count } 个 Pod 未就绪
+status-done = 更新完成
+budget-down = 不可用节点
+budget-surge = 正在启动的额外 Pod
+budget-used = { $used } 个，最多 { $limit } 个
+time-to-go = 剩余时间
+about = 约 { $span }
+all-revisions = 所有修订版本
+update-now = 立即更新
+update-pods = { $count ->
+    [one] 更新 1 个 Pod
+   *[other] 更新 { $count } 个 Pod
+}
+update-pods-help = 这些 Pod 会被立即删除，DaemonSet 将按当前模板重建它们。
+revision-current = 当前
+revision-rejected = 更新失败
+later-cause = 恢复原因：{ $cause }
+undo = 回滚
+undo-to = 回滚到修订版本 { $number }
+undo-help = 其 Pod 模板将以下一个修订版本号恢复。ConfigMap 和 Secret 保持不变。
+comparison = 比较修订版本
+compare-from = 从
+compare-to = 到
+no-difference = 两者的 Pod 模板相同。
+diagnosis = 受阻原因
+last-lines = 崩溃前的最后几行日志
+stall-crash-loop = 反复崩溃
+stall-image-pull = 镜像拉取
+stall-missing-config = 缺少配置
+stall-cannot-start = 无法启动
+stall-terminating = 无法终止
+stall-probe = 探针失败
+stall-surge-port = 端口被占用
+stall-no-room = 无法调度
+stall-refused = 被拒绝
+stall-dead-node = 节点失联
+stall-paused = 已暂停
+stall-on-delete = OnDelete
+stall-story = { $count } 个 Pod：{ $cause ->
+    [crash-loop] 容器反复崩溃。
+    [image-pull] 无法拉取镜像。
+    [missing-config] 无法使用某个 ConfigMap、Secret 或卷。
+    [cannot-start] 节点无法创建容器。
+    [terminating] 宽限期已过，仍未消失。
+    [probe] 正在运行，但未就绪。
+    [surge-port] 旧 Pod 仍占用主机端口，而激增更新在等待新 Pod。
+    [no-room] 调度器找不到可用位置。
+    [refused] API 服务器拒绝创建。
+    [dead-node] 所在节点未就绪，并占用着更新配额。
+    [paused] 更新已暂停，仍为旧版本。
+   *[other] 仍为旧版本，因为 OnDelete 只在 Pod 被删除时才替换。
+}
+stall-next = { $cause ->
+    [crash-loop] 请查看最后几行日志，然后修正模板或回滚。
+    [image-pull] 请检查镜像名称、标签和拉取凭据，或者回滚。
+    [missing-config] 请创建下方提到的对象，或修正模板。之后 Pod 会自行启动。
+    [cannot-start] 请查看下方 kubelet 的消息。若持续如此，请修正模板或回滚。
+    [terminating] 请检查 Pod 上的终结器和所在节点的 kubelet。
+    [probe] 请对照日志检查探针的端口、路径和时间设置，或者回滚。
+    [surge-port] 请将最大激增数设为 0，最大不可用数设为至少 1。
+    [no-room] 请降低资源请求或腾出空间。概览页列出了每个节点的原因。
+    [refused] 请提高配额，或修改模板以通过下方提到的策略。
+    [dead-node] 请修复或删除该节点，或提高最大不可用数。
+    [paused] 点击“继续”即可恢复。
+   *[other] 请在下方选择要更新的 Pod，或改用滚动更新。
+}
+guard = 守护
+guard-no = 不守护
+guard-once = 守护本次变更
+guard-always = 守护所有变更
+guard-unplanned = 计划尚未包含此守护设置。
+guard-help = 批次是累计的，每批观察期满后才进入下一批。已更新的 Pod 若重启、失去就绪状态或超过期限，更新即告失败。新启动或被移除（而非被替换）的 Pod 不等待批次。
+guard-limits = 没有控制台运行时更新会等待；在此期间或暂停期间重建的 Pod 会使用新模板。
+guard-release = 以下命令会把更新交还给 Kubernetes，由它推进到所有节点：
+guard-setting = { $setting ->
+    [waves] 批次
+    [soak] 每批观察时长
+    [max-down] 同时不可用的 Pod 数
+    [deadline] 就绪期限
+    [canary-nodes] 金丝雀节点
+    [canary-selector] 金丝雀选择算符
+    [promotion] 推进方式
+   *[other] 失败时
+}
+guard-default = { $setting ->
+    [waves] 例如 1,25%,100%
+    [soak] 60s
+    [max-down] 同最大不可用数
+    [deadline] 10m
+    [canary-nodes] 任意，跨可用区
+   *[other] 无
+}
+promotion-auto = 自动
+promotion-manual = 手动
+on-failure-rollback = 回滚
+on-failure-halt = 停止并等待
+guard-on = 已开启
+guard-off = 已关闭
+guard-stuck = 无法执行
+guard-stuck-help = 不会替换任何 Pod。
+guard-is-off = 守护会先在金丝雀节点上试用每次变更，失败则回滚。
+guard-is-once = 仅限本次变更，之后恢复原来的策略。
+guard-is-always = 所有变更都受守护，包括来自 kubectl 或 GitOps 的变更。
+guard-ignored = 更新策略不是 OnDelete，因此守护设置不生效。
+guard-settings = 守护设置
+guard-turn-on = 开启守护
+guard-turn-off = 关闭守护
+guard-turn-off-help = DaemonSet 将恢复为滚动更新。
+phase-updating = 更新中
+phase-soaking = 观察中
+phase-waiting = 等待确认
+phase-finishing = 收尾中
+phase-done = 已通过
+phase-restoring = 回滚中
+phase-rolled-back = 已回滚
+phase-halted = 已停止
+phase-held = 已拦下
+phase-story = { $phase ->
+    [updating] 修订版本 { $revision } 正在部署到本批节点。
+    [soaking] 正在观察修订版本 { $revision }，观察期满后继续。
+    [waiting] 修订版本 { $revision } 已通过本批，推进后继续。
+    [finishing] 修订版本 { $revision } 已通过所有批次，正在部署到其余节点。
+    [done] 修订版本 { $revision } 已通过所有批次。
+    [restoring] 修订版本 { $revision } 已停止。上一个正常的模板正以修订版本 { $good } 恢复。
+    [rolled-back] 修订版本 { $revision } 已停止。上一个正常的模板已以修订版本 { $good } 恢复。
+    [halted] 修订版本 { $revision } 已停止，仍留在已更新的节点上。
+   *[other] 修订版本 { $revision } 曾经失败，现又被再次应用。不会替换任何 Pod。请在源头修正，或重试。
+}
+fault = { $fault ->
+    [restarted] { $node } 上的 Pod { $pod } 崩溃或重启了。
+    [lost-readiness] { $node } 上的 Pod { $pod } 不再就绪。
+    [lost-node] 运行 Pod { $pod } 的节点 { $node } 不再就绪。
+    [cannot-start] { $node } 上的 Pod { $pod } 无法启动。
+    [late] { $node } 上没有 Pod 在期限内就绪。
+    [aborted] 更新已被中止。
+   *[other] 模板已被改回。
+}
+wave = { $number ->
+    [1] 金丝雀
+   *[other] 第 { $number } 批
+}
+wave-passed = 已通过
+wave-ahead = 未开始
+exempt = 此前已不健康，最后更新且不计入判定：
+promote = 推进
+abort = 中止并回滚
+abort-help = { $good ->
+    [0] 更新将停止。没有可回滚的更早修订版本。
+   *[other] 将恢复修订版本 { $good } 的模板，并替换已更新的 Pod。
+}
+retry = 重试更新
+retry-help = 更新将从金丝雀重新开始。
 
 ## Pods
 
@@ -386,6 +563,10 @@ action-update = 更新
 action-unchanged = 无变化
 action-delete = 删除
 impact-rolls-out = 将替换 { $pods } 个 Pod。
+impact-rolls-out-guarded = { $pods ->
+    [one] 将在守护下替换 1 个 Pod。
+   *[other] 将在守护下分批替换 { $pods } 个 Pod。
+}
 impact-waits-for-delete = { $pods } 个 Pod 在被删除前保持不变（OnDelete）。
 impact-deletes-pods = 将删除 { $pods } 个 Pod。
 impact-orphans-pods = 不删除任何 Pod：{ $pods } 个将继续运行，但不再受管理。
@@ -843,6 +1024,25 @@ problem-taint-repeated = { $taint } 的键和效果被重复添加，或同时�
 problem-taint-exists = 节点已有 { $taint }，同一个键的每种效果只能出现一次。请选择覆盖，或使用其他键。
 problem-needs-consent = 驱逐 { $pod } 会造成永久丢失，但尚未获得同意。未驱逐任何 Pod。
 problem-already-draining = 节点 { $node } 正在腾空。可在其页面上查看进度或取消。
+problem-no-such-container = 没有名为“{ $name }”的容器。
+problem-no-such-revision = { $number ->
+    [0] 没有更早的修订版本。
+   *[other] 历史中没有修订版本 { $number }。被恢复的修订版本会获得新的编号。
+}
+problem-deployment-paused = Deployment 已暂停，请先继续。
+problem-not-rolling = 只有 Deployment，以及采用滚动更新或受守护的 DaemonSet 才能暂停和继续。
+problem-bad-guard = rollcall.internal/{ $setting } 不能是“{ $value }”。{ $setting ->
+    [waves] 请给出最多 20 个递增的数量或百分比，例如 1,25%,100%。
+    [max-down] 请给出大于零的数量或百分比。
+    [canary-nodes] 请给出节点名称，以逗号分隔。
+    [canary-selector] 请给出标签选择算符，例如 pool=canary。
+    [promotion] 请填写 auto 或 manual。
+    [on-failure] 请填写 rollback 或 halt。
+    [order] 请填写 promote、abort 或 retry。
+   *[other] 请给出不超过 30 天的时长，例如 90s、5m 或 1h30m。
+}
+problem-no-canary = 此 DaemonSet 没有健康的节点与金丝雀的名称和选择算符匹配。
+problem-bad-guard-state = 无法读取注解 rollcall.internal/rollout。移除它后，更新将从金丝雀重新开始。
 problem-bad-token = 令牌由 6 位和 16 位小写字母或数字以点连接而成，且须有有效的过期时间。
 problem-no-randomness = Rollcall 无法为令牌获取随机数：{ $detail }
 problem-cannot-join = 此集群无法通过 kubeadm join 添加节点。{ $cause ->
@@ -867,6 +1067,7 @@ warning-wrong-effect = 它的 NoSchedule 容忍度不适用于 { $taint }。请�
 warning-surge-with-host-port = 使用峰值更新时，新 Pod 需要的主机端口 { $port } 仍被旧 Pod 占用，滚动更新将无法推进。请改用最大不可用数。
 warning-rollout-stalls = 一直等待调度的新 Pod 会占用滚动更新的配额，更新可能在覆盖所有节点之前停滞。
 warning-no-room-to-surge = 新 Pod 必须先于旧 Pod 停止而启动，但旧 Pod 运行时没有节点能容纳它。除非最大不可用数至少为 1，否则更新不会推进。
+warning-guard-released = 此变更会解除守护。滚动更新会把模板推进到所有节点，没有金丝雀，也不会回滚。
 warning-dead-nodes = { $node } 等 { $count } 个节点未就绪，其上的 Pod 无法停止，会占满最大不可用数，导致更新停滞。
 warning-scales-down = 副本数减少，将移除 { $count } 个 Pod，具体由控制器选择。
 warning-no-controller = { $count } 个 Pod 没有控制器，将不会被重建：{ $pods }。

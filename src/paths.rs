@@ -1,7 +1,7 @@
 //! Every address that the console links to.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use rollcall_model::{view::Name, workload::WorkloadKind};
+use rollcall_model::{live::LogQuery, view::Name, workload::WorkloadKind};
 
 pub const LIVE_SOCKET: &str = "/live";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -52,6 +52,13 @@ pub fn edit_workload(cluster: &str, kind: WorkloadKind, name: &Name) -> String {
 
 pub fn logs(cluster: &str, pod: &Name) -> String {
     workload(cluster, WorkloadKind::Pod, pod) + "/logs"
+}
+
+pub fn previous_logs(cluster: &str, query: &LogQuery) -> String {
+    with_query(
+        logs(cluster, &query.pod),
+        [("container", query.container.as_str()), ("previous", "true")].into_iter(),
+    )
 }
 
 pub fn templates(cluster: &str, namespace: &str) -> String {

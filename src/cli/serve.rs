@@ -9,7 +9,7 @@ use std::{
 
 use axum::serve::ListenerExt;
 use clap::{Args, ValueEnum};
-use rollcall_reconciler::Registries;
+use rollcall_reconciler::{Caller, Registries};
 use tokio::net::TcpListener;
 
 use super::{Error, Target};
@@ -47,6 +47,12 @@ fn address(text: &str) -> Result<SocketAddr, String> {
     first.ok_or_else(|| "expected a host and a port, such as 127.0.0.1:4710".into())
 }
 
+/// For Leases. The host's name tells people which console it is, and the rest tells two on one host apart.
+fn identity() -> Result<String, getrandom::Error> {
+    let host = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_else(|_| "rollcall".into());
+    Ok(format!("{}_{:016x}", host.trim(), getrandom::u64()?))
+}
+
 pub async fn run(arguments: Arguments) -> Result<(), Error> {
     let Arguments { target, listen: address, auth: Auth::Local, registries, registry_auth, registry_ca } =
         arguments;
@@ -58,6 +64,7 @@ pub async fn run(arguments: Arguments) -> Result<(), Error> {
     let listener = TcpListener::bind(address).await.map_err(|source| Error::Listen { address, source })?;
     let auth = Arc::new(LocalAuth::new(listener.local_addr()?)?);
     tokio::spawn(cluster.watch());
+    tokio::spawn(cluster.guard(&Caller::Local, &identity()?));
     tracing::info!(context = cluster.name(), "serving; sign in with this link");
     writeln!(io::stdout(), "{}", auth.link())?;
     // Small socket messages would otherwise wait for each other's acknowledgement.

@@ -4,17 +4,20 @@ use leptos::prelude::*;
 use rollcall_model::{
     access::Kind,
     view::state::{Health, NodeState},
+    workload::Container,
 };
 
+use super::placement::more;
 use crate::{
     i18n::{code, describe, t},
+    paths,
     ui::notice::{Tone, badge},
 };
 
 pub fn health_badge(health: Health) -> impl IntoView {
     let tone = match health {
-        Health::Failing => Tone::Bad,
-        Health::Unavailable | Health::Outdated => Tone::Warn,
+        Health::Halted | Health::Failing => Tone::Bad,
+        Health::Unavailable | Health::Outdated | Health::RolledBack => Tone::Warn,
         Health::RollingOut => Tone::Busy,
         Health::Deleting | Health::NoNodes | Health::NoReplicas => Tone::Quiet,
         Health::Healthy => Tone::Good,
@@ -29,6 +32,7 @@ pub fn cell_class(state: NodeState) -> &'static str {
         NodeState::Starting => "start",
         NodeState::Terminating => "stop",
         NodeState::Old => "old",
+        NodeState::Warming => "warm",
         NodeState::Ready => "ok",
         NodeState::NoPod => "none",
     }
@@ -42,4 +46,17 @@ pub fn node_state(state: NodeState) -> impl IntoView {
 pub fn left_out(kinds: &[Kind]) -> impl IntoView + use<> {
     let note = |kind| view! { <p class="card-note">{t!("left-out", kind = code(kind))}</p> };
     kinds.iter().map(note).collect_view()
+}
+
+pub fn container_title(container: &Container) -> String {
+    if container.init { t!("init-container", name = &container.name) } else { container.name.clone() }
+}
+
+/// The first few of `count` nodes.
+pub fn node_links<'a>(cluster: &str, names: impl Iterator<Item = &'a String>, count: usize) -> AnyView {
+    let link =
+        |name: &String| view! { <a class="chip link" href=paths::node(cluster, name)>{name.clone()}</a> " " };
+    let links: Vec<_> = names.map(link).collect();
+    let rest = more(count.saturating_sub(links.len()));
+    view! { <p class="chips empty:hidden">{links} {rest}</p> }.into_any()
 }

@@ -12,6 +12,7 @@ mod object;
 mod placement;
 pub mod pods;
 mod remote;
+mod rollout;
 pub mod route;
 pub mod templates;
 pub mod workloads;

@@ -19,7 +19,7 @@ use rollcall_model::{
     view::Topic,
 };
 use serde_json::Value;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep_until, timeout};
 
 use super::Session;
 
@@ -72,8 +72,9 @@ fn updates(session: &Session, cluster: String, source: Source) -> BoxStream<'sta
 
 fn view_updates(session: Session, cluster: String, topic: Topic) -> impl Stream<Item = Update> {
     let changes = session.cluster(&cluster).ok().map(|cluster| cluster.changes());
-    let ticks = stream::unfold((changes, Instant::now()), async |(mut changes, last)| {
-        changes.as_mut()?.changed().await.ok()?;
+    let patience = if topic.is_timed() { Duration::from_secs(1) } else { Duration::MAX };
+    let ticks = stream::unfold((changes, Instant::now()), move |(mut changes, last)| async move {
+        timeout(patience, changes.as_mut()?.changed()).await.unwrap_or(Ok(())).ok()?;
         sleep_until(last + COALESCE).await;
         changes.as_mut()?.mark_unchanged();
         Some(((), (changes, Instant::now())))

@@ -12,6 +12,7 @@ use crate::{
     problem::{Finding, Refusal, Warning},
     record::{Strategy, Workload},
     relabel::Relabel,
+    rollout::{Note, Verb},
     taint::TaintEdit,
     view::Name,
     workload::WorkloadKind,
@@ -54,6 +55,18 @@ pub enum Change {
     Fix {
         target: Target,
         fix: Fix,
+    },
+    Roll {
+        target: Target,
+        verb: Verb,
+    },
+    DeletePods {
+        targets: Vec<Target>,
+    },
+    /// Each workload to which `change` gives a new template gets the note, and keeps no earlier cause.
+    Noted {
+        change: Box<Change>,
+        note: Note,
     },
     /// `expires` is in Unix seconds.
     CreateToken {
@@ -110,10 +123,18 @@ pub struct Plan {
     pub forecast: Option<Forecast>,
     pub drain: Option<drain::Preview>,
     pub warnings: Vec<Finding<Warning>>,
+    pub asks: Asks,
     /// Shell commands that make the same change.
     pub commands: Vec<String>,
     /// A digest of the UIDs and the changed fields. Apply goes ahead only if a fresh plan has the same one.
     pub pin: String,
+}
+
+/// The parts of a [`Note`] that would make a difference.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Asks {
+    pub cause: bool,
+    pub guard: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -143,6 +164,7 @@ pub enum Action {
 #[serde(tag = "code", rename_all = "kebab-case")]
 pub enum Impact {
     RollsOut { pods: u64 },
+    RollsOutGuarded { pods: u64 },
     WaitsForDelete { pods: u64 },
     DeletesPods { pods: u64 },
     OrphansPods { pods: u64 },
@@ -169,9 +191,18 @@ impl Change {
     /// A file's objects can depend on each other, so there the first failure stops the rest.
     pub fn survives_failures(&self) -> bool {
         matches!(
-            self,
-            Self::Relabel { .. } | Self::Taint { .. } | Self::Cordon { .. } | Self::DeleteNodes { .. }
+            self.bare(),
+            Self::Relabel { .. }
+                | Self::Taint { .. }
+                | Self::Cordon { .. }
+                | Self::DeleteNodes { .. }
+                | Self::DeletePods { .. }
         )
+    }
+
+    /// Without its note.
+    pub fn bare(&self) -> &Self {
+        if let Self::Noted { change, .. } = self { change.bare() } else { self }
     }
 }
 
@@ -202,14 +233,18 @@ impl Impact {
             (_, Strategy::Paused) => 0,
             _ if *digest != after.digest => all,
             (Strategy::OnDelete, Strategy::OnDelete) => 0,
+            (Strategy::Guarded { .. }, Strategy::Guarded { .. }) => 0,
             // This releases the pods that were waiting.
-            (Strategy::OnDelete | Strategy::Paused, _) => {
+            (Strategy::OnDelete | Strategy::Paused | Strategy::Guarded { .. }, _) => {
                 counts.current.saturating_sub(counts.updated).into()
             }
             _ => 0,
         };
-        let is_held = after.strategy == Strategy::OnDelete;
-        (pods > 0).then_some(if is_held { Self::WaitsForDelete { pods } } else { Self::RollsOut { pods } })
+        (pods > 0).then_some(match after.strategy {
+            Strategy::OnDelete => Self::WaitsForDelete { pods },
+            Strategy::Guarded { .. } => Self::RollsOutGuarded { pods },
+            _ => Self::RollsOut { pods },
+        })
     }
 
     /// With the forecast's count in place of the controller's.
@@ -218,10 +253,10 @@ impl Impact {
             let existing = forecast.pods.iter().filter(|pod| pod.pod.is_some() && pod.is_of(id));
             existing.filter(|pod| effects.contains(&pod.effect)).count() as u64
         };
+        let replaced = Some(count(&[Effect::Replace, Effect::Pending])).filter(|&pods| pods > 0);
         match self {
-            Self::RollsOut { .. } => Some(count(&[Effect::Replace, Effect::Pending]))
-                .filter(|&pods| pods > 0)
-                .map(|pods| Self::RollsOut { pods }),
+            Self::RollsOut { .. } => replaced.map(|pods| Self::RollsOut { pods }),
+            Self::RollsOutGuarded { .. } => replaced.map(|pods| Self::RollsOutGuarded { pods }),
             Self::DeletesPods { pods } => {
                 Some(Self::DeletesPods { pods: pods.max(count(&[Effect::Remove])) })
             }

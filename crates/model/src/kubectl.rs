@@ -23,6 +23,14 @@ pub fn patch(context: &str, live: &Value, after: &Value) -> String {
     format!("{} --type=json -p {}", command(context, "patch", &ObjectId::of(live)), quote(&operations))
 }
 
+/// Takes a DaemonSet out of its guard's hands.
+pub fn release(context: &str, daemon_set: &ObjectId) -> String {
+    format!(
+        r#"{} -p '{{"spec":{{"updateStrategy":{{"type":"RollingUpdate"}}}}}}'"#,
+        command(context, "patch", daemon_set)
+    )
+}
+
 pub fn relabel(context: &str, object: &ObjectId, edit: &Relabel) -> String {
     if edit.level == Level::Pods {
         return format!(

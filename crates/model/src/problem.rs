@@ -124,6 +124,21 @@ pub enum Problem {
     AlreadyDraining {
         node: String,
     },
+    NoSuchContainer {
+        name: String,
+    },
+    /// Zero stands for the one before the current.
+    NoSuchRevision {
+        number: i64,
+    },
+    DeploymentPaused,
+    NotRolling,
+    BadGuard {
+        setting: String,
+        value: String,
+    },
+    NoCanary,
+    BadGuardState,
     BadToken,
     NoRandomness {
         detail: String,
@@ -208,6 +223,7 @@ pub enum Warning {
     },
     RolloutStalls,
     NoRoomToSurge,
+    GuardReleased,
     /// `count` nodes, of which this is the first.
     DeadNodes {
         node: String,

@@ -8,6 +8,7 @@ use crate::{
     amount::Amount,
     change::Target,
     document::ObjectId,
+    guard::Marks,
     index::{Loads, Tally},
     placement::{PODS, Placement},
     quantity::{Amounts, Quantity},
@@ -68,6 +69,13 @@ pub struct Workload {
     /// See [`crate::workload::template_digest`].
     pub digest: u64,
     pub strategy: Strategy,
+    /// As written, also under a strategy that ignores it.
+    pub max_unavailable: Option<String>,
+    pub min_ready_seconds: i64,
+    /// A Deployment has missed its progress deadline.
+    pub is_late: bool,
+    pub cause: Option<String>,
+    pub marks: Marks,
     pub counts: Counts,
 }
 
@@ -78,6 +86,20 @@ impl Workload {
 
     pub(crate) fn target(&self) -> Target {
         Target { id: self.id(), uid: self.meta.uid.clone() }
+    }
+
+    /// Whether a pod has this workload's template. `current` is its revision. Mirrors the controller's `IsPodUpdated`.
+    pub(crate) fn is_current(&self, pod: &Pod, current: Option<&Revision>) -> bool {
+        current.is_some_and(|current| current.has(pod)) || self.made(pod)
+    }
+
+    pub fn can_be_guarded(&self) -> bool {
+        self.kind == WorkloadKind::DaemonSet && !matches!(self.strategy, Strategy::Guarded { .. })
+    }
+
+    pub(crate) fn is_available(&self, pod: &Pod, now: i64) -> bool {
+        let has_waited = self.min_ready_seconds == 0 || now > pod.ready_since + self.min_ready_seconds;
+        pod.ready && pod.is_alive() && has_waited
     }
 
     /// Whether a DaemonSet made this pod since its template last changed.
@@ -112,6 +134,10 @@ pub enum Strategy {
     },
     Recreate,
     Paused,
+    /// OnDelete, with Rollcall deleting the pods.
+    Guarded {
+        waves: String,
+    },
     #[default]
     OnDelete,
 }
@@ -156,7 +182,15 @@ pub struct Pod {
     pub revision_hash: Option<String>,
     pub template_generation: Option<String>,
     pub ready: bool,
+    /// When `ready` last changed.
+    pub ready_since: i64,
+    /// When the last of its containers started, if all are running.
+    pub started: Option<i64>,
+    /// When its grace period ends, if it is terminating.
+    pub due_to_end: Option<i64>,
     pub failing: bool,
+    pub trouble: Option<Trouble>,
+    pub last_crash: Option<Box<Crash>>,
     /// kubectl's STATUS column.
     pub status: String,
     /// The kubelet's or the scheduler's explanation of a failure.
@@ -164,6 +198,23 @@ pub struct Pod {
     pub restarts: u32,
     /// The one that kubectl would pick for logs, if it is not the first.
     pub default_container: Option<String>,
+}
+
+/// Why a container is not running.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Trouble {
+    Image,
+    Config,
+    Crash,
+    Other,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Crash {
+    pub container: String,
+    pub at: Option<i64>,
+    /// The kubelet's reason, with the exit code.
+    pub ending: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -201,6 +252,10 @@ impl Pod {
     /// Neither finished nor on its way out.
     pub fn is_alive(&self) -> bool {
         !self.meta.deleting && self.phase != Phase::Finished
+    }
+
+    pub(crate) fn target(&self) -> Target {
+        Target { id: WorkloadKind::Pod.id(&Name::of(&self.meta)), uid: self.meta.uid.clone() }
     }
 
     pub fn is_daemon(&self) -> bool {
@@ -262,6 +317,14 @@ pub struct Revision {
     pub number: i64,
     /// See [`crate::workload::template_digest`].
     pub digest: u64,
+    pub cause: Option<String>,
+    pub images: Vec<String>,
+}
+
+impl Revision {
+    pub(crate) fn has(&self, pod: &Pod) -> bool {
+        pod.revision_hash.as_ref() == Some(&self.hash)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,10 @@
 use rollcall_model::{
     diff,
     document::{changes, merge, pointer},
+    guard::Settings,
+    problem::Problem,
     record::{Counts, Strategy, Workload},
+    rollout::Status,
     view::state::Health,
 };
 use serde_json::{Value, json};
@@ -101,6 +104,48 @@ fn health_is_neither_falsely_good_nor_falsely_bad() {
             counts,
             ..Workload::default()
         };
-        assert_eq!(Health::of(&daemon_set, 0), health, "{counts:?}");
+        assert_eq!(Health::of(&daemon_set, 0, None), health, "{counts:?}");
+    }
+}
+
+#[test]
+fn a_rollout_is_not_finished_between_batches() {
+    for updated in [0, 1] {
+        let counts = Counts { desired: 4, current: 4, ready: 4, available: 4, updated, misscheduled: 0 };
+        let daemon_set = Workload { generation: 5, observed_generation: 5, counts, ..Workload::default() };
+        assert_eq!(Status::of(&daemon_set), Status::Updating { updated, desired: 4 });
+    }
+}
+
+#[test]
+fn a_guard_s_settings_are_read_strictly() {
+    let table: [(&str, &[&str], &[&str]); 8] = [
+        (
+            "waves",
+            &["1", "100%", " 1, 25% ,100%", "5%,10,50%"],
+            &["0", "1,", "a", "-1", "1.5%", "101%", "50%,10%", "2,2", "100%,5", "1;2"],
+        ),
+        (
+            "soak",
+            &["0", "0s", "90s", "1h30m", "720h"],
+            &["60", "-1s", "1.5s", "s", "1d", "721h", "99999999999h", "１s"],
+        ),
+        ("deadline", &["1s"], &["0s"]),
+        ("max-down", &["1", "100%"], &["0", "0%", "all"]),
+        ("canary-nodes", &["a", "a, b"], &["a,,b", "a b"]),
+        ("canary-selector", &["pool in (a,b)"], &["pool in", "="]),
+        ("promotion", &["auto", "manual"], &["Manual"]),
+        ("on-failure", &["rollback", "halt"], &["stop"]),
+    ];
+    for (setting, good, bad) in table {
+        let check = |value: &str| {
+            let mut settings = Settings::usual(false);
+            settings.values.insert(setting.into(), value.into());
+            settings.check()
+        };
+        good.iter().for_each(|value| assert_eq!(check(value), Ok(())));
+        bad.iter().for_each(|&value| {
+            assert_eq!(check(value), Err(Problem::BadGuard { setting: setting.into(), value: value.into() }))
+        });
     }
 }

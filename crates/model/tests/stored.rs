@@ -4,6 +4,7 @@
 use rollcall_model::{
     change::Edit,
     draft::{Draft, PullSecret, Stored, namespace, without_secrets},
+    guard::{Phase, State},
     manifest,
     problem::Problem,
     template::{BLANK, Saved},
@@ -76,4 +77,22 @@ fn format_1_opens() {
     assert_eq!((title.as_str(), text.as_deref()), ("Mine", Ok("# kept\na: 1\n")));
     config_map["data"]["format"] = "2".into();
     assert_eq!(Saved::read(&config_map).text, Err(Problem::NewerFormat { format: "2".into() }));
+}
+
+#[test]
+fn a_rollout_in_format_1_opens_whole() {
+    let text = r#"{"format":1,"revision":"b2","number":2,"generation":"2","good":"a1","phase":"restoring","wave":1,"started":100,"since":160,"down":{"n1":{"pod":"uid","since":161},"n2":{"since":162}},"exempt":["n3"],"rejected":["b2"],"evidence":{"fault":"lost-readiness","node":"n1","pod":"agent-x","detail":"probe"}}"#;
+    let state = State::read(text).unwrap();
+    assert_eq!((state.phase, state.good.as_deref(), state.down.len()), (Phase::Restoring, Some("a1"), 2));
+    assert_eq!(state.text(), text);
+    assert_eq!(State::read(r#"{"format":2}"#), Err(Problem::NewerFormat { format: "2".into() }));
+    for damaged in [
+        "",
+        "[]",
+        r#"{"format":1}"#,
+        &text.replace("restoring", "other"),
+        &text.replace("160", &i64::MAX.to_string()),
+    ] {
+        assert_eq!(State::read(damaged), Err(Problem::BadGuardState));
+    }
 }

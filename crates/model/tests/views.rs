@@ -46,6 +46,8 @@ fn answer(index: &Index, topic: &Topic) -> Value {
         access: &access,
         connection: &Connection::default(),
         drains: &Default::default(),
+        hitches: &Default::default(),
+        now: 0,
     })["Ok"]
         .take()
 }

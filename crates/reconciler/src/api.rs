@@ -104,6 +104,7 @@ pub struct Answer {
 }
 
 /// Lives for one operation, so that what it has discovered is never old.
+#[derive(Clone)]
 pub struct Api {
     client: Client,
     discovered: HashMap<String, Vec<APIResource>>,

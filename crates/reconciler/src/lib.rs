@@ -1,13 +1,17 @@
-//! The only code that talks to a cluster: the cache behind every view, plans and their application, drains, and logs.
+//! The only code that talks to a cluster: the cache behind every view, plans and their application, drains, guarded
+//! rollouts, and logs.
 
 mod api;
 mod cache;
 mod connect;
 mod drain;
+mod guard;
 mod join;
+mod lease;
 mod logs;
 mod read;
 mod registry;
+mod revisions;
 mod schema;
 mod write;
 
@@ -22,6 +26,7 @@ use std::{
 use futures::Stream;
 use rollcall_model::{
     change::{Applied, Change, Edit, Outcome, Plan, Target},
+    diff,
     document::{ObjectId, authored},
     forecast::{Shifts, forecast},
     join::Joining,
@@ -103,6 +108,12 @@ impl Cluster {
         cache::keep_current(Arc::clone(&self.cache), self.client.clone())
     }
 
+    /// Runs guarded rollouts, until the future is dropped. It needs [`Self::watch`]. `identity` names this process in
+    /// the Leases that it takes.
+    pub fn guard(&self, caller: &Caller, identity: &str) -> impl Future<Output = ()> + use<> {
+        guard::run(Arc::clone(&self.cache), self.api(caller), identity.into())
+    }
+
     /// Whether every kind has been listed once, or is known to be forbidden.
     pub fn is_filled(&self) -> bool {
         self.cache.is_filled()
@@ -129,6 +140,16 @@ impl Cluster {
     /// The starting point of a [`Change::Relabel`] or a [`Change::Taint`] of these objects.
     pub async fn survey(&self, caller: &Caller, ids: &[ObjectId]) -> Result<Survey, Problem> {
         read::survey(&mut self.api(caller), ids).await
+    }
+
+    /// How the pod template differs from one revision to another.
+    pub async fn compare(
+        &self,
+        caller: &Caller,
+        id: &ObjectId,
+        numbers: [i64; 2],
+    ) -> Result<Vec<diff::Line>, Problem> {
+        revisions::compare(&mut self.api(caller), id, numbers).await
     }
 
     /// The saved templates, which are in the context's namespace, by title.
@@ -188,7 +209,7 @@ impl Cluster {
 
     /// Makes `change`, if it still is what the plan with this `pin` showed. After a refusal nothing was written.
     pub async fn apply(&self, caller: &Caller, change: &Change, pin: &str) -> Result<Vec<Applied>, Refusal> {
-        if let Change::Drain { targets, .. } = change {
+        if let Change::Drain { targets, .. } = change.bare() {
             self.drains.check_idle(targets).map_err(write::refusal)?;
         }
         let results = write::apply(&mut self.api(caller), change, pin).await?;
@@ -196,7 +217,7 @@ impl Cluster {
             let outcomes = targets.iter().zip(&results).filter(|(_, result)| result.outcome == Outcome::Done);
             outcomes.map(|(target, _)| target.clone()).collect::<Vec<_>>()
         };
-        match change {
+        match change.bare() {
             Change::Drain { targets, options } if Applied::all_done(&results) => {
                 self.drains.start(self.api(caller), targets, options);
             }
@@ -252,6 +273,11 @@ impl Cluster {
         let Caller::Local = caller;
         Api::new(self.client.clone())
     }
+}
+
+/// In Unix seconds.
+fn now() -> i64 {
+    jiff::Timestamp::now().as_second()
 }
 
 /// In lowercase hexadecimal.

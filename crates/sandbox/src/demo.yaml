@@ -135,6 +135,10 @@ metadata:
   name: runtime-sensor
   namespace: security
   labels: {app: runtime-sensor, team: security}
+  annotations:
+    rollcall.internal/waves: "1,25%,100%"
+    rollcall.internal/soak: "30s"
+    rollcall.internal/max-down: "3"
 spec:
   selector:
     matchLabels: {app: runtime-sensor}

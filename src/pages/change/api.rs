@@ -14,7 +14,7 @@ use crate::server::Session;
 
 pub async fn plan(cluster: String, change: Change) -> Result<Plan, Refusal> {
     // Checked here too, since the server drops an oversized request without reading it.
-    if let Change::Manifest { text, .. } | Change::SaveTemplate { text, .. } = &change {
+    if let Change::Manifest { text, .. } | Change::SaveTemplate { text, .. } = change.bare() {
         manifest::check_size(text.len()).map_err(|finding| vec![finding])?;
     }
     plan_on_server(cluster, change).await.unwrap_or_else(|_| Err(vec![Problem::ConsoleUnreachable.into()]))

@@ -54,9 +54,13 @@ pub fn PlanDialog(
 pub fn Stages(
     change: Callback<(), Option<Change>>,
     on_close: Callback<()>,
+    /// Runs in place of the results once all has worked.
+    #[prop(optional)]
+    on_done: Option<Callback<()>>,
     children: Children,
 ) -> impl IntoView {
     let (cluster, submission) = (use_cluster(), Submission::new());
+    Effect::new(move |_| on_done.filter(|_| submission.is_done()).map(|on_done| on_done.run(())));
     let close = move |label| action(label, move || on_close.run(()));
     view! {
         <form

@@ -4,6 +4,7 @@ mod api;
 mod dialog;
 mod findings;
 mod forecast;
+mod note;
 mod results;
 mod review;
 mod submission;
@@ -12,6 +13,7 @@ pub use self::{
     api::open,
     dialog::{PlanDialog, Stages},
     findings::refusal_list,
+    note::GuardFields,
     results::results_table,
     review::Review,
     submission::Submission,

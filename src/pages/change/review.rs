@@ -10,6 +10,7 @@ use super::{
     Submission,
     findings::finding_list,
     forecast::{drain, forecast},
+    note::NoteFields,
 };
 use crate::{
     i18n::{describe, t},
@@ -34,6 +35,7 @@ pub fn Review(
     on_cancel: Callback<()>,
 ) -> impl IntoView {
     let plan = Memo::new(move |_| submission.plan());
+    let asks = Memo::new(move |_| plan.read().as_ref().map(|plan| plan.asks).unwrap_or_default());
     let typed = RwSignal::new(String::new());
     let name = Memo::new(move |_| plan.read().as_ref()?.confirmation());
     let only = move || {
@@ -55,6 +57,7 @@ pub fn Review(
     let obstacle = move || match (plan.read().as_ref().map(Plan::changes_anything), name.get()) {
         _ if submission.is_busy() => Some(t!("working")),
         (None, _) => Some(String::new()),
+        _ if !submission.is_current() => Some(t!("guard-unplanned")),
         _ if lacks_consent() => Some(t!("consent-first")),
         (Some(false), _) => Some(t!("nothing-to-apply")),
         (_, Some(name)) if name != typed.read().trim() => Some(t!("type-name-first")),
@@ -80,6 +83,7 @@ pub fn Review(
                 submission.apply();
             }
         >
+            <Show when=move || asks.get().cause><NoteFields submission asks /></Show>
             {move || plan.read().as_ref().map(contents)}
             <div class="action-bar">
                 {confirmation}

@@ -4,6 +4,7 @@ use leptos::{prelude::*, task::spawn_local};
 use rollcall_model::{
     change::{Applied, Change, Outcome, Plan},
     problem::Refusal,
+    rollout::Note,
 };
 
 use super::api;
@@ -14,7 +15,7 @@ enum Stage {
     #[default]
     Drafting,
     Refused(Refusal),
-    Planned(Box<Change>, Plan),
+    Planned(Box<(Change, Note, Plan)>),
     Applied(Vec<Applied>),
 }
 
@@ -22,6 +23,9 @@ enum Stage {
 pub struct Submission {
     cluster: StoredValue<String>,
     stage: RwSignal<Stage>,
+    pub note: RwSignal<Note>,
+    /// The note of the latest request for a plan.
+    asked: StoredValue<Note>,
     busy: RwSignal<bool>,
     applying: RwSignal<bool>,
     /// Counts requests, so that the answer to one that has been overtaken is dropped.
@@ -34,6 +38,8 @@ impl Submission {
         Self {
             cluster,
             stage: RwSignal::default(),
+            note: RwSignal::default(),
+            asked: StoredValue::default(),
             busy: RwSignal::default(),
             applying: RwSignal::default(),
             latest: StoredValue::default(),
@@ -45,13 +51,46 @@ impl Submission {
         if self.applying.get_untracked() {
             return;
         }
-        let planning = api::plan(self.cluster.get_value(), change.clone());
-        self.advance(async move { planning.await.map(|plan| Stage::Planned(Box::new(change), plan)) });
+        self.busy.set(true);
+        self.plan_with_note(change);
+    }
+
+    /// Brings the plan up to date with the note. The old plan can be applied meanwhile, if only the cause differs.
+    pub fn refresh(self) {
+        if let (Stage::Planned(planned), false) = (self.stage.get_untracked(), self.busy.get_untracked())
+            && *self.asked.read_value() != self.sound_note()
+        {
+            self.plan_with_note(planned.0);
+        }
+    }
+
+    fn plan_with_note(self, change: Change) {
+        let note = self.sound_note();
+        self.asked.set_value(note.clone());
+        let planning = api::plan(
+            self.cluster.get_value(),
+            Change::Noted { change: change.clone().into(), note: note.clone() },
+        );
+        self.advance(
+            async move { planning.await.map(|plan| Stage::Planned(Box::new((change, note, plan)))) },
+        );
+    }
+
+    /// A flawed guard is left out, so that there still is a plan to correct it in.
+    fn sound_note(self) -> Note {
+        let note = self.note.get_untracked();
+        Note { guard: note.guard.filter(|guard| guard.check().is_ok()), ..note }
+    }
+
+    /// Whether the plan is for the guard that the note asks for.
+    pub fn is_current(self) -> bool {
+        matches!(&*self.stage.read(), Stage::Planned(planned) if !planned.2.asks.guard || planned.1.guard == self.note.read().guard)
     }
 
     /// Plans and applies in one go, for a change that can do no harm.
     pub fn perform(self, change: Change) {
         let cluster = self.cluster.get_value();
+        self.busy.set(true);
         self.advance(async move {
             let plan = api::plan(cluster.clone(), change.clone()).await?;
             api::apply(cluster, change, plan.pin).await.map(Stage::Applied)
@@ -60,15 +99,20 @@ impl Submission {
 
     /// Applies exactly the change that was planned.
     pub fn apply(self) {
-        if let (Stage::Planned(change, plan), false) = (self.stage.get_untracked(), self.busy.get_untracked())
-        {
-            let applying = api::apply(self.cluster.get_value(), *change, plan.pin);
+        if let (Stage::Planned(planned), false) = (self.stage.get_untracked(), self.busy.get_untracked()) {
+            let (change, note, plan) = *planned;
+            let note = Note { cause: self.note.read_untracked().cause.clone(), ..note };
+            let applying =
+                api::apply(self.cluster.get_value(), Change::Noted { change: change.into(), note }, plan.pin);
+            self.busy.set(true);
             self.applying.set(true);
             self.advance(async move { applying.await.map(Stage::Applied) });
         }
     }
 
     pub fn reset(self) {
+        self.latest.update_value(|latest| *latest += 1);
+        self.busy.set(false);
         self.stage.set(Stage::Drafting);
     }
 
@@ -89,7 +133,7 @@ impl Submission {
     }
 
     pub fn plan(self) -> Option<Plan> {
-        if let Stage::Planned(_, plan) = &*self.stage.read() { Some(plan.clone()) } else { None }
+        if let Stage::Planned(planned) = &*self.stage.read() { Some(planned.2.clone()) } else { None }
     }
 
     pub fn results(self) -> Option<Vec<Applied>> {
@@ -112,7 +156,6 @@ impl Submission {
     fn advance(self, request: impl Future<Output = Result<Stage, Refusal>> + 'static) {
         self.latest.update_value(|latest| *latest += 1);
         let this = self.latest.get_value();
-        self.busy.set(true);
         spawn_local(async move {
             let stage = request.await.unwrap_or_else(Stage::Refused);
             if self.latest.try_get_value() == Some(this) {

@@ -10,11 +10,10 @@ use crate::{
     i18n::{account, t},
     live,
     pages::{
-        marks::left_out,
+        marks::{left_out, node_links},
         placement::{Fixing, doubts, evidence, more, standing_badge},
         route::use_cluster,
     },
-    paths,
 };
 
 /// The table under it has the rest.
@@ -31,7 +30,7 @@ pub fn Explain(name: StoredValue<Name>) -> impl IntoView {
                     <div>{standing_badge(group.account.standing)}</div>
                     <div class="flex flex-col gap-1.5">
                         <p class="wrap-anywhere">{t!("nodes-because", count = group.count, why = account(&group.account))}</p>
-                        {(group.account.standing != Standing::Running).then(|| nodes(&cluster, group))}
+                        {(group.account.standing != Standing::Running).then(|| node_links(&cluster, group.nodes.iter().take(LINKED_NODES).map(|(name, _)| name), group.count))}
                         {evidence(group)}
                     </div>
                     {fixing.buttons(&explanation.daemon_set, group)}
@@ -52,10 +51,4 @@ pub fn Explain(name: StoredValue<Name>) -> impl IntoView {
         </section>
         {fixing.dialog()}
     }
-}
-
-fn nodes(cluster: &str, group: &Group) -> impl IntoView + use<> {
-    let link = |(name, _): &(String, String)| view! { <a class="chip link" href=paths::node(cluster, name)>{name.clone()}</a> " " };
-    let links = group.nodes.iter().take(LINKED_NODES).map(link).collect_view();
-    view! { <p class="chips">{links} {more(group.count.saturating_sub(LINKED_NODES))}</p> }
 }

@@ -123,7 +123,7 @@ fn summary(title: &str, states: &[NodeState]) -> String {
 }
 
 /// Each entry also filters the table.
-fn legend(url: UrlState, totals: [usize; 6]) -> impl IntoView {
+fn legend(url: UrlState, totals: [usize; 7]) -> impl IntoView {
     let entry = |(state, total): (NodeState, usize)| {
         let chosen = url.choice("state") == Some(state);
         let href = url.with(&[("state", &if chosen { String::new() } else { code(&state) }), ("search", "")]);

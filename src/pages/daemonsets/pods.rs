@@ -6,7 +6,7 @@ use rollcall_model::view::{
     fleet::{PodRow, Query, Row},
     state::NodeState,
 };
-use rollcall_model::workload::WorkloadKind;
+use rollcall_model::{change::Target, workload::WorkloadKind};
 
 use crate::{
     i18n::{account, code, describe, t},
@@ -16,22 +16,32 @@ use crate::{
     ui::{
         field::{Select, TextFilter},
         notice::EmptyState,
-        table::pager,
+        table::{Selection, pager},
         time::age,
         url::use_url,
     },
 };
 
+/// While there is a selection in `picked`, outdated pods can be ticked. The children go under the table.
 #[component]
-pub fn PodsByNode(name: StoredValue<Name>) -> impl IntoView {
+pub fn PodsByNode(
+    name: StoredValue<Name>,
+    #[prop(optional, into)] picked: Signal<Option<Selection<Target>>>,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
     let (url, cluster) = (use_url(), use_cluster());
-    let query = move || Query { search: url.text("search"), state: url.choice("state"), page: url.page() };
+    let query = move || Query {
+        search: url.text("search"),
+        state: url.choice("state"),
+        revision: url.text("revision").parse().ok(),
+        page: url.page(),
+    };
     let page = live::watch::<Page<Row>>(move || Some(Topic::Pods { of: name.get_value(), query: query() }));
     let states = NodeState::ALL.iter().map(|state| (code(state), describe("node", state)));
     let states: Vec<_> = [(String::new(), t!("all-states"))].into_iter().chain(states).collect();
     let table = move |page: &Page<Row>| {
         if page.total == 0 {
-            let all = url.with(&[("search", ""), ("state", "")]);
+            let all = url.with(&[("search", ""), ("state", ""), ("revision", "")]);
             return view! { <EmptyState title=t!("no-matches")><a class="button" href=all data-noscroll>{t!("clear-filters")}</a></EmptyState> }
                 .into_any();
         }
@@ -51,7 +61,7 @@ pub fn PodsByNode(name: StoredValue<Name>) -> impl IntoView {
                             <th scope="col">{t!("logs")}</th>
                         </tr>
                     </thead>
-                    <tbody>{page.rows.iter().flat_map(|row| node_rows(&cluster, namespace, row)).collect_view()}</tbody>
+                    <tbody>{page.rows.iter().flat_map(|row| node_rows(&cluster, namespace, row, picked.get())).collect_view()}</tbody>
                 </table>
             </div>
             {pager(url, page)}
@@ -59,26 +69,34 @@ pub fn PodsByNode(name: StoredValue<Name>) -> impl IntoView {
         .into_any()
     };
     view! {
-        <section class="card xl:col-span-2">
+        <section class="card overflow-clip xl:col-span-2">
             <div class="card-heading">
                 <h2 class="mr-auto">{t!("pods-by-node")}</h2>
+                <Show when=move || url.get("revision").is_some()>
+                    <Select key="revision" label=t!("column-revision") options=vec![(String::new(), t!("all-revisions"))] />
+                </Show>
                 <Select key="state" label=t!("column-state") options=states />
                 <TextFilter key="search" label=t!("search") placeholder=t!("search-pods") />
             </div>
             {page.show(table)}
+            {children.map(|children| children())}
         </section>
     }
 }
 
 /// A row for each of the node's pods, or one that says why it has none.
-fn node_rows(cluster: &str, namespace: &str, row: &Row) -> Vec<AnyView> {
-    let line = |rest: AnyView| {
+fn node_rows(cluster: &str, namespace: &str, row: &Row, picked: Option<Selection<Target>>) -> Vec<AnyView> {
+    let line = |outdated: Option<Target>, rest: AnyView| {
+        let tick = picked.map(|picked| {
+            let tick = outdated.map(|pod| picked.checkbox(t!("select-one", name = &row.node), vec![pod]));
+            view! { <span class="inline-block w-6">{tick}</span> }
+        });
         let flags = [row.not_ready.then(|| t!("flag-not-ready")), row.cordoned.then(|| t!("flag-cordoned"))];
         let flags =
             flags.into_iter().flatten().map(|flag| view! { " " <span class="chip ml-1">{flag}</span> });
         view! {
             <tr>
-                <th scope="row" class="font-mono"><a class="link" href=paths::node(cluster, &row.node)>{row.node.clone()}</a> {flags.collect_view()}</th>
+                <th scope="row" class="font-mono">{tick}<a class="link" href=paths::node(cluster, &row.node)>{row.node.clone()}</a> {flags.collect_view()}</th>
                 <td>{node_state(row.state)}</td>
                 {rest}
             </tr>
@@ -88,10 +106,14 @@ fn node_rows(cluster: &str, namespace: &str, row: &Row) -> Vec<AnyView> {
     if row.pods.is_empty() {
         let why = row.account.as_ref().map(account);
         return vec![line(
+            None,
             view! { <td colspan="6" class="whitespace-normal text-muted">{why}</td> }.into_any(),
         )];
     }
-    row.pods.iter().map(|pod| line(pod_cells(cluster, namespace, pod).into_any())).collect()
+    row.pods
+        .iter()
+        .map(|pod| line(pod.outdated.clone(), pod_cells(cluster, namespace, pod).into_any()))
+        .collect()
 }
 
 fn pod_cells(cluster: &str, namespace: &str, pod: &PodRow) -> impl IntoView + use<> {

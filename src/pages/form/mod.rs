@@ -12,7 +12,7 @@ use leptos::prelude::*;
 use rollcall_model::form::{Action, Flaw, Form, Note, Remark, Slot};
 use serde_json::Value;
 
-pub use self::picker::suggest;
+pub use self::picker::{image_box, suggest};
 use self::watchers::Watchers;
 use crate::{browser, ui::time::paused_memo};
 

@@ -44,7 +44,7 @@ pub fn text_box(
     let menu = match input.offers {
         _ if input.format == Format::Free => return text.multiline(),
         Offers::Nothing => None,
-        Offers::Server(source) => Some(from_server(sheet, source, filter, text.value, about)),
+        Offers::Server(source) => Some(from_server(sheet.namespace, source, filter, text.value, about)),
         local => {
             let items = move || {
                 Suggestions::matching(
@@ -59,8 +59,14 @@ pub fn text_box(
     text.line(menu)
 }
 
+pub fn image_box(text: TextBox) -> AnyView {
+    let menu =
+        from_server(String::new().into(), Source::Images, RwSignal::new(None), text.value, |_| String::new());
+    text.line(Some(menu))
+}
+
 fn from_server(
-    sheet: Sheet,
+    namespace: Signal<String>,
     source: Source,
     filter: RwSignal<Option<String>>,
     value: Signal<String>,
@@ -75,7 +81,7 @@ fn from_server(
             }
             (typed, _) => typed.trim().into(),
         };
-        let query = Query { source, namespace: sheet.namespace.get_untracked(), about: about(source), typed };
+        let query = Query { source, namespace: namespace.get_untracked(), about: about(source), typed };
         Some(suggest(cluster.clone(), query))
     });
     // Until the next answer comes, the last one is narrowed to what has been typed since.

@@ -2,6 +2,8 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    change::Target,
+    rollout::Verb,
     view::{Name, Topic, detail::Detail},
     workload::WorkloadKind,
 };
@@ -13,10 +15,11 @@ use crate::{
     pages::{
         marks::health_badge,
         object::{DeleteDialog, EventsTab, RelabelDialog, YamlTab},
+        rollout::{Actions, HistoryTab, RolloutTab},
         route::{about_object, trail, use_cluster},
     },
     paths,
-    ui::{heading::PageHeading, notice::problem_state, tabs::tabs},
+    ui::{heading::PageHeading, notice::problem_state, tabs::tabs, time::now},
 };
 
 pub fn detail_page(kind: WorkloadKind) -> impl IntoView {
@@ -31,7 +34,12 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
     let (title, trail) = (name.name.clone(), trail(&cluster, kind, &name.namespace, None));
     let (tab, tab_links) = tabs(
         paths::workload(&cluster, kind, &name),
-        vec![("events", t!("tab-events")), ("yaml", t!("tab-yaml"))],
+        vec![
+            ("rollout", t!("tab-rollout")),
+            ("history", t!("tab-history")),
+            ("events", t!("tab-events")),
+            ("yaml", t!("tab-yaml")),
+        ],
     );
     let name = StoredValue::new(name);
     let id = move || kind.id(&name.read_value());
@@ -43,11 +51,24 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
     let action = move |href: String, label: String| {
         view! { <a class="button" role="link" href=move || (!is_missing()).then(|| href.clone()) aria-disabled=move || is_missing().to_string()>{label}</a> }
     };
+    let (actions, now) = (Actions::new(), now());
+    let target = move || detail.read(|detail| Target { id: id(), uid: detail.uid.clone() });
+    let set_image = move |_| {
+        _ = target()
+            .zip(detail.read(|detail| detail.spec.containers.clone()))
+            .map(|(target, containers)| actions.set_image(target, containers))
+    };
+    let restart = move |_| {
+        _ = target()
+            .map(|target| actions.plan(t!("restart"), t!("restart-help"), target, Verb::Restart(now.get())))
+    };
     let status = move || move || detail.read(|detail| health_badge(detail.health));
     view! {
         <PageHeading title trail status>
             {action(edit_address.clone(), t!("edit"))}
             {action(format!("{edit_address}?view=yaml"), t!("edit-yaml"))}
+            <button type="button" class="button" disabled=is_missing on:click=set_image>{t!("set-image")}</button>
+            <button type="button" class="button" disabled=is_missing on:click=restart>{t!("restart")}</button>
             <button type="button" class="button" disabled=is_missing on:click=move |_| relabelling.set(true)>{t!("edit-labels")}</button>
             {action(clone_address, t!("clone"))}
             <button type="button" class="button text-bad" disabled=is_missing on:click=move |_| deleting.set(detail.read(|detail| detail.uid.clone()))>
@@ -57,10 +78,13 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
         {tab_links}
         {move || match (problem.get(), tab.get()) {
             (Some(problem), _) => problem_state(&problem).into_any(),
+            (_, Some("rollout")) => view! { <RolloutTab kind name actions /> }.into_any(),
+            (_, Some("history")) => view! { <HistoryTab kind name actions /> }.into_any(),
             (_, Some("events")) => view! { <EventsTab kind name /> }.into_any(),
             (_, Some(_)) => view! { <YamlTab id=id() version /> }.into_any(),
             (_, None) => view! { <OverviewTab kind name detail /> }.into_any(),
         }}
+        {actions.dialogs()}
         <Show when=move || relabelling.get()>
             <RelabelDialog ids=vec![id()] on_close=Callback::new(move |()| relabelling.set(false)) />
         </Show>

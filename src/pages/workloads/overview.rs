@@ -16,6 +16,7 @@ use crate::{
     live::Live,
     pages::{
         daemonsets::{Explain, NodeGrid, PodsByNode},
+        marks::container_title,
         placement::eligible_nodes,
         pods::PodTable,
     },
@@ -83,7 +84,7 @@ fn spec(detail: &Detail) -> impl IntoView + use<> {
 
 pub fn spec_facts(spec: &Spec) -> impl IntoView + use<> {
     let containers = spec.containers.iter().map(|container| {
-        let name = if container.init { t!("init-container", name = &container.name) } else { container.name.clone() };
+        let name = container_title(container);
         view! { <p class="w-full font-mono text-xs"><span class="block text-muted">{name}</span>{container.image.clone()}</p> }
     });
     let tolerations = spec.tolerations.iter().map(|(taint, seconds)| match seconds {

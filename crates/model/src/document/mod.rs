@@ -18,6 +18,8 @@ pub use self::{
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 pub const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
+/// Annotations that programs keep for themselves.
+const BOOKKEEPING: [&str; 3] = [LAST_APPLIED, TEMPLATE_GENERATION, crate::guard::STATE];
 const SERVER_METADATA: [&str; 8] = [
     "uid",
     "resourceVersion",
@@ -99,7 +101,7 @@ pub fn authored(object: &Value) -> Value {
     if let Some(Value::Object(metadata)) = fields.get_mut("metadata") {
         metadata.retain(|key, _| !SERVER_METADATA.contains(&key.as_str()));
         if let Some(Value::Object(annotations)) = metadata.get_mut("annotations") {
-            annotations.retain(|key, _| key != LAST_APPLIED && key != TEMPLATE_GENERATION);
+            annotations.retain(|key, _| !BOOKKEEPING.contains(&key.as_str()));
             if annotations.is_empty() {
                 metadata.shift_remove("annotations");
             }
@@ -123,7 +125,7 @@ pub fn with_bookkeeping(mut edited: Value, live: &Value) -> Value {
     for key in ["uid", "resourceVersion"] {
         set_metadata(&mut edited, key, live["metadata"].get(key).cloned());
     }
-    for key in [LAST_APPLIED, TEMPLATE_GENERATION] {
+    for key in BOOKKEEPING {
         if let Some(value) = live["metadata"]["annotations"].get(key) {
             annotate(&mut edited, key, value.clone());
         }
@@ -132,6 +134,13 @@ pub fn with_bookkeeping(mut edited: Value, live: &Value) -> Value {
         fields.insert("status".into(), status.clone());
     }
     edited
+}
+
+pub(crate) fn set_annotation(object: &mut Value, key: &str, value: Option<&str>) {
+    match value {
+        Some(value) => annotate(object, key, value.into()),
+        None => pointer::remove(object, &pointer::child("/metadata/annotations", key)),
+    }
 }
 
 /// Leaves malformed annotations as they are, for the API server to refuse.

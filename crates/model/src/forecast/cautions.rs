@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Effect, Play};
+use super::{Effect, Play, Shift};
 use crate::{
     placement::Doubt,
     problem::Warning,
@@ -14,8 +14,14 @@ const NAMED_PODS: usize = 5;
 
 impl<'a> Play<'a> {
     pub(super) fn add_cautions(&mut self) {
-        for workload in self.shifts.workloads.iter().filter_map(|shift| shift.after.as_ref()) {
+        let is_guarded = |workload: &Workload| matches!(workload.strategy, Strategy::Guarded { .. });
+        for Shift { before, after } in &self.shifts.workloads {
+            let Some(workload) = after else { continue };
             let mut warnings = self.wrong_effects(workload);
+            warnings.extend(
+                (before.as_ref().is_some_and(is_guarded) && !is_guarded(workload))
+                    .then_some(Warning::GuardReleased),
+            );
             if workload.kind == WorkloadKind::DaemonSet {
                 warnings.extend(self.of_daemon_set(workload));
             }

@@ -76,7 +76,8 @@ impl<'a> Play<'a> {
         let arrival = |replaces| Arrival::new(daemon.after, node, replaces);
         let (leaving, reasons): (Vec<_>, _) = match daemon.after.template.placement.admission(node) {
             Verdict::Excluded(reasons) => (staying, reasons),
-            // A rollout deletes the old pod there, and nothing replaces it.
+            Verdict::MayStay(_) if daemon.after.marks.is_left_on() => return None,
+            // A rolling update deletes the old pod there, and nothing replaces it.
             Verdict::MayStay(reasons) => {
                 (staying.into_iter().filter(|pod| daemon.rolls_over(pod)).collect(), reasons)
             }
@@ -118,7 +119,11 @@ impl Daemon<'_> {
         let same_template = self.before.filter(|before| before.digest == self.after.digest);
         let is_current = self.known_hash.is_some_and(|hash| pod.revision_hash.as_ref() == Some(hash))
             || same_template.is_some_and(|before| before.made(pod));
-        let was_rolling = same_template.is_some_and(|before| before.strategy != Strategy::OnDelete);
+        let was_rolling = same_template.is_some_and(|before| match before.strategy {
+            Strategy::Guarded { .. } => matches!(self.after.strategy, Strategy::Guarded { .. }),
+            Strategy::OnDelete => false,
+            _ => true,
+        });
         self.after.strategy != Strategy::OnDelete && !was_rolling && !is_current
     }
 }

@@ -39,10 +39,10 @@ impl<'a> Play<'a> {
     }
 
     fn roll(&mut self, before: &Workload, after: &'a Workload, pods: &[&'a Pod]) {
-        let current = self.index.current_revision(after).map(|revision| &revision.hash);
+        let current = self.index.current_revision(after);
         let is_replaced = |pod: &&&Pod| {
             let was_due = before.digest == after.digest && is_reached(pod, before);
-            is_reached(pod, after) && !was_due && (current.is_none() || pod.revision_hash.as_ref() != current)
+            is_reached(pod, after) && !was_due && !after.is_current(pod, current)
         };
         let replaced: Vec<_> = pods.iter().filter(is_replaced).filter(|pod| self.is_staying(pod)).collect();
         let fits_beside =

@@ -56,6 +56,10 @@ impl Index {
         same.max_by_key(|revision| revision.number)
     }
 
+    pub(crate) fn latest_warning<'a>(&'a self, subject: &'a Meta) -> Option<&'a Event> {
+        self.events.children(subject).filter(|event| event.warning).max_by_key(|event| event.moment())
+    }
+
     /// The kind and name of its owner, or its own if it has none.
     pub(crate) fn known_as<'a>(&'a self, pod: &'a Pod) -> (&'a str, &'a str) {
         self.owner_of(pod)

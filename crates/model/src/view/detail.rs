@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Page, Scene, reach::Eligibility, state::Health};
+use super::{Name, Page, Scene, reach::Eligibility, rollout::guard_state, state::Health};
 use crate::{
     access::Kind,
     placement::World,
@@ -68,7 +68,11 @@ pub(super) fn health(scene: &Scene<'_>, workload: &Workload) -> Health {
     let pods = scene.index.pods_of(&workload.meta).take_while(|_| sees_pods);
     // Only a DaemonSet clears away its failed pods.
     let counts = |pod: &&Pod| pod.is_alive() || pod.is_daemon() && !pod.meta.deleting;
-    Health::of(workload, pods.filter(|pod| pod.failing).filter(counts).count())
+    Health::of(
+        workload,
+        pods.filter(|pod| pod.failing).filter(counts).count(),
+        guard_state(scene, workload).map(|state| state.phase),
+    )
 }
 
 pub(super) fn detail(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Result<Detail, Problem> {

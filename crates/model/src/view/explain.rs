@@ -12,7 +12,7 @@ use crate::{
     index::Index,
     placement::{Bench, Doubt, Placement, Reason, Verdict, World},
     problem::Problem,
-    record::{Event, Meta, Node, Phase, Pod, Workload},
+    record::{Event, Node, Phase, Pod, Workload},
 };
 
 /// How many groups a page gets, and how many nodes of each.
@@ -117,7 +117,7 @@ pub(super) fn best<'a>(pods: impl IntoIterator<Item = &'a Pod>) -> Option<&'a Po
     pods.into_iter().max_by_key(|pod| (pod.is_alive(), pod.ready, pod.bound))
 }
 
-pub(super) fn pods_by_node<'a>(index: &'a Index, daemon_set: &'a Workload) -> HashMap<&'a str, &'a Pod> {
+pub(crate) fn pods_by_node<'a>(index: &'a Index, daemon_set: &'a Workload) -> HashMap<&'a str, &'a Pod> {
     let mut pods = HashMap::new();
     for pod in index.pods.children(&daemon_set.meta) {
         pods.entry(pod.node.as_str())
@@ -182,18 +182,11 @@ impl<'a> Roll<'a> {
                 .map(|node| (node.meta.name.clone(), node.meta.uid.clone()))
                 .collect(),
             fixes,
-            evidence: (account.standing <= Standing::Unready).then(|| self.latest_warning(subject)).flatten(),
+            evidence: (account.standing <= Standing::Unready)
+                .then(|| self.index.latest_warning(subject).cloned())
+                .flatten(),
             account,
         }
-    }
-
-    fn latest_warning(&self, subject: &Meta) -> Option<Event> {
-        self.index
-            .events
-            .children(subject)
-            .filter(|event| event.warning)
-            .max_by_key(|event| event.moment())
-            .cloned()
     }
 
     fn obstacles(&mut self, placement: &'a Placement, node: &'a Node) -> Vec<Reason> {

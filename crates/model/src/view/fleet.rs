@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     access::Kind,
+    change::Target,
     problem::Problem,
     record::{Node, Pod, Revision, Workload},
 };
@@ -23,7 +24,7 @@ const MAX_GROUPS: usize = 24;
 pub struct Grid {
     pub groups: Vec<Group>,
     /// How many nodes are in each of [`NodeState::ALL`].
-    pub totals: [usize; 6],
+    pub totals: [usize; 7],
     /// What it can be grouped by.
     pub label_keys: Vec<String>,
     pub left_out: Vec<Kind>,
@@ -41,6 +42,7 @@ pub struct Query {
     /// Matched against node and pod names.
     pub search: String,
     pub state: Option<NodeState>,
+    pub revision: Option<i64>,
     pub page: usize,
 }
 
@@ -59,6 +61,8 @@ pub struct Row {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PodRow {
     pub name: String,
+    /// Of a pod that would be replaced by one of the current revision.
+    pub outdated: Option<Target>,
     pub status: String,
     pub message: Option<String>,
     pub restarts: u32,
@@ -98,6 +102,9 @@ pub(super) fn rows(scene: &Scene<'_>, of: &Name, query: &Query) -> Result<Page<R
     let wanted = |slot: &&Slot<'_>| {
         let pod_names = slot.pods.iter().map(|pod| pod.meta.name.as_str());
         query.state.is_none_or(|state| state == slot.state)
+            && query
+                .revision
+                .is_none_or(|number| slot.pods.iter().any(|pod| fleet.number_of(pod) == Some(number)))
             && found_in(&query.search, pod_names.chain([slot.name]))
     };
     let mut slots: Vec<_> = fleet.slots.iter().filter(wanted).collect();
@@ -111,6 +118,7 @@ struct Fleet<'a> {
     /// In name order.
     slots: Vec<Slot<'a>>,
     revisions: Vec<&'a Revision>,
+    current: Option<&'a Revision>,
     left_out: Vec<Kind>,
 }
 
@@ -141,29 +149,33 @@ impl<'a> Fleet<'a> {
         if scene.access.optional(Kind::ControllerRevisions, namespace, &mut left_out)? {
             revisions.extend(scene.index.revisions.children(&daemon_set.meta));
         }
-        let current = revisions.iter().copied().max_by_key(|revision| revision.number);
+        let current = scene.index.current_revision(daemon_set);
         for pod in scene.index.pods.children(&daemon_set.meta) {
             let slot = slots.entry(&pod.node).or_insert_with(|| empty(&pod.node, None));
-            slot.state = slot.state.min(NodeState::of(pod, daemon_set, current));
+            slot.state = slot.state.min(NodeState::of(pod, daemon_set, current, scene.now));
             slot.pods.push(pod);
         }
-        Ok(Self { daemon_set, slots: slots.into_values().collect(), revisions, left_out })
+        Ok(Self { daemon_set, slots: slots.into_values().collect(), revisions, current, left_out })
     }
 
     fn grouped(&self, label: &str) -> BTreeMap<GroupName, Vec<&Slot<'a>>> {
         grouping::by_label(self.slots.iter(), |slot| slot.node?.labels.get(label), MAX_GROUPS)
     }
 
+    fn number_of(&self, pod: &Pod) -> Option<i64> {
+        self.revisions.iter().find(|revision| revision.has(pod)).map(|revision| revision.number)
+    }
+
     fn row(&self, slot: &Slot<'a>, roll: &mut Roll<'a>) -> Row {
         let pod_row = |pod: &&Pod| {
-            let revision =
-                self.revisions.iter().find(|revision| Some(&revision.hash) == pod.revision_hash.as_ref());
+            let is_outdated = pod.is_alive() && !self.daemon_set.is_current(pod, self.current);
             PodRow {
                 name: pod.meta.name.clone(),
+                outdated: is_outdated.then(|| pod.target()),
                 status: pod.status.clone(),
                 message: pod.message.clone(),
                 restarts: pod.restarts,
-                revision: revision.map(|revision| revision.number),
+                revision: self.number_of(pod),
                 created: pod.meta.created,
             }
         };

@@ -3,14 +3,17 @@
 pub mod cluster;
 pub mod coverage;
 pub mod detail;
+pub mod diagnosis;
 pub mod explain;
 pub mod fleet;
 pub mod grouping;
+pub mod history;
 pub mod list;
 pub mod nodes;
 mod page;
 pub mod pods;
 pub mod reach;
+pub mod rollout;
 pub mod state;
 
 use std::{collections::HashMap, fmt};
@@ -48,6 +51,10 @@ pub enum Topic {
     Workload(WorkloadKind, Name),
     /// [`detail::Events`]
     Events { kind: WorkloadKind, of: Name, page: usize },
+    /// [`rollout::Rollout`]
+    Rollout(WorkloadKind, Name),
+    /// [`history::History`]
+    History(WorkloadKind, Name),
     /// [`pods::Detail`]
     Pod(Name),
     /// [`pods::List`]
@@ -77,6 +84,10 @@ pub struct Scene<'a> {
     pub connection: &'a cluster::Connection,
     /// The latest drain of each node, by the node's UID.
     pub drains: &'a HashMap<String, Drain>,
+    /// Why this console's last move on a guarded DaemonSet failed, by its UID.
+    pub hitches: &'a HashMap<String, Problem>,
+    /// In Unix seconds.
+    pub now: i64,
 }
 
 impl Name {
@@ -103,6 +114,8 @@ impl Topic {
             Self::Workloads(query) => query.namespace.as_deref(),
             Self::PodList { scope, .. } => scope.namespace(),
             Self::Workload(_, of)
+            | Self::Rollout(_, of)
+            | Self::History(_, of)
             | Self::Pod(of)
             | Self::Explanation(of)
             | Self::Events { of, .. }
@@ -112,6 +125,11 @@ impl Topic {
         }
     }
 
+    /// Whether it can change while the cluster does not.
+    pub fn is_timed(&self) -> bool {
+        matches!(self, Self::Rollout(..))
+    }
+
     pub fn answer(&self, scene: &Scene<'_>) -> Value {
         match self {
             Self::Cluster => json!(Ok::<_, Problem>(cluster::status(scene))),
@@ -119,6 +137,8 @@ impl Topic {
             Self::Workloads(query) => json!(list::list(scene, query)),
             Self::Workload(kind, name) => json!(detail::detail(scene, *kind, name)),
             Self::Events { kind, of, page } => json!(detail::events(scene, *kind, of, *page)),
+            Self::Rollout(kind, name) => json!(rollout::rollout(scene, *kind, name)),
+            Self::History(kind, name) => json!(history::history(scene, *kind, name)),
             Self::Pod(name) => json!(pods::detail(scene, name)),
             Self::PodList { scope, search, page } => json!(pods::list(scene, scope, search, *page)),
             Self::Grid { of, label } => json!(fleet::grid(scene, of, label)),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    guard::{Phase, Policy},
     record::{Pod, Revision, Strategy, Workload},
     workload::WorkloadKind,
 };
@@ -11,11 +12,14 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Health {
+    /// Its guard has stopped a rollout, or cannot read its settings.
+    Halted,
     Failing,
     Unavailable,
     RollingOut,
     /// Held back, as under OnDelete, with pods left on an old revision.
     Outdated,
+    RolledBack,
     Deleting,
     NoNodes,
     NoReplicas,
@@ -23,25 +27,35 @@ pub enum Health {
 }
 
 impl Health {
-    /// The checks of `kubectl rollout status`, in its order, with failing pods and no nodes told apart.
-    pub fn of(workload: &Workload, failing_pods: usize) -> Self {
+    /// The checks of `kubectl rollout status`, in its order, with failing pods and no nodes told apart. `phase` is
+    /// that of a guarded rollout.
+    pub fn of(workload: &Workload, failing_pods: usize, phase: Option<Phase>) -> Self {
         let counts = workload.counts;
         let is_daemon_set = workload.kind == WorkloadKind::DaemonSet;
         let behind = counts.updated < counts.desired || !is_daemon_set && counts.updated < counts.current;
-        let is_held = matches!(
-            workload.strategy,
-            Strategy::OnDelete | Strategy::Paused | Strategy::Ordered { partition: 1.. }
-        );
+        let is_guarded = matches!(workload.strategy, Strategy::Guarded { .. });
+        let is_flawed = is_guarded && Policy::of(&workload.marks, None).is_err();
+        let is_under_way =
+            is_guarded && phase.is_some_and(|phase| !phase.is_over()) && !workload.marks.is_paused();
+        let is_held = is_guarded
+            || matches!(
+                workload.strategy,
+                Strategy::OnDelete | Strategy::Paused | Strategy::Ordered { partition: 1.. }
+            );
         if workload.meta.deleting {
             Self::Deleting
+        } else if is_flawed || is_guarded && phase.is_some_and(Phase::is_stopped) {
+            Self::Halted
         } else if failing_pods > 0 {
             Self::Failing
-        } else if workload.generation > workload.observed_generation || behind && !is_held {
+        } else if workload.generation > workload.observed_generation || is_under_way || behind && !is_held {
             Self::RollingOut
         } else if counts.available < counts.desired {
             Self::Unavailable
         } else if behind {
             Self::Outdated
+        } else if phase == Some(Phase::RolledBack) {
+            Self::RolledBack
         } else if counts.desired == 0 {
             if is_daemon_set { Self::NoNodes } else { Self::NoReplicas }
         } else {
@@ -59,24 +73,32 @@ pub enum NodeState {
     Terminating,
     /// Ready, on an old revision.
     Old,
+    /// Ready, for less than `minReadySeconds`.
+    Warming,
+    /// And available.
     Ready,
     NoPod,
 }
 
 impl NodeState {
-    pub const ALL: [Self; 6] =
-        [Self::Failing, Self::Starting, Self::Terminating, Self::Old, Self::Ready, Self::NoPod];
+    pub const ALL: [Self; 7] = [
+        Self::Failing,
+        Self::Starting,
+        Self::Terminating,
+        Self::Old,
+        Self::Warming,
+        Self::Ready,
+        Self::NoPod,
+    ];
 
-    pub(super) fn of(pod: &Pod, daemon_set: &Workload, current: Option<&Revision>) -> Self {
-        // The controller's own test, in `IsPodUpdated`.
-        let updated = current.is_some_and(|current| pod.revision_hash.as_ref() == Some(&current.hash))
-            || daemon_set.made(pod);
+    pub(super) fn of(pod: &Pod, daemon_set: &Workload, current: Option<&Revision>, now: i64) -> Self {
         match pod {
             _ if pod.meta.deleting => Self::Terminating,
             Pod { failing: true, .. } => Self::Failing,
             Pod { ready: false, .. } => Self::Starting,
-            _ if updated => Self::Ready,
-            _ => Self::Old,
+            _ if !daemon_set.is_current(pod, current) => Self::Old,
+            _ if daemon_set.is_available(pod, now) => Self::Ready,
+            _ => Self::Warming,
         }
     }
 }

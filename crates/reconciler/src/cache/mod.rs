@@ -3,6 +3,7 @@
 mod feed;
 mod node;
 mod pod;
+mod pod_status;
 mod records;
 mod revision;
 mod whole;
@@ -29,8 +30,8 @@ use rollcall_model::{
 use serde_json::Value;
 use tokio::{sync::watch, time::sleep};
 
-pub use self::{node::node, pod::pod, workload::workload};
-use crate::api::within;
+pub use self::{node::node, pod::pod, revision::revision, workload::workload};
+use crate::{api::within, now};
 
 const CLUSTER_WIDE: [Kind; 2] = [Kind::Nodes, Kind::Namespaces];
 const NAMESPACED: [Kind; 7] = [
@@ -60,6 +61,7 @@ struct State {
     access: Access,
     connection: Connection,
     drains: HashMap<String, Drain>,
+    hitches: HashMap<String, Problem>,
     failing: BTreeMap<Source, Problem>,
 }
 
@@ -137,6 +139,21 @@ impl Cache {
         outcome
     }
 
+    /// Returns whether it is news.
+    pub fn set_hitch(&self, uid: &str, hitch: Option<Problem>) -> bool {
+        let is_news = self.state.read().hitches.get(uid) != hitch.as_ref();
+        if is_news {
+            self.update(|state| {
+                match hitch {
+                    Some(hitch) => state.hitches.insert(uid.into(), hitch),
+                    None => state.hitches.remove(uid),
+                };
+                true
+            });
+        }
+        is_news
+    }
+
     pub fn answer(&self, topic: &Topic) -> Value {
         if let Some(namespace) = topic.namespace() {
             self.note_viewed(namespace);
@@ -145,8 +162,8 @@ impl Cache {
     }
 
     pub fn look<T>(&self, view: impl FnOnce(&Scene<'_>) -> T) -> T {
-        let State { index, access, connection, drains, .. } = &*self.state.read();
-        view(&Scene { index, access, connection, drains })
+        let State { index, access, connection, drains, hitches, .. } = &*self.state.read();
+        view(&Scene { index, access, connection, drains, hitches, now: now() })
     }
 
     /// A namespace that somebody looks at is watched too. The one least recently looked at makes room.
@@ -209,7 +226,7 @@ impl State {
             (Some(_), None) => tracing::info!("the API server is back"),
             _ => {}
         }
-        let since = ongoing.map_or_else(|| jiff::Timestamp::now().as_second(), |outage| outage.since);
+        let since = ongoing.map_or_else(now, |outage| outage.since);
         self.connection.outage = cause.map(|cause| Outage { since, cause });
     }
 }

@@ -7,8 +7,10 @@ use k8s_openapi::{
 use kube::core::PartialObjectMeta;
 use rollcall_model::{
     record::{Event, Labels, Meta, Namespace, Owner},
+    rollout::{CAUSE, MAX_CAUSE_CHARACTERS},
     workload::WorkloadKind,
 };
+use serde_json::Value;
 
 use super::feed::feed;
 
@@ -38,6 +40,11 @@ pub fn owner(metadata: &ObjectMeta) -> Option<Owner> {
 
 fn controller(metadata: &ObjectMeta) -> Option<&OwnerReference> {
     metadata.owner_references.iter().flatten().find(|owner| owner.controller == Some(true))
+}
+
+pub fn cause(object: &Value) -> Option<String> {
+    let cause = object["metadata"]["annotations"][CAUSE].as_str().filter(|cause| !cause.is_empty())?;
+    Some(cause.chars().take(MAX_CAUSE_CHARACTERS).collect())
 }
 
 pub fn count(number: Option<i32>) -> u32 {

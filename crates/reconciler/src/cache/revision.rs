@@ -2,13 +2,17 @@
 
 use k8s_openapi::api::apps::v1 as apps;
 use kube::api::ObjectMeta;
-use rollcall_model::{record::Revision, workload::template_digest};
+use rollcall_model::{
+    placement::Placement,
+    record::Revision,
+    workload::{Template, pod_template, template_digest},
+};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
     feed::feed,
-    records::{meta, owner, revision_hash},
+    records::{cause, meta, owner, revision_hash},
     whole::Whole,
 };
 
@@ -27,5 +31,10 @@ pub fn revision(object: &Value) -> Option<Revision> {
         owner: owner(&metadata),
         number: number.unwrap_or(0),
         digest: template_digest(object),
+        cause: cause(object),
+        images: Template::new(&pod_template(object)["spec"], Placement::default())
+            .images()
+            .map(Into::into)
+            .collect(),
     })
 }

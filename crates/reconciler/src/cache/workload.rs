@@ -5,6 +5,7 @@ use std::sync::Arc;
 use k8s_openapi::{api::apps::v1 as apps, apimachinery::pkg::apis::meta::v1::ObjectMeta};
 use rollcall_model::{
     document::{ObjectId, TEMPLATE_GENERATION},
+    guard::Marks,
     record::{Counts, Strategy, Workload},
     selector::Selector,
     workload::{Template, WorkloadKind, template_digest},
@@ -12,7 +13,11 @@ use rollcall_model::{
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{feed::feed, records::meta, whole::Whole};
+use super::{
+    feed::feed,
+    records::{cause, meta},
+    whole::Whole,
+};
 
 feed!(DaemonSets: namespaced Whole<apps::DaemonSet> => daemon_sets: Workload, |object| workload(&object.into_json()));
 feed!(Deployments: namespaced Whole<apps::Deployment> => deployments: Workload, |object| workload(&object.into_json()));
@@ -23,6 +28,7 @@ pub fn workload(object: &Value) -> Option<Workload> {
     let kind = WorkloadKind::of(&ObjectId::of(object)).filter(|kind| *kind != WorkloadKind::Pod)?;
     let (metadata, spec) = (ObjectMeta::deserialize(&object["metadata"]).ok()?, &object["spec"]);
     let meta = meta(&metadata);
+    let marks = if kind == WorkloadKind::DaemonSet { Marks::of(object) } else { Marks::default() };
     Some(Workload {
         kind,
         resource_version: metadata.resource_version.unwrap_or_default(),
@@ -33,21 +39,29 @@ pub fn workload(object: &Value) -> Option<Workload> {
         selector: Selector::of(&spec["selector"])?,
         template: Arc::new(Template::new(&spec["template"]["spec"], kind.placement(object, &meta.namespace))),
         digest: template_digest(object),
-        strategy: strategy(kind, spec),
+        strategy: strategy(kind, spec, &marks),
+        max_unavailable: spec["updateStrategy"]["rollingUpdate"].get("maxUnavailable").map(amount),
+        min_ready_seconds: number(&spec["minReadySeconds"]).into(),
+        is_late: object["status"]["conditions"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .any(|found| found["reason"] == "ProgressDeadlineExceeded"),
+        cause: cause(object),
+        marks,
         counts: counts(kind, object),
         meta,
     })
 }
 
-fn strategy(kind: WorkloadKind, spec: &Value) -> Strategy {
+fn strategy(kind: WorkloadKind, spec: &Value, marks: &Marks) -> Strategy {
     let strategy = &spec[if kind == WorkloadKind::Deployment { "strategy" } else { "updateStrategy" }];
-    let budget = |field: &str| match &strategy["rollingUpdate"][field] {
-        Value::String(percentage) => percentage.clone(),
-        other => number(other).to_string(),
-    };
+    let budget = |field: &str| amount(&strategy["rollingUpdate"][field]);
     match strategy["type"].as_str() {
         _ if spec["paused"] == true => Strategy::Paused,
-        Some("OnDelete") => Strategy::OnDelete,
+        Some("OnDelete") => marks.waves().map_or(Strategy::OnDelete, |waves| Strategy::Guarded {
+            waves: waves.chars().take(200).collect(),
+        }),
         Some("Recreate") => Strategy::Recreate,
         _ if kind == WorkloadKind::StatefulSet => {
             Strategy::Ordered { partition: number(&strategy["rollingUpdate"]["partition"]) }
@@ -76,6 +90,10 @@ fn counts(kind: WorkloadKind, object: &Value) -> Counts {
             misscheduled: 0,
         },
     }
+}
+
+fn amount(value: &Value) -> String {
+    value.as_str().map_or_else(|| number(value).to_string(), Into::into)
 }
 
 fn number(value: &Value) -> u32 {

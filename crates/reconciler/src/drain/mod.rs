@@ -20,6 +20,7 @@ pub use self::survey::fates;
 use crate::{
     api::{Api, segment},
     cache::Cache,
+    now,
 };
 
 const LOOK_AGAIN: Duration = Duration::from_millis(500);
@@ -59,7 +60,7 @@ impl Drains {
             let drain = Drain { state: State::Queued, since: now(), pods: Vec::new() };
             self.cache.update_drains(|drains| drains.insert(node.uid.clone(), drain));
             self.jobs.lock().insert(node.uid.clone(), job.clone());
-            tokio::spawn(self.clone().forget_once_in_service(Api::new(api.client().clone()), node.clone()));
+            tokio::spawn(self.clone().forget_once_in_service(api.clone(), node.clone()));
             (job, stopped)
         };
         let (queue, options): (Vec<_>, _) = (nodes.iter().map(queue).collect(), options.clone());
@@ -128,8 +129,4 @@ impl Job {
             drains.get_mut(&self.node.uid).filter(|_| !self.stop.is_aborted()).map(change)
         });
     }
-}
-
-fn now() -> i64 {
-    jiff::Timestamp::now().as_second()
 }

@@ -82,12 +82,9 @@ async fn step(
     let mut file = authored(&document.value);
     set_metadata(&mut file, "namespace", id.namespace.clone().map(Value::from));
     Ok(Step {
-        id,
-        resource,
-        intent: Intent::Apply { file },
-        live,
         document: Some(document),
         awaits_definition,
+        ..Step::new(id, resource, Intent::Apply { file }, live)
     })
 }
 

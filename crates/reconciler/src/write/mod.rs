@@ -6,6 +6,7 @@ mod blame;
 mod manifest;
 mod preview;
 mod resolve;
+mod roll;
 mod shift;
 mod step;
 

@@ -3,7 +3,7 @@
 use http::Method;
 use rollcall_model::{
     advice,
-    change::{Action, Change, ObjectPlan, Plan},
+    change::{Action, Asks, Change, ObjectPlan, Plan},
     diff,
     document::{ObjectId, set_metadata},
     drain,
@@ -18,14 +18,22 @@ use super::{
     shift,
     step::{Intent, Mode, Step},
 };
-use crate::api::Api;
+use crate::{api::Api, cache};
 
 /// The plan lacks its forecast, which is made from the shifts.
 pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan, Shifts), Refusal> {
     let resolved = resolve(api, change).await?;
     let (pin, Resolved { mut steps, warnings, fates }) = (resolved.pin(), resolved);
     let drain = fates.map(drain::Preview::of);
-    let mut plan = Plan { objects: Vec::new(), forecast: None, drain, warnings, commands: Vec::new(), pin };
+    let mut plan = Plan {
+        objects: Vec::new(),
+        forecast: None,
+        drain,
+        warnings,
+        asks: Asks::default(),
+        commands: Vec::new(),
+        pin,
+    };
     let mut shifts = Shifts::default();
     let mut refusal = Vec::new();
     let mut new_namespaces = Vec::new();
@@ -53,6 +61,9 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan
         let mut impact = None;
         if action != Action::Unchanged {
             impact = shift::note(step, &stored, &mut shifts);
+            plan.asks.cause |= step.note.is_some();
+            plan.asks.guard |= step.note.is_some()
+                && step.live.as_ref().and_then(cache::workload).is_some_and(|live| live.can_be_guarded());
             plan.commands.extend(command(context, step));
             let manager = step.live.as_ref().and_then(advice::manager);
             plan.warnings.extend(manager.map(|warning| Finding { place: None, ..step.finding("", warning) }));
@@ -66,7 +77,7 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan
             stored,
         });
     }
-    if let Change::Drain { targets, options } = change {
+    if let Change::Drain { targets, options } = change.bare() {
         let nodes: Vec<_> = targets.iter().map(|target| target.id.name.as_str()).collect();
         (plan.commands, shifts) = (vec![kubectl::drain(context, &nodes, options)], Shifts::default());
     }
@@ -152,8 +163,13 @@ fn pass_on(step: &Step, details: Vec<String>, warnings: &mut Vec<Finding<Warning
 }
 
 fn command(context: &str, step: &Step) -> Option<String> {
+    // The note has to be in the same write as the template.
+    if let Some(live) = step.live.as_ref().filter(|_| step.note.is_some() && step.body() != step.bare_body())
+    {
+        return Some(kubectl::patch(context, live, &step.body()));
+    }
     Some(match &step.intent {
-        Intent::Apply { file } | Intent::Create(file) => kubectl::apply(context, file),
+        Intent::Apply { file } | Intent::Create(file) => kubectl::apply(context, &step.noted(file.clone())),
         Intent::Edit { opened, .. } => {
             kubectl::patch(context, step.live.as_ref().unwrap_or(opened), &step.body())
         }

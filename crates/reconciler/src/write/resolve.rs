@@ -11,7 +11,7 @@ use rollcall_model::{
 use serde_json::{Value, json};
 
 use super::{
-    manifest,
+    manifest, roll,
     step::{Intent, Step},
 };
 use crate::{api::Api, drain, join, read, sha256};
@@ -64,6 +64,16 @@ pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal
         Change::Fix { target, fix } => {
             existing(api, target, editing(|object| fix.applied_to(object))).await.map(one)
         }
+        Change::Roll { target, verb } => roll::step(api, target, verb).await.map(one),
+        Change::DeletePods { targets } if targets.iter().all(|target| target.id.is("", "Pod")) => {
+            each(api, targets, |_| Intent::Delete(Propagation::Background)).await
+        }
+        Change::DeletePods { .. } => Err(Problem::NotFound),
+        Change::Noted { note, .. } => {
+            let mut resolved = Box::pin(resolve(api, change.bare())).await?;
+            roll::add_note(api, &mut resolved.steps, note).await.map_err(refusal)?;
+            return Ok(resolved);
+        }
         Change::CreateToken { token, expires, description } => {
             let secret = join::secret(token, *expires, description).map_err(refusal)?;
             creation(api, ObjectId::of(&secret), Intent::Create(secret)).await.map(one)
@@ -91,7 +101,7 @@ pub fn check_uid(step: &Step, uid: &str) -> Result<(), Problem> {
     }
 }
 
-async fn existing(
+pub async fn existing(
     api: &mut Api,
     Target { id, uid }: &Target,
     intent: impl FnOnce(&Value) -> Intent,

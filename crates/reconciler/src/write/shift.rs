@@ -19,8 +19,14 @@ pub fn note(step: &Step, stored: &Value, shifts: &mut Shifts) -> Option<Impact> 
     } else if step.id.is("", "Pod") {
         shifts.pods.extend(shift(objects, |pod| Deserialize::deserialize(pod).ok().map(cache::pod)));
     }
-    let is_same = objects.0.map(|live| &live["spec"]) == objects.1.map(|stored| &stored["spec"]);
-    let workload = shift(objects, cache::workload).filter(|_| !is_same)?;
+    let workload = shift(objects, cache::workload)?;
+    let strategies =
+        [&workload.before, &workload.after].map(|workload| workload.as_ref().map(|found| &found.strategy));
+    if objects.0.map(|live| &live["spec"]) == objects.1.map(|stored| &stored["spec"])
+        && strategies[0] == strategies[1]
+    {
+        return None;
+    }
     let impact = Impact::of(&workload, propagation);
     shifts.workloads.extend((propagation != Some(Propagation::Orphan)).then_some(workload));
     impact

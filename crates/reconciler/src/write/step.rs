@@ -7,6 +7,7 @@ use rollcall_model::{
     manifest::Document,
     problem::{Finding, Problem, Refusal},
     relabel::Relabel,
+    rollout::{CAUSE, Note},
     taint::TaintEdit,
 };
 use serde_json::{Value, json};
@@ -26,6 +27,8 @@ pub struct Step {
     pub document: Option<Document>,
     /// Its kind is defined earlier in the same file.
     pub awaits_definition: bool,
+    /// Only where it makes a revision.
+    pub note: Option<Note>,
 }
 
 pub enum Intent {
@@ -55,11 +58,24 @@ pub enum Mode {
 impl Step {
     /// A step that does not come from a text.
     pub fn new(id: ObjectId, resource: Resource, intent: Intent, live: Option<Value>) -> Self {
-        Self { id, resource, intent, live, document: None, awaits_definition: false }
+        Self { id, resource, intent, live, document: None, awaits_definition: false, note: None }
     }
 
     /// The body of the request.
     pub fn body(&self) -> Value {
+        self.noted(self.bare_body())
+    }
+
+    pub fn noted(&self, mut object: Value) -> Value {
+        let cause = |object: &'_ Value| object["metadata"]["annotations"].get(CAUSE).cloned();
+        // A file that states a cause means it.
+        let is_stated = matches!(&self.intent, Intent::Apply { file } if cause(file).is_some());
+        let inherited = self.live.as_ref().filter(|_| !is_stated).and_then(cause);
+        self.note.iter().for_each(|note| note.put_on(&mut object, inherited.as_ref(), self.live.is_some()));
+        object
+    }
+
+    pub fn bare_body(&self) -> Value {
         match (&self.intent, &self.live) {
             (Intent::Apply { file }, Some(live)) => document::apply(file, live),
             (Intent::Apply { file }, None) => document::for_creation(file),
@@ -114,16 +130,23 @@ impl Step {
         self.live.as_ref()?["metadata"]["uid"].as_str()
     }
 
+    /// The cause is left out, so that it can be typed while the plan is read. Whether a guard will be there is not.
     pub fn footprint(&self) -> Value {
-        match (&self.intent, &self.live) {
-            (Intent::Delete(_) | Intent::Create(_), _) | (_, None) => json!([self.id, self.body()]),
+        let guard = self
+            .note
+            .as_ref()
+            .zip(self.live.as_ref())
+            .map(|(note, live)| json!([note.guard, live["spec"]["updateStrategy"]["type"]]));
+        let own = match (&self.intent, &self.live) {
+            (Intent::Delete(_) | Intent::Create(_), _) | (_, None) => json!([self.id, self.bare_body()]),
             // The list is one field, but a taint that somebody else adds or removes is no conflict.
             (Intent::Taint(edit), Some(live)) => json!([self.uid(), edit, edit.displaced(live)]),
             (Intent::Cordon(cordoned), _) => json!([self.uid(), cordoned]),
             (_, Some(live)) => {
-                json!([self.uid(), document::changes(&authored(live), &authored(&self.body()))])
+                json!([self.uid(), document::changes(&authored(live), &authored(&self.bare_body()))])
             }
-        }
+        };
+        json!([own, guard])
     }
 
     /// An update carries the resourceVersion that it was worked out from. If that has moved on, the update is

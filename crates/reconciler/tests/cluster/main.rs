@@ -5,16 +5,19 @@
 mod applying;
 mod assisting;
 mod authoring;
+mod diagnosing;
 mod differential;
 mod draining;
 mod editing;
 mod explaining;
 mod forecasting;
+mod guarding;
 mod joining;
 mod logs;
 mod reading;
 mod refusals;
 mod relabelling;
+mod rolling;
 #[path = "../../../model/tests/support/mod.rs"]
 mod shared;
 mod support;

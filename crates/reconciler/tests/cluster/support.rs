@@ -1,10 +1,11 @@
-use std::{sync::LazyLock, time::Duration};
+use std::{path::PathBuf, sync::LazyLock, time::Duration};
 
 use rollcall_model::{
     change::{Applied, Change, Namespace, Plan, Target},
     document::ObjectId,
     problem::{Problem, Refusal},
-    view::{Name, Topic, pods},
+    rollout::Verb,
+    view::{Name, Topic, pods, rollout::Rollout},
     workload::WorkloadKind,
 };
 use rollcall_reconciler::{Caller, Cluster};
@@ -19,10 +20,12 @@ use tokio::{
 pub use crate::shared::corpus;
 
 pub const WORKERS: usize = 3;
+pub const FLEET: usize = 50;
 pub const PATIENCE: Duration = Duration::from_secs(90);
 
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
 static SHARED: OnceCell<(Sandbox, Cluster)> = OnceCell::const_new();
+static LARGE: OnceCell<(Sandbox, Cluster)> = OnceCell::const_new();
 static EXCLUSIVE: OnceCell<(Sandbox, Cluster)> = OnceCell::const_new();
 /// It holds the namespace of the last test that had it.
 static TURN: Mutex<&str> = Mutex::const_new("default");
@@ -35,8 +38,21 @@ pub struct Scope {
 }
 
 pub fn in_namespace(namespace: &'static str, test: impl AsyncFnOnce(Scope)) {
+    sharing(&SHARED, WORKERS, namespace, test);
+}
+
+pub fn on_fleet(namespace: &'static str, test: impl AsyncFnOnce(Scope)) {
+    sharing(&LARGE, FLEET, namespace, test);
+}
+
+fn sharing(
+    home: &'static OnceCell<(Sandbox, Cluster)>,
+    workers: usize,
+    namespace: &'static str,
+    test: impl AsyncFnOnce(Scope),
+) {
     RUNTIME.block_on(async {
-        let (sandbox, cluster) = SHARED.get_or_init(start).await;
+        let (sandbox, cluster) = home.get_or_init(|| start(workers)).await;
         let scope = Scope { sandbox, cluster, namespace };
         scope.create_namespace().await;
         test(scope).await;
@@ -46,9 +62,10 @@ pub fn in_namespace(namespace: &'static str, test: impl AsyncFnOnce(Scope)) {
 /// For a test that changes nodes. It finds the workers without pods, taints or cordons.
 pub fn with_nodes(namespace: &'static str, test: impl AsyncFnOnce(Scope)) {
     RUNTIME.block_on(async {
-        let (mut turn, (sandbox, cluster)) = (TURN.lock().await, EXCLUSIVE.get_or_init(start).await);
+        let (mut turn, (sandbox, cluster)) = (TURN.lock().await, EXCLUSIVE.get_or_init(|| start(WORKERS)).await);
         let scope = Scope { sandbox, cluster, namespace };
         let last = Scope { namespace: std::mem::replace(&mut turn, namespace), ..scope };
+        scope.report_nodes("worker-1 worker-2 worker-3", true).await;
         let delete = "delete daemonsets,deployments,replicasets,statefulsets,pods --all --wait=false";
         eventually("the last test's pods to go", async || (!last.kubectl(delete, "").await.contains("deleted")).then_some(())).await;
         scope.kubectl(r#"patch node worker-1 worker-2 worker-3 --type=merge -p {"spec":{"taints":null,"unschedulable":null}}"#, "").await;
@@ -60,7 +77,7 @@ pub fn with_nodes(namespace: &'static str, test: impl AsyncFnOnce(Scope)) {
 
 pub fn on_new_cluster(test: impl AsyncFnOnce(Scope)) {
     RUNTIME.block_on(async {
-        let (sandbox, cluster) = Box::leak(Box::new(start().await));
+        let (sandbox, cluster) = Box::leak(Box::new(start(WORKERS).await));
         test(Scope { sandbox, cluster, namespace: "default" }).await;
     });
 }
@@ -82,13 +99,9 @@ pub async fn until_ok<T>(attempt: impl AsyncFn() -> Result<T, String>) -> T {
     }
 }
 
-async fn start() -> (Sandbox, Cluster) {
-    let options = Options {
-        context: "it's a test".into(),
-        workers: WORKERS,
-        gpu_nodes: 1,
-        start_delay: Duration::ZERO,
-    };
+async fn start(workers: usize) -> (Sandbox, Cluster) {
+    let options =
+        Options { context: "it's a test".into(), workers, gpu_nodes: 1, start_delay: Duration::ZERO };
     let sandbox = Sandbox::start(&options).await.unwrap();
     let cluster = Cluster::connect(Some(sandbox.kubeconfig()), None).await.unwrap();
     tokio::spawn(cluster.watch());
@@ -155,10 +168,8 @@ pub async fn until<T: DeserializeOwned + std::fmt::Debug>(
         if check(&view) {
             return view;
         }
-        assert!(
-            tokio::time::timeout_at(deadline, changes.changed()).await.is_ok(),
-            "{topic:?} stayed at {view:#?}"
-        );
+        assert!(tokio::time::Instant::now() < deadline, "{topic:?} stayed at {view:#?}");
+        _ = tokio::time::timeout(Duration::from_secs(1), changes.changed()).await;
     }
 }
 
@@ -199,17 +210,19 @@ impl Scope {
         eventually("the cache", is_cached).await;
     }
 
-    /// Reports for the simulated kubelet, and waits for the taint that follows.
-    pub async fn set_ready(&self, node: &str, is_ready: bool) {
-        let conditions = json!([{ "type": "Ready", "status": if is_ready { "True" } else { "False" } }]);
+    async fn report_nodes(&self, nodes: &str, is_ready: bool) {
+        let status =
+            json!({ "conditions": [{ "type": "Ready", "status": if is_ready { "True" } else { "False" } }] });
         self.kubectl(
-            &format!(
-                "patch node/{node} --subresource=status -p {}",
-                json!({ "status": { "conditions": conditions } })
-            ),
+            &format!("patch node {nodes} --subresource=status -p {}", json!({ "status": status })),
             "",
         )
         .await;
+    }
+
+    /// Reports for the simulated kubelet, and waits for the taint that follows.
+    pub async fn set_ready(&self, node: &str, is_ready: bool) {
+        self.report_nodes(node, is_ready).await;
         let taints = || {
             self.cluster.view(&Caller::Local, &Topic::Node(node.into()))["Ok"]["row"]["taints"].to_string()
         };
@@ -249,12 +262,18 @@ impl Scope {
 
     /// The cluster for the namespace's default service account.
     pub async fn as_service_account(&self) -> Cluster {
+        Cluster::connect(Some(&self.service_account_kubeconfig("default").await), None).await.unwrap()
+    }
+
+    /// `namespace` is its context's.
+    pub async fn service_account_kubeconfig(&self, namespace: &str) -> PathBuf {
         let mut config: Value =
             serde_json::from_slice(&std::fs::read(self.sandbox.kubeconfig()).unwrap()).unwrap();
         config["users"][0]["user"]["token"] = self.kubectl("create token default", "").await.trim().into();
+        config["contexts"][0]["context"]["namespace"] = namespace.into();
         let path = self.sandbox.kubeconfig().with_file_name(self.namespace);
         std::fs::write(&path, config.to_string()).unwrap();
-        Cluster::connect(Some(&path), None).await.unwrap()
+        path
     }
 
     pub fn id(&self, daemon_set: &str) -> ObjectId {
@@ -289,13 +308,12 @@ impl Scope {
 
     /// Runs a plan's kubectl commands in a real shell.
     pub async fn run_commands(&self, plan: &Plan) {
+        self.run_in_shell(&plan.commands.join("\n")).await;
+    }
+
+    pub async fn run_in_shell(&self, script: &str) {
         let mut shell = tokio::process::Command::new("sh");
-        let output = shell
-            .args(["-ec", &plan.commands.join("\n")])
-            .envs(self.sandbox.environment())
-            .output()
-            .await
-            .unwrap();
+        let output = shell.args(["-ec", script]).envs(self.sandbox.environment()).output().await.unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
 
@@ -309,6 +327,29 @@ impl Scope {
             namespace: Namespace::Default(self.namespace.into()),
             edit: None,
         }
+    }
+
+    /// `object` is as in `daemonset/agent`.
+    pub async fn verb(&self, object: &str, verb: Verb) -> Change {
+        Change::Roll { target: Target::of(&self.get(object).await), verb }
+    }
+
+    pub async fn until_rollout(
+        &self,
+        kind: WorkloadKind,
+        name: &str,
+        check: impl Fn(&Rollout) -> bool,
+    ) -> Rollout {
+        until(self.cluster, Topic::Rollout(kind, self.name(name)), |view| view.as_ref().is_ok_and(&check))
+            .await
+            .unwrap()
+    }
+
+    /// Makes a report for the simulated kubelet, which does not take it back.
+    pub async fn report(&self, pod: &str, status: Value) {
+        let patch = json!({ "status": status }).to_string();
+        let line = ["-n", self.namespace, "patch", "pod", pod, "--subresource=status", "-p", &patch];
+        assert!(self.sandbox.kubectl(&line, b"").await.unwrap().status.success());
     }
 
     pub async fn plan(&self, change: &Change) -> Result<Plan, Refusal> {

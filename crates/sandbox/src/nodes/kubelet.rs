@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures::StreamExt;
 use jiff::Timestamp;
-use k8s_openapi::api::core::v1::{Event, Pod};
+use k8s_openapi::api::core::v1::{Event, Node, Pod};
 use kube::{
     Api, Client, Resource, ResourceExt,
     api::{DeleteParams, Patch, PatchParams, PostParams, Preconditions},
@@ -85,10 +85,21 @@ impl Kubelet {
 
     async fn stop(&self, pod: &Pod) -> Option<()> {
         sleep(self.start_delay / 2).await;
+        while self.is_dead(pod).await {
+            sleep(RETRY).await;
+        }
         let same_pod = Preconditions { uid: pod.uid(), resource_version: None };
         let at_once = DeleteParams::default().grace_period(0).preconditions(same_pod);
         let (pods, name) = (self.api::<Pod>(pod), pod.name_any());
         self.write(|| pods.delete(&name, &at_once)).await
+    }
+
+    /// A node that is marked as not ready stops no pod.
+    async fn is_dead(&self, pod: &Pod) -> bool {
+        let name = pod.spec.as_ref().and_then(|spec| spec.node_name.as_deref()).unwrap_or_default();
+        let node = Api::<Node>::all(self.client.clone()).get(name).await.ok();
+        let mut conditions = node.and_then(|node| node.status?.conditions).into_iter().flatten();
+        conditions.any(|condition| condition.type_ == "Ready" && condition.status != "True")
     }
 
     async fn publish(&self, pod: &Pod, report: &Report) -> Option<()> {

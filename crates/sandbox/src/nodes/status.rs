@@ -26,6 +26,14 @@ impl Tracked<'_> {
         self.init && self.container.restart_policy.is_none() && self.is_up()
     }
 
+    fn fails_probe(&self) -> bool {
+        !self.init && self.container.image.as_ref().is_some_and(|image| image.contains("unready"))
+    }
+
+    fn is_ready(&self) -> bool {
+        self.is_up() && !self.fails_probe()
+    }
+
     fn is_up(&self) -> bool {
         self.life.as_ref().is_some_and(Life::is_running)
     }
@@ -55,10 +63,12 @@ pub fn report(pod: &Pod, started: Option<i64>, now: i64) -> Report {
     let idle_reason = if inits.is_empty() { "ContainerCreating" } else { "PodInitializing" };
     let statuses =
         |list: &[&Tracked<'_>]| list.iter().map(|tracked| container(tracked, idle_reason)).collect::<Value>();
-    let ready = all.iter().all(Tracked::is_up);
+    let ready = all.iter().all(Tracked::is_ready);
     let has_run = |tracked: &&Tracked<'_>| tracked.life.as_ref().is_some_and(|life| life.run.is_some());
     let runs = || all.iter().filter_map(|tracked| tracked.life.as_ref()?.run);
     let changed = runs().map(|run| run.crashed.unwrap_or(run.started)).max().unwrap_or(now);
+    // A pod that is never ready has been unready since before its containers started.
+    let changed = changed - i64::from(all.iter().any(Tracked::fails_probe));
     let condition = |name, holds| json!({ "type": name, "status": if holds { "True" } else { "False" }, "lastTransitionTime": time(changed) });
     let status = json!({
         "phase": if ordinary.iter().all(has_run) { "Running" } else { "Pending" },
@@ -95,7 +105,7 @@ fn container(tracked: &Tracked<'_>, idle_reason: &str) -> Value {
         "name": name,
         "image": image,
         "imageID": "",
-        "ready": tracked.is_up(),
+        "ready": tracked.is_ready(),
         "started": tracked.is_up() && !tracked.completed(),
         "restartCount": life.map_or(0, |life| life.restarts),
         "state": state,
@@ -107,6 +117,9 @@ fn warning(tracked: &Tracked<'_>) -> Option<(&'static str, String)> {
     let Container { name, image, .. } = tracked.container;
     match tracked.life.as_ref()?.run {
         None => Some(("Failed", format!("Failed to pull image \"{}\": not found", image.as_ref()?))),
+        Some(_) if tracked.fails_probe() => {
+            Some(("Unhealthy", "Readiness probe failed: connection refused".into()))
+        }
         Some(run) => run.crashed.map(|_| ("BackOff", format!("Back-off restarting failed container {name}"))),
     }
 }

@@ -1,0 +1,181 @@
+//! Why a rollout is not moving.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::Scene;
+use crate::{
+    record::{Event, Phase, Pod, Revision, Strategy, Trouble, Workload},
+    workload::WorkloadKind,
+};
+
+const NAMED_NODES: usize = 12;
+/// How long a pod may run without being ready before that is reported with no event to show for it.
+const PATIENCE: i64 = 60;
+/// How long a pod may outlast its grace period.
+const OVERDUE: i64 = 10;
+
+/// Ordered by how much attention it needs, most first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    CrashLoop,
+    ImagePull,
+    MissingConfig,
+    CannotStart,
+    Probe,
+    SurgePort,
+    NoRoom,
+    Refused,
+    DeadNode,
+    Terminating,
+    Paused,
+    OnDelete,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stall {
+    pub cause: Cause,
+    /// Of the pods, or of those that are missing.
+    pub count: usize,
+    pub node_count: usize,
+    /// The first few.
+    pub nodes: Vec<String>,
+    /// The first.
+    pub pod: Option<String>,
+    /// Its container whose last run tells why.
+    pub container: Option<String>,
+    /// The cluster's own words.
+    pub detail: Option<String>,
+}
+
+pub(super) fn stalls(scene: &Scene<'_>, workload: &Workload, current: Option<&Revision>) -> Vec<Stall> {
+    let pods = || scene.index.pods_of(&workload.meta);
+    let is_old = |pod: &Pod| current.is_some() && !workload.is_current(pod, current);
+    let old: Vec<_> = pods().filter(|pod| is_old(pod) && pod.is_alive()).collect();
+    let with_old: HashSet<_> = old.iter().map(|pod| &pod.node).collect();
+    let is_rolling = matches!(
+        workload.strategy,
+        Strategy::RollingUpdate { .. } | Strategy::Ordered { .. } | Strategy::Recreate
+    );
+    let cause = |pod: &Pod| match scene.index.nodes.get("", &pod.node) {
+        // A Deployment does not wait for its old pods to go.
+        Some(node) if !node.ready => (is_rolling
+            && workload.kind != WorkloadKind::Deployment
+            && !old.is_empty()
+            && !(pod.ready && pod.is_alive()))
+        .then_some(Cause::DeadNode),
+        _ if pod.meta.deleting => {
+            pod.due_to_end.filter(|end| scene.now - end > OVERDUE).map(|_| Cause::Terminating)
+        }
+        _ if is_old(pod) => held(workload).filter(|_| pod.is_alive()),
+        _ => of_pod(
+            scene,
+            pod,
+            workload.strategy.surges()
+                && (!pod.is_daemon() && !old.is_empty() || with_old.contains(&pod.node)),
+        ),
+    };
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    pods()
+        .filter_map(|pod| Some((cause(pod)?, pod)))
+        .for_each(|(cause, pod)| groups.entry(cause).or_default().push(pod));
+    let mut stalls: Vec<_> = groups.into_iter().map(|(cause, pods)| stall(scene, cause, pods)).collect();
+    stalls.extend(refusal(scene, workload, current));
+    stalls.sort_by_key(|stall| stall.cause);
+    stalls
+}
+
+fn held(workload: &Workload) -> Option<Cause> {
+    match workload.strategy {
+        Strategy::Paused => Some(Cause::Paused),
+        Strategy::OnDelete if workload.marks.is_paused() => Some(Cause::Paused),
+        Strategy::OnDelete => Some(Cause::OnDelete),
+        _ => None,
+    }
+}
+
+/// `surges` if an old pod is meant to run beside it.
+fn of_pod(scene: &Scene<'_>, pod: &Pod, surges: bool) -> Option<Cause> {
+    match pod {
+        Pod { ready: true, .. } | Pod { phase: Phase::Finished, .. } => None,
+        Pod { trouble: Some(Trouble::Crash), .. } => Some(Cause::CrashLoop),
+        Pod { trouble: Some(Trouble::Image), .. } => Some(Cause::ImagePull),
+        Pod { trouble: Some(Trouble::Config), .. } => Some(Cause::MissingConfig),
+        Pod { trouble: Some(Trouble::Other), .. } => Some(Cause::CannotStart),
+        Pod { bound: false, failing: true, message, .. } => {
+            let lacks_port = message.as_ref().is_some_and(|message| message.contains("free ports"));
+            Some(if surges && lacks_port { Cause::SurgePort } else { Cause::NoRoom })
+        }
+        Pod { started: Some(started), .. } => (event(scene, pod, "Unhealthy").is_some()
+            || scene.now - started > PATIENCE)
+            .then_some(Cause::Probe),
+        _ => event(scene, pod, "FailedMount").map(|_| Cause::MissingConfig),
+    }
+}
+
+fn event<'a>(scene: &Scene<'a>, pod: &'a Pod, reason: &str) -> Option<&'a Event> {
+    scene
+        .index
+        .events
+        .children(&pod.meta)
+        .filter(|event| event.reason == reason)
+        .max_by_key(|event| event.moment())
+}
+
+fn stall(scene: &Scene<'_>, cause: Cause, mut pods: Vec<&Pod>) -> Stall {
+    pods.sort_by_key(|pod| &pod.node);
+    let first = pods.first().copied().filter(|_| cause < Cause::Paused);
+    let crash = first.and_then(|pod| pod.last_crash.as_ref()).filter(|_| cause == Cause::CrashLoop);
+    let detail = first.and_then(|pod| {
+        // A failing liveness probe shows as a crash loop.
+        let probe = event(scene, pod, "Unhealthy").map(|event| event.message.clone());
+        let latest = || scene.index.latest_warning(&pod.meta).map(|event| event.message.clone());
+        probe.or(crash.map(|crash| crash.ending.clone())).or(pod.message.clone()).or_else(latest)
+    });
+    let mut nodes: Vec<_> = pods.iter().map(|pod| &pod.node).filter(|node| !node.is_empty()).collect();
+    nodes.dedup();
+    Stall {
+        cause,
+        count: pods.len(),
+        node_count: nodes.len(),
+        nodes: nodes.into_iter().take(NAMED_NODES).cloned().collect(),
+        pod: first.map(|pod| pod.meta.name.clone()),
+        container: crash.map(|crash| crash.container.clone()),
+        detail,
+    }
+}
+
+/// A pod that is refused leaves only an event, which counts unless a pod has been made since.
+fn refusal(scene: &Scene<'_>, workload: &Workload, current: Option<&Revision>) -> Option<Stall> {
+    let maker =
+        current.filter(|_| workload.kind == WorkloadKind::Deployment).map_or(&workload.meta, |own| &own.meta);
+    let pods = || scene.index.pods_of(&workload.meta);
+    let refusals = scene.index.events.children(maker).filter(|event| event.reason == "FailedCreate");
+    let event = refusals
+        .max_by_key(|event| event.moment())
+        .filter(|event| pods().all(|pod| pod.meta.created <= event.last_seen))?;
+    let is_served = |pod: &&Pod| !workload.strategy.surges() || workload.is_current(pod, current);
+    let served: HashSet<_> = pods().filter(is_served).map(|pod| &pod.node).collect();
+    let lacking = scene
+        .index
+        .nodes
+        .iter()
+        .filter(|node| workload.kind == WorkloadKind::DaemonSet && !served.contains(&node.meta.name));
+    let nodes: Vec<_> =
+        lacking.filter(|node| workload.template.placement.admission(node).should_run()).collect();
+    let count = match workload.kind {
+        WorkloadKind::DaemonSet => nodes.len(),
+        _ => workload.counts.desired.saturating_sub(workload.counts.updated) as usize,
+    };
+    (count > 0).then(|| Stall {
+        cause: Cause::Refused,
+        count,
+        node_count: nodes.len(),
+        nodes: nodes.iter().take(NAMED_NODES).map(|node| node.meta.name.clone()).collect(),
+        pod: None,
+        container: None,
+        detail: Some(event.message.clone()),
+    })
+}

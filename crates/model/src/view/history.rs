@@ -1,0 +1,74 @@
+//! A workload's revisions, and where each runs.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Scene};
+use crate::{access::Kind, change::Target, problem::Problem, record::Revision, workload::WorkloadKind};
+
+const MAX_REVISIONS: usize = 100;
+const NAMED_NODES: usize = 6;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct History {
+    pub target: Target,
+    /// Newest first.
+    pub revisions: Vec<Row>,
+    pub left_out: Vec<Kind>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub number: i64,
+    pub created: i64,
+    pub cause: Option<String>,
+    /// A revision that comes back keeps its cause. This is the cause of its coming back.
+    pub later_cause: Option<String>,
+    pub images: Vec<String>,
+    pub is_current: bool,
+    /// It has failed a guarded rollout.
+    pub is_rejected: bool,
+    pub pods: usize,
+    pub node_count: usize,
+    /// The first few.
+    pub nodes: Vec<String>,
+}
+
+pub(super) fn history(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Result<History, Problem> {
+    let (workload, mut left_out) = (scene.workload(kind, name)?, Vec::new());
+    scene.access.check(kind.revisions(), Some(&name.namespace))?;
+    scene.access.optional(Kind::Pods, Some(&name.namespace), &mut left_out)?;
+    let current = scene.index.current_revision(workload).map(|revision| revision.number);
+    let rejected = workload.marks.state().ok().flatten().map(|state| state.rejected).unwrap_or_default();
+    let row = |revision: &Revision| {
+        let pods = scene.index.pods_of(&workload.meta).filter(|pod| pod.is_alive() && revision.has(pod));
+        let mut nodes: Vec<_> = pods.map(|pod| &pod.node).collect();
+        let (pods, is_current) = (nodes.len(), current == Some(revision.number));
+        nodes.retain(|node| !node.is_empty());
+        nodes.sort();
+        nodes.dedup();
+        Row {
+            number: revision.number,
+            created: revision.meta.created,
+            cause: revision.cause.clone(),
+            later_cause: workload.cause.clone().filter(|cause| {
+                is_current
+                    && scene.index.revisions_of(&workload.meta).all(|any| any.cause.as_ref() != Some(cause))
+            }),
+            images: revision.images.clone(),
+            is_current,
+            is_rejected: rejected.contains(&revision.hash),
+            pods,
+            node_count: nodes.len(),
+            nodes: nodes.into_iter().take(NAMED_NODES).cloned().collect(),
+        }
+    };
+    let mut revisions: Vec<_> = scene.index.revisions_of(&workload.meta).collect();
+    revisions.sort_by_key(|revision| Reverse(revision.number));
+    Ok(History {
+        target: workload.target(),
+        revisions: revisions.into_iter().take(MAX_REVISIONS).map(row).collect(),
+        left_out,
+    })
+}

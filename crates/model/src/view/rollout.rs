@@ -1,0 +1,238 @@
+//! A rollout as it stands: its progress, its budget, its guard, and why it is not moving.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Name, Scene,
+    diagnosis::{Stall, stalls},
+};
+use crate::{
+    access::Kind,
+    amount::Amount,
+    change::Target,
+    guard::{self, Evidence, Muster, Phase, Policy, Settings, State},
+    problem::Problem,
+    record::{Counts, Pod, Revision, Strategy, Workload},
+    rollout::Status,
+    workload::WorkloadKind,
+};
+
+const NAMED_NODES: usize = 6;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rollout {
+    pub target: Target,
+    pub status: Status,
+    pub counts: Counts,
+    pub strategy: Strategy,
+    pub revision: Option<i64>,
+    pub is_paused: bool,
+    pub budget: Option<Budget>,
+    /// By the pace so far.
+    pub seconds_left: Option<i64>,
+    pub stalls: Vec<Stall>,
+    /// Also of a guard that is off, since the strategy is not OnDelete.
+    pub guard: Option<Settings>,
+    /// Why the guard does nothing.
+    pub flaw: Option<Problem>,
+    /// The latest guarded rollout, until there is another template.
+    pub run: Option<Run>,
+    pub left_out: Vec<Kind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Budget {
+    pub used: usize,
+    pub limit: usize,
+    /// It counts extra pods, and not pods that are down.
+    pub is_surge: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub hash: String,
+    pub number: i64,
+    pub phase: Phase,
+    pub since: i64,
+    pub wave: usize,
+    /// How many nodes have the new revision after each. Empty once the guard is gone.
+    pub waves: Vec<usize>,
+    pub soak_ends: Option<i64>,
+    /// The number of the revision to go back to.
+    pub good: Option<i64>,
+    pub evidence: Option<Evidence>,
+    pub exempt: usize,
+    /// The first few.
+    pub exempt_nodes: Vec<String>,
+}
+
+pub(super) fn rollout(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Result<Rollout, Problem> {
+    let (workload, namespace, mut left_out) =
+        (scene.workload(kind, name)?, Some(name.namespace.as_str()), Vec::new());
+    for (kind, namespace) in [
+        (Kind::Pods, namespace),
+        (kind.revisions(), namespace),
+        (Kind::Events, namespace),
+        (Kind::Nodes, None),
+    ] {
+        scene.access.optional(kind, namespace, &mut left_out)?;
+    }
+    let (current, marks) = (scene.index.current_revision(workload), &workload.marks);
+    let (state, policy) =
+        (guard_state(scene, workload), Policy::of(marks, workload.max_unavailable.as_deref()).ok());
+    let muster = current
+        .filter(|_| policy.is_some())
+        .map(|current| Muster::of(scene.index, workload, current, scene.now));
+    let guarded = muster
+        .as_ref()
+        .zip(policy.as_ref())
+        .filter(|_| matches!(workload.strategy, Strategy::Guarded { .. }));
+    let run = state.as_ref().map(|state| run(scene, workload, state, guarded));
+    let budget = match guarded {
+        Some((muster, policy)) => Some(Budget {
+            used: state.map_or(0, |state| state.down.len()),
+            limit: policy.limit(muster.posts.len()),
+            is_surge: false,
+        }),
+        None => budget(scene, workload, current),
+    };
+    let (status, stalls) = (Status::of(workload), stalls(scene, workload, current));
+    let is_paused = workload.strategy == Strategy::Paused
+        || marks.is_paused() && !matches!(workload.strategy, Strategy::RollingUpdate { .. });
+    let soaks = match (&run, guarded) {
+        (Some(run), Some((_, policy))) => soaks_left(scene, run, policy),
+        _ => (status != Status::Done).then_some(0),
+    };
+    let replacing = budget.and_then(|budget| replacing_time(scene, workload, current, budget.limit));
+    Ok(Rollout {
+        target: workload.target(),
+        status,
+        counts: workload.counts,
+        strategy: workload.strategy.clone(),
+        revision: current.map(|revision| revision.number),
+        is_paused,
+        budget,
+        seconds_left: replacing
+            .zip(soaks)
+            .map(|(replacing, soaks)| replacing + soaks)
+            .filter(|_| stalls.is_empty() && !is_paused),
+        stalls,
+        guard: marks.settings(),
+        flaw: guard::turn(scene, workload).err().or_else(|| scene.hitches.get(&workload.meta.uid).cloned()),
+        run,
+        left_out,
+    })
+}
+
+/// `None` if it is about an earlier template.
+pub(super) fn guard_state(scene: &Scene<'_>, workload: &Workload) -> Option<State> {
+    let state = workload.marks.state().ok()??;
+    state.is_about(workload, scene.index.current_revision(workload)?).then_some(state)
+}
+
+fn run(
+    scene: &Scene<'_>,
+    workload: &Workload,
+    state: &State,
+    guarded: Option<(&Muster<'_>, &Policy)>,
+) -> Run {
+    let waves = guarded.map(|(muster, policy)| {
+        let size = |(wave, amount): (usize, &Amount)| match policy.canary.as_ref().filter(|_| wave == 0) {
+            Some(canary) => muster.on_trial(state).filter(|post| canary.takes(post.node)).count(),
+            None => amount.of(muster.posts.len()).min(muster.on_trial(state).count()),
+        };
+        policy.waves.iter().enumerate().map(size).collect()
+    });
+    let good =
+        scene.index.revisions_of(&workload.meta).find(|revision| Some(&revision.hash) == state.good.as_ref());
+    Run {
+        hash: state.revision.clone(),
+        number: state.number,
+        phase: state.phase,
+        since: state.since,
+        wave: state.wave,
+        waves: waves.unwrap_or_default(),
+        soak_ends: guarded
+            .filter(|_| state.phase == Phase::Soaking)
+            .map(|(_, policy)| state.since + policy.soak),
+        good: good.map(|revision| revision.number),
+        evidence: state.evidence.clone(),
+        exempt: state.exempt.len(),
+        exempt_nodes: state.exempt.iter().take(NAMED_NODES).cloned().collect(),
+    }
+}
+
+/// Mirrors the counts in the DaemonSet controller's `update.go`.
+fn budget(scene: &Scene<'_>, daemon_set: &Workload, current: Option<&Revision>) -> Option<Budget> {
+    let (WorkloadKind::DaemonSet, Strategy::RollingUpdate { unavailable, surge }) =
+        (daemon_set.kind, &daemon_set.strategy)
+    else {
+        return None;
+    };
+    let wanted =
+        scene.index.nodes.iter().filter(|node| daemon_set.template.placement.admission(node).should_run());
+    let mut nodes: HashMap<_, Vec<&Pod>> = wanted.map(|node| (&node.meta.name, Vec::new())).collect();
+    for pod in scene.index.pods.children(&daemon_set.meta) {
+        nodes.entry(&pod.node).or_default().extend(pod.is_alive().then_some(pod));
+    }
+    let is_surge = daemon_set.strategy.surges();
+    let is_used = |pods: &&Vec<&Pod>| match pods.as_slice() {
+        [only] => !is_surge && !daemon_set.is_available(only, scene.now),
+        [] => !is_surge,
+        several => {
+            !is_surge
+                || several.iter().any(|pod| {
+                    daemon_set.is_current(pod, current) && !daemon_set.is_available(pod, scene.now)
+                })
+        }
+    };
+    let limit = Amount::parse(if is_surge { surge } else { unavailable })?
+        .of(daemon_set.counts.desired as usize)
+        .max(1);
+    Some(Budget { used: nodes.values().filter(is_used).count(), limit, is_surge })
+}
+
+/// `None` where a person sets the pace, or nothing is under way.
+fn soaks_left(scene: &Scene<'_>, run: &Run, policy: &Policy) -> Option<i64> {
+    let later = run.waves.windows(2).skip(run.wave).filter(|pair| pair.first() < pair.last()).count() as i64;
+    match run.phase {
+        Phase::Finishing | Phase::Restoring => Some(0),
+        Phase::Updating | Phase::Soaking if later == 0 || !policy.is_manual => Some(
+            later * policy.soak
+                + run.soak_ends.map_or(policy.soak, |end| (end - scene.now).clamp(0, policy.soak)),
+        ),
+        _ => None,
+    }
+}
+
+/// Pods are replaced `limit` at a time, so the median time from one to the `limit`th after it is a round's.
+fn replacing_time(
+    scene: &Scene<'_>,
+    daemon_set: &Workload,
+    current: Option<&Revision>,
+    limit: usize,
+) -> Option<i64> {
+    let alive = scene.index.pods.children(&daemon_set.meta).filter(|pod| pod.is_alive());
+    let (mut new, old): (Vec<_>, Vec<_>) = alive.partition(|pod| daemon_set.is_current(pod, current));
+    let done = new.iter().filter(|pod| daemon_set.is_available(pod, scene.now)).count();
+    // After an undo, some pods have had the revision all along.
+    let began = old.iter().map(|pod| pod.meta.created).max();
+    new.retain(|pod| Some(pod.meta.created) >= began);
+    new.sort_by_key(|pod| pod.meta.created);
+    let gaps = new
+        .iter()
+        .zip(new.iter().skip(limit))
+        .map(|(earlier, later)| later.meta.created - earlier.meta.created);
+    let starts = new
+        .iter()
+        .filter(|pod| pod.ready)
+        .map(|pod| pod.ready_since - pod.meta.created + daemon_set.min_ready_seconds);
+    // A single gap is likely to hold a soak.
+    let mut rounds: Vec<_> =
+        if new.len() > limit.saturating_mul(3) { gaps.collect() } else { starts.collect() };
+    rounds.sort_unstable();
+    let left = (daemon_set.counts.desired as usize).saturating_sub(done).div_ceil(limit);
+    rounds.get(rounds.len().saturating_sub(1) / 2).map(|round| *round.max(&1) * left as i64)
+}

@@ -1,0 +1,203 @@
+//! Guarded rollouts on the real DaemonSet controller.
+
+mod killing;
+mod rig;
+
+use std::collections::BTreeSet;
+
+use rollcall_model::{
+    change::Impact,
+    guard::{Fault, Order, Phase, STATE, Settings},
+    problem::Problem,
+    rollout::Verb,
+};
+use serde_json::json;
+
+use self::rig::{AGENT, Rig};
+use crate::{
+    rolling::{image, noted},
+    support::{FLEET, Scope, eventually, in_namespace, lines_and_problems, on_fleet, with_nodes},
+};
+
+const LATE: &str = "agent:crash-later";
+
+#[test]
+fn a_late_crash_reaches_every_node_natively_and_only_the_canary_under_guard() {
+    on_fleet("native", async |scope| {
+        let native = Rig::new(scope, json!({})).await;
+        let scope = Scope { namespace: "guarded", ..scope };
+        scope.create_namespace().await;
+        let guarded = Rig::running(scope, json!({ "waves": "1,25%,100%", "soak": "60s" })).await;
+        assert_eq!(scope.kubectl("get leases -o name", "").await, "");
+        let budget = r#"patch daemonset/agent -p {"spec":{"updateStrategy":{"rollingUpdate":{"maxUnavailable":"25%"}}}}"#;
+        native.scope.kubectl(budget, "").await;
+        tokio::join!(native.set_image(LATE), guarded.set_image(LATE));
+        eventually("all nodes", async || (native.reached(LATE).len() == FLEET).then_some(())).await;
+        native.scope.kubectl("delete daemonset/agent", "").await;
+
+        let evidence = guarded.until(2, Phase::RolledBack).await.evidence.unwrap();
+        guarded.until_running(&[("agent:1", FLEET)]).await;
+        assert_eq!((evidence.fault, guarded.reached(LATE)), (Fault::Restarted, vec![evidence.node]));
+        assert_eq!(scope.get(AGENT).await["spec"]["template"]["spec"]["containers"][0]["image"], "agent:1");
+        assert!(guarded.until_event("RollingBack").await.contains(&format!("pod {} on", evidence.pod)));
+    });
+}
+
+#[test]
+fn waves_spread_over_zones_and_obey_pause_promote_and_abort() {
+    on_fleet("waves", async |scope| {
+        let rig = Rig::running(scope, json!({ "waves": "3,10%,50%", "soak": "1h", "max-down": "2" })).await;
+        rig.set_image("agent:2").await;
+        let canary = rig.until(2, Phase::Soaking).await;
+        let zones = format!(
+            r"get nodes {} -o jsonpath={{.items[*].metadata.labels.topology\.kubernetes\.io/zone}}",
+            rig.reached("agent:2").join(" ")
+        );
+        assert_eq!(BTreeSet::from_iter(scope.kubectl(&zones, "").await.split(' ')).len(), 3);
+        assert_eq!(canary.waves, [3, 5, 25, FLEET]);
+        assert!(rig.until_view(|_| true).await.seconds_left.unwrap() > 3 * 3600);
+
+        rig.act(Verb::Pause).await;
+        rig.order(Order::Promote, &canary).await;
+        assert_eq!(rig.until(2, Phase::Updating).await.wave, 1);
+        let again = scope
+            .verb(AGENT, Verb::Order { order: Order::Promote, revision: canary.hash.clone(), wave: 0 })
+            .await;
+        assert_eq!(lines_and_problems(scope.plan(&again).await.unwrap_err()), [(0, Problem::PlanOutdated)]);
+        assert_eq!(rig.witness(|seen| seen.deleted.len()), 3);
+        rig.act(Verb::Resume).await;
+        rig.until(2, Phase::Soaking).await;
+        rig.until_running(&[("agent:1", FLEET - 5), ("agent:2", 5)]).await;
+
+        // A newer template starts over from the canary, and the first revision is still the one to go back to.
+        rig.set_image("agent:3").await;
+        let newer = rig.until(3, Phase::Soaking).await;
+        rig.until_running(&[("agent:1", FLEET - 5), ("agent:2", 2), ("agent:3", 3)]).await;
+        assert_eq!((newer.wave, newer.good), (0, Some(1)));
+        rig.order(Order::Abort, &newer).await;
+        assert_eq!(rig.until(3, Phase::RolledBack).await.evidence.unwrap().fault, Fault::Aborted);
+        rig.until_running(&[("agent:1", FLEET)]).await;
+        assert!(rig.witness(|seen| seen.most_down) <= 2);
+    });
+}
+
+#[test]
+fn a_guard_for_one_change_gives_the_strategy_back_whether_it_passes_or_fails() {
+    in_namespace("once", async |scope| {
+        let rig = Rig::running(scope, json!({})).await;
+        scope.kubectl(r#"patch daemonset/agent -p {"spec":{"updateStrategy":{"rollingUpdate":{"maxUnavailable":2}}}}"#, "").await;
+        let strategy = scope.get(AGENT).await["spec"]["updateStrategy"].take();
+        for (wanted, number, phase) in [
+            ("agent:2", 2, Phase::Done),
+            ("agent:crash", 3, Phase::RolledBack),
+            ("agent:crash", 5, Phase::RolledBack),
+        ] {
+            let mut guard = Settings::usual(true);
+            guard.values.extend(
+                [("soak", "0s"), ("canary-nodes", "worker-2")]
+                    .map(|(name, value)| (name.into(), value.into())),
+            );
+            let change = noted(scope.verb(AGENT, image("main", wanted)).await, "trial", Some(guard));
+            let is_guarded = async || {
+                (scope.plan(&change).await.unwrap().objects[0].impact
+                    == Some(Impact::RollsOutGuarded { pods: 3 }))
+                .then_some(())
+            };
+            eventually("the forecast", is_guarded).await;
+            scope.plan_and_apply(&change).await;
+            rig.until(number, phase).await;
+            rig.until_running(&[("agent:2", 3)]).await;
+            let agent = scope.get(AGENT).await;
+            let marks = agent["metadata"]["annotations"]
+                .as_object()
+                .unwrap()
+                .keys()
+                .filter(|key| key.starts_with("rollcall"));
+            assert_eq!(
+                (&agent["spec"]["updateStrategy"], Vec::from_iter(marks)),
+                (&strategy, vec![&STATE.into()])
+            );
+        }
+        assert_eq!(rig.reached("agent:crash"), ["worker-2"]);
+    });
+}
+
+#[test]
+fn a_failed_template_that_is_applied_again_is_held() {
+    in_namespace("gitops", async |scope| {
+        let rig = Rig::running(scope, json!({ "waves": "1,100%", "soak": "0s", "deadline": "2s" })).await;
+        rig.set_image("agent:unready").await;
+        assert_eq!(rig.until(2, Phase::RolledBack).await.evidence.unwrap().fault, Fault::Late);
+        rig.set_image("agent:unready").await;
+        let held = rig.until(4, Phase::Held).await;
+        rig.until_event("RolloutHeld").await;
+        eventually("the controller to rest", async || rig.lease_holder().await.is_empty().then_some(()))
+            .await;
+        assert_eq!(rig.witness(|seen| seen.deleted.len()), 2);
+
+        rig.annotate("on-failure=halt").await;
+        rig.order(Order::Retry, &held).await;
+        rig.until(4, Phase::Halted).await;
+        rig.until_running(&[("agent:1", 2)]).await;
+        // The fix goes first to the node that the failure broke.
+        rig.annotate("deadline-").await;
+        rig.set_image("agent:2").await;
+        rig.until(5, Phase::Done).await;
+        assert_eq!(rig.witness(|seen| seen.most_down), 1);
+    });
+}
+
+#[test]
+fn a_malformed_guard_deletes_nothing_and_the_shown_command_releases_it() {
+    in_namespace("malformed", async |scope| {
+        let rig = Rig::running(scope, json!({ "waves": "one,all", "soak": "1h" })).await;
+        rig.set_image("agent:2").await;
+        assert!(
+            rig.until_event("InvalidGuard")
+                .await
+                .contains(r#"rollcall.internal/waves has the malformed value "one,all""#)
+        );
+        rig.until_view(|rollout| matches!(rollout.flaw, Some(Problem::BadGuard { .. }))).await;
+        rig.annotate("canary-selector=pool=none").await;
+        rig.annotate("waves=1").await;
+        let target = rig.until_view(|rollout| rollout.flaw == Some(Problem::NoCanary)).await.target;
+        assert_eq!(rig.witness(|seen| seen.deleted.len()), 0);
+
+        rig.annotate("canary-selector=kubernetes.io/hostname=worker-3").await;
+        rig.until(2, Phase::Soaking).await;
+        assert_eq!(rig.reached("agent:2"), ["worker-3"]);
+        scope.run_in_shell(&rollcall_model::kubectl::release(scope.cluster.name(), &target.id)).await;
+        rig.until_running(&[("agent:2", 3)]).await;
+        rig.until_event("GuardReleased").await;
+    });
+}
+
+#[test]
+fn nodes_that_were_unhealthy_neither_block_nor_count() {
+    with_nodes("unhealthy", async |scope| {
+        let rig =
+            Rig::running(scope, json!({ "waves": "1,100%", "soak": "0s", "promotion": "manual" })).await;
+        scope.set_ready("worker-1", false).await;
+        let crashing = json!({ "name": "main", "image": "agent:1", "imageID": "", "ready": false, "restartCount": 7, "state": { "waiting": { "reason": "CrashLoopBackOff" } } });
+        let sick = rig.pod("agent:1", "worker-2");
+        scope.report(&sick, json!({ "containerStatuses": [crashing] })).await;
+        rig.make_unready(&sick).await;
+        rig.annotate("soak=1h").await;
+        rig.set_image("agent:2").await;
+        let run = rig.until(2, Phase::Soaking).await;
+        assert_eq!(
+            (&run.exempt_nodes, rig.reached("agent:2")),
+            (&vec!["worker-1".into(), "worker-2".into()], vec!["worker-3".into()])
+        );
+
+        // Its pod is replaced by something else, and fails on the new template too.
+        scope.kubectl(&format!("delete pod {sick}"), "").await;
+        rig.until_running(&[("agent:2", 2)]).await;
+        scope.report(&rig.pod("agent:2", "worker-2"), json!({ "containerStatuses": [crashing] })).await;
+        rig.order(Order::Promote, &run).await;
+        rig.until(2, Phase::Done).await;
+        // The dead node catches up when it is back.
+        scope.set_ready("worker-1", true).await;
+        rig.until_running(&[("agent:2", 3)]).await;
+    });
+}

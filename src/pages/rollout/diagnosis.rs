@@ -1,0 +1,72 @@
+//! Why a rollout is not moving, and what to do.
+
+use std::collections::VecDeque;
+
+use leptos::prelude::*;
+use rollcall_model::{
+    live::{LogQuery, LogUpdate, Source, Update},
+    view::{
+        Name,
+        diagnosis::{Cause, Stall},
+    },
+};
+
+use crate::{
+    i18n::{code, describe, t},
+    live,
+    pages::{marks::node_links, route::use_cluster},
+    paths,
+    ui::notice::{Tone, badge},
+};
+
+const LOG_LINES: usize = 8;
+
+#[component]
+pub fn Diagnosis(namespace: String, stalls: Memo<Vec<Stall>>) -> impl IntoView {
+    let (cluster, lines) = (use_cluster(), RwSignal::new(VecDeque::new()));
+    let crashing = Memo::new(move |_| {
+        let (pod, container) =
+            stalls.read().iter().find_map(|stall| stall.pod.clone().zip(stall.container.clone()))?;
+        Some(LogQuery { pod: Name { namespace: namespace.clone(), name: pod }, container, previous: true })
+    });
+    live::subscribe(
+        move || crashing.get().map(Source::Logs),
+        move |update| match update {
+            Update::Logs(LogUpdate::Reset) => lines.write().clear(),
+            Update::Logs(LogUpdate::Lines(more)) => {
+                let mut lines = lines.write();
+                lines.extend(more.into_iter().map(|line| line.text + "\n"));
+                let surplus = lines.len().saturating_sub(LOG_LINES);
+                lines.drain(..surplus);
+            }
+            _ => {}
+        },
+    );
+    let item = move |stall: &Stall| {
+        let tone = if stall.cause < Cause::Paused { Tone::Bad } else { Tone::Warn };
+        let log = crashing.get().filter(|_| stall.container.is_some()).map(|query| {
+            view! {
+                <pre class="excerpt" tabindex="0" role="group" aria-label=t!("last-lines")>{move || lines.read().iter().cloned().collect::<String>()}</pre>
+                <a class="link self-start" href=paths::previous_logs(&cluster, &query)>{t!("logs-of", pod = query.pod.name.clone())}</a>
+            }
+        });
+        view! {
+            <li>
+                <div>{badge(tone, describe("stall", &stall.cause))}</div>
+                <div class="flex flex-col gap-1.5">
+                    <p><strong class="font-medium">{t!("stall-story", cause = code(&stall.cause), count = stall.count)}</strong> " " {t!("stall-next", cause = code(&stall.cause))}</p>
+                    {node_links(&cluster, stall.nodes.iter(), stall.node_count)}
+                    {stall.detail.clone().map(|detail| view! { <p class="font-mono text-xs text-muted wrap-anywhere">{detail}</p> })}
+                    {log}
+                </div>
+                <div></div>
+            </li>
+        }
+    };
+    view! {
+        <section class="card" aria-label=t!("diagnosis") hidden=move || stalls.read().is_empty()>
+            <div class="card-heading"><h2>{t!("diagnosis")}</h2></div>
+            <ul class="verdicts readings">{move || stalls.read().iter().map(&item).collect_view()}</ul>
+        </section>
+    }
+}

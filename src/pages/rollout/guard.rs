@@ -1,0 +1,143 @@
+//! A DaemonSet's guard: its waves, its evidence and its controls.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    guard::{Evidence, Order, Phase, Settings},
+    kubectl,
+    record::Strategy,
+    rollout::Verb,
+    view::rollout::{Rollout, Run},
+};
+
+use super::progress::Controls;
+use crate::{
+    i18n::{code, describe, t},
+    pages::marks::node_links,
+    ui::{
+        button::{CopyButton, action},
+        notice::{Callout, Tone, badge},
+        time::{age, time_left},
+    },
+};
+
+pub fn guard_card(cluster: &str, rollout: &Rollout, controls: Controls) -> impl IntoView + use<> {
+    let Rollout { target, guard, flaw, run, .. } = rollout;
+    let is_on = matches!(rollout.strategy, Strategy::Guarded { .. });
+    let (tone, word) = match run {
+        _ if flaw.is_some() => (Tone::Bad, t!("guard-stuck")),
+        Some(run) if rollout.is_paused && !run.phase.is_stopped() => (Tone::Warn, t!("strategy-paused")),
+        Some(run) => (tone(run.phase), describe("phase", &run.phase)),
+        None if is_on => (Tone::Good, t!("guard-on")),
+        None => (Tone::Quiet, t!("guard-off")),
+    };
+    let mode = match guard {
+        Some(_) if !is_on => t!("guard-ignored"),
+        Some(Settings { once: true, .. }) => t!("guard-is-once"),
+        Some(_) => t!("guard-is-always"),
+        None => t!("guard-is-off"),
+    };
+    let (own, settings) = (target.clone(), guard.clone().unwrap_or_else(|| Settings::usual(false)));
+    let edit = action(if is_on { t!("guard-settings") } else { t!("guard-turn-on") }, move || {
+        controls.actions.edit_guard(own.clone(), settings.clone())
+    });
+    let own = target.clone();
+    let turn_off = action(t!("guard-turn-off"), move || {
+        controls.actions.plan(t!("guard-turn-off"), t!("guard-turn-off-help"), own.clone(), Verb::Guard(None))
+    });
+    let release = kubectl::release(cluster, &target.id);
+    view! {
+        <section class="card readings" aria-label=t!("guard")>
+            <div class="card-heading last:border-0">
+                <h2>{t!("guard")}</h2>
+                <span role="status">{badge(tone, word)}</span>
+                <span class="mr-auto text-muted">{mode}</span>
+                {edit} {guard.is_some().then_some(turn_off)}
+            </div>
+            {(flaw.is_some() || run.is_some()).then(|| view! {
+                <div class="flex flex-col gap-3 px-4 py-3">
+                    {flaw.as_ref().map(|flaw| {
+                        let cause = describe("problem", flaw);
+                        view! { <Callout tone=Tone::Bad><strong>{t!("guard-stuck-help")}</strong> " " {cause}</Callout> }
+                    })}
+                    {run.as_ref().map(|run| story(cluster, rollout, run, controls))}
+                </div>
+            })}
+            {is_on.then(|| view! {
+                <details class="card-note">
+                    <summary class="cursor-pointer">{t!("guard-limits")}</summary>
+                    <p class="my-2">{t!("guard-release")}</p>
+                    <div class="mb-1 flex items-center gap-3 text-ink"><code class="excerpt flex-1">{release.clone()}</code><CopyButton label=t!("copy-command") text=release /></div>
+                </details>
+            })}
+        </section>
+    }
+}
+
+fn tone(phase: Phase) -> Tone {
+    match phase {
+        Phase::Updating | Phase::Soaking | Phase::Finishing => Tone::Busy,
+        Phase::Waiting | Phase::Restoring | Phase::RolledBack => Tone::Warn,
+        Phase::Halted | Phase::Held => Tone::Bad,
+        Phase::Done => Tone::Good,
+    }
+}
+
+fn story(cluster: &str, rollout: &Rollout, run: &Run, controls: Controls) -> AnyView {
+    let verb = |order| Verb::Order { order, revision: run.hash.clone(), wave: run.wave };
+    let reviewed = |label: String, help: String, order| {
+        let (target, verb) = (rollout.target.clone(), verb(order));
+        action(label.clone(), move || {
+            controls.actions.plan(label.clone(), help.clone(), target.clone(), verb.clone())
+        })
+    };
+    let good = run.good.unwrap_or(0);
+    let can_promote = matches!(run.phase, Phase::Soaking | Phase::Waiting) && !rollout.is_paused;
+    let can_abort = run.phase.is_in_waves() || run.phase.is_stopped() && run.good.is_some();
+    view! {
+        <div class="flex flex-wrap items-center gap-2">
+            <p class="min-w-64 flex-1">
+                {t!("phase-story", phase = code(&run.phase), revision = run.number, good = good)} " "
+                <span class="text-muted tabular-nums">"(" {age(run.since)} ")"</span>
+            </p>
+            {can_promote.then(|| controls.button(t!("promote"), &rollout.target, verb(Order::Promote)))}
+            {run.phase.is_stopped().then(|| reviewed(t!("retry"), t!("retry-help"), Order::Retry))}
+            {can_abort.then(|| reviewed(t!("abort"), t!("abort-help", good = good), Order::Abort))}
+        </div>
+        {run.evidence.as_ref().map(evidence)}
+        {run.phase.is_in_waves().then(|| waves(run))}
+        {(run.exempt > 0 && run.phase.is_in_waves()).then(|| view! {
+            <div class="flex flex-wrap items-baseline gap-2 text-muted">{t!("exempt")} {node_links(cluster, run.exempt_nodes.iter(), run.exempt)}</div>
+        })}
+    }
+    .into_any()
+}
+
+fn evidence(Evidence { fault, node, pod, detail }: &Evidence) -> impl IntoView + use<> {
+    let (what, detail) = (t!("fault", fault = code(fault), node = node, pod = pod), detail.clone());
+    view! { <Callout tone=Tone::Warn><strong>{what}</strong> " " <p class="font-mono text-xs empty:hidden">{detail}</p></Callout> }
+}
+
+/// A wave that adds no node to the one before is left out.
+fn waves(run: &Run) -> impl IntoView + use<> {
+    let adds = |&(wave, size): &(usize, &usize)| {
+        wave == run.wave || run.waves.iter().take(wave).all(|earlier| earlier < size)
+    };
+    let item = |(wave, size): (usize, &usize)| {
+        let state = match wave.cmp(&run.wave) {
+            std::cmp::Ordering::Less => badge(Tone::Good, t!("wave-passed")).into_any(),
+            std::cmp::Ordering::Greater => badge(Tone::Quiet, t!("wave-ahead")).into_any(),
+            std::cmp::Ordering::Equal => view! {
+                {badge(tone(run.phase), describe("phase", &run.phase))} " "
+                <span class="text-xs text-muted tabular-nums">{run.soak_ends.map(time_left)}</span>
+            }
+            .into_any(),
+        };
+        view! {
+            <li aria-current=(wave == run.wave).then_some("step")>
+                <p><span class="font-medium">{t!("wave", number = wave + 1)}</span> " · " <span class="text-muted">{t!("node-count", count = *size)}</span></p> " "
+                <p>{state}</p>
+            </li>
+        }
+    };
+    view! { <ol class="waves" aria-label=t!("guard-setting", setting = "waves")>{run.waves.iter().enumerate().filter(adds).map(item).collect_view()}</ol> }
+}

@@ -1,0 +1,142 @@
+//! A workload's revisions: where each runs, how any two differ, and the way back.
+
+use std::time::Duration;
+
+use leptos::{prelude::*, server_fn::codec::Json};
+use rollcall_model::{
+    change::Target,
+    diff::Line,
+    document::ObjectId,
+    rollout::Verb,
+    view::{
+        Name, Topic,
+        history::{History, Row},
+    },
+    workload::WorkloadKind,
+};
+
+use super::Actions;
+#[cfg(feature = "ssr")]
+use crate::server::Session;
+use crate::{
+    i18n::t,
+    live,
+    pages::{
+        marks::{left_out, node_links},
+        remote::{Answer, fetch},
+        route::use_cluster,
+    },
+    ui::{
+        diff::diff,
+        field::Select,
+        notice::{Tone, badge, problem_state},
+        table::{column, number_column, table, wide_column},
+        time::age,
+        url::{UrlState, use_url},
+    },
+};
+
+#[server(endpoint = "compare", input = Json)]
+async fn compare(cluster: String, id: ObjectId, numbers: [i64; 2]) -> Answer<Vec<Line>> {
+    Ok(Session::read(&cluster, async |caller, cluster| cluster.compare(&caller, &id, numbers).await).await)
+}
+
+#[component]
+pub fn HistoryTab(kind: WorkloadKind, name: StoredValue<Name>, actions: Actions) -> impl IntoView {
+    let (url, cluster) = (use_url(), use_cluster());
+    let history = live::watch::<History>(move || Some(Topic::History(kind, name.get_value())));
+    let numbers = Memo::new(move |_| {
+        history
+            .read(|history| Vec::from_iter(history.revisions.iter().map(|row| row.number)))
+            .unwrap_or_default()
+    });
+    let rows = move |history: &History| {
+        let head = vec![
+            column(t!("column-revision")),
+            wide_column(t!("change-cause")),
+            column(t!("column-images")),
+            column(t!("column-where")),
+            number_column(t!("column-age")),
+            column(t!("column-actions")),
+        ];
+        let rows = history
+            .revisions
+            .iter()
+            .map(|revision| row(&cluster, url, &history.target, revision, actions))
+            .collect();
+        (table(t!("tab-history"), head, rows), left_out(&history.left_out))
+    };
+    view! {
+        <div class="flex flex-col gap-4">
+            <section class="card">{history.show(rows)}</section>
+            <Show when=move || numbers.read().get(1).is_some()><Comparison id=kind.id(&name.read_value()) numbers /></Show>
+        </div>
+    }
+}
+
+fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: Actions) -> AnyView {
+    let (number, target) = (revision.number, target.clone());
+    let label = t!("undo-to", number = number);
+    let is_daemon_set = WorkloadKind::of(&target.id) == Some(WorkloadKind::DaemonSet);
+    let all_pods = is_daemon_set.then(|| {
+        url.with(&[("tab", "rollout"), ("revision", &number.to_string()), ("from", ""), ("to", "")])
+    });
+    let undo = (!revision.is_current).then(|| {
+        view! {
+            <button type="button" class="button" aria-label=label.clone() on:click=move |_| actions.plan(label.clone(), t!("undo-help"), target.clone(), Verb::Undo(number))>{t!("undo")}</button>
+        }
+    });
+    let places = (revision.pods > 0).then(|| {
+        view! {
+            <a class:link=is_daemon_set href=all_pods>{t!("pod-count", count = revision.pods)}</a> " "
+            {node_links(cluster, revision.nodes.iter(), revision.node_count)}
+        }
+    });
+    view! {
+        <tr>
+            <th scope="row" class="tabular-nums">
+                <span class="mr-1 font-medium">{number}</span> " "
+                {revision.is_current.then(|| badge(Tone::Good, t!("revision-current")))} " "
+                {revision.is_rejected.then(|| badge(Tone::Bad, t!("revision-rejected")))}
+            </th>
+            <td class="min-w-48 whitespace-normal wrap-anywhere" class=("text-muted", revision.cause.is_none())>
+                {revision.cause.clone().unwrap_or_else(|| t!("none"))} " "
+                {revision.later_cause.as_ref().map(|cause| view! { <p class="text-xs text-muted">{t!("later-cause", cause = cause)}</p> })}
+            </td>
+            <td class="font-mono text-xs">{revision.images.iter().map(|image| view! { <p>{image.clone()}</p> }).collect_view()}</td>
+            <td class="min-w-72 whitespace-normal">{places}</td>
+            <td class="number text-muted">{age(revision.created)}</td>
+            <td>{undo}</td>
+        </tr>
+    }
+    .into_any()
+}
+
+/// `numbers` are the revisions', newest first.
+#[component]
+fn Comparison(id: ObjectId, numbers: Memo<Vec<i64>>) -> impl IntoView {
+    let (url, cluster) = (use_url(), use_cluster());
+    let options = Signal::derive(move || {
+        Vec::from_iter(numbers.read().iter().map(|number| (number.to_string(), number.to_string())))
+    });
+    let usual = move |position: usize| numbers.read().get(position).copied().unwrap_or(0);
+    let pair = Memo::new(move |_| {
+        [("from", 1), ("to", 0)]
+            .map(|(key, position)| url.text(key).parse().unwrap_or_else(|_| usual(position)))
+    });
+    let lines = fetch(Duration::ZERO, move || Some(compare(cluster.clone(), id.clone(), pair.get())));
+    view! {
+        <section class="card" aria-label=t!("comparison")>
+            <div class="card-heading">
+                <h2 class="mr-auto">{t!("comparison")}</h2>
+                <Select key="from" label=t!("compare-from") options default=Signal::derive(move || usual(1).to_string()) />
+                <Select key="to" label=t!("compare-to") options default=Signal::derive(move || usual(0).to_string()) />
+            </div>
+            {move || match &*lines.read() {
+                Ok(lines) if lines.is_empty() => view! { <p class="px-4 py-3 text-muted">{t!("no-difference")}</p> }.into_any(),
+                Ok(lines) => diff(lines).into_any(),
+                Err(problem) => problem_state(problem).into_any(),
+            }}
+        </section>
+    }
+}
