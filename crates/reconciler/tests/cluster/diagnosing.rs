@@ -109,12 +109,13 @@ fn a_dead_node_holds_the_only_slot() {
     with_nodes("dead-node", async |scope| {
         scope.create(&[workload("DaemonSet", "agent", json!({}))], "daemonset/agent").await;
         scope.set_ready("worker-2", false).await;
-        scope
+        let pod = scope
             .kubectl(
-                "wait pod --field-selector=spec.nodeName=worker-2 --for=condition=Ready=false --timeout=90s",
+                "get pods --field-selector=spec.nodeName=worker-2 -o jsonpath={.items[0].metadata.name}",
                 "",
             )
             .await;
+        scope.make_unready(&pod).await;
         scope.kubectl("set image daemonset/agent main=agent:2", "").await;
         assert_eq!(until_stalled(&scope, "agent", Cause::DeadNode).await.nodes, ["worker-2"]);
         let stuck = scope

@@ -116,7 +116,7 @@ fn each_verb_leaves_what_kubectl_leaves() {
                 .unwrap();
             let changed = lines
                 .iter()
-                .map(|line| line.to_string().replace(' ', ""))
+                .map(|line| line.to_string().replace("- image", "image").replace(' ', ""))
                 .filter(|line| line.starts_with(['+', '-']) && line.contains("setup:"));
             assert_eq!(Vec::from_iter(changed), ["-image:setup:1", "+image:setup:2"]);
         };

@@ -352,6 +352,12 @@ impl Scope {
         assert!(self.sandbox.kubectl(&line, b"").await.unwrap().status.success());
     }
 
+    pub async fn make_unready(&self, pod: &str) {
+        let condition =
+            json!({ "type": "Ready", "status": "False", "lastTransitionTime": jiff::Timestamp::now() });
+        self.report(pod, json!({ "conditions": [condition] })).await;
+    }
+
     pub async fn plan(&self, change: &Change) -> Result<Plan, Refusal> {
         self.cluster.plan(&Caller::Local, change).await
     }

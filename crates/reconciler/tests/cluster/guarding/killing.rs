@@ -81,7 +81,7 @@ fn a_controller_that_is_killed_at_each_step_keeps_to_the_limit() {
             rig.annotate("waves=25%,100%").await;
             rig.set_image("agent:3").await;
             rig.until(3, Phase::Waiting).await;
-            rig.make_unready(&rig.pod("agent:3", "")).await;
+            scope.make_unready(&rig.pod("agent:3", "")).await;
             rig.until(3, Phase::RolledBack).await;
             rig.until_running(&[("agent:2", FLEET)]).await;
         };

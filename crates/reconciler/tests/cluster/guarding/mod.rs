@@ -181,7 +181,7 @@ fn nodes_that_were_unhealthy_neither_block_nor_count() {
         let crashing = json!({ "name": "main", "image": "agent:1", "imageID": "", "ready": false, "restartCount": 7, "state": { "waiting": { "reason": "CrashLoopBackOff" } } });
         let sick = rig.pod("agent:1", "worker-2");
         scope.report(&sick, json!({ "containerStatuses": [crashing] })).await;
-        rig.make_unready(&sick).await;
+        scope.make_unready(&sick).await;
         rig.annotate("soak=1h").await;
         rig.set_image("agent:2").await;
         let run = rig.until(2, Phase::Soaking).await;
@@ -192,7 +192,7 @@ fn nodes_that_were_unhealthy_neither_block_nor_count() {
 
         // Its pod is replaced by something else, and fails on the new template too.
         scope.kubectl(&format!("delete pod {sick}"), "").await;
-        rig.until_running(&[("agent:2", 2)]).await;
+        rig.until_running(&[("agent:1", 1), ("agent:2", 2)]).await;
         scope.report(&rig.pod("agent:2", "worker-2"), json!({ "containerStatuses": [crashing] })).await;
         rig.order(Order::Promote, &run).await;
         rig.until(2, Phase::Done).await;

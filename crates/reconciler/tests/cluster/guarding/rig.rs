@@ -178,12 +178,6 @@ impl Rig {
         self.act(Verb::Order { order, revision: run.hash.clone(), wave: run.wave }).await;
     }
 
-    pub async fn make_unready(&self, pod: &str) {
-        let condition =
-            json!({ "type": "Ready", "status": "False", "lastTransitionTime": jiff::Timestamp::now() });
-        self.scope.report(pod, json!({ "conditions": [condition] })).await;
-    }
-
     pub async fn until_view(&self, check: impl Fn(&Rollout) -> bool) -> Rollout {
         self.scope.until_rollout(DaemonSet, "agent", check).await
     }
