@@ -1,7 +1,11 @@
 //! Each way for a rollout to get stuck, on the real controllers.
 
 use rollcall_model::{
-    view::diagnosis::{Cause, Stall},
+    rollout::Status,
+    view::{
+        diagnosis::{Cause, Stall},
+        rollout::Rollout,
+    },
     workload::WorkloadKind::{DaemonSet, Deployment},
 };
 use serde_json::{Value, json};
@@ -118,12 +122,8 @@ fn a_dead_node_holds_the_only_slot() {
         scope.make_unready(&pod).await;
         scope.kubectl("set image daemonset/agent main=agent:2", "").await;
         assert_eq!(until_stalled(&scope, "agent", Cause::DeadNode).await.nodes, ["worker-2"]);
-        let stuck = scope
-            .until_rollout(DaemonSet, "agent", |rollout| {
-                rollout.budget.is_some_and(|budget| budget.used == 1)
-            })
-            .await;
-        assert_eq!(stuck.counts.updated, 0);
+        let is_stuck = |rollout: &Rollout| rollout.status == Status::Updating { updated: 0, desired: 2 };
+        assert_eq!(scope.until_rollout(DaemonSet, "agent", is_stuck).await.budget.unwrap().used, 1);
         scope.set_ready("worker-2", true).await;
         scope.kubectl("rollout status daemonset/agent --timeout=90s", "").await;
     });
