@@ -11,7 +11,7 @@ SOURCES := $(shell find src style locales crates/model/src crates/reconciler/src
 
 ## A sandbox cluster with the console on it.
 demo: dist sandbox
-	$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- dist/rollcall serve $(ARGS)
+	$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- dist/rollcall serve --reload $(ARGS)
 
 ## The console on your own kubeconfig. Flags go in ARGS.
 run: dist
@@ -20,7 +20,7 @@ run: dist
 ## The demo, rebuilt on every save.
 dev: scripts-bundle sandbox
 	ROLLCALL_DEV_SECRET=$$(od -An -N16 -tx1 /dev/urandom | tr -d ' ') \
-		$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- cargo leptos watch -- serve
+		$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- cargo leptos watch -- serve --reload
 
 ## One binary with its assets inside. The site is built first, so that the server can embed it.
 dist: dist/rollcall

@@ -54,6 +54,7 @@ test("the messages are exactly those that the code asks for", () => {
     ...variants("rollout/status.rs", "Status", "status"),
     ...variants("view/diagnosis.rs", "Cause", "stall"),
     ...variants("guard/state.rs", "Phase", "phase"),
+    ...variants("reload/plan.rs", "Fate", "reload"),
     ...variants("view/nodes.rs", "Fitness", "fitness"),
     ...variants("view/nodes.rs", "Only", "only"),
     ...variants("view/nodes.rs", "Column", "column"),

@@ -45,6 +45,10 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 768]]) {
     await button(page, "Cancel").click();
     await link(page, "Coverage").click();
     await check(page.getByText("Most urgent gap"));
+    await link(page, "ConfigMaps").click();
+    await check(page.getByText("The reload controller is off"));
+    await link(page, "kubeadm-config").click();
+    await check(button(page, "Add key"));
     await link(page, "Pods").click();
     await check(page.getByRole("table", { name: "Pods" }));
     await link(page, "Nodes").click();

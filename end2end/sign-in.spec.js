@@ -34,7 +34,7 @@ test("the link's token is exchanged for a cookie, and nothing works without it",
     for (const path of ["/", LIST, "/sign-in", "/sign-in?token=", "/sign-in?token=wrong"]) {
       expect(await status(origin + path, headers), path).toBe(401);
     }
-    for (const path of ["open", "plan", "apply", "lint", "hints", "suggest", "survey", "templates", "joining", "cancel-drains", "compare"].map((name) => `/api/${name}`)) {
+    for (const path of ["open", "plan", "apply", "lint", "hints", "suggest", "survey", "templates", "joining", "cancel-drains", "compare", "contents"].map((name) => `/api/${name}`)) {
       expect(await status(origin + path, { ...headers, origin }, "POST"), path).toBe(401);
     }
     expect(await status(`${origin}/live`, { ...headers, ...SOCKET, origin })).toBe(401);

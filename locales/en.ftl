@@ -339,7 +339,7 @@ guard = Guard
 guard-no = No guard
 guard-once = Guard this change
 guard-always = Guard every change
-guard-unplanned = The plan does not have this guard yet.
+plan-behind = The plan does not have your last choice yet.
 guard-help = Waves are cumulative, and each soaks before the next. A restart, a loss of readiness or a missed deadline on an updated pod fails the rollout. Pods that start or are removed, rather than replaced, do not wait for a wave.
 guard-limits = Without a running console the rollout waits, and any pod that is recreated meanwhile, or during a pause, gets the new template.
 guard-release = This hands the rollout to Kubernetes, which takes it to every node:
@@ -421,6 +421,70 @@ abort-help = { $good ->
 }
 retry = Retry rollout
 retry-help = The rollout starts over from the canary.
+guard-of-reload = A change of config started this rollout, so a failure halts it. A rollback cannot restore the old config: correct the ConfigMap or Secret instead.
+
+## Configs and reloading
+
+used-by = Used by
+no-users = No DaemonSet, Deployment or StatefulSet uses it.
+keys = Keys
+column-size = Size
+size-bytes = { $count } B
+size-kibibytes = { $count } KiB
+immutable = Immutable
+add-key = Add key
+new-key = New key
+remove-key = Remove key
+keys-removed = To be removed: { $keys }
+key-changed = · changed
+value-of = Value of { $key }
+not-text = Binary data, or text with mixed line endings. Download it, or upload a replacement.
+reveal = Reveal
+hide = Hide
+reveal-values = Show the Secret's values. Without them, the kubectl command cannot be run.
+keep-my-values = Keep my values, and overwrite theirs
+saved = Saved.
+reload = Reload on config change
+change-reload = Change reload
+reload-mode = { $mode ->
+    [automatic] Automatic
+    [named] Named
+   *[other] Off
+}
+reload-help = { $mode ->
+    [automatic] It restarts when a ConfigMap or Secret that it uses changes.
+    [named] It restarts when one of these changes, whether it uses it or not. Give names or regular expressions, with commas between them.
+   *[other] A change of config does not restart it.
+}
+names-of = { $kind } names
+reload-is-off = The reload controller is off in this console, so it restarts nothing. “rollcall serve --reload” turns it on.
+reload-is-for-all = Under “--reload-all”, a workload reloads automatically unless you switch it off.
+no-configs-used = It uses no ConfigMap or Secret.
+never-reloaded = It has not been reloaded.
+last-reload = Last reload: { $cause }
+config-changed = { $count ->
+    [0] { $kind } { $name } changed
+   *[other] { $keys } changed in { $kind } { $name }
+}
+reload-restarts = Restarts
+reload-off = Controller off
+reload-filtered = Filtered out
+reload-stays = No restart
+reload-breaks = Loses it
+reload-why = { $fate ->
+    [restarts] It reloads on this change.
+    [off] It asks to reload, but the controller is off in this console.
+    [filtered] It asks to reload, but the controller's filters leave it out.
+    [breaks] Its pods keep running. New ones cannot start, unless it is optional.
+   *[other] Its variables and subPath mounts keep the old values until it restarts.
+}
+reload-by-controller = { $effect ->
+    [reload] restarts, if a reload controller runs
+    [break] uses a config that is deleted
+   *[other] uses a config that changes, and does not restart
+}
+restart-too = Restart it too
+restart-too-of = Restart { $name } too
 
 ## Pods
 
@@ -1093,6 +1157,13 @@ problem-bad-guard = rollcall.internal/{ $setting } cannot be “{ $value }”. {
 }
 problem-no-canary = No healthy node of this DaemonSet matches the canary's names and selector.
 problem-bad-guard-state = The annotation rollcall.internal/rollout cannot be read. Remove it, and the rollout starts over from the canary.
+problem-bad-config-key = “{ $key }” cannot be a key. Use up to 253 letters, digits, “-”, “_” and “.”.
+problem-key-taken = The key “{ $key }” is there twice.
+problem-key-changed = The key “{ $key }” already has a value that you have not seen here. Somebody may have changed it while you were editing.
+problem-immutable = It is immutable, so its data cannot change. Create another under a new name, or delete it and create it again.
+problem-config-too-large = A ConfigMap or a Secret holds at most 1 MiB in all.
+problem-bad-pattern = “{ $pattern }” is not a regular expression, so it matches nothing. For any text, write “.*”.
+problem-bad-ledger = The ConfigMap or Secret named rollcall-reload in this namespace holds no baseline that can be read. Delete it, and a new one is recorded.
 problem-bad-token = A token is 6 and 16 lowercase letters or digits, joined by a dot, and needs a valid expiry.
 problem-no-randomness = Rollcall cannot get random bytes for a token: { $detail }
 problem-cannot-join = This cluster cannot take a node by kubeadm join. { $cause ->
@@ -1118,6 +1189,7 @@ warning-surge-with-host-port = With surge, the new pod needs host port { $port }
 warning-rollout-stalls = A new pod that stays pending holds a place in the rollout's budget, so the rollout can stop before it reaches every node.
 warning-no-room-to-surge = A new pod must start before an old one stops, and no node can take it while the old ones run. The rollout never moves, unless max unavailable is at least 1.
 warning-guard-released = This takes the guard off. Under a rolling update the template goes to every node, with no canary and no rollback.
+warning-reloader = Stakater Reloader runs in this cluster, as { $name }, and restarts workloads by the same annotations. Run only one of the two.
 warning-dead-nodes = { $count ->
     [one] Node { $node } is not ready. Its pod cannot be stopped
    *[other] { $count } nodes, such as { $node }, are not ready. Their pods cannot be stopped

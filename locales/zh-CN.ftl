@@ -321,7 +321,7 @@ guard = 守护
 guard-no = 不守护
 guard-once = 守护本次变更
 guard-always = 守护所有变更
-guard-unplanned = 计划尚未包含此守护设置。
+plan-behind = 计划尚未包含你刚才的选择。
 guard-help = 批次是累计的，每批观察期满后才进入下一批。已更新的 Pod 若重启、失去就绪状态或超过期限，更新即告失败。新启动或被移除（而非被替换）的 Pod 不等待批次。
 guard-limits = 没有控制台运行时更新会等待；在此期间或暂停期间重建的 Pod 会使用新模板。
 guard-release = 以下命令会把更新交还给 Kubernetes，由它推进到所有节点：
@@ -403,6 +403,70 @@ abort-help = { $good ->
 }
 retry = 重试更新
 retry-help = 更新将从金丝雀重新开始。
+guard-of-reload = 此次更新由配置变更触发，失败时会停止。回滚无法恢复旧配置，请改为修正 ConfigMap 或 Secret。
+
+## Configs and reloading
+
+used-by = 使用者
+no-users = 没有 DaemonSet、Deployment 或 StatefulSet 使用它。
+keys = 键数
+column-size = 大小
+size-bytes = { $count } B
+size-kibibytes = { $count } KiB
+immutable = 不可变
+add-key = 添加键
+new-key = 新键
+remove-key = 移除键
+keys-removed = 将移除：{ $keys }
+key-changed = · 已修改
+value-of = { $key } 的值
+not-text = 二进制数据，或换行符不一致的文本。可以下载，或上传文件替换。
+reveal = 显示
+hide = 隐藏
+reveal-values = 显示 Secret 的值。不显示时，kubectl 命令无法运行。
+keep-my-values = 保留我的值，覆盖对方的修改
+saved = 已保存。
+reload = 配置变更时重载
+change-reload = 更改重载方式
+reload-mode = { $mode ->
+    [automatic] 自动
+    [named] 指定名称
+   *[other] 关闭
+}
+reload-help = { $mode ->
+    [automatic] 它使用的任一 ConfigMap 或 Secret 变更时都会重启。
+    [named] 以下任一对象变更时都会重启，无论是否使用。请填写名称或正则表达式，以逗号分隔。
+   *[other] 配置变更不会使其重启。
+}
+names-of = { $kind } 名称
+reload-is-off = 此控制台未开启重载控制器，不会重启任何工作负载。使用“rollcall serve --reload”开启。
+reload-is-for-all = 已启用“--reload-all”：除非手动关闭，工作负载都会自动重载。
+no-configs-used = 它没有使用 ConfigMap 或 Secret。
+never-reloaded = 尚未重载过。
+last-reload = 上次重载：{ $cause }
+config-changed = { $count ->
+    [0] { $kind } { $name } 发生变更
+   *[other] { $kind } { $name } 中的 { $keys } 发生变更
+}
+reload-restarts = 会重启
+reload-off = 控制器未开启
+reload-filtered = 已被过滤
+reload-stays = 不重启
+reload-breaks = 将失去它
+reload-why = { $fate ->
+    [restarts] 它会因此变更而重载。
+    [off] 它要求重载，但此控制台未开启控制器。
+    [filtered] 它要求重载，但被控制器的过滤条件排除。
+    [breaks] 现有 Pod 继续运行。除非该引用是可选的，否则新 Pod 无法启动。
+   *[other] 重启之前，其环境变量和 subPath 挂载仍是旧值。
+}
+reload-by-controller = { $effect ->
+    [reload] 若有重载控制器在运行，则会重启
+    [break] 使用了将被删除的配置
+   *[other] 使用了发生变更的配置，但不会重启
+}
+restart-too = 一并重启
+restart-too-of = 一并重启 { $name }
 
 ## Pods
 
@@ -1043,6 +1107,13 @@ problem-bad-guard = rollcall.internal/{ $setting } 不能是“{ $value }”。{
 }
 problem-no-canary = 此 DaemonSet 没有健康的节点与金丝雀的名称和选择算符匹配。
 problem-bad-guard-state = 无法读取注解 rollcall.internal/rollout。移除它后，更新将从金丝雀重新开始。
+problem-bad-config-key = “{ $key }”不能作为键。请使用不超过 253 个字母、数字、“-”、“_”和“.”。
+problem-key-taken = 键“{ $key }”重复了。
+problem-key-changed = 键“{ $key }”已有你未在此处见过的值，可能有人在你编辑期间修改了它。
+problem-immutable = 它是不可变的，数据无法修改。请用新名称另建一个，或删除后重新创建。
+problem-config-too-large = ConfigMap 或 Secret 的数据总量不能超过 1 MiB。
+problem-bad-pattern = “{ $pattern }”不是正则表达式，不会匹配任何名称。匹配任意文本请写“.*”。
+problem-bad-ledger = 此命名空间中名为 rollcall-reload 的 ConfigMap 或 Secret 没有可读取的基线。删除后会重新记录。
 problem-bad-token = 令牌由 6 位和 16 位小写字母或数字以点连接而成，且须有有效的过期时间。
 problem-no-randomness = Rollcall 无法为令牌获取随机数：{ $detail }
 problem-cannot-join = 此集群无法通过 kubeadm join 添加节点。{ $cause ->
@@ -1068,6 +1139,7 @@ warning-surge-with-host-port = 使用峰值更新时，新 Pod 需要的主机�
 warning-rollout-stalls = 一直等待调度的新 Pod 会占用滚动更新的配额，更新可能在覆盖所有节点之前停滞。
 warning-no-room-to-surge = 新 Pod 必须先于旧 Pod 停止而启动，但旧 Pod 运行时没有节点能容纳它。除非最大不可用数至少为 1，否则更新不会推进。
 warning-guard-released = 此变更会解除守护。滚动更新会把模板推进到所有节点，没有金丝雀，也不会回滚。
+warning-reloader = 集群中正在运行 Stakater Reloader（{ $name }），它依据相同的注解重启工作负载。两者只应运行其一。
 warning-dead-nodes = { $node } 等 { $count } 个节点未就绪，其上的 Pod 无法停止，会占满最大不可用数，导致更新停滞。
 warning-scales-down = 副本数减少，将移除 { $count } 个 Pod，具体由控制器选择。
 warning-no-controller = { $count } 个 Pod 没有控制器，将不会被重建：{ $pods }。

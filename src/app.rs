@@ -5,7 +5,10 @@ use leptos_router::{
     components::{ParentRoute, Route, Router, Routes},
     path,
 };
-use rollcall_model::workload::WorkloadKind::{DaemonSet, Deployment, StatefulSet};
+use rollcall_model::{
+    config::ConfigKind::{ConfigMap, Secret},
+    workload::WorkloadKind::{DaemonSet, Deployment, StatefulSet},
+};
 
 use crate::{
     live,
@@ -13,6 +16,7 @@ use crate::{
         NoSuchPage,
         authoring::{create_page, edit_page},
         cluster::Frame,
+        configs,
         daemonsets::CoveragePage,
         logs::LogsPage,
         nodes::{JoinPage, NodePage, NodesPage},
@@ -45,6 +49,12 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("pods") view=PodsPage />
                     <Route path=path!("pods/:namespace/:name") view=PodPage />
                     <Route path=path!("pods/:namespace/:name/logs") view=LogsPage />
+                    <Route path=path!("configmaps") view=|| configs::list_page(ConfigMap) />
+                    <Route path=path!("configmaps/new") view=|| configs::create_page(ConfigMap) />
+                    <Route path=path!("configmaps/:namespace/:name") view=|| configs::detail_page(ConfigMap) />
+                    <Route path=path!("secrets") view=|| configs::list_page(Secret) />
+                    <Route path=path!("secrets/new") view=|| configs::create_page(Secret) />
+                    <Route path=path!("secrets/:namespace/:name") view=|| configs::detail_page(Secret) />
                     <Route path=path!("coverage") view=CoveragePage />
                     <Route path=path!("nodes") view=NodesPage />
                     <Route path=path!("nodes/:name") view=NodePage />

@@ -1,5 +1,6 @@
 //! Bindings to `js/bridge.ts`. They work only in the browser, so call them from effects and event handlers.
 
+use leptos::prelude::{StoredValue, WithValue, on_cleanup};
 use wasm_bindgen::prelude::*;
 use web_sys::js_sys::Function;
 
@@ -30,7 +31,7 @@ extern "C" {
 
     /// Returns a function that ends the guard.
     #[wasm_bindgen(js_name = guardLeaving)]
-    pub fn guard_leaving(question: &str, would_lose_work: JsValue) -> Function;
+    fn guard_leaving(question: &str, would_lose_work: JsValue) -> Function;
     #[wasm_bindgen(js_name = recallDraft)]
     pub fn recall_draft(key: &str) -> Option<String>;
     /// Returns whether it worked. Without a draft, it removes the stored one.
@@ -41,6 +42,8 @@ extern "C" {
     #[wasm_bindgen(js_name = readChosenFile)]
     pub fn read_chosen_file(input: &web_sys::HtmlInputElement, most_bytes: usize, on_read: JsValue);
     pub fn download(name: &str, text: &str);
+    #[wasm_bindgen(js_name = download)]
+    pub fn download_bytes(name: &str, bytes: &[u8]);
     /// Once the page has been drawn, moves the focus to the first control in what `selector` finds.
     #[wasm_bindgen(js_name = focusWithin)]
     pub fn focus_within(selector: &str);
@@ -59,4 +62,13 @@ extern "C" {
 /// Hands a callback to JavaScript, whose garbage collector then owns it.
 pub fn callback(function: impl Fn(String) + 'static) -> JsValue {
     Closure::<dyn Fn(String)>::new(function).into_js_value()
+}
+
+/// Asks before the page is left with work that would be lost, for as long as the calling component lives.
+pub fn ask_before_leaving(question: &str, would_lose_work: impl Fn() -> bool + 'static) {
+    let stop = StoredValue::new_local(guard_leaving(
+        question,
+        Closure::<dyn Fn() -> bool>::new(would_lose_work).into_js_value(),
+    ));
+    on_cleanup(move || _ = stop.try_with_value(|stop| stop.call0(&JsValue::NULL)));
 }

@@ -1,7 +1,7 @@
 //! Every address that the console links to.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use rollcall_model::{live::LogQuery, view::Name, workload::WorkloadKind};
+use rollcall_model::{config::ConfigKind, live::LogQuery, view::Name, workload::WorkloadKind};
 
 pub const LIVE_SOCKET: &str = "/live";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -63,6 +63,14 @@ pub fn previous_logs(cluster: &str, query: &LogQuery) -> String {
 
 pub fn templates(cluster: &str, namespace: &str) -> String {
     with_query(section(cluster, "templates"), [("namespace", namespace)].into_iter())
+}
+
+pub fn configs(cluster: &str, kind: ConfigKind) -> String {
+    section(cluster, &crate::i18n::code(&kind.cached()))
+}
+
+pub fn config(cluster: &str, kind: ConfigKind, name: &Name) -> String {
+    format!("{}/{}/{}", configs(cluster, kind), escape(&name.namespace), escape(&name.name))
 }
 
 pub fn coverage(cluster: &str) -> String {

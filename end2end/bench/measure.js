@@ -1,3 +1,7 @@
+import { readFile } from "node:fs/promises";
+
+import { start } from "../support/processes.js";
+
 const RUNS = 5;
 
 const median = (numbers) => numbers.toSorted((left, right) => left - right)[numbers.length >> 1];
@@ -10,9 +14,23 @@ export async function medians(measure) {
 }
 
 export async function milliseconds(work) {
-  const start = performance.now();
+  const began = performance.now();
   await work();
-  return performance.now() - start;
+  return performance.now() - began;
+}
+
+/** `until` gives the time at which the watch next prints a matching line. */
+export function watcher(sandbox, line) {
+  const { nextLine, stop } = start("kubectl", ["--kubeconfig", sandbox.kubeconfig, "--cache-dir", `${sandbox.kubeconfig}-cache`, ...line.split(" ")]);
+  const until = async (pattern) => {
+    while (!pattern.test(await nextLine()));
+    return performance.now();
+  };
+  return { until, stop };
+}
+
+export async function peakMegabytes({ pid }) {
+  return Math.round((await readFile(`/proc/${pid}/status`, "utf8")).match(/VmHWM:\s+(\d+)/)[1] * 1.024e-3);
 }
 
 export function report(title, rows) {

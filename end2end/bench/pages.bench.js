@@ -1,12 +1,10 @@
 // How fast pages come, and how much they weigh, on a large sandbox.
 
-import { readFile } from "node:fs/promises";
-
 import { expect, test } from "@playwright/test";
 
 import { daemonSet, untilReady } from "../support/fixtures.js";
 import { serve, startConsole, startSandbox } from "../support/processes.js";
-import { medians, milliseconds, report } from "./measure.js";
+import { medians, milliseconds, peakMegabytes, report } from "./measure.js";
 
 const NODES = Number(process.env.ROLLCALL_BENCH_NODES ?? 1000);
 const DAEMON_SETS = 10;
@@ -67,8 +65,7 @@ test(`pages on ${NODES} nodes with ${NODES * DAEMON_SETS} pods`, async ({ browse
     "our page's HTML": await timed(async () => expect(await (await context.request.get(detail)).text()).toContain("agent-0-")),
     "kubectl get pods -o wide": await timed(() => sandbox.kubectl("get pods -o wide -l app=agent-0")),
   });
-  const peak = (await readFile(`/proc/${server.pid}/status`, "utf8")).match(/VmHWM:\s+(\d+)/)[1];
-  report("The server", { rollcall: { "start to ready, ms": Math.round(filling), "peak memory, MB": Math.round(peak * 1.024e-3) } });
+  report("The server", { rollcall: { "start to ready, ms": Math.round(filling), "peak memory, MB": await peakMegabytes(server) } });
 
   await floor.stop();
   await server.stop();

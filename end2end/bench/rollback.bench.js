@@ -1,18 +1,7 @@
 // How soon a failed canary is rolled back.
 
 import { expect, rollOut, test, untilReady } from "../support/fixtures.js";
-import { start } from "../support/processes.js";
-import { medians, report } from "./measure.js";
-
-/** `until` gives the time at which the watch next prints a matching line. */
-function watcher(sandbox, line) {
-  const { nextLine, stop } = start("kubectl", ["--kubeconfig", sandbox.kubeconfig, "--cache-dir", `${sandbox.kubeconfig}-cache`, ...line.split(" ")]);
-  const until = async (pattern) => {
-    while (!pattern.test(await nextLine()));
-    return performance.now();
-  };
-  return { until, stop };
-}
+import { medians, report, watcher } from "./measure.js";
 
 test("a canary that crashes", async ({ sandbox, server, namespace, kubectl }) => {
   await untilReady(server);

@@ -23,9 +23,11 @@ export const test = base.extend({
     },
     { scope: "worker", timeout: 240_000 },
   ],
+  /** For the console. */
+  flags: [[], { scope: "worker", option: true }],
   server: [
-    async ({ sandbox }, use) => {
-      const server = await startConsole(sandbox.kubeconfig);
+    async ({ sandbox, flags }, use) => {
+      const server = await startConsole(sandbox.kubeconfig, { flags });
       await untilReady(server);
       await use(server);
       await server.stop();

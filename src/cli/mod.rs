@@ -3,6 +3,7 @@
 mod explain;
 mod output;
 mod plan;
+mod reload;
 mod serve;
 
 use std::{
@@ -21,7 +22,7 @@ use tracing_subscriber::EnvFilter;
 #[command(name = "rollcall", version)]
 enum Command {
     /// Serve the console, and print its sign-in link
-    Serve(serve::Arguments),
+    Serve(Box<serve::Arguments>),
     /// Print what a manifest would change, and change nothing
     Plan(plan::Arguments),
     /// Print a DaemonSet's verdict on every node
@@ -75,7 +76,7 @@ pub async fn run() -> ExitCode {
         .with_writer(io::stderr)
         .init();
     let outcome = match Command::parse() {
-        Command::Serve(arguments) => serve::run(arguments).await,
+        Command::Serve(arguments) => serve::run(*arguments).await,
         Command::Plan(arguments) => plan::run(arguments).await,
         Command::Explain(arguments) => explain::run(arguments).await,
     };

@@ -12,6 +12,7 @@ use rollcall_model::{
     forecast::{Forecast, PodEffect},
     manifest,
     problem::{Finding, Problem},
+    reload::{Fate, Reload},
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -94,8 +95,18 @@ fn to_json(file: &str, plan: Plan) -> Value {
         "objects": objects.collect::<Value>(),
         "pods": pods.iter().map(pod).collect::<Value>(),
         "eligible": eligible.collect::<Value>(),
+        "reloads": plan.reloads.iter().map(|found| json!({ "object": found.workload.id.to_string(), "effect": reload_effect(found) })).collect::<Value>(),
         "warnings": warnings.collect::<Value>(),
     })
+}
+
+/// The command cannot know whether a controller runs, or with which filters.
+fn reload_effect(reload: &Reload) -> &'static str {
+    match reload.fate {
+        Fate::Restarts | Fate::Off | Fate::Filtered => "reload",
+        Fate::Stays => "stay",
+        Fate::Breaks => "break",
+    }
 }
 
 fn write_text(out: &mut impl Write, file: &str, plan: &Plan) -> io::Result<()> {
@@ -108,6 +119,14 @@ fn write_text(out: &mut impl Write, file: &str, plan: &Plan) -> io::Result<()> {
         writeln!(out)?;
     }
     plan.forecast.iter().try_for_each(|forecast| write_forecast(out, forecast))?;
+    for reload in &plan.reloads {
+        writeln!(
+            out,
+            "{}: {}",
+            printable(&reload.workload.id.to_string()),
+            t!("reload-by-controller", effect = reload_effect(reload))
+        )?;
+    }
     plan.warnings
         .iter()
         .try_for_each(|warning| writeln!(out, "warning: {}", located(file, "warning", warning)))

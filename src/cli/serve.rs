@@ -12,7 +12,7 @@ use clap::{Args, ValueEnum};
 use rollcall_reconciler::{Caller, Registries};
 use tokio::net::TcpListener;
 
-use super::{Error, Target};
+use super::{Error, Target, reload};
 use crate::server::{LocalAuth, router};
 
 #[derive(Args)]
@@ -34,6 +34,8 @@ pub struct Arguments {
     /// Further certificate authorities to trust for the registries, in PEM
     #[arg(long, env = "ROLLCALL_REGISTRY_CA", value_name = "FILE", requires = "registries")]
     registry_ca: Option<PathBuf>,
+    #[command(flatten)]
+    reloading: reload::Flags,
 }
 
 #[derive(Clone, ValueEnum)]
@@ -54,8 +56,15 @@ fn identity() -> Result<String, getrandom::Error> {
 }
 
 pub async fn run(arguments: Arguments) -> Result<(), Error> {
-    let Arguments { target, listen: address, auth: Auth::Local, registries, registry_auth, registry_ca } =
-        arguments;
+    let Arguments {
+        target,
+        listen: address,
+        auth: Auth::Local,
+        registries,
+        registry_auth,
+        registry_ca,
+        reloading,
+    } = arguments;
     if !address.ip().is_loopback() {
         return Err(Error::NotLoopback(address));
     }
@@ -64,7 +73,11 @@ pub async fn run(arguments: Arguments) -> Result<(), Error> {
     let listener = TcpListener::bind(address).await.map_err(|source| Error::Listen { address, source })?;
     let auth = Arc::new(LocalAuth::new(listener.local_addr()?)?);
     tokio::spawn(cluster.watch());
-    tokio::spawn(cluster.guard(&Caller::Local, &identity()?));
+    let identity = identity()?;
+    tokio::spawn(cluster.guard(&Caller::Local, &identity));
+    if let Some(options) = reloading.options() {
+        tokio::spawn(cluster.reload(&Caller::Local, &identity, options));
+    }
     tracing::info!(context = cluster.name(), "serving; sign in with this link");
     writeln!(io::stdout(), "{}", auth.link())?;
     // Small socket messages would otherwise wait for each other's acknowledgement.

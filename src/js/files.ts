@@ -5,9 +5,9 @@ export function readChosenFile(input: HTMLInputElement, mostBytes: number, onRea
   void start?.arrayBuffer().then((buffer) => onRead(new Uint8Array(buffer)));
 }
 
-export function download(name: string, text: string): void {
+export function download(name: string, content: string | Uint8Array<ArrayBuffer>): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   link.download = name;
   link.click();
   URL.revokeObjectURL(link.href);

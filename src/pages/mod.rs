@@ -3,6 +3,7 @@
 pub mod authoring;
 mod change;
 pub mod cluster;
+pub mod configs;
 pub mod daemonsets;
 mod form;
 pub mod logs;
@@ -11,6 +12,7 @@ pub mod nodes;
 mod object;
 mod placement;
 pub mod pods;
+mod reload;
 mod remote;
 mod rollout;
 pub mod route;

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
+use wasm_bindgen::closure::Closure;
 
 use crate::{browser, i18n::t};
 
@@ -41,4 +42,20 @@ pub fn icon_button(
 
 pub fn action(label: String, on_click: impl Fn() + 'static) -> AnyView {
     view! { <button type="button" class="button" on:click=move |_| on_click()>{label}</button> }.into_any()
+}
+
+/// It reads one byte more than `limit`, so that a file which is too large can be told.
+pub fn upload_button(label: String, limit: usize, on_read: impl Fn(Vec<u8>) + Copy + 'static) -> AnyView {
+    view! {
+        <label class="button has-focus-visible:outline-2">
+            {t!("upload")}
+            <input
+                type="file"
+                class="sr-only"
+                aria-label=label
+                on:change:target=move |event| browser::read_chosen_file(&event.target(), limit + 1, Closure::<dyn Fn(Vec<u8>)>::new(on_read).into_js_value())
+            />
+        </label>
+    }
+    .into_any()
 }

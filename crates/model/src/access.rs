@@ -19,6 +19,8 @@ pub enum Kind {
     ReplicaSets,
     StatefulSets,
     Namespaces,
+    ConfigMaps,
+    Secrets,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

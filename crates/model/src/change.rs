@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    diff,
+    config, diff,
     document::ObjectId,
     drain,
     fix::Fix,
@@ -12,6 +12,7 @@ use crate::{
     problem::{Finding, Refusal, Warning},
     record::{Strategy, Workload},
     relabel::Relabel,
+    reload::Reload,
     rollout::{Note, Verb},
     taint::TaintEdit,
     view::Name,
@@ -60,6 +61,7 @@ pub enum Change {
         target: Target,
         verb: Verb,
     },
+    Config(config::Edit),
     DeletePods {
         targets: Vec<Target>,
     },
@@ -116,12 +118,15 @@ pub enum Propagation {
     Orphan,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub objects: Vec<ObjectPlan>,
     /// `None` where the change bears on no pod, or where pods and nodes cannot be seen.
     pub forecast: Option<Forecast>,
     pub drain: Option<drain::Preview>,
+    /// The first few of the workloads that use or follow a config that changes.
+    pub reloads: Vec<Reload>,
+    pub more_reloads: usize,
     pub warnings: Vec<Finding<Warning>>,
     pub asks: Asks,
     /// Shell commands that make the same change.
@@ -135,6 +140,7 @@ pub struct Plan {
 pub struct Asks {
     pub cause: bool,
     pub guard: bool,
+    pub reveal: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -198,6 +204,10 @@ impl Change {
                 | Self::DeleteNodes { .. }
                 | Self::DeletePods { .. }
         )
+    }
+
+    pub fn reveals_secrets(&self) -> bool {
+        matches!(self, Self::Noted { note, .. } if note.reveal)
     }
 
     /// Without its note.

@@ -13,8 +13,16 @@ use crate::{
 
 pub fn apply(context: &str, file: &Value) -> String {
     let mode = if fits_annotation(file) { "" } else { " --server-side --force-conflicts" };
+    with_file(context, &format!("apply{mode}"), file)
+}
+
+pub fn create(context: &str, object: &Value) -> String {
+    with_file(context, "create", object)
+}
+
+fn with_file(context: &str, verb: &str, file: &Value) -> String {
     // A quoted delimiter turns off expansion, and no line of an object's YAML can equal it.
-    format!("kubectl --context={} apply{mode} -f - <<'EOF'\n{}EOF", quote(context), to_yaml(file))
+    format!("kubectl --context={} {verb} -f - <<'EOF'\n{}EOF", quote(context), to_yaml(file))
 }
 
 pub fn patch(context: &str, live: &Value, after: &Value) -> String {

@@ -139,6 +139,21 @@ pub enum Problem {
     },
     NoCanary,
     BadGuardState,
+    BadConfigKey {
+        key: String,
+    },
+    KeyTaken {
+        key: String,
+    },
+    KeyChanged {
+        key: String,
+    },
+    Immutable,
+    ConfigTooLarge,
+    BadPattern {
+        pattern: String,
+    },
+    BadLedger,
     BadToken,
     NoRandomness {
         detail: String,
@@ -224,6 +239,9 @@ pub enum Warning {
     RolloutStalls,
     NoRoomToSurge,
     GuardReleased,
+    Reloader {
+        name: String,
+    },
     /// `count` nodes, of which this is the first.
     DeadNodes {
         node: String,
@@ -286,7 +304,7 @@ pub struct Lint {
 impl Problem {
     /// Whether the user can get past it by choosing their own value.
     pub fn is_conflict(&self) -> bool {
-        matches!(self, Self::Conflict { .. } | Self::ConflictRemoved { .. })
+        matches!(self, Self::Conflict { .. } | Self::ConflictRemoved { .. } | Self::KeyChanged { .. })
     }
 }
 

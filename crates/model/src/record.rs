@@ -9,9 +9,10 @@ use crate::{
     change::Target,
     document::ObjectId,
     guard::Marks,
-    index::{Loads, Tally},
+    index::{Loads, Stamp, Stamps, Tally},
     placement::{PODS, Placement},
     quantity::{Amounts, Quantity},
+    reload::Rules,
     selector::Selector,
     taint::Taint,
     view::Name,
@@ -52,7 +53,7 @@ macro_rules! records {
         })*
     };
 }
-records!(Workload, Node, Namespace, Revision, Event);
+records!(Node, Namespace, Revision, Event);
 
 /// A DaemonSet, a Deployment or a StatefulSet.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -76,11 +77,26 @@ pub struct Workload {
     pub is_late: bool,
     pub cause: Option<String>,
     pub marks: Marks,
+    pub reload: Arc<Rules>,
     pub counts: Counts,
 }
 
+impl Record for Workload {
+    type Tally = Stamps;
+
+    fn meta(&self) -> &Meta {
+        &self.meta
+    }
+}
+
+impl Stamp for Workload {
+    fn stamp(&self) -> impl std::hash::Hash {
+        (&self.meta.uid, self.generation, &self.reload.annotations)
+    }
+}
+
 impl Workload {
-    pub(crate) fn id(&self) -> ObjectId {
+    pub fn id(&self) -> ObjectId {
         self.kind.id(&Name::of(&self.meta))
     }
 
@@ -91,6 +107,14 @@ impl Workload {
     /// Whether a pod has this workload's template. `current` is its revision. Mirrors the controller's `IsPodUpdated`.
     pub(crate) fn is_current(&self, pod: &Pod, current: Option<&Revision>) -> bool {
         current.is_some_and(|current| current.has(pod)) || self.made(pod)
+    }
+
+    /// Whether a DaemonSet got its template from a reload.
+    pub fn is_reloading(&self) -> bool {
+        self.reload
+            .last
+            .as_ref()
+            .is_some_and(|last| last.generation.is_some() && last.generation == self.template_generation)
     }
 
     pub fn can_be_guarded(&self) -> bool {

@@ -13,7 +13,6 @@ use tokio::time::Instant;
 
 use crate::api::{Api, Failure, segment, within};
 
-const NAME: &str = "rollcall";
 const SECONDS: i32 = 10;
 const RENEW: Duration = Duration::from_secs(3);
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
@@ -21,15 +20,17 @@ const DEADLINE: Duration = Duration::from_secs(5);
 
 pub struct Lease {
     leases: kube::Api<coordination::Lease>,
+    name: &'static str,
     identity: String,
     /// The last answer, and until when it stands.
     known: Option<(Result<bool, Problem>, Instant)>,
 }
 
 impl Lease {
-    pub fn new(api: &Api, namespace: &str, identity: &str) -> Self {
+    pub fn new(api: &Api, namespace: &str, name: &'static str, identity: &str) -> Self {
         Self {
             leases: kube::Api::namespaced(api.client().clone(), &segment(namespace)),
+            name,
             identity: identity.into(),
             known: None,
         }
@@ -58,8 +59,8 @@ impl Lease {
 
     /// Returns false if it is somebody else's.
     async fn write(&self, keeps: bool) -> kube::Result<bool> {
-        let (found, now) = (self.leases.get_opt(NAME).await?, Timestamp::now());
-        let named = || ObjectMeta { name: Some(NAME.into()), ..ObjectMeta::default() };
+        let (found, now) = (self.leases.get_opt(self.name).await?, Timestamp::now());
+        let named = || ObjectMeta { name: Some(self.name.into()), ..ObjectMeta::default() };
         let (metadata, before) = found.map_or_else(
             || (named(), LeaseSpec::default()),
             |found| (found.metadata, found.spec.unwrap_or_default()),
@@ -84,7 +85,7 @@ impl Lease {
         };
         let (lease, options) = (coordination::Lease { metadata, spec: Some(spec) }, PostParams::default());
         match lease.metadata.resource_version {
-            Some(_) => self.leases.replace(NAME, &options, &lease).await,
+            Some(_) => self.leases.replace(self.name, &options, &lease).await,
             None => self.leases.create(&options, &lease).await,
         }
         .map(|_| true)

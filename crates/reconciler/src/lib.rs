@@ -1,16 +1,18 @@
 //! The only code that talks to a cluster: the cache behind every view, plans and their application, drains, guarded
-//! rollouts, and logs.
+//! rollouts, reloads, and logs.
 
 mod api;
 mod cache;
 mod connect;
 mod drain;
+mod events;
 mod guard;
 mod join;
 mod lease;
 mod logs;
 mod read;
 mod registry;
+mod reload;
 mod revisions;
 mod schema;
 mod write;
@@ -26,6 +28,7 @@ use std::{
 use futures::Stream;
 use rollcall_model::{
     change::{Applied, Change, Edit, Outcome, Plan, Target},
+    config::Contents,
     diff,
     document::{ObjectId, authored},
     forecast::{Shifts, forecast},
@@ -34,6 +37,7 @@ use rollcall_model::{
     manifest::to_yaml,
     problem::{Lint, Problem, Refusal, Warning},
     relabel::Survey,
+    reload::{Options, foresee},
     schema::{Cursor, Hint},
     suggest::{Query, Source, Suggestions},
     template::Saved,
@@ -114,9 +118,26 @@ impl Cluster {
         guard::run(Arc::clone(&self.cache), self.api(caller), identity.into())
     }
 
+    /// Restarts workloads whose configs change, until the future is dropped. It is like [`Self::guard`].
+    pub fn reload(
+        &self,
+        caller: &Caller,
+        identity: &str,
+        options: Options,
+    ) -> impl Future<Output = ()> + use<> {
+        self.cache.serve_reloads(&options);
+        reload::Controller {
+            cache: Arc::clone(&self.cache),
+            api: self.api(caller),
+            identity: identity.into(),
+            options,
+        }
+        .run()
+    }
+
     /// Whether every kind has been listed once, or is known to be forbidden.
     pub fn is_filled(&self) -> bool {
-        self.cache.is_filled()
+        self.cache.is_ready()
     }
 
     /// Signals each change to the cache. Changes that come while the receiver is busy arrive as one.
@@ -150,6 +171,16 @@ impl Cluster {
         numbers: [i64; 2],
     ) -> Result<Vec<diff::Line>, Problem> {
         revisions::compare(&mut self.api(caller), id, numbers).await
+    }
+
+    /// A ConfigMap's keys and values, or a Secret's keys and the value under `revealed`.
+    pub async fn contents(
+        &self,
+        caller: &Caller,
+        id: &ObjectId,
+        revealed: Option<&str>,
+    ) -> Result<Contents, Problem> {
+        read::contents(&mut self.api(caller), id, revealed).await
     }
 
     /// The saved templates, which are in the context's namespace, by title.
@@ -200,9 +231,13 @@ impl Cluster {
 
     /// Works out what `change` would do, by dry run. Nothing is stored.
     pub async fn plan(&self, caller: &Caller, change: &Change) -> Result<Plan, Refusal> {
-        let (mut plan, shifts) = write::plan(&mut self.api(caller), &self.name, change).await?;
-        if !shifts.is_empty() {
-            self.add_forecast(caller, &mut plan, &shifts).await;
+        let (mut plan, mut shifts) = write::plan(&mut self.api(caller), &self.name, change).await?;
+        if shifts.bear_on_pods()
+            || shifts.configs.iter().any(|shift| {
+                shift.before.is_some() || self.cache.look(|scene| scene.connection.reload.is_some())
+            })
+        {
+            self.add_forecast(caller, &mut plan, &mut shifts).await;
         }
         Ok(plan)
     }
@@ -235,10 +270,15 @@ impl Cluster {
     }
 
     /// A plan without a forecast can still be applied, so it only says why it has none.
-    async fn add_forecast(&self, caller: &Caller, plan: &mut Plan, shifts: &Shifts) {
-        let namespaces: Vec<_> = shifts.namespaces().collect();
-        match self.consult(caller, &namespaces, |scene| forecast(scene, shifts)).await {
-            Ok((forecast, warnings)) => plan.add_forecast(forecast, warnings),
+    async fn add_forecast(&self, caller: &Caller, plan: &mut Plan, shifts: &mut Shifts) {
+        let namespaces: Vec<_> = shifts.namespaces().map(String::from).collect();
+        let look = |scene: &Scene<'_>| {
+            foresee(scene, shifts, plan)?;
+            shifts.bear_on_pods().then(|| forecast(scene, shifts)).transpose()
+        };
+        match self.consult(caller, &Vec::from_iter(namespaces.iter().map(String::as_str)), look).await {
+            Ok(Some((forecast, warnings))) => plan.add_forecast(forecast, warnings),
+            Ok(None) => {}
             Err(Problem::CannotList { kind }) => plan.warnings.push(Warning::NoForecast { kind }.into()),
             Err(_) => plan.warnings.push(Warning::StaleCache.into()),
         }

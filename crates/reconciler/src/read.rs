@@ -12,6 +12,7 @@ use kube::{
 };
 use rollcall_model::{
     change::Target,
+    config::{ConfigKind, Contents},
     document::ObjectId,
     problem::Problem,
     relabel::{Level, MAX_TARGETS, Survey},
@@ -31,6 +32,12 @@ pub async fn object(api: &mut Api, id: &ObjectId) -> Result<Value, Problem> {
     }
     let resource = api.resource(id).await?;
     api.get(&resource, id).await?.ok_or(Problem::NotFound)
+}
+
+pub async fn contents(api: &mut Api, id: &ObjectId, revealed: Option<&str>) -> Result<Contents, Problem> {
+    ConfigKind::of(id).ok_or(Problem::NotFound)?;
+    let resource = api.resource(id).await?;
+    Ok(Contents::of(&api.get(&resource, id).await?.ok_or(Problem::NotFound)?, revealed))
 }
 
 pub async fn survey(api: &mut Api, ids: &[ObjectId]) -> Result<Survey, Problem> {

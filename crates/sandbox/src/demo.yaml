@@ -158,12 +158,35 @@ kind: Namespace
 metadata:
   name: shop
 ---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: storefront
+  namespace: shop
+data:
+  site.conf: |
+    server {
+      listen 8080;
+      gzip on;
+    }
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: orders-login
+  namespace: shop
+stringData:
+  DB_USER: shop
+  DB_PASSWORD: only-a-demo
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: storefront
   namespace: shop
   labels: {app: storefront}
+  annotations:
+    reloader.stakater.com/auto: "true"
 spec:
   replicas: 24
   selector:
@@ -179,7 +202,12 @@ spec:
             requests: {cpu: "2", memory: 4Gi}
           volumeMounts:
             - {name: cache, mountPath: /cache}
+            - {name: site, mountPath: /etc/nginx/conf.d/site.conf, subPath: site.conf}
+          envFrom:
+            - secretRef: {name: orders-login}
       volumes:
+        - name: site
+          configMap: {name: storefront}
         - name: cache
           emptyDir: {}
 ---
@@ -201,6 +229,8 @@ spec:
       containers:
         - name: db
           image: registry.example/orders-db:17.2
+          envFrom:
+            - secretRef: {name: orders-login}
           resources:
             requests: {cpu: "3", memory: 12Gi}
 ---

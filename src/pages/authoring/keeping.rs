@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use rollcall_model::draft::Stored;
-use wasm_bindgen::prelude::*;
 
 use super::document::Document;
 use crate::{browser, i18n::t, ui::time::after_pause};
@@ -37,15 +36,8 @@ impl Keeper {
     /// Stores each edit. Leaving the page asks first only if something could not be stored.
     pub fn follow(self, document: Document) {
         after_pause(PAUSE, move || document.track(), move || _ = self.store(document));
-        let would_lose_work = Closure::<dyn Fn() -> bool>::new(move || !self.store(document));
-        let stop = StoredValue::new_local(browser::guard_leaving(
-            &t!("editor-leave"),
-            would_lose_work.into_js_value(),
-        ));
-        on_cleanup(move || {
-            self.store(document);
-            stop.try_with_value(|stop| stop.call0(&JsValue::NULL));
-        });
+        browser::ask_before_leaving(&t!("editor-leave"), move || !self.store(document));
+        on_cleanup(move || _ = self.store(document));
     }
 
     pub fn has_work(self, document: Document) -> bool {

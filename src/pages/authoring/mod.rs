@@ -4,6 +4,7 @@ mod document;
 mod extras;
 mod keeping;
 mod pull_secret;
+mod reload;
 mod start;
 mod steps;
 mod summary;

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::{
     document::Document,
+    reload::ReloadSwitch,
     summary::{Summary, watch_reach},
 };
 use crate::{i18n::t, pages::form::Sheet};
@@ -38,7 +39,7 @@ pub fn Steps(document: Document, sheet: Sheet, step: RwSignal<usize>, children: 
             <nav class="steps" aria-label=t!("steps")>{titles.into_iter().enumerate().map(tab).collect_view()}</nav>
         </div>
         <div class="grid flex-1 grid-cols-1 content-start items-start gap-4 xl:grid-cols-[minmax(0,1fr)_17rem]">
-            <div><For each=move || [step.get()] key=|step| *step children=move |step| sheet.page(step) /></div>
+            <div><For each=move || [step.get()] key=|step| *step children=move |step| sheet.page(step) /><Show when=move || step.get() == 0><ReloadSwitch document /></Show></div>
             <Summary document reach />
         </div>
     }

@@ -10,20 +10,18 @@ use rollcall_model::{
     schema::{Cursor, Hint},
 };
 use serde::Serialize;
-use wasm_bindgen::closure::Closure;
 
 use super::document::Document;
 #[cfg(feature = "ssr")]
 use crate::server::Session;
 use crate::{
-    browser,
     i18n::{describe, t},
     pages::{
         remote::{Answer, fetch, flatten},
         route::use_cluster,
     },
     ui::{
-        button::{CopyButton, DownloadButton},
+        button::{CopyButton, DownloadButton, upload_button},
         editor::{Mark, Question, YamlEditor},
     },
 };
@@ -119,7 +117,7 @@ pub fn YamlView(
                 </label>
             })}
             <CopyButton label=t!("copy-yaml") text />
-            {upload_button(text, refusal)}
+            {upload(text, refusal)}
             <DownloadButton name=file_name text />
         </div>
         <section class="card">
@@ -144,7 +142,7 @@ fn to_marks(prefix: &str, findings: &[Finding<impl Serialize>]) -> Vec<Mark> {
 }
 
 /// A file that cannot be read leaves the text as it is.
-fn upload_button(text: RwSignal<String>, refusal: RwSignal<Refusal>) -> impl IntoView {
+fn upload(text: RwSignal<String>, refusal: RwSignal<Refusal>) -> impl IntoView {
     let on_read = move |bytes: Vec<u8>| match manifest::decode(&bytes) {
         Ok(read) => {
             text.try_set(read.trim_start_matches('\u{feff}').into());
@@ -153,17 +151,5 @@ fn upload_button(text: RwSignal<String>, refusal: RwSignal<Refusal>) -> impl Int
         // Its place is in the file, and not in the editor.
         Err(finding) => _ = refusal.try_set(vec![finding.what.into()]),
     };
-    view! {
-        <label class="button has-focus-visible:outline-2">
-            {t!("upload")}
-            <input
-                type="file"
-                class="sr-only"
-                on:change:target=move |event| {
-                    let on_read = Closure::<dyn Fn(Vec<u8>)>::new(on_read).into_js_value();
-                    browser::read_chosen_file(&event.target(), manifest::MAX_BYTES + 1, on_read);
-                }
-            />
-        </label>
-    }
+    upload_button(t!("upload"), manifest::MAX_BYTES, on_read)
 }

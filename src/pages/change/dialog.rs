@@ -57,9 +57,10 @@ pub fn Stages(
     /// Runs in place of the results once all has worked.
     #[prop(optional)]
     on_done: Option<Callback<()>>,
+    #[prop(default = Submission::new())] submission: Submission,
     children: Children,
 ) -> impl IntoView {
-    let (cluster, submission) = (use_cluster(), Submission::new());
+    let cluster = use_cluster();
     Effect::new(move |_| on_done.filter(|_| submission.is_done()).map(|on_done| on_done.run(())));
     let close = move |label| action(label, move || on_close.run(()));
     view! {

@@ -5,6 +5,7 @@ mod dialog;
 mod findings;
 mod forecast;
 mod note;
+mod reloads;
 mod results;
 mod review;
 mod submission;

@@ -1,17 +1,10 @@
 //! What is asked of a change that starts a rollout: its cause, and whether to guard it.
 
-use std::time::Duration;
-
 use leptos::prelude::*;
 use rollcall_model::{change::Asks, guard::Settings, problem::Problem, rollout::MAX_CAUSE_CHARACTERS};
 
 use super::Submission;
-use crate::{
-    i18n::{describe, t},
-    ui::time::after_pause,
-};
-
-const PAUSE: Duration = Duration::from_millis(400);
+use crate::i18n::{describe, t};
 
 #[component]
 pub fn NoteFields(submission: Submission, asks: Memo<Asks>) -> impl IntoView {
@@ -20,14 +13,6 @@ pub fn NoteFields(submission: Submission, asks: Memo<Asks>) -> impl IntoView {
     let is_once = RwSignal::new(first.as_ref().map(|guard| guard.once));
     let settings = RwSignal::new(first.unwrap_or_else(|| Settings::usual(true)));
     Effect::new(move || note.write().guard = is_once.get().map(|once| Settings { once, ..settings.get() }));
-    after_pause(
-        PAUSE,
-        move || {
-            note.track();
-            submission.is_busy();
-        },
-        move || submission.refresh(),
-    );
     let choice = move |value: Option<bool>, label: String| {
         view! { <button type="button" aria-pressed=move || (is_once.get() == value).to_string() on:click=move |_| is_once.set(value)>{label}</button> }
     };

@@ -1,5 +1,7 @@
 //! The one component that shows every plan.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use rollcall_model::{
     change::{Action, ObjectPlan, Plan},
@@ -11,6 +13,7 @@ use super::{
     findings::finding_list,
     forecast::{drain, forecast},
     note::NoteFields,
+    reloads::reloads,
 };
 use crate::{
     i18n::{describe, t},
@@ -19,11 +22,13 @@ use crate::{
         button::CopyButton,
         diff::diff,
         notice::{Callout, Tone, badge},
+        time::after_pause,
     },
 };
 
 /// A longer plan starts with the diffs of its nodes and its new objects folded.
 const FEW_OBJECTS: usize = 2;
+const PAUSE: Duration = Duration::from_millis(300);
 
 #[component]
 pub fn Review(
@@ -36,6 +41,14 @@ pub fn Review(
 ) -> impl IntoView {
     let plan = Memo::new(move |_| submission.plan());
     let asks = Memo::new(move |_| plan.read().as_ref().map(|plan| plan.asks).unwrap_or_default());
+    after_pause(
+        PAUSE,
+        move || {
+            submission.note.track();
+            submission.is_busy();
+        },
+        move || submission.refresh(),
+    );
     let typed = RwSignal::new(String::new());
     let name = Memo::new(move |_| plan.read().as_ref()?.confirmation());
     let only = move || {
@@ -57,7 +70,7 @@ pub fn Review(
     let obstacle = move || match (plan.read().as_ref().map(Plan::changes_anything), name.get()) {
         _ if submission.is_busy() => Some(t!("working")),
         (None, _) => Some(String::new()),
-        _ if !submission.is_current() => Some(t!("guard-unplanned")),
+        _ if !submission.is_current() => Some(t!("plan-behind")),
         _ if lacks_consent() => Some(t!("consent-first")),
         (Some(false), _) => Some(t!("nothing-to-apply")),
         (_, Some(name)) if name != typed.read().trim() => Some(t!("type-name-first")),
@@ -84,7 +97,7 @@ pub fn Review(
             }
         >
             <Show when=move || asks.get().cause><NoteFields submission asks /></Show>
-            {move || plan.read().as_ref().map(contents)}
+            {move || plan.read().as_ref().map(|plan| contents(plan, submission))}
             <div class="action-bar">
                 {confirmation}
                 <p class="mr-auto text-muted">
@@ -106,14 +119,21 @@ pub fn Review(
     }
 }
 
-fn contents(plan: &Plan) -> impl IntoView + use<> {
+fn contents(plan: &Plan, submission: Submission) -> impl IntoView + use<> {
     let warnings = finding_list("warning", &plan.warnings, None);
     let commands = plan.commands.join("\n");
     let is_short = plan.objects.len() <= FEW_OBJECTS;
     view! {
         {(!plan.warnings.is_empty()).then(|| view! { <Callout tone=Tone::Warn>{warnings}</Callout> })}
+        {reloads(plan, submission.note)}
         {plan.drain.as_ref().map(drain)}
         {plan.forecast.as_ref().map(forecast)}
+        {plan.asks.reveal.then(|| view! {
+            <label class="flex items-center gap-2">
+                <input type="checkbox" prop:checked=move || submission.note.read().reveal on:change:target=move |event| submission.note.write().reveal = event.target().checked() />
+                {t!("reveal-values")}
+            </label>
+        })}
         {plan.objects.iter().map(|planned| object(planned, is_short)).collect_view()}
         {(!commands.is_empty()).then(|| view! {
             <section class="card" aria-label=t!("kubectl-equivalent")>

@@ -82,9 +82,9 @@ impl Submission {
         Note { guard: note.guard.filter(|guard| guard.check().is_ok()), ..note }
     }
 
-    /// Whether the plan is for the guard that the note asks for.
+    /// Whether the plan is for the guard and the restarts that the note asks for.
     pub fn is_current(self) -> bool {
-        matches!(&*self.stage.read(), Stage::Planned(planned) if !planned.2.asks.guard || planned.1.guard == self.note.read().guard)
+        matches!(&*self.stage.read(), Stage::Planned(planned) if (!planned.2.asks.guard || planned.1.guard == self.note.read().guard) && planned.1.restarts == self.note.read().restarts)
     }
 
     /// Plans and applies in one go, for a change that can do no harm.
@@ -111,6 +111,7 @@ impl Submission {
     }
 
     pub fn reset(self) {
+        self.note.update(|note| (note.restarts, note.reveal) = Default::default());
         self.latest.update_value(|latest| *latest += 1);
         self.busy.set(false);
         self.stage.set(Stage::Drafting);
@@ -159,6 +160,10 @@ impl Submission {
         spawn_local(async move {
             let stage = request.await.unwrap_or_else(Stage::Refused);
             if self.latest.try_get_value() == Some(this) {
+                // A restart that is refused could not be unticked, with no plan to show it in.
+                if matches!(stage, Stage::Refused(_)) {
+                    self.note.write().restarts.clear();
+                }
                 self.stage.set(stage);
                 self.busy.set(false);
                 self.applying.set(false);

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use leptos_router::{components::Outlet, hooks::use_location};
 use rollcall_model::{
+    config::ConfigKind,
     view::{Topic, cluster::Status},
     workload::WorkloadKind,
 };
@@ -123,6 +124,7 @@ fn Sidebar(status: Live<Status>) -> impl IntoView {
                 {section(paths::templates(&cluster, ""), t!("templates"))}
                 <hr class="mx-2.5 my-1.5 border-line max-lg:hidden" />
                 {[WorkloadKind::Deployment, WorkloadKind::StatefulSet, WorkloadKind::Pod].map(workloads)}
+                {ConfigKind::ALL.map(|kind| section(paths::configs(&cluster, kind), t!("workloads", kind = kind.name())))}
             </nav>
             <div class="ml-auto flex gap-1 lg:mt-auto lg:ml-0">
                 <button type="button" class="button plain" on:click=|_| browser::toggle_theme()>{t!("switch-theme")}</button>

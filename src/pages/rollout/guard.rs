@@ -104,6 +104,7 @@ fn story(cluster: &str, rollout: &Rollout, run: &Run, controls: Controls) -> Any
             {can_abort.then(|| reviewed(t!("abort"), t!("abort-help", good = good), Order::Abort))}
         </div>
         {run.evidence.as_ref().map(evidence)}
+        {run.is_reload.then(|| view! { <p class="text-muted">{t!("guard-of-reload")}</p> })}
         {run.phase.is_in_waves().then(|| waves(run))}
         {(run.exempt > 0 && run.phase.is_in_waves()).then(|| view! {
             <div class="flex flex-wrap items-baseline gap-2 text-muted">{t!("exempt")} {node_links(cluster, run.exempt_nodes.iter(), run.exempt)}</div>

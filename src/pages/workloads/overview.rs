@@ -19,6 +19,7 @@ use crate::{
         marks::container_title,
         placement::eligible_nodes,
         pods::PodTable,
+        reload::ReloadCard,
     },
     ui::{
         facts::{chips, fact, pairs},
@@ -29,14 +30,15 @@ use crate::{
 #[component]
 pub fn OverviewTab(kind: WorkloadKind, name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoView {
     let (nodes, pods) = match kind {
-        WorkloadKind::DaemonSet => {
-            (view! { <NodeGrid name /> }.into_any(), view! { <Explain name /><PodsByNode name /> }.into_any())
-        }
+        WorkloadKind::DaemonSet => (
+            view! { <NodeGrid name /> }.into_any(),
+            view! { <Explain name /><ReloadCard kind name /><PodsByNode name /> }.into_any(),
+        ),
         _ => (
             detail
                 .show(|detail| detail.eligibility.as_ref().map(|found| eligible_nodes(None, found)))
                 .into_any(),
-            view! { <PodTable scope=Scope::Of(kind, name.get_value()) /> }.into_any(),
+            view! { <ReloadCard kind name /><PodTable scope=Scope::Of(kind, name.get_value()) /> }.into_any(),
         ),
     };
     view! {

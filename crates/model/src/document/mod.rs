@@ -19,7 +19,8 @@ pub use self::{
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 pub const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
 /// Annotations that programs keep for themselves.
-const BOOKKEEPING: [&str; 3] = [LAST_APPLIED, TEMPLATE_GENERATION, crate::guard::STATE];
+const BOOKKEEPING: [&str; 4] =
+    [LAST_APPLIED, TEMPLATE_GENERATION, crate::guard::STATE, crate::reload::RELOADED];
 const SERVER_METADATA: [&str; 8] = [
     "uid",
     "resourceVersion",

@@ -16,6 +16,7 @@ use self::arrivals::Arrival;
 pub use self::report::{Effect, Forecast, Group, PodEffect};
 use crate::{
     access::Kind,
+    config::Config,
     index::Index,
     placement::{Reason, World},
     problem::{Finding, Problem, Warning},
@@ -35,18 +36,20 @@ pub struct Shifts {
     pub nodes: Vec<Shift<Node>>,
     pub workloads: Vec<Shift<Workload>>,
     pub pods: Vec<Shift<Pod>>,
+    pub configs: Vec<Shift<Config>>,
 }
 
 impl Shifts {
-    pub fn is_empty(&self) -> bool {
-        self.nodes.is_empty() && self.workloads.is_empty() && self.pods.is_empty()
+    pub fn bear_on_pods(&self) -> bool {
+        !(self.nodes.is_empty() && self.workloads.is_empty() && self.pods.is_empty())
     }
 
-    /// Those of its workloads and pods. The pods there must be seen.
+    /// Those of its objects. The pods there must be seen.
     pub fn namespaces(&self) -> impl Iterator<Item = &str> {
         let workloads = self.workloads.iter().filter_map(Shift::either).map(|workload| &workload.meta);
         let pods = self.pods.iter().filter_map(Shift::either).map(|pod| &pod.meta);
-        workloads.chain(pods).map(|meta| meta.namespace.as_str())
+        let configs = self.configs.iter().filter_map(Shift::either).map(|config| &config.meta);
+        workloads.chain(pods).chain(configs).map(|meta| meta.namespace.as_str())
     }
 }
 

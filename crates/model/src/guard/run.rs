@@ -70,7 +70,7 @@ impl Run<'_> {
 
     pub fn advance(&mut self) -> Result<(), Problem> {
         if let Some(evidence) = self.failure() {
-            self.fail(evidence, self.policy.rolls_back);
+            self.fail(evidence, self.policy.rolls_back && !self.muster.daemon_set.is_reloading());
         }
         if self.next.revert_to.is_some() || self.state.phase.is_stopped() {
             return Ok(());

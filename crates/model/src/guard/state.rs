@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use crate::{
     problem::Problem,
     record::{Revision, Workload},
+    stored,
 };
 
 const FORMAT: u64 = 1;
@@ -87,14 +87,7 @@ pub enum Fault {
 
 impl State {
     pub fn read(text: &str) -> Result<Self, Problem> {
-        let stored: Value = serde_json::from_str(text).map_err(|_| Problem::BadGuardState)?;
-        match stored["format"].as_u64() {
-            Some(FORMAT) => {
-                serde_json::from_value(stored).ok().filter(Self::is_sane).ok_or(Problem::BadGuardState)
-            }
-            Some(format) if format > FORMAT => Err(Problem::NewerFormat { format: format.to_string() }),
-            _ => Err(Problem::BadGuardState),
-        }
+        stored::read(text, FORMAT)?.filter(Self::is_sane).ok_or(Problem::BadGuardState)
     }
 
     /// Times are added to, and could overflow.
@@ -104,9 +97,7 @@ impl State {
     }
 
     pub fn text(&self) -> String {
-        let mut stored = json!({ "format": FORMAT });
-        json_patch::merge(&mut stored, &json!(self));
-        stored.to_string()
+        stored::text(self, FORMAT)
     }
 
     /// Whether the template is the one that this takes the pods to. `current` is its revision.

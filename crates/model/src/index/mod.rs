@@ -1,13 +1,16 @@
 //! The cached records of one cluster.
 
 mod load;
+mod stamps;
 mod table;
 
 pub use self::{
     load::{Load, Loads},
+    stamps::{Stamp, Stamps},
     table::{Table, Tally},
 };
 use crate::{
+    config::{Config, ConfigKind},
     record::{Event, Meta, Namespace, Node, Owner, Pod, Revision, Workload},
     workload::WorkloadKind,
 };
@@ -23,6 +26,8 @@ pub struct Index {
     pub namespaces: Table<Namespace>,
     pub revisions: Table<Revision>,
     pub events: Table<Event>,
+    pub config_maps: Table<Config>,
+    pub secrets: Table<Config>,
 }
 
 impl Index {
@@ -34,6 +39,24 @@ impl Index {
             WorkloadKind::StatefulSet => Some(&self.stateful_sets),
             WorkloadKind::Pod => None,
         }
+    }
+
+    pub(crate) fn workloads_in<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = &'a Workload> {
+        [&self.daemon_sets, &self.deployments, &self.stateful_sets]
+            .into_iter()
+            .flat_map(|table| table.in_namespace(namespace))
+    }
+
+    pub(crate) fn configs(&self, kind: ConfigKind) -> &Table<Config> {
+        if kind == ConfigKind::Secret { &self.secrets } else { &self.config_maps }
+    }
+
+    /// The same for as long as no config and no workload's spec or reload rules change.
+    pub fn reload_stamps(&self) -> [Stamps; 5] {
+        let workloads =
+            [&self.daemon_sets, &self.deployments, &self.stateful_sets].map(|table| *table.tally());
+        let [daemon_sets, deployments, stateful_sets] = workloads;
+        [daemon_sets, deployments, stateful_sets, *self.config_maps.tally(), *self.secrets.tally()]
     }
 
     pub(crate) fn load(&self, node: &str) -> &Load {

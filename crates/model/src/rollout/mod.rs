@@ -7,10 +7,12 @@ use serde_json::{Map, Value};
 
 pub use self::status::Status;
 use crate::{
+    change::Target,
     document::{ObjectId, entries, pointer, set_annotation},
     form::POD,
     guard::{Marks, Order, PAUSED, Settings},
     problem::Problem,
+    reload::{PAUSED_AT, Setting},
     workload::{WorkloadKind, pod_template},
 };
 
@@ -20,7 +22,8 @@ pub(crate) const TEMPLATE: &str = "/spec/template";
 pub(crate) const STRATEGY: &str = "/spec/updateStrategy/type";
 pub(crate) const ON_DELETE: &str = "OnDelete";
 pub(crate) const ROLLING_UPDATE: &str = "RollingUpdate";
-const RESTARTED_AT: &str = "/spec/template/metadata/annotations/kubectl.kubernetes.io~1restartedAt";
+pub(crate) const RESTARTED_AT: &str =
+    "/spec/template/metadata/annotations/kubectl.kubernetes.io~1restartedAt";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verb {
@@ -40,14 +43,19 @@ pub enum Verb {
     },
     /// `None` goes back to rolling updates.
     Guard(Option<Settings>),
+    Reload(Setting),
 }
 
-/// What the user says in the review of a change that starts a rollout.
+/// What the user adds to a change in its review.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Note {
     pub cause: String,
     /// For DaemonSets that exist and have none.
     pub guard: Option<Settings>,
+    /// Workloads to restart afterwards, each at a time in Unix seconds.
+    pub restarts: Vec<(Target, i64)>,
+    /// The plan shows the values of Secrets.
+    pub reveal: bool,
 }
 
 impl Note {
@@ -107,6 +115,8 @@ pub fn undo(workload: &mut Value, revision: &Value) -> Result<(), Problem> {
 /// A DaemonSet's rolling update is paused by OnDelete. Its budgets stay, for when it goes on.
 pub fn pause(workload: &mut Value, is_paused: bool) -> Result<(), Problem> {
     if workload["kind"] == WorkloadKind::Deployment.name() {
+        // Otherwise a reload's pause period would end a person's pause.
+        set_annotation(workload, PAUSED_AT, None);
         match is_paused {
             true => pointer::set(workload, "/spec/paused", true.into()),
             false => pointer::remove(workload, "/spec/paused"),

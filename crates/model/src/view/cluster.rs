@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scene;
-use crate::{access::Kind, problem::Problem};
+use crate::{access::Kind, problem::Problem, reload};
 
 /// The sandbox puts this label on its nodes.
 const SIMULATED_LABEL: &str = "rollcall.internal/simulated";
@@ -14,6 +14,8 @@ pub struct Connection {
     pub default_namespace: String,
     /// While this is set, cached data may be stale.
     pub outage: Option<Outage>,
+    /// Of the reload controller, if this console runs it.
+    pub reload: Option<reload::Options>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! The one way to read: pure functions from the index and a query to a screenful.
 
 pub mod cluster;
+pub mod configs;
 pub mod coverage;
 pub mod detail;
 pub mod diagnosis;
@@ -21,9 +22,10 @@ use std::{collections::HashMap, fmt};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-pub use self::page::Page;
+pub use self::page::{Listing, Page};
 use crate::{
     access::{Access, Kind},
+    config::ConfigKind,
     drain::Drain,
     index::Index,
     placement::Placement,
@@ -55,6 +57,14 @@ pub enum Topic {
     Rollout(WorkloadKind, Name),
     /// [`history::History`]
     History(WorkloadKind, Name),
+    /// [`configs::Reloading`]
+    Reloading(WorkloadKind, Name),
+    /// [`configs::Service`]
+    ReloadService,
+    /// [`configs::List`]
+    Configs { kind: ConfigKind, namespace: Option<String>, search: String, page: usize },
+    /// [`configs::Row`]
+    Config(ConfigKind, Name),
     /// [`pods::Detail`]
     Pod(Name),
     /// [`pods::List`]
@@ -84,7 +94,8 @@ pub struct Scene<'a> {
     pub connection: &'a cluster::Connection,
     /// The latest drain of each node, by the node's UID.
     pub drains: &'a HashMap<String, Drain>,
-    /// Why this console's last move on a guarded DaemonSet failed, by its UID.
+    /// Why a controller's last move failed. A guard's is under its DaemonSet's UID, and a reload's under `reload/`
+    /// and its workload's UID or its namespace.
     pub hitches: &'a HashMap<String, Problem>,
     /// In Unix seconds.
     pub now: i64,
@@ -106,16 +117,20 @@ impl Topic {
     pub fn namespace(&self) -> Option<&str> {
         match self {
             Self::Cluster
+            | Self::ReloadService
             | Self::Reach { .. }
             | Self::Coverage { .. }
             | Self::Nodes(_)
             | Self::Node(_)
             | Self::Drains(_) => None,
             Self::Workloads(query) => query.namespace.as_deref(),
+            Self::Configs { namespace, .. } => namespace.as_deref(),
             Self::PodList { scope, .. } => scope.namespace(),
             Self::Workload(_, of)
             | Self::Rollout(_, of)
             | Self::History(_, of)
+            | Self::Reloading(_, of)
+            | Self::Config(_, of)
             | Self::Pod(of)
             | Self::Explanation(of)
             | Self::Events { of, .. }
@@ -123,6 +138,11 @@ impl Topic {
             | Self::Cell { of, .. }
             | Self::Pods { of, .. } => Some(&of.namespace),
         }
+    }
+
+    /// A kind that is watched only once something needs it.
+    pub fn config_kind(&self) -> Option<ConfigKind> {
+        if let Self::Configs { kind, .. } | Self::Config(kind, _) = self { Some(*kind) } else { None }
     }
 
     /// Whether it can change while the cluster does not.
@@ -139,6 +159,12 @@ impl Topic {
             Self::Events { kind, of, page } => json!(detail::events(scene, *kind, of, *page)),
             Self::Rollout(kind, name) => json!(rollout::rollout(scene, *kind, name)),
             Self::History(kind, name) => json!(history::history(scene, *kind, name)),
+            Self::Reloading(kind, name) => json!(configs::reloading(scene, *kind, name)),
+            Self::ReloadService => json!(Ok::<_, Problem>(configs::service(scene))),
+            Self::Configs { kind, namespace, search, page } => {
+                json!(configs::list(scene, *kind, namespace.as_deref(), search, *page))
+            }
+            Self::Config(kind, name) => json!(configs::detail(scene, *kind, name)),
             Self::Pod(name) => json!(pods::detail(scene, name)),
             Self::PodList { scope, search, page } => json!(pods::list(scene, scope, search, *page)),
             Self::Grid { of, label } => json!(fleet::grid(scene, of, label)),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Page, Scene,
+    Listing, Page, Scene,
     explain::{Group, Roll, best},
     found_in,
 };
@@ -61,11 +61,7 @@ pub enum Fitness {
     Ready,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct List {
-    pub page: Page<Row>,
-    pub left_out: Vec<Kind>,
-}
+pub type List = Listing<Row>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {

@@ -1,6 +1,15 @@
 use serde::{Deserialize, Serialize};
 
+use crate::access::Kind;
+
 const SIZE: usize = 50;
+
+/// A page, and the kinds that its reader may not see.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listing<T> {
+    pub page: Page<T>,
+    pub left_out: Vec<Kind>,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Page<T> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Page, Scene, detail::Spec, found_in, reach::Eligibility};
+use super::{Listing, Name, Page, Scene, detail::Spec, found_in, reach::Eligibility};
 use crate::{
     access::Kind,
     placement::World,
@@ -22,11 +22,7 @@ pub enum Scope {
     Of(WorkloadKind, Name),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct List {
-    pub page: Page<Row>,
-    pub left_out: Vec<Kind>,
-}
+pub type List = Listing<Row>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {

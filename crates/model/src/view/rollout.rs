@@ -63,6 +63,8 @@ pub struct Run {
     /// The number of the revision to go back to.
     pub good: Option<i64>,
     pub evidence: Option<Evidence>,
+    /// A change of config started it.
+    pub is_reload: bool,
     pub exempt: usize,
     /// The first few.
     pub exempt_nodes: Vec<String>,
@@ -159,6 +161,7 @@ fn run(
             .map(|(_, policy)| state.since + policy.soak),
         good: good.map(|revision| revision.number),
         evidence: state.evidence.clone(),
+        is_reload: workload.is_reloading(),
         exempt: state.exempt.len(),
         exempt_nodes: state.exempt.iter().take(NAMED_NODES).cloned().collect(),
     }

@@ -172,7 +172,10 @@ impl<F: Feed> Watch<F> {
 
     /// Lists and watches until that fails. Old records stay in place until a new list is complete.
     async fn follow(&self, api: Guarded<F::Object>, mut on_listed: impl FnMut()) -> Problem {
-        let mut events = watcher(api, watcher::Config::default().timeout(WATCH_SECONDS)).boxed();
+        // A page is in memory whole, and a config can hold a megabyte.
+        let page = if matches!(F::KIND, Kind::ConfigMaps | Kind::Secrets) { 50 } else { 500 };
+        let mut events =
+            watcher(api, watcher::Config::default().timeout(WATCH_SECONDS).page_size(page)).boxed();
         let mut listed = HashSet::new();
         while let Some(event) = events.next().await {
             match event {

@@ -1,5 +1,6 @@
 //! The cache: one watch for each kind feeds the index, and a probe tells when the API server is lost.
 
+mod config;
 mod feed;
 mod node;
 mod pod;
@@ -19,9 +20,11 @@ use kube::Client;
 use parking_lot::{Mutex, RwLock};
 use rollcall_model::{
     access::{Access, Kind},
+    config::ConfigKind,
     drain::Drain,
     index::Index,
     problem::Problem,
+    reload,
     view::{
         Scene, Topic,
         cluster::{Connection, Outage},
@@ -30,7 +33,7 @@ use rollcall_model::{
 use serde_json::Value;
 use tokio::{sync::watch, time::sleep};
 
-pub use self::{node::node, pod::pod, revision::revision, workload::workload};
+pub use self::{config::config, node::node, pod::pod, revision::revision, workload::workload};
 use crate::{api::within, now};
 
 const CLUSTER_WIDE: [Kind; 2] = [Kind::Nodes, Kind::Namespaces];
@@ -72,6 +75,8 @@ pub struct Cache {
     lost: watch::Sender<()>,
     /// The namespaces to watch where a kind is forbidden cluster-wide.
     namespaces: watch::Sender<BTreeSet<String>>,
+    /// Of the kinds that are watched only on demand.
+    wanted: watch::Sender<BTreeSet<Kind>>,
     last_viewed: Mutex<HashMap<String, Instant>>,
 }
 
@@ -87,7 +92,15 @@ pub async fn keep_current(cache: Arc<Cache>, client: Client) {
         feed::run::<node::Nodes>(&cache, &client),
         feed::run::<revision::ControllerRevisions>(&cache, &client),
         feed::run::<records::Events>(&cache, &client),
+        once_wanted::<config::ConfigMaps>(&cache, &client),
+        once_wanted::<config::Secrets>(&cache, &client),
     );
+}
+
+/// Listing every Secret of a cluster is not something to do unasked.
+async fn once_wanted<F: feed::Feed>(cache: &Arc<Cache>, client: &Client) {
+    _ = cache.wanted.subscribe().wait_for(|kinds| kinds.contains(&F::KIND)).await;
+    feed::run::<F>(cache, client).await;
 }
 
 impl Cache {
@@ -98,6 +111,7 @@ impl Cache {
             changed: watch::Sender::new(()),
             lost: watch::Sender::new(()),
             namespaces: watch::Sender::new([default_namespace.into()].into()),
+            wanted: watch::Sender::default(),
             last_viewed: Mutex::default(),
         }
     }
@@ -108,6 +122,24 @@ impl Cache {
 
     pub fn is_filled(&self) -> bool {
         self.is_filled_for(None)
+    }
+
+    /// A reload controller is ready once it has seen the configs.
+    pub fn is_ready(&self) -> bool {
+        let is_loading = |scene: &Scene<'_>| {
+            let mut kinds = scene.connection.reload.iter().flat_map(reload::Options::kinds);
+            kinds.any(|kind| scene.access.check(kind.cached(), None) == Err(Problem::Loading))
+        };
+        self.is_filled() && !self.look(is_loading)
+    }
+
+    pub fn serve_reloads(&self, options: &reload::Options) {
+        options.kinds().for_each(|kind| self.want(kind));
+        self.update(|state| state.connection.reload.replace(options.clone()).is_none());
+    }
+
+    fn want(&self, kind: ConfigKind) {
+        self.wanted.send_if_modified(|kinds| kinds.insert(kind.cached()));
     }
 
     fn is_filled_for(&self, namespace: Option<&str>) -> bool {
@@ -158,6 +190,7 @@ impl Cache {
         if let Some(namespace) = topic.namespace() {
             self.note_viewed(namespace);
         }
+        topic.config_kind().into_iter().for_each(|kind| self.want(kind));
         self.look(|scene| topic.answer(scene))
     }
 
@@ -167,7 +200,7 @@ impl Cache {
     }
 
     /// A namespace that somebody looks at is watched too. The one least recently looked at makes room.
-    fn note_viewed(&self, namespace: &str) {
+    pub fn note_viewed(&self, namespace: &str) {
         let mut last_viewed = self.last_viewed.lock();
         if last_viewed.insert(namespace.into(), Instant::now()).is_some() {
             return;

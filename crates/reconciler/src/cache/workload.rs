@@ -7,6 +7,7 @@ use rollcall_model::{
     document::{ObjectId, TEMPLATE_GENERATION},
     guard::Marks,
     record::{Counts, Strategy, Workload},
+    reload::Rules,
     selector::Selector,
     workload::{Template, WorkloadKind, template_digest},
 };
@@ -49,6 +50,7 @@ pub fn workload(object: &Value) -> Option<Workload> {
             .any(|found| found["reason"] == "ProgressDeadlineExceeded"),
         cause: cause(object),
         marks,
+        reload: Rules::of(object).into(),
         counts: counts(kind, object),
         meta,
     })

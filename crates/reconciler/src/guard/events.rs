@@ -1,18 +1,15 @@
-//! The Events that a guard leaves on its DaemonSet. Like all Events, they are in English.
+//! The Events that a guard leaves on its DaemonSet.
 
-use http::Method;
-use jiff::Timestamp;
 use rollcall_model::{
     guard::{Evidence, Fault, Move, Phase, State},
     problem::Problem,
     record::Workload,
 };
-use serde_json::json;
 
-use crate::api::{Api, segment};
-
-const WARNING: &str = "Warning";
-const NORMAL: &str = "Normal";
+use crate::{
+    api::Api,
+    events::{NORMAL, WARNING, record},
+};
 
 /// For a move that enters a phase or a wave.
 pub async fn progress(api: &Api, before: &Workload, next: &Move) {
@@ -34,6 +31,13 @@ pub async fn progress(api: &Api, before: &Workload, next: &Move) {
         Phase::Done => (NORMAL, "RolloutFinished", "the rollout is complete".into()),
         Phase::Restoring => (WARNING, "RollingBack", format!("going back to the last good revision{why}")),
         Phase::RolledBack => (NORMAL, "RolledBack", "the last good revision is back on its nodes".into()),
+        Phase::Halted if before.is_reloading() => (
+            WARNING,
+            "RolloutHalted",
+            format!(
+                "the rollout has stopped{why}. A config changed, and a rollback cannot restore the old config"
+            ),
+        ),
         Phase::Halted => (WARNING, "RolloutHalted", format!("the rollout has stopped{why}")),
         Phase::Held => {
             (WARNING, "RolloutHeld", "this template has failed before, so no pod is replaced".into())
@@ -68,27 +72,4 @@ fn told(Evidence { fault, node, pod, detail }: &Evidence) -> String {
         Fault::Undone => "the template was changed back".into(),
     };
     if detail.is_empty() { format!(", because {what}") } else { format!(", because {what}: {detail}") }
-}
-
-/// The log has it even if the Event is refused.
-async fn record(api: &Api, Workload { meta, .. }: &Workload, kind: &str, reason: &str, message: String) {
-    tracing::info!(namespace = meta.namespace, name = meta.name, reason, text = message, "guarded rollout");
-    let now = Timestamp::now();
-    let event = json!({
-        "metadata": { "name": format!("{}.{:x}", meta.uid, now.as_nanosecond()) },
-        "involvedObject": { "apiVersion": "apps/v1", "kind": "DaemonSet", "namespace": meta.namespace, "name": meta.name, "uid": meta.uid },
-        "type": kind,
-        "reason": reason,
-        "message": message,
-        "count": 1,
-        "firstTimestamp": now,
-        "lastTimestamp": now,
-        "source": { "component": "rollcall" },
-    });
-    if let Err(failure) = api
-        .send(Method::POST, &format!("/api/v1/namespaces/{}/events", segment(&meta.namespace)), Some(&event))
-        .await
-    {
-        tracing::warn!(problem = ?Problem::from(failure), "cannot record an event");
-    }
 }

@@ -54,7 +54,7 @@ pub async fn run(cache: Arc<Cache>, api: Api, identity: String) {
 
 /// Holds the namespace's Lease until all there is at rest, and then returns the namespace.
 async fn keep(cache: &Cache, api: &Api, namespace: String, identity: &str) -> String {
-    let (mut changes, mut lease) = (cache.changes(), Lease::new(api, &namespace, identity));
+    let (mut changes, mut lease) = (cache.changes(), Lease::new(api, &namespace, "rollcall", identity));
     let mut seen = BTreeSet::new();
     loop {
         let holds = lease.hold().await;

@@ -3,7 +3,7 @@
 use http::Method;
 use rollcall_model::{
     advice,
-    change::{Action, Asks, Change, ObjectPlan, Plan},
+    change::{Action, Change, ObjectPlan, Plan},
     diff,
     document::{ObjectId, set_metadata},
     drain,
@@ -25,15 +25,7 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan
     let resolved = resolve(api, change).await?;
     let (pin, Resolved { mut steps, warnings, fates }) = (resolved.pin(), resolved);
     let drain = fates.map(drain::Preview::of);
-    let mut plan = Plan {
-        objects: Vec::new(),
-        forecast: None,
-        drain,
-        warnings,
-        asks: Asks::default(),
-        commands: Vec::new(),
-        pin,
-    };
+    let mut plan = Plan { drain, warnings, pin, ..Plan::default() };
     let mut shifts = Shifts::default();
     let mut refusal = Vec::new();
     let mut new_namespaces = Vec::new();
@@ -56,15 +48,19 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan
             },
         };
         let action = step.action(Some(&stored));
-        let diff =
-            if action == Action::Delete { Vec::new() } else { diff::between(step.live.as_ref(), &stored) };
+        let diff = match action {
+            Action::Delete => Vec::new(),
+            _ if change.reveals_secrets() => diff::revealing(step.live.as_ref(), &stored),
+            _ => diff::between(step.live.as_ref(), &stored),
+        };
         let mut impact = None;
         if action != Action::Unchanged {
             impact = shift::note(step, &stored, &mut shifts);
             plan.asks.cause |= step.note.is_some();
             plan.asks.guard |= step.note.is_some()
                 && step.live.as_ref().and_then(cache::workload).is_some_and(|live| live.can_be_guarded());
-            plan.commands.extend(command(context, step));
+            plan.asks.reveal |= action != Action::Delete && step.id.is("", "Secret");
+            plan.commands.extend(command(context, step, change.reveals_secrets()));
             let manager = step.live.as_ref().and_then(advice::manager);
             plan.warnings.extend(manager.map(|warning| Finding { place: None, ..step.finding("", warning) }));
         }
@@ -162,16 +158,21 @@ fn pass_on(step: &Step, details: Vec<String>, warnings: &mut Vec<Finding<Warning
     }
 }
 
-fn command(context: &str, step: &Step) -> Option<String> {
+fn command(context: &str, step: &Step, reveals: bool) -> Option<String> {
+    let shown = |object: &Value, before: Option<&Value>| {
+        if reveals { object.clone() } else { diff::masked(object, before) }
+    };
     // The note has to be in the same write as the template.
     if let Some(live) = step.live.as_ref().filter(|_| step.note.is_some() && step.body() != step.bare_body())
     {
         return Some(kubectl::patch(context, live, &step.body()));
     }
     Some(match &step.intent {
-        Intent::Apply { file } | Intent::Create(file) => kubectl::apply(context, &step.noted(file.clone())),
+        Intent::Create(object) => kubectl::create(context, &shown(object, None)),
+        Intent::Apply { file } => kubectl::apply(context, &shown(&step.noted(file.clone()), None)),
         Intent::Edit { opened, .. } => {
-            kubectl::patch(context, step.live.as_ref().unwrap_or(opened), &step.body())
+            let live = step.live.as_ref().unwrap_or(opened);
+            kubectl::patch(context, &shown(live, None), &shown(&step.body(), Some(live)))
         }
         Intent::Delete(propagation) => kubectl::delete(context, &step.id, *propagation),
         Intent::Relabel(edit) => kubectl::relabel(context, &step.id, edit),

@@ -2,10 +2,12 @@
 
 use rollcall_model::{
     change::{Change, Propagation, Target},
+    config,
     document::{ObjectId, authored},
     drain::PodFate,
     problem::{Finding, Problem, Refusal, Warning},
     relabel::MAX_TARGETS,
+    rollout::Verb,
     template,
 };
 use serde_json::{Value, json};
@@ -65,12 +67,19 @@ pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal
             existing(api, target, editing(|object| fix.applied_to(object))).await.map(one)
         }
         Change::Roll { target, verb } => roll::step(api, target, verb).await.map(one),
+        Change::Config(edit) => configuring(api, edit).await.map(one),
         Change::DeletePods { targets } if targets.iter().all(|target| target.id.is("", "Pod")) => {
             each(api, targets, |_| Intent::Delete(Propagation::Background)).await
         }
         Change::DeletePods { .. } => Err(Problem::NotFound),
         Change::Noted { note, .. } => {
             let mut resolved = Box::pin(resolve(api, change.bare())).await?;
+            if note.restarts.len() > MAX_TARGETS {
+                return Err(refusal(Problem::TooManyTargets { limit: MAX_TARGETS }));
+            }
+            for (target, at) in &note.restarts {
+                resolved.steps.push(roll::step(api, target, &Verb::Restart(*at)).await.map_err(refusal)?);
+            }
             roll::add_note(api, &mut resolved.steps, note).await.map_err(refusal)?;
             return Ok(resolved);
         }
@@ -155,6 +164,18 @@ fn editing(edit: impl FnOnce(&Value) -> Value) -> impl FnOnce(&Value) -> Intent 
 
 async fn creation(api: &mut Api, id: ObjectId, intent: Intent) -> Result<Step, Problem> {
     Ok(Step::new(id.clone(), api.resource(&id).await?, intent, None))
+}
+
+async fn configuring(api: &mut Api, edit: &config::Edit) -> Result<Step, Problem> {
+    edit.check()?;
+    let Some(uid) = edit.uid.clone() else {
+        return creation(api, edit.id.clone(), Intent::Create(edit.applied_to(&edit.blank())?)).await;
+    };
+    let mut step =
+        existing(api, &Target { id: edit.id.clone(), uid }, |_| Intent::Refused(Problem::NotFound)).await?;
+    let live = step.live.as_ref().ok_or(Problem::NotFound)?;
+    step.intent = Intent::Edit { opened: authored(live), edited: authored(&edit.applied_to(live)?) };
+    Ok(step)
 }
 
 async fn new_template(api: &mut Api, title: &str, text: &str) -> Result<Step, Problem> {

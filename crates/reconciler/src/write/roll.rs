@@ -6,6 +6,7 @@ use rollcall_model::{
     document::authored,
     guard::{Marks, Settings},
     problem::Problem,
+    reload::Rules,
     rollout::{self, Note, Verb},
     workload::{WorkloadKind, template_digest},
 };
@@ -31,6 +32,10 @@ pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, P
             rollout::order(&mut edited, &Marks::of(live), *order, revision, *wave)
         }
         Verb::Guard(settings) => rollout::guard(&mut edited, settings.as_ref()),
+        Verb::Reload(setting) => {
+            setting.put_on(&mut edited);
+            Rules::of(&edited).flaws().into_iter().next().map_or(Ok(()), Err)
+        }
     }?;
     step.intent = Intent::Edit { opened, edited };
     Ok(step)

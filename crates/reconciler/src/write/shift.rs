@@ -18,6 +18,8 @@ pub fn note(step: &Step, stored: &Value, shifts: &mut Shifts) -> Option<Impact> 
         shifts.nodes.extend(shift(objects, |node| Deserialize::deserialize(node).ok().map(cache::node)));
     } else if step.id.is("", "Pod") {
         shifts.pods.extend(shift(objects, |pod| Deserialize::deserialize(pod).ok().map(cache::pod)));
+    } else {
+        shifts.configs.extend(shift(objects, cache::config));
     }
     let workload = shift(objects, cache::workload)?;
     let strategies =

@@ -5,6 +5,7 @@
 mod applying;
 mod assisting;
 mod authoring;
+mod configuring;
 mod diagnosing;
 mod differential;
 mod draining;
@@ -17,6 +18,7 @@ mod logs;
 mod reading;
 mod refusals;
 mod relabelling;
+mod reloading;
 mod rolling;
 #[path = "../../../model/tests/support/mod.rs"]
 mod shared;

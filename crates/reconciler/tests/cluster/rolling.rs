@@ -20,7 +20,7 @@ pub fn image(container: &str, image: &str) -> Verb {
 }
 
 pub fn noted(change: Change, cause: &str, guard: Option<Settings>) -> Change {
-    Change::Noted { change: change.into(), note: Note { cause: cause.into(), guard } }
+    Change::Noted { change: change.into(), note: Note { cause: cause.into(), guard, ..Note::default() } }
 }
 
 async fn settle(scope: &Scope, object: &str) {

@@ -1,0 +1,133 @@
+//! ConfigMaps and Secrets with their users, and a workload with its configs.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Listing, Name, Page, Scene, found_in};
+use crate::{
+    access::Kind,
+    change::Target,
+    config::{Config, ConfigKind},
+    problem::Problem,
+    reload::{Fate, Reload, Reloaded, Setting, rival},
+    workload::WorkloadKind,
+};
+
+const USERS_IN_A_ROW: usize = 4;
+const SCREENFUL: usize = 50;
+
+pub type List = Listing<Row>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub name: Name,
+    pub uid: String,
+    pub resource_version: String,
+    pub secret_type: String,
+    pub is_immutable: bool,
+    pub keys: usize,
+    pub bytes: usize,
+    pub created: i64,
+    pub user_count: usize,
+    /// The first few.
+    pub users: Vec<Reload>,
+}
+
+/// The reload controller as a page sees it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Service {
+    pub is_on: bool,
+    pub reloads_all: bool,
+    pub rival: Option<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reloading {
+    pub target: Target,
+    pub setting: Setting,
+    /// The first few that it uses or follows.
+    pub configs: Vec<(ConfigKind, String, Fate)>,
+    pub more: usize,
+    pub last: Option<Reloaded>,
+    pub problems: Vec<Problem>,
+}
+
+pub(super) fn service(scene: &Scene<'_>) -> Service {
+    let options = scene.connection.reload.as_ref();
+    Service {
+        is_on: options.is_some(),
+        reloads_all: options.is_some_and(|options| options.auto_all),
+        rival: rival(scene.index),
+    }
+}
+
+pub(super) fn list(
+    scene: &Scene<'_>,
+    kind: ConfigKind,
+    namespace: Option<&str>,
+    search: &str,
+    page: usize,
+) -> Result<List, Problem> {
+    scene.access.check(kind.cached(), namespace)?;
+    let mut left_out = Vec::new();
+    for kind in [Kind::DaemonSets, Kind::Deployments, Kind::StatefulSets] {
+        scene.access.optional(kind, namespace, &mut left_out)?;
+    }
+    let wanted = |Config { meta, .. }: &&Config| {
+        namespace.is_none_or(|only| only == meta.namespace) && found_in(search, [&meta.name, &meta.namespace])
+    };
+    let all = scene.index.configs(kind).iter().filter(wanted).collect();
+    Ok(List { page: Page::of(all, page, |config| row(scene, config, USERS_IN_A_ROW)), left_out })
+}
+
+pub(super) fn detail(scene: &Scene<'_>, kind: ConfigKind, name: &Name) -> Result<Row, Problem> {
+    scene.access.check(kind.cached(), Some(&name.namespace))?;
+    let config = scene.index.configs(kind).get(&name.namespace, &name.name).ok_or(Problem::NotFound)?;
+    Ok(row(scene, config, SCREENFUL))
+}
+
+fn row(scene: &Scene<'_>, config: &Config, limit: usize) -> Row {
+    let users = Reload::all_of(scene, config);
+    Row {
+        name: Name::of(&config.meta),
+        uid: config.meta.uid.clone(),
+        resource_version: config.resource_version.clone(),
+        secret_type: config.secret_type.clone(),
+        is_immutable: config.is_immutable,
+        keys: config.key_count,
+        bytes: config.bytes,
+        created: config.meta.created,
+        user_count: users.len(),
+        users: users.into_iter().take(limit).collect(),
+    }
+}
+
+/// It does without the configs where they are not watched, and goes by their names.
+pub(super) fn reloading(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Result<Reloading, Problem> {
+    let (workload, mut configs) = (scene.workload(kind, name)?, Vec::new());
+    let rules = &workload.reload;
+    for kind in ConfigKind::ALL {
+        let table = scene.index.configs(kind);
+        let matched = table.in_namespace(&name.namespace).take_while(|_| rules.has_patterns(kind));
+        for own in BTreeSet::from_iter(rules.names(kind).chain(matched.map(|config| &config.meta.name))) {
+            let unseen = Config::stand_in(kind, &name.namespace, own);
+            let fate = Fate::of(scene, workload, table.get(&name.namespace, own).unwrap_or(&unseen));
+            configs.extend(fate.map(|fate| (kind, own.clone(), fate)));
+        }
+    }
+    let asks = configs.iter().any(|(_, _, fate)| *fate != Fate::Stays);
+    let hitches = [&workload.meta.uid, &name.namespace]
+        .map(|about| scene.hitches.get(&format!("reload/{about}")).filter(|_| asks));
+    Ok(Reloading {
+        target: workload.target(),
+        setting: Setting {
+            is_automatic: rules.setting.is_automatic || service(scene).reloads_all && rules.is_undecided(),
+            ..rules.setting.clone()
+        },
+        more: configs.len().saturating_sub(SCREENFUL),
+        configs: configs.into_iter().take(SCREENFUL).collect(),
+        last: rules.last.clone(),
+        problems: rules.flaws().into_iter().chain(hitches.into_iter().flatten().cloned()).collect(),
+    })
+}

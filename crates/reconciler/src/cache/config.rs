@@ -1,0 +1,17 @@
+//! From a ConfigMap or a Secret to its record. The values go no further than this.
+
+use k8s_openapi::api::core::v1 as core;
+use kube::api::ObjectMeta;
+use rollcall_model::config::Config;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{feed::feed, records::meta, whole::Whole};
+
+feed!(ConfigMaps: namespaced Whole<core::ConfigMap> => config_maps: Config, |object| config(&object.into_json()));
+feed!(Secrets: namespaced Whole<core::Secret> => secrets: Config, |object| config(&object.into_json()));
+
+/// `None` for an object of another kind.
+pub fn config(object: &Value) -> Option<Config> {
+    Config::of(object, meta(&ObjectMeta::deserialize(&object["metadata"]).ok()?))
+}

@@ -1,0 +1,147 @@
+// ConfigMaps and Secrets, and the restarts that follow a change to one.
+
+import { readFile } from "node:fs/promises";
+
+import { CLUSTER, WORKERS, button, cells, daemonSet, expect, link, test, typeManifest, visit } from "./support/fixtures.js";
+import { field, fill, group, reviewAndApply } from "./support/form.js";
+import { applyAndLeave, forecast } from "./support/placement.js";
+import { ROLLCALL, run } from "./support/processes.js";
+
+const SITE = `apiVersion: v1
+kind: ConfigMap
+metadata: {name: site}
+data:
+  site.conf: "server {\\r\\n  listen 80;\\r\\n}"
+binaryData: {logo: /wD+}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+  annotations: {reloader.stakater.com/auto: "true"}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers: [{name: web, image: "web:1", volumeMounts: [{name: site, mountPath: /etc/site.conf, subPath: site.conf}]}]
+      volumes: [{name: site, configMap: {name: site}}]
+`;
+
+test.use({ flags: ["--reload"] });
+
+const card = (page) => page.getByRole("region", { name: "Reload on config change" });
+
+test("workloads restart when their configs are edited, as the plans say", async ({ page, namespace, kubectl }) => {
+  test.slow();
+  const revisions = async (object) => (await kubectl(`rollout history ${object}`)).split("\n").slice(2).map((line) => line.replace(/^\d+ +/, ""));
+  const users = async () => (await cells(page, "Used by")).map(([effect, workload]) => `${effect} ${workload.split("/")[1]}`);
+  const untilBaseline = (kind, name) => expect.poll(async () => {
+    const text = await kubectl(`get ${kind}/rollcall-reload --ignore-not-found -o jsonpath={.data.baseline}`);
+    return kind === "secret" ? atob(text) : text;
+  }).toContain(`"${name}"`);
+  const save = async (label) => {
+    await button(page, label).click();
+    await expect(page.getByText("Saved.")).toBeVisible();
+  };
+
+  await test.step("a Deployment that mounts a ConfigMap", async () => {
+    await link(page, "Create from YAML").click();
+    await page.getByLabel("Default namespace").fill(namespace);
+    await typeManifest(page, SITE);
+    await reviewAndApply(page, "Apply changes");
+    await untilBaseline("configmap", "site");
+    await kubectl("rollout status deployment/web --timeout=120s");
+    await link(page, "ConfigMaps").click();
+    await expect(page.getByRole("row", { name: /^site .* Deployment web/ })).toBeVisible();
+    await link(page, "site").click();
+    await page.getByLabel("Value of site.conf").fill("server {\n  listen 8080;\n}");
+    await button(page, "Review plan").click();
+    expect((await forecast(page))[0]).toMatch(/^Replace web/);
+    expect(await users()).toEqual(["Restarts web"]);
+    await save("Update ConfigMap");
+    expect(JSON.parse(await kubectl("get configmap/site -o json"))).toMatchObject({ data: { "site.conf": "server {\r\n  listen 8080;\r\n}" }, binaryData: { logo: "/wD+" } });
+    const downloading = page.waitForEvent("download");
+    await button(group(page, "logo"), "Download").click();
+    expect(await readFile(await (await downloading).path(), "base64")).toBe("/wD+");
+
+    await link(page, "Deployment web").click();
+    await expect(card(page)).toContainText("Last reload: site.conf changed in ConfigMap site");
+    await expect.poll(() => revisions("deployment/web")).toEqual(["<none>", "Reload: ConfigMap site changed (site.conf)"]);
+  });
+
+  await test.step("a DaemonSet that names two ConfigMaps", async () => {
+    for (const name of ["first", "second"]) await kubectl(`create configmap ${name} --from-literal=level=1`);
+    await kubectl("apply -f -", daemonSet("agent"));
+    await kubectl("rollout status daemonset/agent --timeout=120s");
+    await visit(page, `${CLUSTER}/daemonsets/${namespace}/agent`);
+    await button(page, "Change reload").click();
+    await button(page, "Named").click();
+    await fill(page, { "ConfigMap names": "first,*" });
+    await button(page, "Review plan").click();
+    await expect(page.getByRole("alert")).toContainText("“*” is not a regular expression");
+    await fill(page, { "ConfigMap names": "first,second" });
+    await reviewAndApply(page, "Update DaemonSet");
+    await untilBaseline("configmap", "second");
+    await link(page, "ConfigMap second").click();
+    await page.getByLabel("Value of level").fill("2");
+    await kubectl('patch configmap/second -p {"data":{"level":"theirs"}}');
+    await button(page, "Review plan").click();
+    await expect(page.getByRole("alert")).toContainText("“level” already has a value that you have not seen");
+    await page.getByLabel("Keep my values").check();
+    await expect.poll(() => revisions("daemonset/agent")).toHaveLength(2);
+    await kubectl("rollout status daemonset/agent --timeout=120s");
+    await button(page, "Review plan").click();
+    expect(await forecast(page)).toHaveLength(WORKERS);
+    await save("Update ConfigMap");
+    await expect.poll(() => revisions("daemonset/agent")).toHaveLength(3);
+  });
+
+  await test.step("only a label changes on the ConfigMap", () => kubectl("label configmap/site team=web"));
+
+  await test.step("a StatefulSet that names a Secret, and a user that does not reload", async () => {
+    await visit(page, `${CLUSTER}/secrets/new?namespace=${namespace}`);
+    await fill(page, { Name: "login", Key: "password", "Value of password": "first-word" });
+    await reviewAndApply(page, "Create Secret");
+    await expect(group(page, "password")).toContainText("••••••");
+    await kubectl("apply -f -", daemonSet("reader", { extra: "          envFrom: [{secretRef: {name: login}}]" }));
+
+    await visit(page, `${CLUSTER}/statefulsets/new?namespace=${namespace}`);
+    await fill(page, { Name: "db" });
+    await button(card(page), "Named").click();
+    await fill(page, { "Secret names": "login" });
+    await button(page, "Next step").click();
+    await field(page, "Image").fill("db:1");
+    await button(page, "Review plan").click();
+    await applyAndLeave(page, "Create StatefulSet");
+    await untilBaseline("secret", "login");
+
+    await link(page, "Secret login").click();
+    await button(page, "Reveal").click();
+    await expect(page.getByLabel("Value of password")).toHaveValue("first-word");
+    await page.getByLabel("Value of password").fill("second-word");
+    await button(page, "Review plan").click();
+    await expect.poll(users).toEqual(["Restarts db", "No restart reader"]);
+    await expect(page.getByRole("form", { name: "Plan" })).not.toContainText(new RegExp(`-word|${btoa("second-word")}`));
+    await page.getByLabel("Show the Secret's values").check();
+    await expect(page.locator("ins")).toContainText("password: second-word");
+    await page.getByLabel(`Restart DaemonSet ${namespace}/reader too`).check();
+    await save("Apply changes");
+    await expect.poll(() => revisions("statefulset/db")).toEqual(["<none>", "Reload: Secret login changed (password)"]);
+    expect([await revisions("daemonset/reader"), await revisions("deployment/web")].map((all) => all.length)).toEqual([2, 2]);
+
+    await button(page, "Delete Secret").click();
+    await expect.poll(users).toEqual(["Loses it reader"]);
+    await button(page.getByRole("dialog"), "Delete Secret").click();
+    await link(page, "Create Secret").click();
+    await fill(page, { Name: "login", Namespace: namespace, Key: "password", "Value of password": "third-word" });
+    await button(page, "Review plan").click();
+    await expect.poll(users).toEqual(["Restarts db"]);
+  });
+});
+
+test("a bad reload flag is refused with what is expected", async () => {
+  for (const [flag, words] of [["--reload-window=2", "as in 500ms"], ["--reload-selector=a b", "a b"], ["--reload-ignore=pods", "configmaps, secrets"]]) {
+    expect(await run(ROLLCALL, ["serve", "--reload", flag])).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
+  }
+});

@@ -1,0 +1,36 @@
+//! The form's switch for reloading. It is a view of the annotations above it.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    document::ObjectId,
+    reload::Setting,
+    view::{Name, Topic, configs::Reloading},
+    workload::WorkloadKind,
+};
+
+use super::document::Document;
+use crate::{
+    i18n::t,
+    live,
+    pages::reload::{ReloadFields, last_reload, service_notes},
+};
+
+#[component]
+pub fn ReloadSwitch(document: Document) -> impl IntoView {
+    let setting = Memo::new(move |_| Setting::of(&document.form.read().document));
+    let on_change = Callback::new(move |next: Setting| next.put_on(&mut document.form.write().document));
+    let stored = live::watch::<Reloading>(move || {
+        let id = ObjectId::of(&document.opened.read_value());
+        Some(Topic::Reloading(WorkloadKind::of(&id)?, Name { namespace: id.namespace?, name: id.name }))
+    });
+    view! {
+        <section class="card mt-4 flex-none!" aria-label=t!("reload")>
+            <div class="card-heading"><h2>{t!("reload")}</h2></div>
+            <div class="flex flex-col gap-2 px-4 py-3">
+                <ReloadFields setting on_change />
+                {move || stored.read(|found| view! { <p class="text-muted">{last_reload(found.last.as_ref())}</p> })}
+            </div>
+            {service_notes()}
+        </section>
+    }
+}
