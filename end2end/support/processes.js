@@ -35,6 +35,7 @@ export function start(program, args) {
     return closed;
   };
   process.once("exit", stop);
+  child.once("close", () => process.off("exit", stop));
   return {
     child,
     stop,

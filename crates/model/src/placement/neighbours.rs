@@ -1,7 +1,8 @@
 //! Required pod affinity and anti-affinity. Mirrors the scheduler's `interpodaffinity/filtering.go`.
 
-use std::collections::BTreeSet;
+use std::ptr;
 
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -53,23 +54,38 @@ impl PodTerm {
     }
 }
 
+impl Placement {
+    fn refers_to(&self, other: &Self, world: &World<'_>) -> bool {
+        self.near.iter().chain(&self.apart).any(|term| term.selects(other, world))
+    }
+}
+
 /// A node label, and so all the nodes that have it.
 type Domain<'a> = (&'a String, &'a String);
 
 /// Where the pods are that one pod wants, shuns, or is shunned by.
 pub struct Neighbours<'a> {
     own: &'a Placement,
-    wanted: BTreeSet<Domain<'a>>,
-    shunned: BTreeSet<Domain<'a>>,
-    shunning: BTreeSet<Domain<'a>>,
+    wanted: HashSet<Domain<'a>>,
+    shunned: HashSet<Domain<'a>>,
+    shunning: HashSet<Domain<'a>>,
 }
 
 impl<'a> Neighbours<'a> {
     pub fn of(own: &'a Placement, world: &World<'a>) -> Self {
-        let mut this =
-            Self { own, wanted: BTreeSet::new(), shunned: BTreeSet::new(), shunning: BTreeSet::new() };
+        let (wanted, shunned, shunning) = Default::default();
+        let mut this = Self { own, wanted, shunned, shunning };
+        // Pods share their placements, and few of those bear on this one.
+        let mut bears = HashMap::default();
         for node in world.nodes() {
-            world.tenants(node).for_each(|other| this.note(other, node, world));
+            for other in world.tenants(node) {
+                if *bears
+                    .entry(ptr::from_ref(other))
+                    .or_insert_with(|| own.refers_to(other, world) || other.refers_to(own, world))
+                {
+                    this.note(other, node, world);
+                }
+            }
         }
         this
     }
@@ -96,7 +112,7 @@ impl<'a> Neighbours<'a> {
         reasons.extend(
             near.iter().find(lonely).map(|term| Reason::NoNeighbour { topology: term.topology.clone() }),
         );
-        let within = |domains: &BTreeSet<Domain<'_>>| {
+        let within = |domains: &HashSet<Domain<'_>>| {
             let found =
                 node.labels.iter().take_while(|_| !domains.is_empty()).find(|at| domains.contains(at));
             found.map(|(topology, _)| topology.clone())
