@@ -73,6 +73,11 @@ pub fn segment(text: &str) -> String {
     utf8_percent_encode(text, ESCAPED).to_string()
 }
 
+/// The collection of a kind in `apps/v1`, which needs no discovery.
+pub fn apps(kind: &str, namespace: &str) -> String {
+    format!("/apis/apps/v1/namespaces/{}/{}s", segment(namespace), kind.to_lowercase())
+}
+
 /// Where the objects of one kind are served.
 #[derive(Clone)]
 pub struct Resource {
@@ -148,6 +153,14 @@ impl Api {
         match self.send(Method::GET, path, None).await {
             Err(failure) if failure.code() == Some(404) => Ok(None),
             answer => Ok(Some(answer?.body)),
+        }
+    }
+
+    /// For a controller's write with a precondition. If the object has gone or changed, the cache will say so.
+    pub async fn send_unless_stale(&self, method: Method, path: &str, body: &Value) -> Result<(), Problem> {
+        match self.send(method, path, Some(body)).await {
+            Err(failure) if !matches!(failure.code(), Some(404 | 409)) => Err(failure.into()),
+            _ => Ok(()),
         }
     }
 

@@ -10,7 +10,7 @@ use rollcall_model::{
 use serde_json::Value;
 
 use crate::{
-    api::{Api, segment},
+    api::{Api, apps, segment},
     cache, read,
 };
 
@@ -22,10 +22,8 @@ impl Revisions {
         let workload = cache::workload(object).ok_or(Problem::NotFound)?;
         let kind =
             if workload.kind == WorkloadKind::Deployment { "ReplicaSet" } else { "ControllerRevision" };
-        let (namespace, selector) =
-            (segment(&workload.meta.namespace), segment(&workload.selector.terms().join(",")));
-        let path =
-            format!("/apis/apps/v1/namespaces/{namespace}/{}s?labelSelector={selector}", kind.to_lowercase());
+        let selector = segment(&workload.selector.terms().join(","));
+        let path = format!("{}?labelSelector={selector}", apps(kind, &workload.meta.namespace));
         let list = api.fetch(&path).await?.unwrap_or_default();
         let own = |item: &Value| {
             let record =

@@ -13,7 +13,7 @@ use rollcall_model::{
 use serde_json::json;
 
 use crate::{
-    api::{Api, DEADLINE, Failure, segment, within},
+    api::{Api, DEADLINE, Failure, apps, segment, within},
     cache,
 };
 
@@ -34,13 +34,10 @@ pub async fn fates(
     let pods = kube::Api::<Pod>::all(api.client().clone());
     for node in nodes {
         for pod in within(DEADLINE, pods.list(&on_node(node))).await?.into_iter().map(cache::pod) {
-            let daemon_set = pod.owner.as_ref().filter(|_| pod.is_daemon()).map(|owner| {
-                format!(
-                    "/apis/apps/v1/namespaces/{}/daemonsets/{}",
-                    segment(&pod.meta.namespace),
-                    segment(&owner.name)
-                )
-            });
+            let daemon_set =
+                pod.owner.as_ref().filter(|_| pod.is_daemon()).map(|owner| {
+                    format!("{}/{}", apps("DaemonSet", &pod.meta.namespace), segment(&owner.name))
+                });
             if let Some(path) = daemon_set.as_ref().filter(|path| !missing.contains_key(*path)) {
                 missing.insert(path.clone(), api.fetch(path).await?.is_none());
             }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::events;
 use crate::{
-    api::{Api, segment},
+    api::{Api, apps, segment},
     cache,
 };
 
@@ -19,16 +19,15 @@ const PARALLEL_DELETES: usize = 16;
 
 /// Does nothing if the DaemonSet is no longer what the move was worked out from.
 pub async fn carry_out(api: &Api, seen: &Workload, next: &Move) -> Result<(), Problem> {
-    let namespace = segment(&seen.meta.namespace);
-    let path =
-        |plural: &str, name: &str| format!("/apis/apps/v1/namespaces/{namespace}/{plural}/{}", segment(name));
+    let namespace = &seen.meta.namespace;
+    let path = |kind: &str, name: &str| format!("{}/{}", apps(kind, namespace), segment(name));
     let template = match &next.revert_to {
-        Some(name) => Some(pod_template(
-            &api.fetch(&path("controllerrevisions", name)).await?.ok_or(Problem::NotFound)?,
-        )),
+        Some(name) => {
+            Some(pod_template(&api.fetch(&path("ControllerRevision", name)).await?.ok_or(Problem::NotFound)?))
+        }
         None => None,
     };
-    let path = path("daemonsets", &seen.meta.name);
+    let path = path("DaemonSet", &seen.meta.name);
     for _ in 0..ATTEMPTS {
         let Some(live) = api.fetch(&path).await?.filter(|live| is_same(live, seen)) else { break };
         let wanted = next.applied_to(&live, template.clone());
@@ -38,7 +37,7 @@ pub async fn carry_out(api: &Api, seen: &Workload, next: &Move) -> Result<(), Pr
                 written => written?,
             };
         }
-        let deletions: Vec<_> = next.delete.iter().map(|pod| delete(api, &namespace, pod)).collect();
+        let deletions: Vec<_> = next.delete.iter().map(|pod| delete(api, namespace, pod)).collect();
         let deleting = stream::iter(deletions).buffer_unordered(PARALLEL_DELETES).collect::<Vec<_>>();
         let (outcomes, ()) = tokio::join!(deleting, events::progress(api, seen, next));
         return outcomes.into_iter().collect();
@@ -53,9 +52,6 @@ fn is_same(live: &Value, seen: &Workload) -> bool {
 }
 
 async fn delete(api: &Api, namespace: &str, pod: &Target) -> Result<(), Problem> {
-    let path = format!("/api/v1/namespaces/{namespace}/pods/{}", segment(&pod.id.name));
-    match api.send(Method::DELETE, &path, Some(&json!({ "preconditions": { "uid": pod.uid } }))).await {
-        Err(failure) if !matches!(failure.code(), Some(404 | 409)) => Err(failure.into()),
-        _ => Ok(()),
-    }
+    let path = format!("/api/v1/namespaces/{}/pods/{}", segment(namespace), segment(&pod.id.name));
+    api.send_unless_stale(Method::DELETE, &path, &json!({ "preconditions": { "uid": pod.uid } })).await
 }

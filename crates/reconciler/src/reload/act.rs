@@ -10,7 +10,7 @@ use rollcall_model::{
 use serde_json::Value;
 
 use crate::{
-    api::{Api, segment},
+    api::{Api, apps, segment},
     cache,
     events::{NORMAL, WARNING, record},
     now,
@@ -59,7 +59,6 @@ fn duration(text: &str) -> Option<SignedDuration> {
     text.parse().ok().filter(SignedDuration::is_positive)
 }
 
-/// A conflict means that the cache is behind, and the work will be found again.
 pub async fn store(api: &Api, namespace: &str, book: &Book) -> Result<(), Problem> {
     let all = format!("/api/v1/namespaces/{}/{}s", segment(namespace), book.kind.name().to_lowercase());
     let (method, path) = if book.replaces.is_some() {
@@ -67,17 +66,8 @@ pub async fn store(api: &Api, namespace: &str, book: &Book) -> Result<(), Proble
     } else {
         (Method::POST, all)
     };
-    match api
-        .send(
-            method,
-            &format!("{path}?fieldManager=rollcall"),
-            Some(&book.ledger.object(book.kind, namespace, book.replaces.as_deref())),
-        )
-        .await
-    {
-        Err(failure) if !matches!(failure.code(), Some(404 | 409)) => Err(failure.into()),
-        _ => Ok(()),
-    }
+    let object = book.ledger.object(book.kind, namespace, book.replaces.as_deref());
+    api.send_unless_stale(method, &format!("{path}?fieldManager=rollcall"), &object).await
 }
 
 /// `None` if the workload is gone, or `change` finds nothing to do.
@@ -86,12 +76,7 @@ async fn update<T>(
     Workload { kind, meta, .. }: &Workload,
     change: impl Fn(&Value) -> Option<(Value, T)>,
 ) -> Result<Option<T>, Problem> {
-    let path = format!(
-        "/apis/apps/v1/namespaces/{}/{}s/{}",
-        segment(&meta.namespace),
-        kind.name().to_lowercase(),
-        segment(&meta.name)
-    );
+    let path = format!("{}/{}", apps(kind.name(), &meta.namespace), segment(&meta.name));
     for _ in 0..ATTEMPTS {
         let live = api.fetch(&path).await?.filter(|live| live["metadata"]["uid"] == meta.uid);
         let Some((wanted, outcome)) = live.as_ref().and_then(&change) else { return Ok(None) };
