@@ -35,17 +35,17 @@ test: check test-crates test-browser
 
 check: setup
 	$(TOOL) cargo fmt --all --check
-	$(TOOL) shellcheck $(filter-out %.ts,$(wildcard scripts/*)) .ci/run
+	$(TOOL) shellcheck $(filter-out %.ts,$(wildcard scripts/*)) crates/sandbox/src/real/*.sh .ci/run
 	$(TOOL) tsc
 	$(TOOL) eslint --max-warnings 0
 	$(TOOL) cargo clippy --locked --workspace --all-targets --features ssr -- -D warnings
 	$(TOOL) cargo clippy --locked --lib --features hydrate --target wasm32-unknown-unknown -- -D warnings
 
 test-crates: setup
-	$(TOOL) cargo test --locked $(LIBRARIES)
+	$(TOOL) scripts/with-kubelets cargo test --locked $(LIBRARIES)
 
 test-browser: dist sandbox
-	$(TOOL) scripts/with-browser scripts/with-registry playwright test --config end2end $(ARGS)
+	$(TOOL) scripts/with-browser scripts/with-registry scripts/with-kubelets playwright test --config end2end $(ARGS)
 
 bench: dist
 	$(TOOL) cargo bench --locked --package rollcall-model --bench verdicts

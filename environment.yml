@@ -11,3 +11,4 @@ dependencies:
   - kubernetes-server=1.34.3
   - kubernetes-client=1.34.3
   - etcd=3.4
+  - prometheus=2.34

@@ -17,20 +17,22 @@ use kube::{
 };
 use serde_json::json;
 use tokio::{
+    net::UnixListener,
     process::{Child, Command},
     time::{Instant, sleep, timeout},
 };
 
-use crate::{Error, Result, janitor::Janitor, pki::Pki};
+use crate::{Error, Result, janitor::Janitor, network::Network, pki::Pki};
 
 const API_SERVER: &str = "kube-apiserver";
+const EGRESS_SOCKET: &str = "egress.sock";
 const START_DEADLINE: Duration = Duration::from_secs(180);
 const CONTROLLER_FLAGS: &str =
     "--kubeconfig=kubeconfig --leader-elect=false --secure-port=0 --kube-api-qps=1000 --kube-api-burst=2000";
 
 pub struct ControlPlane {
     janitor: Janitor,
-    processes: BTreeMap<&'static str, Child>,
+    processes: BTreeMap<String, Child>,
     folder: PathBuf,
     kubeconfig: PathBuf,
     pki: Pki,
@@ -74,7 +76,7 @@ impl ControlPlane {
              --service-account-issuer=https://kubernetes.default.svc --service-account-key-file=signing.pub
              --service-account-signing-key-file=signing.key --service-cluster-ip-range=10.96.0.0/16
              --endpoint-reconciler-type=none --authorization-mode=RBAC --allow-privileged
-             --kubelet-preferred-address-types=InternalIP --kubelet-certificate-authority=ca.crt
+             --kubelet-preferred-address-types=InternalIP --egress-selector-config-file=egress.json
              --enable-bootstrap-token-auth --feature-gates=WatchList=false"
         );
         let client = Client::try_from(config)?;
@@ -120,6 +122,15 @@ impl ControlPlane {
         &self.kubeconfig
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Where the API server asks for its connections to nodes, pods and Services.
+    pub fn egress(&self) -> Result<UnixListener> {
+        Ok(UnixListener::bind(self.folder.join(EGRESS_SOCKET))?)
+    }
+
     pub fn port(&self) -> u16 {
         self.port
     }
@@ -132,13 +143,17 @@ impl ControlPlane {
         if !self.processes.contains_key(API_SERVER) {
             self.spawn(API_SERVER, &self.api_server_flags.clone())?;
         }
+        self.wait_for_page("the API server", "/readyz").await
+    }
+
+    pub async fn wait_for_page(&mut self, what: &'static str, path: &str) -> Result<()> {
         let client = self.client();
         let is_ready = || async {
-            let request = axum::http::Request::get("/readyz").body(Vec::new());
+            let request = axum::http::Request::get(path).body(Vec::new());
             let Ok(request) = request else { return false };
             client.request_text(request).await.is_ok()
         };
-        self.wait("the API server", is_ready).await
+        self.wait(what, is_ready).await
     }
 
     pub async fn stop_api_server(&mut self) -> Result<()> {
@@ -148,15 +163,22 @@ impl ControlPlane {
         self.tell_janitor()
     }
 
-    fn spawn(&mut self, program: &'static str, flags: &str) -> Result<()> {
-        let log = File::create(self.log_of(program))?;
+    pub fn spawn(&mut self, program: &'static str, flags: &str) -> Result<()> {
+        self.spawn_as(program, program, flags).map(drop)
+    }
+
+    /// Returns the process's id.
+    pub fn spawn_as(&mut self, name: &str, program: &'static str, flags: &str) -> Result<u32> {
+        let log = File::create(self.log_of(name))?;
         let mut command = Command::new(program);
         // A bare environment keeps out proxies and etcd's own variables. A group of its own keeps out Ctrl-C.
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path))).process_group(0);
         command.args(flags.split_whitespace()).current_dir(&self.folder);
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
-        self.processes.insert(program, command.spawn().map_err(|source| Error::Spawn { program, source })?);
-        self.tell_janitor()
+        let child = command.spawn().map_err(|source| Error::Spawn { program, source })?;
+        let id = child.id().unwrap_or_default();
+        self.processes.insert(name.into(), child);
+        self.tell_janitor().map(|()| id)
     }
 
     fn tell_janitor(&mut self) -> Result<()> {
@@ -167,18 +189,20 @@ impl ControlPlane {
         self.folder.join(format!("{program}.log"))
     }
 
-    async fn wait<F: Future<Output = bool>>(
+    pub async fn wait<F: Future<Output = bool>>(
         &mut self,
         what: &'static str,
         is_ready: impl Fn() -> F,
     ) -> Result<()> {
         let deadline = Instant::now() + START_DEADLINE;
         while timeout(Duration::from_secs(5), is_ready()).await != Ok(true) {
-            let exited =
-                self.processes.iter_mut().find_map(|(name, child)| child.try_wait().ok()?.map(|_| *name));
+            let exited = self
+                .processes
+                .iter_mut()
+                .find_map(|(name, child)| child.try_wait().ok()?.map(|_| name.clone()));
             if let Some(program) = exited {
                 self.tell_janitor()?;
-                let log = fs::read_to_string(self.log_of(program))?;
+                let log = fs::read_to_string(self.log_of(&program))?;
                 let tail = log.rmatch_indices('\n').nth(20).map_or(0, |(at, _)| at);
                 return Err(Error::Exited { program, log: log[tail..].into() });
             }
@@ -191,7 +215,7 @@ impl ControlPlane {
     }
 }
 
-fn free_ports() -> Result<[u16; 3]> {
+pub fn free_ports() -> Result<[u16; 3]> {
     let bind = || TcpListener::bind("127.0.0.1:0");
     // All three are held at once, so that they differ.
     let (first, second, third) = (bind()?, bind()?, bind()?);
@@ -217,6 +241,7 @@ fn write_files(folder: &Path, pki: &Pki, context: &str, api_port: u16) -> Result
         ("signing.pub", &pki.signing_public_key),
         ("tokens.csv", &format!("{},admin,admin,system:masters\n", pki.admin_token)),
         ("kubeconfig", &kubeconfig.to_string()),
+        ("egress.json", &Network::configuration(Path::new(EGRESS_SOCKET)).to_string()),
     ] {
         fs::write(folder.join(name), content)?;
     }

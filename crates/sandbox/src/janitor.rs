@@ -7,12 +7,17 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-/// Each line read replaces the list of processes. The input ends when its writer does.
+/// Each line read replaces the list of processes. The input ends when its writer does. Real nodes have cgroups that
+/// are named after the folder.
 const SCRIPT: &str = r#"
 trap '' INT TERM HUP
 while read -r line; do pids=$line; done
 [ -z "$pids" ] || kill -KILL $pids
-rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }
+for _ in 1 2 3 4 5 6 7 8 9 10; do
+  find /sys/fs/cgroup -depth -type d -path "*/${1##*/}-*" -exec rmdir {} +
+  rm -rf -- "$1" && [ -z "$(find /sys/fs/cgroup -maxdepth 2 -name "${1##*/}-*")" ] && break
+  sleep 1
+done
 "#;
 
 pub struct Janitor(Child);

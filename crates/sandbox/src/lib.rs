@@ -1,26 +1,38 @@
 //! A real Kubernetes control plane on loopback, with simulated nodes. It needs etcd, kube-apiserver,
-//! kube-controller-manager and kube-scheduler on `PATH`, and no root.
+//! kube-controller-manager and kube-scheduler on `PATH`, and no root. Real nodes can be added, which do need root.
 
 mod bootstrap;
 mod control_plane;
 mod demo;
 mod janitor;
+mod monitoring;
+mod network;
 mod nodes;
 mod pki;
+mod real;
 
-use std::{io, path::Path, process::Output, time::Duration};
+use std::{
+    io,
+    net::{SocketAddr, TcpListener},
+    path::Path,
+    process::Output,
+    time::Duration,
+};
 
+use axum_server::tls_rustls::RustlsConfig;
 use kube::Client;
 use tokio::{io::AsyncWriteExt, process::Command, task::JoinSet};
 
-use self::control_plane::ControlPlane;
+use self::{control_plane::ControlPlane, network::Network};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot run {program}: {source}; `make setup` installs it")]
     Spawn { program: &'static str, source: io::Error },
     #[error("{program} stopped while the sandbox was starting:\n{log}")]
-    Exited { program: &'static str, log: String },
+    Exited { program: String, log: String },
+    #[error("real nodes need root and Debian's packages; run this through scripts/with-kubelets")]
+    NoNodeTools,
     #[error("gave up waiting for {0}")]
     Timeout(&'static str),
     #[error("cannot make the sandbox's objects: {0}")]
@@ -41,6 +53,7 @@ pub enum Error {
 
 type Result<T> = std::result::Result<T, Error>;
 
+#[derive(Default)]
 pub struct Options {
     /// The name of the kubeconfig's context.
     pub context: String,
@@ -50,21 +63,49 @@ pub struct Options {
     pub gpu_nodes: usize,
     /// How long a pod takes to start.
     pub start_delay: Duration,
+    /// Nodes with a real kubelet and containerd, besides the simulated ones.
+    pub real_nodes: u8,
+    /// Whether to run Prometheus and serve `metrics.k8s.io`.
+    pub metrics: bool,
 }
 
 /// Its processes and files go when it is dropped, or when this process ends in any way.
 pub struct Sandbox {
     control_plane: ControlPlane,
-    _simulation: JoinSet<()>,
+    network: Network,
+    tasks: JoinSet<()>,
 }
 
 impl Sandbox {
     pub async fn start(options: &Options) -> Result<Self> {
         let control_plane = ControlPlane::start(&options.context).await?;
-        let simulation = nodes::start(control_plane.client(), control_plane.pki(), options).await?;
-        let sandbox = Self { control_plane, _simulation: simulation };
+        let mut sandbox = Self { control_plane, network: Network::default(), tasks: JoinSet::new() };
+        sandbox.tasks.spawn(sandbox.network.clone().serve(sandbox.control_plane.egress()?));
+        if options.real_nodes > 0 {
+            real::start(&mut sandbox, options.real_nodes).await?;
+        }
+        nodes::start(&mut sandbox, options).await?;
         bootstrap::install(&sandbox).await?;
+        if options.metrics {
+            monitoring::start(&mut sandbox).await?;
+        }
         Ok(sandbox)
+    }
+
+    /// Serves over TLS on loopback, and returns the port.
+    async fn serve(&mut self, router: axum::Router) -> Result<u16> {
+        let (listener, pki) = (TcpListener::bind("127.0.0.1:0")?, self.control_plane.pki());
+        listener.set_nonblocking(true)?;
+        let port = listener.local_addr()?.port();
+        let tls = RustlsConfig::from_pem(pki.certificate.clone().into(), pki.key.clone().into()).await?;
+        let server = axum_server::from_tcp_rustls(listener, tls)?
+            .serve(router.into_make_service_with_connect_info::<SocketAddr>());
+        self.tasks.spawn(async {
+            if let Err(error) = server.await {
+                tracing::error!(%error, "one of the sandbox's servers stopped");
+            }
+        });
+        Ok(port)
     }
 
     /// An administrator's kubeconfig.

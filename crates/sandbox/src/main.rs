@@ -24,11 +24,17 @@ struct Arguments {
     /// How long a pod takes to start, in milliseconds
     #[arg(long, default_value_t = 1200)]
     start_delay: u64,
+    /// Nodes with a real kubelet and containerd, besides the simulated ones. They need root
+    #[arg(long, default_value_t = 0)]
+    real_nodes: u8,
+    /// Run Prometheus and serve metrics.k8s.io, as the demo does
+    #[arg(long)]
+    metrics: bool,
     /// The name of the kubeconfig's context
     #[arg(long, default_value = "sandbox")]
     context: String,
     /// Add a few agents, one of them in trouble, and cordon a node
-    #[arg(long, conflicts_with = "workers")]
+    #[arg(long, conflicts_with_all = ["workers", "real_nodes"])]
     demo: bool,
     /// A command to run with KUBECONFIG set to the sandbox
     #[arg(last = true)]
@@ -61,9 +67,18 @@ async fn interrupted() -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-async fn run(Arguments { workers, gpu_nodes, start_delay, context, demo, command }: Arguments) -> Outcome {
+async fn run(arguments: Arguments) -> Outcome {
+    let Arguments { workers, gpu_nodes, start_delay, real_nodes, metrics, context, demo, command } =
+        arguments;
     eprintln!("Starting a control plane with {} simulated nodes...", workers + gpu_nodes + 1);
-    let options = Options { context, workers, gpu_nodes, start_delay: Duration::from_millis(start_delay) };
+    let options = Options {
+        context,
+        workers,
+        gpu_nodes,
+        start_delay: Duration::from_millis(start_delay),
+        real_nodes,
+        metrics: metrics || demo,
+    };
     let mut sandbox = Sandbox::start(&options).await?;
     if demo {
         eprintln!("Adding the demo's agents...");

@@ -7,7 +7,7 @@ use crate::Result;
 /// All in PEM, except the token.
 pub struct Pki {
     pub authority: String,
-    /// For 127.0.0.1. The API server and the simulated kubelets share it.
+    /// For 127.0.0.1. All of the sandbox's servers share it.
     pub certificate: String,
     pub key: String,
     pub signing_key: String,

@@ -2,9 +2,9 @@
 #![cfg(test)]
 
 use std::{
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Write},
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
 
@@ -23,24 +23,47 @@ fn running_in(folder: &Path) -> Vec<String> {
     names
 }
 
-#[test]
-fn even_sigkill_removes_the_servers_and_their_files() {
+fn start(flags: &[&str]) -> (Child, PathBuf) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rollcall-sandbox"));
-    let mut sandbox = command
-        .args(["--workers=1", "--gpu-nodes=0"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    command.args(["--workers=1", "--gpu-nodes=0"]).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut sandbox = command.spawn().unwrap();
     let line = BufReader::new(sandbox.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let folder = Path::new(line.strip_prefix("export KUBECONFIG=").unwrap()).parent().unwrap();
-    assert_eq!(running_in(folder).concat(), "etcd\nkube-apiserver\nkube-controller\nkube-scheduler\n");
+    (sandbox, Path::new(line.strip_prefix("export KUBECONFIG=").unwrap()).parent().unwrap().into())
+}
 
+fn kill(mut sandbox: Child, folder: &Path, others: &[PathBuf]) {
     sandbox.kill().unwrap();
     sandbox.wait().unwrap();
     let deadline = Instant::now() + Duration::from_secs(60);
-    while folder.exists() || !running_in(folder).is_empty() {
+    while folder.exists() || !running_in(folder).is_empty() || others.iter().any(|other| other.exists()) {
         assert!(Instant::now() < deadline, "left behind: {:?}", running_in(folder));
         std::thread::sleep(Duration::from_millis(50));
     }
+}
+
+#[test]
+fn even_sigkill_removes_the_servers_and_their_files() {
+    let (sandbox, folder) = start(&[]);
+    assert_eq!(running_in(&folder).concat(), "etcd\nkube-apiserver\nkube-controller\nkube-scheduler\n");
+    kill(sandbox, &folder, &[]);
+}
+
+#[test]
+fn a_real_node_leaves_no_container_and_no_cgroup() {
+    if std::env::var_os("ROLLCALL_NODE_TOOLS").is_none() {
+        return writeln!(std::io::stderr(), "SKIPPED: real nodes need root and apt").unwrap();
+    }
+    let (sandbox, folder) = start(&["--real-nodes=1"]);
+    let kubectl = |line: &str| {
+        let mut command = Command::new("kubectl");
+        command.env("KUBECONFIG", folder.join("kubeconfig")).env("KUBECACHEDIR", folder.join("cache"));
+        assert!(command.args(line.split(' ')).status().unwrap().success());
+    };
+    kubectl(r#"run idle --image=sandbox.test/busybox:1 --overrides={"spec":{"nodeName":"real-1"}}"#);
+    kubectl("wait --for=condition=Ready pod/idle --timeout=90s");
+    // A cgroup cannot be removed while a process is in it.
+    let name = format!("{}-real-1", folder.file_name().unwrap().display());
+    let cgroups = ["/sys/fs/cgroup", "/sys/fs/cgroup/memory"].map(|root| Path::new(root).join(&name));
+    assert!(cgroups.iter().any(|cgroup| cgroup.join("kubepods").exists()));
+    kill(sandbox, &folder, &cgroups);
 }

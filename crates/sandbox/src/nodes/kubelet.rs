@@ -1,4 +1,4 @@
-//! Plays the kubelet of every node: starts bound pods, reports on them, and completes their deletion.
+//! Plays the kubelet of every simulated node: starts bound pods, reports on them, and completes their deletion.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
@@ -18,6 +18,7 @@ use tokio::{
 };
 
 use super::status::{self, Report};
+use crate::real;
 
 const PARALLEL_WRITES: usize = 32;
 const RETRY: Duration = Duration::from_millis(500);
@@ -38,6 +39,11 @@ pub async fn run(client: Client, start_delay: Duration) {
     while let Some(event) = events.next().await {
         while tasks.try_join_next().is_some() {}
         let replaced = match event {
+            Ok(watcher::Event::Apply(pod) | watcher::Event::InitApply(pod))
+                if node_of(&pod).starts_with(real::PREFIX) =>
+            {
+                None
+            }
             Ok(watcher::Event::Apply(pod) | watcher::Event::InitApply(pod)) => {
                 let (uid, stopping) = (pod.uid(), pod.metadata.deletion_timestamp.is_some());
                 if workers.get(&uid).is_some_and(|(_, was_stopping)| *was_stopping == stopping) {
@@ -64,6 +70,10 @@ pub async fn run(client: Client, start_delay: Duration) {
             task.abort();
         }
     }
+}
+
+fn node_of(pod: &Pod) -> &str {
+    pod.spec.as_ref().and_then(|spec| spec.node_name.as_deref()).unwrap_or_default()
 }
 
 impl Kubelet {
@@ -96,8 +106,7 @@ impl Kubelet {
 
     /// A node that is marked as not ready stops no pod.
     async fn is_dead(&self, pod: &Pod) -> bool {
-        let name = pod.spec.as_ref().and_then(|spec| spec.node_name.as_deref()).unwrap_or_default();
-        let node = Api::<Node>::all(self.client.clone()).get(name).await.ok();
+        let node = Api::<Node>::all(self.client.clone()).get(node_of(pod)).await.ok();
         let mut conditions = node.and_then(|node| node.status?.conditions).into_iter().flatten();
         conditions.any(|condition| condition.type_ == "Ready" && condition.status != "True")
     }
@@ -113,7 +122,7 @@ impl Kubelet {
                 "involvedObject": pod.object_ref(&()),
                 "type": "Warning", "reason": reason, "message": message,
                 "count": 1, "firstTimestamp": now, "lastTimestamp": now,
-                "source": { "component": "kubelet" },
+                "source": { "component": "kubelet", "host": node_of(pod) },
             });
             let (event, events, posting) =
                 (serde_json::from_value(event).ok()?, self.api::<Event>(pod), PostParams::default());

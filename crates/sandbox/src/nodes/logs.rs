@@ -1,6 +1,6 @@
 //! The kubelet's `/containerLogs` endpoint, which the API server calls for `pods/log`.
 //!
-//! A container writes one line a second, worked out from its start time, so nothing is stored.
+//! A container writes lines each second, worked out from its start time, so nothing is stored.
 
 use std::{convert::Infallible, time::Duration};
 
@@ -20,11 +20,13 @@ use tokio::time::sleep;
 
 use super::{
     fate::Fate,
-    status::{containers, time},
+    status::{containers, start_time, time},
 };
 
 /// A container with this variable writes its value first, so that a test can choose what a log holds.
 const GREETING_VARIABLE: &str = "SANDBOX_LOG";
+/// The lines that a container writes each second, if not one.
+const RATE_VARIABLE: &str = "SANDBOX_LOG_RATE";
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -49,9 +51,7 @@ async fn logs(
     let pod = Api::<Pod>::namespaced(client, &namespace).get(&pod_name).await;
     let pod = pod.map_err(|error| (StatusCode::NOT_FOUND, error.to_string()))?;
     let now = Timestamp::now().as_second();
-    let started =
-        pod.status.as_ref().and_then(|status| status.start_time.as_ref()).map(|time| time.0.as_second());
-    let all = containers(&pod, started, now);
+    let all = containers(&pod, start_time(&pod), now);
     let tracked = all.iter().find(|tracked| tracked.container.name == name);
     let tracked = tracked.ok_or((StatusCode::NOT_FOUND, format!("container {name:?} not found")))?;
     let life = tracked.life.as_ref();
@@ -109,25 +109,20 @@ impl Script {
     fn lines(&self, second: i64) -> Vec<String> {
         let Container { name, image, env, .. } = &self.container;
         let tick = second - self.started;
+        let variable = |name| env.iter().flatten().find(|variable| variable.name == name)?.value.as_deref();
         let mut lines = Vec::new();
         if tick == 0 {
-            let greeting = env.iter().flatten().find(|variable| variable.name == GREETING_VARIABLE);
-            lines.extend(
-                greeting
-                    .and_then(|variable| variable.value.as_ref())
-                    .into_iter()
-                    .flat_map(|text| text.lines())
-                    .map(String::from),
-            );
+            lines.extend(variable(GREETING_VARIABLE).into_iter().flat_map(str::lines).map(String::from));
             lines.push(format!(
                 "level=info msg=\"starting {name}\" image={}",
                 image.as_deref().unwrap_or_default()
             ));
         } else {
-            lines.push(format!(
-                "level=info msg=\"sync complete\" tick={tick} duration={}ms",
-                3 + tick * 37 % 29
-            ));
+            let rate: u16 = variable(RATE_VARIABLE).and_then(|rate| rate.parse().ok()).unwrap_or(1);
+            let ticks = (1..=rate).map(|line| (tick - 1) * i64::from(rate) + i64::from(line));
+            lines.extend(ticks.map(|tick| {
+                format!("level=info msg=\"sync complete\" tick={tick} duration={}ms", 3 + tick * 37 % 29)
+            }));
         }
         if self.crash == Some(second) {
             lines.push("level=fatal msg=\"simulated crash\" exit=1".into());

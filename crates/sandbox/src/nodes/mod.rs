@@ -1,25 +1,28 @@
-//! Simulated nodes: Node objects, one loop that plays every kubelet, and one server for their logs.
+//! Simulated nodes: Node objects, one loop that plays every kubelet, and one server for their logs and metrics.
 
 mod fate;
 mod kubelet;
 mod logs;
 mod status;
+mod usage;
 
-use std::{net::TcpListener, time::Duration};
+use std::{collections::HashMap, net::Ipv4Addr, time::Duration};
 
-use axum_server::tls_rustls::RustlsConfig;
 use futures::{StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
 use k8s_openapi::api::core::v1::Node;
 use kube::{
-    Api, Client,
+    Api, ResourceExt,
     api::{ListParams, PostParams},
 };
 use serde_json::{Value, json};
-use tokio::{task::JoinSet, time::sleep};
+use tokio::time::sleep;
 
-use crate::{Error, Options, Result, pki::Pki};
+use crate::{Error, Options, Result, Sandbox, network::Route};
 
+const FIRST_ADDRESS: Ipv4Addr = Ipv4Addr::new(10, 1, 0, 1);
+/// Turns 10.x.y.z into 127.x.y.z, and back.
+const TO_LOOPBACK: u32 = (10 ^ 127) << 24;
 const ZONES: [&str; 3] = ["eu-west-1a", "eu-west-1b", "eu-west-1c"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,34 +32,33 @@ enum Pool {
     Gpu,
 }
 
-pub async fn start(client: Client, pki: &Pki, options: &Options) -> Result<JoinSet<()>> {
-    let listener = TcpListener::bind("127.0.0.1:0")?;
-    listener.set_nonblocking(true)?;
-    let port = listener.local_addr()?.port();
-    let tls = RustlsConfig::from_pem(pki.certificate.clone().into(), pki.key.clone().into()).await?;
-    let log_server =
-        axum_server::from_tcp_rustls(listener, tls)?.serve(logs::router(client.clone()).into_make_service());
+pub async fn start(sandbox: &mut Sandbox, options: &Options) -> Result<()> {
+    let pools = [(Pool::ControlPlane, 1), (Pool::Worker, options.workers), (Pool::Gpu, options.gpu_nodes)];
+    let places = pools.into_iter().flat_map(|(pool, size)| (0..size).map(move |index| (pool, index, size)));
+    let (mut objects, mut names) = (Vec::new(), HashMap::new());
+    for (number, (pool, index, size)) in (FIRST_ADDRESS.to_bits()..).zip(places) {
+        let address = Ipv4Addr::from_bits(number);
+        let object: Node = serde_json::from_value(node(pool, index, size, address))?;
+        names.insert(Ipv4Addr::from_bits(number ^ TO_LOOPBACK), object.name_any());
+        objects.push(object);
+    }
 
-    let mut tasks = JoinSet::new();
-    tasks.spawn(kubelet::run(client.clone(), options.start_delay));
-    tasks.spawn(async {
-        if let Err(error) = log_server.await {
-            tracing::error!(%error, "the simulated nodes stopped serving logs");
-        }
-    });
+    let client = sandbox.client();
+    let port = sandbox
+        .serve(logs::router(client.clone()).merge(usage::router(client.clone(), names.clone())))
+        .await?;
+    for &from in names.keys() {
+        sandbox.network.add(
+            &Ipv4Addr::from_bits(from.to_bits() ^ TO_LOOPBACK).to_string(),
+            Route::Loopback { port, from },
+        );
+    }
+    sandbox.tasks.spawn(kubelet::run(client.clone(), options.start_delay));
 
     let nodes = Api::<Node>::all(client);
-    let pools = [(Pool::ControlPlane, 1), (Pool::Worker, options.workers), (Pool::Gpu, options.gpu_nodes)];
-    let objects: Vec<_> = pools
-        .into_iter()
-        .flat_map(|(pool, size)| (0..size).map(move |index| node(pool, index, size, port)))
-        .collect();
-    let create = async |object| {
-        Ok::<_, Error>(nodes.create(&PostParams::default(), &serde_json::from_value(object)?).await?)
-    };
+    let create = async |object| nodes.create(&PostParams::default(), &object).await;
     stream::iter(objects).map(create).buffer_unordered(16).try_for_each(async |_| Ok(())).await?;
-    until_schedulable(&nodes).await?;
-    Ok(tasks)
+    until_schedulable(&nodes).await
 }
 
 /// A new node is tainted as not ready until the controller manager has looked at it.
@@ -75,7 +77,7 @@ async fn until_schedulable(nodes: &Api<Node>) -> Result<()> {
     Err(Error::Timeout("the nodes to be ready"))
 }
 
-fn node(pool: Pool, index: usize, pool_size: usize, log_port: u16) -> Value {
+fn node(pool: Pool, index: usize, pool_size: usize, address: Ipv4Addr) -> Value {
     let (role, size, cpu, memory) = match pool {
         Pool::ControlPlane => ("control-plane", "medium", "4", "16Gi"),
         Pool::Worker => ("worker", "large", "8", "32Gi"),
@@ -115,9 +117,8 @@ fn node(pool: Pool, index: usize, pool_size: usize, log_port: u16) -> Value {
                 "type": "Ready", "status": "True", "reason": "KubeletReady", "message": "simulated node",
                 "lastHeartbeatTime": now, "lastTransitionTime": now,
             }],
-            // The API server dials this address and port for logs.
-            "addresses": [{ "type": "InternalIP", "address": "127.0.0.1" }],
-            "daemonEndpoints": { "kubeletEndpoint": { "Port": log_port } },
+            "addresses": [{ "type": "InternalIP", "address": address }],
+            "daemonEndpoints": { "kubeletEndpoint": { "Port": 10250 } },
             "nodeInfo": { "kubeletVersion": "v1.34.3", "operatingSystem": "linux", "architecture": "amd64" },
         },
     })

@@ -57,6 +57,10 @@ pub fn containers(pod: &Pod, started: Option<i64>, now: i64) -> Vec<Tracked<'_>>
     all.iter().zip(lives).map(|(&(container, init), life)| Tracked { container, init, life }).collect()
 }
 
+pub fn start_time(pod: &Pod) -> Option<i64> {
+    Some(pod.status.as_ref()?.start_time.as_ref()?.0.as_second())
+}
+
 pub fn report(pod: &Pod, started: Option<i64>, now: i64) -> Report {
     let all = containers(pod, started, now);
     let (inits, ordinary): (Vec<_>, Vec<_>) = all.iter().partition(|tracked| tracked.init);

@@ -1,0 +1,49 @@
+//! Real nodes: each is a kubelet and a containerd in namespaces of its own. They need root.
+
+use std::{
+    fs::{self, File},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use k8s_openapi::api::core::v1::Node;
+use kube::Api;
+
+use crate::{
+    Error, Result, Sandbox,
+    network::{Route, share_port},
+};
+
+pub const PREFIX: &str = "real-";
+/// Names the folder in which `scripts/with-kubelets` has unpacked containerd and the rest.
+const TOOLS: &str = "ROLLCALL_NODE_TOOLS";
+
+pub async fn start(sandbox: &mut Sandbox, count: u8) -> Result<()> {
+    let tools = PathBuf::from(std::env::var_os(TOOLS).ok_or(Error::NoNodeTools)?);
+    let control_plane = &mut sandbox.control_plane;
+    let folder = control_plane.folder().to_owned();
+    std::os::unix::fs::symlink(tools, folder.join("tools"))?;
+    fs::write(folder.join("node.sh"), include_str!("node.sh"))?;
+    fs::write(folder.join("images.sh"), include_str!("images.sh"))?;
+
+    let names: Vec<_> = (1..=count).map(|number| format!("{PREFIX}{number}")).collect();
+    for (number, name) in (1..).zip(&names) {
+        let address = format!("10.2.0.{number}");
+        let id = control_plane.spawn_as(
+            name,
+            "bash",
+            &format!("node.sh {name} {address} 10.244.{number}.0/24"),
+        )?;
+        control_plane
+            .wait("a node's network", || async { folder.join(name).join("online").exists() })
+            .await?;
+        let namespace = Arc::new(File::open(format!("/proc/{id}/ns/net"))?);
+        sandbox.tasks.spawn(share_port(control_plane.port(), &namespace)?);
+        sandbox.network.add(&address, Route::Namespace(namespace));
+    }
+    let nodes = Api::<Node>::all(control_plane.client());
+    for name in &names {
+        control_plane.wait("a kubelet", || async { nodes.get(name).await.is_ok() }).await?;
+    }
+    Ok(())
+}
