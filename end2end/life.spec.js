@@ -134,14 +134,3 @@ test("orphaning keeps the pods, and cancelling keeps everything", async ({ page,
   const left = JSON.parse(await kubectl("get pods -o json")).items.map(({ metadata }) => metadata.ownerReferences ?? metadata.deletionTimestamp);
   expect(left).toEqual(Array(WORKERS).fill(undefined));
 });
-
-test("a log shows long lines and markup as text, and the previous run", async ({ page, namespace, kubectl }) => {
-  const markup = '</script><img src=x onerror="alert(1)">';
-  const value = JSON.stringify(["first", "x".repeat(150_000), markup, "last"].join("\n"));
-  await kubectl("create -f -", daemonSet("agent", { image: "agent:crash", extra: `          env: [{name: SANDBOX_LOG, value: ${value}}]` }));
-  await visit(page, `${LIST}/${namespace}/agent`);
-  await page.getByRole("link", { name: /^Logs of/ }).first().click();
-  await page.getByLabel("Previous run").check();
-  await expect(page.getByRole("log").locator("p > span")).toHaveText(["first", /^x+ ?\d+ more bytes not shown$/, markup, "last", /starting/, /simulated crash/]);
-  await expect(page.getByText("The container has stopped")).toBeVisible();
-});

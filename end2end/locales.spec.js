@@ -55,6 +55,8 @@ test("the messages are exactly those that the code asks for", () => {
     ...variants("view/diagnosis.rs", "Cause", "stall"),
     ...variants("guard/state.rs", "Phase", "phase"),
     ...variants("reload/plan.rs", "Fate", "reload"),
+    ...variants("usage/mod.rs", "Curve", "curve"),
+    ...variants("usage/mod.rs", "Level", "level"),
     ...variants("view/nodes.rs", "Fitness", "fitness"),
     ...variants("view/nodes.rs", "Only", "only"),
     ...variants("view/nodes.rs", "Column", "column"),

@@ -9,7 +9,7 @@ node-count = { $count ->
    *[other] { $count } nodes
 }
 simulated = Simulated nodes
-simulated-help = The control plane is real. No container runs.
+simulated-help = The control plane is real. No container runs on them.
 switch-theme = Switch theme
 cluster-lost = Cannot reach the cluster
 cluster-lost-help = What you see is stale. This page recovers by itself when the API server is back.
@@ -631,7 +631,7 @@ pod-facts = On { $node } · { $restarts ->
 }
 log-previous = Previous run
 log-following = Following
-log-ended = The container has stopped
+log-ended = Ended
 log-failed = Not following
 log-cut = { $bytes } more bytes not shown
 log-dropped = { $count } older lines dropped
@@ -1225,3 +1225,89 @@ warning-managed = { $tool ->
     [operator] { $name } owns this object. Its operator can undo a change made here at once.
    *[other] This object is marked as managed by { $name }, which can undo a change made here.
 }
+
+## Logs, charts and the terminal
+log-waiting = Waiting
+log-no-pods = No pod fits
+log-all-pods = { $pods ->
+    [1] 1 pod
+   *[other] All { $pods } pods
+}
+log-some-pods = { $followed } of { $pods } pods, failing ones first
+log-silent = Containers that cannot be read
+log-more-silent = And { $count } more.
+log-lines = Lines
+log-blank = No lines so far.
+log-earlier = Show earlier lines
+log-resume = Resume ({ $count } new)
+log-text = Find text
+log-regex = Regex
+log-any-node = Any node
+log-since = Last
+log-any-time = Any time
+log-tail = Tail
+log-timestamps = Timestamps
+log-wrap = Wrap
+all = All
+event-others = and { $count } more
+tab-charts = Charts
+usage-range = Last
+usage-from-prometheus = From Prometheus at { $name }
+usage-from-api = From metrics.k8s.io
+usage-none = No source of metrics
+usage-no-history = History needs Prometheus.
+usage-connect = Start Rollcall with --prometheus-url, or run one in the cluster that scrapes cAdvisor, with the label app.kubernetes.io/name=prometheus on its Service.
+usage-connect-api = For present use alone, metrics-server is enough.
+usage-now = Now
+usage-median = Median now
+usage-unknown = No data
+usage-reporting = Pods reporting
+usage-outlying = Outlying nodes
+usage-outliers = { $count ->
+    [1] 1 pod uses over twice the median of its revision
+   *[other] { $count } pods use over twice the median of their revision
+}
+usage-by-revision = By revision
+usage-change = Change
+curve-median = Median
+curve-low = p10
+curve-high = p90
+curve-highest = Highest
+curve-total = Used
+curve-pods = By pods
+level-request = Request
+level-limit = Limit
+level-requested = Requested
+level-allocatable = Allocatable
+chart-time = At
+chart-revision = rev. { $number }
+chart-description = { $resource } over time, from { $least } to { $most }
+advice = Suggest requests
+advice-help = From { $span } of data: what 19 in 20 pods stay under, at their peak for memory and 95% of the time for CPU. The suggestion adds 15%.
+advice-short = This is less than a day, so it may miss a peak. Pick a longer range if Prometheus has the data.
+advice-set = Set
+advice-take = Set the { $resource } request of { $container }
+advice-resource = Resource
+advice-used = Used
+advice-current = Request now
+advice-suggested = Suggested
+advice-at-limit = Held down by its limit
+terminal = Terminal
+terminal-in = Terminal in { $pod }
+terminal-open = Open shell
+terminal-close = Close shell
+terminal-closed = No shell is open
+terminal-help = It runs bash or sh in the container, with your own rights, as kubectl exec does.
+terminal-keys = Shift+Tab leaves the terminal
+terminal-leave = Leave this page, and close the shell?
+terminal-ended = The shell ended with code { $code }.
+problem-bad-regex = This is not a usable regular expression: { $detail }
+problem-not-started = has not started: { $detail }
+problem-no-previous-run = has no previous run.
+problem-not-running = This container is not running, or its node cannot be reached.
+problem-no-shell = This image has no shell. kubectl debug can add a container that has one.
+problem-shell-lost = The connection to the shell was lost.
+problem-simulated-node = { $node } is a simulated node: no container runs on it, so there is no shell.
+problem-prometheus = Prometheus at { $source } failed: { $detail }
+problem-no-prometheus = No Prometheus was found.
+problem-no-readings = Prometheus has no data for this range.

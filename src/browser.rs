@@ -29,6 +29,21 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
 
+    pub type Chart;
+    #[wasm_bindgen(js_name = mountChart)]
+    pub fn mount_chart(parent: &web_sys::Element) -> Chart;
+    #[wasm_bindgen(method)]
+    pub fn draw(this: &Chart, drawing_json: &str);
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Chart);
+
+    pub type Terminal;
+    /// `on_end` gets the socket's last text message, or an empty one.
+    #[wasm_bindgen(js_name = mountTerminal)]
+    pub fn mount_terminal(parent: &web_sys::Element, path: &str, on_end: JsValue) -> Terminal;
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Terminal);
+
     /// Returns a function that ends the guard.
     #[wasm_bindgen(js_name = guardLeaving)]
     fn guard_leaving(question: &str, would_lose_work: JsValue) -> Function;

@@ -1,9 +1,10 @@
 //! Every address that the console links to.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use rollcall_model::{config::ConfigKind, live::LogQuery, view::Name, workload::WorkloadKind};
+use rollcall_model::{config::ConfigKind, logs, view::Name, workload::WorkloadKind};
 
 pub const LIVE_SOCKET: &str = "/live";
+pub const TERMINAL_SOCKET: &str = "/terminal";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 fn escape(text: &str) -> impl std::fmt::Display {
@@ -54,11 +55,21 @@ pub fn logs(cluster: &str, pod: &Name) -> String {
     workload(cluster, WorkloadKind::Pod, pod) + "/logs"
 }
 
-pub fn previous_logs(cluster: &str, query: &LogQuery) -> String {
+pub fn previous_logs(cluster: &str, query: &logs::Query) -> String {
     with_query(
-        logs(cluster, &query.pod),
+        logs(cluster, &query.of),
         [("container", query.container.as_str()), ("previous", "true")].into_iter(),
     )
+}
+
+pub fn terminal(cluster: &str, pod: &Name) -> String {
+    workload(cluster, WorkloadKind::Pod, pod) + "?tab=terminal"
+}
+
+pub fn terminal_socket(cluster: &str, pod: &Name, container: &str) -> String {
+    let query =
+        [("cluster", cluster), ("namespace", &pod.namespace), ("pod", &pod.name), ("container", container)];
+    with_query(TERMINAL_SOCKET.into(), query.into_iter())
 }
 
 pub fn templates(cluster: &str, namespace: &str) -> String {

@@ -15,9 +15,12 @@ let namespaces = 0;
 export const test = base.extend({
   /** The tests with one value share a sandbox. Those that change nodes give one of their own. */
   tenant: ["shared", { scope: "worker", option: true }],
+  /** Further flags for the sandbox. */
+  extras: ["", { scope: "worker", option: true }],
   sandbox: [
-    async ({ tenant }, use) => {
-      const sandbox = await startSandbox([`--workers=${WORKERS}`, "--gpu-nodes=1", "--start-delay=600", `--context=${CONTEXT}`]);
+    async ({ tenant, extras }, use) => {
+      const usual = [`--workers=${WORKERS}`, "--gpu-nodes=1", "--start-delay=600", `--context=${CONTEXT}`];
+      const sandbox = await startSandbox([...usual, ...extras.split(" ").filter(Boolean)]);
       await use({ ...sandbox, tenant });
       await sandbox.stop();
     },

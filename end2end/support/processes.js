@@ -2,7 +2,9 @@
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -10,7 +12,7 @@ import { createInterface } from "node:readline";
 export const ROLLCALL = process.env.ROLLCALL_BINARY ?? join(import.meta.dirname, "../../dist/rollcall");
 
 // Nothing in the caller's environment may point a program at another cluster.
-const environment = { PATH: process.env.PATH, TMPDIR: tmpdir(), KUBECONFIG: "/nonexistent" };
+const environment = { PATH: process.env.PATH, TMPDIR: tmpdir(), KUBECONFIG: "/nonexistent", ROLLCALL_NODE_TOOLS: process.env.ROLLCALL_NODE_TOOLS };
 
 /** Runs a program to its end, outside the checkout. */
 export function run(program, args, { input = "", env = {} } = {}) {
@@ -72,9 +74,19 @@ export async function startConsole(kubeconfig, { listen = "127.0.0.1:0", flags =
   return { link, origin: new URL(link).origin, pid: child.pid, stop };
 }
 
-/** A server of the test's own, on loopback. */
-export async function serve(handler) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
+/** A key and a self-signed certificate for 127.0.0.1, as files in `folder`. */
+export async function certify(folder) {
+  const [key, certificate] = ["key.pem", "certificate.pem"].map((name) => join(folder, name));
+  const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=tests -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
+  const { code, stderr } = await run("openssl", [...request.split(" "), "-keyout", key, "-out", certificate]);
+  if (code !== 0) throw new Error(`openssl: ${stderr}`);
+  return { key, certificate };
+}
+
+/** A server of the test's own, on loopback. `tls` is what `certify` gives. */
+export async function serve(handler, tls) {
+  const secure = () => createTlsServer({ key: readFileSync(tls.key), cert: readFileSync(tls.certificate) }, handler);
+  const server = (tls ? secure() : createServer(handler)).listen(0, "127.0.0.1");
   await once(server, "listening");
   return { host: `127.0.0.1:${server.address().port}`, stop: () => new Promise((resolve) => server.close(resolve).closeAllConnections()) };
 }

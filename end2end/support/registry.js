@@ -9,7 +9,7 @@ import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
-import { run, serve, start } from "./processes.js";
+import { certify, serve, start } from "./processes.js";
 
 export const LOGIN = btoa("me:s3cret:pw");
 const HTPASSWD = "me:$2b$04$vpGW9.pou3I3P4UgONfJn.cfVgfIe6G1fhfUz1gtsBxZcmv0qCaPe";
@@ -60,9 +60,7 @@ function issueTokens(key, certificate) {
 /** Three registries over one store: an open one, one with a password behind TLS, and one with tokens. */
 export async function startRegistries(images) {
   const folder = mkdtempSync(join(tmpdir(), "rollcall-registry-"));
-  const [key, certificate, passwords] = ["key.pem", "certificate.pem", "htpasswd"].map((name) => join(folder, name));
-  const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=tests -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
-  expect(await run("openssl", [...request.split(" "), "-keyout", key, "-out", certificate])).toMatchObject({ code: 0 });
+  const [{ key, certificate }, passwords] = [await certify(folder), join(folder, "htpasswd")];
   writeFileSync(passwords, HTPASSWD);
 
   const tokens = await issueTokens(key, certificate);

@@ -14,7 +14,7 @@ use std::{
 };
 
 use clap::{Args, Parser};
-use rollcall_reconciler::{Cluster, ConnectError, RegistryError};
+use rollcall_reconciler::{Cluster, ConnectError, PrometheusError, RegistryError};
 use tracing_subscriber::EnvFilter;
 
 /// A console for operators who run DaemonSets on Kubernetes.
@@ -51,6 +51,8 @@ enum Error {
     Connect(#[from] ConnectError),
     #[error(transparent)]
     Registry(#[from] RegistryError),
+    #[error(transparent)]
+    Prometheus(#[from] PrometheusError),
     #[error("--auth local serves loopback only, and {0} is not a loopback address")]
     NotLoopback(SocketAddr),
     #[error("cannot listen on {address}: {source}; pick another address with --listen")]

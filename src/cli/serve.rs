@@ -9,7 +9,7 @@ use std::{
 
 use axum::serve::ListenerExt;
 use clap::{Args, ValueEnum};
-use rollcall_reconciler::{Caller, Registries};
+use rollcall_reconciler::{Caller, Prometheus, Registries};
 use tokio::net::TcpListener;
 
 use super::{Error, Target, reload};
@@ -34,6 +34,15 @@ pub struct Arguments {
     /// Further certificate authorities to trust for the registries, in PEM
     #[arg(long, env = "ROLLCALL_REGISTRY_CA", value_name = "FILE", requires = "registries")]
     registry_ca: Option<PathBuf>,
+    /// The Prometheus for charts [default: one found among the cluster's Services]
+    #[arg(long, env = "ROLLCALL_PROMETHEUS_URL", value_name = "URL")]
+    prometheus_url: Option<String>,
+    /// A file with a bearer token for it
+    #[arg(long, env = "ROLLCALL_PROMETHEUS_TOKEN_FILE", value_name = "FILE", requires = "prometheus_url")]
+    prometheus_token_file: Option<PathBuf>,
+    /// Further certificate authorities to trust for it, in PEM
+    #[arg(long, env = "ROLLCALL_PROMETHEUS_CA", value_name = "FILE", requires = "prometheus_url")]
+    prometheus_ca: Option<PathBuf>,
     #[command(flatten)]
     reloading: reload::Flags,
 }
@@ -63,13 +72,18 @@ pub async fn run(arguments: Arguments) -> Result<(), Error> {
         registries,
         registry_auth,
         registry_ca,
+        prometheus_url,
+        prometheus_token_file,
+        prometheus_ca,
         reloading,
     } = arguments;
     if !address.ip().is_loopback() {
         return Err(Error::NotLoopback(address));
     }
     let registries = Registries::new(&registries, registry_auth.as_deref(), registry_ca.as_deref())?;
-    let cluster = Arc::new(target.connect().await?);
+    let prometheus = prometheus_url
+        .map(|url| Prometheus::at(&url, prometheus_token_file.as_deref(), prometheus_ca.as_deref()));
+    let cluster = Arc::new(target.connect().await?.with_prometheus(prometheus.transpose()?));
     let listener = TcpListener::bind(address).await.map_err(|source| Error::Listen { address, source })?;
     let auth = Arc::new(LocalAuth::new(listener.local_addr()?)?);
     tokio::spawn(cluster.watch());

@@ -1,6 +1,7 @@
 // The browser APIs that the Rust side calls; see src/browser.rs.
 
 import type { Ask } from "./assist";
+import type { Chart } from "./chart";
 import type { Editor, EditorOptions } from "./editor";
 
 export { recallDraft, storeDraft } from "./drafts";
@@ -15,18 +16,27 @@ interface Socket {
   send(message: string): void;
 }
 
+function socketUrl(path: string): URL {
+  const url = new URL(path, location.href);
+  url.protocol = url.protocol.replace("http", "ws");
+  return url;
+}
+
+/** For what is loaded on first use. Calls made before it has arrived run in order once it has. */
+function once<T>(ready: Promise<T>): (call: (loaded: T) => void) => void {
+  return (call) => void ready.then(call);
+}
+
 /** A WebSocket that reconnects for ever. Messages sent while it is closed are dropped. */
 export function openSocket(
   path: string,
   onStatus: (status: "open" | "closed") => void,
   onMessage: (message: string) => void,
 ): Socket {
-  const url = new URL(path, location.href);
-  url.protocol = url.protocol.replace("http", "ws");
   let retry = FIRST_RETRY_MS;
   let socket: WebSocket;
   const connect = (): void => {
-    socket = new WebSocket(url);
+    socket = new WebSocket(socketUrl(path));
     socket.onopen = (): void => {
       retry = FIRST_RETRY_MS;
       onStatus("open");
@@ -48,21 +58,29 @@ export function openSocket(
   };
 }
 
-/** Loads CodeMirror on first use. Calls made before it has arrived run in order once it has. */
 export function mountEditor(
   parent: HTMLElement,
   label: string,
   onChange: EditorOptions["onChange"],
   ask: Ask | undefined,
 ): Editor {
-  const ready = import("./editor").then(({ createEditor }) => createEditor({ parent, label, onChange, ask }));
-  const later = (call: (editor: Editor) => void): void => void ready.then(call);
+  const later = once(import("./editor").then(({ createEditor }) => createEditor({ parent, label, onChange, ask })));
   return {
     show: (text) => later((editor) => editor.show(text)),
     mark: (marks) => later((editor) => editor.mark(marks)),
     reveal: (line, column) => later((editor) => editor.reveal(line, column)),
     destroy: () => later((editor) => editor.destroy()),
   };
+}
+
+export function mountChart(parent: HTMLElement): Chart {
+  const later = once(import("./chart").then(({ createChart }) => createChart(parent)));
+  return { draw: (drawing) => later((chart) => chart.draw(drawing)), destroy: () => later((chart) => chart.destroy()) };
+}
+
+export function mountTerminal(parent: HTMLElement, path: string, onEnd: (ending: string) => void): { destroy(): void } {
+  const later = once(import("./terminal").then(({ openTerminal }) => openTerminal(parent, socketUrl(path), onEnd)));
+  return { destroy: () => later((close) => close()) };
 }
 
 export function focusWithin(selector: string): void {

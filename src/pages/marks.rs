@@ -3,7 +3,10 @@
 use leptos::prelude::*;
 use rollcall_model::{
     access::Kind,
-    view::state::{Health, NodeState},
+    view::{
+        Name,
+        state::{Health, NodeState},
+    },
     workload::Container,
 };
 
@@ -11,7 +14,10 @@ use super::placement::more;
 use crate::{
     i18n::{code, describe, t},
     paths,
-    ui::notice::{Tone, badge},
+    ui::{
+        field::Select,
+        notice::{Tone, badge},
+    },
 };
 
 pub fn health_badge(health: Health) -> impl IntoView {
@@ -59,4 +65,23 @@ pub fn node_links<'a>(cluster: &str, names: impl Iterator<Item = &'a String>, co
     let links: Vec<_> = names.map(link).collect();
     let rest = more(count.saturating_sub(links.len()));
     view! { <p class="chips empty:hidden">{links} {rest}</p> }.into_any()
+}
+
+/// One of `names` or all of them, under the URL's key `container`.
+pub fn container_select(names: impl Fn() -> Vec<String> + Send + Sync + 'static) -> impl IntoView {
+    let options = Signal::derive(move || {
+        Vec::from_iter(
+            [(String::new(), t!("all"))]
+                .into_iter()
+                .chain(names().into_iter().map(|name| (name.clone(), name))),
+        )
+    });
+    view! { <Select key="container" label=t!("container") options /> }
+}
+
+pub fn pod_links(cluster: &str, pod: &Name) -> impl IntoView + use<> {
+    view! {
+        <a class="link mr-3" href=paths::logs(cluster, pod) aria-label=t!("logs-of", pod = &pod.name)>{t!("logs")}</a>
+        <a class="link" href=paths::terminal(cluster, pod) aria-label=t!("terminal-in", pod = &pod.name)>{t!("terminal")}</a>
+    }
 }

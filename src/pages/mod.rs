@@ -17,6 +17,7 @@ mod remote;
 mod rollout;
 pub mod route;
 pub mod templates;
+mod usage;
 pub mod workloads;
 
 use leptos::prelude::*;

@@ -5,6 +5,7 @@ mod guard;
 mod page;
 mod session;
 mod socket;
+mod terminal;
 
 use std::sync::Arc;
 
@@ -30,6 +31,7 @@ pub fn router(cluster: Arc<Cluster>, registries: Registries, auth: Arc<LocalAuth
         .route("/", home.clone())
         .route("/clusters/{cluster}", home)
         .route(paths::LIVE_SOCKET, get(socket::upgrade))
+        .route(paths::TERMINAL_SOCKET, get(terminal::upgrade))
         .leptos_routes(&options, generate_route_list(App), page::app)
         .fallback(render_app_to_stream(page::app))
         .with_state(options)

@@ -15,7 +15,8 @@ use futures::{
     stream::{self, AbortHandle, BoxStream, SelectAll},
 };
 use rollcall_model::{
-    live::{LogState, LogUpdate, Reply, Request, Source, Update},
+    live::{Reply, Request, Source, Update},
+    logs::Batch,
     view::Topic,
 };
 use serde_json::Value;
@@ -63,10 +64,10 @@ async fn serve(mut socket: WebSocket, session: Session) -> Option<()> {
 fn updates(session: &Session, cluster: String, source: Source) -> BoxStream<'static, Update> {
     match (source, session.cluster(&cluster)) {
         (Source::View(topic), _) => view_updates(session.clone(), cluster, topic).boxed(),
-        (Source::Logs(query), Ok(cluster)) => cluster.logs(&session.caller, query).map(Update::Logs).boxed(),
-        (Source::Logs(_), Err(problem)) => {
-            stream::iter([Update::Logs(LogUpdate::State(LogState::Failed(problem)))]).boxed()
+        (Source::Logs(query, resume), Ok(cluster)) => {
+            cluster.logs(&session.caller, *query, resume).map(Update::Logs).boxed()
         }
+        (Source::Logs(..), Err(problem)) => stream::iter([Update::Logs(Batch::failed(problem))]).boxed(),
     }
 }
 

@@ -59,7 +59,7 @@ pub fn Select(
     };
     view! {
         <label class="flex items-center gap-2 text-muted">
-            {label} <select class="input max-w-64" on:change:target=move |event| url.set(&[(key, &event.target().value())])>
+            {label.clone()} <select class="input max-w-64" aria-label=label.clone() on:change:target=move |event| url.set(&[(key, &event.target().value())])>
                 <For each=choices key=Clone::clone let((value, text))>
                     {
                         let selected = Memo::new({
@@ -74,17 +74,21 @@ pub fn Select(
     }
 }
 
+/// The URL has its key only while it is not as usual.
 #[component]
-pub fn Toggle(key: &'static str, label: String) -> impl IntoView {
+pub fn Toggle(key: &'static str, label: String, #[prop(optional)] is_usual: bool) -> impl IntoView {
     let url = use_url();
-    let is_on = move || url.get(key).is_some();
+    let is_on = move || url.get(key).is_some() != is_usual;
+    let change = move |is_on: bool| {
+        url.set(&[(key, &if is_on == is_usual { String::new() } else { is_on.to_string() })])
+    };
     view! {
         <label class="flex items-center gap-1.5">
             <input
                 type="checkbox"
                 checked=is_on
                 prop:checked=is_on
-                on:change:target=move |event| url.set(&[(key, if event.target().checked() { "true" } else { "" })])
+                on:change:target=move |event| change(event.target().checked())
             />
             {label}
         </label>

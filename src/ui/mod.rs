@@ -1,6 +1,7 @@
 //! Building blocks for pages. They hold no rule of Kubernetes.
 
 pub mod button;
+pub mod chart;
 pub mod dialog;
 pub mod diff;
 pub mod editor;

@@ -83,7 +83,11 @@ impl<T: Send + Sync> Copy for Selection<T> {}
 
 impl<T: Clone + PartialEq + Send + Sync> Selection<T> {
     pub fn new() -> Self {
-        Self(RwSignal::new(Vec::new()))
+        Self::of(Vec::new())
+    }
+
+    pub fn of(items: Vec<T>) -> Self {
+        Self(RwSignal::new(items))
     }
 
     pub fn count(self) -> usize {

@@ -3,10 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{
-    problem::Problem,
-    view::{Name, Topic},
-};
+use crate::{logs, view::Topic};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -24,7 +21,7 @@ pub enum Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Source {
     View(Topic),
-    Logs(LogQuery),
+    Logs(Box<logs::Query>, Option<logs::Resume>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +34,7 @@ pub struct Reply {
 pub enum Update {
     Snapshot(Value),
     Patch(json_patch::Patch),
-    Logs(LogUpdate),
+    Logs(logs::Batch),
 }
 
 impl Update {
@@ -53,36 +50,4 @@ impl Update {
             Some(Self::Snapshot(current.clone()))
         }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LogQuery {
-    pub pod: Name,
-    pub container: String,
-    /// The run before the last restart.
-    pub previous: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum LogUpdate {
-    /// The first message of a subscription: lines from an earlier one are about to be sent again.
-    Reset,
-    Lines(Vec<LogLine>),
-    State(LogState),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum LogState {
-    Following,
-    Ended,
-    Failed(Problem),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LogLine {
-    /// RFC 3339, or empty where the kubelet gave none.
-    pub time: String,
-    pub text: String,
-    /// How many bytes were cut from the end of an overlong line.
-    pub cut: usize,
 }

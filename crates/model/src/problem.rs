@@ -163,6 +163,26 @@ pub enum Problem {
         cause: String,
     },
 
+    BadRegex {
+        detail: String,
+    },
+    NotStarted {
+        detail: String,
+    },
+    NoPreviousRun,
+    NotRunning,
+    NoShell,
+    ShellLost,
+    SimulatedNode {
+        node: String,
+    },
+    Prometheus {
+        source: String,
+        detail: String,
+    },
+    NoPrometheus,
+    NoReadings,
+
     NotFound,
     Unauthorized,
     Forbidden {

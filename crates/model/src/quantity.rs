@@ -55,6 +55,10 @@ impl Quantity {
         self.0 < 0
     }
 
+    pub fn approximately(self) -> f64 {
+        self.0 as f64 / ONE as f64
+    }
+
     /// Without a suffix, as in `0.25`.
     pub fn decimal(self) -> String {
         let (sign, magnitude) = (if self.is_negative() { "-" } else { "" }, self.0.abs());

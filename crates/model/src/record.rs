@@ -27,7 +27,7 @@ pub struct Meta {
     pub namespace: String,
     pub name: String,
     pub uid: String,
-    /// The UID of the controlling owner; for an event, of the object that it is about.
+    /// The UID of the controlling owner; for an event, of the object that it is about, or `Node/<name>`.
     pub parent: Option<String>,
     pub created: i64,
     pub deleting: bool,
@@ -356,6 +356,8 @@ pub struct Event {
     pub meta: Meta,
     /// As `Kind/name`.
     pub about: String,
+    /// Where it happened, if that is known.
+    pub node: String,
     pub warning: bool,
     pub reason: String,
     pub message: String,

@@ -9,6 +9,8 @@ use crate::{
     access::Kind,
     document::{ObjectId, items, pointer, text},
     placement::{Maker, Placement},
+    quantity::Quantity,
+    usage::Resource,
     view::Name,
 };
 
@@ -90,18 +92,38 @@ pub struct Container {
     pub name: String,
     pub image: String,
     pub init: bool,
+    /// An init container that keeps running.
+    pub sidecar: bool,
+    cpu: Bounds,
+    memory: Bounds,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Bounds {
+    pub request: Option<Quantity>,
+    pub limit: Option<Quantity>,
+}
+
+impl Container {
+    fn of(container: &Value, init: bool) -> Self {
+        let [cpu, memory] = Resource::ALL.map(|resource| {
+            let amount = |kind: &str| Quantity::of(&container["resources"][kind][resource.name()]);
+            Bounds { request: amount("requests"), limit: amount("limits") }
+        });
+        let sidecar = init && container["restartPolicy"] == "Always";
+        Self { name: text(&container["name"]), image: text(&container["image"]), init, sidecar, cpu, memory }
+    }
+
+    pub(crate) fn bounds(&self, resource: Resource) -> Bounds {
+        if resource == Resource::Cpu { self.cpu } else { self.memory }
+    }
 }
 
 impl Template {
     pub fn new(pod_spec: &Value, placement: Placement) -> Self {
-        let containers =
-            [("initContainers", true), ("containers", false)].into_iter().flat_map(|(list, init)| {
-                items(&pod_spec[list]).map(move |found| Container {
-                    name: text(&found["name"]),
-                    image: text(&found["image"]),
-                    init,
-                })
-            });
+        let containers = [("initContainers", true), ("containers", false)]
+            .into_iter()
+            .flat_map(|(list, init)| items(&pod_spec[list]).map(move |found| Container::of(found, init)));
         Self { containers: containers.collect(), placement }
     }
 

@@ -40,11 +40,7 @@ impl From<kube::Error> for Failure {
         if let kube::Error::Api(status) = error {
             return Self::Status(status);
         }
-        // The outer layers only say that a request failed.
-        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-        Self::Other(Problem::Unreachable {
-            detail: causes.last().map(ToString::to_string).unwrap_or_default(),
-        })
+        Self::Other(Problem::Unreachable { detail: crate::web::root_cause(&error) })
     }
 }
 

@@ -1,5 +1,5 @@
 //! The only code that talks to a cluster: the cache behind every view, plans and their application, drains, guarded
-//! rollouts, reloads, and logs.
+//! rollouts, reloads, logs, metrics and shells.
 
 mod api;
 mod cache;
@@ -15,6 +15,9 @@ mod registry;
 mod reload;
 mod revisions;
 mod schema;
+mod shell;
+mod usage;
+mod web;
 mod write;
 
 use std::{
@@ -33,7 +36,7 @@ use rollcall_model::{
     document::{ObjectId, authored},
     forecast::{Shifts, forecast},
     join::Joining,
-    live::{LogQuery, LogUpdate},
+    logs::{Batch, Resume},
     manifest::to_yaml,
     problem::{Lint, Problem, Refusal, Warning},
     relabel::Survey,
@@ -41,6 +44,7 @@ use rollcall_model::{
     schema::{Cursor, Hint},
     suggest::{Query, Source, Suggestions},
     template::Saved,
+    usage::{Advice, Matter, Usage},
     view::{
         Name, Scene, Topic,
         explain::{Explanation, explain},
@@ -55,6 +59,8 @@ use self::{api::Api, cache::Cache, drain::Drains, schema::SchemaCache};
 pub use self::{
     connect::ConnectError,
     registry::{Registries, RegistryError},
+    shell::Shell,
+    usage::{Prometheus, PrometheusError},
 };
 
 /// How long a plan or an explanation waits for the cluster's pods and nodes to be listed.
@@ -76,6 +82,8 @@ pub struct Cluster {
     is_watched: AtomicBool,
     drains: Drains,
     schemas: SchemaCache,
+    prometheus: Option<Prometheus>,
+    finder: usage::Finder,
 }
 
 impl Cluster {
@@ -92,8 +100,15 @@ impl Cluster {
             cache,
             is_watched: AtomicBool::new(false),
             schemas: SchemaCache::default(),
+            prometheus: None,
+            finder: usage::Finder::default(),
             client,
         })
+    }
+
+    /// Without one, a Prometheus is looked for among the cluster's Services.
+    pub fn with_prometheus(self, prometheus: Option<Prometheus>) -> Self {
+        Self { prometheus, ..self }
     }
 
     pub fn name(&self) -> &str {
@@ -264,9 +279,48 @@ impl Cluster {
         Ok(results)
     }
 
-    /// Follows a container's log across restarts and lost connections, until the stream is dropped.
-    pub fn logs(&self, caller: &Caller, query: LogQuery) -> impl Stream<Item = LogUpdate> + Send + use<> {
-        logs::follow(self.api(caller), query)
+    /// Follows a workload's or a pod's logs across restarts, rollouts and lost connections, until the stream is dropped.
+    pub fn logs(
+        &self,
+        caller: &Caller,
+        query: rollcall_model::logs::Query,
+        resume: Option<Resume>,
+    ) -> impl Stream<Item = Batch> + Send + use<> {
+        logs::follow(&self.api(caller), Arc::clone(&self.cache), query, resume)
+    }
+
+    pub async fn usage(
+        &self,
+        caller: &Caller,
+        query: &rollcall_model::usage::Query,
+    ) -> Result<Usage, Problem> {
+        let matter = self.cache.look(|scene| Matter::of(scene, query))?;
+        Ok(usage::usage(&self.api(caller), self.prometheus().await, &matter).await)
+    }
+
+    /// The requests that a workload's use over the query's range calls for.
+    pub async fn advise(
+        &self,
+        caller: &Caller,
+        query: &rollcall_model::usage::Query,
+    ) -> Result<Advice, Problem> {
+        let Caller::Local = caller;
+        let matter = self.cache.look(|scene| Matter::of(scene, query))?;
+        usage::advise(&self.prometheus().await?, &matter).await
+    }
+
+    pub async fn shell(&self, caller: &Caller, pod: &Name, container: &str) -> Result<Shell, Problem> {
+        self.cache.look(|scene| shell::check(scene, pod))?;
+        let shell = shell::open(&self.api(caller), pod, container).await;
+        tracing::info!(%pod, container, opened = shell.is_ok(), "shell");
+        shell
+    }
+
+    async fn prometheus(&self) -> Result<Prometheus, Problem> {
+        match &self.prometheus {
+            Some(named) => Ok(named.clone()),
+            None => self.finder.find(&self.client).await,
+        }
     }
 
     /// A plan without a forecast can still be applied, so it only says why it has none.

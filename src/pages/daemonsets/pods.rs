@@ -11,7 +11,10 @@ use rollcall_model::{change::Target, workload::WorkloadKind};
 use crate::{
     i18n::{account, code, describe, t},
     live,
-    pages::{marks::node_state, route::use_cluster},
+    pages::{
+        marks::{node_state, pod_links},
+        route::use_cluster,
+    },
     paths,
     ui::{
         field::{Select, TextFilter},
@@ -127,6 +130,6 @@ fn pod_cells(cluster: &str, namespace: &str, pod: &PodRow) -> impl IntoView + us
         <td class="number max-lg:hidden">{pod.revision}</td>
         <td class="number" class=("text-warn", pod.restarts > 0)>{pod.restarts}</td>
         <td class="number text-muted max-lg:hidden">{age(pod.created)}</td>
-        <td><a class="link" href=paths::logs(cluster, &name) aria-label=t!("logs-of", pod = &pod.name)>{t!("logs")}</a></td>
+        <td>{pod_links(cluster, &name)}</td>
     }
 }

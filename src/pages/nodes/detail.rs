@@ -7,6 +7,7 @@ use rollcall_model::{
     record::Condition,
     view::{
         Name, Topic,
+        events::Subject,
         explain::Group,
         nodes::{Detail, Usage},
         pods::Scope,
@@ -24,10 +25,11 @@ use crate::{
     live::{self, Live},
     pages::{
         marks::left_out,
-        object::YamlTab,
+        object::{EventsTab, YamlTab},
         placement::{Fixing, evidence, standing_badge},
         pods::PodTable,
         route::{about_object, use_cluster},
+        usage::UsageTab,
     },
     paths,
     ui::{
@@ -49,7 +51,10 @@ fn page(Name { name, .. }: Name) -> impl IntoView {
     let (url, cluster) = (use_url(), use_cluster());
     let (title, list) = (name.clone(), paths::nodes(&cluster));
     let trail = vec![(t!("nodes"), list.clone())];
-    let (tab, tab_links) = tabs(paths::node(&cluster, &name), vec![("yaml", t!("tab-yaml"))]);
+    let (tab, tab_links) = tabs(
+        paths::node(&cluster, &name),
+        vec![("charts", t!("tab-charts")), ("events", t!("tab-events")), ("yaml", t!("tab-yaml"))],
+    );
     let name = StoredValue::new(name);
     let detail = live::watch::<Detail>(move || Some(Topic::Node(name.get_value())));
     let problem = Memo::new(move |_| detail.problem());
@@ -62,6 +67,8 @@ fn page(Name { name, .. }: Name) -> impl IntoView {
         {tab_links}
         {move || match (problem.get(), tab.get()) {
             (Some(problem), _) => problem_state(&problem).into_any(),
+            (_, Some("charts")) => view! { <UsageTab of=Subject::Node(name.get_value()) /> }.into_any(),
+            (_, Some("events")) => view! { <EventsTab of=Subject::Node(name.get_value()) /> }.into_any(),
             (_, Some(_)) => view! { <YamlTab id=ObjectId::node(&name.read_value()) version /> }.into_any(),
             (_, None) => view! { <Overview name=name.get_value() detail /> }.into_any(),
         }}

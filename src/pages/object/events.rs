@@ -1,16 +1,18 @@
-//! The events of a workload and its pods.
+//! The events of a workload with its pods, or of a node.
 
 use leptos::prelude::*;
-use rollcall_model::{
-    record::Event,
-    view::{Name, Topic, detail::Events},
-    workload::WorkloadKind,
+use rollcall_model::view::{
+    Topic,
+    events::{Events, Row, Subject},
 };
 
 use crate::{
     i18n::t,
     live,
-    pages::marks::left_out,
+    pages::{
+        marks::{left_out, node_links},
+        route::use_cluster,
+    },
     ui::{
         notice::{EmptyState, Tone, badge},
         table::{column, number_column, pager, table, wide_column},
@@ -20,10 +22,9 @@ use crate::{
 };
 
 #[component]
-pub fn EventsTab(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView {
-    let url = use_url();
-    let events =
-        live::watch::<Events>(move || Some(Topic::Events { kind, of: name.get_value(), page: url.page() }));
+pub fn EventsTab(of: Subject) -> impl IntoView {
+    let (url, cluster) = (use_url(), use_cluster());
+    let events = live::watch::<Events>(move || Some(Topic::Events { of: of.clone(), page: url.page() }));
     let rows = move |events: &Events| {
         if events.page.total == 0 {
             return view! { <EmptyState title=t!("no-events")>{t!("no-events-help")}</EmptyState> }
@@ -36,20 +37,29 @@ pub fn EventsTab(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView {
             wide_column(t!("column-message")),
             number_column(t!("column-count")),
         ];
-        (table(t!("tab-events"), head, events.page.rows.iter().map(row).collect()), pager(url, &events.page))
+        (
+            table(
+                t!("tab-events"),
+                head,
+                events.page.rows.iter().map(|found| row(&cluster, found)).collect(),
+            ),
+            pager(url, &events.page),
+        )
             .into_any()
     };
     view! { <section class="card">{events.show(move |events| (rows(events), left_out(&events.left_out)))}</section> }
 }
 
-fn row(event: &Event) -> AnyView {
+fn row(cluster: &str, Row { latest: event, count, objects, nodes, node_count }: &Row) -> AnyView {
+    let others = (*objects > 1).then(|| view! { <span class="block font-sans text-xs text-muted">{t!("event-others", count = objects - 1)}</span> });
+    let nodes = (!event.about.starts_with("Node/")).then(|| node_links(cluster, nodes.iter(), *node_count));
     view! {
         <tr>
             <td class="number text-muted">{age(event.last_seen)}</td>
             <td>{badge(if event.warning { Tone::Warn } else { Tone::Quiet }, event.reason.clone())}</td>
-            <td class="font-mono">{event.about.clone()}</td>
-            <td class="min-w-64 whitespace-normal wrap-anywhere">{event.message.clone()}</td>
-            <td class="number">{event.count}</td>
+            <td class="font-mono">{event.about.clone()} {others}</td>
+            <td class="min-w-64 whitespace-normal wrap-anywhere"><p>{event.message.clone()}</p> {nodes}</td>
+            <td class="number">{*count}</td>
         </tr>
     }
     .into_any()

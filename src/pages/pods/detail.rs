@@ -2,11 +2,14 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    view::{Name, Topic, pods::Detail},
+    view::{Name, Topic, events::Subject, pods::Detail},
     workload::WorkloadKind,
 };
 
-use super::table::{node, owner, status_badge};
+use super::{
+    table::{node, owner, status_badge},
+    terminal::TerminalTab,
+};
 use crate::{
     i18n::t,
     live,
@@ -14,6 +17,7 @@ use crate::{
         object::{DeleteDialog, EventsTab, YamlTab},
         placement::eligible_nodes,
         route::{about_object, trail, use_cluster},
+        usage::UsageTab,
         workloads::spec_facts,
     },
     paths,
@@ -31,7 +35,12 @@ fn page(name: Name) -> impl IntoView {
         (name.name.clone(), trail(&cluster, kind, &name.namespace, None), paths::logs(&cluster, &name));
     let (tab, tab_links) = tabs(
         paths::workload(&cluster, kind, &name),
-        vec![("events", t!("tab-events")), ("yaml", t!("tab-yaml"))],
+        vec![
+            ("charts", t!("tab-charts")),
+            ("events", t!("tab-events")),
+            ("terminal", t!("terminal")),
+            ("yaml", t!("tab-yaml")),
+        ],
     );
     let (name, cluster) = (StoredValue::new(name), StoredValue::new(cluster));
     let detail = live::watch::<Detail>(move || Some(Topic::Pod(name.get_value())));
@@ -40,6 +49,8 @@ fn page(name: Name) -> impl IntoView {
     let version = Signal::derive(move || {
         detail.read(|detail| serde_json::json!([detail.uid, detail.spec, detail.row.node]).to_string())
     });
+    let containers = Memo::new(move |_| detail.read(|detail| detail.containers.clone()).unwrap_or_default());
+    let of = move || Subject::Workload(kind, name.get_value());
     let deleting = RwSignal::new(None::<String>);
     let status = move || move || detail.read(|detail| status_badge(&detail.row));
     view! {
@@ -52,7 +63,9 @@ fn page(name: Name) -> impl IntoView {
         {tab_links}
         {move || match (problem.get(), tab.get()) {
             (Some(problem), _) => problem_state(&problem).into_any(),
-            (_, Some("events")) => view! { <EventsTab kind name /> }.into_any(),
+            (_, Some("charts")) => view! { <UsageTab of=of() /> }.into_any(),
+            (_, Some("events")) => view! { <EventsTab of=of() /> }.into_any(),
+            (_, Some("terminal")) => view! { <TerminalTab name containers /> }.into_any(),
             (_, Some(_)) => view! { <YamlTab id=kind.id(&name.read_value()) version /> }.into_any(),
             (_, None) => detail.show(move |detail| overview(&cluster.read_value(), detail)).into_any(),
         }}

@@ -2,6 +2,7 @@
 
 mod detail;
 mod table;
+mod terminal;
 
 use leptos::prelude::*;
 use rollcall_model::{view::pods::Scope, workload::WorkloadKind};

@@ -10,7 +10,10 @@ use rollcall_model::{
 use crate::{
     i18n::t,
     live,
-    pages::{marks::left_out, route::use_cluster},
+    pages::{
+        marks::{left_out, pod_links},
+        route::use_cluster,
+    },
     paths,
     ui::{
         field::TextFilter,
@@ -77,7 +80,7 @@ fn row(cluster: &str, pod: &Row, shows_owner: bool, shows_node: bool) -> AnyView
             {shows_node.then(|| view! { <td>{node(cluster, pod)}</td> })}
             <td class="number" class=("text-warn", pod.restarts > 0)>{pod.restarts}</td>
             <td class="number text-muted">{age(pod.created)}</td>
-            <td><a class="link" href=paths::logs(cluster, &pod.name) aria-label=t!("logs-of", pod = &pod.name.name)>{t!("logs")}</a></td>
+            <td>{pod_links(cluster, &pod.name)}</td>
         </tr>
     }
     .into_any()

@@ -1,53 +1,49 @@
 //! Why a rollout is not moving, and what to do.
 
-use std::collections::VecDeque;
-
 use leptos::prelude::*;
 use rollcall_model::{
-    live::{LogQuery, LogUpdate, Source, Update},
+    logs::{Query, plain},
     view::{
         Name,
         diagnosis::{Cause, Stall},
     },
+    workload::WorkloadKind,
 };
 
 use crate::{
     i18n::{code, describe, t},
-    live,
-    pages::{marks::node_links, route::use_cluster},
+    pages::{logs::Log, marks::node_links, route::use_cluster},
     paths,
     ui::notice::{Tone, badge},
 };
 
-const LOG_LINES: usize = 8;
+const LOG_LINES: u32 = 8;
 
 #[component]
 pub fn Diagnosis(namespace: String, stalls: Memo<Vec<Stall>>) -> impl IntoView {
-    let (cluster, lines) = (use_cluster(), RwSignal::new(VecDeque::new()));
+    let cluster = use_cluster();
     let crashing = Memo::new(move |_| {
         let (pod, container) =
             stalls.read().iter().find_map(|stall| stall.pod.clone().zip(stall.container.clone()))?;
-        Some(LogQuery { pod: Name { namespace: namespace.clone(), name: pod }, container, previous: true })
+        let of = Name { namespace: namespace.clone(), name: pod };
+        Some(Query {
+            kind: WorkloadKind::Pod,
+            of,
+            container,
+            previous: true,
+            tail: LOG_LINES,
+            ..Query::default()
+        })
     });
-    live::subscribe(
-        move || crashing.get().map(Source::Logs),
-        move |update| match update {
-            Update::Logs(LogUpdate::Reset) => lines.write().clear(),
-            Update::Logs(LogUpdate::Lines(more)) => {
-                let mut lines = lines.write();
-                lines.extend(more.into_iter().map(|line| line.text + "\n"));
-                let surplus = lines.len().saturating_sub(LOG_LINES);
-                lines.drain(..surplus);
-            }
-            _ => {}
-        },
-    );
+    let buffer = Log::follow(crashing).buffer;
+    let lines =
+        move || buffer.read().entries.iter().map(|entry| plain(&entry.line.text) + "\n").collect::<String>();
     let item = move |stall: &Stall| {
         let tone = if stall.cause < Cause::Paused { Tone::Bad } else { Tone::Warn };
         let log = crashing.get().filter(|_| stall.container.is_some()).map(|query| {
             view! {
-                <pre class="excerpt" tabindex="0" role="group" aria-label=t!("last-lines")>{move || lines.read().iter().cloned().collect::<String>()}</pre>
-                <a class="link self-start" href=paths::previous_logs(&cluster, &query)>{t!("logs-of", pod = query.pod.name.clone())}</a>
+                <pre class="excerpt" tabindex="0" role="group" aria-label=t!("last-lines")>{lines}</pre>
+                <a class="link self-start" href=paths::previous_logs(&cluster, &query)>{t!("logs-of", pod = query.of.name.clone())}</a>
             }
         });
         view! {

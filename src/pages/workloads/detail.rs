@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use rollcall_model::{
     change::Target,
     rollout::Verb,
-    view::{Name, Topic, detail::Detail},
+    view::{Name, Topic, detail::Detail, events::Subject},
     workload::WorkloadKind,
 };
 
@@ -13,10 +13,12 @@ use crate::{
     i18n::t,
     live,
     pages::{
+        logs::LogsTab,
         marks::health_badge,
         object::{DeleteDialog, EventsTab, RelabelDialog, YamlTab},
         rollout::{Actions, HistoryTab, RolloutTab},
         route::{about_object, trail, use_cluster},
+        usage::UsageTab,
     },
     paths,
     ui::{heading::PageHeading, notice::problem_state, tabs::tabs, time::now},
@@ -37,6 +39,8 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
         vec![
             ("rollout", t!("tab-rollout")),
             ("history", t!("tab-history")),
+            ("logs", t!("logs")),
+            ("charts", t!("tab-charts")),
             ("events", t!("tab-events")),
             ("yaml", t!("tab-yaml")),
         ],
@@ -47,6 +51,7 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
     let problem = Memo::new(move |_| detail.problem());
     let version = Signal::derive(move || detail.read(|detail| detail.resource_version.clone()));
     let (deleting, relabelling) = (RwSignal::new(None::<String>), RwSignal::new(false));
+    let of = move || Subject::Workload(kind, name.get_value());
     let is_missing = move || problem.read().is_some();
     let action = move |href: String, label: String| {
         view! { <a class="button" role="link" href=move || (!is_missing()).then(|| href.clone()) aria-disabled=move || is_missing().to_string()>{label}</a> }
@@ -80,7 +85,9 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
             (Some(problem), _) => problem_state(&problem).into_any(),
             (_, Some("rollout")) => view! { <RolloutTab kind name actions /> }.into_any(),
             (_, Some("history")) => view! { <HistoryTab kind name actions /> }.into_any(),
-            (_, Some("events")) => view! { <EventsTab kind name /> }.into_any(),
+            (_, Some("logs")) => view! { <LogsTab kind name /> }.into_any(),
+            (_, Some("charts")) => view! { <UsageTab of=of() /> }.into_any(),
+            (_, Some("events")) => view! { <EventsTab of=of() /> }.into_any(),
             (_, Some(_)) => view! { <YamlTab id=id() version /> }.into_any(),
             (_, None) => view! { <OverviewTab kind name detail /> }.into_any(),
         }}

@@ -86,7 +86,15 @@ impl<R: Record> Table<R> {
     }
 
     pub fn in_namespace<'a>(&'a self, namespace: &str) -> impl Iterator<Item = &'a R> + use<'a, R> {
-        let bounds = (namespace.into(), String::new())..(format!("{namespace}\0"), String::new());
+        self.starting_with(namespace, "")
+    }
+
+    pub fn starting_with<'a>(
+        &'a self,
+        namespace: &str,
+        start: &str,
+    ) -> impl Iterator<Item = &'a R> + use<'a, R> {
+        let bounds = (namespace.into(), start.into())..(namespace.into(), format!("{start}{}", char::MAX));
         self.by_name.range(bounds).map(|(_, record)| record.as_ref())
     }
 

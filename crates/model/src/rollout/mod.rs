@@ -13,6 +13,7 @@ use crate::{
     guard::{Marks, Order, PAUSED, Settings},
     problem::Problem,
     reload::{PAUSED_AT, Setting},
+    usage::Resource,
     workload::{WorkloadKind, pod_template},
 };
 
@@ -29,6 +30,8 @@ pub(crate) const RESTARTED_AT: &str =
 pub enum Verb {
     /// Container names, or `*` for all, with their images.
     SetImage(Vec<(String, String)>),
+    /// Container names, each with a resource and its amount.
+    SetRequests(Vec<(String, Resource, String)>),
     /// At this time, in Unix seconds.
     Restart(i64),
     /// To this revision. Zero is the one before the current.
@@ -75,16 +78,24 @@ impl Note {
 
 /// Unlike kubectl, it changes no container if one of the names is unknown.
 pub fn set_image(workload: &mut Value, images: &[(String, String)]) -> Result<(), Problem> {
-    for (name, image) in images {
-        let lists = workload.pointer_mut(POD).and_then(Value::as_object_mut).into_iter().flatten();
-        let lists = lists.filter(|(key, _)| ["containers", "initContainers"].contains(&key.as_str()));
-        let all = lists.filter_map(|(_, list)| list.as_array_mut()).flatten();
-        let named = all.filter(|container| name == "*" || container["name"] == *name);
-        if named.map(|container| pointer::set(container, "/image", image.trim().into())).count() == 0 {
-            return Err(Problem::NoSuchContainer { name: name.clone() });
-        }
+    images.iter().try_for_each(|(name, image)| set_in_container(workload, name, "/image", image))
+}
+
+pub fn set_requests(workload: &mut Value, requests: &[(String, Resource, String)]) -> Result<(), Problem> {
+    requests.iter().try_for_each(|(name, resource, amount)| {
+        set_in_container(workload, name, &pointer::child("/resources/requests", resource.name()), amount)
+    })
+}
+
+fn set_in_container(workload: &mut Value, name: &str, at: &str, text: &str) -> Result<(), Problem> {
+    let lists = workload.pointer_mut(POD).and_then(Value::as_object_mut).into_iter().flatten();
+    let lists = lists.filter(|(key, _)| ["containers", "initContainers"].contains(&key.as_str()));
+    let all = lists.filter_map(|(_, list)| list.as_array_mut()).flatten();
+    let named = all.filter(|container| name == "*" || container["name"] == *name);
+    match named.map(|container| pointer::set(container, at, text.trim().into())).count() {
+        0 => Err(Problem::NoSuchContainer { name: name.into() }),
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 /// `at` is in RFC 3339.

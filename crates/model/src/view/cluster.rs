@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scene;
-use crate::{access::Kind, problem::Problem, reload};
+use crate::{access::Kind, problem::Problem, record::Node, reload};
 
 /// The sandbox puts this label on its nodes.
 const SIMULATED_LABEL: &str = "rollcall.internal/simulated";
@@ -32,12 +32,17 @@ pub struct Status {
     pub simulated: bool,
 }
 
+impl Node {
+    pub fn is_simulated(&self) -> bool {
+        self.labels.contains_key(SIMULATED_LABEL)
+    }
+}
+
 pub(super) fn status(scene: &Scene<'_>) -> Status {
     let nodes = scene.access.check(Kind::Nodes, None).ok().map(|()| &scene.index.nodes);
     Status {
         connection: scene.connection.clone(),
         nodes: nodes.map(|nodes| nodes.iter().count()),
-        simulated: nodes
-            .is_some_and(|nodes| nodes.iter().any(|node| node.labels.contains_key(SIMULATED_LABEL))),
+        simulated: nodes.is_some_and(|nodes| nodes.iter().any(Node::is_simulated)),
     }
 }

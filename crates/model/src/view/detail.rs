@@ -1,15 +1,13 @@
-//! One workload, and its events.
-
-use std::cmp::Reverse;
+//! One workload.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Page, Scene, reach::Eligibility, rollout::guard_state, state::Health};
+use super::{Name, Scene, reach::Eligibility, rollout::guard_state, state::Health};
 use crate::{
     access::Kind,
     placement::World,
     problem::Problem,
-    record::{Counts, Event, Labels, Pod, Record, Strategy, Workload},
+    record::{Counts, Labels, Pod, Strategy, Workload},
     workload::{Container, Template, WorkloadKind},
 };
 
@@ -39,13 +37,6 @@ pub struct Spec {
     pub has_node_affinity: bool,
     /// Each with its seconds.
     pub tolerations: Vec<(String, Option<i64>)>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Events {
-    /// Of the workload and the pods that it has now, newest first.
-    pub page: Page<Event>,
-    pub left_out: Vec<Kind>,
 }
 
 impl Spec {
@@ -91,25 +82,4 @@ pub(super) fn detail(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Resu
         eligibility: is_picked
             .then(|| Eligibility::of(&workload.template.placement, World::new(scene.index), own)),
     })
-}
-
-pub(super) fn events(
-    scene: &Scene<'_>,
-    kind: WorkloadKind,
-    name: &Name,
-    page: usize,
-) -> Result<Events, Problem> {
-    let own =
-        if kind == WorkloadKind::Pod { &scene.pod(name)?.meta } else { &scene.workload(kind, name)?.meta };
-    scene.access.check(Kind::Events, Some(&name.namespace))?;
-    let mut left_out = Vec::new();
-    let mut subjects = vec![own];
-    subjects.extend(scene.index.replica_sets.children(own).map(Record::meta));
-    if scene.access.optional(Kind::Pods, Some(&name.namespace), &mut left_out)? {
-        subjects.extend(scene.index.pods_of(own).map(Record::meta));
-    }
-    let mut events: Vec<_> =
-        subjects.into_iter().flat_map(|subject| scene.index.events.children(subject)).collect();
-    events.sort_by_key(|event| Reverse(event.moment()));
-    Ok(Events { page: Page::of(events, page, Event::clone), left_out })
 }

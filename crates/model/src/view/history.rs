@@ -1,7 +1,5 @@
 //! A workload's revisions, and where each runs.
 
-use std::cmp::Reverse;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Name, Scene};
@@ -64,11 +62,10 @@ pub(super) fn history(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Res
             nodes: nodes.into_iter().take(NAMED_NODES).cloned().collect(),
         }
     };
-    let mut revisions: Vec<_> = scene.index.revisions_of(&workload.meta).collect();
-    revisions.sort_by_key(|revision| Reverse(revision.number));
+
     Ok(History {
         target: workload.target(),
-        revisions: revisions.into_iter().take(MAX_REVISIONS).map(row).collect(),
+        revisions: scene.revisions_of(workload).into_iter().take(MAX_REVISIONS).map(row).collect(),
         left_out,
     })
 }

@@ -5,6 +5,7 @@ pub mod configs;
 pub mod coverage;
 pub mod detail;
 pub mod diagnosis;
+pub mod events;
 pub mod explain;
 pub mod fleet;
 pub mod grouping;
@@ -30,7 +31,7 @@ use crate::{
     index::Index,
     placement::Placement,
     problem::Problem,
-    record::{Meta, Pod, Workload},
+    record::{Meta, Pod, Revision, Workload},
     workload::WorkloadKind,
 };
 
@@ -51,8 +52,8 @@ pub enum Topic {
     Workloads(list::Query),
     /// [`detail::Detail`]
     Workload(WorkloadKind, Name),
-    /// [`detail::Events`]
-    Events { kind: WorkloadKind, of: Name, page: usize },
+    /// [`events::Events`]
+    Events { of: events::Subject, page: usize },
     /// [`rollout::Rollout`]
     Rollout(WorkloadKind, Name),
     /// [`history::History`]
@@ -123,6 +124,7 @@ impl Topic {
             | Self::Nodes(_)
             | Self::Node(_)
             | Self::Drains(_) => None,
+            Self::Events { of: events::Subject::Node(_), .. } => Some(events::NODE_EVENTS),
             Self::Workloads(query) => query.namespace.as_deref(),
             Self::Configs { namespace, .. } => namespace.as_deref(),
             Self::PodList { scope, .. } => scope.namespace(),
@@ -133,7 +135,7 @@ impl Topic {
             | Self::Config(_, of)
             | Self::Pod(of)
             | Self::Explanation(of)
-            | Self::Events { of, .. }
+            | Self::Events { of: events::Subject::Workload(_, of), .. }
             | Self::Grid { of, .. }
             | Self::Cell { of, .. }
             | Self::Pods { of, .. } => Some(&of.namespace),
@@ -156,7 +158,7 @@ impl Topic {
             Self::Reach { placement, edited } => json!(reach::reach(scene, placement, edited.as_ref())),
             Self::Workloads(query) => json!(list::list(scene, query)),
             Self::Workload(kind, name) => json!(detail::detail(scene, *kind, name)),
-            Self::Events { kind, of, page } => json!(detail::events(scene, *kind, of, *page)),
+            Self::Events { of, page } => json!(events::events(scene, of, *page)),
             Self::Rollout(kind, name) => json!(rollout::rollout(scene, *kind, name)),
             Self::History(kind, name) => json!(history::history(scene, *kind, name)),
             Self::Reloading(kind, name) => json!(configs::reloading(scene, *kind, name)),
@@ -182,7 +184,7 @@ impl Topic {
 }
 
 impl<'a> Scene<'a> {
-    fn workload(&self, kind: WorkloadKind, name: &Name) -> Result<&'a Workload, Problem> {
+    pub(crate) fn workload(&self, kind: WorkloadKind, name: &Name) -> Result<&'a Workload, Problem> {
         self.access.check(kind.cached(), Some(&name.namespace))?;
         self.index
             .workloads(kind)
@@ -194,9 +196,28 @@ impl<'a> Scene<'a> {
         self.workload(WorkloadKind::DaemonSet, name)
     }
 
-    fn pod(&self, name: &Name) -> Result<&'a Pod, Problem> {
+    pub fn pod(&self, name: &Name) -> Result<&'a Pod, Problem> {
         self.access.check(Kind::Pods, Some(&name.namespace))?;
         self.index.pods.get(&name.namespace, &name.name).ok_or(Problem::NotFound)
+    }
+
+    /// A workload's pods, or the one pod that is named.
+    pub(crate) fn pods_of(&self, kind: WorkloadKind, name: &Name) -> Result<Vec<&'a Pod>, Problem> {
+        self.access.check(Kind::Pods, Some(&name.namespace))?;
+        match kind {
+            WorkloadKind::Pod => return Ok(vec![self.pod(name)?]),
+            WorkloadKind::Deployment => self.access.check(Kind::ReplicaSets, Some(&name.namespace))?,
+            _ => {}
+        }
+        Ok(self.index.pods_of(&self.workload(kind, name)?.meta).collect())
+    }
+
+    /// Newest first, and none where they cannot be seen.
+    pub(crate) fn revisions_of(&self, workload: &'a Workload) -> Vec<&'a Revision> {
+        let is_seen = self.access.check(workload.kind.revisions(), Some(&workload.meta.namespace)).is_ok();
+        let mut revisions: Vec<_> = self.index.revisions_of(&workload.meta).filter(|_| is_seen).collect();
+        revisions.sort_by_key(|revision| std::cmp::Reverse(revision.number));
+        revisions
     }
 
     /// The DaemonSets that can be seen, with their pods.

@@ -70,12 +70,7 @@ pub(super) fn list(scene: &Scene<'_>, scope: &Scope, search: &str, page: usize) 
         Scope::All { namespace: Some(namespace), .. } => index.pods.in_namespace(namespace).collect(),
         Scope::All { .. } => index.pods.iter().collect(),
         Scope::OnNode(node) => index.load(node).pods().collect(),
-        Scope::Of(kind, name) => {
-            if *kind == WorkloadKind::Deployment {
-                scene.access.check(Kind::ReplicaSets, Some(&name.namespace))?;
-            }
-            index.pods_of(&scene.workload(*kind, name)?.meta).collect()
-        }
+        Scope::Of(kind, name) => scene.pods_of(*kind, name)?,
     };
     pods.retain(|pod| {
         (pod.owner.is_none() || !matches!(scope, Scope::All { bare: true, .. }))

@@ -53,16 +53,27 @@ pub fn count(number: Option<i32>) -> u32 {
 
 fn event(object: core::Event) -> Option<Event> {
     let subject = object.involved_object;
-    let kind = subject.kind.filter(|kind| WorkloadKind::named(kind).is_some() || kind == "ReplicaSet")?;
-    let meta = Meta { parent: subject.uid, ..meta(&object.metadata) };
+    let kind = subject
+        .kind
+        .filter(|kind| WorkloadKind::named(kind).is_some() || kind == "ReplicaSet" || kind == "Node")?;
+    let (about, message) =
+        (format!("{kind}/{}", subject.name.unwrap_or_default()), object.message.unwrap_or_default());
+    let message = message.trim_start_matches("(combined from similar events): ").to_owned();
+    // A kubelet gives its node's name for a UID.
+    let meta = Meta {
+        parent: if kind == "Node" { Some(about.clone()) } else { subject.uid },
+        ..meta(&object.metadata)
+    };
+    let assigned = || Some(message.strip_prefix("Successfully assigned ")?.rsplit(' ').next()?.into());
     // The newer events API counts repeats in `series`; the older one on the event itself.
     let series = object.series.unwrap_or_default();
     let last_seen = series.last_observed_time.map(|time| time.0).or(object.last_timestamp.map(|time| time.0));
     Some(Event {
-        about: format!("{kind}/{}", subject.name.unwrap_or_default()),
+        about,
+        node: object.source.and_then(|source| source.host).or_else(assigned).unwrap_or_default(),
         warning: object.type_.as_deref() == Some("Warning"),
         reason: object.reason.unwrap_or_default(),
-        message: object.message.unwrap_or_default(),
+        message,
         count: count(series.count.or(object.count)).max(1),
         last_seen: last_seen.map_or(meta.created, |time| time.as_second()),
         meta,

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use http::{StatusCode, header};
-use reqwest::{Client, RequestBuilder, Response, Url};
+use reqwest::{Body, Client, RequestBuilder, Response, Url};
 use serde_json::Value;
+
+use crate::web;
 
 const DEADLINE: Duration = Duration::from_secs(15);
 /// Some registries refuse a larger page.
@@ -14,7 +16,7 @@ const MAX_ANSWER_BYTES: usize = 4 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("{}", std::iter::successors(Some(.0 as &dyn std::error::Error), |error| error.source()).last().unwrap_or(.0))]
+    #[error("{}", web::root_cause(.0))]
     Request(#[from] reqwest::Error),
     #[error("{0}")]
     Status(StatusCode),
@@ -143,18 +145,11 @@ fn next_page(response: &Response) -> Option<String> {
     links.find(|(_, parameters)| parameters.contains("next")).map(|(address, _)| address.into())
 }
 
-async fn json(mut response: Response) -> Result<Value, Error> {
+async fn json(response: Response) -> Result<Value, Error> {
     if !response.status().is_success() {
         return Err(Error::Status(response.status()));
     }
-    let mut bytes = Vec::new();
-    while let Some(chunk) = response.chunk().await? {
-        bytes.extend(chunk);
-        if bytes.len() > MAX_ANSWER_BYTES {
-            return Err(Error::Unreadable);
-        }
-    }
-    serde_json::from_slice(&bytes).map_err(|_| Error::Unreadable)
+    web::json(Body::from(response), MAX_ANSWER_BYTES).await.ok_or(Error::Unreadable)
 }
 
 /// Orders `1.10` after `1.9`, and both after words and hashes.

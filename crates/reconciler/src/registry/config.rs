@@ -2,16 +2,16 @@
 
 use std::{
     collections::HashMap,
-    io,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use reqwest::{Certificate, Client, NoProxy, Proxy, Url, redirect::Policy};
+use reqwest::Url;
 use serde::Deserialize;
 
 use super::{Registries, client::Registry};
+use crate::web::{WebError, client, read};
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -20,16 +20,13 @@ pub enum RegistryError {
     Address(String),
     #[error("--registry takes no credentials in its URL; put them in the file that --registry-auth names")]
     CredentialsInAddress,
-    #[error("cannot read {}: {source}", file.display())]
-    Read { file: PathBuf, source: io::Error },
+
     #[error("{}:{line}: not a Docker config.json with its credentials under \"auths\"", file.display())]
     Config { file: PathBuf, line: usize },
     #[error("the \"auth\" of {0} is not user:password in base64")]
     Auth(String),
-    #[error("{} holds no PEM certificate", .0.display())]
-    Certificate(PathBuf),
-    #[error("cannot make a client for the registries: {0}")]
-    Client(#[from] reqwest::Error),
+    #[error(transparent)]
+    Web(#[from] WebError),
 }
 
 #[derive(Default, Deserialize)]
@@ -80,10 +77,6 @@ fn parse(address: &str) -> Result<(String, Url), RegistryError> {
     Ok((name.unwrap_or(base.authority()).into(), base))
 }
 
-fn read(file: &Path) -> Result<Vec<u8>, RegistryError> {
-    std::fs::read(file).map_err(|source| RegistryError::Read { file: file.into(), source })
-}
-
 /// The parser's own message could quote a password.
 fn docker_config(file: &Path) -> Result<DockerConfig, RegistryError> {
     let bytes = read(file)?;
@@ -109,27 +102,4 @@ impl DockerConfig {
             .ok_or_else(|| RegistryError::Auth(key.clone()))?;
         Ok(Some((pair.0.into(), pair.1.into())))
     }
-}
-
-fn client(authority: Option<&Path>) -> Result<Client, RegistryError> {
-    // It fails only if a provider is already installed.
-    #[expect(deprecated, reason = "kube uses ring too, and a second provider would have to be built from C")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let mut builder = Client::builder().user_agent("rollcall").redirect(Policy::none()).no_proxy();
-    let variable = |name: &str| {
-        std::env::var(name)
-            .or_else(|_| std::env::var(name.to_lowercase()))
-            .ok()
-            .filter(|text| !text.is_empty())
-    };
-    if let Some(proxy) = variable("HTTPS_PROXY") {
-        let direct = format!("localhost,127.0.0.0/8,::1,{}", variable("NO_PROXY").unwrap_or_default());
-        builder = builder.proxy(Proxy::https(proxy)?.no_proxy(NoProxy::from_string(&direct)));
-    }
-    if let Some(file) = authority {
-        let certificates = Certificate::from_pem_bundle(&read(file)?).ok().filter(|found| !found.is_empty());
-        builder =
-            builder.tls_certs_merge(certificates.ok_or_else(|| RegistryError::Certificate(file.into()))?);
-    }
-    Ok(builder.build()?)
 }

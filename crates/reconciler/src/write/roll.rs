@@ -23,6 +23,7 @@ pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, P
     let (opened, mut edited) = (authored(live), authored(live));
     match verb {
         Verb::SetImage(images) => rollout::set_image(&mut edited, images),
+        Verb::SetRequests(requests) => rollout::set_requests(&mut edited, requests),
         Verb::Restart(at) => {
             rollout::restart(&mut edited, &Timestamp::from_second(*at).unwrap_or_default().to_string())
         }

@@ -100,8 +100,7 @@ pub async fn until_ok<T>(attempt: impl AsyncFn() -> Result<T, String>) -> T {
 }
 
 async fn start(workers: usize) -> (Sandbox, Cluster) {
-    let options =
-        Options { context: "it's a test".into(), workers, gpu_nodes: 1, start_delay: Duration::ZERO };
+    let options = Options { context: "it's a test".into(), workers, gpu_nodes: 1, ..Options::default() };
     let sandbox = Sandbox::start(&options).await.unwrap();
     let cluster = Cluster::connect(Some(sandbox.kubeconfig()), None).await.unwrap();
     tokio::spawn(cluster.watch());

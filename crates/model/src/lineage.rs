@@ -1,0 +1,67 @@
+//! Recognises a workload's pods by name, since events and metrics outlive them and name no owner.
+
+use std::collections::BTreeSet;
+
+use crate::{index::Index, record::Workload, workload::WorkloadKind};
+
+/// A generated name is a prefix of at most 58 characters, then five of these.
+const ALPHABET: &str = "bcdfghjklmnpqrstvwxz2456789";
+const MAX_PREFIX: usize = 58;
+const SUFFIX: usize = 5;
+
+pub struct Lineage {
+    prefixes: BTreeSet<String>,
+    is_ordinal: bool,
+    /// Its pods that are named otherwise.
+    adopted: BTreeSet<String>,
+    /// Others' pods that are named like its own.
+    pub strangers: BTreeSet<String>,
+}
+
+impl Lineage {
+    pub fn of(index: &Index, workload: &Workload) -> Self {
+        let (meta, is_ordinal) = (&workload.meta, workload.kind == WorkloadKind::StatefulSet);
+        let makers = match workload.kind {
+            WorkloadKind::Deployment => index.replica_sets.children(meta).map(|set| &set.meta).collect(),
+            _ => vec![meta],
+        };
+        let length = if is_ordinal { usize::MAX } else { MAX_PREFIX };
+        let prefixes =
+            makers.iter().map(|maker| maker.name.chars().chain(['-']).take(length).collect()).collect();
+        let mut this = Self { prefixes, is_ordinal, adopted: BTreeSet::new(), strangers: BTreeSet::new() };
+        let names = index.pods_of(meta).map(|pod| &pod.meta.name);
+        this.adopted = names.filter(|name| !this.has_shape(name)).cloned().collect();
+        let alike = this.prefixes.iter().flat_map(|prefix| index.pods.starting_with(&meta.namespace, prefix));
+        let foreign =
+            alike.filter(|pod| makers.iter().all(|maker| pod.meta.parent.as_ref() != Some(&maker.uid)));
+        this.strangers =
+            foreign.map(|pod| &pod.meta.name).filter(|name| this.has_shape(name)).cloned().collect();
+        this
+    }
+
+    pub fn has(&self, pod: &str) -> bool {
+        self.adopted.contains(pod) || self.has_shape(pod) && !self.strangers.contains(pod)
+    }
+
+    /// What the names of its pods start with.
+    pub fn starts(&self) -> impl Iterator<Item = &String> {
+        self.prefixes.iter().chain(&self.adopted)
+    }
+
+    /// A regular expression for all of its pods and for the strangers. It matches nothing if there can be no pod.
+    pub fn pattern(&self) -> String {
+        let suffix = if self.is_ordinal { "[0-9]+".into() } else { format!("[{ALPHABET}]{{{SUFFIX}}}") };
+        let generated = self.prefixes.iter().map(|prefix| regex::escape(prefix) + &suffix);
+        // No name holds a slash.
+        let all = generated.chain(self.adopted.iter().map(|name| regex::escape(name))).chain(["/".into()]);
+        all.collect::<Vec<_>>().join("|")
+    }
+
+    fn has_shape(&self, pod: &str) -> bool {
+        let mut suffixes = self.prefixes.iter().filter_map(|prefix| pod.strip_prefix(prefix));
+        suffixes.any(|suffix| match self.is_ordinal {
+            true => !suffix.is_empty() && suffix.bytes().all(|byte| byte.is_ascii_digit()),
+            false => suffix.len() == SUFFIX && suffix.chars().all(|letter| ALPHABET.contains(letter)),
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! What the cache knows of a chart's subject.
+
+use std::collections::HashMap;
+
+use super::{Level, Query, Resource};
+use crate::{
+    access::Kind,
+    change::Target,
+    lineage::Lineage,
+    problem::Problem,
+    quantity::Quantity,
+    record::{Pod, Revision},
+    view::{Scene, events::Subject},
+    workload::{Container, WorkloadKind},
+};
+
+pub struct Matter {
+    pub query: Query,
+    /// Of a workload.
+    pub target: Option<Target>,
+    pub selector: Vec<String>,
+    pub(super) lineage: Option<Lineage>,
+    /// A node's `kubernetes.io/hostname` label.
+    pub(super) hostname: String,
+    /// The pods that there are now, by name.
+    pub(super) members: HashMap<String, Member>,
+    /// Those that keep running.
+    pub containers: Vec<Container>,
+    pub rollouts: Vec<(i64, i64)>,
+    room: Vec<(Resource, Level, Quantity)>,
+}
+
+pub struct Member {
+    pub node: String,
+    pub revision: Option<i64>,
+}
+
+impl Matter {
+    pub fn of(scene: &Scene<'_>, query: &Query) -> Result<Self, Problem> {
+        let mut this = Self {
+            query: query.clone(),
+            target: None,
+            selector: Vec::new(),
+            lineage: None,
+            hostname: String::new(),
+            members: HashMap::new(),
+            containers: Vec::new(),
+            rollouts: Vec::new(),
+            room: Vec::new(),
+        };
+        let (kind, name) = match &query.subject {
+            Subject::Node(name) => return this.of_node(scene, name),
+            Subject::Workload(kind, name) => (*kind, name),
+        };
+        let (pods, mut revisions) = (scene.pods_of(kind, name)?, Vec::new());
+        let template = if kind == WorkloadKind::Pod {
+            &scene.pod(name)?.template
+        } else {
+            let workload = scene.workload(kind, name)?;
+            revisions = scene.revisions_of(workload);
+            this.lineage = Some(Lineage::of(scene.index, workload));
+            (this.target, this.selector) = (Some(workload.target()), workload.selector.terms());
+            &workload.template
+        };
+        this.containers =
+            template.containers.iter().filter(|found| !found.init || found.sidecar).cloned().collect();
+        this.rollouts = revisions.iter().map(|own| (began(own, &revisions, &pods), own.number)).collect();
+        for pod in pods.into_iter().filter(|pod| pod.is_alive()) {
+            let revision = revisions.iter().find(|own| own.has(pod)).map(|own| own.number);
+            this.members.insert(pod.meta.name.clone(), Member { node: pod.node.clone(), revision });
+        }
+        Ok(this)
+    }
+
+    fn of_node(mut self, scene: &Scene<'_>, name: &str) -> Result<Self, Problem> {
+        scene.access.check(Kind::Nodes, None)?;
+        let node = scene.index.nodes.get("", name).ok_or(Problem::NotFound)?;
+        self.hostname = node.labels.get("kubernetes.io/hostname").map_or(name, String::as_str).into();
+        for resource in Resource::ALL {
+            if scene.access.check(Kind::Pods, None).is_ok() {
+                self.room.push((
+                    resource,
+                    Level::Requested,
+                    scene.index.load(name).requested(resource.name()),
+                ));
+            }
+            self.room.extend(
+                node.allocatable.get(resource.name()).map(|all| (resource, Level::Allocatable, *all)),
+            );
+        }
+        Ok(self)
+    }
+
+    pub fn levels(&self, resource: Resource) -> Vec<(Level, f64)> {
+        let wanted =
+            |found: &&Container| self.query.container.is_empty() || found.name == self.query.container;
+        let bounds = || self.containers.iter().filter(wanted).map(|found| found.bounds(resource));
+        let request =
+            bounds().filter_map(|own| own.request.or(own.limit)).fold(Quantity::ZERO, |sum, own| sum + own);
+        // One container without a limit leaves the pod without.
+        let limit = bounds().try_fold(Quantity::ZERO, |sum, own| Some(sum + own.limit?)).unwrap_or_default();
+        let room =
+            self.room.iter().filter(|(of, ..)| *of == resource).map(|&(_, level, amount)| (level, amount));
+        let all = [(Level::Request, request), (Level::Limit, limit)].into_iter().chain(room);
+        all.filter(|(_, amount)| *amount > Quantity::ZERO)
+            .map(|(level, amount)| (level, amount.approximately()))
+            .collect()
+    }
+}
+
+/// A revision that a rollback brings back keeps its creation time, so its oldest new pod tells when.
+fn began(revision: &Revision, all: &[&Revision], pods: &[&Pod]) -> i64 {
+    let earlier =
+        all.iter().filter(|other| other.number < revision.number).map(|other| other.meta.created).max();
+    let overtaken = earlier.filter(|time| *time > revision.meta.created);
+    let own = pods.iter().filter(|pod| revision.has(pod)).map(|pod| pod.meta.created);
+    own.filter(|time| overtaken.is_some_and(|overtaken| *time >= overtaken))
+        .min()
+        .unwrap_or(revision.meta.created)
+}

@@ -1,0 +1,76 @@
+//! Finds a Prometheus in the cluster.
+
+use std::time::Duration;
+
+use futures::future::join_all;
+use k8s_openapi::api::core::v1::Service;
+use kube::{Api, Client, ResourceExt, api::ListParams};
+use rollcall_model::problem::Problem;
+use tokio::{
+    sync::Mutex,
+    time::{Instant, timeout},
+};
+
+use super::Prometheus;
+use crate::api::within;
+
+/// What the Prometheus Operator, the community's charts and older manifests label their Service with.
+const SELECTORS: [&str; 3] =
+    ["operated-prometheus=true", "app.kubernetes.io/name=prometheus", "app=prometheus"];
+const PROBE: &str = r#"count(container_memory_working_set_bytes{container!=""})"#;
+const DEADLINE: Duration = Duration::from_secs(5);
+const LIFETIME: Duration = Duration::from_secs(20);
+const MAX_CANDIDATES: usize = 8;
+
+type Found = Result<Prometheus, Problem>;
+
+#[derive(Default)]
+pub struct Finder(Mutex<Option<(Instant, Found)>>);
+
+impl Finder {
+    pub async fn find(&self, client: &Client) -> Found {
+        let mut last = self.0.lock().await;
+        if let Some((_, found)) = last.as_ref().filter(|(when, _)| when.elapsed() < LIFETIME) {
+            return found.clone();
+        }
+        let found = search(client).await;
+        last.insert((Instant::now(), found)).1.clone()
+    }
+}
+
+/// The one that knows the most containers, since a team's own may scrape few or none.
+async fn search(client: &Client) -> Found {
+    let (services, mut candidates) = (Api::<Service>::all(client.clone()), Vec::new());
+    for selector in SELECTORS {
+        let listed = within(DEADLINE, services.list(&ListParams::default().labels(selector))).await?;
+        candidates.extend(listed.iter().filter_map(|service| candidate(client, service)));
+    }
+    let probe = async |candidate: Prometheus| {
+        let late = Problem::Prometheus {
+            source: candidate.name.clone(),
+            detail: format!("no answer within {} s", DEADLINE.as_secs()),
+        };
+        let counted = timeout(DEADLINE, candidate.instant(PROBE, "")).await.map_err(|_| late)??;
+        let empty = || Problem::Prometheus {
+            source: candidate.name.clone(),
+            detail: "no container_memory_working_set_bytes".into(),
+        };
+        Ok::<_, Problem>((*counted.get("").ok_or_else(empty)? as u64, candidate))
+    };
+    let answers = join_all(candidates.into_iter().take(MAX_CANDIDATES).map(probe)).await;
+    let best = answers.into_iter().rev().max_by_key(|answer| answer.as_ref().ok().map(|(count, _)| *count));
+    best.unwrap_or(Err(Problem::NoPrometheus)).map(|(_, found)| found)
+}
+
+fn candidate(client: &Client, service: &Service) -> Option<Prometheus> {
+    let ports = service.spec.as_ref()?.ports.as_ref()?;
+    let named = ports
+        .iter()
+        .find(|port| port.port == 9090 || matches!(port.name.as_deref(), Some("web" | "http-web" | "http")));
+    Some(Prometheus::behind(
+        client.clone(),
+        &service.namespace()?,
+        &service.name_any(),
+        named.or(ports.first())?.port,
+    ))
+}

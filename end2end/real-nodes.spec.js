@@ -1,0 +1,136 @@
+// What only a real kubelet can show: host ports, true figures, events and a shell.
+
+import { CLUSTER, LIST, button, cells, expect, link, rollOut, test, visit } from "./support/fixtures.js";
+import { fill } from "./support/form.js";
+import { REAL_NODES, deploy, podOn, script, useRealNodes } from "./support/real.js";
+
+useRealNodes();
+
+const MEBIBYTE = 2 ** 20;
+
+test("port 9090 of each node answers with the new version in turn", async ({ page, namespace, kubectl }) => {
+  const port = { containerPort: 80, hostPort: 9090 };
+  await deploy(kubectl, "web", [{ name: "web", image: "sandbox.test/web:1", ports: [port], readinessProbe: { tcpSocket: { port: 80 }, periodSeconds: 1 } }]);
+  await kubectl('patch daemonset/web -p {"spec":{"minReadySeconds":5}}');
+  await kubectl("rollout status daemonset/web --timeout=60s");
+  const seen = [];
+  const answers = async () => {
+    const ask = (node) => kubectl(`get --request-timeout=2s --raw /api/v1/nodes/${node}:9090/proxy/`).catch(() => "down");
+    seen.push((await Promise.all(REAL_NODES.map(ask))).sort().join(", "));
+    return seen.at(-1);
+  };
+  await expect.poll(answers).toBe("version 1, version 1");
+  await visit(page, `${LIST}/${namespace}/web`);
+  await button(page, "Set image").click();
+  await fill(page, { "Image of web": "sandbox.test/web:2" });
+  await button(page, "Review plan").click();
+  await button(page, "Update DaemonSet").click();
+  await expect.poll(answers, { intervals: [100] }).toBe("version 2, version 2");
+  expect(seen).toContain("version 1, version 2");
+  expect(seen).not.toContain("down, down");
+
+  await test.step("its events are folded, and include those of the pods that have gone", async () => {
+    await link(page, "Events").click();
+    const folded = async (reason) => (await cells(page, "Events")).filter((row) => row[1] === reason).map((row) => row.slice(2).join(" | "));
+    await expect.poll(() => folded("Started")).toEqual([expect.stringMatching(/and 3 more \| Started container web\s*real-1\s*real-2 \| 4$/)]);
+    await expect.poll(() => folded("Pulled")).toEqual([2, 1].map((version) => expect.stringMatching(`web:${version}.* \\| 2$`)));
+    await expect.poll(() => folded("Scheduled")).toEqual([expect.stringMatching(/real-1\s*real-2 \| 4$/)]);
+  });
+});
+
+test("a node's events are live", async ({ page, kubectl }) => {
+  await visit(page, `${CLUSTER}/nodes/real-2?tab=events`);
+  await expect(page.getByRole("row", { name: /Starting kubelet/ })).toBeVisible();
+  await kubectl("cordon real-2");
+  await expect(page.getByRole("row", { name: /NodeNotSchedulable/ })).toBeVisible().finally(() => kubectl("uncordon real-2"));
+});
+
+test("a known load charts within 15% of the kubelet's figures, and its requests are set from it", async ({ page, namespace, kubectl }) => {
+  test.slow();
+  // The limit holds the busy loop to a known load. The files count as memory for as long as the container lives.
+  const resources = { limits: { cpu: "100m", memory: "128Mi" }, requests: { cpu: "10m", memory: "16Mi" } };
+  const load = (mebibytes) => script("main", `dd if=/dev/zero of=/dev/shm/load bs=1M count=${mebibytes}; while true; do :; done`, { resources });
+  await deploy(kubectl, "load", [load(48)]);
+  await deploy(kubectl, "load-x", [script("main", "dd if=/dev/zero of=/dev/shm/load bs=1M count=60; sleep 1d")]);
+  const pod = await podOn(kubectl, "real-1", "load");
+  const stats = async () => JSON.parse(await kubectl("get --raw /api/v1/nodes/real-1/proxy/stats/summary?only_cpu_and_memory=true"));
+  /** The last value of a line, as the chart's own legend has it. */
+  const charted = async (resource, line) => {
+    const text = await page.getByRole("region", { name: resource }).getByRole("row", { name: line }).getByRole("cell").last().textContent();
+    return parseFloat(text) * (text.endsWith("m") ? 1e-3 : text.endsWith("MiB") ? MEBIBYTE : text.endsWith("GiB") ? 1024 * MEBIBYTE : 1);
+  };
+  const expectClose = (line) =>
+    expect(async () => {
+      const { cpu, memory } = (await stats()).pods.find(({ podRef }) => podRef.name === pod).containers[0];
+      const [cores, bytes] = [await charted("CPU", line), await charted("Memory", line)];
+      const ratios = [cores / (cpu.usageNanoCores / 1e9), bytes / memory.workingSetBytes, cores / 0.1, bytes / (48 * MEBIBYTE)];
+      expect(Math.max(...ratios.map((ratio) => Math.abs(ratio - 1))), `${ratios}`).toBeLessThan(0.15);
+      console.log(`${line}: charted over the kubelet's CPU and memory, then over the known ones: ${ratios.map((ratio) => ratio.toFixed(3)).join(", ")}`);
+    }).toPass({ timeout: 180_000 });
+
+  await visit(page, `${CLUSTER}/pods/${namespace}/${pod}?tab=charts`);
+  await expect(page.getByText("From Prometheus at kube-system/prometheus")).toBeVisible();
+  await expectClose("Used");
+  expect([await charted("CPU", "Limit"), await charted("Memory", "Request")]).toEqual([0.1, 16 * MEBIBYTE]);
+  await visit(page, `${LIST}/${namespace}/load?tab=charts`);
+  await expectClose("Median");
+  await expectClose("Highest");
+
+  await button(page, "Suggest requests").click();
+  await expect(page.getByRole("row", { name: /CPU Held down by its limit/ })).toContainText(/10m\s*100m$/);
+  await page.getByLabel("Set the CPU request of main").uncheck();
+  await button(page, "Review plan").click();
+  await expect(page.locator("ins")).toHaveText(/memory: 5[5-9]Mi/);
+  await button(page, "Update DaemonSet").click();
+  await expect.poll(() => kubectl("get daemonset/load -o jsonpath={.spec.template.spec.containers[0].resources.requests}")).toMatch(/^{"cpu":"10m","memory":"5\dMi"}$/);
+
+  await visit(page, `${CLUSTER}/nodes/real-1?tab=charts`);
+  await expect(async () => {
+    expect((await charted("Memory", "Used")) / (await stats()).node.memory.workingSetBytes).toBeCloseTo(1, 0.6);
+    expect(await charted("Memory", "By pods")).toBeGreaterThan(100 * MEBIBYTE);
+  }).toPass({ timeout: 120_000 });
+});
+
+test("a shell runs in any container, follows the window's size, and says why where there can be none", async ({ page, namespace, kubectl }) => {
+  await deploy(kubectl, "box", [script("first", "sleep 1d"), script("second", "sleep 1d", { env: [{ name: "WHO", value: "second" }] }), { name: "bare", image: "sandbox.test/pause:1" }]);
+  const [pod, screen] = [await podOn(kubectl, "real-1", "box"), page.locator(".xterm-rows")];
+  const enter = (line) => page.keyboard.type(`${line}\n`);
+  const open = async (container) => {
+    await fill(page, { Container: container });
+    await button(page, "Open shell").click();
+  };
+  await visit(page, `${LIST}/${namespace}/box`);
+  await link(page, `Terminal in ${pod}`).click();
+  await open("second");
+  await expect(screen).toContainText("/ #");
+  await enter(String.raw`printf '\033[38;2;1;200;3m%s\033[0m <b>\n' "$WHO on $(hostname)"`);
+  await expect(screen).toContainText(`second on ${pod} <b>`);
+  await expect(screen.getByText(`second on ${pod}`, { exact: true })).toHaveCSS("color", "rgb(1, 200, 3)");
+
+  const expectSize = () =>
+    expect(async () => {
+      await enter("clear; stty size");
+      await expect(screen).toHaveText(new RegExp(`^${await screen.locator("> div").count()} \\d+`), { timeout: 2000 });
+    }).toPass();
+  await expectSize();
+  const rows = await screen.locator("> div").count();
+  await page.setViewportSize({ width: 1100, height: 600 });
+  await expect.poll(() => screen.locator("> div").count()).toBeLessThan(rows);
+  await expectSize();
+  await enter("seq 300000; echo done $((6*7))");
+  await expect(screen).toContainText("done 42");
+  await enter("exit 3");
+  await expect(page.getByText("The shell ended with code 3.")).toBeVisible();
+
+  await open("first");
+  await expect(screen).toContainText("/ #");
+  await button(page, "Close shell").click();
+  await expect.poll(() => kubectl(`exec ${pod} -c first -- ps -o comm`)).toBe("COMMAND\nsleep\nps");
+
+  await open("bare");
+  await expect(page.getByRole("alert")).toContainText("This image has no shell");
+  await rollOut(kubectl, "agent", { extra: "      nodeName: worker-1" });
+  await visit(page, `${CLUSTER}/pods/${namespace}/${await podOn(kubectl, "worker-1", "agent")}?tab=terminal`);
+  await open("main");
+  await expect(page.getByRole("alert")).toContainText("worker-1 is a simulated node");
+});

@@ -1,0 +1,180 @@
+//! Draws the end of the buffer. The cost of an update does not grow with the lines that came.
+
+use std::sync::Arc;
+
+use leptos::{html, prelude::*};
+use rollcall_model::{
+    logs::{Entry, Ink, Origin, Position, Query, Span, plain, spans},
+    view::Name,
+    workload::WorkloadKind,
+};
+use web_sys::js_sys::Date;
+
+use super::Log;
+use crate::{
+    browser,
+    i18n::{code, t},
+    pages::route::use_cluster,
+    paths,
+    ui::{button::action, url::use_url},
+};
+
+/// The rows that are drawn at first, and that each step back adds.
+const STEP: usize = 120;
+const TAG_INKS: [Ink; 4] = [Ink::Blue, Ink::Green, Ink::Magenta, Ink::Cyan];
+
+struct Pause {
+    entries: Vec<Arc<Entry>>,
+    received: u64,
+    rows: usize,
+    /// It ends when the reader scrolls to the end again.
+    is_by_scrolling: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Reader {
+    log: Log,
+    pause: RwSignal<Option<Pause>>,
+    scroller: NodeRef<html::Div>,
+}
+
+impl Reader {
+    pub fn new(log: Log, query: Memo<Option<Query>>) -> Self {
+        let this = Self { log, pause: RwSignal::new(None), scroller: NodeRef::new() };
+        Effect::watch(move || query.track(), move |_, _, _| this.resume(), false);
+        this
+    }
+
+    pub fn lines(self, kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView {
+        let (url, cluster) = (use_url(), use_cluster());
+        let visible = move || self.with_entries(|all, rows| all[all.len().saturating_sub(rows)..].to_vec());
+        let hidden = Memo::new(move |_| self.with_entries(|all, rows| all.len().saturating_sub(rows)));
+        let is_blank =
+            Memo::new(move |_| self.with_entries(|all, _| all.is_empty()) && self.log.status.read().is_ok());
+        let row = move |entry: Arc<Entry>| {
+            let pod = Name { name: entry.origin.pod.clone(), ..name.get_value() };
+            let tag =
+                if kind == WorkloadKind::Pod { entry.origin.container.clone() } else { tag(&entry.origin) };
+            row(&entry, tag, paths::workload(&cluster, WorkloadKind::Pod, &pod))
+        };
+        view! {
+            <div
+                node_ref=self.scroller
+                class="log readings"
+                class:untimed=move || url.get("timestamps").is_some()
+                class:unwrapped=move || url.get("wrap").is_some()
+                role="log"
+                aria-live="off"
+                aria-label=t!("log-lines")
+                tabindex="0"
+                on:scroll:target=move |event| self.on_scroll(&event.target(), hidden.get() > 0)
+            >
+                <div>
+                    <div class="px-4 pb-2 font-sans" hidden=move || hidden.get() == 0>{action(t!("log-earlier"), move || self.step_back())}</div>
+                    <div class="px-4 font-sans text-muted" hidden=move || !is_blank.get()>{t!("log-blank")}</div>
+                    <div><For each=visible key=|entry| entry.number children=row /></div>
+                </div>
+            </div>
+        }
+    }
+
+    pub fn buttons(self, name: StoredValue<Name>) -> impl IntoView {
+        let label = move || match &*self.pause.read() {
+            Some(pause) => {
+                t!("log-resume", count = self.log.buffer.read().received.saturating_sub(pause.received))
+            }
+            None => t!("pause"),
+        };
+        let toggle = move |_| if self.pause.read().is_some() { self.resume() } else { self.hold(false) };
+        let download = move || {
+            let line = |entry: &Arc<Entry>| {
+                let cut = if entry.line.cut > 0 {
+                    format!(" [{}]", t!("log-cut", bytes = entry.line.cut))
+                } else {
+                    String::new()
+                };
+                format!(
+                    "{} {} {}{cut}\n",
+                    stamp(entry.line.position),
+                    tag(&entry.origin),
+                    plain(&entry.line.text)
+                )
+            };
+            let text: String = self.with_entries(|all, _| all.iter().map(line).collect());
+            browser::download(&format!("{}.log", name.read_value().name), &text);
+        };
+        view! {
+            <button type="button" class="button tabular-nums" class:primary=move || self.pause.read().is_some() on:click=toggle>{label}</button>
+            {action(t!("download"), download)}
+        }
+    }
+
+    /// With how many of the last ones are drawn.
+    fn with_entries<T>(self, read: impl FnOnce(&[Arc<Entry>], usize) -> T) -> T {
+        match &*self.pause.read() {
+            Some(pause) => read(&pause.entries, pause.rows),
+            None => read(&self.log.buffer.read().entries, STEP),
+        }
+    }
+
+    fn hold(self, is_by_scrolling: bool) {
+        if self.pause.read_untracked().is_none() {
+            let buffer = self.log.buffer.read_untracked();
+            self.pause.set(Some(Pause {
+                entries: buffer.entries.clone(),
+                received: buffer.received,
+                rows: STEP,
+                is_by_scrolling,
+            }));
+        }
+    }
+
+    fn step_back(self) {
+        self.hold(true);
+        self.pause.write().iter_mut().for_each(|pause| pause.rows += STEP);
+    }
+
+    fn resume(self) {
+        self.pause.set(None);
+        self.scroller.get_untracked().inspect(|scroller| scroller.set_scroll_top(0));
+    }
+
+    /// The list is reversed, so the offset is zero at its end and negative above.
+    fn on_scroll(self, scroller: &web_sys::Element, has_more: bool) {
+        let from_end = -scroller.scroll_top();
+        if from_end > 4 && has_more && scroller.scroll_height() - from_end < 2 * scroller.client_height() {
+            self.step_back();
+        } else if from_end > 4 {
+            self.hold(true);
+        } else if self.pause.read().as_ref().is_some_and(|pause| pause.is_by_scrolling) {
+            self.resume();
+        }
+    }
+}
+
+pub fn tag(Origin { node, pod, container, .. }: &Origin) -> String {
+    format!("{node} {pod}/{container}").trim_start().into()
+}
+
+/// In RFC 3339.
+fn stamp(position: Position) -> String {
+    Date::new(&((position.time / 1_000_000) as f64).into()).to_iso_string().into()
+}
+
+fn row(Entry { origin, line, .. }: &Entry, tag: String, href: String) -> impl IntoView + use<> {
+    let (stamp, ink) =
+        (stamp(line.position), TAG_INKS[tag.bytes().map(usize::from).sum::<usize>() % TAG_INKS.len()]);
+    let span = |Span { text, ink, bold }| match (ink, bold) {
+        (Ink::Plain, false) => text.into_any(),
+        _ => view! { <samp data-ink=code(&ink) class:font-bold=bold>{text}</samp> }.into_any(),
+    };
+    let cut =
+        (line.cut > 0).then(|| view! { <small class="chip ml-2">{t!("log-cut", bytes = line.cut)}</small> });
+    view! {
+        <p>
+            <time title=stamp.clone()>{stamp.get(11..).unwrap_or_default().to_owned()}</time>
+            <a href=href data-ink=code(&ink) title=self::tag(origin) tabindex="-1">{tag}</a>
+            <span>{spans(&line.text).into_iter().map(span).collect_view()} {cut}</span>
+        </p>
+    }
+}
