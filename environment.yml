@@ -12,3 +12,5 @@ dependencies:
   - kubernetes-client=1.34.3
   - etcd=3.4
   - prometheus=2.34
+  - kubernetes-helm=4.2
+  - nginx=1.31

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from "node:fs/promises";
 
-import { WORKERS, button, expect, legend, link, rollOut, test, visit } from "./support/fixtures.js";
+import { LIST, WORKERS, button, expect, legend, link, rollOut, test, visit } from "./support/fixtures.js";
 import { field, step } from "./support/form.js";
 import { startConsole } from "./support/processes.js";
 
@@ -21,11 +21,10 @@ test("a user with rights in one namespace names it and works there", async ({ pa
   await expect(page.getByText("Shown without nodes")).toBeVisible();
   await link(page, "Events").click();
   await expect(page.getByText("You need “list” and “watch” on events here.")).toBeVisible();
-  await button(page, "Delete DaemonSet").click();
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText('cannot delete resource "daemonsets"');
+  await expect(button(page, "Delete DaemonSet")).toBeDisabled();
+  await expect(link(page, "Edit")).toHaveAttribute("title", `You lack “update” on daemonsets in ${namespace}.`);
 
-  await button(page, "Cancel").click();
-  await link(page, "Edit").click();
+  await visit(page, `${server.origin}${LIST}/${namespace}/agent/edit`);
   await expect(page.getByText("You need “list” and “watch” on nodes here.")).toBeVisible();
   await step(page, "Scheduling");
   await field(page, "Service account").pressSequentially("typed");

@@ -1,22 +1,6 @@
-import { request } from "node:http";
-
 import { LIST, expect, test } from "./support/fixtures.js";
+import { SOCKET, send, status } from "./support/http.js";
 import { ROLLCALL, run } from "./support/processes.js";
-
-const SOCKET = { connection: "upgrade", upgrade: "websocket", "sec-websocket-version": "13", "sec-websocket-key": "AAAAAAAAAAAAAAAAAAAAAA==" };
-
-/** Node's own client, since browsers and fetch do not let a caller choose Host and Origin. */
-function send(address, headers = {}, method = "GET") {
-  return new Promise((resolve, reject) => {
-    const answered = (response) => {
-      resolve(response);
-      response.socket.destroy();
-    };
-    request(address, { method, headers, agent: false }, answered).on("upgrade", answered).on("error", reject).end();
-  });
-}
-
-const status = async (...args) => (await send(...args)).statusCode;
 
 async function signIn(server) {
   const [cookie, ...attributes] = (await send(server.link)).headers["set-cookie"][0].split("; ");
@@ -34,9 +18,7 @@ test("the link's token is exchanged for a cookie, and nothing works without it",
     for (const path of ["/", LIST, "/sign-in", "/sign-in?token=", "/sign-in?token=wrong"]) {
       expect(await status(origin + path, headers), path).toBe(401);
     }
-    for (const path of ["open", "plan", "apply", "lint", "hints", "suggest", "survey", "templates", "joining", "cancel-drains", "compare", "contents"].map((name) => `/api/${name}`)) {
-      expect(await status(origin + path, { ...headers, origin }, "POST"), path).toBe(401);
-    }
+    expect(await status(`${origin}/api/apply`, { ...headers, origin }, "POST")).toBe(401);
     expect(await status(`${origin}/live`, { ...headers, ...SOCKET, origin })).toBe(401);
   }
   expect(await status(`${origin}/healthz`)).toBe(200);

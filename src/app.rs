@@ -15,7 +15,7 @@ use crate::{
     pages::{
         NoSuchPage,
         authoring::{create_page, edit_page},
-        cluster::Frame,
+        cluster::{ClustersPage, Frame},
         configs,
         daemonsets::CoveragePage,
         logs::LogsPage,
@@ -31,8 +31,9 @@ use crate::{
 pub fn App() -> impl IntoView {
     provide_clock(live::start().now());
     view! {
-        <Router>
+        <Router base=crate::paths::base()>
             <Routes fallback=NoSuchPage>
+                <Route path=path!("/clusters") view=ClustersPage />
                 <ParentRoute path=path!("/clusters/:cluster") view=Frame>
                     <Route path=path!("daemonsets") view=|| list_page(DaemonSet) />
                     <Route path=path!("daemonsets/new") view=|| create_page(DaemonSet) />

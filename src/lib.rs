@@ -19,5 +19,7 @@ pub use cli::run;
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn hydrate() {
     console_error_panic_hook::set_once();
+    let root = leptos::prelude::document().document_element();
+    paths::set_base(root.and_then(|root| root.get_attribute("data-base")).unwrap_or_default());
     leptos::mount::hydrate_body(app::App);
 }

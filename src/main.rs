@@ -1,4 +1,7 @@
-#[tokio::main]
-async fn main() -> std::process::ExitCode {
-    rollcall::run().await
+fn main() -> std::io::Result<std::process::ExitCode> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let code = runtime.block_on(rollcall::run());
+    // A credential plugin that hangs must not hold up the exit.
+    runtime.shutdown_background();
+    Ok(code)
 }

@@ -1,13 +1,60 @@
 //! Every address that the console links to.
 
+use std::sync::OnceLock;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rollcall_model::{config::ConfigKind, logs, view::Name, workload::WorkloadKind};
 
+// These are below the base path; see `at`.
+pub const CLUSTERS: &str = "/clusters";
+pub const ICON: &str = "/icon.svg";
+#[cfg(feature = "ssr")]
+pub const SIGN_IN: &str = "/sign-in";
+#[cfg(feature = "ssr")]
+pub const SIGN_IN_CALLBACK: &str = "/sign-in/callback";
+pub const SIGN_OUT: &str = "/sign-out";
 pub const LIVE_SOCKET: &str = "/live";
 pub const TERMINAL_SOCKET: &str = "/terminal";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
-fn escape(text: &str) -> impl std::fmt::Display {
+static BASE: OnceLock<String> = OnceLock::new();
+
+/// Call once, before anything is rendered. It is empty, or starts with a slash and ends without.
+#[cfg(any(feature = "ssr", feature = "hydrate"))]
+pub fn set_base(base: String) {
+    leptos::server_fn::client::set_server_url(BASE.get_or_init(|| base));
+}
+
+pub fn base() -> &'static str {
+    BASE.get().map_or("", String::as_str)
+}
+
+/// The address that a browser uses for one of the console's own.
+pub fn at(path: &str) -> String {
+    format!("{}{path}", base())
+}
+
+pub fn without_base(address: &str) -> String {
+    match address.strip_prefix(base()) {
+        Some(rest) if rest.starts_with('/') => rest.into(),
+        Some(rest) if rest.is_empty() || rest.starts_with('?') => format!("/{rest}"),
+        _ => address.into(),
+    }
+}
+
+/// The cluster that a page is about, and the namespace if it names one. `path` is without the base.
+#[cfg(feature = "ssr")]
+pub fn place_of(path: &str, query: &str) -> Option<(String, Option<String>)> {
+    let segments: Vec<_> = path.strip_prefix(CLUSTERS)?.strip_prefix('/')?.split('/').collect();
+    let filtered = query.split('&').find_map(|pair| pair.strip_prefix("namespace="));
+    let decoded = |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+    Some((
+        decoded(segments.first()?),
+        segments.get(2).copied().filter(|_| segments.len() > 3).or(filtered).map(decoded),
+    ))
+}
+
+pub fn escape(text: &str) -> impl std::fmt::Display {
     utf8_percent_encode(text, ESCAPED)
 }
 
@@ -18,12 +65,12 @@ pub fn with_query<'a>(path: String, pairs: impl Iterator<Item = (&'a str, &'a st
 }
 
 fn section(cluster: &str, name: &str) -> String {
-    format!("/clusters/{}/{name}", escape(cluster))
+    at(&format!("{CLUSTERS}/{}/{name}", escape(cluster)))
 }
 
 /// The name of the list that a page belongs to.
-pub fn section_of(path: &str) -> Option<&str> {
-    path.split('/').nth(3).map(|name| if name == "join" { "nodes" } else { name })
+pub fn section_of(path: &str) -> Option<String> {
+    without_base(path).split('/').nth(3).map(|name| if name == "join" { "nodes" } else { name }.into())
 }
 
 pub fn home(cluster: &str) -> String {
@@ -69,7 +116,7 @@ pub fn terminal(cluster: &str, pod: &Name) -> String {
 pub fn terminal_socket(cluster: &str, pod: &Name, container: &str) -> String {
     let query =
         [("cluster", cluster), ("namespace", &pod.namespace), ("pod", &pod.name), ("container", container)];
-    with_query(TERMINAL_SOCKET.into(), query.into_iter())
+    with_query(at(TERMINAL_SOCKET), query.into_iter())
 }
 
 pub fn templates(cluster: &str, namespace: &str) -> String {

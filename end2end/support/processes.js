@@ -26,14 +26,14 @@ export function run(program, args, { input = "", env = {} } = {}) {
   });
 }
 
-export function start(program, args) {
-  const child = spawn(program, args, { env: environment, cwd: tmpdir() });
+export function start(program, args, env = {}) {
+  const child = spawn(program, args, { env: { ...environment, ...env }, cwd: tmpdir() });
   const closed = once(child, "close");
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   let errors = "";
   child.stderr.on("data", (text) => (errors += text));
-  const stop = () => {
-    child.kill();
+  const stop = (signal) => {
+    child.kill(typeof signal === "string" ? signal : "SIGTERM");
     return closed;
   };
   process.once("exit", stop);
@@ -41,6 +41,7 @@ export function start(program, args) {
   return {
     child,
     stop,
+    errors: () => errors,
     async nextLine() {
       const { value } = await lines.next();
       if (value === undefined) throw new Error(`${program} ended with ${await closed}:\n${errors}`);
@@ -55,6 +56,7 @@ export async function startSandbox(args, profile = "debug") {
   const env = { KUBECONFIG: kubeconfig, KUBECACHEDIR: join(dirname(kubeconfig), "kubectl-cache") };
   return {
     kubeconfig,
+    env,
     stop,
     async kubectl(line, input) {
       const { code, stdout, stderr } = await run("kubectl", line.split(" "), { input, env });
@@ -69,9 +71,19 @@ export async function startSandbox(args, profile = "debug") {
 }
 
 export async function startConsole(kubeconfig, { listen = "127.0.0.1:0", flags = [] } = {}) {
-  const { child, nextLine, stop } = start(ROLLCALL, ["serve", "--kubeconfig", kubeconfig, "--listen", listen, ...flags]);
+  return untilServing(start(ROLLCALL, ["serve", "--kubeconfig", kubeconfig, "--listen", listen, ...flags]));
+}
+
+export async function untilServing({ child, nextLine, stop, errors }) {
   const link = await nextLine();
-  return { link, origin: new URL(link).origin, pid: child.pid, stop };
+  return { link, origin: new URL(link).origin, pid: child.pid, stop, log: errors };
+}
+
+/** An address on loopback that nothing listens on. */
+export async function freeHost() {
+  const { host, stop } = await serve();
+  await stop();
+  return host;
 }
 
 /** A key and a self-signed certificate for 127.0.0.1, as files in `folder`. */

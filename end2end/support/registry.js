@@ -9,14 +9,13 @@ import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
-import { certify, serve, start } from "./processes.js";
+import { certify, freeHost, serve, start } from "./processes.js";
 
 export const LOGIN = btoa("me:s3cret:pw");
 const HTPASSWD = "me:$2b$04$vpGW9.pou3I3P4UgONfJn.cfVgfIe6G1fhfUz1gtsBxZcmv0qCaPe";
 
 async function startRegistry(folder, { auth, tls } = {}) {
-  const { host, stop } = await serve();
-  await stop();
+  const host = await freeHost();
   const config = join(folder, `${randomUUID()}.json`);
   writeFileSync(config, JSON.stringify({ version: 0.1, storage: { filesystem: { rootdirectory: folder } }, http: { addr: host, tls }, auth }));
   const registry = start(process.env.ROLLCALL_TEST_REGISTRY, ["serve", config]);

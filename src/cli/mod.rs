@@ -1,5 +1,6 @@
 //! The command line.
 
+mod auth;
 mod explain;
 mod output;
 mod plan;
@@ -14,7 +15,7 @@ use std::{
 };
 
 use clap::{Args, Parser};
-use rollcall_reconciler::{Cluster, ConnectError, PrometheusError, RegistryError};
+use rollcall_reconciler::{Cluster, ConnectError, PrometheusError, RegistryError, web::WebError};
 use tracing_subscriber::EnvFilter;
 
 /// A console for operators who run DaemonSets on Kubernetes.
@@ -53,11 +54,15 @@ enum Error {
     Registry(#[from] RegistryError),
     #[error(transparent)]
     Prometheus(#[from] PrometheusError),
+    #[error(transparent)]
+    Web(#[from] WebError),
+    #[error("--session-key-file must hold at least {} bytes", crate::server::auth::MIN_KEY_BYTES)]
+    ShortKey,
     #[error("--auth local serves loopback only, and {0} is not a loopback address")]
     NotLoopback(SocketAddr),
     #[error("cannot listen on {address}: {source}; pick another address with --listen")]
     Listen { address: SocketAddr, source: io::Error },
-    #[error("cannot get random bytes for the sign-in token: {0}")]
+    #[error("cannot get random bytes: {0}")]
     Random(#[from] getrandom::Error),
     #[error("cannot read {file}: {source}")]
     Read { file: String, source: io::Error },
@@ -70,14 +75,11 @@ enum Error {
 }
 
 pub async fn run() -> ExitCode {
-    // kube logs each failed request and retry. The cache reports an outage once instead.
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "info,kube=off".into());
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_ansi(io::stderr().is_terminal())
-        .with_writer(io::stderr)
-        .init();
-    let outcome = match Command::parse() {
+    let command = Command::parse();
+    start_logging(
+        matches!(&command, Command::Serve(arguments) if matches!(arguments.log_format, output::Format::Json)),
+    );
+    let outcome = match command {
         Command::Serve(arguments) => serve::run(*arguments).await,
         Command::Plan(arguments) => plan::run(arguments).await,
         Command::Explain(arguments) => explain::run(arguments).await,
@@ -89,5 +91,18 @@ pub async fn run() -> ExitCode {
             eprintln!("error: {error}");
             ExitCode::FAILURE
         }
+    }
+}
+
+fn start_logging(as_json: bool) {
+    // kube logs each failed request and retry. The cache reports an outage once instead.
+    let wanted = std::env::var(EnvFilter::DEFAULT_ENV).unwrap_or_else(|_| "info,kube=off".into());
+    let logs = tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::new(format!("audit=info,{wanted}")))
+        .with_writer(io::stderr);
+    if as_json {
+        logs.json().flatten_event(true).init()
+    } else {
+        logs.with_ansi(io::stderr().is_terminal()).init()
     }
 }

@@ -11,7 +11,7 @@ use crate::i18n::describe;
 
 const MAX_WINDOW_MS: u64 = 3_600_000;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Reloading")]
 pub struct Flags {
     /// Restart workloads whose ConfigMaps or Secrets change, by Reloader's annotations

@@ -10,6 +10,7 @@ export { guardLeaving } from "./leave-guard";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
+const SIGNED_OUT = 4401;
 const YEAR_SECONDS = 365 * 24 * 3600;
 
 interface Socket {
@@ -30,7 +31,7 @@ function once<T>(ready: Promise<T>): (call: (loaded: T) => void) => void {
 /** A WebSocket that reconnects for ever. Messages sent while it is closed are dropped. */
 export function openSocket(
   path: string,
-  onStatus: (status: "open" | "closed") => void,
+  onStatus: (status: "open" | "closed" | "signed-out") => void,
   onMessage: (message: string) => void,
 ): Socket {
   let retry = FIRST_RETRY_MS;
@@ -44,8 +45,8 @@ export function openSocket(
     socket.onmessage = (event: MessageEvent<string>): void => {
       onMessage(event.data);
     };
-    socket.onclose = (): void => {
-      onStatus("closed");
+    socket.onclose = ({ code }): void => {
+      onStatus(code === SIGNED_OUT ? "signed-out" : "closed");
       setTimeout(connect, retry);
       retry = Math.min(retry * 2, LONGEST_RETRY_MS);
     };

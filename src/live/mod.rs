@@ -18,7 +18,7 @@ use serde_json::Value;
 pub use self::seed::SEED_ELEMENT;
 pub use self::{
     seed::Seed,
-    socket::{is_console_lost, subscribe},
+    socket::{is_console_lost, is_signed_out, subscribe},
 };
 use crate::{pages::route::use_cluster, ui::notice::problem_state};
 

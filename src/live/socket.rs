@@ -19,20 +19,32 @@ thread_local! {
 }
 
 #[derive(Clone, Copy)]
-struct Lost(RwSignal<bool>);
+struct Lost {
+    lost: RwSignal<bool>,
+    signed_out: RwSignal<bool>,
+}
 
 pub(super) fn connect() {
-    let lost = RwSignal::new(false);
-    provide_context(Lost(lost));
+    let (lost, signed_out) = (RwSignal::new(false), RwSignal::new(false));
+    provide_context(Lost { lost, signed_out });
     Effect::new(move || {
-        let on_status = browser::callback(move |status| lost.set(status != "open"));
-        let socket = browser::open_socket(paths::LIVE_SOCKET, on_status, browser::callback(deliver));
+        let on_status = browser::callback(move |status| {
+            lost.set(status != "open");
+            // The attempts that follow are refused, and a browser does not say why.
+            signed_out.set(status == "signed-out" || status == "closed" && signed_out.get_untracked());
+        });
+        let socket =
+            browser::open_socket(&paths::at(paths::LIVE_SOCKET), on_status, browser::callback(deliver));
         HUB.with_borrow_mut(|hub| hub.socket = Some(socket));
     });
 }
 
 pub fn is_console_lost() -> Signal<bool> {
-    use_context().map_or(false.into(), |Lost(lost)| lost.into())
+    use_context().map_or(false.into(), |Lost { lost, .. }| lost.into())
+}
+
+pub fn is_signed_out() -> Signal<bool> {
+    use_context().map_or(false.into(), |Lost { signed_out, .. }| signed_out.into())
 }
 
 /// Each new source gets a new id, so that no late reply to the last one is taken for its own. `source` is

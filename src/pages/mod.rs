@@ -14,6 +14,7 @@ mod placement;
 pub mod pods;
 mod reload;
 mod remote;
+mod rights;
 mod rollout;
 pub mod route;
 pub mod templates;
@@ -33,7 +34,7 @@ pub fn NoSuchPage() -> impl IntoView {
     view! {
         <main>
             <EmptyState title=t!("no-such-page")>
-                <a class="button" href="/" rel="external">{t!("go-home")}</a>
+                <a class="button" href=crate::paths::at("/") rel="external">{t!("go-home")}</a>
             </EmptyState>
         </main>
     }

@@ -2,10 +2,12 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    access::Kind,
     change::{Change, Target},
     fix::Fix,
     placement::Doubt,
     problem::Warning,
+    right::{Right, Verb},
     view::{
         explain::{Group, Standing},
         reach::Eligibility,
@@ -15,6 +17,7 @@ use rollcall_model::{
 use super::change::{PlanDialog, Submission};
 use crate::{
     i18n::{describe, reasons, t},
+    pages::rights::{needing, to_update},
     ui::{
         notice::{Tone, badge},
         time::age,
@@ -95,11 +98,19 @@ impl Fixing {
                 (describe("fix", fix), if fix.changes_nodes() { group.targets() } else { Some(Vec::new()) });
             let change = nodes.map(|nodes| (label.clone(), fix.clone().change(daemon_set.clone(), nodes)));
             let obstacle = change.is_none().then(|| t!("fix-too-many"));
-            view! {
-                <button type="button" class="button fix" disabled=obstacle.is_some() title=obstacle.clone() on:click=move |_| self.0.set(change.clone())>
-                    {label}
-                </button>
-            }
+            let right = if fix.changes_nodes() {
+                Right::new(Verb::Update, Kind::Nodes, None)
+            } else {
+                to_update(daemon_set)
+            };
+            needing(
+                right,
+                view! {
+                    <button type="button" class="button fix" disabled=obstacle.is_some() title=obstacle.clone() on:click=move |_| self.0.set(change.clone())>
+                        {label}
+                    </button>
+                },
+            )
         };
         view! { <div class="flex flex-wrap justify-end gap-2">{group.fixes.iter().map(button).collect_view()}</div> }
     }

@@ -5,6 +5,7 @@ use rollcall_model::{
     change::{Change, Target},
     config::ConfigKind,
     reload::{Fate, Reloaded, Setting, Source},
+    right::{self, Right},
     rollout::Verb,
     view::{
         Name, Topic,
@@ -16,7 +17,9 @@ use rollcall_model::{
 use super::{change::Stages, placement::more, route::use_cluster};
 use crate::{
     i18n::{describe, t},
-    live, paths,
+    live,
+    pages::rights::needing,
+    paths,
     ui::{
         button::action,
         dialog::Dialog,
@@ -86,7 +89,10 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
             <div class="card-heading">
                 <h2>{t!("reload")}</h2>
                 <span class="mr-auto text-muted">{move || found.read(|found| t!("reload-mode", mode = mode(&found.setting)))}</span>
-                {action(t!("change-reload"), move || editing.set(found.read(|found| (found.target.clone(), found.setting.clone()))))}
+                {needing(
+                    Right::new(right::Verb::Update, kind.cached(), Some(&name.read_value().namespace)).on(&name.read_value().name),
+                    action(t!("change-reload"), move || editing.set(found.read(|found| (found.target.clone(), found.setting.clone())))),
+                )}
             </div>
             {found.show(body)}
             {service_notes()}

@@ -1,24 +1,16 @@
-//! The HTML document around the app, and the page for callers who are not signed in.
+//! The HTML document around the app.
 
-use std::time::UNIX_EPOCH;
-
-use axum::{
-    http::{HeaderMap, HeaderValue, StatusCode, header, request::Parts},
-    response::{Html, IntoResponse, Response},
-};
+use axum::http::{HeaderMap, HeaderValue, header, request::Parts};
 use leptos::prelude::*;
 use leptos_axum::ResponseOptions;
 
-use super::guard::cookie;
+use super::auth::cookie;
 use crate::{
     app::App,
-    i18n::{Language, t},
+    i18n::Language,
     live::{SEED_ELEMENT, Seed},
-    ui::notice::EmptyState,
+    paths,
 };
-
-const SCRIPT: &str = "/pkg/rollcall.js";
-const WASM: &str = "/pkg/rollcall.wasm";
 
 pub fn app() -> impl IntoView {
     let headers = with_context(|request: &Parts| request.headers.clone()).unwrap_or_default();
@@ -30,29 +22,24 @@ pub fn app() -> impl IntoView {
     if let (Some(response), Ok(policy)) = (use_context::<ResponseOptions>(), HeaderValue::try_from(policy)) {
         response.insert_header(header::CONTENT_SECURITY_POLICY, policy);
     }
-    let seed = Seed::at(UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs().cast_signed()));
+    let seed = Seed::at(rollcall_reconciler::now());
     provide_context(seed.clone());
+    let (script, wasm) = (paths::at("/pkg/rollcall.js"), paths::at("/pkg/rollcall.wasm"));
     let start = format!(
-        "import load, {{ hydrate }} from '{SCRIPT}'; await load({{ module_or_path: '{WASM}' }}); hydrate();"
+        "import load, {{ hydrate }} from '{script}'; await load({{ module_or_path: '{wasm}' }}); hydrate();"
     );
     document(&headers, move || {
         view! {
             <App />
             // A closure, so that it is written after the pages have put their views in the seed.
             {move || view! { <script type="application/json" id=SEED_ELEMENT inner_html=seed.to_script()></script> }}
-            <link rel="preload" href=WASM r#as="fetch" crossorigin="anonymous" />
+            <link rel="preload" href=wasm r#as="fetch" crossorigin="anonymous" />
             <script type="module" nonce=nonce inner_html=start></script>
         }
     })
 }
 
-pub fn signed_out(headers: &HeaderMap) -> Response {
-    let body =
-        || view! { <main><EmptyState title=t!("signed-out")>{t!("signed-out-help")}</EmptyState></main> };
-    (StatusCode::UNAUTHORIZED, Html(Owner::new().with(|| document(headers, body).to_html()))).into_response()
-}
-
-fn document<V: IntoView + 'static, F: FnOnce() -> V>(
+pub fn document<V: IntoView + 'static, F: FnOnce() -> V>(
     headers: &HeaderMap,
     body: F,
 ) -> impl IntoView + use<V, F> {
@@ -62,13 +49,13 @@ fn document<V: IntoView + 'static, F: FnOnce() -> V>(
     provide_context(language);
     view! {
         <!DOCTYPE html>
-        <html lang=language.tag() data-theme=theme>
+        <html lang=language.tag() data-theme=theme data-base=paths::base()>
             <head>
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1" />
                 <title>"Rollcall"</title>
-                <link rel="icon" href="/icon.svg" />
-                <link rel="stylesheet" href="/pkg/rollcall.css" />
+                <link rel="icon" href=paths::at(paths::ICON) />
+                <link rel="stylesheet" href=paths::at("/pkg/rollcall.css") />
             </head>
             <body>{body()}</body>
         </html>

@@ -1,22 +1,38 @@
-//! A signed-in caller with the cluster that they can reach. The guard attaches one to each request.
+//! A signed-in user, and the clusters that they can reach. Each request behind the sign-in has one.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::http::request::Parts;
-use rollcall_model::{problem::Problem, view::Topic};
-use rollcall_reconciler::{Caller, Cluster, Registries};
+use rollcall_model::{
+    problem::Problem,
+    view::{
+        Topic,
+        cluster::{Listed, Viewer},
+    },
+};
+use rollcall_reconciler::{Caller, Cluster};
 use serde_json::{Value, json};
+use tokio::{sync::watch, time::timeout};
+
+use super::{Console, auth::Pass};
 
 #[derive(Clone)]
 pub struct Session {
-    pub caller: Caller,
-    pub registries: Arc<Registries>,
-    cluster: Arc<Cluster>,
+    pub(super) console: Arc<Console>,
+    /// With tokens, one for each cluster.
+    passes: Arc<[Pass]>,
+}
+
+/// Why a socket must close.
+#[derive(PartialEq)]
+pub enum Ended {
+    SignedOut,
+    Stopping,
 }
 
 impl Session {
-    pub(super) fn new(caller: Caller, cluster: Arc<Cluster>, registries: Arc<Registries>) -> Self {
-        Self { caller, registries, cluster }
+    pub(super) fn new(console: &Arc<Console>, passes: Vec<Pass>) -> Self {
+        Self { console: Arc::clone(console), passes: passes.into() }
     }
 
     /// Of the request that a page or a server function is answering.
@@ -25,37 +41,80 @@ impl Session {
     }
 
     /// The first step of every server function.
-    pub fn enter(cluster: &str) -> Result<(Caller, Arc<Cluster>), Problem> {
-        let session = Self::current().ok_or(Problem::Unauthorized)?;
-        Ok((session.caller.clone(), Arc::clone(session.cluster(cluster)?)))
+    pub async fn enter(cluster: &str) -> Result<(Caller, Arc<Cluster>), Problem> {
+        Self::current().ok_or(Problem::Unauthorized)?.reach(cluster).await
     }
 
-    /// The whole of a server function that only reads.
+    /// The whole of a server function that only delegates.
     pub async fn read<T, F: Future<Output = Result<T, Problem>>>(
         cluster: &str,
         read: impl FnOnce(Caller, Arc<Cluster>) -> F,
     ) -> Result<T, Problem> {
-        let (caller, cluster) = Self::enter(cluster)?;
+        let (caller, cluster) = Self::enter(cluster).await?;
         read(caller, cluster).await
     }
 
-    pub fn cluster_name(&self) -> &str {
-        self.cluster.name()
-    }
-
-    /// A tab can outlive a console that served another context on the same port, so every call names its cluster.
-    pub fn cluster(&self, name: &str) -> Result<&Arc<Cluster>, Problem> {
-        if name == self.cluster.name() {
-            Ok(&self.cluster)
-        } else {
-            Err(Problem::UnknownCluster { name: name.into() })
-        }
+    /// Connects the cluster if this is its first use.
+    pub(super) async fn reach(&self, cluster: &str) -> Result<(Caller, Arc<Cluster>), Problem> {
+        Ok((self.caller(cluster)?.clone(), self.console.clusters.until_connected(cluster).await?))
     }
 
     pub fn view(&self, cluster: &str, topic: &Topic) -> Value {
-        match self.cluster(cluster) {
-            Ok(cluster) => cluster.view(&self.caller, topic),
-            Err(problem) => json!(Err::<(), _>(problem)),
+        let clusters = &self.console.clusters;
+        let listed = |name: &str| Listed {
+            name: name.into(),
+            health: clusters.reachability(name),
+            needs_token: self.caller(name).is_err(),
+        };
+        match topic {
+            Topic::Viewer => json!(Ok::<_, ()>(self.viewer(cluster))),
+            Topic::Clusters => json!(Ok::<_, ()>(Vec::from_iter(clusters.names().map(listed)))),
+            _ => {
+                let answer =
+                    self.caller(cluster).and_then(|caller| Ok(clusters.get(cluster)?.view(caller, topic)));
+                answer.unwrap_or_else(|problem| json!(Err::<(), _>(problem)))
+            }
+        }
+    }
+
+    /// `None` until the cluster is connected.
+    pub(super) fn changes(&self, cluster: &str) -> Option<watch::Receiver<()>> {
+        self.caller(cluster)
+            .and_then(|_| self.console.clusters.get(cluster))
+            .ok()
+            .map(|cluster| cluster.changes())
+    }
+
+    pub(super) async fn until_ended(&self) -> Ended {
+        let mut stopping = self.console.is_stopping.subscribe();
+        while self.passes.iter().all(|pass| self.console.auth.is_valid(pass)) {
+            if timeout(Duration::from_secs(1), stopping.wait_for(|is_stopping| *is_stopping)).await.is_ok() {
+                return Ended::Stopping;
+            }
+        }
+        Ended::SignedOut
+    }
+
+    fn caller(&self, cluster: &str) -> Result<&Caller, Problem> {
+        if self.console.clusters.names().all(|known| known != cluster) {
+            return Err(Problem::UnknownCluster { name: cluster.into() });
+        }
+        let is_for_it =
+            |caller: &&Caller| !matches!(caller, Caller::Bearer(bearer) if bearer.cluster() != cluster);
+        self.passes
+            .iter()
+            .map(|pass| &pass.caller)
+            .find(is_for_it)
+            .ok_or_else(|| Problem::NoTokenFor { cluster: cluster.into() })
+    }
+
+    fn viewer(&self, cluster: &str) -> Viewer {
+        let caller = self.caller(cluster).ok().or(self.passes.first().map(|pass| &pass.caller));
+        Viewer {
+            name: caller.and_then(Caller::name).map(Into::into),
+            can_sign_out: self.passes.iter().any(|pass| pass.id.is_some()),
+            is_read_only: self.console.clusters.home().is_read_only(),
+            clusters: self.console.clusters.names().count(),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::{collections::HashMap, time::Duration};
 
 use axum::{
     Extension,
-    extract::ws::{Message, WebSocket, WebSocketUpgrade},
+    extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade},
     response::Response,
 };
 use futures::{
@@ -20,71 +20,115 @@ use rollcall_model::{
     view::Topic,
 };
 use serde_json::Value;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::{
+    sync::watch,
+    time::{Instant, interval, sleep, sleep_until, timeout},
+};
 
-use super::Session;
+use super::{Session, session::Ended};
 
 /// The least time between two updates of one view.
 const COALESCE: Duration = Duration::from_millis(100);
+/// The most time between two looks at a view. Each look keeps its access reviews fresh.
+const RECHECK: Duration = Duration::from_secs(5);
+/// Proxies close a socket that is silent for a minute.
+pub const PING_INTERVAL: Duration = Duration::from_secs(20);
+const SEND_DEADLINE: Duration = Duration::from_secs(60);
 const MAX_SUBSCRIPTIONS: usize = 32;
 const MAX_REQUEST_BYTES: usize = 256 << 10;
+/// `js/bridge.ts` knows it.
+const SIGNED_OUT: u16 = 4401;
 
 pub async fn upgrade(Extension(session): Extension<Session>, socket: WebSocketUpgrade) -> Response {
-    socket
-        .max_message_size(MAX_REQUEST_BYTES)
-        .on_upgrade(async move |socket| _ = serve(socket, session).await)
+    socket.max_message_size(MAX_REQUEST_BYTES).on_upgrade(async move |mut socket| {
+        let _counted = session.console.metrics.open_socket();
+        let ended = tokio::select! {
+            _ = serve(&mut socket, &session) => return,
+            ended = session.until_ended() => ended,
+        };
+        let frame = (ended == Ended::SignedOut).then(|| CloseFrame { code: SIGNED_OUT, reason: "".into() });
+        _ = timeout(RECHECK, socket.send(Message::Close(frame))).await;
+    })
 }
 
-/// Ends when the tab goes away or breaks the protocol.
-async fn serve(mut socket: WebSocket, session: Session) -> Option<()> {
-    let mut replies = SelectAll::new();
+/// Ends when the tab goes away, stops reading or breaks the protocol.
+async fn serve(socket: &mut WebSocket, session: &Session) -> Option<()> {
+    let (mut replies, mut pings) = (SelectAll::new(), interval(PING_INTERVAL));
     let mut subscriptions: HashMap<u32, AbortHandle> = HashMap::new();
     while subscriptions.len() <= MAX_SUBSCRIPTIONS {
-        tokio::select! {
-            Some(reply) = replies.next() => {
-                socket.send(Message::text(serde_json::to_string::<Reply>(&reply).ok()?)).await.ok()?;
-            }
+        let outgoing = tokio::select! {
+            Some(reply) = replies.next() => Message::text(serde_json::to_string::<Reply>(&reply).ok()?),
+            _ = pings.tick() => Message::Ping(Default::default()),
             message = socket.recv() => {
                 let Message::Text(text) = message?.ok()? else { continue };
                 let ended = match serde_json::from_str(&text).ok()? {
                     Request::Subscribe { id, cluster, source } => {
-                        let (updates, handle) = stream::abortable(updates(&session, cluster, source));
+                        let (updates, handle) = stream::abortable(updates(session.clone(), cluster, source));
                         replies.push(updates.map(move |update| Reply { id, update }));
                         subscriptions.insert(id, handle)
                     }
                     Request::Unsubscribe { id } => subscriptions.remove(&id),
                 };
                 ended.inspect(AbortHandle::abort);
+                continue;
             }
-        }
+        };
+        timeout(SEND_DEADLINE, socket.send(outgoing)).await.ok()?.ok()?;
     }
     None
 }
 
-fn updates(session: &Session, cluster: String, source: Source) -> BoxStream<'static, Update> {
-    match (source, session.cluster(&cluster)) {
-        (Source::View(topic), _) => view_updates(session.clone(), cluster, topic).boxed(),
-        (Source::Logs(query, resume), Ok(cluster)) => {
-            cluster.logs(&session.caller, *query, resume).map(Update::Logs).boxed()
+fn updates(session: Session, cluster: String, source: Source) -> BoxStream<'static, Update> {
+    match source {
+        Source::View(topic) => {
+            LiveView { session, cluster, topic, changes: None, sent: None }.updates().boxed()
         }
-        (Source::Logs(..), Err(problem)) => stream::iter([Update::Logs(Batch::failed(problem))]).boxed(),
+        Source::Logs(query, resume) => {
+            let batches = async move {
+                match session.reach(&cluster).await {
+                    Ok((caller, cluster)) => cluster.logs(&caller, *query, resume).left_stream(),
+                    Err(problem) => stream::iter([Batch::failed(problem)]).right_stream(),
+                }
+            };
+            stream::once(batches).flatten().map(Update::Logs).boxed()
+        }
     }
 }
 
-fn view_updates(session: Session, cluster: String, topic: Topic) -> impl Stream<Item = Update> {
-    let changes = session.cluster(&cluster).ok().map(|cluster| cluster.changes());
-    let patience = if topic.is_timed() { Duration::from_secs(1) } else { Duration::MAX };
-    let ticks = stream::unfold((changes, Instant::now()), move |(mut changes, last)| async move {
-        timeout(patience, changes.as_mut()?.changed()).await.unwrap_or(Ok(())).ok()?;
-        sleep_until(last + COALESCE).await;
-        changes.as_mut()?.mark_unchanged();
-        Some(((), (changes, Instant::now())))
-    });
-    let mut sent: Option<Value> = None;
-    stream::iter([()]).chain(ticks).filter_map(move |()| {
-        let current = session.view(&cluster, &topic);
-        let update = Update::between(sent.as_ref(), &current);
-        sent = Some(current);
-        std::future::ready(update)
-    })
+struct LiveView {
+    session: Session,
+    cluster: String,
+    topic: Topic,
+    /// `None` until the cluster is connected.
+    changes: Option<watch::Receiver<()>>,
+    sent: Option<Value>,
+}
+
+impl LiveView {
+    fn updates(self) -> impl Stream<Item = Update> {
+        stream::unfold(self, async |mut view| {
+            loop {
+                if view.sent.is_some() {
+                    view.until_stale().await;
+                }
+                view.changes = view.session.changes(&view.cluster);
+                let current = view.session.view(&view.cluster, &view.topic);
+                let update = Update::between(view.sent.as_ref(), &current);
+                view.sent = Some(current);
+                if let Some(update) = update {
+                    return Some((update, view));
+                }
+            }
+        })
+    }
+
+    async fn until_stale(&mut self) {
+        let (began, patience) =
+            (Instant::now(), if self.topic.is_timed() { Duration::from_secs(1) } else { RECHECK });
+        match &mut self.changes {
+            Some(changes) => _ = timeout(patience, changes.changed()).await,
+            None => sleep(Duration::from_millis(300)).await,
+        }
+        sleep_until(began + COALESCE).await;
+    }
 }

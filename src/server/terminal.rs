@@ -1,7 +1,5 @@
 //! The server's end of a terminal's socket. Keys and output are binary messages; sizes and the ending are JSON.
 
-use std::time::Duration;
-
 use axum::{
     Extension,
     extract::{
@@ -21,13 +19,11 @@ use tokio::{
     time::timeout,
 };
 
-use super::Session;
+use super::{Session, socket::PING_INTERVAL};
 
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
 /// How many pieces of output may wait to be drawn. A browser buffers without end, so it has to say when it is ready.
 const WINDOW: usize = 64;
-/// Proxies close a socket that is silent for a minute.
-const PING_INTERVAL: Duration = Duration::from_secs(20);
 
 #[derive(Deserialize)]
 pub struct Place {
@@ -54,8 +50,10 @@ async fn serve(
     session: &Session,
     Place { cluster, namespace, pod, container }: Place,
 ) -> Ending {
-    let Shell { mut keys, mut screen, mut control } =
-        session.cluster(&cluster)?.shell(&session.caller, &Name { namespace, name: pod }, &container).await?;
+    let (_counted, (caller, cluster)) =
+        (session.console.metrics.open_socket(), session.reach(&cluster).await?);
+    let Shell { mut keys, mut screen, mut control, mut revoked } =
+        cluster.shell(&caller, &Name { namespace, name: pod }, &container).await?;
     let ((mut to_tab, mut from_tab), window) = (socket.split(), Semaphore::new(WINDOW));
     // Keys wait in a queue, so that a shell which is not reading holds up no receipt.
     let (typed, mut queue) = tokio::sync::mpsc::channel(WINDOW);
@@ -92,14 +90,14 @@ async fn serve(
             to_tab.send(message).await.ok()?;
         }
     };
-    let has_ended = tokio::select! {
-        shown = showing => shown.is_some(),
-        _ = listening => false,
-        () = typing => false,
+    let cut_off = tokio::select! {
+        shown = showing => shown.is_none().then_some(Problem::ShellLost),
+        problem = &mut revoked => Some(problem),
+        _ = session.until_ended() => Some(Problem::ShellLost),
+        _ = listening => Some(Problem::ShellLost),
+        () = typing => Some(Problem::ShellLost),
     };
-    if has_ended {
-        return control.ending().await;
-    }
-    Shell { keys, screen, control }.hang_up().await;
-    Err(Problem::ShellLost)
+    let Some(problem) = cut_off else { return control.ending().await };
+    Shell { keys, screen, control, revoked }.hang_up().await;
+    Err(problem)
 }

@@ -54,7 +54,11 @@ pub fn problem_state(problem: &Problem) -> impl IntoView + use<> {
             return view! { <p class="loading" role="status">{describe("problem", problem)}</p> }.into_any();
         }
         Problem::NotFound | Problem::UnknownCluster { .. } => t!("state-not-found"),
-        Problem::CannotList { .. } | Problem::Forbidden { .. } | Problem::Unauthorized => {
+        Problem::CannotList { .. }
+        | Problem::NotWatched { .. }
+        | Problem::NoTokenFor { .. }
+        | Problem::Forbidden { .. }
+        | Problem::Unauthorized => {
             t!("state-forbidden")
         }
         _ => t!("state-failed"),

@@ -15,7 +15,10 @@ pub struct UrlState {
 
 pub fn use_url() -> UrlState {
     let (location, navigate) = (hooks::use_location(), hooks::use_navigate());
-    let navigate = Callback::new(move |(address, options): (String, _)| navigate(&address, options));
+    // Addresses have the base path already.
+    let navigate = Callback::new(move |(address, options): (String, _)| {
+        navigate(&address, NavigateOptions { resolve: false, ..options })
+    });
     UrlState { path: location.pathname, query: location.query, navigate }
 }
 

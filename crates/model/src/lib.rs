@@ -27,6 +27,7 @@ pub mod quantity;
 pub mod record;
 pub mod relabel;
 pub mod reload;
+pub mod right;
 pub mod rollout;
 pub mod schema;
 pub mod selector;

@@ -8,9 +8,12 @@ use crate::{index::Index, record::Workload, workload::WorkloadKind};
 const ALPHABET: &str = "bcdfghjklmnpqrstvwxz2456789";
 const MAX_PREFIX: usize = 58;
 const SUFFIX: usize = 5;
+const HASH: std::ops::RangeInclusive<usize> = 6..=10;
 
 pub struct Lineage {
     prefixes: BTreeSet<String>,
+    /// A Deployment's name, for the pods of ReplicaSets that have gone: a hash follows it.
+    before_hash: Option<String>,
     is_ordinal: bool,
     /// Its pods that are named otherwise.
     adopted: BTreeSet<String>,
@@ -28,10 +31,12 @@ impl Lineage {
         let length = if is_ordinal { usize::MAX } else { MAX_PREFIX };
         let prefixes =
             makers.iter().map(|maker| maker.name.chars().chain(['-']).take(length).collect()).collect();
-        let mut this = Self { prefixes, is_ordinal, adopted: BTreeSet::new(), strangers: BTreeSet::new() };
+        let before_hash = (workload.kind == WorkloadKind::Deployment).then(|| format!("{}-", meta.name));
+        let mut this =
+            Self { prefixes, before_hash, is_ordinal, adopted: BTreeSet::new(), strangers: BTreeSet::new() };
         let names = index.pods_of(meta).map(|pod| &pod.meta.name);
         this.adopted = names.filter(|name| !this.has_shape(name)).cloned().collect();
-        let alike = this.prefixes.iter().flat_map(|prefix| index.pods.starting_with(&meta.namespace, prefix));
+        let alike = this.starts().flat_map(|prefix| index.pods.starting_with(&meta.namespace, prefix));
         let foreign =
             alike.filter(|pod| makers.iter().all(|maker| pod.meta.parent.as_ref() != Some(&maker.uid)));
         this.strangers =
@@ -45,23 +50,32 @@ impl Lineage {
 
     /// What the names of its pods start with.
     pub fn starts(&self) -> impl Iterator<Item = &String> {
-        self.prefixes.iter().chain(&self.adopted)
+        self.prefixes.iter().chain(&self.before_hash).chain(&self.adopted)
     }
 
     /// A regular expression for all of its pods and for the strangers. It matches nothing if there can be no pod.
     pub fn pattern(&self) -> String {
         let suffix = if self.is_ordinal { "[0-9]+".into() } else { format!("[{ALPHABET}]{{{SUFFIX}}}") };
         let generated = self.prefixes.iter().map(|prefix| regex::escape(prefix) + &suffix);
+        let generated = generated.chain(self.before_hash.iter().map(|name| {
+            format!("{}[{ALPHABET}]{{{},{}}}-{suffix}", regex::escape(name), HASH.start(), HASH.end())
+        }));
         // No name holds a slash.
         let all = generated.chain(self.adopted.iter().map(|name| regex::escape(name))).chain(["/".into()]);
         all.collect::<Vec<_>>().join("|")
     }
 
     fn has_shape(&self, pod: &str) -> bool {
-        let mut suffixes = self.prefixes.iter().filter_map(|prefix| pod.strip_prefix(prefix));
+        let is_generated = |text: &str| text.chars().all(|letter| ALPHABET.contains(letter));
+        let hashed = self.before_hash.as_ref().and_then(|name| pod.strip_prefix(name)?.split_once('-'));
+        let after_hash = hashed
+            .filter(|(hash, _)| HASH.contains(&hash.len()) && is_generated(hash))
+            .map(|(_, suffix)| suffix);
+        let mut suffixes =
+            self.prefixes.iter().filter_map(|prefix| pod.strip_prefix(prefix)).chain(after_hash);
         suffixes.any(|suffix| match self.is_ordinal {
             true => !suffix.is_empty() && suffix.bytes().all(|byte| byte.is_ascii_digit()),
-            false => suffix.len() == SUFFIX && suffix.chars().all(|letter| ALPHABET.contains(letter)),
+            false => suffix.len() == SUFFIX && is_generated(suffix),
         })
     }
 }

@@ -170,6 +170,7 @@ pub enum Problem {
         detail: String,
     },
     NoPreviousRun,
+    TooManyStreams,
     NotRunning,
     NoShell,
     ShellLost,
@@ -206,6 +207,25 @@ pub enum Problem {
     CannotList {
         kind: Kind,
     },
+    /// The caller may, but the console itself may not.
+    NotWatched {
+        kind: Kind,
+    },
+    LacksRight {
+        verb: String,
+        resource: String,
+    },
+    LacksRightIn {
+        verb: String,
+        resource: String,
+        namespace: String,
+    },
+    ReadOnly,
+    NoTokenFor {
+        cluster: String,
+    },
+    CannotConnect,
+    AlreadyImpersonating,
     BadSelector {
         term: String,
     },

@@ -33,7 +33,7 @@ pub struct Meta {
     pub deleting: bool,
 }
 
-pub trait Record: PartialEq + Sized {
+pub trait Record: Clone + PartialEq {
     type Tally: Tally<Self>;
 
     fn meta(&self) -> &Meta;

@@ -1,6 +1,6 @@
 //! Untyped requests to the API server, each with a deadline, made as one caller.
 
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use http::{Method, Request, header};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::APIResource;
@@ -108,12 +108,33 @@ pub struct Answer {
 #[derive(Clone)]
 pub struct Api {
     client: Client,
+    /// For the audit log.
+    cluster: Arc<str>,
+    user: Arc<str>,
     discovered: HashMap<String, Vec<APIResource>>,
 }
 
 impl Api {
-    pub fn new(client: Client) -> Self {
-        Self { client, discovered: HashMap::new() }
+    pub fn new(client: Client, cluster: &str, user: &str) -> Self {
+        Self { client, cluster: cluster.into(), user: user.into(), discovered: HashMap::new() }
+    }
+
+    /// The one line that a write leaves. `result` is a word, since a refusal's message can quote a secret value.
+    pub fn audit(&self, action: &str, object: &str, result: &str) {
+        tracing::info!(target: "audit", user = &*self.user, cluster = &*self.cluster, action, object, result, "audit");
+    }
+
+    /// With its audit line, unless it is refused in a way that is tried again.
+    pub async fn write(&self, method: Method, path: &str, body: &Value) -> Result<Answer, Failure> {
+        let answer = self.send(method.clone(), path, Some(body)).await;
+        let result = match &answer {
+            Ok(_) => "done",
+            Err(failure) if matches!(failure.code(), Some(409 | 429)) => return answer,
+            Err(failure) if failure.is_inconclusive() => "unknown",
+            Err(_) => "failed",
+        };
+        self.audit(method.as_str(), path.split('?').next().unwrap_or(path), result);
+        answer
     }
 
     pub fn client(&self) -> &Client {
@@ -154,7 +175,7 @@ impl Api {
 
     /// For a controller's write with a precondition. If the object has gone or changed, the cache will say so.
     pub async fn send_unless_stale(&self, method: Method, path: &str, body: &Value) -> Result<(), Problem> {
-        match self.send(method, path, Some(body)).await {
+        match self.write(method, path, body).await {
             Err(failure) if !matches!(failure.code(), Some(404 | 409)) => Err(failure.into()),
             _ => Ok(()),
         }

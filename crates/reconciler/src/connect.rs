@@ -1,4 +1,4 @@
-//! From a kubeconfig to a client.
+//! From a kubeconfig, or from a pod's service account, to clients.
 
 use std::{
     path::{Path, PathBuf},
@@ -7,8 +7,10 @@ use std::{
 
 use kube::{
     Client, Config,
-    config::{KubeConfigOptions, Kubeconfig, KubeconfigError},
+    config::{AuthInfo, InClusterError, KubeConfigOptions, Kubeconfig, KubeconfigError, NamedAuthInfo},
 };
+
+pub const IN_CLUSTER: &str = "in-cluster";
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -23,37 +25,92 @@ pub enum ConnectError {
     UnknownContext { name: String, known: String },
     #[error("cannot make a client from the kubeconfig: {0}")]
     Client(#[from] kube::Error),
+    #[error("cannot use the pod's service account: {0}")]
+    InCluster(#[from] InClusterError),
+    #[error("the credential plugin stopped: {0}")]
+    Plugin(#[from] tokio::task::JoinError),
 }
 
-/// Returns the context's name with its client.
-pub async fn client(path: Option<&Path>, context: Option<&str>) -> Result<(String, Client), ConnectError> {
-    let kubeconfig =
-        path.map_or_else(Kubeconfig::read, Kubeconfig::read_from).map_err(|error| match error {
-            KubeconfigError::ReadConfig(cause, path) if cause.kind() == std::io::ErrorKind::NotFound => {
-                ConnectError::NoKubeconfig(path)
-            }
-            other => other.into(),
-        })?;
+/// The way to one cluster.
+#[derive(Clone)]
+pub struct Context {
+    pub name: String,
+    /// `None` for the cluster that this process runs in.
+    kubeconfig: Option<Kubeconfig>,
+}
+
+pub struct Clients {
+    pub own: Client,
+    /// Whether `own` already acts as somebody else, and so cannot act as a user.
+    pub impersonates: bool,
+}
+
+/// The chosen or current context comes first. In a pod without a kubeconfig there is one, which `chosen` names.
+pub fn contexts(path: Option<&Path>, chosen: Option<&str>) -> Result<(Context, Vec<Context>), ConnectError> {
+    let may_be_in_pod = path.is_none()
+        && std::env::var_os("KUBECONFIG").is_none()
+        && std::env::var_os("KUBERNETES_SERVICE_HOST").is_some();
+    let kubeconfig = match path.map_or_else(Kubeconfig::read, Kubeconfig::read_from) {
+        Err(KubeconfigError::FindPath | KubeconfigError::ReadConfig(..)) if may_be_in_pod => {
+            return Ok((Context { name: chosen.unwrap_or(IN_CLUSTER).into(), kubeconfig: None }, Vec::new()));
+        }
+        Err(KubeconfigError::ReadConfig(cause, path)) if cause.kind() == std::io::ErrorKind::NotFound => {
+            return Err(ConnectError::NoKubeconfig(path));
+        }
+        read => read?,
+    };
     let names: Vec<_> = kubeconfig.contexts.iter().map(|context| context.name.as_str()).collect();
-    let name = match context.or(kubeconfig.current_context.as_deref()) {
+    let first = match chosen.or(kubeconfig.current_context.as_deref()) {
         None | Some("") => return Err(ConnectError::NoContext { known: names.join(", ") }),
-        Some(name) if names.contains(&name) => name.to_owned(),
+        Some(name) if names.contains(&name) => name,
         Some(name) => {
             return Err(ConnectError::UnknownContext { name: name.into(), known: names.join(", ") });
         }
     };
-    let options = KubeConfigOptions { context: Some(name.clone()), ..KubeConfigOptions::default() };
-    let mut config = Config::from_custom_kubeconfig(kubeconfig, &options).await?;
-    // kube's retries ignore the method, so a write could be made twice, and they can last for minutes.
-    config.default_retry = false;
-    config.connect_timeout = Some(Duration::from_secs(10));
-    // kube sends everything to HTTPS_PROXY. kubectl never proxies loopback.
-    if matches!(config.cluster_url.host(), Some("127.0.0.1" | "localhost" | "[::1]"))
-        && config.proxy_url.as_ref().is_some_and(is_from_environment)
-    {
-        config.proxy_url = None;
+    let context = |name: &str| Context { name: name.into(), kubeconfig: Some(kubeconfig.clone()) };
+    Ok((context(first), names.iter().copied().filter(|name| *name != first).map(context).collect()))
+}
+
+impl Context {
+    /// It runs the context's credential plugin, if there is one.
+    pub async fn own(&self) -> Result<Clients, ConnectError> {
+        let config = self.config(self.kubeconfig.clone()).await?;
+        let impersonates = config.auth_info.impersonate.is_some();
+        Ok(Clients { own: tokio::task::spawn_blocking(|| Client::try_from(config)).await??, impersonates })
     }
-    Ok((name, Client::try_from(config)?))
+
+    /// With no token, certificate or plugin.
+    pub async fn anonymous(&self) -> Result<Client, ConnectError> {
+        let mut kubeconfig = self.kubeconfig.clone();
+        let users = kubeconfig.iter_mut().flat_map(|kubeconfig| &mut kubeconfig.auth_infos);
+        users.for_each(|user: &mut NamedAuthInfo| user.auth_info = Some(AuthInfo::default()));
+        let mut config = self.config(kubeconfig).await?;
+        config.auth_info = AuthInfo::default();
+        Ok(Client::try_from(config)?)
+    }
+
+    async fn config(&self, kubeconfig: Option<Kubeconfig>) -> Result<Config, ConnectError> {
+        let options = KubeConfigOptions { context: Some(self.name.clone()), ..KubeConfigOptions::default() };
+        let mut config = match kubeconfig {
+            Some(kubeconfig) => Config::from_custom_kubeconfig(kubeconfig, &options).await?,
+            None => {
+                // The pod's own namespace holds the console's secrets, and is no place for its users' things.
+                let mut config = Config::incluster()?;
+                config.default_namespace = "default".into();
+                config
+            }
+        };
+        // kube's retries ignore the method, so a write could be made twice, and they can last for minutes.
+        config.default_retry = false;
+        config.connect_timeout = Some(Duration::from_secs(10));
+        // kube sends everything to HTTPS_PROXY. kubectl never proxies loopback.
+        if matches!(config.cluster_url.host(), Some("127.0.0.1" | "localhost" | "[::1]"))
+            && config.proxy_url.as_ref().is_some_and(is_from_environment)
+        {
+            config.proxy_url = None;
+        }
+        Ok(config)
+    }
 }
 
 fn is_from_environment(proxy: &http::Uri) -> bool {

@@ -1,8 +1,12 @@
 //! A shell in a container.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use futures::{SinkExt, channel::mpsc::Sender, future::try_join};
+use futures::{
+    FutureExt, SinkExt,
+    channel::mpsc::Sender,
+    future::{BoxFuture, try_join},
+};
 use k8s_openapi::{api::core::v1::Pod, apimachinery::pkg::apis::meta::v1::Status};
 use kube::{
     api::{AttachParams, AttachedProcess, TerminalSize},
@@ -10,6 +14,7 @@ use kube::{
 };
 use rollcall_model::{
     problem::Problem,
+    right::Right,
     terminal::{Ending, Size},
     view::{Name, Scene},
 };
@@ -18,7 +23,10 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::api::{Api, DEADLINE, Failure, segment, within};
+use crate::{
+    api::{DEADLINE, Failure, segment, within},
+    seat::Seat,
+};
 
 const COMMAND: [&str; 3] =
     ["sh", "-c", "export TERM=xterm-256color; command -v bash >/dev/null && exec bash; exec sh"];
@@ -30,6 +38,8 @@ pub struct Shell {
     pub keys: Box<dyn AsyncWrite + Send + Unpin>,
     pub screen: Box<dyn AsyncRead + Send + Unpin>,
     pub control: Control,
+    /// Ends once the caller may no longer have this shell.
+    pub revoked: BoxFuture<'static, Problem>,
 }
 
 /// The connection closes when this is dropped.
@@ -40,7 +50,7 @@ pub struct Control {
 
 /// What the cache already knows would go wrong.
 pub fn check(scene: &Scene<'_>, name: &Name) -> Result<(), Problem> {
-    let pod = scene.pod(name)?;
+    let Ok(pod) = scene.pod(name) else { return Ok(()) };
     match scene.index.nodes.get("", &pod.node) {
         Some(node) if node.is_simulated() => Err(Problem::SimulatedNode { node: pod.node.clone() }),
         _ if !pod.bound => Err(Problem::NotRunning),
@@ -48,8 +58,8 @@ pub fn check(scene: &Scene<'_>, name: &Name) -> Result<(), Problem> {
     }
 }
 
-pub async fn open(api: &Api, pod: &Name, container: &str) -> Result<Shell, Problem> {
-    let pods = kube::Api::<Pod>::namespaced(api.client().clone(), &segment(&pod.namespace));
+pub async fn open(seat: &Arc<Seat>, pod: &Name, container: &str) -> Result<Shell, Problem> {
+    let pods = kube::Api::<Pod>::namespaced(seat.api.client().clone(), &segment(&pod.namespace));
     let options = AttachParams::interactive_tty().container(container);
     let opening = async {
         // A refused upgrade keeps only its code.
@@ -69,9 +79,25 @@ pub async fn open(api: &Api, pod: &Name, container: &str) -> Result<Shell, Probl
     })?;
     match (process.stdin(), process.stdout(), process.terminal_size()) {
         (Some(keys), Some(screen), Some(sizes)) => {
-            Ok(Shell { keys: Box::new(keys), screen: Box::new(screen), control: Control { process, sizes } })
+            let revoked = until_revoked(Arc::clone(seat), Right::shell(&pod.namespace, &pod.name)).boxed();
+            Ok(Shell {
+                keys: Box::new(keys),
+                screen: Box::new(screen),
+                control: Control { process, sizes },
+                revoked,
+            })
         }
         _ => Err(Problem::ShellLost),
+    }
+}
+
+/// The API server checks only when a shell is opened.
+async fn until_revoked(seat: Arc<Seat>, right: Right) -> Problem {
+    loop {
+        if let Err(problem) = seat.check(&right) {
+            return if problem == Problem::Loading { Problem::ShellLost } else { problem };
+        }
+        sleep(Duration::from_secs(1)).await;
     }
 }
 

@@ -31,7 +31,7 @@ pub async fn open(cluster: String, id: ObjectId) -> Answer<Edit> {
 
 #[server(endpoint = "plan", input = Json)]
 async fn plan_on_server(cluster: String, change: Change) -> Result<Result<Plan, Refusal>, ServerFnError> {
-    Ok(match Session::enter(&cluster) {
+    Ok(match Session::enter(&cluster).await {
         Ok((caller, cluster)) => cluster.plan(&caller, &change).await,
         Err(problem) => Err(vec![problem.into()]),
     })
@@ -43,7 +43,7 @@ async fn apply_on_server(
     change: Change,
     pin: String,
 ) -> Result<Result<Vec<Applied>, Refusal>, ServerFnError> {
-    Ok(match Session::enter(&cluster) {
+    Ok(match Session::enter(&cluster).await {
         // In a task of its own, so that closing the tab does not stop it halfway.
         Ok((caller, cluster)) => {
             tokio::spawn(async move { cluster.apply(&caller, &change, &pin).await }).await?

@@ -100,9 +100,7 @@ pub fn Review(
             {move || plan.read().as_ref().map(|plan| contents(plan, submission))}
             <div class="action-bar">
                 {confirmation}
-                <p class="mr-auto text-muted">
-                    {t!("cluster")} " " <strong class="font-mono font-medium text-ink wrap-anywhere">{cluster}</strong>
-                </p>
+                <p class="cluster-mark mr-auto">{t!("cluster")} " " <strong>{cluster}</strong></p>
                 <span class="text-muted" role="status">{obstacle}</span>
                 <button type="button" class="button" disabled=move || submission.is_busy() on:click=move |_| on_cancel.run(())>
                     {cancel_label}

@@ -1,21 +1,24 @@
 //! What is around every page of a cluster: the sidebar, and the banner when data is stale.
 
-use leptos::prelude::*;
-use leptos_router::{components::Outlet, hooks::use_location};
-use rollcall_model::{
-    config::ConfigKind,
-    view::{Topic, cluster::Status},
-    workload::WorkloadKind,
-};
+mod list;
+mod sidebar;
 
-use super::route::use_cluster;
+use leptos::prelude::*;
+use leptos_router::components::Outlet;
+use rollcall_model::view::{Topic, cluster::Status};
+
+pub use self::list::ClustersPage;
+use self::sidebar::Sidebar;
+use super::{
+    rights::{missing_rights, provide_rights},
+    route::use_cluster,
+};
 use crate::{
-    browser,
-    i18n::{Language, describe, t},
+    i18n::{describe, t},
     live::{self, Live},
     paths,
     ui::{
-        notice::{Callout, Tone, badge},
+        notice::{Callout, Tone},
         time::age,
     },
 };
@@ -23,12 +26,18 @@ use crate::{
 #[component]
 pub fn Frame() -> impl IntoView {
     let status = live::watch::<Status>(|| Some(Topic::Cluster));
-    let console_lost = live::is_console_lost();
+    let (console_lost, signed_out, home) =
+        (live::is_console_lost(), live::is_signed_out(), StoredValue::new(paths::home(&use_cluster())));
+    provide_rights();
     let outage = Memo::new(move |_| status.read(|status| status.connection.outage.clone()).flatten());
     let is_stale = Memo::new(move |_| console_lost.get() || outage.read().is_some());
     provide_context(Surroundings { status, is_stale });
     let banner = move || {
         match outage.get() {
+        _ if signed_out.get() => Some(
+            view! { <Callout tone=Tone::Warn><strong>{t!("sign-in-ended")}</strong> " " <a class="link" href=home.get_value() target="_blank">{t!("sign-in-again")}</a></Callout> }
+                .into_any(),
+        ),
         _ if console_lost.get() => Some(
             view! { <Callout tone=Tone::Warn><strong>{t!("console-lost")}</strong><p>{t!("console-lost-help")}</p></Callout> }
                 .into_any(),
@@ -53,6 +62,7 @@ pub fn Frame() -> impl IntoView {
             <main class="mx-auto w-full max-w-[96rem] min-w-0 px-6 py-4" class:stale=is_stale>
                 <div class="sticky top-2 z-10 *:mb-3">{banner}</div>
                 <Outlet />
+                {missing_rights()}
             </main>
         </div>
     }
@@ -74,64 +84,4 @@ pub fn use_default_namespace() -> String {
     let status = use_context().map(|Surroundings { status, .. }| status);
     let namespace = untrack(|| status?.read(|status| status.connection.default_namespace.clone()));
     namespace.unwrap_or_default()
-}
-
-#[component]
-fn Sidebar(status: Live<Status>) -> impl IntoView {
-    let cluster = use_cluster();
-    let facts = move || {
-        status.read(|status| {
-            let nodes = status.nodes.map(|count| t!("node-count", count = count));
-            status.connection.version.iter().cloned().chain(nodes).collect::<Vec<_>>().join(" · ")
-        })
-    };
-    let simulated = move || {
-        (status.read(|status| status.simulated) == Some(true)).then(|| {
-            view! {
-                <p class="lg:mt-2">{badge(Tone::Quiet, t!("simulated"))}</p>
-                <p class="mt-1 hidden text-xs text-muted lg:block">{t!("simulated-help")}</p>
-            }
-        })
-    };
-    let path = use_location().pathname;
-    let section = move |href: String, label: String| {
-        let name = href.rsplit('/').next().map(String::from);
-        let is_current = move || (paths::section_of(&path.read()) == name.as_deref()).then_some("true");
-        view! { <a href=href aria-current=is_current>{label}</a> }
-    };
-    let workloads =
-        |kind: WorkloadKind| section(paths::workloads(&cluster, kind), t!("workloads", kind = kind.name()));
-    let (other, other_name) = match Language::current() {
-        Language::English => (Language::Chinese, "中文"),
-        Language::Chinese => (Language::English, "English"),
-    };
-    view! {
-        <aside class="sidebar">
-            <p class="flex items-center gap-2 px-2 text-base font-semibold tracking-tight">
-                <img src="/icon.svg" alt="" width="20" height="20" />
-                "Rollcall"
-            </p>
-            <section class="flex items-center gap-x-3 rounded-md border-line lg:block lg:border lg:bg-surface lg:p-2.5" aria-label=t!("cluster")>
-                <p class="hidden text-xs text-muted lg:block">{t!("cluster")}</p>
-                <p class="font-mono font-medium wrap-anywhere">{cluster.clone()}</p>
-                <p class="text-xs text-muted">{facts}</p>
-                {simulated}
-            </section>
-            <nav class="flex flex-wrap gap-1 max-lg:order-last max-lg:w-full lg:flex-col" aria-label=t!("navigation")>
-                {workloads(WorkloadKind::DaemonSet)}
-                {section(paths::coverage(&cluster), t!("coverage"))}
-                {section(paths::nodes(&cluster), t!("nodes"))}
-                {section(paths::templates(&cluster, ""), t!("templates"))}
-                <hr class="mx-2.5 my-1.5 border-line max-lg:hidden" />
-                {[WorkloadKind::Deployment, WorkloadKind::StatefulSet, WorkloadKind::Pod].map(workloads)}
-                {ConfigKind::ALL.map(|kind| section(paths::configs(&cluster, kind), t!("workloads", kind = kind.name())))}
-            </nav>
-            <div class="ml-auto flex gap-1 lg:mt-auto lg:ml-0">
-                <button type="button" class="button plain" on:click=|_| browser::toggle_theme()>{t!("switch-theme")}</button>
-                <button type="button" class="button plain" lang=other.tag() on:click=move |_| browser::set_language(other.tag())>
-                    {other_name}
-                </button>
-            </div>
-        </aside>
-    }
 }

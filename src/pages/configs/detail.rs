@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use rollcall_model::{
     change::{Change, Propagation, Target},
     config::{ConfigKind, Edit},
+    right::{Right, Verb},
     view::{Name, Topic, configs::Row},
 };
 
@@ -23,6 +24,7 @@ use crate::{
         placement::more,
         reload::{fate_badge, service_notes},
         remote::fetch,
+        rights::{needing, obstacle},
         route::{about_object, use_cluster},
     },
     paths,
@@ -71,6 +73,10 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
             again.notify();
         })
     };
+    let to = move |verb| {
+        Right::new(verb, kind.cached(), id.read_value().namespace.as_deref()).on(&id.read_value().name)
+    };
+    let cannot_edit = obstacle(to(Verb::Update));
     let (is_locked, overwrite) = (
         Signal::derive(move || opened.read().as_ref().is_none_or(|(_, is_immutable)| *is_immutable)),
         RwSignal::new(false),
@@ -100,9 +106,11 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
     };
     view! {
         <PageHeading title trail>
-            <button type="button" class="button text-bad" disabled=move || opened.read().is_none() on:click=move |_| deleting.set(opened.get().map(|(target, _)| target))>
-                {t!("apply-delete", kind = kind.name())}
-            </button>
+            {needing(to(Verb::Delete), view! {
+                <button type="button" class="button text-bad" disabled=move || opened.read().is_none() on:click=move |_| deleting.set(opened.get().map(|(target, _)| target))>
+                    {t!("apply-delete", kind = kind.name())}
+                </button>
+            })}
         </PageHeading>
         <div class="grid grid-cols-1 items-start gap-4" class=("xl:grid-cols-[minmax(0,1fr)_21rem]", move || submission.is_drafting())>
             <div class="flex flex-col gap-3">
@@ -111,7 +119,7 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
                 {move || (opened.read().is_some() && is_locked.get()).then(|| view! { <Callout tone=Tone::Quiet>{t!("problem-immutable")}</Callout> })}
                 <Show when=move || opened.read().is_some()>
                     <Stages change submission on_close=start_over(false) on_done=start_over(true)>
-                        {keys.editor(Some(id.get_value()), is_locked)}
+                        {keys.editor(Some(id.get_value()), Signal::derive(move || is_locked.get() || cannot_edit.read().is_some()))}
                         <label class="flex items-center gap-2 font-medium" hidden=move || !has_conflict()><input type="checkbox" bind:checked=overwrite /> {t!("keep-my-values")}</label>
                     </Stages>
                 </Show>

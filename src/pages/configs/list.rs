@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     config::ConfigKind,
+    right::{Right, Verb},
     view::{
         Topic,
         configs::{List, Row},
@@ -13,7 +14,10 @@ use super::{size, user_link};
 use crate::{
     i18n::t,
     live,
-    pages::{marks::left_out, placement::more, reload::service_notes, route::use_cluster},
+    pages::{
+        cluster::use_default_namespace, marks::left_out, placement::more, reload::service_notes,
+        rights::link_needing, route::use_cluster,
+    },
     paths,
     ui::{
         field::TextFilter,
@@ -59,7 +63,11 @@ pub fn list_page(kind: ConfigKind) -> impl IntoView {
             .into_any()
     };
     view! {
-        <PageHeading title><a class="button primary" href=create>{t!("apply-create", kind = kind.name())}</a></PageHeading>
+        <PageHeading title>{move || {
+            let right = Right::new(Verb::Create, kind.cached(), Some(&url.get("namespace").unwrap_or_else(use_default_namespace)));
+            let create = create.clone();
+            link_needing(right, "button primary", t!("apply-create", kind = kind.name()), move || Some(create()))
+        }}</PageHeading>
         <div class="card">
             <div class="card-heading" role="search">
                 <TextFilter key="namespace" label=t!("column-namespace") placeholder=t!("all-namespaces") mono=true />

@@ -25,12 +25,7 @@ const PAUSE: Duration = Duration::from_millis(120);
 
 #[server(endpoint = "suggest", input = Json)]
 pub async fn suggest(cluster: String, query: Query) -> Answer<Suggestions> {
-    let registries = Session::current().map(|session| session.registries).unwrap_or_default();
-    let ask = async |caller, cluster: std::sync::Arc<rollcall_reconciler::Cluster>| match query.source {
-        Source::Images => registries.suggest(&caller, &query.typed).await,
-        _ => cluster.suggest(&caller, &query).await,
-    };
-    Ok(Session::read(&cluster, ask).await)
+    Ok(Session::read(&cluster, async |caller, cluster| cluster.suggest(&caller, &query).await).await)
 }
 
 /// `about` gives the neighbouring text that a source depends on.

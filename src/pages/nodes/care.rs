@@ -1,7 +1,11 @@
 //! The actions on one node or on a selection, and their dialogs.
 
 use leptos::prelude::*;
-use rollcall_model::change::{Change, Target};
+use rollcall_model::{
+    access::Kind,
+    change::{Change, Target},
+    right::{Right, Verb},
+};
 
 use super::{drain::DrainDialog, taints::TaintDialog};
 use crate::{
@@ -9,6 +13,7 @@ use crate::{
     pages::{
         change::{PlanDialog, Submission, refusal_list, results_table},
         object::RelabelDialog,
+        rights::needing,
         route::use_cluster,
     },
     paths,
@@ -72,14 +77,15 @@ impl Care {
                 </button>
             }
         };
-        view! {
-            {opener(Task::Relabel, t!("edit-labels"))}
-            {opener(Task::Taint, t!("edit-taints"))}
-            {cordon(true, t!("cordon"))}
-            {cordon(false, t!("uncordon"))}
-            {opener(Task::Drain { then_delete: false }, t!("drain"))}
-            {opener(Task::Delete, t!("delete"))}
-        }
+        let updates = view! {
+        {opener(Task::Relabel, t!("edit-labels"))}
+        {opener(Task::Taint, t!("edit-taints"))}
+        {cordon(true, t!("cordon"))}
+        {cordon(false, t!("uncordon"))}
+        {opener(Task::Drain { then_delete: false }, t!("drain"))}
+        };
+        let to = |verb| Right::new(verb, Kind::Nodes, None);
+        (needing(to(Verb::Update), updates), needing(to(Verb::Delete), opener(Task::Delete, t!("delete"))))
     }
 
     pub fn dialogs(self) -> impl IntoView {

@@ -2,8 +2,10 @@
 
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use rollcall_model::{
+    access::Kind,
     change::{Change, Target},
     drain::{self, Drain, Loss, Options, State},
+    right::{Right, Verb},
     view::{Name, Topic},
 };
 
@@ -16,6 +18,7 @@ use crate::{
     pages::{
         change::{PlanDialog, Submission},
         remote::{Answer, flatten},
+        rights::needing,
         route::use_cluster,
     },
     ui::{
@@ -31,7 +34,7 @@ const USUAL_TIMEOUT: u32 = 900;
 
 #[server(endpoint = "cancel-drains", input = Json)]
 async fn cancel_drains(cluster: String, nodes: Vec<Target>) -> Answer<()> {
-    Ok(Session::enter(&cluster).map(|(caller, cluster)| cluster.cancel_drains(&caller, &nodes)))
+    Ok(Session::read(&cluster, async |caller, cluster| cluster.cancel_drains(&caller, &nodes).await).await)
 }
 
 /// `on_delete` is for a drain that was started on the way to deleting the nodes.
@@ -137,7 +140,7 @@ fn card<C: Fn() + 'static>(
                 <span role="status">{badge(tone, describe("drain", state))}</span>
                 <span class="text-muted tabular-nums">{age(*since)}</span>
                 <span class="ml-auto tabular-nums">{(*state != State::Queued && cause.is_none()).then_some(counts)}</span>
-                {state.is_active().then(|| action(t!("cancel-drain"), cancel))}
+                {state.is_active().then(|| needing(Right::new(Verb::Update, Kind::Nodes, None), action(t!("cancel-drain"), cancel)))}
             </div>
             {(!left.is_empty()).then(|| table(t!("pods-left"), head, left))}
             {is_stopped.then(|| view! { <p class="card-note">{cause} " " {t!("drain-stopped")}</p> })}

@@ -2,7 +2,9 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    access::Kind,
     change::Target,
+    right::{Right, Verb},
     view::{
         Topic,
         nodes::{Column, List, Only, Query, Row},
@@ -16,7 +18,7 @@ use super::{
 use crate::{
     i18n::{code, describe, t},
     live,
-    pages::{marks::left_out, route::use_cluster},
+    pages::{marks::left_out, rights::link_needing, route::use_cluster},
     paths,
     ui::{
         field::{Select, TextFilter},
@@ -71,7 +73,7 @@ pub fn NodesPage() -> impl IntoView {
         (table(t!("nodes"), head, rows), pager(url, page)).into_any()
     };
     view! {
-        <PageHeading title=t!("nodes")><a class="button primary" href=join>{t!("add-node")}</a></PageHeading>
+        <PageHeading title=t!("nodes")>{link_needing(Right::new(Verb::Create, Kind::Secrets, Some("kube-system")), "button primary", t!("add-node"), move || Some(join.clone()))}</PageHeading>
         <div class="card overflow-clip">
             <div class="card-heading" role="search">
                 <Select key="only" label=t!("show") options=kinds />

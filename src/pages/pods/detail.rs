@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    right::{Right, Verb},
     view::{Name, Topic, events::Subject, pods::Detail},
     workload::WorkloadKind,
 };
@@ -16,6 +17,7 @@ use crate::{
     pages::{
         object::{DeleteDialog, EventsTab, YamlTab},
         placement::eligible_nodes,
+        rights::{link_needing, needing},
         route::{about_object, trail, use_cluster},
         usage::UsageTab,
         workloads::spec_facts,
@@ -55,10 +57,12 @@ fn page(name: Name) -> impl IntoView {
     let status = move || move || detail.read(|detail| status_badge(&detail.row));
     view! {
         <PageHeading title trail status>
-            <a class="button" href=logs>{t!("logs")}</a>
-            <button type="button" class="button text-bad" disabled=move || problem.read().is_some() on:click=move |_| deleting.set(detail.read(|detail| detail.uid.clone()))>
-                {t!("apply-delete", kind = kind.name())}
-            </button>
+            {link_needing(Right::logs(&name.read_value().namespace).on(&name.read_value().name), "button", t!("logs"), move || Some(logs.clone()))}
+            {needing(Right::new(Verb::Delete, kind.cached(), Some(&name.read_value().namespace)).on(&name.read_value().name), view! {
+                <button type="button" class="button text-bad" disabled=move || problem.read().is_some() on:click=move |_| deleting.set(detail.read(|detail| detail.uid.clone()))>
+                    {t!("apply-delete", kind = kind.name())}
+                </button>
+            })}
         </PageHeading>
         {tab_links}
         {move || match (problem.get(), tab.get()) {

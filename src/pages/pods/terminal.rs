@@ -1,12 +1,12 @@
 //! A shell in one of a pod's containers.
 
 use leptos::{html, prelude::*};
-use rollcall_model::{problem::Problem, terminal::Ending, view::Name};
+use rollcall_model::{problem::Problem, right::Right, terminal::Ending, view::Name};
 
 use crate::{
     browser,
     i18n::{describe, t},
-    pages::route::use_cluster,
+    pages::{rights::obstacle, route::use_cluster},
     paths,
     ui::{
         field::Select,
@@ -29,6 +29,7 @@ pub fn TerminalTab(name: StoredValue<Name>, containers: Memo<Vec<String>>) -> im
         address.set((!is_open()).then(|| paths::terminal_socket(&cluster, &name.read_value(), &container)));
         ending.set(None);
     };
+    let obstacle = obstacle(Right::shell(&name.read_value().namespace, &name.read_value().name));
     let screen = NodeRef::<html::Div>::new();
     Effect::new(move || {
         let (Some(screen), Some(address)) = (screen.get(), address.get()) else { return };
@@ -56,7 +57,7 @@ pub fn TerminalTab(name: StoredValue<Name>, containers: Memo<Vec<String>>) -> im
         <section class="card" aria-label=t!("terminal")>
             <div class="card-heading">
                 <fieldset disabled=is_open><Select key="container" label=t!("container") options default /></fieldset>
-                <button type="button" class="button" class:primary=move || !is_open() on:click=toggle>
+                <button type="button" class="button" class:primary=move || !is_open() disabled=move || !is_open() && obstacle.read().is_some() title=obstacle on:click=toggle>
                     {move || if is_open() { t!("terminal-close") } else { t!("terminal-open") }}
                 </button>
                 <p class="ml-auto text-muted" hidden=move || !is_open()>{t!("terminal-keys")}</p>

@@ -12,7 +12,10 @@ use rollcall_model::{
 use super::progress::Controls;
 use crate::{
     i18n::{code, describe, t},
-    pages::marks::node_links,
+    pages::{
+        marks::node_links,
+        rights::{needing, to_update},
+    },
     ui::{
         button::{CopyButton, action},
         notice::{Callout, Tone, badge},
@@ -44,6 +47,7 @@ pub fn guard_card(cluster: &str, rollout: &Rollout, controls: Controls) -> impl 
     let turn_off = action(t!("guard-turn-off"), move || {
         controls.actions.plan(t!("guard-turn-off"), t!("guard-turn-off-help"), own.clone(), Verb::Guard(None))
     });
+    let [edit, turn_off] = [edit, turn_off].map(|button| needing(to_update(target), button));
     let release = kubectl::release(cluster, &target.id);
     view! {
         <section class="card readings" aria-label=t!("guard")>
@@ -86,9 +90,10 @@ fn story(cluster: &str, rollout: &Rollout, run: &Run, controls: Controls) -> Any
     let verb = |order| Verb::Order { order, revision: run.hash.clone(), wave: run.wave };
     let reviewed = |label: String, help: String, order| {
         let (target, verb) = (rollout.target.clone(), verb(order));
-        action(label.clone(), move || {
+        let button = action(label.clone(), move || {
             controls.actions.plan(label.clone(), help.clone(), target.clone(), verb.clone())
-        })
+        });
+        needing(to_update(&rollout.target), button)
     };
     let good = run.good.unwrap_or(0);
     let can_promote = matches!(run.phase, Phase::Soaking | Phase::Waiting) && !rollout.is_paused;

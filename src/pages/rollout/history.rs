@@ -24,6 +24,7 @@ use crate::{
     pages::{
         marks::{left_out, node_links},
         remote::{Answer, fetch},
+        rights::{needing, to_update},
         route::use_cluster,
     },
     ui::{
@@ -83,7 +84,7 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: A
     });
     let undo = (!revision.is_current).then(|| {
         view! {
-            <button type="button" class="button" aria-label=label.clone() on:click=move |_| actions.plan(label.clone(), t!("undo-help"), target.clone(), Verb::Undo(number))>{t!("undo")}</button>
+            {needing(to_update(&target), view! { <button type="button" class="button" aria-label=label.clone() on:click=move |_| actions.plan(label.clone(), t!("undo-help"), target.clone(), Verb::Undo(number))>{t!("undo")}</button> })}
         }
     });
     let places = (revision.pods > 0).then(|| {

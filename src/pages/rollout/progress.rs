@@ -2,8 +2,10 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    access::Kind,
     change::{Change, Target},
     record::Strategy,
+    right::{self, Right},
     rollout::{Status, Verb},
     view::{
         Name, Topic,
@@ -22,6 +24,7 @@ use crate::{
         daemonsets::{NodeGrid, PodsByNode},
         marks::left_out,
         pods::PodTable,
+        rights::{needing, to_update},
         route::use_cluster,
     },
     ui::{button::action, facts::fact, table::Selection, time::span},
@@ -38,7 +41,10 @@ impl Controls {
     /// For a verb that takes no review.
     pub fn button(self, label: String, target: &Target, verb: Verb) -> AnyView {
         let change = Change::Roll { target: target.clone(), verb };
-        view! { <button type="button" class="button" disabled=move || self.submission.is_busy() on:click=move |_| self.submission.perform(change.clone())>{label}</button> }.into_any()
+        needing(
+            to_update(target),
+            view! { <button type="button" class="button" disabled=move || self.submission.is_busy() on:click=move |_| self.submission.perform(change.clone())>{label}</button> },
+        )
     }
 }
 
@@ -53,10 +59,14 @@ pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: Actions)
         WorkloadKind::DaemonSet => {
             let picked = Selection::<Target>::new();
             let update = move || {
-                action(t!("update-now"), move || {
+                let button = action(t!("update-now"), move || {
                     actions.update_pods(picked.items());
                     picked.clear();
-                })
+                });
+                needing(
+                    Right::new(right::Verb::Delete, Kind::Pods, Some(&name.read_value().namespace)),
+                    button,
+                )
             };
             view! {
                 {move || rollout.read(|rollout| guard_card(&cluster, rollout, controls))}

@@ -7,7 +7,9 @@ use std::time::Duration;
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::workload::WorkloadKind;
 use rollcall_model::{
+    access::Kind,
     change::{Change, Propagation},
+    right::{Right, Verb},
     template::{BUILT_IN, Saved},
 };
 
@@ -23,6 +25,7 @@ use super::{
 use crate::server::Session;
 use crate::{
     i18n::{describe, t, text},
+    pages::rights::needing,
     paths,
     ui::{
         dialog::Dialog,
@@ -64,7 +67,11 @@ pub fn TemplatesPage() -> impl IntoView {
     };
     let row = move |saved: &Saved| {
         let action = |label: String, spoken: String, wanted: Task| {
-            view! { <button type="button" class="button" aria-label=spoken on:click=move |_| task.set(Some(wanted.clone()))>{label}</button> }
+            let verb = if matches!(wanted, Task::Delete(_)) { Verb::Delete } else { Verb::Update };
+            needing(
+                Right::new(verb, Kind::ConfigMaps, saved.target.id.namespace.as_deref()),
+                view! { <button type="button" class="button" aria-label=spoken on:click=move |_| task.set(Some(wanted.clone()))>{label}</button> },
+            )
         };
         let href = saved.text.is_ok().then(|| start("saved", &saved.target.id.name));
         view! {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
     problem::Problem,
+    right::{Right, Verb},
     usage::{Query, RANGES, Resource, Source, Usage},
     view::events::Subject,
     workload::WorkloadKind,
@@ -17,6 +18,7 @@ use rollcall_model::{
 use super::{
     marks::container_select,
     remote::{Answer, fetch},
+    rights::needing,
     route::use_cluster,
 };
 #[cfg(feature = "ssr")]
@@ -61,10 +63,17 @@ pub fn UsageTab(of: Subject) -> impl IntoView {
     let usage = Memo::new(move |_| answer.get().ok());
     let source = Memo::new(move |_| usage.read().as_ref().and_then(|usage| usage.source.clone()));
     let has_history = Memo::new(move |_| matches!(source.get(), Some(Source::Prometheus(_))));
-    let is_workload = matches!(subject.get_value(), Subject::Workload(kind, _) if kind != WorkloadKind::Pod);
+
     let containers =
         Memo::new(move |_| usage.read().as_ref().map(|usage| usage.containers.clone()).unwrap_or_default());
     let ranges = move || Vec::from(RANGES.map(|seconds| (seconds.to_string(), span(seconds.into()))));
+    let advice = move || match subject.get_value() {
+        Subject::Workload(kind, name) if kind != WorkloadKind::Pod => Some(needing(
+            Right::new(Verb::Update, kind.cached(), Some(&name.namespace)).on(&name.name),
+            advice::button(query, has_history),
+        )),
+        _ => None,
+    };
     let named = move || {
         source.get().map(|source| match source {
             Source::Prometheus(name) => t!("usage-from-prometheus", name = name),
@@ -80,7 +89,7 @@ pub fn UsageTab(of: Subject) -> impl IntoView {
                     <Show when=move || has_history.get()><Select key="range" label=t!("usage-range") options=ranges() default=RANGES[0].to_string() /></Show>
                     <Show when=move || { containers.read().len() > 1 }>{container_select(move || containers.get())}</Show>
                     <p class="mr-auto text-muted">{named}</p>
-                    {is_workload.then(|| advice::button(query, has_history))}
+                    {advice()}
                 </div>
                 <div class="grid grid-cols-1 gap-4 xl:grid-cols-2">
                     {Resource::ALL.map(|resource| card(resource, usage, has_history, subject))}

@@ -3,6 +3,10 @@
 use leptos::prelude::*;
 use rollcall_model::{
     change::Target,
+    right::{
+        Right,
+        Verb::{Create, Delete, Update},
+    },
     rollout::Verb,
     view::{Name, Topic, detail::Detail, events::Subject},
     workload::WorkloadKind,
@@ -16,6 +20,7 @@ use crate::{
         logs::LogsTab,
         marks::health_badge,
         object::{DeleteDialog, EventsTab, RelabelDialog, YamlTab},
+        rights::{link_needing, needing},
         rollout::{Actions, HistoryTab, RolloutTab},
         route::{about_object, trail, use_cluster},
         usage::UsageTab,
@@ -53,8 +58,10 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
     let (deleting, relabelling) = (RwSignal::new(None::<String>), RwSignal::new(false));
     let of = move || Subject::Workload(kind, name.get_value());
     let is_missing = move || problem.read().is_some();
-    let action = move |href: String, label: String| {
-        view! { <a class="button" role="link" href=move || (!is_missing()).then(|| href.clone()) aria-disabled=move || is_missing().to_string()>{label}</a> }
+    let to = move |verb| Right::new(verb, kind.cached(), Some(&name.read_value().namespace));
+    let on_it = move |verb| to(verb).on(&name.read_value().name);
+    let link = move |right, href: String, label| {
+        link_needing(right, "button", label, move || (!is_missing()).then(|| href.clone()))
     };
     let (actions, now) = (Actions::new(), now());
     let target = move || detail.read(|detail| Target { id: id(), uid: detail.uid.clone() });
@@ -70,15 +77,19 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
     let status = move || move || detail.read(|detail| health_badge(detail.health));
     view! {
         <PageHeading title trail status>
-            {action(edit_address.clone(), t!("edit"))}
-            {action(format!("{edit_address}?view=yaml"), t!("edit-yaml"))}
-            <button type="button" class="button" disabled=is_missing on:click=set_image>{t!("set-image")}</button>
-            <button type="button" class="button" disabled=is_missing on:click=restart>{t!("restart")}</button>
-            <button type="button" class="button" disabled=is_missing on:click=move |_| relabelling.set(true)>{t!("edit-labels")}</button>
-            {action(clone_address, t!("clone"))}
-            <button type="button" class="button text-bad" disabled=is_missing on:click=move |_| deleting.set(detail.read(|detail| detail.uid.clone()))>
-                {t!("apply-delete", kind = kind.name())}
-            </button>
+            {link(on_it(Update), edit_address.clone(), t!("edit"))}
+            {link(on_it(Update), format!("{edit_address}?view=yaml"), t!("edit-yaml"))}
+            {needing(on_it(Update), view! {
+                <button type="button" class="button" disabled=is_missing on:click=set_image>{t!("set-image")}</button>
+                <button type="button" class="button" disabled=is_missing on:click=restart>{t!("restart")}</button>
+                <button type="button" class="button" disabled=is_missing on:click=move |_| relabelling.set(true)>{t!("edit-labels")}</button>
+            })}
+            {link(to(Create), clone_address, t!("clone"))}
+            {needing(on_it(Delete), view! {
+                <button type="button" class="button text-bad" disabled=is_missing on:click=move |_| deleting.set(detail.read(|detail| detail.uid.clone()))>
+                    {t!("apply-delete", kind = kind.name())}
+                </button>
+            })}
         </PageHeading>
         {tab_links}
         {move || match (problem.get(), tab.get()) {

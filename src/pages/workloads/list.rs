@@ -5,12 +5,19 @@ use rollcall_model::view::{
     Page, Topic,
     list::{Column, List, Query, Row},
 };
-use rollcall_model::{document::ObjectId, workload::WorkloadKind};
+use rollcall_model::{
+    document::ObjectId,
+    right::{Right, Verb},
+    workload::WorkloadKind,
+};
 
 use crate::{
     i18n::{code, describe, t},
     live,
-    pages::{marks::health_badge, object::RelabelDialog, route::use_cluster},
+    pages::{
+        cluster::use_default_namespace, marks::health_badge, object::RelabelDialog, rights::link_needing,
+        route::use_cluster,
+    },
     paths,
     ui::{
         button::action,
@@ -48,21 +55,27 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
             list.page.as_ref().ok().map(|page| t!("workload-count", count = page.total, kind = kind.name()))
         })
     };
-    let create = move |view: &'static str| {
-        move || {
+    let namespace =
+        Memo::new(move |_| url.get("namespace").or_else(|| limited.get().then(use_default_namespace)));
+    let to = move |verb| {
+        Right::new(verb, kind.cached(), Some(&namespace.get().unwrap_or_else(use_default_namespace)))
+    };
+    let create = move |view: &'static str, class, label: String| {
+        let href = move || {
             paths::new_workload(
                 &cluster.read_value(),
                 kind,
-                &[("namespace", &url.text("namespace")), ("view", view)],
+                &[("namespace", &namespace.get().unwrap_or_default()), ("view", view)],
             )
-        }
+        };
+        move || link_needing(to(Verb::Create), class, label.clone(), move || Some(href()))
     };
     let (selection, relabelling) = (Selection::<ObjectId>::new(), RwSignal::new(false));
     let title = t!("workloads", kind = kind.name());
     view! {
         <PageHeading title>
-            <a class="button" href=create("yaml")>{t!("create-from-yaml")}</a>
-            <a class="button primary" href=create("")>{t!("apply-create", kind = kind.name())}</a>
+            {create("yaml", "button", t!("create-from-yaml"))}
+            {create("", "button primary", t!("apply-create", kind = kind.name()))}
         </PageHeading>
         <Show when=move || limited.get()><NamespacePrompt kind /></Show>
         <div class="card overflow-clip">

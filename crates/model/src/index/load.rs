@@ -1,6 +1,9 @@
 //! The pods on each node, and what they request.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 use super::Tally;
 use crate::{
@@ -10,38 +13,59 @@ use crate::{
     workload::Template,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Loads {
-    by_node: HashMap<String, Load>,
-    empty: Load,
+    by_node: HashMap<String, Residents>,
+    empty: Residents,
 }
 
-#[derive(Default)]
-pub struct Load {
+#[derive(Clone, Default)]
+struct Residents {
     /// Each that takes room comes with its template, so that judging a node reads only what pods share.
     pods: Vec<(Arc<Pod>, Option<Arc<Template>>)>,
     requested: Amounts,
 }
 
+/// The pods of one node that can be seen.
+#[derive(Clone, Copy)]
+pub struct Load<'a> {
+    all: &'a Residents,
+    bounds: Option<&'a BTreeSet<String>>,
+}
+
 impl Loads {
-    pub(super) fn on(&self, node: &str) -> &Load {
-        self.by_node.get(node).unwrap_or(&self.empty)
+    pub(super) fn on<'a>(&'a self, node: &str, bounds: Option<&'a BTreeSet<String>>) -> Load<'a> {
+        Load { all: self.by_node.get(node).unwrap_or(&self.empty), bounds }
     }
 }
 
-impl Load {
-    pub fn pods(&self) -> impl Iterator<Item = &Pod> {
-        self.pods.iter().map(|(pod, _)| pod.as_ref())
+impl<'a> Load<'a> {
+    pub fn pods(self) -> impl Iterator<Item = &'a Pod> {
+        self.visible().map(|(pod, _)| pod.as_ref())
     }
 
-    pub fn tenants(&self) -> impl Iterator<Item = (&Pod, &Placement)> {
-        self.pods.iter().filter_map(|(pod, template)| Some((pod.as_ref(), &template.as_ref()?.placement)))
+    pub fn tenants(self) -> impl Iterator<Item = (&'a Pod, &'a Placement)> {
+        self.visible().filter_map(|(pod, template)| Some((pod.as_ref(), &template.as_ref()?.placement)))
     }
 
-    pub fn requested(&self, resource: &str) -> Quantity {
-        self.requested.get(resource).copied().unwrap_or_default()
+    pub fn requested(self, resource: &str) -> Quantity {
+        match self.bounds {
+            None => self.all.requested.get(resource).copied().unwrap_or_default(),
+            Some(_) => {
+                self.tenants().fold(Quantity::ZERO, |sum, (_, own)| sum + own.demand.request(resource))
+            }
+        }
     }
 
+    fn visible(self) -> impl Iterator<Item = &'a (Arc<Pod>, Option<Arc<Template>>)> {
+        self.all
+            .pods
+            .iter()
+            .filter(move |(pod, _)| self.bounds.is_none_or(|only| only.contains(&pod.meta.namespace)))
+    }
+}
+
+impl Residents {
     fn count(&mut self, pod: &Pod, operation: fn(Quantity, Quantity) -> Quantity) {
         for (resource, amount) in pod.placement().demand.requests.iter().filter(|_| pod.takes_room()) {
             let total = self.requested.entry(resource.clone()).or_default();

@@ -10,6 +10,7 @@ pub use self::{
     table::{Table, Tally},
 };
 use crate::{
+    access::{Access, Kind},
     config::{Config, ConfigKind},
     record::{Event, Meta, Namespace, Node, Owner, Pod, Revision, Workload},
     workload::WorkloadKind,
@@ -31,6 +32,23 @@ pub struct Index {
 }
 
 impl Index {
+    /// Without the records that `access` hides, so that no view can give one away. It copies none.
+    pub fn seen_through(&self, access: &Access) -> Self {
+        Self {
+            daemon_sets: self.daemon_sets.within(access.bounds(Kind::DaemonSets)),
+            deployments: self.deployments.within(access.bounds(Kind::Deployments)),
+            stateful_sets: self.stateful_sets.within(access.bounds(Kind::StatefulSets)),
+            replica_sets: self.replica_sets.within(access.bounds(Kind::ReplicaSets)),
+            pods: self.pods.within(access.bounds(Kind::Pods)),
+            nodes: self.nodes.within(access.bounds(Kind::Nodes)),
+            namespaces: self.namespaces.within(access.bounds(Kind::Namespaces)),
+            revisions: self.revisions.within(access.bounds(Kind::ControllerRevisions)),
+            events: self.events.within(access.bounds(Kind::Events)),
+            config_maps: self.config_maps.within(access.bounds(Kind::ConfigMaps)),
+            secrets: self.secrets.within(access.bounds(Kind::Secrets)),
+        }
+    }
+
     /// `None` for pods, which have a table of their own.
     pub(crate) fn workloads(&self, kind: WorkloadKind) -> Option<&Table<Workload>> {
         match kind {
@@ -59,8 +77,8 @@ impl Index {
         [daemon_sets, deployments, stateful_sets, *self.config_maps.tally(), *self.secrets.tally()]
     }
 
-    pub(crate) fn load(&self, node: &str) -> &Load {
-        self.pods.tally().on(node)
+    pub(crate) fn load(&self, node: &str) -> Load<'_> {
+        self.pods.tally().on(node, self.pods.bounds())
     }
 
     /// Those that it controls, directly or through ReplicaSets.

@@ -1,14 +1,14 @@
 //! The records of one kind, by name and by parent.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
 };
 
 use crate::record::{Meta, Record};
 
 /// Something that is kept in step with a table.
-pub trait Tally<R>: Default + Send + Sync {
+pub trait Tally<R>: Clone + Default + Send + Sync {
     fn add(&mut self, _: &Arc<R>) {}
     fn remove(&mut self, _: &Arc<R>) {}
 }
@@ -20,6 +20,14 @@ type Key = (String, String);
 
 #[derive(Default)]
 pub struct Table<R: Record> {
+    /// Shared only for as long as a narrowed table is looked at.
+    rows: Arc<Rows<R>>,
+    /// The only namespaces whose records it gives out.
+    bounds: Option<BTreeSet<String>>,
+}
+
+#[derive(Clone, Default)]
+struct Rows<R: Record> {
     by_name: BTreeMap<Key, Arc<R>>,
     by_parent: HashMap<String, BTreeMap<Key, Arc<R>>>,
     tally: R::Tally,
@@ -29,9 +37,8 @@ fn key(meta: &Meta) -> Key {
     (meta.namespace.clone(), meta.name.clone())
 }
 
-impl<R: Record> Table<R> {
-    /// Returns whether anything changed. Most status updates touch no field that is cached.
-    pub fn insert(&mut self, mut record: R) -> bool {
+impl<R: Record> Rows<R> {
+    fn insert(&mut self, mut record: R) -> bool {
         let key = key(record.meta());
         if self.by_name.get(&key).is_some_and(|known| **known == record) {
             return false;
@@ -53,8 +60,7 @@ impl<R: Record> Table<R> {
         true
     }
 
-    /// Returns whether there was a record of that name.
-    pub fn remove(&mut self, meta: &Meta) -> bool {
+    fn remove(&mut self, meta: &Meta) -> bool {
         let key = key(meta);
         let Some(record) = self.by_name.remove(&key) else { return false };
         self.tally.remove(&record);
@@ -68,21 +74,42 @@ impl<R: Record> Table<R> {
         }
         true
     }
+}
+
+impl<R: Record> Table<R> {
+    /// Returns whether anything changed. Most status updates touch no field that is cached.
+    pub fn insert(&mut self, record: R) -> bool {
+        Arc::make_mut(&mut self.rows).insert(record)
+    }
+
+    /// Returns whether there was a record of that name.
+    pub fn remove(&mut self, meta: &Meta) -> bool {
+        Arc::make_mut(&mut self.rows).remove(meta)
+    }
 
     pub fn retain(&mut self, keep: impl Fn(&Meta) -> bool) {
-        let unwanted: Vec<_> = self.by_name.values().filter(|record| !keep(record.meta())).cloned().collect();
+        let unwanted: Vec<_> =
+            self.rows.by_name.values().filter(|record| !keep(record.meta())).cloned().collect();
         for record in unwanted {
             self.remove(record.meta());
         }
     }
 
+    pub(super) fn within(&self, bounds: Option<BTreeSet<String>>) -> Self {
+        Self { rows: Arc::clone(&self.rows), bounds }
+    }
+
+    pub(super) fn bounds(&self) -> Option<&BTreeSet<String>> {
+        self.bounds.as_ref()
+    }
+
     pub fn get(&self, namespace: &str, name: &str) -> Option<&R> {
-        self.by_name.get(&(namespace.into(), name.into())).map(AsRef::as_ref)
+        self.visible(self.rows.by_name.get(&(namespace.into(), name.into())).into_iter()).next()
     }
 
     /// Ordered by namespace and name.
     pub fn iter(&self) -> impl Iterator<Item = &R> {
-        self.by_name.values().map(AsRef::as_ref)
+        self.visible(self.rows.by_name.values())
     }
 
     pub fn in_namespace<'a>(&'a self, namespace: &str) -> impl Iterator<Item = &'a R> + use<'a, R> {
@@ -94,17 +121,26 @@ impl<R: Record> Table<R> {
         namespace: &str,
         start: &str,
     ) -> impl Iterator<Item = &'a R> + use<'a, R> {
-        let bounds = (namespace.into(), start.into())..(namespace.into(), format!("{start}{}", char::MAX));
-        self.by_name.range(bounds).map(|(_, record)| record.as_ref())
+        let range = (namespace.into(), start.into())..(namespace.into(), format!("{start}{}", char::MAX));
+        self.visible(self.rows.by_name.range(range).map(|(_, record)| record))
     }
 
     pub(super) fn tally(&self) -> &R::Tally {
-        &self.tally
+        &self.rows.tally
     }
 
     /// Owner references do not cross namespaces, so a record elsewhere that claims this parent is left out.
     pub fn children<'a>(&'a self, parent: &'a Meta) -> impl Iterator<Item = &'a R> {
-        let claimants = self.by_parent.get(&parent.uid).into_iter().flat_map(BTreeMap::values);
-        claimants.map(AsRef::as_ref).filter(|child| child.meta().namespace == parent.namespace)
+        let claimants = self.rows.by_parent.get(&parent.uid).into_iter().flat_map(BTreeMap::values);
+        self.visible(claimants).filter(|child| child.meta().namespace == parent.namespace)
+    }
+
+    fn visible<'a, I: Iterator<Item = &'a Arc<R>>>(
+        &'a self,
+        records: I,
+    ) -> impl Iterator<Item = &'a R> + use<'a, I, R> {
+        let is_visible =
+            |record: &&R| self.bounds().is_none_or(|only| only.contains(&record.meta().namespace));
+        records.map(AsRef::as_ref).filter(is_visible)
     }
 }

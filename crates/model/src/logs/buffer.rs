@@ -42,6 +42,8 @@ impl Buffer {
                 }));
             }
         }
+        self.positions
+            .extend(batch.positions.into_iter().map(|(origin, position)| (Arc::new(origin), position)));
         self.entries.sort_by_key(|entry| entry.line.position);
         let mut surplus = 0;
         while self.entries.len() - surplus > MAX_LINES || self.bytes > MAX_BYTES {
@@ -56,9 +58,12 @@ impl Buffer {
         }
     }
 
-    /// `None` until a line has come: a new start repeats nothing then.
+    /// `None` until a line has been read: a new start repeats nothing then.
     pub fn resume(&self) -> Option<Resume> {
         let positions = self.positions.iter().map(|(origin, position)| (Origin::clone(origin), *position));
-        Some(Resume { since: self.last_sent.filter(|_| self.received > 0)?, positions: positions.collect() })
+        Some(Resume {
+            since: self.last_sent.filter(|_| !self.positions.is_empty())?,
+            positions: positions.collect(),
+        })
     }
 }

@@ -76,6 +76,8 @@ pub struct Batch {
     /// The server's clock, in Unix seconds.
     pub sent: i64,
     pub lines: Vec<(Origin, Vec<Line>)>,
+    /// Now and then, how far each container has been read, since a filter can hold back all its lines.
+    pub positions: Vec<(Origin, Position)>,
     /// Since the last batch, because they came faster than the tab took them.
     pub dropped: usize,
     /// If it has changed.

@@ -3,7 +3,12 @@
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use super::{Origin, Query};
-use crate::{problem::Problem, record::Pod, view::Scene, workload::WorkloadKind};
+use crate::{
+    problem::Problem,
+    record::{Phase, Pod},
+    view::Scene,
+    workload::{Container, WorkloadKind},
+};
 
 const MAX_PODS: usize = 100;
 /// Each takes a connection to the API server.
@@ -19,8 +24,14 @@ pub struct Roster {
     pub revisions: Vec<i64>,
 }
 
-/// Failing pods come first, then those in `kept`, by UID, and then the newest: so it moves on with a rollout.
-pub fn roster(scene: &Scene<'_>, query: &Query, kept: &BTreeSet<&str>) -> Result<Roster, Problem> {
+/// Failing pods come first, then the newest of those made after `began` or in `kept`, by UID. So it moves on with a
+/// rollout, and otherwise stays as it is.
+pub fn roster(
+    scene: &Scene<'_>,
+    query: &Query,
+    kept: &BTreeSet<&str>,
+    began: i64,
+) -> Result<Roster, Problem> {
     let mut pods = scene.pods_of(query.kind, &query.of)?;
     let mut containers = Vec::new();
     for container in pods.iter().flat_map(|pod| &pod.template.containers) {
@@ -36,9 +47,16 @@ pub fn roster(scene: &Scene<'_>, query: &Query, kept: &BTreeSet<&str>) -> Result
 
     let node = query.node.trim();
     let is_whole_name = pods.iter().any(|pod| pod.node == node);
+    // Init containers that have finished give way to more pods.
+    let is_crowded = node.is_empty() && pods.len() * containers.len() > MAX_CONTAINERS;
     let wanted = |pod: &'_ Pod| {
-        let all = pod.template.containers.iter().map(|container| container.name.clone());
-        Vec::from_iter(all.filter(|name| query.container.is_empty() || *name == query.container))
+        let is_wanted = |container: &&Container| match query.container.as_str() {
+            "" => !is_crowded || !container.init || container.sidecar || pod.phase == Phase::Pending,
+            name => container.name == name,
+        };
+        Vec::from_iter(
+            pod.template.containers.iter().filter(is_wanted).map(|container| container.name.clone()),
+        )
     };
     pods.retain(|pod| {
         (if is_whole_name && !node.is_empty() { pod.node == node } else { pod.node.contains(node) })
@@ -49,7 +67,11 @@ pub fn roster(scene: &Scene<'_>, query: &Query, kept: &BTreeSet<&str>) -> Result
             && (query.container.is_empty() || !wanted(pod).is_empty())
     });
     pods.sort_by_cached_key(|pod| {
-        (!pod.failing, !kept.contains(pod.meta.uid.as_str()), Reverse(pod.meta.created))
+        (
+            !pod.failing,
+            pod.meta.created <= began && !kept.contains(pod.meta.uid.as_str()),
+            Reverse(pod.meta.created),
+        )
     });
 
     let revisions = revisions.iter().map(|revision| revision.number).collect();

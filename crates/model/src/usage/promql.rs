@@ -38,7 +38,8 @@ impl Matter {
         match &self.query.subject {
             Subject::Node(name) => {
                 let own = |on: &str| format!("sum({})", by_container(resource, on));
-                vec![(Curve::Total, pods), (Curve::Pods, self.on_node(name, own))]
+                let of_pods = self.sees_all_pods.then(|| (Curve::Pods, self.on_node(name, own)));
+                [(Curve::Total, pods)].into_iter().chain(of_pods).collect()
             }
             _ if self.lineage.is_none() => vec![(Curve::Total, pods)],
             _ => [(Curve::Median, 0.5), (Curve::Low, 0.1), (Curve::High, 0.9), (Curve::Highest, 1.0)]

@@ -22,10 +22,12 @@ pub struct Matter {
     pub(super) lineage: Option<Lineage>,
     /// A node's `kubernetes.io/hostname` label.
     pub(super) hostname: String,
+    pub(super) sees_all_pods: bool,
     /// The pods that there are now, by name.
     pub(super) members: HashMap<String, Member>,
-    /// Those that keep running.
+    /// Those that keep running: the template's, and then any that a webhook injects.
     pub containers: Vec<Container>,
+    pub(super) own_containers: usize,
     pub rollouts: Vec<(i64, i64)>,
     room: Vec<(Resource, Level, Quantity)>,
 }
@@ -43,8 +45,10 @@ impl Matter {
             selector: Vec::new(),
             lineage: None,
             hostname: String::new(),
+            sees_all_pods: scene.access.check(Kind::Pods, None).is_ok(),
             members: HashMap::new(),
             containers: Vec::new(),
+            own_containers: 0,
             rollouts: Vec::new(),
             room: Vec::new(),
         };
@@ -64,6 +68,15 @@ impl Matter {
         };
         this.containers =
             template.containers.iter().filter(|found| !found.init || found.sidecar).cloned().collect();
+        this.own_containers = this.containers.len();
+        let newest = pods
+            .iter()
+            .max_by_key(|pod| pod.meta.created)
+            .into_iter()
+            .flat_map(|pod| &pod.template.containers);
+        let is_injected = |found: &&Container| template.containers.iter().all(|own| own.name != found.name);
+        this.containers
+            .extend(newest.filter(|found| !found.init || found.sidecar).filter(is_injected).cloned());
         this.rollouts = revisions.iter().map(|own| (began(own, &revisions, &pods), own.number)).collect();
         for pod in pods.into_iter().filter(|pod| pod.is_alive()) {
             let revision = revisions.iter().find(|own| own.has(pod)).map(|own| own.number);
@@ -77,7 +90,7 @@ impl Matter {
         let node = scene.index.nodes.get("", name).ok_or(Problem::NotFound)?;
         self.hostname = node.labels.get("kubernetes.io/hostname").map_or(name, String::as_str).into();
         for resource in Resource::ALL {
-            if scene.access.check(Kind::Pods, None).is_ok() {
+            if self.sees_all_pods {
                 self.room.push((
                     resource,
                     Level::Requested,

@@ -139,7 +139,11 @@ impl Matter {
 
     /// `needs` are by container. One without data gets no proposal.
     pub fn proposals(&self, resource: Resource, needs: &HashMap<String, f64>) -> Vec<Proposal> {
-        let known = self.containers.iter().filter_map(|found| Some((found, *needs.get(&found.name)?)));
+        let known = self
+            .containers
+            .iter()
+            .take(self.own_containers)
+            .filter_map(|found| Some((found, *needs.get(&found.name)?)));
         let proposals = known.map(|(container, used)| {
             let (bounds, wanted) = (container.bounds(resource), resource.rounded_up(used * HEADROOM));
             let limit = bounds.limit.filter(|limit| *limit < wanted);

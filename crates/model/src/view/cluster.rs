@@ -16,6 +16,8 @@ pub struct Connection {
     pub outage: Option<Outage>,
     /// Of the reload controller, if this console runs it.
     pub reload: Option<reload::Options>,
+    /// The cache is filled with the console's credentials, and not with the reader's own.
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +32,34 @@ pub struct Status {
     /// `None` where nodes cannot be listed.
     pub nodes: Option<usize>,
     pub simulated: bool,
+}
+
+/// What is the same on every cluster's pages.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Viewer {
+    pub name: Option<String>,
+    pub can_sign_out: bool,
+    pub is_read_only: bool,
+    pub clusters: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listed {
+    pub name: String,
+    pub health: Reachability,
+    /// The viewer has no token for it.
+    pub needs_token: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reachability {
+    Checking,
+    /// It answers, and nobody has opened it yet.
+    Reachable,
+    Connected {
+        version: String,
+    },
+    Down(Problem),
 }
 
 impl Node {

@@ -111,9 +111,12 @@ fn gist<'a>(event: &'a Event, pods: Option<&Lineage>) -> Vec<&'a str> {
             || Some(word) == event.meta.parent.as_deref()
             || pods.is_some_and(|pods| pods.has(word))
             || word.starts_with("kube-api-access-")
-            || word.parse::<Ipv4Addr>().is_ok()
+            || word.split(':').next().is_some_and(|host| host.parse::<Ipv4Addr>().is_ok())
+            || word.matches(':').count() > 1
+                && word.chars().all(|letter| letter.is_ascii_hexdigit() || "[:]".contains(letter))
+            || word.len() >= 32 && word.bytes().all(|byte| byte.is_ascii_hexdigit())
             || is_duration(word)
     };
-    let words = event.message.split(|letter: char| !letter.is_alphanumeric() && !".-".contains(letter));
-    words.filter(|word| !varies(word.trim_end_matches('.'))).collect()
+    let words = event.message.split(|letter: char| !letter.is_alphanumeric() && !".-:[]".contains(letter));
+    words.filter(|word| !varies(word.trim_end_matches(['.', ':', '-']))).collect()
 }

@@ -32,6 +32,7 @@ use crate::{
     placement::Placement,
     problem::Problem,
     record::{Meta, Pod, Revision, Workload},
+    right::Right,
     workload::WorkloadKind,
 };
 
@@ -46,6 +47,12 @@ pub struct Name {
 pub enum Topic {
     /// [`cluster::Status`]
     Cluster,
+    /// [`crate::right::Lacking`]
+    Rights(Vec<Right>),
+    /// [`cluster::Viewer`]
+    Viewer,
+    /// A [`cluster::Listed`] for each context
+    Clusters,
     /// [`reach::Reach`]
     Reach { placement: Box<Placement>, edited: Option<(WorkloadKind, Name)> },
     /// [`list::List`]
@@ -89,6 +96,7 @@ pub enum Topic {
 }
 
 /// All that a view may draw on.
+#[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub index: &'a Index,
     pub access: &'a Access,
@@ -118,6 +126,9 @@ impl Topic {
     pub fn namespace(&self) -> Option<&str> {
         match self {
             Self::Cluster
+            | Self::Rights(_)
+            | Self::Viewer
+            | Self::Clusters
             | Self::ReloadService
             | Self::Reach { .. }
             | Self::Coverage { .. }
@@ -149,12 +160,14 @@ impl Topic {
 
     /// Whether it can change while the cluster does not.
     pub fn is_timed(&self) -> bool {
-        matches!(self, Self::Rollout(..))
+        matches!(self, Self::Rollout(..) | Self::Clusters)
     }
 
     pub fn answer(&self, scene: &Scene<'_>) -> Value {
         match self {
             Self::Cluster => json!(Ok::<_, Problem>(cluster::status(scene))),
+            // These are not about the cache. The reconciler and the server answer them.
+            Self::Rights(_) | Self::Viewer | Self::Clusters => json!(Err::<(), _>(Problem::NotFound)),
             Self::Reach { placement, edited } => json!(reach::reach(scene, placement, edited.as_ref())),
             Self::Workloads(query) => json!(list::list(scene, query)),
             Self::Workload(kind, name) => json!(detail::detail(scene, *kind, name)),

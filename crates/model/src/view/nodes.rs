@@ -10,7 +10,7 @@ use super::{
 use crate::{
     access::Kind,
     change::Target,
-    drain::Drain,
+    drain::{Drain, State},
     placement::PODS,
     problem::Problem,
     quantity::Quantity,
@@ -196,12 +196,21 @@ pub(super) fn detail(scene: &Scene<'_>, name: &str) -> Result<Detail, Problem> {
 }
 
 pub(super) fn drains<'a>(
-    scene: &Scene<'a>,
+    scene: &Scene<'_>,
     names: &'a [String],
-) -> Result<Vec<(&'a String, &'a Drain)>, Problem> {
+) -> Result<Vec<(&'a String, Drain)>, Problem> {
     scene.access.check(Kind::Nodes, None)?;
-    let drain =
-        |name: &'a String| Some((name, scene.drains.get(&scene.index.nodes.get("", name)?.meta.uid)?));
+    let drain = |name: &'a String| {
+        let mut drain = scene.drains.get(&scene.index.nodes.get("", name)?.meta.uid)?.clone();
+        // It may be somebody else's, who sees more.
+        if scene.connection.is_shared && scene.access.check(Kind::Pods, None).is_err() {
+            drain.pods.retain(|(pod, _)| scene.access.check(Kind::Pods, Some(&pod.namespace)).is_ok());
+            if let State::Failed { cause } = &mut drain.state {
+                *cause = None;
+            }
+        }
+        Some((name, drain))
+    };
     Ok(names.iter().filter_map(drain).collect())
 }
 

@@ -108,6 +108,9 @@ pub(super) fn rollout(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Res
         _ => (status != Status::Done).then_some(0),
     };
     let replacing = budget.and_then(|budget| replacing_time(scene, workload, current, budget.limit));
+    // The guard sees what the console does, whatever this reader may.
+    let is_readers_own =
+        |flaw: &Problem| scene.connection.is_shared && matches!(flaw, Problem::CannotList { .. });
     Ok(Rollout {
         target: workload.target(),
         status,
@@ -122,7 +125,10 @@ pub(super) fn rollout(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Res
             .filter(|_| stalls.is_empty() && !is_paused),
         stalls,
         guard: marks.settings(),
-        flaw: guard::turn(scene, workload).err().or_else(|| scene.hitches.get(&workload.meta.uid).cloned()),
+        flaw: guard::turn(scene, workload)
+            .err()
+            .filter(|flaw| !is_readers_own(flaw))
+            .or_else(|| scene.hitches.get(&workload.meta.uid).cloned()),
         run,
         left_out,
     })

@@ -26,26 +26,15 @@ use rollcall_model::{
     problem::Problem,
     reload,
     view::{
-        Scene, Topic,
+        Scene,
         cluster::{Connection, Outage},
     },
 };
-use serde_json::Value;
 use tokio::{sync::watch, time::sleep};
 
 pub use self::{config::config, node::node, pod::pod, revision::revision, workload::workload};
 use crate::{api::within, now};
 
-const CLUSTER_WIDE: [Kind; 2] = [Kind::Nodes, Kind::Namespaces];
-const NAMESPACED: [Kind; 7] = [
-    Kind::DaemonSets,
-    Kind::Deployments,
-    Kind::StatefulSets,
-    Kind::ReplicaSets,
-    Kind::Pods,
-    Kind::ControllerRevisions,
-    Kind::Events,
-];
 const PROBE_INTERVAL: Duration = Duration::from_secs(2);
 const PROBE_DEADLINE: Duration = Duration::from_secs(8);
 /// How many namespaces are watched one by one, where cluster-wide watches are forbidden.
@@ -138,14 +127,16 @@ impl Cache {
         self.update(|state| state.connection.reload.replace(options.clone()).is_none());
     }
 
-    fn want(&self, kind: ConfigKind) {
+    pub fn want(&self, kind: ConfigKind) {
         self.wanted.send_if_modified(|kinds| kinds.insert(kind.cached()));
     }
 
     fn is_filled_for(&self, namespace: Option<&str>) -> bool {
         let access = &self.state.read().access;
-        let mut all =
-            CLUSTER_WIDE.map(|kind| (kind, None)).into_iter().chain(NAMESPACED.map(|kind| (kind, namespace)));
+        let mut all = Kind::CLUSTER_WIDE
+            .map(|kind| (kind, None))
+            .into_iter()
+            .chain(Kind::NAMESPACED.map(|kind| (kind, namespace)));
         all.all(|(kind, namespace)| access.check(kind, namespace) != Err(Problem::Loading))
     }
 
@@ -167,7 +158,7 @@ impl Cache {
     /// Drains are by their node's UID.
     pub fn update_drains<T>(&self, change: impl FnOnce(&mut HashMap<String, Drain>) -> T) -> T {
         let outcome = change(&mut self.state.write().drains);
-        self.changed.send_replace(());
+        self.announce();
         outcome
     }
 
@@ -186,12 +177,9 @@ impl Cache {
         is_news
     }
 
-    pub fn answer(&self, topic: &Topic) -> Value {
-        if let Some(namespace) = topic.namespace() {
-            self.note_viewed(namespace);
-        }
-        topic.config_kind().into_iter().for_each(|kind| self.want(kind));
-        self.look(|scene| topic.answer(scene))
+    /// Has every live view computed again.
+    pub fn announce(&self) {
+        self.changed.send_replace(());
     }
 
     pub fn look<T>(&self, view: impl FnOnce(&Scene<'_>) -> T) -> T {
@@ -219,7 +207,7 @@ impl Cache {
     /// Views are told only if `change` returns true.
     fn update(&self, change: impl FnOnce(&mut State) -> bool) {
         if change(&mut self.state.write()) {
-            self.changed.send_replace(());
+            self.announce();
         }
     }
 

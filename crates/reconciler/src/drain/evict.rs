@@ -56,7 +56,7 @@ async fn one(
         let found = within(DEADLINE, pods.get_metadata_opt(&name)).await?;
         Ok::<_, Failure>(found.is_none_or(|found| found.metadata.uid.as_ref() != Some(uid)))
     };
-    while let Err(failure) = api.send(Method::POST, &path, Some(&eviction)).await {
+    while let Err(failure) = api.write(Method::POST, &path, &eviction).await {
         if failure.code() == Some(404) || is_gone().await.is_ok_and(|is_gone| is_gone) {
             return Ok(());
         }

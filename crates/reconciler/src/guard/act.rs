@@ -32,7 +32,7 @@ pub async fn carry_out(api: &Api, seen: &Workload, next: &Move) -> Result<(), Pr
         let Some(live) = api.fetch(&path).await?.filter(|live| is_same(live, seen)) else { break };
         let wanted = next.applied_to(&live, template.clone());
         if wanted != live {
-            match api.send(Method::PUT, &format!("{path}?fieldManager=rollcall"), Some(&wanted)).await {
+            match api.write(Method::PUT, &format!("{path}?fieldManager=rollcall"), &wanted).await {
                 Err(failure) if failure.code() == Some(409) => continue,
                 written => written?,
             };

@@ -12,20 +12,31 @@ use rollcall_model::{
     problem::Problem,
     view::Name,
 };
-use tokio::time::{Instant, sleep};
+use tokio::{
+    sync::Semaphore,
+    time::{Instant, sleep, timeout},
+};
 
 use super::{
+    SKEW,
     lines::{Filter, Splitter},
     outbox::{Outbox, State},
 };
 use crate::{
     api::{DEADLINE, Failure, segment, within},
-    cache::Cache,
+    now,
+    seat::Seat,
 };
 
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
+const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+const LONGEST_REST: Duration = Duration::from_secs(600);
+const LASTING: Duration = Duration::from_secs(3);
+/// A connection that a NAT has dropped looks like a quiet log, so such a log is opened anew.
+const SILENCE: Duration = Duration::from_secs(120);
+
+/// Of the whole process, since each takes a file descriptor.
+static CONNECTIONS: Semaphore = Semaphore::const_new(3000);
 
 #[derive(Clone, Copy)]
 pub enum Start {
@@ -39,7 +50,7 @@ pub enum Start {
 /// What the followers of one query have in common.
 pub struct Shared {
     pub pods: kube::Api<Pod>,
-    pub cache: Arc<Cache>,
+    pub seat: Arc<Seat>,
     pub query: Query,
     pub filter: Filter,
     pub outbox: Mutex<Outbox>,
@@ -58,55 +69,67 @@ struct Sighting {
     started: Option<i64>,
     status: String,
     message: Option<String>,
+    is_stale: bool,
 }
 
 impl Follower {
     /// A log ends with its container, so it is opened again and again to pick up the next run.
     pub async fn run(mut self) {
-        let (previous, mut pause, mut was_cut_off) = (self.shared.query.previous, FIRST_PAUSE, true);
-        // A successor of the same name has a follower of its own.
-        while let Some(before) = self.sighting() {
-            // The container may have restarted meanwhile. Lines that were read before are known by their position.
-            if was_cut_off && !previous && before.restarts > 0 && matches!(self.start, Start::After(_)) {
-                _ = self.read(true).await;
-            }
-            let opened = Instant::now();
-            let mut outcome = if self.origin.node.is_empty() { Ok(()) } else { self.read(previous).await };
-            // The kubelet keeps one dead container. Right after a crash that is the current one.
-            if previous
-                && before.started.is_none()
-                && matches!(outcome, Err(Failure::Other(Problem::Refused { .. })))
-            {
-                outcome = self.read(false).await;
-            }
-            let problem = match outcome {
-                Ok(()) if self.origin.node.is_empty() => Some(self.not_started(String::new())),
-                Ok(()) => None,
-                Err(failure) => self.blame(failure),
+        let (previous, mut pause) = (self.shared.query.previous, FIRST_PAUSE);
+        let mut was_cut_off = !matches!(self.start, Start::Usual);
+        loop {
+            let (before, opened) = (self.sighting(), Instant::now());
+            let problem = match &before {
+                // A successor of the same name has a follower of its own.
+                None => None,
+                Some(_) if self.origin.node.is_empty() => Some(self.not_started(String::new())),
+                Some(before) => {
+                    self.attempt(before, was_cut_off).await.err().and_then(|failure| self.blame(failure))
+                }
             };
-            was_cut_off = matches!(
-                problem,
-                Some(Problem::Unreachable { .. } | Problem::TimedOut { .. } | Problem::Refused { .. })
-            );
-            let is_final = previous && matches!(problem, None | Some(Problem::NoPreviousRun));
+            if matches!(self.start, Start::Usual)
+                && !previous
+                && matches!(problem, Some(Problem::NotStarted { .. }))
+            {
+                self.start = Start::Since(now() - SKEW);
+            }
+            let is_over = matches!(problem, None | Some(Problem::NoPreviousRun));
+            was_cut_off = !is_over && !matches!(problem, Some(Problem::NotStarted { .. }));
             self.announce(problem.map_or(State::Ended, State::Silent));
-            if is_final {
+            if previous && is_over && before.is_some() {
                 return;
             }
-            pause = match opened.elapsed() > pause {
-                _ if was_cut_off => PAUSE_AFTER_FAILURE,
-                true => FIRST_PAUSE,
-                false => LONGEST_PAUSE.min(pause * 2),
+            // A log that ends at once is a stopped container's. It is asked for again when its pod changes.
+            let has_lasted = opened.elapsed() > LASTING;
+            pause = if has_lasted {
+                FIRST_PAUSE
+            } else {
+                (pause * 2).min(if is_over { LONGEST_REST } else { LONGEST_PAUSE })
             };
             let due = Instant::now() + pause;
-            loop {
+            sleep(FIRST_PAUSE).await;
+            while Instant::now() < due && self.sighting() == before {
                 sleep(FIRST_PAUSE).await;
-                if Instant::now() >= due || self.sighting().as_ref() != Some(&before) {
-                    break;
-                }
             }
         }
-        self.announce(State::Ended);
+    }
+
+    async fn attempt(&mut self, before: &Sighting, was_cut_off: bool) -> Result<(), Failure> {
+        let is_lost = |failure: &Failure| matches!(failure, Failure::Other(Problem::Refused { .. }));
+        if self.shared.query.previous {
+            return match self.read(true).await {
+                // The kubelet keeps one dead container. Right after a crash that is the current one.
+                Err(failure) if is_lost(&failure) && before.started.is_none() => self.read(false).await,
+                other => other,
+            };
+        }
+        // It may have restarted meanwhile, unknown to the cache. Lines that were read before are known by their position.
+        if was_cut_off && !matches!(self.start, Start::Usual) {
+            self.read(true).await.or_else(|failure| {
+                if is_lost(&failure) || failure.code() == Some(400) { Ok(()) } else { Err(failure) }
+            })?;
+        }
+        self.read(false).await
     }
 
     async fn read(&mut self, previous: bool) -> Result<(), Failure> {
@@ -118,6 +141,7 @@ impl Follower {
             timestamps: true,
             ..LogParams::default()
         };
+        let _connection = CONNECTIONS.try_acquire().map_err(|_| Failure::Other(Problem::TooManyStreams))?;
         let mut read_until = None;
         match self.start {
             Start::Usual => {
@@ -134,14 +158,18 @@ impl Follower {
         let mut log =
             Box::pin(within(DEADLINE, shared.pods.log_stream(&segment(&origin.pod), &options)).await?);
         let mut splitter = Splitter::default();
-        // One that has ended is not announced as live again until it has a new line.
-        if !previous && shared.outbox.lock().state(&origin) != Some(&State::Ended) {
+        if !previous {
             self.announce(State::Following);
+        }
+        // From now on nothing is skipped, even if there is no line yet.
+        if matches!(self.start, Start::Usual) && !previous {
+            self.start = Start::Since(now());
         }
         loop {
             let broken =
                 |error: std::io::Error| Failure::Other(Problem::Unreachable { detail: error.to_string() });
-            let bytes = log.fill_buf().await.map_err(broken)?;
+            let Ok(bytes) = timeout(SILENCE, log.fill_buf()).await else { return Ok(()) };
+            let bytes = bytes.map_err(broken)?;
             let length = bytes.len();
             let mut lines = if length == 0 { splitter.finish() } else { splitter.feed(bytes) };
             log.consume_unpin(length);
@@ -184,13 +212,14 @@ impl Follower {
 
     fn sighting(&self) -> Option<Sighting> {
         let name = Name { namespace: self.shared.query.of.namespace.clone(), name: self.origin.pod.clone() };
-        self.shared.cache.look(|scene| {
+        self.shared.seat.look(|scene| {
             let pod = scene.pod(&name).ok().filter(|pod| pod.meta.uid == self.origin.uid)?;
             Some(Sighting {
                 restarts: pod.restarts,
                 started: pod.started,
                 status: pod.status.clone(),
                 message: pod.message.clone(),
+                is_stale: scene.connection.outage.is_some(),
             })
         })
     }

@@ -13,7 +13,9 @@ use futures::{Stream, StreamExt, stream};
 use rollcall_model::{
     logs::{Batch, Origin, Query, Resume, Roster, Status, roster},
     problem::Problem,
+    right::Right,
     view::Name,
+    workload::WorkloadKind,
 };
 use tokio::{
     task::{AbortHandle, JoinSet},
@@ -25,14 +27,11 @@ use self::{
     lines::Filter,
     outbox::State,
 };
-use crate::{
-    api::{Api, segment},
-    cache::Cache,
-    now,
-};
+use crate::{api::segment, now, seat::Seat};
 
 const TICK: Duration = Duration::from_millis(100);
 const ROSTER_INTERVAL: Duration = Duration::from_millis(500);
+const POSITIONS_INTERVAL: Duration = Duration::from_secs(5);
 /// A container that has left the roster has this long for its last lines.
 const LINGER: Duration = Duration::from_secs(5);
 /// Allows for a node whose clock is behind, in seconds.
@@ -50,12 +49,12 @@ struct Merger {
     is_resuming: bool,
     roster: Result<Roster, Problem>,
     next_roster: Instant,
+    next_positions: Instant,
     sent_status: Option<Result<Status, Problem>>,
 }
 
 pub fn follow(
-    api: &Api,
-    cache: Arc<Cache>,
+    seat: Arc<Seat>,
     query: Query,
     resume: Option<Resume>,
 ) -> impl Stream<Item = Batch> + Send + use<> {
@@ -63,8 +62,8 @@ pub fn follow(
         Ok(filter) => filter,
         Err(problem) => return stream::iter([Batch::failed(problem)]).left_stream(),
     };
-    let pods = kube::Api::namespaced(api.client().clone(), &segment(&query.of.namespace));
-    let shared = Arc::new(Shared { pods, cache, query, filter, outbox: Default::default() });
+    let pods = kube::Api::namespaced(seat.api.client().clone(), &segment(&query.of.namespace));
+    let shared = Arc::new(Shared { pods, seat, query, filter, outbox: Default::default() });
     let (began, is_resuming) = (resume.as_ref().map_or_else(now, |resume| resume.since), resume.is_some());
     let positions = resume.into_iter().flat_map(|resume| resume.positions);
     shared.outbox.lock().positions.extend(positions.map(|(origin, position)| (Arc::new(origin), position)));
@@ -76,6 +75,7 @@ pub fn follow(
         is_resuming,
         roster: Err(Problem::Loading),
         next_roster: Instant::now(),
+        next_positions: Instant::now(),
         sent_status: None,
     };
     stream::unfold(merger, async |mut merger| Some((merger.next().await, merger))).right_stream()
@@ -92,23 +92,40 @@ impl Merger {
             let status = Some(self.status()).filter(|status| self.sent_status.as_ref() != Some(status));
             let mut outbox = self.shared.outbox.lock();
             let (lines, dropped) = (outbox.batch(), std::mem::take(&mut outbox.dropped));
-            if status.is_some() || !lines.is_empty() {
+            let mut positions = Vec::new();
+            if !self.shared.query.text.is_empty()
+                && outbox.is_empty()
+                && Instant::now() >= self.next_positions
+            {
+                positions.extend(
+                    outbox.positions.iter().map(|(origin, position)| (Origin::clone(origin), *position)),
+                );
+                self.next_positions = Instant::now() + POSITIONS_INTERVAL;
+            }
+            if status.is_some() || !lines.is_empty() || !positions.is_empty() {
                 self.sent_status = status.clone().or(self.sent_status.take());
-                return Batch { sent: now(), lines, dropped, status };
+                return Batch { sent: now(), lines, positions, dropped, status };
             }
         }
     }
 
     fn call_roll(&mut self) {
-        let Shared { cache, query, outbox, .. } = &*self.shared;
-        cache.note_viewed(&query.of.namespace);
+        let Shared { seat, query, outbox, .. } = &*self.shared;
+        seat.note_viewed(&query.of.namespace);
         let kept = self
             .roster
             .iter()
             .flat_map(|roster| &roster.origins)
             .map(|(origin, _)| origin.uid.as_str())
             .collect();
-        let roster = cache.look(|scene| roster(scene, query, &kept));
+        // The API server checks a log's reader only when it is opened.
+        let right = Right {
+            name: (query.kind == WorkloadKind::Pod).then(|| query.of.name.clone()),
+            ..Right::logs(&query.of.namespace)
+        };
+        let roster =
+            seat.check(&right).and_then(|()| seat.look(|scene| roster(scene, query, &kept, self.began)));
+        let linger = if matches!(roster, Ok(_) | Err(Problem::NotFound)) { LINGER } else { Duration::ZERO };
         for (origin, created) in roster.iter().flat_map(|roster| &roster.origins) {
             if let Some((_, listed)) = self.followers.get_mut(origin) {
                 *listed = Instant::now();
@@ -126,12 +143,12 @@ impl Merger {
             let follower = Follower { shared: Arc::clone(&self.shared), origin: Arc::clone(&origin), start };
             self.followers.insert(origin, (self.tasks.spawn(follower.run()), Instant::now()));
         }
-        let unlisted = self.followers.extract_if(.., |_, (_, listed)| listed.elapsed() > LINGER);
+        let unlisted = self.followers.extract_if(.., |_, (_, listed)| listed.elapsed() >= linger);
         unlisted.for_each(|(_, (task, _))| task.abort());
         while self.tasks.try_join_next().is_some() {}
         if roster.is_ok() {
             self.is_resuming = false;
-            cache.look(|scene| {
+            seat.look(|scene| {
                 outbox.lock().retain(|origin| {
                     let name = Name { namespace: query.of.namespace.clone(), name: origin.pod.clone() };
                     scene.pod(&name).is_ok_and(|pod| pod.meta.uid == origin.uid)

@@ -24,7 +24,6 @@ use tokio::time::timeout;
 
 use self::client::{Listing, Registry};
 pub use self::config::RegistryError;
-use crate::Caller;
 
 /// Long enough that typing asks a registry once, and short enough to see a tag that was just pushed.
 const LIFETIME: Duration = Duration::from_secs(20);
@@ -44,9 +43,7 @@ pub struct Registries {
 
 impl Registries {
     /// A repository is offered as `registry/name:`, and text with that colon is answered with its tags.
-    pub async fn suggest(&self, caller: &Caller, typed: &str) -> Result<Suggestions, Problem> {
-        // The credentials are the operator's, and so is this caller.
-        let Caller::Local = caller;
+    pub(crate) async fn suggest(&self, typed: &str) -> Result<Suggestions, Problem> {
         let (image, tag) = split_tag(typed);
         let home = self
             .registries

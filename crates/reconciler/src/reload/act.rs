@@ -80,7 +80,7 @@ async fn update<T>(
     for _ in 0..ATTEMPTS {
         let live = api.fetch(&path).await?.filter(|live| live["metadata"]["uid"] == meta.uid);
         let Some((wanted, outcome)) = live.as_ref().and_then(&change) else { return Ok(None) };
-        match api.send(Method::PUT, &format!("{path}?fieldManager=rollcall"), Some(&wanted)).await {
+        match api.write(Method::PUT, &format!("{path}?fieldManager=rollcall"), &wanted).await {
             Err(failure) if failure.code() == Some(409) => {}
             written => return written.map(|_| Some(outcome)).map_err(Into::into),
         }

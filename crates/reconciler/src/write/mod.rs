@@ -51,7 +51,13 @@ pub async fn apply(api: &mut Api, change: &Change, reviewed_pin: &str) -> Result
                 Err(failure) => Outcome::Failed(step.blame(failure)),
             }
         };
-        tracing::info!(object = %step.id, ?action, done = outcome == Outcome::Done, "apply");
+        let result = match outcome {
+            Outcome::Done => "done",
+            Outcome::Failed(_) => "failed",
+            Outcome::Unknown(_) => "unknown",
+            Outcome::NotTried => "not-tried",
+        };
+        api.audit(&format!("{action:?}").to_lowercase(), &step.id.to_string(), result);
         results.push(Applied { id: step.id, action, outcome });
     }
     Ok(results)

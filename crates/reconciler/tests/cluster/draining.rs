@@ -236,7 +236,7 @@ fn a_budget_holds_a_drain_until_it_is_cancelled_or_the_budget_allows() {
             is_held(drain) && drain.pods.iter().any(|(_, step)| *step == Progress::Gone)
         })
         .await;
-        scope.cluster.cancel_drains(&Caller::Local, &[scope.node(NODE).await]);
+        scope.cluster.cancel_drains(&Caller::Local, &[scope.node(NODE).await]).await.unwrap();
         progress(&scope, |drain| drain.state == State::Cancelled).await;
         assert_eq!(scope.get(&format!("node/{NODE}")).await["spec"]["unschedulable"], true);
 

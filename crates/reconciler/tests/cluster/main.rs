@@ -22,6 +22,7 @@ mod reloading;
 mod rolling;
 #[path = "../../../model/tests/support/mod.rs"]
 mod shared;
+mod sharing;
 mod support;
 mod tainting;
 mod templates;

@@ -18,7 +18,7 @@ use rollcall_model::{
     view::rollout::{Rollout, Run},
     workload::WorkloadKind::DaemonSet,
 };
-use rollcall_reconciler::{Caller, Cluster};
+use rollcall_reconciler::Cluster;
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
@@ -128,7 +128,7 @@ impl Rig {
     /// A console of its own, with a cache of its own. It does nothing unless it is polled.
     pub async fn console(&self, identity: &str) -> impl Future<Output = ()> + use<> {
         let cluster = Cluster::connect(Some(&self.kubeconfig), None).await.unwrap();
-        let (mut watching, guarding) = (JoinSet::new(), cluster.guard(&Caller::Local, identity));
+        let (mut watching, guarding) = (JoinSet::new(), cluster.guard(identity));
         watching.spawn(cluster.watch());
         async move {
             guarding.await;

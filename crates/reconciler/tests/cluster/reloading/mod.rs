@@ -8,7 +8,7 @@ use rollcall_model::{
     config::ConfigKind, guard::Phase, reload::Strategy, rollout::CAUSE, selector::Selector,
     workload::WorkloadKind::DaemonSet,
 };
-use rollcall_reconciler::{Caller, Cluster};
+use rollcall_reconciler::Cluster;
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
@@ -224,8 +224,7 @@ fn a_guarded_daemon_set_takes_a_reload_in_waves_and_halts_if_it_fails() {
         let console = Cluster::connect(Some(&scope.service_account_kubeconfig(scope.namespace).await), None)
             .await
             .unwrap();
-        let _running =
-            JoinSet::from_iter([console.watch().boxed(), console.guard(&Caller::Local, "test").boxed()]);
+        let _running = JoinSet::from_iter([console.watch().boxed(), console.guard("test").boxed()]);
         rig.change("configmap/settings", "level=2").await;
         let in_phase = async |phase| {
             scope

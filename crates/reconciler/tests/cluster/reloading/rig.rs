@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use rollcall_model::reload::Options;
-use rollcall_reconciler::{Caller, Cluster};
+use rollcall_reconciler::Cluster;
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
@@ -65,7 +65,7 @@ impl Rig {
     pub async fn start(&mut self, identity: &str) {
         let cluster = Cluster::connect(Some(&self.kubeconfig), None).await.unwrap();
         self.console.spawn(cluster.watch());
-        self.console.spawn(cluster.reload(&Caller::Local, identity, self.options.clone()));
+        self.console.spawn(cluster.reload(identity, self.options.clone()));
         eventually("the caches", async || cluster.is_filled().then_some(())).await;
         self.scope.kubectl("wait --for=create configmap/rollcall-reload --timeout=90s", "").await;
         self.settle().await;

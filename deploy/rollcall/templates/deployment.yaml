@@ -1,0 +1,70 @@
+{{- $secrets := include "rollcall.secrets" . | fromYaml -}}
+apiVersion: apps/v1
+kind: Deployment
+{{ include "rollcall.metadata" . }}
+spec:
+  replicas: {{ .Values.replicas }}
+  selector:
+    matchLabels: {{- include "rollcall.selector" . | nindent 6 }}
+  template:
+    metadata:
+      {{- include "rollcall.labels" . | nindent 6 }}
+      annotations: {{ toJson .Values.podAnnotations }}
+    spec:
+      serviceAccountName: {{ include "rollcall.name" . }}
+      # A Service called rollcall would otherwise set variables that start with ROLLCALL_.
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      imagePullSecrets: {{ toJson .Values.image.pullSecrets }}
+      nodeSelector: {{ toJson .Values.nodeSelector }}
+      tolerations: {{ toJson .Values.tolerations }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "rollcall.selector" . | nindent 14 }}
+      containers:
+        - name: rollcall
+          image: "{{ required "image.repository is required: build the Dockerfile, and push it" .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          args: {{- include "rollcall.args" . | nindent 12 }}
+          ports:
+            - {name: http, containerPort: 4710}
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 3
+            timeoutSeconds: 3
+          lifecycle:
+            # Until the Service has stopped sending requests here.
+            preStop:
+              sleep: {seconds: 5}
+          resources: {{ toJson .Values.resources }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            {{- range $name, $_ := $secrets }}
+            - {name: {{ $name }}, mountPath: /etc/rollcall/{{ $name }}, readOnly: true}
+            {{- end }}
+      volumes:
+        {{- range $name, $secret := $secrets }}
+        - {name: {{ $name }}, secret: {secretName: {{ $secret | quote }}}}
+        {{- end }}
+{{- if gt (int .Values.replicas) 1 }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+{{ include "rollcall.metadata" . }}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {{- include "rollcall.selector" . | nindent 6 }}
+{{- end }}

@@ -1,0 +1,76 @@
+image:
+  # No image is published. Build the Dockerfile, push it, and name it here.
+  repository: ""
+  # The chart's appVersion, if empty.
+  tag: ""
+  pullSecrets: []
+
+replicas: 2
+
+# What the console calls this cluster, in addresses and confirmations.
+clusterName: in-cluster
+# The scheme and host that browsers use. It follows the Ingress, if empty.
+publicUrl: ""
+basePath: /
+logFormat: json
+extraArgs: []
+
+auth:
+  # token, oidc or proxy
+  mode: token
+  lifetime: 8h
+  # A Secret with at least 32 random bytes under "key". If empty, the chart makes one and keeps it on upgrades.
+  sessionSecret: ""
+  # Put before each user and group that oidc or proxy names.
+  prefix: ""
+  # The only users and groups that the console may impersonate. Any, if empty.
+  users: []
+  groups: []
+  oidc:
+    issuer: ""
+    clientId: ""
+    # A Secret with the client secret under "client-secret". Empty for a public client.
+    secret: ""
+    scopes: [email, profile]
+    usernameClaim: email
+    groupsClaim: groups
+  proxy:
+    # The addresses or ranges whose headers are believed.
+    from: []
+    userHeader: X-Forwarded-User
+    groupsHeader: X-Forwarded-Groups
+
+# Each of these adds rights to the console's service account; see docs/deploy.md.
+features:
+  # Without it the console is read-only, and runs no controller.
+  write: true
+  guards: true
+  reload: false
+  configMaps: true
+  secrets: false
+
+prometheus:
+  url: ""
+  # A Secret with a bearer token under "token".
+  tokenSecret: ""
+  # Without a URL, the Services that may be tried, as name:port. Empty it to look for none.
+  services: ["prometheus-operated:9090", "prometheus-k8s:9090", "prometheus-server:80", "prometheus:9090"]
+
+service:
+  type: ClusterIP
+  port: 80
+
+ingress:
+  enabled: false
+  className: ""
+  host: ""
+  # The Secret with the host's certificate. Without it the Ingress serves plain HTTP.
+  tlsSecret: ""
+  annotations: {}
+
+resources:
+  requests: {cpu: 100m, memory: 128Mi}
+  limits: {memory: 2Gi}
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []

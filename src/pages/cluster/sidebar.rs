@@ -1,0 +1,113 @@
+//! Where the user is, who they are, and where they can go.
+
+use leptos::prelude::*;
+use leptos_router::hooks::use_location;
+use rollcall_model::{
+    config::ConfigKind,
+    view::{
+        Topic,
+        cluster::{Status, Viewer},
+    },
+    workload::WorkloadKind,
+};
+
+use crate::{
+    browser,
+    i18n::{Language, t},
+    live::{self, Live},
+    pages::route::use_cluster,
+    paths,
+    ui::notice::{Tone, badge},
+};
+
+#[component]
+pub fn Sidebar(status: Live<Status>) -> impl IntoView {
+    let cluster = use_cluster();
+    let facts = move || {
+        status.read(|status| {
+            let nodes = status.nodes.map(|count| t!("node-count", count = count));
+            status.connection.version.iter().cloned().chain(nodes).collect::<Vec<_>>().join(" · ")
+        })
+    };
+    let simulated = move || {
+        (status.read(|status| status.simulated) == Some(true)).then(|| {
+            view! {
+                <p class="lg:mt-2">{badge(Tone::Quiet, t!("simulated"))}</p>
+                <p class="mt-1 hidden text-xs text-muted lg:block">{t!("simulated-help")}</p>
+            }
+        })
+    };
+    let path = use_location().pathname;
+    let section = move |href: String, label: String| {
+        let name = href.rsplit('/').next().map(String::from);
+        let is_current = move || (paths::section_of(&path.read()) == name).then_some("true");
+        view! { <a href=href aria-current=is_current>{label}</a> }
+    };
+    let workloads =
+        |kind: WorkloadKind| section(paths::workloads(&cluster, kind), t!("workloads", kind = kind.name()));
+    let viewer = live::watch::<Viewer>(|| Some(Topic::Viewer));
+    let extras = move || {
+        viewer.read(|viewer| view! {
+            {viewer.is_read_only.then(|| view! { <p class="lg:mt-2">{badge(Tone::Warn, t!("read-only"))}</p> })}
+            {(viewer.clusters > 1).then(|| view! { <a class="link block text-xs lg:mt-2" href=paths::at(paths::CLUSTERS) rel="external">{t!("switch-cluster")}</a> })}
+        })
+    };
+    view! {
+        <aside class="sidebar">
+            <Brand />
+            <section class="flex items-center gap-x-3 rounded-md border-line lg:block lg:border lg:bg-surface lg:p-2.5" aria-label=t!("cluster")>
+                <p class="hidden text-xs text-muted lg:block">{t!("cluster")}</p>
+                <p class="font-mono font-medium wrap-anywhere">{cluster.clone()}</p>
+                <p class="text-xs text-muted">{facts}</p>
+                {simulated}
+                {extras}
+            </section>
+            <nav class="flex flex-wrap gap-1 max-lg:order-last max-lg:w-full lg:flex-col" aria-label=t!("navigation")>
+                {workloads(WorkloadKind::DaemonSet)}
+                {section(paths::coverage(&cluster), t!("coverage"))}
+                {section(paths::nodes(&cluster), t!("nodes"))}
+                {section(paths::templates(&cluster, ""), t!("templates"))}
+                <hr class="mx-2.5 my-1.5 border-line max-lg:hidden" />
+                {[WorkloadKind::Deployment, WorkloadKind::StatefulSet, WorkloadKind::Pod].map(workloads)}
+                {ConfigKind::ALL.map(|kind| section(paths::configs(&cluster, kind), t!("workloads", kind = kind.name())))}
+            </nav>
+            <div class="ml-auto flex gap-1 max-lg:items-center lg:mt-auto lg:ml-0 lg:flex-col">
+                {move || viewer.read(account)}
+                <Preferences />
+            </div>
+        </aside>
+    }
+}
+
+#[component]
+pub fn Brand() -> impl IntoView {
+    view! {
+        <p class="flex items-center gap-2 px-2 text-base font-semibold tracking-tight">
+            <img src=paths::at(paths::ICON) alt="" width="20" height="20" />
+            "Rollcall"
+        </p>
+    }
+}
+
+#[component]
+pub fn Preferences() -> impl IntoView {
+    let (other, other_name) = match Language::current() {
+        Language::English => (Language::Chinese, "中文"),
+        Language::Chinese => (Language::English, "English"),
+    };
+    view! {
+        <div class="flex gap-1">
+            <button type="button" class="button plain" on:click=|_| browser::toggle_theme()>{t!("switch-theme")}</button>
+            <button type="button" class="button plain" lang=other.tag() on:click=move |_| browser::set_language(other.tag())>{other_name}</button>
+        </div>
+    }
+}
+
+fn account(Viewer { name, can_sign_out, .. }: &Viewer) -> Option<impl IntoView + use<>> {
+    let sign_out = can_sign_out.then(|| {
+        view! { <form method="post" action=paths::at(paths::SIGN_OUT)><button type="submit" class="button plain">{t!("sign-out")}</button></form> }
+    });
+    Some(
+        view! { <p class="px-2 font-mono text-xs wrap-anywhere" title=t!("signed-in-as")>{name.clone()?}</p> {sign_out} },
+    )
+}

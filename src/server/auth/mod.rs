@@ -1,0 +1,168 @@
+//! Sign-in: how a request comes to have a [`Session`].
+
+mod cookies;
+mod local;
+mod oidc;
+mod proxy;
+mod routes;
+
+use std::{net::SocketAddr, sync::Arc};
+
+use axum::{
+    extract::ConnectInfo,
+    http::{HeaderMap, header, request::Parts},
+};
+use rollcall_model::problem::Problem;
+use rollcall_reconciler::{Caller, ClaimError, SignOuts, now, sha256};
+use serde::{Deserialize, Serialize};
+
+use self::cookies::Baking;
+pub use self::{
+    cookies::{MIN_KEY_BYTES, Seal, cookie},
+    local::Local,
+    oidc::Oidc,
+    proxy::Proxy,
+    routes::{require_sign_in, router},
+};
+use super::{Console, Session};
+
+const PASS_COOKIE: &str = "rollcall-pass";
+/// Names the cluster that an Authorization header is for, if that is not the home.
+const CLUSTER_HEADER: &str = "rollcall-cluster";
+
+pub struct Auth {
+    pub mode: Mode,
+    pub seal: Seal,
+    pub sign_outs: SignOuts,
+    /// In seconds.
+    pub lifetime: i64,
+    /// As browsers see it, without the base path.
+    pub public_origin: Option<String>,
+}
+
+pub enum Mode {
+    Local(Local),
+    Token,
+    Oidc(Box<Oidc>),
+    Proxy(Proxy),
+}
+
+/// One sign-in. A cookie holds it, so any replica can read it.
+#[derive(Serialize, Deserialize)]
+pub struct Pass {
+    pub caller: Caller,
+    /// `None` for one that comes with each request, and so cannot be ended here.
+    pub id: Option<String>,
+    /// In Unix seconds.
+    expires: i64,
+}
+
+/// Why somebody is not let in.
+#[derive(Debug, thiserror::Error)]
+pub enum Denial {
+    #[error("not signed in")]
+    Anonymous,
+    #[error("{0:?}")]
+    Cluster(Problem),
+    #[error(transparent)]
+    Claim(#[from] ClaimError),
+    #[error("{0}")]
+    Provider(String),
+    #[error("this sign-in was not begun in this browser, or it took too long")]
+    Stray,
+    #[error("this identity is too large for a cookie")]
+    TooLarge,
+    #[error("{0} is not among the addresses of --proxy-from")]
+    Untrusted(std::net::IpAddr),
+    #[error("cannot get random bytes: {0}")]
+    Random(#[from] getrandom::Error),
+}
+
+impl Auth {
+    pub fn is_valid(&self, pass: &Pass) -> bool {
+        pass.expires > now() && pass.id.as_ref().is_none_or(|id| self.sign_outs.has(id) == Some(false))
+    }
+
+    fn baking(&self, request: &HeaderMap) -> Baking {
+        let said = [header::ORIGIN.as_str(), "x-forwarded-proto"]
+            .map(|name| request.get(name).and_then(|value| value.to_str().ok()));
+        Baking::new(
+            said.into_iter()
+                .chain([self.public_origin.as_deref()])
+                .flatten()
+                .any(|text| text.starts_with("https")),
+        )
+    }
+
+    /// It replaces an earlier sign-in to the same cluster.
+    fn issue(&self, request: &HeaderMap, caller: Caller) -> Result<Baking, Denial> {
+        let name = pass_cookie(if let Caller::Bearer(bearer) = &caller { bearer.cluster() } else { "" });
+        let (pass, mut baking) =
+            (Pass { caller, id: Some(random(16)?), expires: now() + self.lifetime }, self.baking(request));
+        baking.remove(request, &name);
+        self.seal.put(&mut baking, &name, &pass, self.lifetime).ok_or(Denial::TooLarge)?;
+        pass.audit("sign-in");
+        Ok(baking)
+    }
+
+    fn passing(&self, caller: Caller) -> Pass {
+        Pass { caller, id: None, expires: now() + self.lifetime }
+    }
+
+    fn sealed(&self, request: &HeaderMap, cluster: &str) -> Option<Pass> {
+        self.seal.get(request, &pass_cookie(cluster)).filter(|pass| self.is_valid(pass))
+    }
+}
+
+impl Pass {
+    fn audit(&self, action: &str) {
+        tracing::info!(target: "audit", user = self.caller.name(), action, object = self.id, result = "done", "audit");
+    }
+}
+
+async fn authenticate(console: &Arc<Console>, request: &Parts) -> Result<Session, Denial> {
+    let (auth, headers) = (&console.auth, &request.headers);
+    let passes = match &auth.mode {
+        Mode::Local(local) => Vec::from_iter(local.admits(headers).then_some(Pass {
+            caller: Caller::Local,
+            id: None,
+            expires: i64::MAX,
+        })),
+        Mode::Oidc(_) => Vec::from_iter(auth.sealed(headers, "")),
+        Mode::Proxy(proxy) => {
+            let ConnectInfo(peer) =
+                request.extensions.get::<ConnectInfo<SocketAddr>>().ok_or(Denial::Anonymous)?;
+            vec![auth.passing(Caller::Person(proxy.person(peer.ip(), headers)?))]
+        }
+        Mode::Token => {
+            let sent = sent_token(console, headers).await?.map(|caller| auth.passing(caller));
+            sent.into_iter()
+                .chain(console.clusters.names().filter_map(|cluster| auth.sealed(headers, cluster)))
+                .collect()
+        }
+    };
+    if passes.is_empty() { Err(Denial::Anonymous) } else { Ok(Session::new(console, passes)) }
+}
+
+/// A proxy adds its header to every request, so the page that is asked for cannot say whose token it is.
+async fn sent_token(console: &Console, headers: &HeaderMap) -> Result<Option<Caller>, Denial> {
+    let text = |name: &str| headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok());
+    let sent = text(header::AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
+    let Some((_, token)) = sent.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
+        return Ok(None);
+    };
+    let cluster = text(CLUSTER_HEADER).unwrap_or(console.clusters.home().name());
+    console.clusters.identify(cluster, token.trim()).await.map(Some).map_err(Denial::Cluster)
+}
+
+/// A person's is for every cluster, and has the empty name.
+fn pass_cookie(cluster: &str) -> String {
+    format!("{PASS_COOKIE}-{:.12}", sha256(cluster))
+}
+
+/// In hexadecimal.
+pub fn random(bytes: usize) -> Result<String, getrandom::Error> {
+    let mut bytes = vec![0; bytes];
+    getrandom::fill(&mut bytes)?;
+    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+}
