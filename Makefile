@@ -26,7 +26,8 @@ dev: scripts-bundle sandbox
 dist: dist/rollcall
 dist/rollcall: $(SOURCES) | scripts-bundle
 	@echo "==> Building the console (about 20 minutes the first time)"
-	$(TOOL) cargo leptos build --release --frontend-only
+	rm -rf target/site
+	$(TOOL) cargo leptos build --release --frontend-only --split
 	$(TOOL) node scripts/compress.ts target/site
 	$(TOOL) cargo build --locked --release --features ssr --bin rollcall
 	mkdir -p dist && install "$(BUILT)/release/rollcall" dist/rollcall

@@ -61,6 +61,10 @@ test("every context is listed with its health, a dead one slows no other, and a 
     await visit(page, `${server.origin}/clusters/plugged/daemonsets/${namespace}/agent?tab=yaml`);
     await expect(page.getByRole("textbox", { name: "YAML" })).toContainText("agent:1", { timeout: 5000 });
   }).toPass({ timeout: 60_000 });
+
+  writeFileSync(join(folder, "credential"), '"hunter2"');
+  await expect(page.getByRole("alert").first()).toContainText("cannot renew the credentials");
+  expect(await page.content()).not.toContain("hunter2");
 });
 
 test("a token goes only to the cluster that it was given for", async ({ page, launch, later, folder, sandbox, expectedErrors }) => {
@@ -79,6 +83,8 @@ test("a token goes only to the cluster that it was given for", async ({ page, la
 
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
   expect((await fetch(`${server.origin}/clusters/other/nodes`, { headers })).status).toBe(401);
+  const stray = await fetch(`${server.origin}/clusters/other/nodes`, { headers: { authorization: "Bearer whose" } });
+  expect(await stray.text(), "the home was not asked about it").not.toContain("does not accept");
   const answer = await fetch(`${server.origin}/api/templates`, { method: "POST", headers, body: '{"cluster":"other"}' });
   expect((await answer.json()).Err.code).toBe("no-token-for");
   await fetch(`${server.origin}/clusters/other/nodes`, { headers: { authorization: "Bearer by-header", "rollcall-cluster": "other" } });

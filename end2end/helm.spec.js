@@ -69,7 +69,7 @@ async function pods({ sandbox, kubectl, folder }) {
 test("its service account is enough, through a new token, and a killed leader hands over with users still signed in", async ({ page, helm, later, folder, sandbox, namespace, kubectl, expectedErrors }) => {
   test.slow();
   expectedErrors.push(SIGN_IN_ERRORS);
-  expect(await helm("features.reload=true,features.secrets=true,clusterName=prod")).toBe("");
+  expect(await helm("features.reload=true,features.secrets=true,clusterName=prod,prometheus.namespace=kube-system")).toBe("");
   const { rotate, replica } = await pods({ sandbox, kubectl, folder });
   const old = await rotate("old");
   const replicas = [later(await replica()), later(await replica())];
@@ -100,16 +100,18 @@ test("its service account is enough, through a new token, and a killed leader ha
 });
 
 test("in proxy mode its service account can act as a user, and a kind that it may not watch says so", async ({ page, helm, later, folder, sandbox, namespace, kubectl }) => {
-  expect(await helm("auth.mode=proxy,auth.proxy.from={127.0.0.1},features.guards=false")).toBe("");
-  await kubectl("create rolebinding someone --clusterrole=admin --user=someone");
+  expect(await helm("auth.mode=proxy,auth.proxy.from={127.0.0.1},auth.groups={ops},features.guards=false")).toBe("");
+  await kubectl("create rolebinding someone --clusterrole=admin --group=ops");
   const { rotate, replica } = await pods({ sandbox, kubectl, folder });
   await rotate("only");
   const { origin } = later(await replica());
-  await page.setExtraHTTPHeaders({ "x-forwarded-user": "someone" });
+  await page.setExtraHTTPHeaders({ "x-forwarded-user": "someone", "x-forwarded-groups": "ops,book-club" });
   await visit(page, `${origin}/clusters/in-cluster/deployments/${namespace}/rollcall`);
   await button(page, "Restart").click();
   await button(page.getByRole("dialog"), "Restart").click();
   await expect.poll(() => kubectl("get deployment/rollcall -o jsonpath={.metadata.generation}")).toBe("2");
+  await link(page, "Charts").click();
+  await expect(page.getByText("--prometheus-namespace").first(), "no tenant's Service is taken for Prometheus").toBeVisible();
   await visit(page, `${origin}/clusters/in-cluster/secrets?namespace=${namespace}`);
   await expect(page.getByText("Rollcall itself lacks “list” and “watch”")).toBeVisible();
 });

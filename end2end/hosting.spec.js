@@ -41,7 +41,7 @@ for (const [manner, pass] of Object.entries(PASSES)) {
     await expect(page).toHaveURL(base + LIST);
     await button(page, "Sign out").click();
     await expect(page).toHaveURL(`${base}/`);
-    expect([...paths]).toEqual(expect.arrayContaining(["/ops/ds/live", "/ops/ds/api/apply", "/ops/ds/js/bridge.js"]));
+    expect([...paths]).toEqual(expect.arrayContaining(["/ops/ds/live", "/ops/ds/api/apply", expect.stringMatching(/^\/ops\/ds\/assets\/\w+\/js\/bridge.js$/)]));
     expect([...paths].filter((path) => !path.startsWith("/ops/ds"))).toEqual([]);
   });
 }

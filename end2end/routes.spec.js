@@ -11,7 +11,7 @@ const read = (path) => readFileSync(`${import.meta.dirname}/../${path}`, "utf8")
 const source = globSync("src/**/*.rs", { cwd: `${import.meta.dirname}/..` }).map(read).join("\n");
 const found = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 
-const OPEN = { "/healthz": 200, "/readyz": 200, "/metrics": 200, "/icon.svg": 200, "/pkg/{*file}": 404, "/js/{*file}": 404, "/sign-in": 401, "/sign-in/callback": 401, "/sign-out": 405 };
+const OPEN = { "/healthz": 200, "/readyz": 200, "/metrics": 200, "/icon.svg": 200, "/assets/{build}/{*file}": 404, "/sign-in": 401, "/sign-in/callback": 401, "/sign-out": 405 };
 const REDIRECTS = ["/", "/clusters/{cluster}"];
 const SOCKETS = ["/live", "/terminal"];
 /** It is in an image, a label, a config and an event, which only an administrator may see. */

@@ -1137,6 +1137,7 @@ problem-bad-taint = “{ $taint }” is not a taint. { $part ->
 problem-taint-repeated = The key and effect of { $taint } are added twice, or both added and removed.
 problem-taint-exists = The node already has { $taint }, and a key can have each effect only once. Choose to overwrite it, or use another key.
 problem-needs-consent = Evicting { $pod } loses something for good, and that was not agreed to. Nothing was evicted.
+problem-no-drain-here = This replica of Rollcall runs no drain of node { $node }. Uncordon the node to stop one that runs elsewhere.
 problem-already-draining = Node { $node } is already being drained. Follow or cancel that on its page.
 problem-no-such-container = There is no container named “{ $name }”.
 problem-no-such-revision = { $number ->
@@ -1210,6 +1211,7 @@ warning-unsure = Not checked: { $doubt ->
     [volumes] whether its volume claims can be bound and attached on each node.
     [spread] its topology spread constraints.
     [devices] its device claims.
+    [other-pods] the room and ports taken by pods in namespaces that you cannot list.
     [runtime-class] what its RuntimeClass adds: a node selector, tolerations and overhead.
     [scheduler] the rules of its own scheduler, or its scheduling gates.
    *[other] preemption. Its priority may let it evict other pods, and start after all.
@@ -1256,7 +1258,7 @@ usage-from-prometheus = From Prometheus at { $name }
 usage-from-api = From metrics.k8s.io
 usage-none = No source of metrics
 usage-no-history = History needs Prometheus.
-usage-connect = Start Rollcall with --prometheus-url, or run one in the cluster that scrapes cAdvisor, with the label app.kubernetes.io/name=prometheus on its Service.
+usage-connect = Start Rollcall with --prometheus-url, or run one in the cluster that scrapes cAdvisor, with the label app.kubernetes.io/name=prometheus on its Service. Except under --auth local, name its namespace with --prometheus-namespace.
 usage-connect-api = For present use alone, metrics-server is enough.
 usage-now = Now
 usage-median = Median now
@@ -1340,6 +1342,8 @@ problem-lacks-right = You lack “{ $verb }” on { $resource }.
 problem-lacks-right-in = You lack “{ $verb }” on { $resource } in { $namespace }.
 problem-read-only = This console is read-only.
 problem-no-token-for = You have given no token for { $cluster }.
+problem-code-unavailable = This part of the console could not be loaded. If Rollcall was upgraded, load the page again.
+try-again = Try again
 problem-cannot-connect = Rollcall cannot use this context's credentials. Its log says why.
 problem-already-impersonating = This context already impersonates somebody, so Rollcall cannot act as you.
 problem-too-many-streams = Rollcall is following too many logs at once.

@@ -1087,6 +1087,7 @@ problem-bad-taint = “{ $taint }”不是有效的污点。{ $part ->
 problem-taint-repeated = { $taint } 的键和效果被重复添加，或同时被添加和移除。
 problem-taint-exists = 节点已有 { $taint }，同一个键的每种效果只能出现一次。请选择覆盖，或使用其他键。
 problem-needs-consent = 驱逐 { $pod } 会造成永久丢失，但尚未获得同意。未驱逐任何 Pod。
+problem-no-drain-here = Rollcall 的这个副本没有在腾空节点 { $node }。若要停止在别处运行的腾空，请解除该节点的隔离。
 problem-already-draining = 节点 { $node } 正在腾空。可在其页面上查看进度或取消。
 problem-no-such-container = 没有名为“{ $name }”的容器。
 problem-no-such-revision = { $number ->
@@ -1151,6 +1152,7 @@ warning-unsure = 未检查：{ $doubt ->
     [volumes] 它的卷申领能否在各节点上绑定并挂接。
     [spread] 它的拓扑分布约束。
     [devices] 它的设备申领。
+    [other-pods] 你无权列出的命名空间中的 Pod 所占用的资源和端口。
     [runtime-class] RuntimeClass 附加的节点选择算符、容忍度和开销。
     [scheduler] 自定义调度器的规则或调度门控。
    *[other] 抢占。它可能凭借优先级驱逐其他 Pod 而最终启动。
@@ -1194,7 +1196,7 @@ usage-from-prometheus = 来自 Prometheus：{ $name }
 usage-from-api = 来自 metrics.k8s.io
 usage-none = 没有指标来源
 usage-no-history = 历史数据需要 Prometheus。
-usage-connect = 请用 --prometheus-url 启动 Rollcall，或在集群中运行一个抓取 cAdvisor 的 Prometheus，并给它的 Service 加上标签 app.kubernetes.io/name=prometheus。
+usage-connect = 请用 --prometheus-url 启动 Rollcall，或在集群中运行一个抓取 cAdvisor 的 Prometheus，并给它的 Service 加上标签 app.kubernetes.io/name=prometheus。使用 --auth local 以外的登录方式时，还需用 --prometheus-namespace 指定它所在的命名空间。
 usage-connect-api = 如果只需要当前用量，安装 metrics-server 即可。
 usage-now = 当前
 usage-median = 当前中位数
@@ -1275,6 +1277,8 @@ problem-lacks-right = 你缺少对 { $resource } 的“{ $verb }”权限。
 problem-lacks-right-in = 你在 { $namespace } 中缺少对 { $resource } 的“{ $verb }”权限。
 problem-read-only = 此控制台为只读。
 problem-no-token-for = 你尚未提供 { $cluster } 的令牌。
+problem-code-unavailable = 无法加载控制台的这一部分。如果 Rollcall 已升级，请重新加载页面。
+try-again = 重试
 problem-cannot-connect = Rollcall 无法使用此上下文的凭据，原因见其日志。
 problem-already-impersonating = 此上下文已在伪装其他用户，Rollcall 无法以你的身份操作。
 problem-too-many-streams = Rollcall 同时跟踪的日志过多。

@@ -13,6 +13,8 @@ macro_rules! t {
 }
 pub(crate) use t;
 
+type Bundle = FluentBundle<FluentResource>;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Language {
     #[default]
@@ -46,7 +48,7 @@ impl Language {
         }
     }
 
-    fn bundle(self, source: &str) -> FluentBundle<FluentResource> {
+    fn bundle(self, source: &str) -> Bundle {
         let mut bundle = FluentBundle::new(self.tag().parse().into_iter().collect());
         // Isolation marks would end up in copied names and commands, and neither language needs them.
         bundle.set_use_isolating(false);
@@ -57,18 +59,38 @@ impl Language {
     }
 }
 
+#[cfg(feature = "ssr")]
+fn with_bundle(format: impl FnOnce(&Bundle) -> Option<String>) -> Option<String> {
+    thread_local! {
+        static ENGLISH: Bundle = Language::English.bundle(include_str!("../locales/en.ftl"));
+        static CHINESE: Bundle = Language::Chinese.bundle(include_str!("../locales/zh-CN.ftl"));
+    }
+    (if Language::current() == Language::Chinese { &CHINESE } else { &ENGLISH }).with(format)
+}
+
+/// A page fetches the messages of its own language alone; see `server/page.rs`.
+#[cfg(not(feature = "ssr"))]
+fn with_bundle(format: impl FnOnce(&Bundle) -> Option<String>) -> Option<String> {
+    use wasm_bindgen::prelude::*;
+
+    #[wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(thread_local_v2, js_name = rollcallMessages)]
+        static MESSAGES: JsValue;
+    }
+    thread_local! {
+        static OWN: Bundle = Language::current().bundle(&MESSAGES.with(JsValue::as_string).unwrap_or_default());
+    }
+    OWN.with(format)
+}
+
 pub fn text(key: &str, arguments: Vec<(&str, FluentValue<'_>)>) -> String {
     optional(key, arguments).unwrap_or_else(|| key.into())
 }
 
 /// For a message that need not exist.
 pub fn optional(key: &str, arguments: Vec<(&str, FluentValue<'_>)>) -> Option<String> {
-    thread_local! {
-        static ENGLISH: FluentBundle<FluentResource> = Language::English.bundle(include_str!("../locales/en.ftl"));
-        static CHINESE: FluentBundle<FluentResource> = Language::Chinese.bundle(include_str!("../locales/zh-CN.ftl"));
-    }
-    let bundle = if Language::current() == Language::Chinese { &CHINESE } else { &ENGLISH };
-    bundle.with(|bundle| {
+    with_bundle(|bundle| {
         let pattern = bundle.get_message(key)?.value()?;
         Some(bundle.format_pattern(pattern, Some(&FluentArgs::from_iter(arguments)), &mut Vec::new()).into())
     })

@@ -17,9 +17,18 @@ pub use cli::run;
 
 #[cfg(feature = "hydrate")]
 #[wasm_bindgen::prelude::wasm_bindgen]
-pub fn hydrate() {
+pub async fn hydrate() {
+    use app::App;
+    use leptos::prelude::*;
+
     console_error_panic_hook::set_once();
-    let root = leptos::prelude::document().document_element();
+    let root = document().document_element();
     paths::set_base(root.and_then(|root| root.get_attribute("data-base")).unwrap_or_default());
-    leptos::mount::hydrate_body(app::App);
+    let (seed, mut code) = (live::Seed::from_document(), Err(rollcall_model::problem::Problem::Loading));
+    // Without it the page cannot be taken over, and stays as the server sent it.
+    if seed.has_deferred() {
+        let Ok(loaded) = pages::deferred::load().await else { return };
+        code = Ok(loaded);
+    }
+    leptos::mount::hydrate_body(move || view! { <App seed code /> });
 }

@@ -23,7 +23,7 @@ auth:
   sessionSecret: ""
   # Put before each user and group that oidc or proxy names.
   prefix: ""
-  # The only users and groups that the console may impersonate. Any, if empty.
+  # The only users and groups that the console may impersonate, with the prefix. Any, if empty. A user's other groups are dropped.
   users: []
   groups: []
   oidc:
@@ -53,7 +53,8 @@ prometheus:
   url: ""
   # A Secret with a bearer token under "token".
   tokenSecret: ""
-  # Without a URL, the Services that may be tried, as name:port. Empty it to look for none.
+  # Without a URL, the namespace to look for one in, and the Services there that may be tried, as name:port.
+  namespace: ""
   services: ["prometheus-operated:9090", "prometheus-k8s:9090", "prometheus-server:80", "prometheus:9090"]
 
 service:

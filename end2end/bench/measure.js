@@ -1,6 +1,9 @@
 import { readFile } from "node:fs/promises";
 
+import { expect } from "@playwright/test";
+
 import { start } from "../support/processes.js";
+import { cookieOf } from "../support/weigh.js";
 
 const RUNS = 5;
 
@@ -29,8 +32,27 @@ export function watcher(sandbox, line) {
   return { until, stop };
 }
 
-export async function peakMegabytes({ pid }) {
-  return Math.round((await readFile(`/proc/${pid}/status`, "utf8")).match(/VmHWM:\s+(\d+)/)[1] * 1.024e-3);
+/** `VmRSS` is what is resident, and `VmHWM` the most that has been. */
+export async function megabytes({ pid }, field) {
+  return Math.round((await readFile(`/proc/${pid}/status`, "utf8")).match(`${field}:\\s+(\\d+)`)[1] * 1.024e-3);
+}
+
+export async function cpuSeconds({ pid }) {
+  const [user, system] = (await readFile(`/proc/${pid}/stat`, "utf8")).split(" ").slice(13, 15).map(Number);
+  return (user + system) / 100;
+}
+
+export function percentiles(numbers, wanted) {
+  const sorted = numbers.toSorted((left, right) => left - right);
+  return Object.fromEntries(wanted.map((percent) => [`${percent}%`, Math.round(sorted[Math.ceil((sorted.length * percent) / 100) - 1] * 10) / 10]));
+}
+
+/** The median of 21 requests for a page, in ms. */
+export async function htmlTime(server, path) {
+  const [headers, times] = [{ cookie: await cookieOf(server) }, []];
+  const get = async () => expect(await (await fetch(server.origin + path, { headers })).text()).toContain("<tbody>");
+  while (times.length < 21) times.push(await milliseconds(get));
+  return percentiles(times, [50])["50%"];
 }
 
 export function report(title, rows) {

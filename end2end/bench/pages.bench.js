@@ -1,38 +1,20 @@
-// How fast pages come, and how much they weigh, on a large sandbox.
+// How fast pages come and what they cost, on real control planes.
+
+import { readFileSync } from "node:fs";
+import { request } from "node:https";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { expect, test } from "@playwright/test";
 
-import { daemonSet, untilReady } from "../support/fixtures.js";
+import { daemonSet, untilReady, visit } from "../support/fixtures.js";
 import { serve, startConsole, startSandbox } from "../support/processes.js";
-import { medians, milliseconds, peakMegabytes, report } from "./measure.js";
+import { openStalledTab, openTab, overview } from "../support/tabs.js";
+import { adminToken, readKubeconfig } from "../support/team.js";
+import { PAGES, openFresh, weigh } from "../support/weigh.js";
+import { cpuSeconds, htmlTime, medians, megabytes, milliseconds, percentiles, report } from "./measure.js";
 
-const NODES = Number(process.env.ROLLCALL_BENCH_NODES ?? 1000);
-const DAEMON_SETS = 10;
-const LIST = "/clusters/sandbox/daemonsets";
-
-/** Runs in the page. Notes when the first frame with a row has been drawn, and when the page starts to react. */
-function noteTimes() {
-  const when = (selector) =>
-    new Promise((resolve) => {
-      const look = () => requestAnimationFrame(() => (document.querySelector(selector) ? setTimeout(() => resolve(performance.now())) : look()));
-      look();
-    });
-  window.times = Promise.all([when("tbody tr"), when("html[data-interactive]")]);
-}
-
-/** Opens a page with an empty cache. */
-async function load(browser, storageState, address) {
-  const page = await browser.newPage({ storageState });
-  await page.addInitScript(noteTimes);
-  await page.goto(address);
-  const [rows, interactive] = await page.evaluate(() => window.times);
-  const sizes = await page.evaluate(() => ({
-    html: performance.getEntriesByType("navigation")[0].decodedBodySize,
-    code: performance.getEntriesByType("resource").reduce((sum, file) => sum + file.encodedBodySize, 0),
-  }));
-  await page.close();
-  return { "rows, ms": rows, "interactive, ms": interactive, "HTML, kB": sizes.html / 1000, "code as sent, kB": sizes.code / 1000 };
-}
+const TABS = 200;
 
 /** The floor for any page: 50 rows, with no style and no script. */
 function serveStaticTable() {
@@ -40,34 +22,97 @@ function serveStaticTable() {
   return serve((_, response) => response.setHeader("content-type", "text/html").end(html));
 }
 
-async function fill(sandbox) {
-  const names = Array.from({ length: DAEMON_SETS }, (_, index) => `agent-${index}`);
-  await sandbox.kubectl("apply -f -", names.map((name) => daemonSet(name)).join("---\n"));
+async function onFleet(nodes, daemonSets, use) {
+  const sandbox = await startSandbox([`--workers=${nodes}`, "--gpu-nodes=0", "--start-delay=2000"], "release");
+  const names = Array.from({ length: daemonSets }, (_, index) => `agent-${index}`);
+  await sandbox.kubectl("apply -f -", names.map((name) => daemonSet(name, { extra: "  updateStrategy: {rollingUpdate: {maxUnavailable: 10%}}\n" })).join("---\n"));
   for (const name of names) await sandbox.kubectl(`rollout status daemonset/${name} --timeout=20m`);
+  const server = await startConsole(sandbox.kubeconfig);
+  const startUp = Math.round(await milliseconds(() => untilReady(server)));
+  report(`${nodes} nodes with ${nodes * daemonSets} pods`, { rollcall: { "start to ready, ms": startUp, "peak memory, MB": await megabytes(server, "VmHWM") } });
+  await use(sandbox, server);
+  await server.stop();
+  await sandbox.stop();
 }
 
-test(`pages on ${NODES} nodes with ${NODES * DAEMON_SETS} pods`, async ({ browser, context }) => {
-  const sandbox = await startSandbox([`--workers=${NODES}`, "--gpu-nodes=0", "--start-delay=0"], "release");
-  await fill(sandbox);
-  const server = await startConsole(sandbox.kubeconfig);
-  const filling = await milliseconds(() => untilReady(server));
-  await context.request.get(server.link);
-  const cookies = await context.storageState();
-  const [detail, floor] = [`${server.origin}${LIST}/default/agent-0`, await serveStaticTable()];
-
-  report("Pages in Chromium, with an empty cache", {
-    "static table": await medians(() => load(browser, cookies, `http://${floor.host}`)),
-    "DaemonSet list": await medians(() => load(browser, cookies, server.origin + LIST)),
-    "one DaemonSet": await medians(() => load(browser, cookies, detail)),
-  });
-  const timed = (work) => medians(async () => ({ ms: await milliseconds(work) }));
-  report("One DaemonSet's pods", {
-    "our page's HTML": await timed(async () => expect(await (await context.request.get(detail)).text()).toContain("agent-0-")),
-    "kubectl get pods -o wide": await timed(() => sandbox.kubectl("get pods -o wide -l app=agent-0")),
-  });
-  report("The server", { rollcall: { "start to ready, ms": Math.round(filling), "peak memory, MB": await peakMegabytes(server) } });
-
+async function timePages(browser, sandbox, server) {
+  const floor = await serveStaticTable();
+  const rows = { "static table": await medians(() => weigh(browser, { origin: `http://${floor.host}` }, "/")) };
+  for (const [name, path] of Object.entries(PAGES)) rows[name] = await medians(() => weigh(browser, server, path));
+  report("With an empty cache, in ms and kB; the targets are rows within 100 of the static table, interactive 1000, code 500 and data 160", rows);
+  const kubectl = await medians(async () => ({ ms: await milliseconds(() => sandbox.kubectl("get pods -o wide -l app=agent-0")) }));
+  report("One DaemonSet's pods; ours must be 10 times as fast", { "our page's HTML": { ms: await htmlTime(server, PAGES["one DaemonSet"]) }, "kubectl get pods -o wide": kubectl });
   await floor.stop();
+}
+
+async function roll(sandbox, image) {
+  await sandbox.kubectl(`set image daemonset/agent-0 main=${image}`);
+  return Math.round((await milliseconds(() => sandbox.kubectl("rollout status daemonset/agent-0 --timeout=10m"))) / 1000);
+}
+
+/** The time from when the API server has stored a label, to the end of the first frame with it. */
+async function timeLabel(sandbox, page, value) {
+  const { cluster } = readKubeconfig(sandbox).clusters[0];
+  const headers = { authorization: `Bearer ${adminToken(sandbox)}`, "content-type": "application/merge-patch+json" };
+  const patch = request(`${cluster.server}/apis/apps/v1/namespaces/default/daemonsets/agent-0`, { method: "PATCH", headers, ca: readFileSync(cluster["certificate-authority"]) });
+  const drawn = page.evaluate((wanted) => new Promise((resolve) => {
+    const card = document.querySelector("[aria-label=Specification]");
+    const observer = new MutationObserver(() => card.textContent.includes(wanted) && (observer.disconnect(), requestAnimationFrame(() => setTimeout(() => resolve(Date.now())))));
+    observer.observe(card, { subtree: true, childList: true, characterData: true });
+  }), `probe=${value}`);
+  await page.evaluate(() => {});
+  (await once(patch.end(JSON.stringify({ metadata: { labels: { probe: value } } })), "response"))[0].resume();
+  const stored = Date.now();
+  return (await drawn) - stored;
+}
+
+async function watchRollout(browser, sandbox, server) {
+  const page = await openFresh(browser, server, PAGES["one DaemonSet"]);
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Performance.enable");
+  const read = async () => ({ busy: (await tools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value, bytes: await page.evaluate(() => window.socket.bytes) });
+  const [before, delays] = [await read(), []];
+  let isOver = false;
+  const rolling = Promise.all([roll(sandbox, "agent:2"), sleep(60_000)]).finally(() => (isOver = true));
+  while (!isOver) delays.push((await Promise.all([timeLabel(sandbox, page, `v${delays.length}x`), sleep(1000)]))[0]);
+  const [[seconds], after] = [await rolling, await read()];
+  await expect(page.getByRole("navigation", { name: "Nodes by state" })).toContainText("Available 1000");
+  report("On its page for 60 s, or until all pods have rolled; the targets are 400 kB and 5 s", { rollout: { "took, s": seconds, "data, kB": Math.round((after.bytes - before.bytes) / 1000), "main thread, s": Math.round((after.busy - before.busy) * 10) / 10 } });
+  report("From the cluster to the screen meanwhile, in ms; the target is 250 at 95%", { "a label": percentiles(delays, [50, 95]) });
+  await page.close();
+}
+
+async function crowd(sandbox, server) {
+  const watches = async () => [...(await sandbox.kubectl("get --raw /metrics")).matchAll(/^apiserver_longrunning_requests\{.*verb="WATCH".*\} (\d+)$/gm)].reduce((sum, [, count]) => sum + Number(count), 0);
+  const look = async () => ({ watches: await watches(), "memory, MB": await megabytes(server, "VmRSS"), "CPU so far, s": await cpuSeconds(server) });
+  const [topics, rows] = [overview({ namespace: "default", name: "agent-0" }), { "no tab": await look() }];
+  const tabs = await Promise.all(Array.from({ length: TABS }, () => openTab(server)));
+  tabs.forEach((tab) => topics.forEach((topic) => tab.follow(topic)));
+  rows[`after a rollout of ${await roll(sandbox, "agent:3")} s with ${TABS} tabs`] = await look();
+  tabs.forEach((tab) => tab.close());
+  const stalled = await Promise.all(Array.from({ length: TABS }, () => openStalledTab(server, topics)));
+  rows[`after one of ${await roll(sandbox, "agent:4")} s with ${TABS} that read nothing`] = await look();
+  stalled.forEach((tab) => tab.close());
+  report("The API server's watches, and the console", rows);
+}
+
+test("1,000 nodes", ({ browser }) =>
+  onFleet(1000, 10, async (sandbox, server) => {
+    await timePages(browser, sandbox, server);
+    await watchRollout(browser, sandbox, server);
+    await crowd(sandbox, server);
+  }));
+
+test("5,000 nodes", ({ browser }) => onFleet(5000, 4, (sandbox, server) => timePages(browser, sandbox, server)));
+
+test("the demo", async ({ page }) => {
+  const sandbox = await startSandbox(["--demo"], "release");
+  const server = await startConsole(sandbox.kubeconfig, { flags: ["--reload"] });
+  await untilReady(server);
+  await visit(page, server.link);
+  const first = await page.locator("tbody a").first().getAttribute("href");
+  for (const path of [first, `${first}?tab=logs`, `${first}?tab=charts`, PAGES.nodes]) await visit(page, server.origin + path);
+  report("The demo, after five pages; the target is 40 MB", { rollcall: { "peak memory, MB": await megabytes(server, "VmHWM") } });
   await server.stop();
   await sandbox.stop();
 });

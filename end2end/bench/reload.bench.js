@@ -4,7 +4,7 @@ import { expect, test } from "@playwright/test";
 
 import { untilReady } from "../support/fixtures.js";
 import { startConsole, startSandbox } from "../support/processes.js";
-import { medians, peakMegabytes, report, watcher } from "./measure.js";
+import { medians, megabytes, report, watcher } from "./measure.js";
 
 const [CONFIG_MAPS, WORKLOADS, WINDOW] = [5000, 500, 2000];
 const times = (count, make) => Array.from({ length: count }, (_, number) => JSON.stringify(make(number))).join("");
@@ -26,7 +26,7 @@ test(`reloading with ${CONFIG_MAPS} ConfigMaps and ${WORKLOADS} workloads`, asyn
   await expect.poll(() => sandbox.kubectl("get deployments --no-headers"), { timeout: 600_000 }).not.toContain(" 0/1 ");
   const without = await startConsole(sandbox.kubeconfig);
   await untilReady(without);
-  const base = await peakMegabytes(without);
+  const base = await megabytes(without, "VmHWM");
   await without.stop();
 
   const server = await startConsole(sandbox.kubeconfig, { flags: ["--reload"] });
@@ -44,7 +44,7 @@ test(`reloading with ${CONFIG_MAPS} ConfigMaps and ${WORKLOADS} workloads`, asyn
     return { "past the window, ms": restarted - changed - WINDOW };
   };
   const delay = await medians(measure);
-  report("Reloading; the targets are 200 ms and 30 MB", { controller: { ...delay, "added to peak memory, MB": (await peakMegabytes(server)) - base } });
+  report("Reloading; the targets are 200 ms and 30 MB", { controller: { ...delay, "added to peak memory, MB": (await megabytes(server, "VmHWM")) - base } });
   await server.stop();
   await sandbox.stop();
 });

@@ -13,7 +13,7 @@ use super::Error;
 use crate::{
     paths,
     server::{
-        auth::{Auth, Local, Mode, Oidc, Proxy, Seal, random},
+        auth::{Auth, Local, Mode, Naming, Oidc, Proxy, Seal, random},
         is_loopback,
     },
 };
@@ -40,6 +40,9 @@ pub struct Flags {
     /// Put before each user and group that oidc or proxy names
     #[arg(long, env = "ROLLCALL_IDENTITY_PREFIX", default_value = "", value_name = "TEXT")]
     identity_prefix: String,
+    /// The only groups to impersonate, with the prefix. A user's others are dropped [default: all]
+    #[arg(long, env = "ROLLCALL_IDENTITY_GROUPS", value_delimiter = ',', value_name = "GROUP")]
+    identity_groups: Vec<String>,
 
     /// The provider's issuer URL
     #[arg(long, env = "ROLLCALL_OIDC_ISSUER", value_name = "URL", value_parser = issuer, required_if_eq("auth", "oidc"))]
@@ -98,17 +101,18 @@ enum Kind {
 }
 
 impl Flags {
+    pub fn is_local(&self) -> bool {
+        self.auth == Kind::Local
+    }
+
     pub fn check(&self, address: SocketAddr) -> Result<(), Error> {
-        if self.auth == Kind::Local && !address.ip().is_loopback() {
-            Err(Error::NotLoopback(address))
-        } else {
-            Ok(())
-        }
+        if self.is_local() && !address.ip().is_loopback() { Err(Error::NotLoopback(address)) } else { Ok(()) }
     }
 
     pub fn auth(self, address: SocketAddr, home: &Cluster) -> Result<Auth, Error> {
         let secret =
             |file: &PathBuf| web::read(file).map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
+        let naming = Naming { prefix: self.identity_prefix, groups: self.identity_groups };
         let mode = match self.auth {
             Kind::Local => Mode::Local(Local::new(address)?),
             Kind::Token => Mode::Token,
@@ -116,7 +120,7 @@ impl Flags {
                 trusted: self.proxy_from,
                 user_header: self.proxy_user_header,
                 groups_header: self.proxy_groups_header,
-                prefix: self.identity_prefix,
+                naming,
             }),
             Kind::Oidc => Mode::Oidc(Box::new(Oidc {
                 client: web::client(self.oidc_ca.as_deref())?,
@@ -127,7 +131,7 @@ impl Flags {
                 scopes: format!("openid {}", self.oidc_scopes.join(" ")),
                 username_claim: self.oidc_username_claim,
                 groups_claim: self.oidc_groups_claim,
-                prefix: self.identity_prefix,
+                naming,
             })),
         };
         let (key, sign_outs) = match self

@@ -10,7 +10,7 @@ use std::{
 
 use axum::serve::ListenerExt;
 use clap::Args;
-use rollcall_reconciler::{Cluster, Clusters, Prometheus, Registries};
+use rollcall_reconciler::{Cluster, Clusters, Prometheus, Registries, Search};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::{
     net::TcpListener,
@@ -26,9 +26,8 @@ use crate::{
 
 /// Under Kubernetes' usual 30 s, less a pause for the Service to drop the pod.
 const GRACE: Duration = Duration::from_secs(20);
-const OWN_PATHS: [&str; 11] = [
-    "api", "clusters", "healthz", "js", "live", "metrics", "pkg", "readyz", "sign-in", "sign-out", "terminal",
-];
+const OWN_PATHS: [&str; 10] =
+    ["api", "assets", "clusters", "healthz", "live", "metrics", "readyz", "sign-in", "sign-out", "terminal"];
 
 #[derive(Args)]
 pub struct Arguments {
@@ -58,7 +57,10 @@ pub struct Arguments {
     /// The Prometheus for charts [default: one found among the cluster's Services]
     #[arg(long, env = "ROLLCALL_PROMETHEUS_URL", value_name = "URL")]
     prometheus_url: Option<String>,
-    /// A file with a bearer token for it
+    /// The only namespace to look for one in [default: all under --auth local, and otherwise none]
+    #[arg(long, env = "ROLLCALL_PROMETHEUS_NAMESPACE", value_name = "NAMESPACE")]
+    prometheus_namespace: Option<String>,
+    /// A file with a bearer token for the URL
     #[arg(long, env = "ROLLCALL_PROMETHEUS_TOKEN_FILE", value_name = "FILE", requires = "prometheus_url")]
     prometheus_token_file: Option<PathBuf>,
     /// Further certificate authorities to trust for it, in PEM
@@ -156,9 +158,15 @@ async fn connect(arguments: &Arguments) -> Result<Clusters, Error> {
     let prometheus =
         arguments.prometheus_url.as_ref().map(|url| Prometheus::at(url, token, authority)).transpose()?;
     let (registries, identity, is_read_only) = (Arc::new(registries), identity()?, arguments.read_only);
+    let search = match arguments.prometheus_namespace.clone() {
+        Some(namespace) => Search::Namespace(namespace),
+        None if arguments.sign_in.is_local() => Search::Everywhere,
+        None => Search::Nowhere,
+    };
     let own_identity = identity.clone();
     let set_up = move |cluster: Cluster| {
-        let cluster = Arc::new(cluster.with_registries(Arc::clone(&registries)).with_read_only(is_read_only));
+        let cluster = cluster.with_registries(Arc::clone(&registries)).with_search(search.clone());
+        let cluster = Arc::new(cluster.with_read_only(is_read_only));
         tokio::spawn(cluster.watch());
         tokio::spawn(cluster.guard(&identity));
         cluster

@@ -1,6 +1,7 @@
 // The browser APIs that the Rust side calls; see src/browser.rs.
 
 import type { Ask } from "./assist";
+import "./cells";
 import type { Chart } from "./chart";
 import type { Editor, EditorOptions } from "./editor";
 

@@ -11,7 +11,7 @@ use rollcall_model::{
     problem::Problem,
     view::Topic,
 };
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 #[cfg(feature = "ssr")]
@@ -23,17 +23,14 @@ pub use self::{
 use crate::{pages::route::use_cluster, ui::notice::problem_state};
 
 /// Call once, above the routes.
-pub fn start() -> Seed {
-    let seed = use_context::<Seed>().unwrap_or_else(Seed::from_document);
+pub fn start(seed: Seed) {
     provide_context(seed.clone());
     socket::connect();
     // Effects run after hydration. A view that is opened from then on must not start from the page's old data.
-    let used = seed.clone();
     Effect::new(move || {
-        used.clear();
+        seed.clear();
         crate::browser::mark_interactive();
     });
-    seed
 }
 
 pub struct Live<T: Send + Sync + 'static>(ReadSignal<Result<T, Problem>>);
@@ -54,26 +51,23 @@ where
     let topic = Memo::new(move |_| topic());
     let seeded = use_context::<Seed>().zip(topic.get_untracked());
     let first = seeded.and_then(|(seed, topic)| seed.view(&use_cluster(), &topic));
-    let (view, set_view) = signal(first.map_or(Err(Problem::Loading), parse));
+    let (view, set_view) = signal(first.as_ref().map_or(Err(Problem::Loading), parse));
     let received = RefCell::new(Value::Null);
     subscribe(
         move || topic.get().map(Source::View),
         move |update| {
-            let mut received = received.borrow_mut();
-            match update {
-                Update::Snapshot(snapshot) => *received = snapshot,
-                Update::Patch(patch) if json_patch::patch(&mut received, &patch).is_ok() => {}
-                _ => *received = Value::Null,
+            if let Update::View(delta) = update {
+                delta.apply(&mut received.borrow_mut());
+                set_view.set(parse(&received.borrow()));
             }
-            set_view.set(parse(received.clone()));
         },
     );
     Live(view)
 }
 
 /// Only a console that was upgraded under an open page sends something unreadable.
-fn parse<T: DeserializeOwned>(answer: Value) -> Result<T, Problem> {
-    serde_json::from_value(answer).unwrap_or(Err(Problem::ConsoleUnreachable))
+fn parse<T: DeserializeOwned>(answer: &Value) -> Result<T, Problem> {
+    Result::deserialize(answer).unwrap_or(Err(Problem::ConsoleUnreachable))
 }
 
 impl<T: Send + Sync> Live<T> {
@@ -98,5 +92,37 @@ impl<T: Send + Sync> Live<T> {
                 Err(problem) => problem_state(problem).into_any(),
             })
         }
+    }
+
+    /// Like [`Self::show`], but `render` runs again only when its part of the view has changed.
+    pub fn show_part<P: PartialEq + Send + Sync + 'static, V: IntoView + 'static>(
+        self,
+        part: impl Fn(&T) -> P + Send + Sync + 'static,
+        render: impl Fn(&P) -> V + Send + Sync + 'static,
+    ) -> impl IntoView {
+        let part = Memo::new(move |_| self.0.with(|view| view.as_ref().map(&part).map_err(Clone::clone)));
+        move || {
+            part.with(|part| match part {
+                Ok(part) => render(part).into_any(),
+                Err(problem) => problem_state(problem).into_any(),
+            })
+        }
+    }
+
+    /// Renders a list in the view, and after that only the items that change.
+    pub fn each<R: Clone + PartialEq + Send + Sync + 'static, V: IntoView + 'static>(
+        self,
+        items: fn(&T) -> &[R],
+        render: impl Fn(&R) -> V + Clone + Send + Sync + 'static,
+    ) -> impl IntoView {
+        let count = Memo::new(move |_| self.read(|view| items(view).len()).unwrap_or(0));
+        let item = move |at: usize| {
+            let (item, render) = (
+                Memo::new(move |_| self.read(|view| items(view).get(at).cloned()).flatten()),
+                render.clone(),
+            );
+            move || item.with(|item| item.as_ref().map(&render))
+        };
+        view! { <For each=move || 0..count.get() key=|at| *at children=item /> }
     }
 }

@@ -17,16 +17,14 @@ pub struct Seed(Arc<Mutex<Contents>>);
 #[derive(Default, Serialize, Deserialize)]
 struct Contents {
     now: i64,
+    has_deferred: bool,
     /// By topic.
     views: BTreeMap<String, Value>,
 }
 
 impl Seed {
-    pub(super) fn from_document() -> Self {
-        // The server also runs the app outside any request, to list its routes.
-        if cfg!(feature = "ssr") {
-            return Self::default();
-        }
+    #[cfg(feature = "hydrate")]
+    pub fn from_document() -> Self {
         let text = leptos::prelude::document()
             .get_element_by_id(SEED_ELEMENT)
             .and_then(|element| element.text_content());
@@ -36,6 +34,14 @@ impl Seed {
     /// The server's clock when the page was rendered.
     pub fn now(&self) -> i64 {
         self.contents().now
+    }
+
+    pub fn has_deferred(&self) -> bool {
+        self.contents().has_deferred
+    }
+
+    pub fn note_deferred(&self) {
+        self.contents().has_deferred = true;
     }
 
     pub(super) fn view(&self, cluster: &str, topic: &Topic) -> Option<Value> {
@@ -59,7 +65,7 @@ impl Seed {
 #[cfg(feature = "ssr")]
 impl Seed {
     pub fn at(now: i64) -> Self {
-        Self(Arc::new(Mutex::new(Contents { now, views: BTreeMap::new() })))
+        Self(Arc::new(Mutex::new(Contents { now, ..Contents::default() })))
     }
 
     /// JSON that is safe inside a script element.

@@ -31,7 +31,6 @@ pub fn health_badge(health: Health) -> impl IntoView {
     badge(tone, describe("health", &health))
 }
 
-/// Short, since a page carries one for every node.
 pub fn cell_class(state: NodeState) -> &'static str {
     match state {
         NodeState::Failing => "fail",

@@ -1,23 +1,24 @@
 //! One folder for each feature, with its components and its server functions.
 
-pub mod authoring;
+mod authoring;
 mod change;
 pub mod cluster;
-pub mod configs;
-pub mod daemonsets;
+mod configs;
+mod daemonsets;
+pub mod deferred;
 mod form;
-pub mod logs;
+mod logs;
 mod marks;
 pub mod nodes;
 mod object;
 mod placement;
-pub mod pods;
+mod pods;
 mod reload;
 mod remote;
 mod rights;
 mod rollout;
 pub mod route;
-pub mod templates;
+mod templates;
 mod usage;
 pub mod workloads;
 

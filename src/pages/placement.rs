@@ -6,7 +6,6 @@ use rollcall_model::{
     change::{Change, Target},
     fix::Fix,
     placement::Doubt,
-    problem::Warning,
     right::{Right, Verb},
     view::{
         explain::{Group, Standing},
@@ -14,9 +13,12 @@ use rollcall_model::{
     },
 };
 
-use super::change::{PlanDialog, Submission};
+use super::{
+    change::{PlanDialog, Submission},
+    deferred::{Deferred, deferred},
+};
 use crate::{
-    i18n::{describe, reasons, t},
+    i18n::{code, describe, reasons, t},
     pages::rights::{needing, to_update},
     ui::{
         notice::{Tone, badge},
@@ -41,7 +43,7 @@ pub fn more(count: usize) -> Option<impl IntoView> {
 }
 
 pub fn doubts(doubts: &[Doubt], class: &'static str) -> impl IntoView + use<> {
-    let note = |&doubt| view! { <p class=class>{describe("warning", &Warning::Unsure { doubt })}</p> };
+    let note = |doubt| view! { <p class=class>{t!("warning-unsure", doubt = code(doubt))}</p> };
     doubts.iter().map(note).collect_view()
 }
 
@@ -118,10 +120,12 @@ impl Fixing {
     /// Keep it outside any live view: an update would close it.
     pub fn dialog(self) -> impl IntoView {
         let on_close = Callback::new(move |()| self.0.set(None));
-        move || {
-            let ((title, change), submission) = (self.0.get()?, Submission::new());
-            Effect::new(move |_| submission.is_done().then(|| on_close.run(())));
-            Some(view! { <PlanDialog title submission change on_close /> })
-        }
+        move || self.0.get().map(|(title, change)| deferred(Deferred::FixDialog(title, change, on_close)))
     }
+}
+
+pub fn fix_dialog(title: String, change: Change, on_close: Callback<()>) -> impl IntoView {
+    let submission = Submission::new();
+    Effect::new(move |_| submission.is_done().then(|| on_close.run(())));
+    view! { <PlanDialog title submission change on_close /> }
 }

@@ -18,7 +18,10 @@ use super::{change::Stages, placement::more, route::use_cluster};
 use crate::{
     i18n::{describe, t},
     live,
-    pages::rights::needing,
+    pages::{
+        deferred::{Deferred, deferred},
+        rights::needing,
+    },
     paths,
     ui::{
         button::action,
@@ -72,18 +75,7 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
         }
     };
     let on_close = Callback::new(move |()| editing.set(None));
-    let dialog = move |(target, setting): (Target, Setting)| {
-        let (title, setting) =
-            (t!("action-title", action = t!("reload"), name = &target.id.name), RwSignal::new(setting));
-        let change = Callback::new(move |()| {
-            Some(Change::Roll { target: target.clone(), verb: Verb::Reload(setting.get()) })
-        });
-        view! {
-            <Dialog title on_close wide=true>
-                <Stages change on_close on_done=on_close><ReloadFields setting on_change=Callback::new(move |next| setting.set(next)) /></Stages>
-            </Dialog>
-        }
-    };
+    let dialog = move |(target, setting)| deferred(Deferred::ReloadDialog(target, setting, on_close));
     view! {
         <section class="card xl:col-span-2" aria-label=t!("reload")>
             <div class="card-heading">
@@ -98,6 +90,19 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
             {service_notes()}
         </section>
         {move || editing.get().map(dialog)}
+    }
+}
+
+pub fn reload_dialog(target: Target, setting: Setting, on_close: Callback<()>) -> impl IntoView {
+    let (title, setting) =
+        (t!("action-title", action = t!("reload"), name = &target.id.name), RwSignal::new(setting));
+    let change = Callback::new(move |()| {
+        Some(Change::Roll { target: target.clone(), verb: Verb::Reload(setting.get()) })
+    });
+    view! {
+        <Dialog title on_close wide=true>
+            <Stages change on_close on_done=on_close><ReloadFields setting on_change=Callback::new(move |next| setting.set(next)) /></Stages>
+        </Dialog>
     }
 }
 

@@ -67,7 +67,7 @@ pub async fn time(State(console): State<Arc<Console>>, request: Request, next: N
     let kind = match request.uri().path().split('/').nth(1) {
         Some("clusters") => "page",
         Some("api") => "api",
-        Some("pkg" | "js") => "asset",
+        Some("assets") => "asset",
         _ => "other",
     };
     let (began, response) = (Instant::now(), next.run(request).await);

@@ -10,7 +10,7 @@ use rollcall_model::{
         cluster::{Listed, Viewer},
     },
 };
-use rollcall_reconciler::{Caller, Cluster};
+use rollcall_reconciler::{Caller, Cluster, Frame};
 use serde_json::{Value, json};
 use tokio::{sync::watch, time::timeout};
 
@@ -75,6 +75,13 @@ impl Session {
                 answer.unwrap_or_else(|problem| json!(Err::<(), _>(problem)))
             }
         }
+    }
+
+    pub(super) fn frame(&self, cluster: &str, topic: &Topic) -> Frame {
+        let caller = self.caller(cluster).ok().filter(|_| !matches!(topic, Topic::Viewer | Topic::Clusters));
+        let shared =
+            caller.and_then(|caller| Some(self.console.clusters.get(cluster).ok()?.frame(caller, topic)));
+        shared.unwrap_or_else(|| Frame::of(self.view(cluster, topic)))
     }
 
     /// `None` until the cluster is connected.

@@ -19,16 +19,14 @@ use rollcall_model::{
     logs::Batch,
     view::Topic,
 };
-use serde_json::Value;
+use rollcall_reconciler::Frame;
 use tokio::{
     sync::watch,
-    time::{Instant, interval, sleep, sleep_until, timeout},
+    time::{interval, sleep, sleep_until, timeout},
 };
 
 use super::{Session, session::Ended};
 
-/// The least time between two updates of one view.
-const COALESCE: Duration = Duration::from_millis(100);
 /// The most time between two looks at a view. Each look keeps its access reviews fresh.
 const RECHECK: Duration = Duration::from_secs(5);
 /// Proxies close a socket that is silent for a minute.
@@ -101,19 +99,17 @@ struct LiveView {
     topic: Topic,
     /// `None` until the cluster is connected.
     changes: Option<watch::Receiver<()>>,
-    sent: Option<Value>,
+    sent: Option<Frame>,
 }
 
 impl LiveView {
     fn updates(self) -> impl Stream<Item = Update> {
         stream::unfold(self, async |mut view| {
             loop {
-                if view.sent.is_some() {
-                    view.until_stale().await;
-                }
+                view.until_stale().await;
                 view.changes = view.session.changes(&view.cluster);
-                let current = view.session.view(&view.cluster, &view.topic);
-                let update = Update::between(view.sent.as_ref(), &current);
+                let current = view.session.frame(&view.cluster, &view.topic);
+                let update = current.delta_from(view.sent.as_ref()).map(Update::View);
                 view.sent = Some(current);
                 if let Some(update) = update {
                     return Some((update, view));
@@ -123,12 +119,13 @@ impl LiveView {
     }
 
     async fn until_stale(&mut self) {
-        let (began, patience) =
-            (Instant::now(), if self.topic.is_timed() { Duration::from_secs(1) } else { RECHECK });
+        let Some(sent) = &self.sent else { return };
+        let patience = if self.topic.is_timed() { Duration::from_secs(1) } else { RECHECK };
         match &mut self.changes {
+            _ if sent.is_behind => {}
             Some(changes) => _ = timeout(patience, changes.changed()).await,
             None => sleep(Duration::from_millis(300)).await,
         }
-        sleep_until(began + COALESCE).await;
+        sleep_until(sent.rests_until).await;
     }
 }

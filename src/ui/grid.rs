@@ -14,23 +14,25 @@ pub fn size_class(cells: usize) -> &'static str {
     }
 }
 
-/// The callbacks get the cell's position. One listener serves the whole block, since cells can be thousands.
-pub fn cells(
+/// Each of `cells` is an index below 10 into `classes`. `js/cells.ts` makes the elements, so that a page has one byte
+/// for each. The callbacks get the cell's position. One listener serves the whole block, since cells can be thousands.
+pub fn cells<Point: Fn(usize) + 'static, Pick: Fn(usize) + 'static>(
     label: String,
-    classes: Vec<&'static str>,
-    on_point: impl Fn(usize) + 'static,
-    on_pick: impl Fn(usize) + 'static,
-) -> impl IntoView {
+    classes: &[&str],
+    cells: &[u8],
+    on_point: Point,
+    on_pick: Pick,
+) -> impl IntoView + use<Point, Pick> {
     view! {
-        <div
+        <cell-block
             class="cells"
             role="img"
             aria-label=label
+            data-classes=classes.join(" ")
+            data-cells=String::from_iter(cells.iter().filter_map(|&cell| char::from_digit(cell.into(), 10)))
             on:mouseover=move |event| _ = position(&event).map(&on_point)
             on:click=move |event| _ = position(&event).map(&on_pick)
-        >
-            {classes.into_iter().map(|class| view! { <i class=class></i> }).collect_view()}
-        </div>
+        />
     }
 }
 

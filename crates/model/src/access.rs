@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::problem::Problem;
 
 /// A cached kind. It is serialized as the resource name that RBAC rules use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     DaemonSets,
@@ -37,7 +37,7 @@ impl Kind {
     ];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sight {
     Visible,
     Forbidden,
@@ -46,7 +46,7 @@ pub enum Sight {
 }
 
 /// What is known for each kind, cluster-wide (`None`) or in one namespace. No entry means still loading.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Access(BTreeMap<(Kind, Option<String>), Sight>);
 
 impl Access {

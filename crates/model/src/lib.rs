@@ -5,6 +5,7 @@ pub mod advice;
 mod amount;
 pub mod change;
 pub mod config;
+pub mod delta;
 pub mod diff;
 pub mod document;
 pub mod draft;

@@ -1,9 +1,8 @@
 //! The messages of a tab's WebSocket.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::{logs, view::Topic};
+use crate::{delta::Delta, logs, view::Topic};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -32,22 +31,7 @@ pub struct Reply {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Update {
-    Snapshot(Value),
-    Patch(json_patch::Patch),
+    /// From what was last sent under this id, or from null.
+    View(Delta),
     Logs(logs::Batch),
-}
-
-impl Update {
-    /// The shorter way to bring a tab from `sent` to `current`.
-    pub fn between(sent: Option<&Value>, current: &Value) -> Option<Self> {
-        let Some(sent) = sent else { return Some(Self::Snapshot(current.clone())) };
-        let patch = json_patch::diff(sent, current);
-        if patch.is_empty() {
-            None
-        } else if patch.to_string().len() < current.to_string().len() {
-            Some(Self::Patch(patch))
-        } else {
-            Some(Self::Snapshot(current.clone()))
-        }
-    }
 }

@@ -124,6 +124,9 @@ pub enum Problem {
     AlreadyDraining {
         node: String,
     },
+    NoDrainHere {
+        node: String,
+    },
     NoSuchContainer {
         name: String,
     },
@@ -225,6 +228,7 @@ pub enum Problem {
         cluster: String,
     },
     CannotConnect,
+    CodeUnavailable,
     AlreadyImpersonating,
     BadSelector {
         term: String,

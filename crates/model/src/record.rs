@@ -9,7 +9,7 @@ use crate::{
     change::Target,
     document::ObjectId,
     guard::Marks,
-    index::{Loads, Stamp, Stamps, Tally},
+    index::{Census, LabelKeys, Stamp, Stamps, Tally},
     placement::{PODS, Placement},
     quantity::{Amounts, Quantity},
     reload::Rules,
@@ -33,13 +33,17 @@ pub struct Meta {
     pub deleting: bool,
 }
 
+impl Meta {
+    /// Owner references do not cross namespaces.
+    pub(crate) fn is_child_of(&self, parent: &Self) -> bool {
+        self.parent.as_ref() == Some(&parent.uid) && self.namespace == parent.namespace
+    }
+}
+
 pub trait Record: Clone + PartialEq {
     type Tally: Tally<Self>;
 
     fn meta(&self) -> &Meta;
-
-    /// Saves memory, where a record with the same parent has an equal part.
-    fn share_with(&mut self, _sibling: &Self) {}
 }
 
 macro_rules! records {
@@ -53,7 +57,7 @@ macro_rules! records {
         })*
     };
 }
-records!(Node, Namespace, Revision, Event);
+records!(Namespace, Revision, Event);
 
 /// A DaemonSet, a Deployment or a StatefulSet.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -250,16 +254,10 @@ pub enum Phase {
 }
 
 impl Record for Pod {
-    type Tally = Loads;
+    type Tally = Census;
 
     fn meta(&self) -> &Meta {
         &self.meta
-    }
-
-    fn share_with(&mut self, sibling: &Self) {
-        if self.template == sibling.template {
-            self.template = Arc::clone(&sibling.template);
-        }
     }
 }
 
@@ -298,6 +296,14 @@ pub struct Node {
     pub conditions: Vec<Condition>,
     pub machine: Machine,
     pub resource_version: String,
+}
+
+impl Record for Node {
+    type Tally = LabelKeys;
+
+    fn meta(&self) -> &Meta {
+        &self.meta
+    }
 }
 
 impl Node {

@@ -9,7 +9,7 @@ use crate::{
     taint::Taint,
 };
 
-pub const MAX_TARGETS: usize = 200;
+pub const MAX_TARGETS: usize = 1000;
 const MAPS: [&str; 2] = ["labels", "annotations"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -87,6 +87,9 @@ pub struct Template {
     pub placement: Placement,
 }
 
+/// With it, `Arc` takes a shared template for equal without reading it.
+impl Eq for Template {}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Container {
     pub name: String,

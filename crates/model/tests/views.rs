@@ -3,12 +3,12 @@
 
 use rollcall_model::{
     access::{Access, Kind, Sight},
+    delta::Delta,
     index::Index,
-    live::Update,
     record::{Meta, Node, Pod, Workload},
     view::{Name, Scene, Topic, cluster::Connection, fleet},
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 
 fn pod(node: usize, ready: bool) -> Pod {
     let meta = Meta {
@@ -65,17 +65,42 @@ fn only_the_grid_grows_with_the_fleet_and_by_two_bytes_a_node() {
 }
 
 #[test]
-fn one_changed_pod_is_a_small_patch() {
+fn one_changed_pod_is_a_small_delta() {
     let (mut index, grid) = (fleet_of(1000), Topic::Grid { of: agent(), label: "zone".into() });
     let mut shown = answer(&index, &grid);
-    assert_eq!(Update::between(Some(&shown), &answer(&index, &grid)), None);
+    assert_eq!(Delta::between(&shown, &answer(&index, &grid)), None);
     index.pods.insert(pod(500, false));
-    let Some(Update::Patch(patch)) = Update::between(Some(&shown), &answer(&index, &grid)) else {
-        panic!("not a patch")
-    };
-    assert_eq!(patch.len(), 3, "the cell and two totals");
-    json_patch::patch(&mut shown, &patch).unwrap();
+    let delta = Delta::between(&shown, &answer(&index, &grid)).unwrap();
+    assert_eq!(
+        json!(delta),
+        json!({ "groups": { "0": { "cells": { "500": 1 } } }, "totals": { "1": 1, "3": 999 } })
+    );
+    delta.apply(&mut shown);
     assert_eq!(shown, answer(&index, &grid));
+}
+
+#[test]
+fn a_delta_leads_from_any_value_to_any_other() {
+    fn value(random: &mut fastrand::Rng, depth: u8) -> Value {
+        let keys = ["#", "0", "a"].into_iter().filter(|_| depth > 0);
+        match random.u8(..8) {
+            0 => Value::Null,
+            1 => random.u8(..2).into(),
+            2 => "long enough to be worth keeping".into(),
+            3..6 => keys
+                .skip(random.usize(..2))
+                .take(random.usize(1..4))
+                .map(|key| (key, value(random, depth - 1)))
+                .collect(),
+            _ => keys.take(random.usize(..4)).map(|_| value(random, depth - 1)).collect(),
+        }
+    }
+    let mut random = fastrand::Rng::with_seed(9);
+    for _ in 0..20_000 {
+        let (mut old, new) = (value(&mut random, 4), value(&mut random, 4));
+        Delta::between(&old, &new).into_iter().for_each(|delta| delta.apply(&mut old));
+        assert_eq!(old, new);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Every context of a kubeconfig. Each is connected when it is first used, in a task of its own.
 
-use std::{collections::HashMap, path::Path, sync::Arc, time::Duration};
+use std::{collections::HashMap, path::Path, pin::pin, sync::Arc, time::Duration};
 
 use http::Method;
 use kube::Client;
@@ -172,7 +172,17 @@ impl Clusters {
 
 impl Door {
     async fn connect(self: Arc<Self>) {
-        self.cluster.send_replace(match Cluster::of(&self.context).await {
+        let mut connecting = pin!(Cluster::of(&self.context));
+        // A plugin may be waiting for a person, so it is neither ended nor run twice.
+        let connected = match timeout(DEADLINE, &mut connecting).await {
+            Ok(connected) => connected,
+            Err(_) => {
+                let late = Problem::TimedOut { seconds: DEADLINE.as_secs() };
+                self.cluster.send_replace(Attempt { outcome: Err(late), due: None });
+                connecting.await
+            }
+        };
+        self.cluster.send_replace(match connected {
             Ok(cluster) => Attempt { outcome: Ok((self.setup)(cluster)), due: None },
             Err(error) => Attempt::ended(Err(self.blame(&error))),
         });

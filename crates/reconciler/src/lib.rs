@@ -9,6 +9,7 @@ mod clusters;
 mod connect;
 mod drain;
 mod events;
+mod frames;
 mod guard;
 mod join;
 mod lease;
@@ -32,10 +33,11 @@ pub use self::{
     cluster::Cluster,
     clusters::Clusters,
     connect::ConnectError,
+    frames::Frame,
     registry::{Registries, RegistryError},
     shell::Shell,
     sign_outs::SignOuts,
-    usage::{Prometheus, PrometheusError},
+    usage::{Prometheus, PrometheusError, Search},
 };
 
 /// In Unix seconds.

@@ -48,9 +48,14 @@ pub fn client(authority: Option<&Path>) -> Result<Client, WebError> {
     Ok(builder.build()?)
 }
 
-/// The outer layers only say that a request failed.
-pub fn root_cause(error: &dyn Error) -> String {
-    std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error).to_string()
+/// The outer layers only say that a request failed. A credential plugin's error quotes its output, and so is only logged.
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
+    let chain = || std::iter::successors(Some(error), |error| (*error).source());
+    if let Some(error) = chain().find(|error| error.is::<kube::client::AuthError>()) {
+        tracing::warn!(%error, "cannot renew the credentials");
+        return "cannot renew the credentials; the console's log says why".into();
+    }
+    chain().last().unwrap_or(error).to_string()
 }
 
 /// `None` unless the whole body is JSON of at most `limit` bytes.

@@ -47,6 +47,7 @@ prometheus: {{ .Values.prometheus.tokenSecret | quote }}
 {{- $flags := dict "listen" "0.0.0.0:4710" "context" .Values.clusterName "auth" $auth.mode "session-lifetime" $auth.lifetime }}
 {{- $_ := merge $flags (dict "base-path" .Values.basePath "log-format" .Values.logFormat "identity-prefix" $auth.prefix) }}
 {{- $_ := merge $flags (dict "public-url" (include "rollcall.publicUrl" .) "prometheus-url" .Values.prometheus.url) }}
+{{- $_ := merge $flags (dict "prometheus-namespace" .Values.prometheus.namespace "identity-groups" (join "," $auth.groups)) }}
 {{- $secrets := include "rollcall.secrets" . | fromYaml }}
 {{- if $secrets.session }}
 {{- $_ := merge $flags (dict "session-key-file" "/etc/rollcall/session/key" "session-namespace" .Release.Namespace) }}

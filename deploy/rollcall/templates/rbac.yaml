@@ -25,10 +25,6 @@ rules:
   - {apiGroups: [""], resources: [users], verbs: [impersonate], resourceNames: {{ toJson .Values.auth.users }}}
   - {apiGroups: [""], resources: [groups], verbs: [impersonate], resourceNames: {{ toJson .Values.auth.groups }}}
   {{- end }}
-  {{- if and .Values.prometheus.services (not .Values.prometheus.url) }}
-  - {apiGroups: [""], resources: [services], verbs: [list]}
-  - {apiGroups: [""], resources: [services/proxy], verbs: [get], resourceNames: {{ toJson .Values.prometheus.services }}}
-  {{- end }}
   {{- if $guards }}
   - {apiGroups: [apps], resources: [daemonsets], verbs: [get, update]}
   - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get]}
@@ -66,5 +62,22 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 {{ include "rollcall.metadata" . }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}}
+subjects: {{ toJson $subjects }}
+{{- end }}
+{{- if and .Values.prometheus.namespace .Values.prometheus.services (not .Values.prometheus.url) }}
+{{- $role := printf "%s-%s" .Release.Namespace $name }}
+{{- $metadata := dict "name" $role "namespace" .Values.prometheus.namespace | merge (include "rollcall.labels" . | fromYaml) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{ toJson $metadata }}
+rules:
+  - {apiGroups: [""], resources: [services], verbs: [list]}
+  - {apiGroups: [""], resources: [services/proxy], verbs: [get], resourceNames: {{ toJson .Values.prometheus.services }}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{ toJson $metadata }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $role }}}
 subjects: {{ toJson $subjects }}
 {{- end }}

@@ -5,7 +5,10 @@ mod sidebar;
 
 use leptos::prelude::*;
 use leptos_router::components::Outlet;
-use rollcall_model::view::{Topic, cluster::Status};
+use rollcall_model::view::{
+    Topic,
+    cluster::{Connection, Status},
+};
 
 pub use self::list::ClustersPage;
 use self::sidebar::Sidebar;
@@ -79,9 +82,11 @@ pub fn use_is_stale() -> Signal<bool> {
     use_context().map_or(false.into(), |Surroundings { is_stale, .. }| is_stale.into())
 }
 
-/// The namespace of the kubeconfig's context.
 pub fn use_default_namespace() -> String {
+    use_connection().default_namespace
+}
+
+pub fn use_connection() -> Connection {
     let status = use_context().map(|Surroundings { status, .. }| status);
-    let namespace = untrack(|| status?.read(|status| status.connection.default_namespace.clone()));
-    namespace.unwrap_or_default()
+    untrack(|| status?.read(|status| status.connection.clone())).unwrap_or_default()
 }

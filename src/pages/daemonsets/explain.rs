@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::view::{
     Name, Topic,
-    explain::{Explanation, Group, Standing},
+    explain::{Explanation, Group, LINKED_NODES, Standing},
 };
 
 use crate::{
@@ -15,9 +15,6 @@ use crate::{
         route::use_cluster,
     },
 };
-
-/// The table under it has the rest.
-const LINKED_NODES: usize = 12;
 
 #[component]
 pub fn Explain(name: StoredValue<Name>) -> impl IntoView {

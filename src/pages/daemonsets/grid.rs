@@ -58,11 +58,10 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
 
     let group = move |(index, group): (usize, &Group)| {
         let title = group_title(&group.name);
-        let states: Vec<_> =
-            group.cells.iter().filter_map(|&cell| NodeState::ALL.get(usize::from(cell)).copied()).collect();
         let block = cells(
-            summary(&title, &states),
-            states.into_iter().map(cell_class).collect(),
+            summary(&title, &group.cells),
+            &NodeState::ALL.map(cell_class),
+            &group.cells,
             move |cell| pointed.set(Some((index, cell))),
             move |cell| picked.set(Some((index, cell))),
         );
@@ -113,8 +112,9 @@ pub fn group_title(name: &GroupName) -> String {
 }
 
 /// A group of cells in words, for screen readers.
-fn summary(title: &str, states: &[NodeState]) -> String {
-    let counted = NodeState::ALL.map(|state| (state, states.iter().filter(|&&found| found == state).count()));
+fn summary(title: &str, cells: &[u8]) -> String {
+    let counted =
+        NodeState::ALL.map(|state| (state, cells.iter().filter(|&&cell| cell == state as u8).count()));
     let parts = counted
         .iter()
         .filter(|(_, count)| *count > 0)

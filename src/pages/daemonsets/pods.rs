@@ -42,13 +42,14 @@ pub fn PodsByNode(
     let page = live::watch::<Page<Row>>(move || Some(Topic::Pods { of: name.get_value(), query: query() }));
     let states = NodeState::ALL.iter().map(|state| (code(state), describe("node", state)));
     let states: Vec<_> = [(String::new(), t!("all-states"))].into_iter().chain(states).collect();
-    let table = move |page: &Page<Row>| {
-        if page.total == 0 {
+    let table = move |&is_empty: &bool| {
+        if is_empty {
             let all = url.with(&[("search", ""), ("state", ""), ("revision", "")]);
             return view! { <EmptyState title=t!("no-matches")><a class="button" href=all data-noscroll>{t!("clear-filters")}</a></EmptyState> }
                 .into_any();
         }
-        let namespace = &name.read_value().namespace;
+        let cluster = cluster.clone();
+        let rows = move |row: &Row| node_rows(&cluster, &name.read_value().namespace, row, picked.get());
         view! {
             <div class="overflow-x-auto">
                 <table class="data-table" aria-label=t!("pods-by-node")>
@@ -64,10 +65,10 @@ pub fn PodsByNode(
                             <th scope="col">{t!("logs")}</th>
                         </tr>
                     </thead>
-                    <tbody>{page.rows.iter().flat_map(|row| node_rows(&cluster, namespace, row, picked.get())).collect_view()}</tbody>
+                    <tbody>{page.each(|page| &page.rows, rows)}</tbody>
                 </table>
             </div>
-            {pager(url, page)}
+            {page.show_part(Page::outline, move |page| pager(url, page))}
         }
         .into_any()
     };
@@ -81,7 +82,7 @@ pub fn PodsByNode(
                 <Select key="state" label=t!("column-state") options=states />
                 <TextFilter key="search" label=t!("search") placeholder=t!("search-pods") />
             </div>
-            {page.show(table)}
+            {page.show_part(|page| page.total == 0, table)}
             {children.map(|children| children())}
         </section>
     }

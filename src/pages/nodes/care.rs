@@ -12,6 +12,7 @@ use crate::{
     i18n::t,
     pages::{
         change::{PlanDialog, Submission, refusal_list, results_table},
+        deferred::{Deferred, deferred},
         object::RelabelDialog,
         rights::needing,
         route::use_cluster,
@@ -28,6 +29,7 @@ use crate::{
 enum Task {
     Relabel,
     Taint,
+    Cordon(bool),
     Drain { then_delete: bool },
     Delete,
 }
@@ -37,18 +39,12 @@ pub struct Care {
     targets: Signal<Vec<Target>>,
     /// A dialog keeps the nodes that it opened on.
     open: RwSignal<Option<(Task, Vec<Target>)>>,
-    cordoning: Submission,
     on_deleted: Callback<()>,
 }
 
 impl Care {
     pub fn new(targets: impl Fn() -> Vec<Target> + Send + Sync + 'static, on_deleted: Callback<()>) -> Self {
-        Self {
-            targets: Signal::derive(targets),
-            open: RwSignal::new(None),
-            cordoning: Submission::new(),
-            on_deleted,
-        }
+        Self { targets: Signal::derive(targets), open: RwSignal::new(None), on_deleted }
     }
 
     /// `cordoned` is `None` for a selection, which gets both buttons.
@@ -56,7 +52,8 @@ impl Care {
         self,
         cordoned: impl Fn() -> Option<bool> + Copy + Send + Sync + 'static,
     ) -> impl IntoView {
-        let is_idle = move || self.targets.read().is_empty() || self.cordoning.is_busy();
+        let is_idle =
+            move || self.targets.read().is_empty() || matches!(*self.open.read(), Some((Task::Cordon(_), _)));
         let opener = move |task: Task, label: String| {
             view! {
                 <button type="button" class="button" class=("text-bad", task == Task::Delete) disabled=is_idle on:click=move |_| self.open.set(Some((task, self.targets.get())))>
@@ -71,7 +68,7 @@ impl Care {
                     class="button"
                     hidden=move || cordoned() == Some(wanted)
                     disabled=is_idle
-                    on:click=move |_| self.cordoning.perform(Change::Cordon { targets: self.targets.get(), cordoned: wanted })
+                    on:click=move |_| self.open.set(Some((Task::Cordon(wanted), self.targets.get())))
                 >
                     {label}
                 </button>
@@ -89,6 +86,10 @@ impl Care {
     }
 
     pub fn dialogs(self) -> impl IntoView {
+        view! { <Show when=move || self.open.read().is_some()>{deferred(Deferred::CareDialog(self))}</Show> }
+    }
+
+    pub fn dialog(self) -> impl IntoView {
         let on_close = Callback::new(move |()| self.open.set(None));
         let switch = move |task| {
             Callback::new(move |()| self.open.update(|open| open.iter_mut().for_each(|open| open.0 = task)))
@@ -98,26 +99,28 @@ impl Care {
             match task {
                 Task::Relabel => view! { <RelabelDialog ids on_close /> }.into_any(),
                 Task::Taint => view! { <TaintDialog ids on_close /> }.into_any(),
+                Task::Cordon(cordoned) => cordon(Change::Cordon { targets: nodes, cordoned }, on_close).into_any(),
                 Task::Drain { then_delete } => view! { <DrainDialog nodes on_close on_delete=then_delete.then(|| switch(Task::Delete)) /> }.into_any(),
                 Task::Delete => view! { <DeleteDialog nodes on_close on_drain=switch(Task::Drain { then_delete: true }) on_deleted=self.on_deleted /> }.into_any(),
             }
         };
-        let cordoning = self.cordoning;
-        view! {
-            <For each=move || self.open.get() key=|(task, _)| *task children=dialog />
-            <Show when=move || !cordoning.failures().is_empty()><CordonFailure cordoning /></Show>
-        }
+        view! { <For each=move || self.open.get() key=|(task, _)| *task children=dialog /> }
     }
 }
 
-#[component]
-fn CordonFailure(cordoning: Submission) -> impl IntoView {
+/// It does no harm, so there is a dialog only if it fails.
+fn cordon(change: Change, on_close: Callback<()>) -> impl IntoView {
+    let submission = Submission::new();
+    submission.perform(change);
+    Effect::new(move |_| submission.is_done().then(|| on_close.run(())));
     view! {
-        <Dialog title=t!("cordon-failed") on_close=Callback::new(move |()| cordoning.reset())>
-            {refusal_list(&untrack(|| cordoning.refusal()), None)}
-            {untrack(|| cordoning.results()).map(|results| results_table(&use_cluster(), &results))}
-            <div class="action-bar">{action(t!("close"), move || cordoning.reset())}</div>
-        </Dialog>
+        <Show when=move || !submission.failures().is_empty()>
+            <Dialog title=t!("cordon-failed") on_close>
+                {refusal_list(&untrack(|| submission.refusal()), None)}
+                {untrack(|| submission.results()).map(|results| results_table(&use_cluster(), &results))}
+                <div class="action-bar">{action(t!("close"), move || on_close.run(()))}</div>
+            </Dialog>
+        </Show>
     }
 }
 

@@ -8,4 +8,4 @@ mod list;
 mod marks;
 mod taints;
 
-pub use self::{detail::NodePage, join::JoinPage, list::NodesPage};
+pub use self::{care::Care, detail::NodePage, join::JoinPage, list::NodesPage};

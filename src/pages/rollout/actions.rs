@@ -12,6 +12,7 @@ use crate::{
     i18n::t,
     pages::{
         change::{GuardFields, PlanDialog, Stages, Submission},
+        deferred::{Deferred, deferred},
         form::image_box,
         marks::container_title,
     },
@@ -63,6 +64,10 @@ impl Actions {
 
     /// Keep it outside any live view: an update would close it.
     pub fn dialogs(self) -> impl IntoView {
+        view! { <Show when=move || self.0.read().is_some()>{deferred(Deferred::RolloutDialog(self))}</Show> }
+    }
+
+    pub fn dialog(self) -> impl IntoView {
         let (url, on_close) = (use_url(), Callback::new(move |()| self.0.set(None)));
         let on_done = Callback::new(move |()| {
             url.set(&[("tab", "rollout")]);

@@ -17,7 +17,7 @@ pub use self::title::SaveButton;
 use self::title::TitleDialog;
 use super::{
     change::{Review, Submission, refusal_list},
-    cluster::use_default_namespace,
+    cluster::use_connection,
     remote::{Answer, fetch},
     route::use_cluster,
 };
@@ -112,7 +112,7 @@ pub fn TemplatesPage() -> impl IntoView {
         <section class="card">
             <div class="card-heading">
                 <h2 class="mr-auto">{t!("my-templates")}</h2>
-                <p class="text-muted">{t!("templates-home", namespace = use_default_namespace())}</p>
+                <p class="text-muted">{t!("templates-home", namespace = use_connection().context_namespace)}</p>
             </div>
             {table}
         </section>

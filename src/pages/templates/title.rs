@@ -7,7 +7,7 @@ use crate::{
     i18n::t,
     pages::{
         change::{Submission, refusal_list},
-        cluster::use_default_namespace,
+        cluster::use_connection,
     },
     ui::{
         dialog::Dialog,
@@ -29,7 +29,7 @@ pub fn SaveButton(text: Callback<(), String>) -> impl IntoView {
         let change = Callback::new(move |title| Change::SaveTemplate { title, text: text.clone() });
         view! {
             <TitleDialog heading=t!("save-as-template") action=t!("save-template") title=String::new() change on_done=close(true) on_close=close(false)>
-                <p class="text-muted">{t!("templates-home", namespace = use_default_namespace())}</p>
+                <p class="text-muted">{t!("templates-home", namespace = use_connection().context_namespace)}</p>
                 {(!secrets.is_empty()).then(|| view! { <Callout tone=Tone::Warn>{t!("template-without-secrets")}</Callout> })}
             </TitleDialog>
         }

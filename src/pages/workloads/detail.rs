@@ -17,13 +17,11 @@ use crate::{
     i18n::t,
     live,
     pages::{
-        logs::LogsTab,
+        deferred::{Deferred, deferred},
         marks::health_badge,
-        object::{DeleteDialog, EventsTab, RelabelDialog, YamlTab},
         rights::{link_needing, needing},
-        rollout::{Actions, HistoryTab, RolloutTab},
+        rollout::Actions,
         route::{about_object, trail, use_cluster},
-        usage::UsageTab,
     },
     paths,
     ui::{heading::PageHeading, notice::problem_state, tabs::tabs, time::now},
@@ -94,18 +92,18 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
         {tab_links}
         {move || match (problem.get(), tab.get()) {
             (Some(problem), _) => problem_state(&problem).into_any(),
-            (_, Some("rollout")) => view! { <RolloutTab kind name actions /> }.into_any(),
-            (_, Some("history")) => view! { <HistoryTab kind name actions /> }.into_any(),
-            (_, Some("logs")) => view! { <LogsTab kind name /> }.into_any(),
-            (_, Some("charts")) => view! { <UsageTab of=of() /> }.into_any(),
-            (_, Some("events")) => view! { <EventsTab of=of() /> }.into_any(),
-            (_, Some(_)) => view! { <YamlTab id=id() version /> }.into_any(),
+            (_, Some("rollout")) => deferred(Deferred::RolloutTab(kind, name, actions)).into_any(),
+            (_, Some("history")) => deferred(Deferred::HistoryTab(kind, name, actions)).into_any(),
+            (_, Some("logs")) => deferred(Deferred::LogsTab(kind, name)).into_any(),
+            (_, Some("charts")) => deferred(Deferred::UsageTab(of())).into_any(),
+            (_, Some("events")) => deferred(Deferred::EventsTab(of())).into_any(),
+            (_, Some(_)) => deferred(Deferred::YamlTab(id(), version)).into_any(),
             (_, None) => view! { <OverviewTab kind name detail /> }.into_any(),
         }}
         {actions.dialogs()}
         <Show when=move || relabelling.get()>
-            <RelabelDialog ids=vec![id()] on_close=Callback::new(move |()| relabelling.set(false)) />
+            {deferred(Deferred::RelabelDialog(vec![id()], Callback::new(move |()| relabelling.set(false))))}
         </Show>
-        {move || deleting.get().map(|uid| view! { <DeleteDialog kind name=name.get_value() uid on_close=Callback::new(move |()| deleting.set(None)) /> })}
+        {move || deleting.get().map(|uid| deferred(Deferred::DeleteDialog(kind, name.get_value(), uid, Callback::new(move |()| deleting.set(None)))))}
     }
 }

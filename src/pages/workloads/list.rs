@@ -15,7 +15,10 @@ use crate::{
     i18n::{code, describe, t},
     live,
     pages::{
-        cluster::use_default_namespace, marks::health_badge, object::RelabelDialog, rights::link_needing,
+        cluster::use_default_namespace,
+        deferred::{Deferred, deferred},
+        marks::health_badge,
+        rights::link_needing,
         route::use_cluster,
     },
     paths,
@@ -93,7 +96,7 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
             {selection.bar(move || action(t!("edit-labels"), move || relabelling.set(true)))}
         </div>
         <Show when=move || relabelling.get()>
-            <RelabelDialog ids=untrack(|| selection.items()) on_close=Callback::new(move |()| relabelling.set(false)) />
+            {deferred(Deferred::RelabelDialog(untrack(|| selection.items()), Callback::new(move |()| relabelling.set(false))))}
         </Show>
     }
 }

@@ -16,9 +16,8 @@ use crate::{
     live::Live,
     pages::{
         daemonsets::{Explain, NodeGrid, PodsByNode},
+        deferred::{Deferred, deferred},
         marks::container_title,
-        placement::eligible_nodes,
-        pods::PodTable,
         reload::ReloadCard,
     },
     ui::{
@@ -35,16 +34,14 @@ pub fn OverviewTab(kind: WorkloadKind, name: StoredValue<Name>, detail: Live<Det
             view! { <Explain name /><ReloadCard kind name /><PodsByNode name /> }.into_any(),
         ),
         _ => (
-            detail
-                .show(|detail| detail.eligibility.as_ref().map(|found| eligible_nodes(None, found)))
-                .into_any(),
-            view! { <ReloadCard kind name /><PodTable scope=Scope::Of(kind, name.get_value()) /> }.into_any(),
+            deferred(Deferred::Eligibility(detail)).into_any(),
+            view! { <ReloadCard kind name />{deferred(Deferred::PodTable(Scope::Of(kind, name.get_value())))} }.into_any(),
         ),
     };
     view! {
         <div class="overview">
-            <div class="flex flex-col gap-4">{detail.show(move |detail| counts(kind, detail.counts))} {nodes}</div>
-            {detail.show(spec)}
+            <div class="flex flex-col gap-4">{detail.show_part(|detail| detail.counts, move |found| counts(kind, *found))} {nodes}</div>
+            {detail.show_part(|detail| Detail { resource_version: String::new(), counts: Counts::default(), ..detail.clone() }, spec)}
             {pods}
         </div>
     }

@@ -13,7 +13,7 @@ use axum::{
     http::{HeaderMap, header, request::Parts},
 };
 use rollcall_model::problem::Problem;
-use rollcall_reconciler::{Caller, ClaimError, SignOuts, now, sha256};
+use rollcall_reconciler::{Caller, ClaimError, Person, SignOuts, now, sha256};
 use serde::{Deserialize, Serialize};
 
 use self::cookies::Baking;
@@ -25,6 +25,7 @@ pub use self::{
     routes::{require_sign_in, router},
 };
 use super::{Console, Session};
+use crate::paths;
 
 const PASS_COOKIE: &str = "rollcall-pass";
 /// Names the cluster that an Authorization header is for, if that is not the home.
@@ -45,6 +46,13 @@ pub enum Mode {
     Token,
     Oidc(Box<Oidc>),
     Proxy(Proxy),
+}
+
+/// From the names that a provider or a proxy gives, to those that are impersonated.
+pub struct Naming {
+    pub prefix: String,
+    /// Any, if empty. One group that the console may not impersonate would fail all of a user's requests.
+    pub groups: Vec<String>,
 }
 
 /// One sign-in. A cookie holds it, so any replica can read it.
@@ -114,6 +122,15 @@ impl Auth {
     }
 }
 
+impl Naming {
+    fn person(&self, name: &str, mut groups: Vec<String>) -> Result<Person, ClaimError> {
+        groups.retain(|group| {
+            self.groups.is_empty() || self.groups.contains(&format!("{}{group}", self.prefix))
+        });
+        Person::new(&self.prefix, name, &groups)
+    }
+}
+
 impl Pass {
     fn audit(&self, action: &str) {
         tracing::info!(target: "audit", user = self.caller.name(), action, object = self.id, result = "done", "audit");
@@ -135,23 +152,29 @@ async fn authenticate(console: &Arc<Console>, request: &Parts) -> Result<Session
             vec![auth.passing(Caller::Person(proxy.person(peer.ip(), headers)?))]
         }
         Mode::Token => {
-            let sent = sent_token(console, headers).await?.map(|caller| auth.passing(caller));
-            sent.into_iter()
-                .chain(console.clusters.names().filter_map(|cluster| auth.sealed(headers, cluster)))
-                .collect()
+            let pasted =
+                Vec::from_iter(console.clusters.names().filter_map(|cluster| auth.sealed(headers, cluster)));
+            match sent_token(console, request).await {
+                Ok(sent) => sent.map(|caller| auth.passing(caller)).into_iter().chain(pasted).collect(),
+                Err(denial) if pasted.is_empty() => return Err(denial),
+                Err(_) => pasted,
+            }
         }
     };
     if passes.is_empty() { Err(Denial::Anonymous) } else { Ok(Session::new(console, passes)) }
 }
 
-/// A proxy adds its header to every request, so the page that is asked for cannot say whose token it is.
-async fn sent_token(console: &Console, headers: &HeaderMap) -> Result<Option<Caller>, Denial> {
-    let text = |name: &str| headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok());
+/// On another cluster's page, a token may be a proxy's for the home or a script's for that cluster. Neither is sent it.
+async fn sent_token(console: &Console, request: &Parts) -> Result<Option<Caller>, Denial> {
+    let text = |name: &str| request.headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok());
     let sent = text(header::AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
     let Some((_, token)) = sent.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
         return Ok(None);
     };
     let cluster = text(CLUSTER_HEADER).unwrap_or(console.clusters.home().name());
+    if paths::place_of(request.uri.path(), "").is_some_and(|(of_page, _)| of_page != cluster) {
+        return Ok(None);
+    }
     console.clusters.identify(cluster, token.trim()).await.map(Some).map_err(Denial::Cluster)
 }
 

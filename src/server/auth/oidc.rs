@@ -30,7 +30,7 @@ pub struct Oidc {
     pub scopes: String,
     pub username_claim: String,
     pub groups_claim: String,
-    pub prefix: String,
+    pub naming: super::Naming,
 }
 
 /// What the browser keeps while it is at the provider.
@@ -111,7 +111,7 @@ impl Oidc {
             Some(several) => serde_json::from_value(several)
                 .map_err(|_| blame("the groups claim is not a list of names"))?,
         };
-        Ok(Person::new(&self.prefix, name, &groups)?)
+        Ok(self.naming.person(name, groups)?)
     }
 
     async fn discover(&self) -> Result<Provider, Denial> {

@@ -6,13 +6,13 @@ use axum::http::{HeaderMap, HeaderName};
 use ipnet::IpNet;
 use rollcall_reconciler::{ClaimError, Person};
 
-use super::Denial;
+use super::{Denial, Naming};
 
 pub struct Proxy {
     pub trusted: Vec<IpNet>,
     pub user_header: HeaderName,
     pub groups_header: HeaderName,
-    pub prefix: String,
+    pub naming: Naming,
 }
 
 impl Proxy {
@@ -29,6 +29,6 @@ impl Proxy {
         let lists = texts(&self.groups_header)?;
         let groups =
             lists.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|group| !group.is_empty());
-        Ok(Person::new(&self.prefix, user, &Vec::from_iter(groups.map(String::from)))?)
+        Ok(self.naming.person(user, groups.map(String::from).collect())?)
     }
 }

@@ -107,8 +107,9 @@ impl<'a> Play<'a> {
     fn waiting(&self) -> Vec<Vec<Arrival<'a>>> {
         let now = World::new(self.index);
         let (mut bench, mut groups) = (Bench::default(), BTreeMap::<_, Vec<_>>::new());
-        for pod in self.index.pods.iter().filter(|pod| !pod.bound && pod.is_daemon() && self.is_staying(pod))
-        {
+        let mut pods = Vec::from_iter(self.index.waiting_daemons().filter(|pod| self.is_staying(pod)));
+        pods.sort_by_key(|pod| (&pod.meta.namespace, &pod.meta.name));
+        for pod in pods {
             let (Some(before), Some(node)) = (now.node(&pod.node), self.world.node(&pod.node)) else {
                 continue;
             };

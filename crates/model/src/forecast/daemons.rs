@@ -1,6 +1,6 @@
 //! What the DaemonSet controller does about a change.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Arrival, Effect, Play, Shift};
 use crate::{
@@ -59,7 +59,7 @@ impl<'a> Play<'a> {
         let orphans = index.pods.in_namespace(namespace).take_while(|_| before.is_none());
         let orphans =
             orphans.filter(|pod| pod.owner.is_none() && after.selector.matches(&pod.placement().labels));
-        let mut pods: HashMap<&str, Vec<&Pod>> = HashMap::new();
+        let mut pods: HashMap<&str, Vec<&Pod>> = HashMap::default();
         for pod in index.pods.children(&after.meta).chain(orphans).filter(|pod| pod.is_alive()) {
             pods.entry(&pod.node).or_default().push(pod);
         }

@@ -10,7 +10,9 @@ mod evictions;
 mod replicas;
 mod report;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use self::arrivals::Arrival;
 pub use self::report::{Effect, Forecast, Group, PodEffect};

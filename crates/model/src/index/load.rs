@@ -1,9 +1,8 @@
 //! The pods on each node, and what they request.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
+
+use foldhash::HashMap;
 
 use super::Tally;
 use crate::{
@@ -14,7 +13,7 @@ use crate::{
 };
 
 #[derive(Clone, Default)]
-pub struct Loads {
+pub(super) struct Loads {
     by_node: HashMap<String, Residents>,
     empty: Residents,
 }
@@ -68,8 +67,10 @@ impl<'a> Load<'a> {
 impl Residents {
     fn count(&mut self, pod: &Pod, operation: fn(Quantity, Quantity) -> Quantity) {
         for (resource, amount) in pod.placement().demand.requests.iter().filter(|_| pod.takes_room()) {
-            let total = self.requested.entry(resource.clone()).or_default();
-            *total = operation(*total, *amount);
+            match self.requested.get_mut(resource) {
+                Some(total) => *total = operation(*total, *amount),
+                None => drop(self.requested.insert(resource.clone(), *amount)),
+            }
         }
     }
 }

@@ -1,11 +1,15 @@
 //! The cached records of one cluster.
 
+mod census;
+mod label_keys;
 mod load;
 mod stamps;
 mod table;
 
 pub use self::{
-    load::{Load, Loads},
+    census::Census,
+    label_keys::LabelKeys,
+    load::Load,
     stamps::{Stamp, Stamps},
     table::{Table, Tally},
 };
@@ -78,13 +82,55 @@ impl Index {
     }
 
     pub(crate) fn load(&self, node: &str) -> Load<'_> {
-        self.pods.tally().on(node, self.pods.bounds())
+        self.pods.tally().loads.on(node, self.pods.bounds())
+    }
+
+    /// In order.
+    pub(crate) fn label_keys(&self) -> impl Iterator<Item = &String> {
+        self.nodes.tally().0.keys().take_while(|_| self.nodes.bounds().is_none())
+    }
+
+    /// The pods that take room, in groups that share a template. The groups come in no order.
+    pub(crate) fn tenants_by_template(
+        &self,
+        only_shunning: bool,
+    ) -> impl Iterator<Item = impl Iterator<Item = &Pod>> {
+        let groups = self.pods.tally().alike.iter().filter(move |((shuns, _), _)| *shuns || !only_shunning);
+        groups.map(|(_, pods)| self.pods.visible(pods))
+    }
+
+    /// The DaemonSets' pods that are not bound yet, in no order.
+    pub(crate) fn waiting_daemons(&self) -> impl Iterator<Item = &Pod> {
+        self.pods.visible(self.pods.tally().waiting.iter().flat_map(|(_, pods)| pods))
+    }
+
+    /// Those of a DaemonSet's pods that are on a node or meant for it, in no order.
+    pub(crate) fn daemons_on<'a>(
+        &'a self,
+        daemon_set: &'a Meta,
+        node: &str,
+    ) -> impl Iterator<Item = &'a Pod> + use<'a> {
+        let waiting = self.pods.visible(self.pods.tally().waiting.get(node));
+        self.load(node).pods().chain(waiting).filter(|pod| pod.meta.is_child_of(daemon_set))
+    }
+
+    /// Those of [`Self::pods_of`] that are failing, in no order.
+    pub(crate) fn failing_pods_of<'a>(&'a self, workload: &'a Meta) -> impl Iterator<Item = &'a Pod> {
+        self.makers(workload).flat_map(|maker| {
+            self.pods
+                .visible(self.pods.tally().failing.get(&maker.uid))
+                .filter(|pod| pod.meta.is_child_of(maker))
+        })
+    }
+
+    /// A workload's ReplicaSets, and itself.
+    pub(crate) fn makers<'a>(&'a self, workload: &'a Meta) -> impl Iterator<Item = &'a Meta> {
+        self.replica_sets.children(workload).map(|replica_set| &replica_set.meta).chain([workload])
     }
 
     /// Those that it controls, directly or through ReplicaSets.
     pub(crate) fn pods_of<'a>(&'a self, workload: &'a Meta) -> impl Iterator<Item = &'a Pod> {
-        let between = self.replica_sets.children(workload).map(|replica_set| &replica_set.meta);
-        between.chain([workload]).flat_map(|parent| self.pods.children(parent))
+        self.makers(workload).flat_map(|maker| self.pods.children(maker))
     }
 
     pub(crate) fn revisions_of<'a>(&'a self, workload: &'a Meta) -> impl Iterator<Item = &'a Revision> {

@@ -1,9 +1,12 @@
 //! The records of one kind, by name and by parent.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet},
+    ops::Bound,
     sync::Arc,
 };
+
+use foldhash::HashMap;
 
 use crate::record::{Meta, Record};
 
@@ -15,8 +18,8 @@ pub trait Tally<R>: Clone + Default + Send + Sync {
 
 impl<R> Tally<R> for () {}
 
-/// Namespace, then name.
-type Key = (String, String);
+/// See [`key`].
+type Key = Arc<str>;
 
 #[derive(Default)]
 pub struct Table<R: Record> {
@@ -33,23 +36,17 @@ struct Rows<R: Record> {
     tally: R::Tally,
 }
 
-fn key(meta: &Meta) -> Key {
-    (meta.namespace.clone(), meta.name.clone())
+/// It sorts by namespace and then by name, and is compared without a look at its record.
+fn key(namespace: &str, name: &str) -> String {
+    [namespace, "\0", name].concat()
 }
 
 impl<R: Record> Rows<R> {
-    fn insert(&mut self, mut record: R) -> bool {
-        let key = key(record.meta());
+    fn insert(&mut self, record: R) -> bool {
+        let key = Key::from(key(&record.meta().namespace, &record.meta().name));
         if self.by_name.get(&key).is_some_and(|known| **known == record) {
             return false;
         }
-        let siblings = record.meta().parent.as_ref().and_then(|parent| self.by_parent.get(parent));
-        // A few are enough: the pods of one owner come in few shapes.
-        siblings
-            .into_iter()
-            .flat_map(BTreeMap::values)
-            .take(8)
-            .for_each(|sibling| record.share_with(sibling));
         self.remove(record.meta());
         let record = Arc::new(record);
         self.tally.add(&record);
@@ -61,8 +58,9 @@ impl<R: Record> Rows<R> {
     }
 
     fn remove(&mut self, meta: &Meta) -> bool {
-        let key = key(meta);
-        let Some(record) = self.by_name.remove(&key) else { return false };
+        let Some((key, record)) = self.by_name.remove_entry(key(&meta.namespace, &meta.name).as_str()) else {
+            return false;
+        };
         self.tally.remove(&record);
         if let Some(parent) = &record.meta().parent
             && let Some(siblings) = self.by_parent.get_mut(parent)
@@ -104,7 +102,7 @@ impl<R: Record> Table<R> {
     }
 
     pub fn get(&self, namespace: &str, name: &str) -> Option<&R> {
-        self.visible(self.rows.by_name.get(&(namespace.into(), name.into())).into_iter()).next()
+        self.visible(self.rows.by_name.get(key(namespace, name).as_str()).into_iter()).next()
     }
 
     /// Ordered by namespace and name.
@@ -121,7 +119,9 @@ impl<R: Record> Table<R> {
         namespace: &str,
         start: &str,
     ) -> impl Iterator<Item = &'a R> + use<'a, R> {
-        let range = (namespace.into(), start.into())..(namespace.into(), format!("{start}{}", char::MAX));
+        let first = key(namespace, start);
+        let last = format!("{first}{}", char::MAX);
+        let range = (Bound::Included(Key::from(first)), Bound::Excluded(Key::from(last)));
         self.visible(self.rows.by_name.range(range).map(|(_, record)| record))
     }
 
@@ -135,7 +135,7 @@ impl<R: Record> Table<R> {
         self.visible(claimants).filter(|child| child.meta().namespace == parent.namespace)
     }
 
-    fn visible<'a, I: Iterator<Item = &'a Arc<R>>>(
+    pub(super) fn visible<'a, I: Iterator<Item = &'a Arc<R>>>(
         &'a self,
         records: I,
     ) -> impl Iterator<Item = &'a R> + use<'a, I, R> {

@@ -64,6 +64,8 @@ pub enum Doubt {
     RuntimeClass,
     Scheduler,
     Preemption,
+    /// The reader cannot see them all.
+    OtherPods,
 }
 
 impl Placement {

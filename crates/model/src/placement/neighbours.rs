@@ -1,8 +1,6 @@
 //! Required pod affinity and anti-affinity. Mirrors the scheduler's `interpodaffinity/filtering.go`.
 
-use std::ptr;
-
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -55,6 +53,10 @@ impl PodTerm {
 }
 
 impl Placement {
+    pub(crate) fn shuns_pods(&self) -> bool {
+        !self.apart.is_empty()
+    }
+
     fn refers_to(&self, other: &Self, world: &World<'_>) -> bool {
         self.near.iter().chain(&self.apart).any(|term| term.selects(other, world))
     }
@@ -75,17 +77,9 @@ impl<'a> Neighbours<'a> {
     pub fn of(own: &'a Placement, world: &World<'a>) -> Self {
         let (wanted, shunned, shunning) = Default::default();
         let mut this = Self { own, wanted, shunned, shunning };
-        // Pods share their placements, and few of those bear on this one.
-        let mut bears = HashMap::default();
-        for node in world.nodes() {
-            for other in world.tenants(node) {
-                if *bears
-                    .entry(ptr::from_ref(other))
-                    .or_insert_with(|| own.refers_to(other, world) || other.refers_to(own, world))
-                {
-                    this.note(other, node, world);
-                }
-            }
+        let bears = |other: &Placement| own.refers_to(other, world) || other.refers_to(own, world);
+        for (other, node) in world.tenants_like(own.near.is_empty() && own.apart.is_empty(), bears) {
+            this.note(other, node, world);
         }
         this
     }

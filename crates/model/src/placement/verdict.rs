@@ -153,7 +153,7 @@ impl<'a> Bench<'a> {
     }
 }
 
-/// Judges nodes for one pod. Making one looks at every pod of the cluster.
+/// Judges nodes for one pod. Making one looks at the templates of the cluster's pods.
 pub struct Judge<'a> {
     placement: &'a Placement,
     neighbours: Neighbours<'a>,

@@ -1,6 +1,8 @@
 //! The nodes and what runs on them: as cached, or as they will be after a change.
 
-use std::{collections::HashMap, ptr};
+use std::ptr;
+
+use foldhash::HashMap;
 
 use super::Placement;
 use crate::{
@@ -26,7 +28,7 @@ struct Moves<'a> {
 
 impl<'a> World<'a> {
     pub fn new(index: &'a Index) -> Self {
-        Self { index, changed: HashMap::new(), moves: HashMap::new() }
+        Self { index, changed: HashMap::default(), moves: HashMap::default() }
     }
 
     pub(crate) fn set_node(&mut self, name: &'a str, node: Option<&'a Node>) {
@@ -67,6 +69,26 @@ impl<'a> World<'a> {
         let (gone, added) = self.moves_on(node);
         let staying = self.index.load(&node.meta.name).tenants().filter(|(pod, _)| !is_among(pod, gone));
         staying.map(|(_, placement)| placement).chain(added.iter().copied())
+    }
+
+    /// The tenants that pass `test`, each with its node. Pods share their placements, so each of those is tested once.
+    pub(super) fn tenants_like(
+        &self,
+        only_shunning: bool,
+        test: impl Fn(&Placement) -> bool,
+    ) -> Vec<(&'a Placement, &'a Node)> {
+        let mut found = Vec::new();
+        for mut alike in self.index.tenants_by_template(only_shunning) {
+            let Some(first) = alike.next().filter(|pod| test(pod.placement())) else { continue };
+            let placed = alike.chain([first]).filter_map(|pod| Some((pod, self.node(&pod.node)?)));
+            let staying = placed.filter(|(pod, node)| !is_among(pod, self.moves_on(node).0));
+            found.extend(staying.map(|(pod, node)| (pod.placement(), node)));
+        }
+        for (node, moves) in &self.moves {
+            let added = moves.added.iter().filter(|placement| test(placement));
+            found.extend(added.filter_map(|placement| Some((*placement, self.node(node)?))));
+        }
+        found
     }
 
     /// What is left of each resource that is asked about. It is negative on a node that is overcommitted.

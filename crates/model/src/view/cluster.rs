@@ -11,7 +11,10 @@ const SIMULATED_LABEL: &str = "rollcall.internal/simulated";
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Connection {
     pub version: Option<String>,
+    /// Where this reader's new objects go.
     pub default_namespace: String,
+    /// Where saved templates are, whoever reads.
+    pub context_namespace: String,
     /// While this is set, cached data may be stale.
     pub outage: Option<Outage>,
     /// Of the reload controller, if this console runs it.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, Name, Page, Scene, found_in};
+use super::{Listing, Name, Page, Scene, Search};
 use crate::{
     access::Kind,
     change::Target,
@@ -74,8 +74,9 @@ pub(super) fn list(
     for kind in [Kind::DaemonSets, Kind::Deployments, Kind::StatefulSets] {
         scene.access.optional(kind, namespace, &mut left_out)?;
     }
+    let search = Search::new(search);
     let wanted = |Config { meta, .. }: &&Config| {
-        namespace.is_none_or(|only| only == meta.namespace) && found_in(search, [&meta.name, &meta.namespace])
+        namespace.is_none_or(|only| only == meta.namespace) && search.finds([&meta.name, &meta.namespace])
     };
     let all = scene.index.configs(kind).iter().filter(wanted).collect();
     Ok(List { page: Page::of(all, page, |config| row(scene, config, USERS_IN_A_ROW)), left_out })

@@ -49,8 +49,7 @@ pub(super) fn coverage(scene: &Scene<'_>, label: &str, page: usize) -> Result<Co
     let mut left_out = Vec::new();
     scene.access.optional(Kind::DaemonSets, None, &mut left_out)?;
     scene.access.optional(Kind::Pods, None, &mut left_out)?;
-    let nodes: Vec<_> = scene.index.nodes.iter().collect();
-    let groups = grouping::by_label(nodes.iter().copied(), |node| node.labels.get(label), MAX_COLUMNS);
+    let groups = grouping::by_label(scene.index.nodes.iter(), |node| node.labels.get(label), MAX_COLUMNS);
     let mut rows: Vec<_> = scene.daemon_sets_with_pods().map(|found| row(scene, found, &groups)).collect();
     rows.sort_by_key(|row| {
         (row.gaps == 0, row.worst.as_ref().map(|(account, _)| account.standing), Reverse(row.gaps))
@@ -59,7 +58,7 @@ pub(super) fn coverage(scene: &Scene<'_>, label: &str, page: usize) -> Result<Co
         groups: groups.into_iter().map(|(name, nodes)| (name, nodes.len())).collect(),
         with_gaps: rows.iter().filter(|row| row.gaps > 0).count(),
         page: Page::of(rows, page, |row| row),
-        label_keys: grouping::label_keys(nodes),
+        label_keys: grouping::label_keys(scene.index),
         left_out,
     })
 }

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::{Name, Scene, reach::Eligibility, rollout::guard_state, state::Health};
 use crate::{
     access::Kind,
-    placement::World,
     problem::Problem,
     record::{Counts, Labels, Pod, Strategy, Workload},
     workload::{Container, Template, WorkloadKind},
@@ -56,14 +55,10 @@ impl Spec {
 /// Where the caller cannot see pods, it rests on the controller's counts.
 pub(super) fn health(scene: &Scene<'_>, workload: &Workload) -> Health {
     let sees_pods = scene.access.check(Kind::Pods, Some(&workload.meta.namespace)).is_ok();
-    let pods = scene.index.pods_of(&workload.meta).take_while(|_| sees_pods);
+    let pods = scene.index.failing_pods_of(&workload.meta).take_while(|_| sees_pods);
     // Only a DaemonSet clears away its failed pods.
     let counts = |pod: &&Pod| pod.is_alive() || pod.is_daemon() && !pod.meta.deleting;
-    Health::of(
-        workload,
-        pods.filter(|pod| pod.failing).filter(counts).count(),
-        guard_state(scene, workload).map(|state| state.phase),
-    )
+    Health::of(workload, pods.filter(counts).count(), guard_state(scene, workload).map(|state| state.phase))
 }
 
 pub(super) fn detail(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Result<Detail, Problem> {
@@ -79,7 +74,6 @@ pub(super) fn detail(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Resu
         strategy: workload.strategy.clone(),
         selector: workload.selector.terms(),
         spec: Spec::of(&workload.template, &workload.labels),
-        eligibility: is_picked
-            .then(|| Eligibility::of(&workload.template.placement, World::new(scene.index), own)),
+        eligibility: is_picked.then(|| Eligibility::now(scene, &workload.template.placement, own)),
     })
 }

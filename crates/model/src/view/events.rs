@@ -1,11 +1,8 @@
 //! Events, with those that say the same of several pods or nodes folded into one row.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeSet, HashMap},
-    net::Ipv4Addr,
-};
+use std::{cmp::Reverse, collections::BTreeSet, net::Ipv4Addr};
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Listing, Name, Page, Scene};
@@ -57,8 +54,7 @@ pub(super) fn events(scene: &Scene<'_>, subject: &Subject, page: usize) -> Resul
         Subject::Workload(kind, name) => {
             let workload = scene.workload(*kind, name)?;
             scene.access.check(Kind::Events, Some(&name.namespace))?;
-            let makers =
-                index.replica_sets.children(&workload.meta).map(|set| &set.meta).chain([&workload.meta]);
+            let makers = index.makers(&workload.meta);
             let mut events: Vec<_> = makers.flat_map(|maker| index.events.children(maker)).collect();
             if scene.access.optional(Kind::Pods, Some(&name.namespace), &mut left_out)? {
                 let pods = lineage.insert(Lineage::of(index, workload));
@@ -76,7 +72,7 @@ pub(super) fn events(scene: &Scene<'_>, subject: &Subject, page: usize) -> Resul
     events.sort_by_key(|event| (Reverse(event.moment()), &event.meta.name));
     events.dedup_by_key(|event| &event.meta.uid);
 
-    let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::new());
+    let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::default());
     for event in events {
         let key = (event.warning, &event.reason, gist(event, lineage.as_ref()));
         let place = *places.entry(key).or_insert(groups.len());

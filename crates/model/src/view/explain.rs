@@ -1,7 +1,8 @@
 //! An account of every node for one DaemonSet: it has its pod, or why not.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Name, Scene};
@@ -16,7 +17,9 @@ use crate::{
 };
 
 /// How many groups a page gets, and how many nodes of each.
-pub(super) const SCREENFUL: usize = 50;
+const SCREENFUL: usize = 50;
+/// How many of those nodes a page links to. Its table has the rest.
+pub const LINKED_NODES: usize = 12;
 
 /// Ordered by how much attention it needs, most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -112,13 +115,23 @@ pub fn explain(scene: &Scene<'_>, name: &Name, limit: usize) -> Result<Explanati
     })
 }
 
+/// Nodes pass from group to group throughout a rollout, so it holds no more of them than the page uses.
+pub(super) fn screenful(scene: &Scene<'_>, name: &Name) -> Result<Explanation, Problem> {
+    let mut explanation = explain(scene, name, SCREENFUL)?;
+    for group in explanation.groups.iter_mut().filter(|group| !group.fixes.iter().any(Fix::changes_nodes)) {
+        group.nodes.truncate(if group.account.standing == Standing::Running { 0 } else { LINKED_NODES });
+        group.nodes.iter_mut().for_each(|(_, uid)| uid.clear());
+    }
+    Ok(explanation)
+}
+
 /// Of two pods on a node, the one that does it most good.
 pub(super) fn best<'a>(pods: impl IntoIterator<Item = &'a Pod>) -> Option<&'a Pod> {
-    pods.into_iter().max_by_key(|pod| (pod.is_alive(), pod.ready, pod.bound))
+    pods.into_iter().max_by_key(|pod| (pod.is_alive(), pod.ready, pod.bound, &pod.meta.name))
 }
 
 pub(crate) fn pods_by_node<'a>(index: &'a Index, daemon_set: &'a Workload) -> HashMap<&'a str, &'a Pod> {
-    let mut pods = HashMap::new();
+    let mut pods = HashMap::default();
     for pod in index.pods.children(&daemon_set.meta) {
         pods.entry(pod.node.as_str())
             .and_modify(|other| *other = best([*other, pod]).unwrap_or(pod))

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Name, Page, Scene,
+    Name, Page, Scene, Search,
     explain::{Account, Roll, best},
-    found_in,
     grouping::{self, GroupName},
     state::NodeState,
 };
@@ -79,7 +79,7 @@ pub(super) fn grid(scene: &Scene<'_>, of: &Name, label: &str) -> Result<Grid, Pr
     Ok(Grid {
         groups: fleet.grouped(label).into_iter().map(group).collect(),
         totals: NodeState::ALL.map(|state| fleet.slots.iter().filter(|slot| slot.state == state).count()),
-        label_keys: grouping::label_keys(fleet.slots.iter().filter_map(|slot| slot.node)),
+        label_keys: grouping::label_keys(scene.index),
         left_out: fleet.left_out,
     })
 }
@@ -98,14 +98,14 @@ pub(super) fn cell(
 
 /// Failing nodes come first and nodes without a pod last. The rest keep their place while a rollout passes.
 pub(super) fn rows(scene: &Scene<'_>, of: &Name, query: &Query) -> Result<Page<Row>, Problem> {
-    let fleet = Fleet::of(scene, of)?;
+    let (fleet, search) = (Fleet::of(scene, of)?, Search::new(&query.search));
     let wanted = |slot: &&Slot<'_>| {
         let pod_names = slot.pods.iter().map(|pod| pod.meta.name.as_str());
         query.state.is_none_or(|state| state == slot.state)
             && query
                 .revision
                 .is_none_or(|number| slot.pods.iter().any(|pod| fleet.number_of(pod) == Some(number)))
-            && found_in(&query.search, pod_names.chain([slot.name]))
+            && search.finds(pod_names.chain([slot.name]))
     };
     let mut slots: Vec<_> = fleet.slots.iter().filter(wanted).collect();
     slots.sort_by_key(|slot| (slot.state != NodeState::Failing, slot.state == NodeState::NoPod));
@@ -136,26 +136,25 @@ impl<'a> Fleet<'a> {
         scene.access.check(Kind::Pods, namespace)?;
         let mut left_out = Vec::new();
         let empty = |name, node| Slot { name, node, pods: Vec::new(), state: NodeState::NoPod };
-        let mut slots = BTreeMap::new();
+        let mut slots = Vec::new();
         if scene.access.optional(Kind::Nodes, None, &mut left_out)? {
-            slots = scene
-                .index
-                .nodes
-                .iter()
-                .map(|node| (&node.meta.name, empty(&node.meta.name, Some(node))))
-                .collect();
+            slots.extend(scene.index.nodes.iter().map(|node| empty(node.meta.name.as_str(), Some(node))));
         }
+        let mut places: HashMap<_, _> = slots.iter().map(|slot| slot.name).zip(0..).collect();
         let mut revisions = Vec::new();
         if scene.access.optional(Kind::ControllerRevisions, namespace, &mut left_out)? {
             revisions.extend(scene.index.revisions.children(&daemon_set.meta));
         }
         let current = scene.index.current_revision(daemon_set);
         for pod in scene.index.pods.children(&daemon_set.meta) {
-            let slot = slots.entry(&pod.node).or_insert_with(|| empty(&pod.node, None));
+            let place = *places.entry(pod.node.as_str()).or_insert(slots.len());
+            slots.extend((place == slots.len()).then(|| empty(&pod.node, None)));
+            let slot = &mut slots[place];
             slot.state = slot.state.min(NodeState::of(pod, daemon_set, current, scene.now));
             slot.pods.push(pod);
         }
-        Ok(Self { daemon_set, slots: slots.into_values().collect(), revisions, current, left_out })
+        slots.sort_by_key(|slot| slot.name);
+        Ok(Self { daemon_set, slots, revisions, current, left_out })
     }
 
     fn grouped(&self, label: &str) -> BTreeMap<GroupName, Vec<&Slot<'a>>> {

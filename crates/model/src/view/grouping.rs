@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::record::Node;
+use crate::index::Index;
 
 pub const ZONE_LABEL: &str = "topology.kubernetes.io/zone";
 const MAX_LABEL_KEYS: usize = 200;
@@ -19,27 +19,29 @@ pub enum GroupName {
 
 /// Names at most `named` groups. A label such as the host name would otherwise give one for every node.
 pub(super) fn by_label<'a, T>(
-    all: impl Iterator<Item = T> + Clone,
+    all: impl Iterator<Item = T>,
     value: impl Fn(&T) -> Option<&'a String>,
     named: usize,
 ) -> BTreeMap<GroupName, Vec<T>> {
-    let values: BTreeSet<_> = all.clone().filter_map(|item| value(&item)).collect();
-    let first_unnamed = values.into_iter().nth(named);
-    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for item in all {
-        let name = match value(&item) {
-            Some(value) if first_unnamed.is_some_and(|first| value >= first) => GroupName::Others,
-            Some(value) => GroupName::Value(value.clone()),
-            None => GroupName::Unlabelled,
-        };
-        groups.entry(name).or_default().push(item);
+    let all = Vec::from_iter(all.map(|item| (value(&item), item)));
+    let mut first = BTreeSet::new();
+    for value in all.iter().filter_map(|(value, _)| *value) {
+        first.insert(value);
+        (first.len() > named).then(|| first.pop_last());
     }
-    groups
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (value, item) in all {
+        groups.entry(value.map(|value| first.get(value))).or_default().push(item);
+    }
+    let name = |value: Option<Option<&&String>>| match value {
+        Some(Some(value)) => GroupName::Value(String::clone(value)),
+        Some(None) => GroupName::Others,
+        None => GroupName::Unlabelled,
+    };
+    groups.into_iter().map(|(value, items)| (name(value), items)).collect()
 }
 
-/// What these nodes can be grouped by.
-pub(super) fn label_keys<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Vec<String> {
-    let mut keys = BTreeSet::new();
-    keys.extend(nodes.into_iter().flat_map(|node| node.labels.keys()));
-    keys.into_iter().take(MAX_LABEL_KEYS).cloned().collect()
+/// What the nodes can be grouped by.
+pub(super) fn label_keys(index: &Index) -> Vec<String> {
+    index.label_keys().take(MAX_LABEL_KEYS).cloned().collect()
 }

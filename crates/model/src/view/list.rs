@@ -1,10 +1,10 @@
 //! The list of DaemonSets, Deployments or StatefulSets.
 
-use std::{cmp::Ordering, collections::BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Page, Scene, detail::health, found_in, state::Health};
+use super::{Name, Page, Scene, Search, detail::health, state::Health};
 use crate::{
     problem::Problem,
     record::{Counts, Workload},
@@ -63,7 +63,10 @@ pub(super) fn list(scene: &Scene<'_>, query: &Query) -> Result<List, Problem> {
     let namespaces: BTreeSet<String> = if limited {
         scene.access.namespaces(query.kind.cached()).map(Into::into).collect()
     } else {
-        all(scene, query).map(|workload| workload.meta.namespace.clone()).collect()
+        BTreeSet::from_iter(all(scene, query).map(|workload| &workload.meta.namespace))
+            .into_iter()
+            .cloned()
+            .collect()
     };
     Ok(List { page: page(scene, query, &namespaces), namespaces, limited })
 }
@@ -76,21 +79,37 @@ fn page(scene: &Scene<'_>, query: &Query, visible: &BTreeSet<String>) -> Result<
     if query.namespace.is_some() || visible.is_empty() {
         scene.access.check(query.kind.cached(), query.namespace.as_deref())?;
     }
-    let selector = Selector::parse(&query.selector)?;
+    let (selector, search) = (Selector::parse(&query.selector)?, Search::new(&query.search));
     let wanted = |workload: &&Workload| {
         let meta = &workload.meta;
         let images = workload.template.containers.iter().map(|container| container.image.as_str());
         visible.contains(&meta.namespace)
             && query.namespace.as_ref().is_none_or(|namespace| *namespace == meta.namespace)
             && selector.matches(&workload.labels)
-            && found_in(&query.search, [meta.name.as_str(), &meta.namespace].into_iter().chain(images))
+            && search.finds([meta.name.as_str(), &meta.namespace].into_iter().chain(images))
     };
-    let mut rows: Vec<_> = all(scene, query).filter(wanted).map(|found| row(scene, found)).collect();
-    rows.sort_by(|left, right| {
-        let order = compare(query.sort, left, right).then_with(|| left.name.name.cmp(&right.name.name));
-        if query.descending { order.reverse() } else { order }
-    });
-    Ok(Page::of(rows, query.page, |row| row))
+    let mut workloads: Vec<_> = all(scene, query).filter(wanted).collect();
+    // The index has them by namespace already.
+    if query.sort != Column::Namespace {
+        workloads.sort_by_cached_key(|&workload| (rank(scene, query.sort, workload), &workload.meta.name));
+    }
+    if query.descending {
+        workloads.reverse();
+    }
+    Ok(Page::of(workloads, query.page, |workload| row(scene, workload)))
+}
+
+fn rank(scene: &Scene<'_>, column: Column, workload: &Workload) -> i64 {
+    match column {
+        Column::Name | Column::Namespace => 0,
+        Column::Status => health(scene, workload) as i64,
+        Column::Desired => workload.counts.desired.into(),
+        Column::Current => workload.counts.current.into(),
+        Column::Ready => workload.counts.ready.into(),
+        Column::Updated => workload.counts.updated.into(),
+        Column::Available => workload.counts.available.into(),
+        Column::Age => workload.meta.created.saturating_neg(),
+    }
 }
 
 fn row(scene: &Scene<'_>, workload: &Workload) -> Row {
@@ -100,19 +119,5 @@ fn row(scene: &Scene<'_>, workload: &Workload) -> Row {
         counts: workload.counts,
         images: workload.template.images().map(Into::into).collect(),
         created: workload.meta.created,
-    }
-}
-
-fn compare(column: Column, left: &Row, right: &Row) -> Ordering {
-    match column {
-        Column::Name => Ordering::Equal,
-        Column::Namespace => left.name.namespace.cmp(&right.name.namespace),
-        Column::Status => left.health.cmp(&right.health),
-        Column::Desired => left.counts.desired.cmp(&right.counts.desired),
-        Column::Current => left.counts.current.cmp(&right.counts.current),
-        Column::Ready => left.counts.ready.cmp(&right.counts.ready),
-        Column::Updated => left.counts.updated.cmp(&right.counts.updated),
-        Column::Available => left.counts.available.cmp(&right.counts.available),
-        Column::Age => right.created.cmp(&left.created),
     }
 }

@@ -16,6 +16,7 @@ mod page;
 pub mod pods;
 pub mod reach;
 pub mod rollout;
+mod search;
 pub mod state;
 
 use std::{collections::HashMap, fmt};
@@ -24,6 +25,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 pub use self::page::{Listing, Page};
+use self::search::Search;
 use crate::{
     access::{Access, Kind},
     config::ConfigKind,
@@ -187,7 +189,7 @@ impl Topic {
                 json!(fleet::cell(scene, of, label, *group, *cell).map(|row| ((group, cell), row)))
             }
             Self::Pods { of, query } => json!(fleet::rows(scene, of, query)),
-            Self::Explanation(name) => json!(explain::explain(scene, name, explain::SCREENFUL)),
+            Self::Explanation(name) => json!(explain::screenful(scene, name)),
             Self::Coverage { label, page } => json!(coverage::coverage(scene, label, *page)),
             Self::Nodes(query) => json!(nodes::list(scene, query)),
             Self::Node(name) => json!(nodes::detail(scene, name)),
@@ -240,10 +242,4 @@ impl<'a> Scene<'a> {
             [Kind::DaemonSets, Kind::Pods].iter().all(|&kind| self.access.check(kind, namespace).is_ok())
         })
     }
-}
-
-/// Whether any of `texts` holds `search`, whatever the case.
-fn found_in(search: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) -> bool {
-    let search = search.trim().to_lowercase();
-    search.is_empty() || texts.into_iter().any(|text| text.as_ref().to_lowercase().contains(&search))
 }

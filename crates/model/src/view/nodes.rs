@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Listing, Page, Scene,
+    Listing, Page, Scene, Search,
     explain::{Group, Roll, best},
-    found_in,
 };
 use crate::{
     access::Kind,
@@ -145,16 +144,19 @@ pub(super) fn list(scene: &Scene<'_>, query: &Query) -> Result<List, Problem> {
     scene.access.check(Kind::Nodes, None)?;
     let mut left_out = Vec::new();
     let sees_pods = scene.access.optional(Kind::Pods, None, &mut left_out)?;
-    let selector = Selector::parse(&query.selector)?;
+    let (selector, search) = (Selector::parse(&query.selector)?, Search::new(&query.search));
     let wanted = |node: &&Node| {
         let is_kept = query.only.is_none_or(|only| match only {
             Only::Unhealthy => Fitness::of(node) != Fitness::Ready,
             Only::Cordoned => node.cordoned,
             Only::Tainted => !node.taints.is_empty(),
         });
-        let taints = node.taints.iter().map(ToString::to_string);
-        let texts = [node.meta.name.as_str()].into_iter().chain(roles(node)).map(String::from).chain(taints);
-        is_kept && selector.matches(&node.labels) && found_in(&query.search, texts)
+        let is_found = || {
+            search.finds([&node.meta.name])
+                || search.finds(roles(node))
+                || search.finds(node.taints.iter().map(ToString::to_string))
+        };
+        is_kept && selector.matches(&node.labels) && is_found()
     };
     let key = |node: &Node| match query.sort {
         Column::Name => 0,
@@ -215,7 +217,7 @@ pub(super) fn drains<'a>(
 }
 
 fn account<'a>(scene: &Scene<'a>, daemon_set: &'a Workload, node: &'a Node) -> (Target, Group) {
-    let pod = best(scene.index.pods.children(&daemon_set.meta).filter(|pod| pod.node == node.meta.name));
+    let pod = best(scene.index.daemons_on(&daemon_set.meta, &node.meta.name));
     let mut roll = Roll::new(scene.index, daemon_set);
     let account = roll.account(node, pod);
     (daemon_set.target(), roll.group(account, &[node], pod, 1))

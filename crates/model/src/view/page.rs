@@ -23,6 +23,12 @@ pub struct Page<T> {
 }
 
 impl<T> Page<T> {
+    /// Without what the rows hold.
+    pub fn outline(&self) -> Page<()> {
+        let &Self { ref rows, total, number, pages, offset } = self;
+        Page { rows: vec![(); rows.len()], total, number, pages, offset }
+    }
+
     /// A number out of range gives the nearest page, since rows come and go under an open page.
     pub(super) fn of<S>(all: Vec<S>, number: usize, row: impl FnMut(S) -> T) -> Self {
         let (total, pages) = (all.len(), all.len().div_ceil(SIZE).max(1));

@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, Name, Page, Scene, detail::Spec, found_in, reach::Eligibility};
+use super::{Listing, Name, Page, Scene, Search, detail::Spec, reach::Eligibility};
 use crate::{
     access::Kind,
-    placement::World,
     problem::Problem,
     record::{Owner, Pod},
     workload::WorkloadKind,
@@ -72,9 +71,9 @@ pub(super) fn list(scene: &Scene<'_>, scope: &Scope, search: &str, page: usize) 
         Scope::OnNode(node) => index.load(node).pods().collect(),
         Scope::Of(kind, name) => scene.pods_of(*kind, name)?,
     };
+    let (search, only_bare) = (Search::new(search), matches!(scope, Scope::All { bare: true, .. }));
     pods.retain(|pod| {
-        (pod.owner.is_none() || !matches!(scope, Scope::All { bare: true, .. }))
-            && found_in(search, [&pod.meta.name, &pod.node, &pod.status])
+        (!only_bare || pod.owner.is_none()) && search.finds([&pod.meta.name, &pod.node, &pod.status])
     });
     if !matches!(scope, Scope::All { .. }) {
         pods.sort_by_key(|pod| (!pod.failing, &pod.meta.namespace, &pod.meta.name));
@@ -93,7 +92,7 @@ pub(super) fn detail(scene: &Scene<'_>, name: &Name) -> Result<Detail, Problem> 
         uid: pod.meta.uid.clone(),
         spec: Spec::of(&pod.template, &pod.placement().labels),
         containers: containers.into_iter().map(|container| container.name.clone()).collect(),
-        eligibility: is_waiting.then(|| Eligibility::of(pod.placement(), World::new(scene.index), [])),
+        eligibility: is_waiting.then(|| Eligibility::now(scene, pod.placement(), [])),
     })
 }
 

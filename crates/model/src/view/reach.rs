@@ -73,6 +73,17 @@ impl Eligibility {
             refusals,
         }
     }
+
+    /// On the nodes as they are.
+    pub(super) fn now<'a>(
+        scene: &Scene<'a>,
+        placement: &'a Placement,
+        own: impl IntoIterator<Item = &'a Pod>,
+    ) -> Self {
+        let mut found = Self::of(placement, World::new(scene.index), own);
+        found.doubts.extend(scene.access.check(Kind::Pods, None).err().map(|_| Doubt::OtherPods));
+        found
+    }
 }
 
 /// `edited` is the workload that the template is meant for, if it exists.
@@ -87,7 +98,7 @@ pub(super) fn reach(
     let taints = scene.index.nodes.iter().flat_map(|node| &node.taints);
     let untolerated: BTreeSet<_> = taints.filter(|taint| !placement.tolerates(taint)).collect();
     Ok(Reach {
-        eligibility: Eligibility::of(placement, World::new(scene.index), own),
+        eligibility: Eligibility::now(scene, placement, own),
         untolerated: untolerated.into_iter().take(MAX_TAINTS).map(ToString::to_string).collect(),
     })
 }

@@ -6,10 +6,10 @@ use rollcall_model::config::Config;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{feed::feed, records::meta, whole::Whole};
+use super::{feed::feed, records::meta};
 
-feed!(ConfigMaps: namespaced Whole<core::ConfigMap> => config_maps: Config, |object| config(&object.into_json()));
-feed!(Secrets: namespaced Whole<core::Secret> => secrets: Config, |object| config(&object.into_json()));
+feed!(ConfigMaps: namespaced core::ConfigMap => config_maps: Config, from JSON config);
+feed!(Secrets: namespaced core::Secret => secrets: Config, from JSON config);
 
 /// `None` for an object of another kind.
 pub fn config(object: &Value) -> Option<Config> {

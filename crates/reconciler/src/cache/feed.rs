@@ -2,27 +2,29 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    fmt::Debug,
     sync::Arc,
     time::Duration,
 };
 
 use futures::StreamExt;
 use k8s_openapi::NamespaceResourceScope;
-use kube::{Api, Client, Resource, core::DeserializeGuard, runtime::watcher};
+use kube::{Api, Client, Resource, runtime::watcher};
 use rollcall_model::{
     access::{Kind, Sight},
     index::{Index, Table},
     problem::Problem,
     record::Record,
 };
-use serde::de::DeserializeOwned;
 use tokio::{
     task::{AbortHandle, JoinSet},
     time::sleep,
 };
 
-use super::{Cache, Source, records::meta};
+use super::{
+    Cache, Source,
+    object::{Object, Watched},
+    records::meta,
+};
 use crate::api::{Failure, segment};
 
 const FIRST_RETRY: Duration = Duration::from_millis(500);
@@ -33,20 +35,23 @@ const FORBIDDEN_RETRY: Duration = Duration::from_secs(15);
 const WATCH_SECONDS: u32 = 60;
 
 /// A cached kind.
-pub trait Feed: 'static {
-    type Object: Resource<DynamicType = ()> + Clone + Debug + DeserializeOwned + Send + Sync;
-    type Record: Record + Send;
+pub trait Feed: Sized + 'static {
+    type Object: Resource<DynamicType = ()>;
+    type Record: Record + Send + Sync;
     const KIND: Kind;
 
     /// `None` for a namespace, if the kind is in none.
-    fn api(client: Client, namespace: Option<&str>) -> Option<Guarded<Self::Object>>;
+    fn api(client: Client, namespace: Option<&str>) -> Option<Api<Watched<Self>>>;
     fn table(index: &mut Index) -> &mut Table<Self::Record>;
     /// `None` for an object that no view needs.
-    fn record(object: Self::Object) -> Option<Self::Record>;
+    fn record(object: Object<'_>) -> serde_json::Result<Option<Self::Record>>;
 }
 
 /// Declares the feed for one of the model's kinds, which it is named after.
 macro_rules! feed {
+    ($kind:ident: $scope:ident $object:ty => $table:ident: $record:ty, from JSON $read:path) => {
+        feed!($kind: $scope $object => $table: $record, |object| Ok($read(&object.into_json::<$object>()?)));
+    };
     ($kind:ident: $scope:ident $object:ty => $table:ident: $record:ty, $read:expr) => {
         pub struct $kind;
 
@@ -58,7 +63,7 @@ macro_rules! feed {
             fn api(
                 client: kube::Client,
                 namespace: Option<&str>,
-            ) -> Option<$crate::cache::feed::Guarded<$object>> {
+            ) -> Option<kube::Api<$crate::cache::object::Watched<Self>>> {
                 $crate::cache::feed::$scope(client, namespace)
             }
 
@@ -66,17 +71,14 @@ macro_rules! feed {
                 &mut index.$table
             }
 
-            fn record(object: $object) -> Option<$record> {
-                let read: fn($object) -> Option<$record> = $read;
+            fn record(object: $crate::cache::object::Object<'_>) -> serde_json::Result<Option<$record>> {
+                let read: fn($crate::cache::object::Object<'_>) -> serde_json::Result<_> = $read;
                 read(object)
             }
         }
     };
 }
 pub(super) use feed;
-
-/// One malformed object does not fail its list.
-pub type Guarded<K> = Api<DeserializeGuard<K>>;
 
 pub fn namespaced<K>(client: Client, namespace: Option<&str>) -> Option<Api<K>>
 where
@@ -171,7 +173,7 @@ impl<F: Feed> Watch<F> {
     }
 
     /// Lists and watches until that fails. Old records stay in place until a new list is complete.
-    async fn follow(&self, api: Guarded<F::Object>, mut on_listed: impl FnMut()) -> Problem {
+    async fn follow(&self, api: Api<Watched<F>>, mut on_listed: impl FnMut()) -> Problem {
         // A page is in memory whole, and a config can hold a megabyte.
         let page = if matches!(F::KIND, Kind::ConfigMaps | Kind::Secrets) { 50 } else { 500 };
         let mut events =
@@ -216,13 +218,9 @@ impl<F: Feed> Watch<F> {
         Problem::Loading
     }
 
-    fn store(&self, object: DeserializeGuard<F::Object>) {
-        match object.0.map(F::record) {
-            Ok(Some(record)) => self.cache.update(|state| F::table(&mut state.index).insert(record)),
-            Ok(None) => {}
-            Err(invalid) => {
-                tracing::warn!(kind = ?F::KIND, name = invalid.metadata.name, invalid.error, "cannot read an object")
-            }
+    fn store(&self, object: Watched<F>) {
+        if let Some(record) = object.record {
+            self.cache.update(|state| F::table(&mut state.index).insert(record));
         }
     }
 

@@ -3,16 +3,20 @@
 mod config;
 mod feed;
 mod node;
+mod object;
 mod pod;
+mod pod_spec;
 mod pod_status;
 mod records;
 mod revision;
-mod whole;
 mod workload;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
     time::{Duration, Instant},
 };
 
@@ -60,6 +64,8 @@ struct State {
 pub struct Cache {
     state: RwLock<State>,
     changed: watch::Sender<()>,
+    /// Counts the signals of `changed`.
+    version: AtomicU64,
     /// Signals that the probe has failed. A watch can look alive on a dead connection, so all start again.
     lost: watch::Sender<()>,
     /// The namespaces to watch where a kind is forbidden cluster-wide.
@@ -94,10 +100,15 @@ async fn once_wanted<F: feed::Feed>(cache: &Arc<Cache>, client: &Client) {
 
 impl Cache {
     pub fn new(default_namespace: &str) -> Self {
-        let connection = Connection { default_namespace: default_namespace.into(), ..Connection::default() };
+        let connection = Connection {
+            default_namespace: default_namespace.into(),
+            context_namespace: default_namespace.into(),
+            ..Connection::default()
+        };
         Self {
             state: RwLock::new(State { connection, ..State::default() }),
             changed: watch::Sender::new(()),
+            version: AtomicU64::new(0),
             lost: watch::Sender::new(()),
             namespaces: watch::Sender::new([default_namespace.into()].into()),
             wanted: watch::Sender::default(),
@@ -179,7 +190,12 @@ impl Cache {
 
     /// Has every live view computed again.
     pub fn announce(&self) {
+        self.version.fetch_add(1, Ordering::SeqCst);
         self.changed.send_replace(());
+    }
+
+    pub fn version(&self) -> u64 {
+        self.version.load(Ordering::SeqCst)
     }
 
     pub fn look<T>(&self, view: impl FnOnce(&Scene<'_>) -> T) -> T {

@@ -9,7 +9,9 @@ use rollcall_model::{
 
 use super::{feed::feed, records::meta};
 
-feed!(Nodes: cluster_wide core::Node => nodes: Node, |object| Some(node(object)));
+feed!(Nodes: cluster_wide core::Node => nodes: Node, |object| {
+    Ok(Some(node(core::Node { spec: object.field("spec")?, status: object.field("status")?, metadata: object.metadata })))
+});
 
 pub fn node(object: core::Node) -> Node {
     let (spec, status) = (object.spec.unwrap_or_default(), object.status.unwrap_or_default());

@@ -1,9 +1,9 @@
 //! What a pod's status comes to. The status word and the restart count mirror kubectl's `printPod`.
 
-use k8s_openapi::api::core::v1::{ContainerStatus, PodSpec, PodStatus};
+use k8s_openapi::api::core::v1::{ContainerStatus, PodStatus};
 use rollcall_model::record::{Crash, Trouble};
 
-use super::records::count;
+use super::{pod_spec::Spec, records::count};
 
 pub fn holds(status: &PodStatus, condition: &str) -> bool {
     status.conditions.iter().flatten().any(|found| found.type_ == condition && found.status == "True")
@@ -17,7 +17,7 @@ pub struct Summary {
     pub restarts: u32,
 }
 
-pub fn summary(spec: &PodSpec, status: &PodStatus, deleting: bool) -> Summary {
+pub fn summary(spec: &Spec<'_>, status: &PodStatus, deleting: bool) -> Summary {
     let phase = status.phase.as_deref().unwrap_or("Pending");
     let mut conditions = status.conditions.iter().flatten();
     let unscheduled = conditions.find(|found| found.type_ == "PodScheduled" && found.status == "False");
@@ -31,7 +31,7 @@ pub fn summary(spec: &PodSpec, status: &PodStatus, deleting: bool) -> Summary {
         restarts: 0,
     };
 
-    let init_specs = spec.init_containers.as_deref().unwrap_or_default();
+    let init_specs = &spec.init_containers;
     let inits = status.init_container_statuses.as_deref().unwrap_or_default();
     let is_sidecar = |found: &ContainerStatus| {
         init_specs

@@ -4,7 +4,6 @@ use k8s_openapi::{
     api::core::v1 as core,
     apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference},
 };
-use kube::core::PartialObjectMeta;
 use rollcall_model::{
     record::{Event, Labels, Meta, Namespace, Owner},
     rollout::{CAUSE, MAX_CAUSE_CHARACTERS},
@@ -14,9 +13,11 @@ use serde_json::Value;
 
 use super::feed::feed;
 
-feed!(Events: namespaced core::Event => events: Event, event);
-feed!(Namespaces: cluster_wide PartialObjectMeta<core::Namespace> => namespaces: Namespace, |object| {
-    Some(Namespace { meta: meta(&object.metadata), labels: object.metadata.labels.unwrap_or_default() })
+feed!(Events: namespaced core::Event => events: Event, |object| {
+    Ok(event(serde_json::from_value(object.into_json::<core::Event>()?)?))
+});
+feed!(Namespaces: cluster_wide core::Namespace => namespaces: Namespace, |object| {
+    Ok(Some(Namespace { meta: meta(&object.metadata), labels: object.metadata.labels.unwrap_or_default() }))
 });
 
 pub fn revision_hash(labels: &Labels) -> Option<String> {

@@ -13,11 +13,10 @@ use serde_json::Value;
 use super::{
     feed::feed,
     records::{cause, meta, owner, revision_hash},
-    whole::Whole,
 };
 
-feed!(ControllerRevisions: namespaced Whole<apps::ControllerRevision> => revisions: Revision, |object| revision(&object.into_json()));
-feed!(ReplicaSets: namespaced Whole<apps::ReplicaSet> => replica_sets: Revision, |object| revision(&object.into_json()));
+feed!(ControllerRevisions: namespaced apps::ControllerRevision => revisions: Revision, from JSON revision);
+feed!(ReplicaSets: namespaced apps::ReplicaSet => replica_sets: Revision, from JSON revision);
 
 pub fn revision(object: &Value) -> Option<Revision> {
     let metadata = ObjectMeta::deserialize(&object["metadata"]).ok()?;

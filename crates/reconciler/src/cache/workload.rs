@@ -17,12 +17,11 @@ use serde_json::Value;
 use super::{
     feed::feed,
     records::{cause, meta},
-    whole::Whole,
 };
 
-feed!(DaemonSets: namespaced Whole<apps::DaemonSet> => daemon_sets: Workload, |object| workload(&object.into_json()));
-feed!(Deployments: namespaced Whole<apps::Deployment> => deployments: Workload, |object| workload(&object.into_json()));
-feed!(StatefulSets: namespaced Whole<apps::StatefulSet> => stateful_sets: Workload, |object| workload(&object.into_json()));
+feed!(DaemonSets: namespaced apps::DaemonSet => daemon_sets: Workload, from JSON workload);
+feed!(Deployments: namespaced apps::Deployment => deployments: Workload, from JSON workload);
+feed!(StatefulSets: namespaced apps::StatefulSet => stateful_sets: Workload, from JSON workload);
 
 /// `None` for an object of another kind.
 pub fn workload(object: &Value) -> Option<Workload> {

@@ -65,6 +65,7 @@ impl Cluster {
     pub async fn cancel_drains(&self, caller: &Caller, nodes: &[Target]) -> Result<(), Problem> {
         let seat = self.seat(caller)?;
         let allowed = self.require(&seat, &Right::new(Verb::Update, Kind::Nodes, None)).await;
+        let allowed = allowed.and_then(|()| self.drains.check_known(nodes));
         for node in nodes.iter().take(MAX_TARGETS) {
             seat.api.audit(
                 "cancel-drain",

@@ -25,11 +25,12 @@ use rollcall_model::{
 use tokio::{sync::watch, time::timeout};
 
 use crate::{
-    Caller, ConnectError, Prometheus, Registries,
+    Caller, ConnectError, Prometheus, Registries, Search,
     api::Api,
     cache::{self, Cache},
     connect::{Clients, Context, contexts},
     drain::Drains,
+    frames::Frames,
     guard, reload,
     schema::SchemaCache,
     seat::Seat,
@@ -51,6 +52,7 @@ pub struct Cluster {
     seats: Mutex<HashMap<Caller, (Arc<Seat>, Instant)>>,
     is_watched: AtomicBool,
     is_read_only: bool,
+    frames: Frames,
     drains: Drains,
     schemas: SchemaCache,
     registries: Arc<Registries>,
@@ -72,6 +74,7 @@ impl Cluster {
             client: own,
             impersonates,
             anonymous: context.anonymous().await?,
+            frames: Frames::default(),
             drains: Drains::new(&cache),
             cache,
             seats: Mutex::default(),
@@ -87,6 +90,10 @@ impl Cluster {
     /// Without one, a Prometheus is looked for among the cluster's Services.
     pub fn with_prometheus(self, prometheus: Option<Prometheus>) -> Self {
         Self { prometheus, ..self }
+    }
+
+    pub fn with_search(self, search: Search) -> Self {
+        Self { finder: Finder::new(search), ..self }
     }
 
     pub fn with_registries(self, registries: Arc<Registries>) -> Self {

@@ -23,18 +23,31 @@ use rollcall_model::{
 use serde_json::{Value, json};
 
 use super::Cluster;
-use crate::{Caller, join, read, revisions};
+use crate::{Caller, Frame, join, read, revisions};
 
 const MAX_RIGHTS: usize = 64;
 
 impl Cluster {
     /// The JSON form of the `Result` that `topic` documents.
     pub fn view(&self, caller: &Caller, topic: &Topic) -> Value {
-        self.try_view(caller, topic).unwrap_or_else(|problem| json!(Err::<(), _>(problem)))
+        self.answer(caller, topic, |scene| topic.answer(scene)).unwrap_or_else(|answer| answer)
     }
 
-    fn try_view(&self, caller: &Caller, topic: &Topic) -> Result<Value, Problem> {
-        let seat = self.seat(caller)?;
+    /// The same for a view that is followed. It can be a moment old, and then says so.
+    pub fn frame(&self, caller: &Caller, topic: &Topic) -> Frame {
+        self.answer(caller, topic, |scene| self.frames.get(topic, scene, self.cache.version()))
+            .unwrap_or_else(Frame::of)
+    }
+
+    /// The error is an answer that does not come from the cache.
+    fn answer<T>(
+        &self,
+        caller: &Caller,
+        topic: &Topic,
+        view: impl FnOnce(&Scene<'_>) -> T,
+    ) -> Result<T, Value> {
+        let refusal = |problem: Problem| json!(Err::<(), _>(problem));
+        let seat = self.seat(caller).map_err(refusal)?;
         if let Topic::Rights(rights) = topic {
             let lacking = |right: &Right| match seat.check(right) {
                 _ if self.is_read_only && right.writes() => Some((right.clone(), Problem::ReadOnly)),
@@ -43,7 +56,7 @@ impl Cluster {
                     .filter(|problem| *problem == right.lacking())
                     .map(|problem| (right.clone(), problem)),
             };
-            return Ok(json!(Ok::<Lacking, ()>(
+            return Err(json!(Ok::<Lacking, ()>(
                 rights.iter().take(MAX_RIGHTS).filter_map(lacking).collect()
             )));
         }
@@ -53,8 +66,8 @@ impl Cluster {
         wanted.into_iter().for_each(|kind| self.cache.want(kind));
         seat.look_reviewed(|scene, reviewed| match reviewed {
             // The cluster's own status tells of an outage.
-            Err(problem) if problem != Problem::Loading && *topic != Topic::Cluster => Err(problem),
-            _ => Ok(topic.answer(scene)),
+            Err(problem) if problem != Problem::Loading && *topic != Topic::Cluster => Err(refusal(problem)),
+            _ => Ok(view(scene)),
         })
     }
 

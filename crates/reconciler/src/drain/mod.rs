@@ -71,6 +71,13 @@ impl Drains {
         });
     }
 
+    /// Another replica's drain cannot be reached from here.
+    pub fn check_known(&self, nodes: &[Target]) -> Result<(), Problem> {
+        let unknown =
+            self.cache.look(|scene| nodes.iter().find(|node| !scene.drains.contains_key(&node.uid)));
+        unknown.map_or(Ok(()), |node| Err(Problem::NoDrainHere { node: node.id.name.clone() }))
+    }
+
     pub fn cancel(&self, nodes: &[Target]) {
         let mut jobs = self.jobs.lock();
         nodes.iter().filter_map(|node| jobs.remove(&node.uid)).for_each(|job| job.enter(State::Cancelled));
@@ -88,7 +95,9 @@ impl Drains {
             let cached = scene.index.nodes.get("", &node.id.name).filter(|found| found.meta.uid == node.uid);
             scene.access.check(Kind::Nodes, None).is_ok() && cached.is_none_or(|found| !found.cordoned)
         };
-        while !self.cache.look(looks_in_service) || is_cordoned(&api, &node).await != Ok(false) {
+        // The caller's token can expire long before that.
+        let agrees = |answer| matches!(answer, Ok(false) | Err(Problem::Unauthorized));
+        while !self.cache.look(looks_in_service) || !agrees(is_cordoned(&api, &node).await) {
             sleep(LOOK_AGAIN).await;
         }
         self.forget(&[node]);

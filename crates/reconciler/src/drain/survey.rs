@@ -33,7 +33,9 @@ pub async fn fates(
     let (mut fates, mut missing) = (Vec::new(), HashMap::new());
     let pods = kube::Api::<Pod>::all(api.client().clone());
     for node in nodes {
-        for pod in within(DEADLINE, pods.list(&on_node(node))).await?.into_iter().map(cache::pod) {
+        for pod in within(DEADLINE, pods.list(&on_node(node))).await? {
+            let pod = cache::pod(&json!(pod))
+                .ok_or_else(|| Problem::Refused { detail: format!("cannot read a pod on {node}") })?;
             let daemon_set =
                 pod.owner.as_ref().filter(|_| pod.is_daemon()).map(|owner| {
                     format!("{}/{}", apps("DaemonSet", &pod.meta.namespace), segment(&owner.name))

@@ -12,7 +12,7 @@ use tokio::{
 };
 
 use super::Prometheus;
-use crate::api::within;
+use crate::api::{segment, within};
 
 /// What the Prometheus Operator, the community's charts and older manifests label their Service with.
 const SELECTORS: [&str; 3] =
@@ -24,23 +24,44 @@ const MAX_CANDIDATES: usize = 8;
 
 type Found = Result<Prometheus, Problem>;
 
+/// Where a Prometheus is looked for. Whoever can make a Service there can supply everybody's figures.
+#[derive(Clone, Default)]
+pub enum Search {
+    #[default]
+    Everywhere,
+    Namespace(String),
+    Nowhere,
+}
+
 #[derive(Default)]
-pub struct Finder(Mutex<Option<(Instant, Found)>>);
+pub struct Finder {
+    search: Search,
+    last: Mutex<Option<(Instant, Found)>>,
+}
 
 impl Finder {
+    pub fn new(search: Search) -> Self {
+        Self { search, last: Mutex::default() }
+    }
+
     pub async fn find(&self, client: &Client) -> Found {
-        let mut last = self.0.lock().await;
+        let services = match &self.search {
+            Search::Everywhere => Api::all(client.clone()),
+            Search::Namespace(namespace) => Api::namespaced(client.clone(), &segment(namespace)),
+            Search::Nowhere => return Err(Problem::NoPrometheus),
+        };
+        let mut last = self.last.lock().await;
         if let Some((_, found)) = last.as_ref().filter(|(when, _)| when.elapsed() < LIFETIME) {
             return found.clone();
         }
-        let found = search(client).await;
+        let found = best(client, &services).await;
         last.insert((Instant::now(), found)).1.clone()
     }
 }
 
 /// The one that knows the most containers, since a team's own may scrape few or none.
-async fn search(client: &Client) -> Found {
-    let (services, mut candidates) = (Api::<Service>::all(client.clone()), Vec::new());
+async fn best(client: &Client, services: &Api<Service>) -> Found {
+    let mut candidates = Vec::new();
     for selector in SELECTORS {
         let listed = within(DEADLINE, services.list(&ListParams::default().labels(selector))).await?;
         candidates.extend(listed.iter().filter_map(|service| candidate(client, service)));

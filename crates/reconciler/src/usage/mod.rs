@@ -11,7 +11,7 @@ use rollcall_model::{
 };
 
 pub use self::{
-    finder::Finder,
+    finder::{Finder, Search},
     prometheus::{Prometheus, PrometheusError},
 };
 use crate::{api::Api, now};

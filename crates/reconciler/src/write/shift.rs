@@ -17,7 +17,7 @@ pub fn note(step: &Step, stored: &Value, shifts: &mut Shifts) -> Option<Impact> 
     if step.id.is_node() {
         shifts.nodes.extend(shift(objects, |node| Deserialize::deserialize(node).ok().map(cache::node)));
     } else if step.id.is("", "Pod") {
-        shifts.pods.extend(shift(objects, |pod| Deserialize::deserialize(pod).ok().map(cache::pod)));
+        shifts.pods.extend(shift(objects, cache::pod));
     } else {
         shifts.configs.extend(shift(objects, cache::config));
     }

@@ -10,9 +10,10 @@ use rollcall_model::{
         nodes,
     },
 };
+use rollcall_reconciler::Caller;
 use serde_json::{Value, json};
 
-use crate::support::{Scope, container, until, with_nodes, workload};
+use crate::support::{Scope, container, eventually, until, with_nodes, workload};
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
@@ -22,10 +23,11 @@ async fn group_of_worker(scope: &Scope, name: &str, check: impl Fn(&Group) -> bo
         let has_it = |group: &&Group| group.nodes.iter().any(|(node, _)| node == "worker-1");
         explanation.groups.iter().find(has_it).filter(|group| check(group)).cloned()
     };
-    let topic = Topic::Explanation(scope.name(name));
-    let explanation =
-        until(scope.cluster, topic, |found| found.as_ref().ok().and_then(own).is_some()).await.unwrap();
-    (explanation.clone(), own(&explanation).unwrap())
+    eventually("the worker is in such a group", async || {
+        let explanation = scope.cluster.explain(&Caller::Local, &scope.name(name)).await.ok()?;
+        own(&explanation).map(|group| (explanation, group))
+    })
+    .await
 }
 
 fn pod_rule(rule: &str, app: &str) -> Value {

@@ -1,0 +1,1 @@
+../../locales/zh-CN.ftl
