@@ -1,11 +1,11 @@
 TOOL := scripts/tool
 BUILT = $(shell . scripts/env.sh && echo "$$CARGO_TARGET_DIR")
-LIBRARIES := --workspace --exclude rollcall
+LIBRARIES := --workspace --exclude rollcall --exclude rollcall-fuzz
 # Folders too, so that removing a file counts as a change.
 SOURCES := $(shell find src style locales crates/model/src crates/reconciler/src) \
-	$(wildcard Cargo.* crates/*/Cargo.toml public/*.svg) package-lock.json environment.yml
+	$(wildcard build.rs Cargo.* crates/*/Cargo.toml public/*.svg) package-lock.json environment.yml
 
-.PHONY: demo run dev dist test check test-crates test-browser bench screenshot format setup scripts-bundle sandbox
+.PHONY: demo run dev dist test check test-crates test-browser bench fuzz screenshot format setup scripts-bundle sandbox
 # One build at a time: cargo already uses every core.
 .NOTPARALLEL:
 
@@ -29,29 +29,34 @@ dist/rollcall: $(SOURCES) | scripts-bundle
 	rm -rf target/site
 	$(TOOL) cargo leptos build --release --frontend-only --split
 	$(TOOL) node scripts/compress.ts target/site
-	$(TOOL) cargo build --locked --release --features ssr --bin rollcall
+	$(TOOL) cargo build --locked --release --bin rollcall
 	mkdir -p dist && install "$(BUILT)/release/rollcall" dist/rollcall
 
 test: check test-crates test-browser
 
 check: setup
 	$(TOOL) cargo fmt --all --check
-	$(TOOL) shellcheck $(filter-out %.ts,$(wildcard scripts/*)) crates/sandbox/src/real/*.sh .ci/run
+	$(TOOL) shellcheck $(filter-out %.ts,$(wildcard scripts/*)) crates/sandbox/src/real/*.sh end2end/support/oldest/* .ci/run
 	$(TOOL) tsc
 	$(TOOL) eslint --max-warnings 0
-	$(TOOL) cargo clippy --locked --workspace --all-targets --features ssr -- -D warnings
-	$(TOOL) cargo clippy --locked --lib --features hydrate --target wasm32-unknown-unknown -- -D warnings
+	$(TOOL) cargo clippy --locked --workspace --all-targets -- -D warnings
+	$(TOOL) cargo clippy --locked --lib --no-default-features --features hydrate --target wasm32-unknown-unknown -- -D warnings
 
 test-crates: setup
 	$(TOOL) scripts/with-kubelets cargo test --locked $(LIBRARIES)
 
 test-browser: dist sandbox
-	$(TOOL) scripts/with-browser scripts/with-registry scripts/with-kubelets playwright test --config end2end $(ARGS)
+	$(TOOL) scripts/with-browser scripts/with-registry scripts/with-kubelets scripts/with-oldest-kubernetes \
+		playwright test --config end2end $(ARGS)
 
 bench: dist
 	$(TOOL) cargo bench --locked --package rollcall-model --bench verdicts
 	$(TOOL) cargo build --locked --release --package rollcall-sandbox
 	$(TOOL) scripts/with-browser playwright test --config end2end/bench $(ARGS)
+
+## ARGS are the seconds for each parser, and then the names of some.
+fuzz: setup
+	$(TOOL) scripts/fuzz $(or $(ARGS),300)
 
 ## The README's picture.
 screenshot: dist sandbox

@@ -1,13 +1,14 @@
 // Behind a real reverse proxy: a base path, TLS, and users named in headers.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { CLUSTER, CONTEXT, LIST, WORKERS, button, expect, legend, link, rollOut, visit } from "./support/fixtures.js";
 import { fill } from "./support/form.js";
 import { status } from "./support/http.js";
-import { certify, freeHost, serve, start } from "./support/processes.js";
+import { certify, freeHost, start } from "./support/processes.js";
 import { SIGN_IN_ERRORS, adminToken, signIn, startNginx, test } from "./support/team.js";
+import { startWebhook } from "./support/webhook.js";
 
 test.use({ ignoreHTTPSErrors: true });
 
@@ -81,17 +82,11 @@ test("Prometheus reads its metrics, and a stop lets a write finish", async ({ pa
   await expect.poll(() => scraped().catch(String)).toBe("3");
 
   // A webhook holds the write up until the console has been told to stop.
-  const [tls, { promise: isHeld, resolve: hold }] = [await certify(folder), Promise.withResolvers()];
-  const webhook = later(await serve(async (request, response) => {
-    const { uid, dryRun } = JSON.parse(Buffer.concat(await request.toArray())).request;
+  const { promise: isHeld, resolve: hold } = Promise.withResolvers();
+  const webhook = later(await startWebhook({ kubectl, namespace, folder }, { apiGroups: [""], operations: ["CREATE"], resources: ["secrets"] }, 30, async ({ dryRun }) => {
     if (!dryRun) await new Promise(hold);
-    response.setHeader("content-type", "application/json").end(JSON.stringify({ apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", response: { uid, allowed: true } }));
-    webhook.isActive = true;
-  }, tls));
-  const rules = [{ apiGroups: [""], apiVersions: ["v1"], operations: ["CREATE"], resources: ["secrets"] }];
-  const clientConfig = { url: `https://${webhook.host}/`, caBundle: readFileSync(tls.certificate, "base64") };
-  const hook = { name: "slow.example.test", rules, clientConfig, sideEffects: "None", admissionReviewVersions: ["v1"], timeoutSeconds: 30, namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": namespace } } };
-  await kubectl("create -f -", JSON.stringify({ apiVersion: "admissionregistration.k8s.io/v1", kind: "ValidatingWebhookConfiguration", metadata: { name: namespace }, webhooks: [hook] }));
+    return (webhook.isActive = true);
+  }));
   const call = async (name, data) => (await page.request.post(`${server.origin}/api/${name}`, { data: { cluster: CONTEXT, ...data }, headers: { origin: server.origin } })).json();
   const change = { Manifest: { text: "{apiVersion: v1, kind: Secret, metadata: {name: slow}}", namespace: { Only: namespace }, edit: null } };
   let pin;

@@ -1,7 +1,6 @@
 import { defineConfig } from "@playwright/test";
 
-export default defineConfig({
-  testMatch: "*.spec.js",
+export const shared = defineConfig({
   outputDir: `${import.meta.dirname}/../test-results`,
   // Each has a sandbox of its own, and mostly waits for it.
   workers: 2,
@@ -17,4 +16,13 @@ export default defineConfig({
     screenshot: "only-on-failure",
     launchOptions: { executablePath: process.env.ROLLCALL_CHROMIUM, args: ["--no-proxy-server"] },
   },
+});
+
+const oldest = [`${import.meta.dirname}/support/oldest`, process.env.ROLLCALL_OLDEST_KUBERNETES];
+
+export default defineConfig(shared, {
+  projects: [
+    { name: "newest", testMatch: "*.spec.js", testIgnore: "oldest.spec.js" },
+    { name: "oldest", testMatch: ["authoring", "life", "oldest"].map((name) => `${name}.spec.js`), use: { controlPlane: oldest } },
+  ],
 });

@@ -47,6 +47,8 @@ function topics(namespace, pod) {
   const listing = { ...paging, selector: "", sort: "name", descending: false };
   return {
     Workloads: { ...listing, kind, namespace: null },
+    Attention: null,
+    Find: "",
     Workload: workload,
     Rollout: workload,
     History: workload,

@@ -222,6 +222,29 @@ coverage-summary = { $count ->
    *[other] DaemonSets with gaps: { $count } of { $total }
 }
 coverage-cell = { $covered } of { $wanted }
+attention = Needs attention
+attention-stuck = Stuck rollouts
+attention-gaps = Gaps in coverage
+attention-sick = Sick nodes
+attention-none = None
+attention-all = See all
+stuck-halted = Stopped by its guard
+gap-by-taints = { $count ->
+    [one] 1 tainted node
+   *[other] { $count } tainted nodes
+}
+gap-on-nodes = { $count ->
+    [one] 1 node
+   *[other] { $count } nodes
+}
+palette = Go to or do
+palette-open = Find…
+palette-hint = A name, namespace/name, a page or an action
+palette-here = This page
+palette-search-in = Search { $kind }s for “{ $text }”
+palette-node = Node
+drain-vanished = The drain has stopped before its end: the node was uncordoned, or Rollcall was restarted. To go on, drain it again.
+too-many-attempts = Too many wrong sign-ins have come from your address. Try again in a minute.
 coverage-worst = Most urgent gap
 coverage-rest = { $count ->
     [one] 1 more node has another cause

@@ -213,6 +213,23 @@ coverage-summary = { $count ->
    *[other] { $total } 个 DaemonSet 中有 { $count } 个存在缺口
 }
 coverage-cell = { $covered } / { $wanted }
+attention = 需要关注
+attention-stuck = 停滞的滚动更新
+attention-gaps = 覆盖缺口
+attention-sick = 异常节点
+attention-none = 无
+attention-all = 查看全部
+stuck-halted = 已被守护停止
+gap-by-taints = { $count } 个有污点的节点
+gap-on-nodes = { $count } 个节点
+palette = 跳转或操作
+palette-open = 查找…
+palette-hint = 名称、命名空间/名称、页面或操作
+palette-here = 本页
+palette-search-in = 在 { $kind } 中搜索“{ $text }”
+palette-node = 节点
+drain-vanished = 腾空未完成即已停止：节点已被解除隔离，或 Rollcall 已重启。若要继续，请再次腾空。
+too-many-attempts = 来自你的地址的错误登录过多。请一分钟后重试。
 coverage-worst = 最紧急的缺口
 coverage-rest = 另有 { $count } 个节点原因不同
 coverage-help = 每格表示在 DaemonSet 按名称和标签选中的节点中，有多少个运行着正常的 Pod。被污点排斥也算缺口。

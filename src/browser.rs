@@ -62,6 +62,12 @@ extern "C" {
     /// Once the page has been drawn, moves the focus to the first control in what `selector` finds.
     #[wasm_bindgen(js_name = focusWithin)]
     pub fn focus_within(selector: &str);
+    #[wasm_bindgen(js_name = showDialog)]
+    pub fn show_dialog(dialog: &web_sys::HtmlDialogElement);
+    /// The labels of what can be pressed on the page.
+    pub fn controls() -> Vec<String>;
+    #[wasm_bindgen(js_name = pressControl)]
+    pub fn press_control(label: &str);
     #[wasm_bindgen(js_name = scrollToId)]
     pub fn scroll_to_id(id: &str);
     #[wasm_bindgen(js_name = copyText)]

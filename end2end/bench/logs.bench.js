@@ -1,13 +1,12 @@
 // Whether the page and the server stay quick and flat under a flood of log lines.
 
-import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { expect, test } from "@playwright/test";
 
 import { daemonSet, untilReady, visit } from "../support/fixtures.js";
 import { startConsole, startSandbox } from "../support/processes.js";
-import { report } from "./measure.js";
+import { megabytes, noteWasmMemory, report, tabMegabytes } from "./measure.js";
 
 const [PODS, RATE, MINUTES] = [100, 100, Number(process.env.ROLLCALL_BENCH_LOG_MINUTES ?? 5)];
 
@@ -21,12 +20,6 @@ function keepWatch() {
       this.addEventListener("message", ({ data }) => (window.lines += data.split('"position"').length - 1));
     }
   };
-  const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = async (...parts) => {
-    const made = await instantiate(...parts);
-    window.wasmMemory ??= made.instance.exports.memory;
-    return made;
-  };
 }
 
 test(`${PODS} pods write ${PODS * RATE} lines a second`, async ({ page, context }) => {
@@ -37,24 +30,22 @@ test(`${PODS} pods write ${PODS * RATE} lines a second`, async ({ page, context 
   await untilReady(server);
   await context.request.get(server.link);
   await page.addInitScript(keepWatch);
+  await page.addInitScript(noteWasmMemory);
   await visit(page, `${server.origin}/clusters/sandbox/daemonsets/default/agent?tab=logs`);
   await expect(page.getByText(`All ${PODS} pods`)).toBeVisible();
 
-  const [tools, rows] = [await context.newCDPSession(page), {}];
+  const rows = {};
   const reset = () => page.evaluate(() => Object.assign(window, { tasks: [], lines: 0 }).lines);
   for (let minute = 1; minute <= MINUTES; minute++) {
     await reset();
     await sleep(60_000);
-    const { tasks, lines, wasm } = await page.evaluate(() => ({ tasks: window.tasks, lines: window.lines, wasm: window.wasmMemory.buffer.byteLength }));
-    await tools.send("HeapProfiler.collectGarbage");
-    const { usedSize, embedderHeapUsedSize } = await tools.send("Runtime.getHeapUsage");
-    const resident = (await readFile(`/proc/${server.pid}/status`, "utf8")).match(/VmRSS:\s+(\d+)/)[1] * 1024;
+    const { tasks, lines } = await page.evaluate(() => ({ tasks: window.tasks, lines: window.lines }));
     rows[`minute ${minute}`] = {
       "lines a second": Math.round(lines / 60),
       "tasks over 50 ms": tasks.length,
       "longest of them, ms": Math.max(0, ...tasks),
-      "tab, MB": Math.round((usedSize + embedderHeapUsedSize + wasm) / 1e5) / 10,
-      "server, MB": Math.round(resident / 1e5) / 10,
+      "tab, MB": await tabMegabytes(page),
+      "server, MB": await megabytes(server, "VmRSS"),
     };
   }
   report("Merged logs", rows);

@@ -59,3 +59,22 @@ export function report(title, rows) {
   console.log(`\n${title}`);
   console.table(rows);
 }
+
+/** Runs in the page, for `tabMegabytes`. */
+export function noteWasmMemory() {
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = async (...parts) => {
+    const made = await instantiate(...parts);
+    window.wasmMemory ??= made.instance.exports.memory;
+    return made;
+  };
+}
+
+/** After a garbage collection: scripts, the DOM and wasm. */
+export async function tabMegabytes(page) {
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("HeapProfiler.collectGarbage");
+  const { usedSize, embedderHeapUsedSize } = await tools.send("Runtime.getHeapUsage");
+  await tools.detach();
+  return Math.round((usedSize + embedderHeapUsedSize + (await page.evaluate(() => window.wasmMemory.buffer.byteLength))) / 1e5) / 10;
+}

@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
 
-import tests from "../playwright.config.js";
+import { shared } from "../playwright.config.js";
 
-export default defineConfig(tests, { testMatch: "*.bench.js", timeout: 1_800_000, workers: 1 });
+export default defineConfig(shared, { testMatch: "*.bench.js", timeout: 1_800_000, workers: 1 });

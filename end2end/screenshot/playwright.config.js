@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
 
-import tests from "../playwright.config.js";
+import { shared } from "../playwright.config.js";
 
-export default defineConfig(tests, { testMatch: "*.shot.js" });
+export default defineConfig(shared, { testMatch: "*.shot.js" });

@@ -17,10 +17,12 @@ export const test = base.extend({
   tenant: ["shared", { scope: "worker", option: true }],
   /** Further flags for the sandbox. */
   extras: ["", { scope: "worker", option: true }],
+  /** Folders to look in first for its programs. */
+  controlPlane: [[], { scope: "worker", option: true }],
   sandbox: [
-    async ({ tenant, extras }, use) => {
+    async ({ tenant, extras, controlPlane }, use) => {
       const usual = [`--workers=${WORKERS}`, "--gpu-nodes=1", "--start-delay=600", `--context=${CONTEXT}`];
-      const sandbox = await startSandbox([...usual, ...extras.split(" ").filter(Boolean)]);
+      const sandbox = await startSandbox([...usual, ...extras.split(" ").filter(Boolean)], "debug", { PATH: [...controlPlane, process.env.PATH].join(":") });
       await use({ ...sandbox, tenant });
       await sandbox.stop();
     },

@@ -50,8 +50,8 @@ export function start(program, args, env = {}) {
   };
 }
 
-export async function startSandbox(args, profile = "debug") {
-  const { child, nextLine, stop } = start(join(process.env.CARGO_TARGET_DIR, profile, "rollcall-sandbox"), args);
+export async function startSandbox(args, profile = "debug", variables = {}) {
+  const { child, nextLine, stop } = start(join(process.env.CARGO_TARGET_DIR, profile, "rollcall-sandbox"), args, variables);
   const kubeconfig = (await nextLine()).replace("export KUBECONFIG=", "");
   const env = { KUBECONFIG: kubeconfig, KUBECACHEDIR: join(dirname(kubeconfig), "kubectl-cache") };
   return {

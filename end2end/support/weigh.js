@@ -40,10 +40,10 @@ function noteSocket() {
 }
 
 /** Opens a page in a browser context of its own, and waits until each of its views is live. */
-export async function openFresh(browser, server, path) {
+export async function openFresh(browser, server, path, ...scripts) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   if (server.link) await page.request.get(server.link, { maxRedirects: 0 });
-  await Promise.all([page.addInitScript(noteTimes), page.addInitScript(noteSocket)]);
+  await Promise.all([noteTimes, noteSocket, ...scripts].map((script) => page.addInitScript(script)));
   await page.goto(server.origin + path);
   await page.evaluate(() => window.times);
   await page.waitForFunction(() => window.socket.isSettled);

@@ -13,7 +13,7 @@ use super::Error;
 use crate::{
     paths,
     server::{
-        auth::{Auth, Local, Mode, Naming, Oidc, Proxy, Seal, random},
+        auth::{Attempts, Auth, Local, Mode, Naming, Oidc, Proxy, Seal, random},
         is_loopback,
     },
 };
@@ -142,7 +142,14 @@ impl Flags {
             None => (random(32)?.into(), SignOuts::in_memory()),
         };
         let seal = Seal::new(&key).ok_or(Error::ShortKey)?;
-        Ok(Auth { mode, seal, sign_outs, lifetime: self.session_lifetime, public_origin: self.public_url })
+        Ok(Auth {
+            mode,
+            attempts: Attempts::default(),
+            seal,
+            sign_outs,
+            lifetime: self.session_lifetime,
+            public_origin: self.public_url,
+        })
     }
 }
 

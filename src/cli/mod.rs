@@ -8,13 +8,13 @@ mod reload;
 mod serve;
 
 use std::{
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
     net::SocketAddr,
     path::PathBuf,
     process::ExitCode,
 };
 
-use clap::{Args, Parser};
+use clap::{Args, CommandFactory, Parser};
 use rollcall_reconciler::{Cluster, ConnectError, PrometheusError, RegistryError, web::WebError};
 use tracing_subscriber::EnvFilter;
 
@@ -28,6 +28,8 @@ enum Command {
     Plan(plan::Arguments),
     /// Print a DaemonSet's verdict on every node
     Explain(explain::Arguments),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -83,6 +85,7 @@ pub async fn run() -> ExitCode {
         Command::Serve(arguments) => serve::run(*arguments).await,
         Command::Plan(arguments) => plan::run(arguments).await,
         Command::Explain(arguments) => explain::run(arguments).await,
+        Command::Completions { shell } => print_completions(shell),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -92,6 +95,13 @@ pub async fn run() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<(), Error> {
+    // It would panic on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "rollcall", &mut script);
+    Ok(io::stdout().write_all(&script)?)
 }
 
 fn start_logging(as_json: bool) {

@@ -5,6 +5,7 @@ import "./cells";
 import type { Chart } from "./chart";
 import type { Editor, EditorOptions } from "./editor";
 
+export { controls, pressControl } from "./controls";
 export { recallDraft, storeDraft } from "./drafts";
 export { download, readChosenFile } from "./files";
 export { guardLeaving } from "./leave-guard";
@@ -93,6 +94,18 @@ export function focusWithin(selector: string): void {
     if (!found || ![asker, document.body].includes(document.activeElement)) return;
     (found.querySelector<HTMLElement>("input, textarea, select") ?? found.querySelector("button"))?.focus();
   });
+}
+
+/** A browser gives the focus back when a dialog is closed, but not when it is removed. */
+export function showDialog(dialog: HTMLDialogElement): void {
+  const opener = document.activeElement;
+  const observer = new MutationObserver(() => {
+    if (dialog.isConnected) return;
+    observer.disconnect();
+    if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus({ preventScroll: true });
+  });
+  observer.observe(document.body, { childList: true, subtree: true });
+  dialog.showModal();
 }
 
 export function scrollToId(id: string): void {

@@ -20,6 +20,7 @@ use super::{
     logs::{LogsPage, LogsTab},
     nodes::{Care, JoinPage, NodePage},
     object::{DeleteDialog, EventsTab, RelabelDialog, YamlTab},
+    palette::Palette,
     placement::{eligible_nodes, fix_dialog},
     pods::{PodPage, PodTable, PodsPage},
     reload::reload_dialog,
@@ -60,6 +61,7 @@ pub enum Deferred {
     EventsTab(Subject),
     YamlTab(ObjectId, Signal<Option<String>>),
 
+    Palette(Close),
     RolloutDialog(Actions),
     CareDialog(Care),
     RelabelDialog(Vec<ObjectId>, Close),
@@ -94,6 +96,7 @@ fn render(what: Deferred) -> AnyView {
         Deferred::UsageTab(of) => view! { <UsageTab of /> }.into_any(),
         Deferred::EventsTab(of) => view! { <EventsTab of /> }.into_any(),
         Deferred::YamlTab(id, version) => view! { <YamlTab id version /> }.into_any(),
+        Deferred::Palette(on_close) => view! { <Palette on_close /> }.into_any(),
         Deferred::RolloutDialog(actions) => actions.dialog().into_any(),
         Deferred::CareDialog(care) => care.dialog().into_any(),
         Deferred::RelabelDialog(ids, on_close) => view! { <RelabelDialog ids on_close /> }.into_any(),

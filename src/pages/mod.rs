@@ -11,6 +11,7 @@ mod logs;
 mod marks;
 pub mod nodes;
 mod object;
+mod palette;
 mod placement;
 mod pods;
 mod reload;

@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use axum::{
     extract::{Request, State},
+    http::StatusCode,
     http::header,
     middleware::Next,
     response::{IntoResponse, Response},
@@ -20,6 +21,8 @@ use prometheus_client::{
 use rollcall_model::view::cluster::Reachability;
 
 use super::Console;
+
+const MAX_SOCKETS: i64 = 1000;
 
 pub struct Metrics {
     registry: Registry,
@@ -51,9 +54,11 @@ impl Metrics {
         Self { registry, requests, sockets, clusters }
     }
 
-    pub fn open_socket(&self) -> OpenSocket {
-        self.sockets.inc();
-        OpenSocket(self.sockets.clone())
+    pub fn open_socket(&self) -> Result<OpenSocket, (StatusCode, String)> {
+        let (others, counted) = (self.sockets.inc(), OpenSocket(self.sockets.clone()));
+        let refusal =
+            || (StatusCode::SERVICE_UNAVAILABLE, format!("{MAX_SOCKETS} sockets are open already\n"));
+        if others < MAX_SOCKETS { Ok(counted) } else { Err(refusal()) }
     }
 }
 

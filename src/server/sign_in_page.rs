@@ -24,6 +24,7 @@ pub fn render(console: &Console, headers: &HeaderMap, next: &str, denial: &Denia
         let cause = match denial {
             Denial::Anonymous => None,
             Denial::Cluster(Problem::Unauthorized) => Some(t!("token-refused")),
+            Denial::TooManyAttempts => Some(t!("too-many-attempts")),
             Denial::Cluster(problem) => Some(describe("problem", problem)),
             other => Some(t!("sign-in-failed", detail = other.to_string())),
         };
@@ -39,9 +40,12 @@ pub fn render(console: &Console, headers: &HeaderMap, next: &str, denial: &Denia
         };
         card(t!("signed-out"), cause, way_in)
     };
-    let is_ours = !console.auth.sign_outs.is_ready();
-    (if is_ours { StatusCode::SERVICE_UNAVAILABLE } else { StatusCode::UNAUTHORIZED }, html(headers, body))
-        .into_response()
+    let status = match denial {
+        Denial::TooManyAttempts => StatusCode::TOO_MANY_REQUESTS,
+        _ if !console.auth.sign_outs.is_ready() => StatusCode::SERVICE_UNAVAILABLE,
+        _ => StatusCode::UNAUTHORIZED,
+    };
+    (status, html(headers, body)).into_response()
 }
 
 pub fn half_signed_out(headers: &HeaderMap, problem: &Problem) -> Html<String> {

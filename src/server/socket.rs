@@ -8,7 +8,7 @@ use std::{collections::HashMap, time::Duration};
 use axum::{
     Extension,
     extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade},
-    response::Response,
+    response::{Response, Result},
 };
 use futures::{
     Stream, StreamExt,
@@ -37,16 +37,23 @@ const MAX_REQUEST_BYTES: usize = 256 << 10;
 /// `js/bridge.ts` knows it.
 const SIGNED_OUT: u16 = 4401;
 
-pub async fn upgrade(Extension(session): Extension<Session>, socket: WebSocketUpgrade) -> Response {
-    socket.max_message_size(MAX_REQUEST_BYTES).on_upgrade(async move |mut socket| {
-        let _counted = session.console.metrics.open_socket();
-        let ended = tokio::select! {
-            _ = serve(&mut socket, &session) => return,
-            ended = session.until_ended() => ended,
-        };
-        let frame = (ended == Ended::SignedOut).then(|| CloseFrame { code: SIGNED_OUT, reason: "".into() });
-        _ = timeout(RECHECK, socket.send(Message::Close(frame))).await;
-    })
+pub async fn upgrade(Extension(session): Extension<Session>, socket: WebSocketUpgrade) -> Result<Response> {
+    let counted = session.console.metrics.open_socket()?;
+    // Each socket would otherwise start with 128 kB to read into.
+    Ok(socket
+        .read_buffer_size(4096)
+        .max_message_size(MAX_REQUEST_BYTES)
+        .max_frame_size(MAX_REQUEST_BYTES)
+        .on_upgrade(async move |mut socket| {
+            let _counted = counted;
+            let ended = tokio::select! {
+                _ = serve(&mut socket, &session) => return,
+                ended = session.until_ended() => ended,
+            };
+            let frame =
+                (ended == Ended::SignedOut).then(|| CloseFrame { code: SIGNED_OUT, reason: "".into() });
+            _ = timeout(RECHECK, socket.send(Message::Close(frame))).await;
+        }))
 }
 
 /// Ends when the tab goes away, stops reading or breaks the protocol.

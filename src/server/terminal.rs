@@ -37,12 +37,16 @@ pub async fn upgrade(
     Extension(session): Extension<Session>,
     Query(place): Query<Place>,
     socket: WebSocketUpgrade,
-) -> Response {
-    socket.max_message_size(MAX_MESSAGE_BYTES).on_upgrade(async move |mut socket| {
-        let ending = serve(&mut socket, &session, place).await;
-        _ = socket.send(Message::text(json!(ending).to_string())).await;
-        _ = socket.close().await;
-    })
+) -> axum::response::Result<Response> {
+    let counted = session.console.metrics.open_socket()?;
+    Ok(socket.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES).on_upgrade(
+        async move |mut socket| {
+            let _counted = counted;
+            let ending = serve(&mut socket, &session, place).await;
+            _ = socket.send(Message::text(json!(ending).to_string())).await;
+            _ = socket.close().await;
+        },
+    ))
 }
 
 async fn serve(
@@ -50,8 +54,7 @@ async fn serve(
     session: &Session,
     Place { cluster, namespace, pod, container }: Place,
 ) -> Ending {
-    let (_counted, (caller, cluster)) =
-        (session.console.metrics.open_socket(), session.reach(&cluster).await?);
+    let (caller, cluster) = session.reach(&cluster).await?;
     let Shell { mut keys, mut screen, mut control, mut revoked } =
         cluster.shell(&caller, &Name { namespace, name: pod }, &container).await?;
     let ((mut to_tab, mut from_tab), window) = (socket.split(), Semaphore::new(WINDOW));

@@ -1,5 +1,7 @@
 use leptos::{html, prelude::*};
 
+use crate::browser;
+
 /// A modal dialog, open for as long as it is rendered. Escape calls `on_close`.
 #[component]
 pub fn Dialog(
@@ -9,7 +11,7 @@ pub fn Dialog(
     children: Children,
 ) -> impl IntoView {
     let element = NodeRef::<html::Dialog>::new();
-    Effect::new(move |_| element.get().map(|dialog| dialog.show_modal()));
+    Effect::new(move |_| element.get().map(|dialog| browser::show_dialog(&dialog)));
     view! {
         <dialog node_ref=element class="dialog" class:wide=wide aria-labelledby="dialog-title" on:close=move |_: web_sys::Event| on_close.run(())>
             <h2 id="dialog-title" class="text-base font-semibold wrap-anywhere">{title}</h2>

@@ -17,7 +17,7 @@ pub const IN_CLUSTER: &str = "in-cluster";
 pub enum ConnectError {
     #[error("cannot use the kubeconfig: {0}")]
     Kubeconfig(#[from] KubeconfigError),
-    #[error("there is no kubeconfig at {}; name one with --kubeconfig", .0.display())]
+    #[error("there is no kubeconfig at {}; name one with --kubeconfig, or try Rollcall on a local cluster with `make demo` in its source", .0.display())]
     NoKubeconfig(PathBuf),
     #[error("the kubeconfig has no current context; pick one with --context (it has: {known})")]
     NoContext { known: String },
@@ -57,6 +57,7 @@ pub fn contexts(path: Option<&Path>, chosen: Option<&str>) -> Result<(Context, V
         Err(KubeconfigError::ReadConfig(cause, path)) if cause.kind() == std::io::ErrorKind::NotFound => {
             return Err(ConnectError::NoKubeconfig(path));
         }
+        Err(KubeconfigError::FindPath) => return Err(ConnectError::NoKubeconfig("~/.kube/config".into())),
         read => read?,
     };
     let names: Vec<_> = kubeconfig.contexts.iter().map(|context| context.name.as_str()).collect();

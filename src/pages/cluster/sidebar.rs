@@ -1,6 +1,6 @@
 //! Where the user is, who they are, and where they can go.
 
-use leptos::prelude::*;
+use leptos::{ev, prelude::*};
 use leptos_router::hooks::use_location;
 use rollcall_model::{
     config::ConfigKind,
@@ -15,7 +15,10 @@ use crate::{
     browser,
     i18n::{Language, t},
     live::{self, Live},
-    pages::route::use_cluster,
+    pages::{
+        deferred::{Deferred, deferred},
+        route::use_cluster,
+    },
     paths,
     ui::notice::{Tone, badge},
 };
@@ -63,6 +66,7 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
                 {extras}
             </section>
             <nav class="flex flex-wrap gap-1 max-lg:order-last max-lg:w-full lg:flex-col" aria-label=t!("navigation")>
+                <PaletteButton />
                 {workloads(WorkloadKind::DaemonSet)}
                 {section(paths::coverage(&cluster), t!("coverage"))}
                 {section(paths::nodes(&cluster), t!("nodes"))}
@@ -76,6 +80,28 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
                 <Preferences />
             </div>
         </aside>
+    }
+}
+
+#[component]
+fn PaletteButton() -> impl IntoView {
+    let is_open = RwSignal::new(false);
+    Effect::new(move || {
+        let listener = window_event_listener(ev::keydown, move |event| {
+            // In a shell it cuts the line, and a dialog would hide its own buttons from the palette.
+            let is_taken = || matches!(document().query_selector("dialog[open], .xterm :focus"), Ok(Some(_)));
+            if (event.ctrl_key() || event.meta_key()) && event.key() == "k" && !is_taken() {
+                event.prevent_default();
+                is_open.set(true);
+            }
+        });
+        on_cleanup(move || listener.remove());
+    });
+    view! {
+        <button type="button" class="button justify-between gap-3 font-normal text-muted lg:mb-2" aria-keyshortcuts="Control+K Meta+K" on:click=move |_| is_open.set(true)>
+            {t!("palette-open")} <kbd class="text-xs max-lg:hidden" aria-hidden="true">"Ctrl K"</kbd>
+        </button>
+        <Show when=move || is_open.get()>{deferred(Deferred::Palette(Callback::new(move |()| is_open.set(false))))}</Show>
     }
 }
 

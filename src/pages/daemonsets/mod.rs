@@ -1,8 +1,11 @@
 //! What only DaemonSets have: an account of every node.
 
+mod attention;
 mod coverage;
 mod explain;
 mod grid;
 mod pods;
 
-pub use self::{coverage::CoveragePage, explain::Explain, grid::NodeGrid, pods::PodsByNode};
+pub use self::{
+    attention::NeedsAttention, coverage::CoveragePage, explain::Explain, grid::NodeGrid, pods::PodsByNode,
+};

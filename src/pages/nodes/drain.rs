@@ -23,7 +23,7 @@ use crate::{
     },
     ui::{
         button::action,
-        notice::{Tone, badge},
+        notice::{Callout, Tone, badge},
         table::{Selection, column, table, wide_column},
         time::{age, span},
     },
@@ -105,7 +105,15 @@ pub fn Progress(
     let all = move |test: fn(&State) -> bool| {
         drains.read(|all| !all.is_empty() && all.iter().all(|(_, drain)| test(&drain.state))) == Some(true)
     };
+    // A drain lives in the console's memory, and leaves no word when that goes.
+    let has_vanished = Memo::new(move |before: Option<&(bool, bool)>| {
+        let was_active = before.is_some_and(|(is_active, has_vanished)| *is_active || *has_vanished);
+        let now = drains
+            .read(|all| (all.iter().any(|(_, drain)| drain.state.is_active()), was_active && all.is_empty()));
+        now.or(before.copied()).unwrap_or_default()
+    });
     view! {
+        {move || has_vanished.get().1.then(|| view! { <Callout tone=Tone::Warn>{t!("drain-vanished")}</Callout> })}
         {move || drains.read(|all| all.iter().map(|(node, drain)| card(node, drain, cancel(node.clone()))).collect_view())}
         {move || failure.get().map(|problem| view! { <p class="text-bad" role="alert">{describe("problem", &problem)}</p> })}
         {move || on_delete.filter(|_| all(|state| *state == State::Done)).map(|delete| view! { <div>{action(t!("go-on-to-delete"), move || delete.run(()))}</div> })}

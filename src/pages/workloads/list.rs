@@ -16,6 +16,7 @@ use crate::{
     live,
     pages::{
         cluster::use_default_namespace,
+        daemonsets::NeedsAttention,
         deferred::{Deferred, deferred},
         marks::health_badge,
         rights::link_needing,
@@ -81,6 +82,7 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
             {create("", "button primary", t!("apply-create", kind = kind.name()))}
         </PageHeading>
         <Show when=move || limited.get()><NamespacePrompt kind /></Show>
+        {(kind == WorkloadKind::DaemonSet).then(NeedsAttention)}
         <div class="card overflow-clip">
             <div class="card-heading" role="search">
                 <Select key="namespace" label=t!("column-namespace") options=namespaces />

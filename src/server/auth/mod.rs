@@ -1,12 +1,16 @@
 //! Sign-in: how a request comes to have a [`Session`].
 
+mod attempts;
 mod cookies;
 mod local;
 mod oidc;
 mod proxy;
 mod routes;
 
-use std::{net::SocketAddr, sync::Arc};
+use std::{
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
+};
 
 use axum::{
     extract::ConnectInfo,
@@ -18,6 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use self::cookies::Baking;
 pub use self::{
+    attempts::Attempts,
     cookies::{MIN_KEY_BYTES, Seal, cookie},
     local::Local,
     oidc::Oidc,
@@ -33,6 +38,7 @@ const CLUSTER_HEADER: &str = "rollcall-cluster";
 
 pub struct Auth {
     pub mode: Mode,
+    pub attempts: Attempts,
     pub seal: Seal,
     pub sign_outs: SignOuts,
     /// In seconds.
@@ -78,10 +84,12 @@ pub enum Denial {
     Provider(String),
     #[error("this sign-in was not begun in this browser, or it took too long")]
     Stray,
+    #[error("too many wrong attempts")]
+    TooManyAttempts,
     #[error("this identity is too large for a cookie")]
     TooLarge,
     #[error("{0} is not among the addresses of --proxy-from")]
-    Untrusted(std::net::IpAddr),
+    Untrusted(IpAddr),
     #[error("cannot get random bytes: {0}")]
     Random(#[from] getrandom::Error),
 }
@@ -147,9 +155,7 @@ async fn authenticate(console: &Arc<Console>, request: &Parts) -> Result<Session
         })),
         Mode::Oidc(_) => Vec::from_iter(auth.sealed(headers, "")),
         Mode::Proxy(proxy) => {
-            let ConnectInfo(peer) =
-                request.extensions.get::<ConnectInfo<SocketAddr>>().ok_or(Denial::Anonymous)?;
-            vec![auth.passing(Caller::Person(proxy.person(peer.ip(), headers)?))]
+            vec![auth.passing(Caller::Person(proxy.person(peer_of(request)?, headers)?))]
         }
         Mode::Token => {
             let pasted =
@@ -175,7 +181,16 @@ async fn sent_token(console: &Console, request: &Parts) -> Result<Option<Caller>
     if paths::place_of(request.uri.path(), "").is_some_and(|(of_page, _)| of_page != cluster) {
         return Ok(None);
     }
-    console.clusters.identify(cluster, token.trim()).await.map(Some).map_err(Denial::Cluster)
+    identify(console, peer_of(request)?, cluster, token).await.map(Some)
+}
+
+async fn identify(console: &Console, peer: IpAddr, cluster: &str, token: &str) -> Result<Caller, Denial> {
+    let asking = async { console.clusters.identify(cluster, token.trim()).await.map_err(Denial::Cluster) };
+    console.auth.attempts.guard(peer, token, asking).await
+}
+
+fn peer_of(request: &Parts) -> Result<IpAddr, Denial> {
+    request.extensions.get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip()).ok_or(Denial::Anonymous)
 }
 
 /// A person's is for every cluster, and has the empty name.

@@ -1,10 +1,10 @@
 //! Signing in and out, and the check in front of everything else.
 
-use std::{sync::Arc, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::{
     Form, Router,
-    extract::{DefaultBodyLimit, Query, Request, State},
+    extract::{ConnectInfo, DefaultBodyLimit, Query, Request, State},
     http::{HeaderMap, StatusCode, Uri},
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
@@ -15,7 +15,7 @@ use rollcall_reconciler::Caller;
 use serde::Deserialize;
 use tokio::time::timeout;
 
-use super::{Denial, Mode, PASS_COOKIE, authenticate, cookies::Baking, oidc::Flow};
+use super::{Denial, Mode, PASS_COOKIE, authenticate, cookies::Baking, identify, oidc::Flow};
 use crate::{
     paths,
     server::{Console, Session, sign_in_page},
@@ -28,6 +28,7 @@ const FLOW_SECONDS: i64 = 600;
 const PATIENCE: Duration = Duration::from_millis(1500);
 
 type Shared = State<Arc<Console>>;
+type Peer = ConnectInfo<SocketAddr>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -87,10 +88,18 @@ async fn prepare_page(session: &Session, address: &Uri) -> Result<(), Denial> {
     }
 }
 
-async fn begin(State(console): Shared, headers: HeaderMap, Query(fields): Query<Fields>) -> Response {
+async fn begin(
+    State(console): Shared,
+    peer: Peer,
+    headers: HeaderMap,
+    Query(fields): Query<Fields>,
+) -> Response {
     let mut baking = console.auth.baking(&headers);
     let outcome = match &console.auth.mode {
-        Mode::Local(local) => local.exchange(&fields.token, baking).ok_or(Denial::Anonymous),
+        Mode::Local(local) => {
+            let exchanging = async { local.exchange(&fields.token, baking).ok_or(Denial::Anonymous) };
+            console.auth.attempts.guard(peer.ip(), &fields.token, exchanging).await
+        }
         Mode::Oidc(oidc) => match oidc.begin(safe(&fields.next).into()).await {
             Ok((address, flow)) => {
                 baking.remove(&headers, FLOW_COOKIE);
@@ -104,25 +113,35 @@ async fn begin(State(console): Shared, headers: HeaderMap, Query(fields): Query<
     conclude(&console, &headers, &fields.next, outcome)
 }
 
-async fn paste(State(console): Shared, headers: HeaderMap, Form(fields): Form<Fields>) -> Response {
+async fn paste(
+    State(console): Shared,
+    peer: Peer,
+    headers: HeaderMap,
+    Form(fields): Form<Fields>,
+) -> Response {
     let signing_in = async {
         matches!(console.auth.mode, Mode::Token).then_some(()).ok_or(Denial::Anonymous)?;
-        let caller =
-            console.clusters.identify(&fields.cluster, fields.token.trim()).await.map_err(Denial::Cluster)?;
+        let caller = identify(&console, peer.ip(), &fields.cluster, &fields.token).await?;
         console.auth.issue(&headers, caller)
     };
     conclude(&console, &headers, &fields.next, signing_in.await)
 }
 
-async fn come_back(State(console): Shared, headers: HeaderMap, Query(fields): Query<Fields>) -> Response {
+async fn come_back(
+    State(console): Shared,
+    peer: Peer,
+    headers: HeaderMap,
+    Query(fields): Query<Fields>,
+) -> Response {
     let flow = console.auth.seal.get::<Flow>(&headers, FLOW_COOKIE).filter(|flow| flow.state == fields.state);
     let signing_in = async {
         let (Mode::Oidc(oidc), Some(flow)) = (&console.auth.mode, &flow) else { return Err(Denial::Stray) };
         if !fields.error.is_empty() {
             return Err(Denial::Provider(format!("{} {}", fields.error, fields.error_description)));
         }
-        let mut baking =
-            console.auth.issue(&headers, Caller::Person(oidc.finish(flow, &fields.code).await?))?;
+        let person =
+            console.auth.attempts.guard(peer.ip(), &fields.code, oidc.finish(flow, &fields.code)).await?;
+        let mut baking = console.auth.issue(&headers, Caller::Person(person))?;
         baking.remove(&headers, FLOW_COOKIE);
         Ok(baking)
     };

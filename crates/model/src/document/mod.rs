@@ -8,7 +8,7 @@ pub mod pointer;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub(crate) use self::lists::item_label;
 pub use self::{
@@ -94,8 +94,12 @@ pub(crate) fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 /// The object without its status and bookkeeping: the part that a person writes.
 pub fn authored(object: &Value) -> Value {
-    let Value::Object(mut fields) = object.clone() else { return object.clone() };
-    fields.shift_remove("status");
+    let Value::Object(fields) = object else { return object.clone() };
+    let mut fields: Map<_, _> = fields
+        .iter()
+        .filter(|(key, _)| *key != "status")
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect();
     if let Some(version) = fields.shift_remove("apiVersion") {
         fields.shift_insert(0, "apiVersion".into(), version);
     }

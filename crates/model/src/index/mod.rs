@@ -9,7 +9,7 @@ mod table;
 pub use self::{
     census::Census,
     label_keys::LabelKeys,
-    load::Load,
+    load::{Load, Mark},
     stamps::{Stamp, Stamps},
     table::{Table, Tally},
 };
@@ -111,7 +111,9 @@ impl Index {
         node: &str,
     ) -> impl Iterator<Item = &'a Pod> + use<'a> {
         let waiting = self.pods.visible(self.pods.tally().waiting.get(node));
-        self.load(node).pods().chain(waiting).filter(|pod| pod.meta.is_child_of(daemon_set))
+        self.load(node)
+            .daemons(Mark::of(daemon_set))
+            .chain(waiting.filter(|pod| pod.meta.is_child_of(daemon_set)))
     }
 
     /// Those of [`Self::pods_of`] that are failing, in no order.

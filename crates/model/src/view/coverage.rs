@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Name, Page, Scene,
-    explain::{Account, Roll, Standing, pods_by_node},
+    explain::{Account, Roll, Standing, best},
     grouping::{self, GroupName},
 };
 use crate::{
     access::Kind,
+    index::{Load, Mark},
     problem::Problem,
     record::{Node, Workload},
 };
@@ -49,7 +50,8 @@ pub(super) fn coverage(scene: &Scene<'_>, label: &str, page: usize) -> Result<Co
     let mut left_out = Vec::new();
     scene.access.optional(Kind::DaemonSets, None, &mut left_out)?;
     scene.access.optional(Kind::Pods, None, &mut left_out)?;
-    let groups = grouping::by_label(scene.index.nodes.iter(), |node| node.labels.get(label), MAX_COLUMNS);
+    let nodes = scene.index.nodes.iter().map(|node| (node, scene.index.load(&node.meta.name)));
+    let groups = grouping::by_label(nodes, |(node, _)| node.labels.get(label), MAX_COLUMNS);
     let mut rows: Vec<_> = scene.daemon_sets_with_pods().map(|found| row(scene, found, &groups)).collect();
     rows.sort_by_key(|row| {
         (row.gaps == 0, row.worst.as_ref().map(|(account, _)| account.standing), Reverse(row.gaps))
@@ -63,13 +65,18 @@ pub(super) fn coverage(scene: &Scene<'_>, label: &str, page: usize) -> Result<Co
     })
 }
 
-fn row<'a>(scene: &Scene<'a>, daemon_set: &'a Workload, groups: &BTreeMap<GroupName, Vec<&'a Node>>) -> Row {
-    let (mut roll, pods) = (Roll::new(scene.index, daemon_set), pods_by_node(scene.index, daemon_set));
+fn row<'a>(
+    scene: &Scene<'a>,
+    daemon_set: &'a Workload,
+    groups: &BTreeMap<GroupName, Vec<(&'a Node, Load<'a>)>>,
+) -> Row {
+    let (mut roll, mark) = (Roll::new(scene.index, daemon_set), Mark::of(&daemon_set.meta));
     let mut gaps: BTreeMap<Account, usize> = BTreeMap::new();
-    let cell = |nodes: &Vec<&'a Node>| {
-        let mut cell = Cell::default();
-        for node in nodes {
-            let account = roll.account(node, pods.get(node.meta.name.as_str()).copied());
+    let cell = |nodes: &Vec<(&'a Node, Load<'a>)>| {
+        let unserved = Vec::from_iter(nodes.iter().filter(|(_, load)| !load.is_served_by(mark)));
+        let mut cell = Cell { covered: nodes.len() - unserved.len(), gaps: 0 };
+        for (node, _) in unserved {
+            let account = roll.account(node, best(scene.index.daemons_on(&daemon_set.meta, &node.meta.name)));
             cell.covered += usize::from(matches!(account.standing, Standing::Running | Standing::Staying));
             if account.standing.is_gap() {
                 cell.gaps += 1;

@@ -1,7 +1,8 @@
 //! Why a rollout is not moving.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Scene;
@@ -79,6 +80,7 @@ pub(super) fn stalls(scene: &Scene<'_>, workload: &Workload, current: Option<&Re
     };
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     pods()
+        .filter(|pod| !pod.ready || !pod.is_alive() || is_old(pod))
         .filter_map(|pod| Some((cause(pod)?, pod)))
         .for_each(|(cause, pod)| groups.entry(cause).or_default().push(pod));
     let mut stalls: Vec<_> = groups.into_iter().map(|(cause, pods)| stall(scene, cause, pods)).collect();

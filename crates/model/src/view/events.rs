@@ -1,8 +1,8 @@
 //! Events, with those that say the same of several pods or nodes folded into one row.
 
-use std::{cmp::Reverse, collections::BTreeSet, net::Ipv4Addr};
+use std::{cmp::Reverse, net::Ipv4Addr};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Listing, Name, Page, Scene};
@@ -69,13 +69,18 @@ pub(super) fn events(scene: &Scene<'_>, subject: &Subject, page: usize) -> Resul
             events
         }
     };
-    events.sort_by_key(|event| (Reverse(event.moment()), &event.meta.name));
+    events.sort_by_cached_key(|&event| (Reverse(event.moment()), &event.meta.name));
     events.dedup_by_key(|event| &event.meta.uid);
 
     let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::default());
+    let mut repeated = HashMap::default();
     for event in events {
-        let key = (event.warning, &event.reason, gist(event, lineage.as_ref()));
-        let place = *places.entry(key).or_insert(groups.len());
+        let by_gist = || {
+            *places
+                .entry((event.warning, &event.reason, gist(event, lineage.as_ref())))
+                .or_insert(groups.len())
+        };
+        let place = *repeated.entry((event.warning, &event.reason, &event.message)).or_insert_with(by_gist);
         match groups.get_mut(place) {
             Some(group) => group.push(event),
             None => groups.push(vec![event]),
@@ -85,13 +90,20 @@ pub(super) fn events(scene: &Scene<'_>, subject: &Subject, page: usize) -> Resul
 }
 
 fn row(group: &[&Event]) -> Row {
-    let nodes: BTreeSet<_> = group.iter().map(|event| &event.node).filter(|node| !node.is_empty()).collect();
+    let nodes = group.iter().map(|event| &event.node).filter(|node| !node.is_empty());
+    let mut nodes = Vec::from_iter(HashSet::from_iter(nodes));
+    let node_count = nodes.len();
+    if node_count > NAMED_NODES {
+        nodes.select_nth_unstable(NAMED_NODES);
+        nodes.truncate(NAMED_NODES);
+    }
+    nodes.sort();
     Row {
         latest: group.first().map(|event| Event::clone(event)).unwrap_or_default(),
         count: group.iter().map(|event| event.count).fold(0, u32::saturating_add),
-        objects: BTreeSet::from_iter(group.iter().map(|event| &event.about)).len(),
-        node_count: nodes.len(),
-        nodes: nodes.into_iter().take(NAMED_NODES).cloned().collect(),
+        objects: HashSet::from_iter(group.iter().map(|event| &event.about)).len(),
+        node_count,
+        nodes: nodes.into_iter().cloned().collect(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! The one way to read: pure functions from the index and a query to a screenful.
 
+pub mod attention;
 pub mod cluster;
 pub mod configs;
 pub mod coverage;
@@ -7,6 +8,7 @@ pub mod detail;
 pub mod diagnosis;
 pub mod events;
 pub mod explain;
+pub mod find;
 pub mod fleet;
 pub mod grouping;
 pub mod history;
@@ -57,6 +59,10 @@ pub enum Topic {
     Clusters,
     /// [`reach::Reach`]
     Reach { placement: Box<Placement>, edited: Option<(WorkloadKind, Name)> },
+    /// [`attention::Attention`], in one namespace or in all
+    Attention(Option<String>),
+    /// Each [`find::Hit`] for a text
+    Find(String),
     /// [`list::List`]
     Workloads(list::Query),
     /// [`detail::Detail`]
@@ -132,6 +138,7 @@ impl Topic {
             | Self::Viewer
             | Self::Clusters
             | Self::ReloadService
+            | Self::Find(_)
             | Self::Reach { .. }
             | Self::Coverage { .. }
             | Self::Nodes(_)
@@ -139,7 +146,7 @@ impl Topic {
             | Self::Drains(_) => None,
             Self::Events { of: events::Subject::Node(_), .. } => Some(events::NODE_EVENTS),
             Self::Workloads(query) => query.namespace.as_deref(),
-            Self::Configs { namespace, .. } => namespace.as_deref(),
+            Self::Configs { namespace, .. } | Self::Attention(namespace) => namespace.as_deref(),
             Self::PodList { scope, .. } => scope.namespace(),
             Self::Workload(_, of)
             | Self::Rollout(_, of)
@@ -171,6 +178,8 @@ impl Topic {
             // These are not about the cache. The reconciler and the server answer them.
             Self::Rights(_) | Self::Viewer | Self::Clusters => json!(Err::<(), _>(Problem::NotFound)),
             Self::Reach { placement, edited } => json!(reach::reach(scene, placement, edited.as_ref())),
+            Self::Attention(namespace) => json!(attention::attention(scene, namespace.as_deref())),
+            Self::Find(typed) => json!(Ok::<_, Problem>(find::find(scene, typed))),
             Self::Workloads(query) => json!(list::list(scene, query)),
             Self::Workload(kind, name) => json!(detail::detail(scene, *kind, name)),
             Self::Events { of, page } => json!(events::events(scene, of, *page)),

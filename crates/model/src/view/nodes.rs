@@ -127,7 +127,7 @@ impl Condition {
 }
 
 impl Fitness {
-    fn of(node: &Node) -> Self {
+    pub(super) fn of(node: &Node) -> Self {
         let strains = |condition: &Condition| {
             condition.is_bad()
                 && (condition.name.ends_with("Pressure") || condition.name == "NetworkUnavailable")

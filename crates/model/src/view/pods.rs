@@ -71,10 +71,10 @@ pub(super) fn list(scene: &Scene<'_>, scope: &Scope, search: &str, page: usize) 
         Scope::OnNode(node) => index.load(node).pods().collect(),
         Scope::Of(kind, name) => scene.pods_of(*kind, name)?,
     };
-    let (search, only_bare) = (Search::new(search), matches!(scope, Scope::All { bare: true, .. }));
-    pods.retain(|pod| {
-        (!only_bare || pod.owner.is_none()) && search.finds([&pod.meta.name, &pod.node, &pod.status])
-    });
+    if let Scope::All { bare: true, .. } = scope {
+        pods.retain(|pod| pod.owner.is_none());
+    }
+    Search::new(search).narrow(&mut pods, |pod| [&pod.meta.name, &pod.node, &pod.status]);
     if !matches!(scope, Scope::All { .. }) {
         pods.sort_by_key(|pod| (!pod.failing, &pod.meta.namespace, &pod.meta.name));
     }

@@ -1,7 +1,6 @@
 //! A rollout as it stands: its progress, its budget, its guard, and why it is not moving.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{

@@ -1,5 +1,7 @@
 //! The text of a search box.
 
+use std::{hint::black_box, ops::BitXor};
+
 pub(super) struct Search(String);
 
 impl Search {
@@ -10,6 +12,22 @@ impl Search {
     /// Whether any of `texts` holds it, whatever the case.
     pub fn finds(&self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> bool {
         self.0.is_empty() || texts.into_iter().any(|text| self.is_in(text.as_ref()))
+    }
+
+    /// Keeps the items in whose texts it is found.
+    pub fn narrow<T: Copy, const N: usize>(&self, items: &mut Vec<T>, texts: impl Fn(&T) -> [&String; N]) {
+        if self.0.is_empty() {
+            return;
+        }
+        let mut kept = Vec::new();
+        for some in items.chunks(64) {
+            // Most of the time goes to waiting for memory, and a loop with nothing to decide waits for many texts at once.
+            black_box(
+                some.iter().flat_map(&texts).filter_map(|text| text.bytes().next()).fold(0, BitXor::bitxor),
+            );
+            kept.extend(some.iter().filter(|item| self.finds(texts(item))));
+        }
+        *items = kept;
     }
 
     /// It runs on every pod of a cluster, so it copies no text that it need not.

@@ -108,7 +108,8 @@ async fn dry_run(
     if let (Action::Unchanged, Some(live)) = (step.action(None), &step.live) {
         return Ok(live.clone());
     }
-    let answer = step.send(api, Mode::DryRun).await.map_err(|failure| step.blame(failure))?;
+    let mut answer = step.send(api, Mode::DryRun).await.map_err(|failure| step.blame(failure))?;
+    step.intent.lighten(&mut answer.body);
     pass_on(step, answer.warnings, warnings);
     Ok(answer.body)
 }

@@ -55,9 +55,20 @@ pub enum Mode {
     Store,
 }
 
+impl Intent {
+    /// These are most of a node, and a change may hold a thousand. An update that leaves them out keeps them.
+    pub fn lighten(&self, object: &mut Value) {
+        if matches!(self, Self::Taint(_) | Self::Cordon(_)) {
+            pointer::remove(object, "/status/images");
+            pointer::remove(object, "/metadata/managedFields");
+        }
+    }
+}
+
 impl Step {
     /// A step that does not come from a text.
-    pub fn new(id: ObjectId, resource: Resource, intent: Intent, live: Option<Value>) -> Self {
+    pub fn new(id: ObjectId, resource: Resource, intent: Intent, mut live: Option<Value>) -> Self {
+        live.iter_mut().for_each(|live| intent.lighten(live));
         Self { id, resource, intent, live, document: None, awaits_definition: false, note: None }
     }
 

@@ -1,0 +1,18 @@
+//! A release server carries the site inside, and cargo alone cannot build that.
+
+use std::{env, path::Path};
+
+const SITE: &str = "target/site";
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    if env::var("PROFILE").as_deref() != Ok("release") || env::var_os("CARGO_FEATURE_SSR").is_none() {
+        return;
+    }
+    println!("cargo::rerun-if-changed={SITE}");
+    if !Path::new(SITE).join("pkg/rollcall.wasm.br").exists() {
+        println!(
+            "cargo::error=cargo alone cannot build Rollcall's pages. In a clone, run `make dist`, and copy dist/rollcall to your PATH."
+        );
+    }
+}

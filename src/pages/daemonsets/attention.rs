@@ -1,0 +1,85 @@
+//! The top of the first page: what needs an operator now.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    view::{
+        Name, Topic,
+        attention::{Attention, Few},
+    },
+    workload::WorkloadKind::DaemonSet,
+};
+
+use crate::{
+    i18n::{describe, t},
+    live,
+    pages::route::use_cluster,
+    paths,
+    ui::{
+        notice::{Tone, badge},
+        url::use_url,
+    },
+};
+
+/// An address, a name, and what is wrong.
+type Item = (String, String, String);
+
+#[component]
+pub fn NeedsAttention() -> impl IntoView {
+    let (url, cluster) = (use_url(), use_cluster());
+    let attention = live::watch::<Attention>(move || Some(Topic::Attention(url.get("namespace"))));
+    let cards = move |Attention { gaps, stuck, sick }: &Attention| {
+        let item =
+            |name: &Name, tab, why| (paths::workload(&cluster, DaemonSet, name) + tab, name.to_string(), why);
+        let gap = |(name, count, kept_off): &(Name, usize, usize)| {
+            item(
+                name,
+                "",
+                if count == kept_off {
+                    t!("gap-by-taints", count = *count)
+                } else {
+                    t!("gap-on-nodes", count = *count)
+                },
+            )
+        };
+        let stall = |(name, cause): &(Name, Option<_>)| {
+            item(
+                name,
+                "?tab=rollout",
+                cause.as_ref().map_or_else(|| t!("stuck-halted"), |cause| describe("stall", cause)),
+            )
+        };
+        let node = |(name, fitness): &(String, _)| {
+            (paths::node(&cluster, name), name.clone(), describe("fitness", fitness))
+        };
+        view! {
+            <div class="attention readings" role="group" aria-label=t!("attention")>
+                {card(t!("attention-stuck"), Tone::Bad, stuck, stall, url.with(&[("sort", "status"), ("order", "")]))}
+                {card(t!("attention-gaps"), Tone::Warn, gaps, gap, paths::coverage(&cluster))}
+                {sick.as_ref().map(|sick| card(t!("attention-sick"), Tone::Bad, sick, node, paths::nodes(&cluster) + "?only=unhealthy"))}
+            </div>
+        }
+    };
+    // The list below says why there is nothing.
+    move || attention.read(&cards)
+}
+
+/// `all` is the address of the whole list.
+fn card<T>(title: String, tone: Tone, few: &Few<T>, item: impl Fn(&T) -> Item, all: String) -> AnyView {
+    let line = |(href, name, why): Item| view! { <li><a class="link truncate font-mono" href=href title=name.clone()>{name.clone()}</a> " " <span class="shrink-0 text-muted">{why}</span></li> };
+    let count = if few.total == 0 {
+        badge(Tone::Good, t!("attention-none"))
+    } else {
+        badge(tone, few.total.to_string())
+    };
+    view! {
+        <section class="card" aria-label=title.clone()>
+            <div class="flex items-baseline gap-2">
+                <h2 class="font-semibold">{title.clone()}</h2>
+                {count}
+                {(few.total > few.first.len()).then(|| view! { <a class="link ml-auto" href=all>{t!("attention-all")}</a> })}
+            </div>
+            <ul>{few.first.iter().map(item).map(line).collect_view()}</ul>
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,143 @@
+//! The command palette: any object, any page, and any action of the page that is open.
+
+use leptos::{ev::KeyboardEvent, prelude::*};
+use leptos_router::{NavigateOptions, hooks::use_navigate};
+use rollcall_model::{
+    config::ConfigKind,
+    view::{Topic, find::Hit},
+    workload::WorkloadKind,
+};
+
+use super::route::use_cluster;
+use crate::{browser, i18n::t, live, paths, ui::dialog::Dialog};
+
+#[derive(Clone, PartialEq)]
+struct Entry {
+    label: String,
+    note: String,
+    /// Without one, it presses the page's control with its label.
+    address: Option<String>,
+}
+
+#[component]
+pub fn Palette(on_close: Callback<()>) -> impl IntoView {
+    let (cluster, typed, active) = (use_cluster(), RwSignal::new(String::new()), RwSignal::new(0));
+    let (navigate, commands) = (StoredValue::new_local(use_navigate()), commands(&cluster));
+    let hits = live::watch::<Vec<Hit>>(move || Some(Topic::Find(typed.get())));
+    let entries = Memo::new(move |_| {
+        let (typed, hits) = (typed.get(), hits.read(Clone::clone).unwrap_or_default());
+        let wanted = typed.trim().to_lowercase();
+        let mut entries = Vec::from_iter(
+            commands.iter().filter(|entry| entry.label.to_lowercase().contains(&wanted)).cloned(),
+        );
+        entries.sort_by_key(|entry| entry.label.to_lowercase() != wanted);
+        if !wanted.is_empty() {
+            // Until the answer has come, the hits are those for an earlier text.
+            let name = wanted.rsplit('/').next().unwrap_or_default();
+            entries.extend(
+                hits.iter().filter(|hit| hit.name.name.contains(name)).map(|hit| object(&cluster, hit)),
+            );
+            entries.extend(ConfigKind::ALL.map(|kind| search_in(&cluster, kind, typed.trim())));
+        }
+        entries
+    });
+    let choose = move |at: usize| {
+        let Some(Entry { label, address, .. }) = entries.read_untracked().get(at).cloned() else { return };
+        match address {
+            Some(address) => {
+                navigate.read_value()(&address, NavigateOptions { resolve: false, ..Default::default() })
+            }
+            None => browser::press_control(&label),
+        }
+        on_close.run(());
+    };
+    let on_key = move |event: KeyboardEvent| {
+        let count = entries.read().len().max(1);
+        match event.key().as_str() {
+            "ArrowDown" => active.set((active.get() + 1) % count),
+            "ArrowUp" => active.set((active.get() + count - 1) % count),
+            // An input method takes Enter to settle a word.
+            "Enter" if !event.is_composing() => choose(active.get()),
+            _ => return,
+        }
+        event.prevent_default();
+        active.try_get().inspect(|at| browser::scroll_to_id(&option_id(*at)));
+    };
+    let option = move |(at, Entry { label, note, .. }): (usize, Entry)| {
+        view! {
+            <li role="option" id=option_id(at) aria-selected=move || (active.get() == at).to_string() on:click=move |_| choose(at)>
+                {label} " " <span class="shrink-0 text-xs text-muted">{note}</span>
+            </li>
+        }
+    };
+    view! {
+        <Dialog title=t!("palette") on_close>
+            <input
+                class="input"
+                role="combobox"
+                aria-label=t!("palette")
+                aria-expanded="true"
+                aria-controls="palette"
+                aria-activedescendant=move || option_id(active.get())
+                placeholder=t!("palette-hint")
+                maxlength="320"
+                autocomplete="off"
+                spellcheck="false"
+                on:input:target=move |event| {
+                    typed.set(event.target().value());
+                    active.set(0);
+                }
+                on:keydown=on_key
+            />
+            <ul class="palette" id="palette" role="listbox" aria-label=t!("palette")>
+                {move || entries.get().into_iter().enumerate().map(option).collect_view()}
+            </ul>
+        </Dialog>
+    }
+}
+
+fn option_id(at: usize) -> String {
+    format!("palette-{at}")
+}
+
+fn commands(cluster: &str) -> Vec<Entry> {
+    let controls =
+        browser::controls().into_iter().map(|label| Entry { label, note: t!("palette-here"), address: None });
+    let kinds = [WorkloadKind::DaemonSet, WorkloadKind::Deployment, WorkloadKind::StatefulSet];
+    let workloads =
+        kinds.map(|kind| (t!("apply-create", kind = kind.name()), paths::new_workload(cluster, kind, &[])));
+    let configs = ConfigKind::ALL
+        .map(|kind| (t!("apply-create", kind = kind.name()), paths::configs(cluster, kind) + "/new"));
+    let pages = workloads.into_iter().chain(configs).chain([(t!("add-node"), paths::join(cluster))]);
+    let mut entries = Vec::from_iter(controls);
+    for (label, address) in pages {
+        let is_new = entries.iter().all(|entry| entry.label != label);
+        entries.extend(is_new.then_some(Entry { label, note: String::new(), address: Some(address) }));
+    }
+    entries
+}
+
+fn object(cluster: &str, Hit { kind, name }: &Hit) -> Entry {
+    match *kind {
+        Some(kind) => Entry {
+            label: name.to_string(),
+            note: kind.name().into(),
+            address: Some(paths::workload(cluster, kind, name)),
+        },
+        None => Entry {
+            label: name.name.clone(),
+            note: t!("palette-node"),
+            address: Some(paths::node(cluster, &name.name)),
+        },
+    }
+}
+
+/// Configs are not listed until somebody asks for them.
+fn search_in(cluster: &str, kind: ConfigKind, text: &str) -> Entry {
+    let address = paths::with_query(paths::configs(cluster, kind), [("search", text)].into_iter());
+    Entry {
+        label: t!("palette-search-in", kind = kind.name(), text = text),
+        note: String::new(),
+        address: Some(address),
+    }
+}

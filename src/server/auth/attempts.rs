@@ -1,0 +1,52 @@
+//! Slows the guessing of tokens.
+
+use std::{
+    collections::{HashMap, HashSet},
+    net::IpAddr,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use rollcall_model::problem::Problem;
+use rollcall_reconciler::sha256;
+
+use super::Denial;
+
+const WINDOW: Duration = Duration::from_secs(60);
+const MAX_GUESSES: usize = 20;
+const MAX_ADDRESSES: usize = 10_000;
+
+/// When the first wrong secret came, and the digest of each. A script that repeats an expired token has made one guess.
+type Guesses = (Instant, HashSet<String>);
+
+#[derive(Default)]
+pub struct Attempts(Mutex<HashMap<IpAddr, Guesses>>);
+
+impl Attempts {
+    /// Runs `attempt`, unless too many wrong secrets have come from `peer`.
+    pub async fn guard<T>(
+        &self,
+        peer: IpAddr,
+        secret: &str,
+        attempt: impl Future<Output = Result<T, Denial>>,
+    ) -> Result<T, Denial> {
+        if self.recent().get(&peer).is_some_and(|(_, guesses)| guesses.len() >= MAX_GUESSES) {
+            return Err(Denial::TooManyAttempts);
+        }
+        let outcome = attempt.await;
+        if let Err(Denial::Anonymous | Denial::Provider(_) | Denial::Cluster(Problem::Unauthorized)) = outcome
+        {
+            let mut all = self.recent();
+            if all.len() < MAX_ADDRESSES {
+                all.entry(peer).or_insert_with(|| (Instant::now(), HashSet::new())).1.insert(sha256(secret));
+            }
+        }
+        outcome
+    }
+
+    fn recent(&self) -> MutexGuard<'_, HashMap<IpAddr, Guesses>> {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|_, (since, _)| since.elapsed() < WINDOW);
+        all
+    }
+}
