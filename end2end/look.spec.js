@@ -1,10 +1,10 @@
 import AxeBuilder from "@axe-core/playwright";
 
-import { LIST, button, expect, link, rollOut, test, visit } from "./support/fixtures.js";
+import { CLUSTER, LIST, button, expect, link, rollOut, test, visit } from "./support/fixtures.js";
 import { field } from "./support/form.js";
 
 for (const [colorScheme, width] of [["light", 1440], ["dark", 768]]) {
-  test(`every page passes axe and fits, ${colorScheme} at ${width} pixels`, async ({ page, namespace, kubectl }) => {
+  test(`every page passes axe and fits, ${colorScheme} at ${width} pixels`, async ({ page, namespace, kubectl, expectedErrors }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });
     await rollOut(kubectl, "agent");
@@ -18,8 +18,17 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 768]]) {
 
     await visit(page, `${LIST}?namespace=${namespace}`);
     await check(page.getByText("Pods failing"));
+    await button(page, "Find…").click();
+    await check(page.getByRole("option", { name: "Coverage" }));
+    await page.keyboard.press("Escape");
     await link(page, "agent").click();
     await check(page.getByText("CrashLoopBackOff"));
+    await page.getByRole("link", { name: /^Terminal in/ }).first().click();
+    await check(button(page, "Open shell"));
+    await page.goBack();
+    await link(page, "Charts").click();
+    await check(page.getByText("--prometheus-url"));
+    await link(page, "Overview").click();
     await page.getByRole("link", { name: /^Logs of/ }).first().click();
     await check(page.getByText("simulated crash").first());
     await link(page, "agent").click();
@@ -76,6 +85,14 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 768]]) {
     await check(page.getByText("fluent-bit"));
     await button(page, "Review plan").click();
     await check(page.locator("ins"));
+    await visit(page, "/clusters");
+    await check(page.getByText("Connected"));
+    await visit(page, `${CLUSTER}/deployments`);
+    await check(link(page, "Create Deployment"));
+    await page.context().clearCookies();
+    expectedErrors.push(/401|WebSocket/);
+    await page.reload();
+    await check(page.getByText("You are not signed in"));
   });
 }
 

@@ -105,7 +105,9 @@ test("a shell runs in any container, follows the window's size, and says why whe
   await expect(screen).toContainText("/ #");
   await enter(String.raw`printf '\033[38;2;1;200;3m%s\033[0m <b>\n' "$WHO on $(hostname)"`);
   await expect(screen).toContainText(`second on ${pod} <b>`);
-  await expect(screen.getByText(`second on ${pod}`, { exact: true })).toHaveCSS("color", "rgb(1, 200, 3)");
+  // xterm starts a new span wherever a letter's width differs.
+  const inColour = (spans) => spans.filter((span) => getComputedStyle(span).color === "rgb(1, 200, 3)").map((span) => span.textContent).join("");
+  await expect.poll(() => screen.locator("span").evaluateAll(inColour)).toBe(`second on ${pod}`);
 
   const expectSize = () =>
     expect(async () => {

@@ -15,7 +15,11 @@ use crate::{
     pages::{
         NoSuchPage,
         cluster::Frame,
-        deferred::{self, Code, Deferred::*, deferred},
+        deferred::{
+            self, Code,
+            Deferred::{self, *},
+            deferred,
+        },
         nodes::NodesPage,
         workloads::{detail_page, list_page},
     },
@@ -31,36 +35,41 @@ pub fn App(seed: Seed, code: Code) -> impl IntoView {
     view! {
         <Router base=crate::paths::base()>
             <Routes fallback=NoSuchPage>
-                <Route path=path!("/clusters") view=|| deferred(Clusters) />
+                <Route path=path!("/clusters") view=later(Clusters) />
                 <ParentRoute path=path!("/clusters/:cluster") view=Frame>
                     <Route path=path!("daemonsets") view=|| list_page(DaemonSet) />
-                    <Route path=path!("daemonsets/new") view=|| deferred(Create(DaemonSet)) />
+                    <Route path=path!("daemonsets/new") view=later(Create(DaemonSet)) />
                     <Route path=path!("daemonsets/:namespace/:name") view=|| detail_page(DaemonSet) />
-                    <Route path=path!("daemonsets/:namespace/:name/edit") view=|| deferred(Edit(DaemonSet)) />
+                    <Route path=path!("daemonsets/:namespace/:name/edit") view=later(Edit(DaemonSet)) />
                     <Route path=path!("deployments") view=|| list_page(Deployment) />
-                    <Route path=path!("deployments/new") view=|| deferred(Create(Deployment)) />
+                    <Route path=path!("deployments/new") view=later(Create(Deployment)) />
                     <Route path=path!("deployments/:namespace/:name") view=|| detail_page(Deployment) />
-                    <Route path=path!("deployments/:namespace/:name/edit") view=|| deferred(Edit(Deployment)) />
+                    <Route path=path!("deployments/:namespace/:name/edit") view=later(Edit(Deployment)) />
                     <Route path=path!("statefulsets") view=|| list_page(StatefulSet) />
-                    <Route path=path!("statefulsets/new") view=|| deferred(Create(StatefulSet)) />
+                    <Route path=path!("statefulsets/new") view=later(Create(StatefulSet)) />
                     <Route path=path!("statefulsets/:namespace/:name") view=|| detail_page(StatefulSet) />
-                    <Route path=path!("statefulsets/:namespace/:name/edit") view=|| deferred(Edit(StatefulSet)) />
-                    <Route path=path!("pods") view=|| deferred(Pods) />
-                    <Route path=path!("pods/:namespace/:name") view=|| deferred(Pod) />
-                    <Route path=path!("pods/:namespace/:name/logs") view=|| deferred(PodLogs) />
-                    <Route path=path!("configmaps") view=|| deferred(Configs(ConfigMap)) />
-                    <Route path=path!("configmaps/new") view=|| deferred(CreateConfig(ConfigMap)) />
-                    <Route path=path!("configmaps/:namespace/:name") view=|| deferred(Config(ConfigMap)) />
-                    <Route path=path!("secrets") view=|| deferred(Configs(Secret)) />
-                    <Route path=path!("secrets/new") view=|| deferred(CreateConfig(Secret)) />
-                    <Route path=path!("secrets/:namespace/:name") view=|| deferred(Config(Secret)) />
-                    <Route path=path!("coverage") view=|| deferred(Coverage) />
+                    <Route path=path!("statefulsets/:namespace/:name/edit") view=later(Edit(StatefulSet)) />
+                    <Route path=path!("pods") view=later(Pods) />
+                    <Route path=path!("pods/:namespace/:name") view=later(Pod) />
+                    <Route path=path!("pods/:namespace/:name/logs") view=later(PodLogs) />
+                    <Route path=path!("configmaps") view=later(Configs(ConfigMap)) />
+                    <Route path=path!("configmaps/new") view=later(CreateConfig(ConfigMap)) />
+                    <Route path=path!("configmaps/:namespace/:name") view=later(Config(ConfigMap)) />
+                    <Route path=path!("secrets") view=later(Configs(Secret)) />
+                    <Route path=path!("secrets/new") view=later(CreateConfig(Secret)) />
+                    <Route path=path!("secrets/:namespace/:name") view=later(Config(Secret)) />
+                    <Route path=path!("coverage") view=later(Coverage) />
                     <Route path=path!("nodes") view=NodesPage />
-                    <Route path=path!("nodes/:name") view=|| deferred(Node) />
-                    <Route path=path!("join") view=|| deferred(Join) />
-                    <Route path=path!("templates") view=|| deferred(Templates) />
+                    <Route path=path!("nodes/:name") view=later(Node) />
+                    <Route path=path!("join") view=later(Join) />
+                    <Route path=path!("templates") view=later(Templates) />
                 </ParentRoute>
             </Routes>
         </Router>
     }
+}
+
+/// All such routes get one type, and so share their code.
+fn later(page: Deferred) -> impl Fn() -> AnyView + Clone + Send + 'static {
+    move || deferred(page.clone()).into_any()
 }

@@ -6,11 +6,7 @@ mod socket;
 use std::cell::RefCell;
 
 use leptos::prelude::*;
-use rollcall_model::{
-    live::{Source, Update},
-    problem::Problem,
-    view::Topic,
-};
+use rollcall_model::{delta::Delta, live::Source, problem::Problem, view::Topic};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -55,11 +51,9 @@ where
     let received = RefCell::new(Value::Null);
     subscribe(
         move || topic.get().map(Source::View),
-        move |update| {
-            if let Update::View(delta) = update {
-                delta.apply(&mut received.borrow_mut());
-                set_view.set(parse(&received.borrow()));
-            }
+        move |delta: Delta| {
+            delta.apply(&mut received.borrow_mut());
+            set_view.set(parse(&received.borrow()));
         },
     );
     Live(view)

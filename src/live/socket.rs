@@ -3,14 +3,17 @@
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use leptos::prelude::*;
-use rollcall_model::live::{Reply, Request, Source, Update};
+use rollcall_model::live::{Reply, Request, Source};
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::{browser, pages::route::use_cluster, paths};
+
+type Receiver = Rc<dyn Fn(&str)>;
 
 #[derive(Default)]
 struct Hub {
     socket: Option<browser::Socket>,
-    subscriptions: BTreeMap<u32, Rc<dyn Fn(Update)>>,
+    subscriptions: BTreeMap<u32, Receiver>,
     last_id: u32,
 }
 
@@ -49,9 +52,14 @@ pub fn is_signed_out() -> Signal<bool> {
 
 /// Each new source gets a new id, so that no late reply to the last one is taken for its own. `source` is
 /// asked again each time that the socket opens.
-pub fn subscribe(source: impl Fn() -> Option<Source> + 'static, on_update: impl Fn(Update) + 'static) {
+pub fn subscribe<U: DeserializeOwned>(
+    source: impl Fn() -> Option<Source> + 'static,
+    on_update: impl Fn(U) + 'static,
+) {
     let (cluster, lost) = (use_cluster(), is_console_lost());
-    let on_update: Rc<dyn Fn(Update)> = Rc::new(on_update);
+    let on_update: Receiver = Rc::new(move |message| {
+        _ = serde_json::from_str(message).map(|Reply { update, .. }| on_update(update))
+    });
     Effect::new(move || {
         let Some(source) = source().filter(|_| !lost.get()) else { return };
         let id = HUB.with_borrow_mut(|hub| {
@@ -70,9 +78,9 @@ pub fn subscribe(source: impl Fn() -> Option<Source> + 'static, on_update: impl 
 }
 
 fn deliver(message: String) {
-    let Ok(Reply { id, update }) = serde_json::from_str(&message) else { return };
+    let Ok(Reply { id, update: IgnoredAny }) = serde_json::from_str(&message) else { return };
     if let Some(on_update) = HUB.with_borrow(|hub| hub.subscriptions.get(&id).cloned()) {
-        on_update(update);
+        on_update(&message);
     }
 }
 

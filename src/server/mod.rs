@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    extract::{Path, Request, State},
+    extract::{DefaultBodyLimit, Path, Request, State},
     http::StatusCode,
     middleware,
     response::Redirect,
@@ -70,6 +70,8 @@ pub fn router(console: &Arc<Console>) -> Router {
         // The app's router sees the address that the browser has.
         .fallback_service(get(move |request| render(readdressed(request, paths::at))))
         .with_state(options)
+        // The first lifts axum's own limit of 2 MB. The second goes by Content-Length too, and so need not read a body.
+        .layer(DefaultBodyLimit::disable())
         .layer(RequestBodyLimitLayer::new(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(Arc::clone(console), auth::require_sign_in));
     let all = Router::new()

@@ -1,6 +1,10 @@
 //! A block of cells, one for each thing, each styled by its class.
 
-use leptos::{ev::MouseEvent, prelude::*};
+use leptos::{
+    ev::{self, MouseEvent},
+    html,
+    prelude::*,
+};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
@@ -23,17 +27,18 @@ pub fn cells<Point: Fn(usize) + 'static, Pick: Fn(usize) + 'static>(
     on_point: Point,
     on_pick: Pick,
 ) -> impl IntoView + use<Point, Pick> {
-    view! {
-        <cell-block
-            class="cells"
-            role="img"
-            aria-label=label
-            data-classes=classes.join(" ")
-            data-cells=String::from_iter(cells.iter().filter_map(|&cell| char::from_digit(cell.into(), 10)))
-            on:mouseover=move |event| _ = position(&event).map(&on_point)
-            on:click=move |event| _ = position(&event).map(&on_pick)
-        />
-    }
+    // Leptos makes a custom element anew on each update, unless its name is in capitals, as the DOM has it.
+    html::custom("CELL-BLOCK")
+        .class("cells")
+        .attr("role", "img")
+        .attr("aria-label", label)
+        .attr("data-classes", classes.join(" "))
+        .attr(
+            "data-cells",
+            String::from_iter(cells.iter().filter_map(|&cell| char::from_digit(cell.into(), 10))),
+        )
+        .on(ev::mouseover, move |event| _ = position(&event).map(&on_point))
+        .on(ev::click, move |event| _ = position(&event).map(&on_pick))
 }
 
 fn position(event: &MouseEvent) -> Option<usize> {

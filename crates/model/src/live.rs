@@ -24,12 +24,14 @@ pub enum Source {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Reply {
+pub struct Reply<U = Update> {
     pub id: u32,
-    pub update: Update,
+    pub update: U,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A subscriber knows which of these it has asked for, and reads just that.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
 pub enum Update {
     /// From what was last sent under this id, or from null.
     View(Delta),

@@ -65,8 +65,8 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
                 {simulated}
                 {extras}
             </section>
-            <nav class="flex flex-wrap gap-1 max-lg:order-last max-lg:w-full lg:flex-col" aria-label=t!("navigation")>
-                <PaletteButton />
+            <PaletteButton />
+            <nav class="flex flex-wrap lg:gap-1 max-lg:order-last max-lg:w-full lg:flex-col" aria-label=t!("navigation")>
                 {workloads(WorkloadKind::DaemonSet)}
                 {section(paths::coverage(&cluster), t!("coverage"))}
                 {section(paths::nodes(&cluster), t!("nodes"))}
@@ -75,7 +75,7 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
                 {[WorkloadKind::Deployment, WorkloadKind::StatefulSet, WorkloadKind::Pod].map(workloads)}
                 {ConfigKind::ALL.map(|kind| section(paths::configs(&cluster, kind), t!("workloads", kind = kind.name())))}
             </nav>
-            <div class="ml-auto flex gap-1 max-lg:items-center lg:mt-auto lg:ml-0 lg:flex-col">
+            <div class="flex gap-1 max-lg:items-center lg:mt-auto lg:flex-col">
                 {move || viewer.read(account)}
                 <Preferences />
             </div>
@@ -98,7 +98,7 @@ fn PaletteButton() -> impl IntoView {
         on_cleanup(move || listener.remove());
     });
     view! {
-        <button type="button" class="button justify-between gap-3 font-normal text-muted lg:mb-2" aria-keyshortcuts="Control+K Meta+K" on:click=move |_| is_open.set(true)>
+        <button type="button" class="button justify-between gap-3 font-normal text-muted max-lg:ml-auto" aria-keyshortcuts="Control+K Meta+K" on:click=move |_| is_open.set(true)>
             {t!("palette-open")} <kbd class="text-xs max-lg:hidden" aria-hidden="true">"Ctrl K"</kbd>
         </button>
         <Show when=move || is_open.get()>{deferred(Deferred::Palette(Callback::new(move |()| is_open.set(false))))}</Show>

@@ -84,7 +84,7 @@ fn row(cluster: &str, kind: ConfigKind, row: &Row) -> AnyView {
     let users = row.users.iter().map(|user| (user_link(cluster, user), " ")).collect_view();
     view! {
         <tr>
-            <th scope="row">
+            <th scope="row" class="max-lg:min-w-44 max-lg:whitespace-normal max-lg:wrap-anywhere">
                 <a class="link font-mono font-medium" href=paths::config(cluster, kind, &row.name)>{row.name.name.clone()}</a> " "
                 {row.is_immutable.then(|| badge(Tone::Quiet, t!("immutable")))}
                 <span class="block text-xs text-muted">{(row.secret_type != "Opaque").then(|| row.secret_type.clone())}</span>

@@ -6,8 +6,8 @@ mod status;
 
 use leptos::prelude::*;
 use rollcall_model::{
-    live::{Source, Update},
-    logs::{Buffer, Query, Status},
+    live::Source,
+    logs::{Batch, Buffer, Query, Status},
     problem::Problem,
     view::{Name, Topic, pods::Detail},
     workload::WorkloadKind,
@@ -42,11 +42,9 @@ impl Log {
             }
             Some(Source::Logs(Box::new(query), this.buffer.read_untracked().resume()))
         };
-        live::subscribe(source, move |update| {
-            if let Update::Logs(mut batch) = update {
-                batch.status.take().into_iter().for_each(|status| this.status.set(status));
-                this.buffer.write().take(batch);
-            }
+        live::subscribe(source, move |mut batch: Batch| {
+            batch.status.take().into_iter().for_each(|status| this.status.set(status));
+            this.buffer.write().take(batch);
         });
         this
     }

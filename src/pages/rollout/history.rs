@@ -100,12 +100,12 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: A
                 {revision.is_current.then(|| badge(Tone::Good, t!("revision-current")))} " "
                 {revision.is_rejected.then(|| badge(Tone::Bad, t!("revision-rejected")))}
             </th>
-            <td class="min-w-48 whitespace-normal wrap-anywhere" class=("text-muted", revision.cause.is_none())>
+            <td class="min-w-24 lg:min-w-48 whitespace-normal wrap-anywhere" class=("text-muted", revision.cause.is_none())>
                 {revision.cause.clone().unwrap_or_else(|| t!("none"))} " "
                 {revision.later_cause.as_ref().map(|cause| view! { <p class="text-xs text-muted">{t!("later-cause", cause = cause)}</p> })}
             </td>
-            <td class="font-mono text-xs">{revision.images.iter().map(|image| view! { <p>{image.clone()}</p> }).collect_view()}</td>
-            <td class="min-w-72 whitespace-normal">{places}</td>
+            <td class="font-mono text-xs max-lg:min-w-36 max-lg:whitespace-normal max-lg:wrap-anywhere">{revision.images.iter().map(|image| view! { <p>{image.clone()}</p> }).collect_view()}</td>
+            <td class="min-w-32 whitespace-normal lg:min-w-72">{places}</td>
             <td class="number text-muted">{age(revision.created)}</td>
             <td>{undo}</td>
         </tr>

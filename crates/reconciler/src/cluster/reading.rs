@@ -149,6 +149,9 @@ impl Cluster {
 
 /// The registries are listed with the console's credentials, so only for those who work with workloads.
 fn check_sees_workloads(scene: &Scene<'_>) -> Result<(), Problem> {
+    if !scene.connection.is_shared {
+        return Ok(());
+    }
     let everywhere = |kind| scene.access.check(kind, None);
     scene.access.home().map_or_else(
         || everywhere(Kind::Deployments).or(everywhere(Kind::StatefulSets)).or(everywhere(Kind::DaemonSets)),
