@@ -1,7 +1,3 @@
-/// It reads watch events a third faster than the system's, and keeps records closer together.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::io::Result<std::process::ExitCode> {
     let runtime = tokio::runtime::Runtime::new()?;
     let code = runtime.block_on(rollcall::run());

@@ -45,7 +45,7 @@ async function timeViews(tab) {
   return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, percentiles(all, [50, 99])]));
 }
 
-async function timeTaint(server, effect) {
+async function timeTaint(server, tell, effect) {
   const targets = Array.from({ length: TAINTED }, (_, index) => ({ id: { api_version: "v1", kind: "Node", namespace: null, name: nodeName(index) }, uid: nodeUid(index) }));
   const change = { Taint: { targets, edit: { add: [{ key: "retired", value: "", effect }], remove: [], overwrite: false } } };
   const headers = { origin: server.origin, cookie: await cookieOf(server), "content-type": "application/json" };
@@ -53,8 +53,9 @@ async function timeTaint(server, effect) {
     const before = await cpuSeconds(server);
     let answer;
     const whole = await milliseconds(async () => (answer = await (await fetch(`${server.origin}/api/plan`, { method: "POST", headers, body: JSON.stringify({ cluster: "sandbox", change }) })).text()));
+    const rest = Date.now() - (await tell("last-node-request"));
     expect(JSON.parse(answer).Ok.objects.filter(({ refusal }) => refusal.length === 0)).toHaveLength(TAINTED);
-    return { "whole, ms": whole, "the console's CPU, ms": ((await cpuSeconds(server)) - before) * 1000, "answer, kB": answer.length / 1000 };
+    return { "whole, ms": whole, "after the last dry run, ms": rest, "the console's CPU, ms": ((await cpuSeconds(server)) - before) * 1000, "answer, kB": answer.length / 1000 };
   });
 }
 
@@ -78,7 +79,7 @@ test("5,000 nodes and 150,000 pods", () =>
     await tell("churn 200");
     report("From subscribing to a view to its answer, in ms, under 200 events a second; the target is 20 at 99%", await timeViews(tab));
     await tell("churn 0");
-    report(`Planning a taint on ${TAINTED} nodes, with its reads and dry runs answered at once`, { NoSchedule: await timeTaint(server, "NoSchedule"), NoExecute: await timeTaint(server, "NoExecute") });
+    report(`Planning a taint on ${TAINTED} nodes, with its reads and dry runs answered at once`, { NoSchedule: await timeTaint(server, tell, "NoSchedule"), NoExecute: await timeTaint(server, tell, "NoExecute") });
     memory["after the views and plans"] = await megabytes(server, "VmHWM");
     report("Peak memory in MB; the target is 400", memory);
     tab.close();

@@ -13,7 +13,7 @@ const BATCH = 50;
 const all = fleet(Number(process.argv[2]));
 const nodes = new Map(all.nodes.map((node) => [node.metadata.name, JSON.stringify({ apiVersion: "v1", kind: "Node", ...node })]));
 const [restarts, news] = [new Uint32Array(all.pods.length), new EventEmitter()];
-let [version, next, podWatch, pace] = [1, 0, undefined, 0];
+let [version, next, podWatch, pace, lastNodeRequest] = [1, 0, undefined, 0, 0];
 
 function list(resource, query) {
   const first = Number(query.get("continue") ?? 0);
@@ -36,6 +36,7 @@ const server = createServer(async (request, response) => {
   const { pathname, searchParams } = new URL(request.url, "http://127.0.0.1");
   const last = pathname.split("/").at(-1);
   if (last in all) return searchParams.has("watch") ? watch(last, searchParams, response) : response.end(list(last, searchParams));
+  if (nodes.has(last)) lastNodeRequest = Date.now();
   if (nodes.has(last)) return response.end(request.method === "GET" ? nodes.get(last) : await buffer(request));
   const answers = {
     version: { gitVersion: "v1.34.3" },
@@ -69,6 +70,7 @@ const commands = {
     podWatch.end('{"type":"ERROR","object":{"status":"Failure","reason":"Expired","message":"too old","code":410}}\n');
     await once(news, "watch");
   },
+  "last-node-request": () => lastNodeRequest,
   "pod-bytes": () => Math.round(all.pods.reduce((sum, pod) => sum + pod(0, 1).length, 0) / all.pods.length),
 };
 

@@ -77,7 +77,10 @@ impl Quantity {
                 })
             }
             0 => self.decimal(),
-            _ => format!("{}m", Self(self.0.saturating_mul(1000)).decimal()),
+            _ => self
+                .0
+                .checked_mul(1000)
+                .map_or(self.decimal(), |millis| format!("{}m", Self(millis).decimal())),
         }
     }
 

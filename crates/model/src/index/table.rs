@@ -1,7 +1,7 @@
 //! The records of one kind, by name and by parent.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, btree_map::Entry},
     ops::Bound,
     sync::Arc,
 };
@@ -43,34 +43,42 @@ fn key(namespace: &str, name: &str) -> String {
 
 impl<R: Record> Rows<R> {
     fn insert(&mut self, record: R) -> bool {
-        let key = Key::from(key(&record.meta().namespace, &record.meta().name));
-        if self.by_name.get(&key).is_some_and(|known| **known == record) {
-            return false;
-        }
-        self.remove(record.meta());
         let record = Arc::new(record);
-        self.tally.add(&record);
-        if let Some(parent) = &record.meta().parent {
-            self.by_parent.entry(parent.clone()).or_default().insert(key.clone(), Arc::clone(&record));
+        let (key, old) = match self.by_name.entry(key(&record.meta().namespace, &record.meta().name).into()) {
+            Entry::Occupied(known) if *known.get() == record => return false,
+            Entry::Occupied(mut known) => (Arc::clone(known.key()), Some(known.insert(Arc::clone(&record)))),
+            Entry::Vacant(free) => (Arc::clone(free.insert_entry(Arc::clone(&record)).key()), None),
+        };
+        if let Some(old) = old {
+            self.tally.remove(&old);
+            if old.meta().parent != record.meta().parent {
+                self.disown(&key, &old);
+            }
         }
-        self.by_name.insert(key, record);
+        self.tally.add(&record);
+        if let Some(parent) = record.meta().parent.clone() {
+            self.by_parent.entry(parent).or_default().insert(key, record);
+        }
         true
     }
 
     fn remove(&mut self, meta: &Meta) -> bool {
-        let Some((key, record)) = self.by_name.remove_entry(key(&meta.namespace, &meta.name).as_str()) else {
-            return false;
-        };
+        let key = key(&meta.namespace, &meta.name);
+        let Some(record) = self.by_name.remove(key.as_str()) else { return false };
         self.tally.remove(&record);
+        self.disown(&key, &record);
+        true
+    }
+
+    fn disown(&mut self, key: &str, record: &R) {
         if let Some(parent) = &record.meta().parent
             && let Some(siblings) = self.by_parent.get_mut(parent)
         {
-            siblings.remove(&key);
+            siblings.remove(key);
             if siblings.is_empty() {
                 self.by_parent.remove(parent);
             }
         }
-        true
     }
 }
 

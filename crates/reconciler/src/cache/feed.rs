@@ -16,6 +16,7 @@ use rollcall_model::{
     record::Record,
 };
 use tokio::{
+    sync::mpsc,
     task::{AbortHandle, JoinSet},
     time::sleep,
 };
@@ -33,6 +34,7 @@ const LONGEST_RETRY: Duration = Duration::from_secs(4);
 const FORBIDDEN_RETRY: Duration = Duration::from_secs(15);
 /// Bounds how long a watch that died in silence goes unnoticed.
 const WATCH_SECONDS: u32 = 60;
+const READ_AHEAD: usize = 1024;
 
 /// A cached kind.
 pub trait Feed: Sized + 'static {
@@ -174,19 +176,18 @@ impl<F: Feed> Watch<F> {
 
     /// Lists and watches until that fails. Old records stay in place until a new list is complete.
     async fn follow(&self, api: Api<Watched<F>>, mut on_listed: impl FnMut()) -> Problem {
-        // A page is in memory whole, and a config can hold a megabyte.
-        let page = if matches!(F::KIND, Kind::ConfigMaps | Kind::Secrets) { 50 } else { 500 };
-        let mut events =
-            watcher(api, watcher::Config::default().timeout(WATCH_SECONDS).page_size(page)).boxed();
+        // Parsing goes on while a view holds up the index.
+        let ((sender, mut events), mut reader) = (mpsc::channel(READ_AHEAD), JoinSet::new());
+        reader.spawn(read(api, sender));
         let mut listed = HashSet::new();
-        while let Some(event) = events.next().await {
+        while let Some(event) = events.recv().await {
             match event {
-                Ok(watcher::Event::Init) => listed.clear(),
-                Ok(watcher::Event::InitApply(object)) => {
+                watcher::Event::Init => listed.clear(),
+                watcher::Event::InitApply(object) => {
                     listed.extend(object.meta().uid.clone());
                     self.store(object);
                 }
-                Ok(watcher::Event::InitDone) => {
+                watcher::Event::InitDone => {
                     let listed = std::mem::take(&mut listed);
                     self.cache.update(|state| {
                         F::table(&mut state.index)
@@ -197,25 +198,13 @@ impl<F: Feed> Watch<F> {
                     });
                     on_listed();
                 }
-                Ok(watcher::Event::Apply(object)) => self.store(object),
-                Ok(watcher::Event::Delete(object)) => {
+                watcher::Event::Apply(object) => self.store(object),
+                watcher::Event::Delete(object) => {
                     self.cache.update(|state| F::table(&mut state.index).remove(&meta(object.meta())));
                 }
-                // The watcher lists again after 410, and resumes a broken stream where it was.
-                Err(watcher::Error::WatchError(status)) if status.code == 410 => {}
-                Err(watcher::Error::WatchFailed(error)) if !matches!(error, kube::Error::Api(_)) => {
-                    sleep(FIRST_RETRY).await
-                }
-                Err(watcher::Error::WatchError(status)) => return Failure::Status(status).into(),
-                Err(
-                    watcher::Error::InitialListFailed(error)
-                    | watcher::Error::WatchStartFailed(error)
-                    | watcher::Error::WatchFailed(error),
-                ) => return Failure::from(error).into(),
-                Err(error) => return Problem::Refused { detail: error.to_string() },
             }
         }
-        Problem::Loading
+        reader.join_next().await.and_then(Result::ok).unwrap_or(Problem::Loading)
     }
 
     fn store(&self, object: Watched<F>) {
@@ -238,6 +227,31 @@ impl<F: Feed> Watch<F> {
     fn source(&self) -> Source {
         Source::Feed(F::KIND, self.namespace.clone())
     }
+}
+
+/// Returns why it has stopped.
+async fn read<F: Feed>(api: Api<Watched<F>>, sender: mpsc::Sender<watcher::Event<Watched<F>>>) -> Problem {
+    // A page is in memory whole, and a config can hold a megabyte.
+    let page = if matches!(F::KIND, Kind::ConfigMaps | Kind::Secrets) { 50 } else { 500 };
+    let mut events = watcher(api, watcher::Config::default().timeout(WATCH_SECONDS).page_size(page)).boxed();
+    while let Some(event) = events.next().await {
+        match event {
+            Ok(event) => _ = sender.send(event).await,
+            // The watcher lists again after 410, and resumes a broken stream where it was.
+            Err(watcher::Error::WatchError(status)) if status.code == 410 => {}
+            Err(watcher::Error::WatchFailed(error)) if !matches!(error, kube::Error::Api(_)) => {
+                sleep(FIRST_RETRY).await
+            }
+            Err(watcher::Error::WatchError(status)) => return Failure::Status(status).into(),
+            Err(
+                watcher::Error::InitialListFailed(error)
+                | watcher::Error::WatchStartFailed(error)
+                | watcher::Error::WatchFailed(error),
+            ) => return Failure::from(error).into(),
+            Err(error) => return Problem::Refused { detail: error.to_string() },
+        }
+    }
+    Problem::Loading
 }
 
 impl<F: Feed> Drop for Watch<F> {

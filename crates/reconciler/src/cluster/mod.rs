@@ -14,6 +14,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use futures::{FutureExt, future::BoxFuture};
 use kube::Client;
 use parking_lot::Mutex;
 use rollcall_model::{
@@ -120,9 +121,10 @@ impl Cluster {
 
     /// Fills the cache and keeps it current, until the future is dropped. Views need it. Without it, each plan
     /// and explanation lists the cluster for itself.
-    pub fn watch(&self) -> impl Future<Output = ()> + use<> {
+    pub fn watch(&self) -> BoxFuture<'static, ()> {
         self.is_watched.store(true, Ordering::Relaxed);
-        cache::keep_current(Arc::clone(&self.cache), self.client.clone())
+        // Boxed, so that it is compiled here, for speed, and not in the caller's crate.
+        cache::keep_current(Arc::clone(&self.cache), self.client.clone()).boxed()
     }
 
     /// Runs guarded rollouts with the console's own credentials, until the future is dropped. It needs
