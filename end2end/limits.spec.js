@@ -33,7 +33,7 @@ test("bodies that are too large or too deep", async ({ capped: { origin, headers
   const doubling = Array.from({ length: 40 }, (_, level) => `a${level + 1}: &a${level + 1} [*a${level}, *a${level}]`).join("\n");
   const texts = ["[".repeat(1_000_000), `a0: &a0 x\n${doubling}`, `a: [${"1,".repeat(1_000_000)}]`, "#".repeat(5 << 20)];
   const codes = await Promise.all(texts.map(async (text) => JSON.parse(await answer(plan(text))).Err[0].what.code));
-  expect(codes).toEqual(["too-deep", "too-many-values", "too-many-values", "too-large"]);
+  expect(codes).toEqual(["too-deep", "alias-budget", "too-many-values", "too-large"]);
   expect(await answer(plan("#".repeat(4 << 20))), "one that is just within is read").toContain("no-objects");
 });
 

@@ -70,14 +70,15 @@ async function watchRollout(browser, sandbox, server) {
   const page = await openFresh(browser, server, PAGES["one DaemonSet"]);
   const tools = await page.context().newCDPSession(page);
   await tools.send("Performance.enable");
-  const read = async () => ({ busy: (await tools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value, bytes: await page.evaluate(() => window.socket.bytes) });
+  const read = async () => ({ ...Object.fromEntries((await tools.send("Performance.getMetrics")).metrics.map(({ name, value }) => [name, value])), bytes: await page.evaluate(() => window.socket.bytes) });
   const [before, delays] = [await read(), []];
   let isOver = false;
   const rolling = Promise.all([roll(sandbox, "agent:2"), sleep(60_000)]).finally(() => (isOver = true));
   while (!isOver) delays.push((await Promise.all([timeLabel(sandbox, page, `v${delays.length}x`), sleep(1000)]))[0]);
   const [[seconds], after] = [await rolling, await read()];
+  const spent = (metric) => Math.round((after[metric] - before[metric]) * 10) / 10;
   await expect(page.getByRole("navigation", { name: "Nodes by state" })).toContainText("Available 1000");
-  report("On its page for 60 s, or until all pods have rolled; the targets are 400 kB and 5 s", { rollout: { "took, s": seconds, "data, kB": Math.round((after.bytes - before.bytes) / 1000), "main thread, s": Math.round((after.busy - before.busy) * 10) / 10 } });
+  report("On its page for 60 s, or until all pods have rolled; the targets are 400 kB and 5 s", { rollout: { "took, s": seconds, "data, kB": Math.round((after.bytes - before.bytes) / 1000), "main thread busy, s": spent("TaskDuration"), "of that on a core, s": spent("ThreadTime") } });
   report("From the cluster to the screen meanwhile, in ms; the target is 250 at 95%", { "a label": percentiles(delays, [50, 95]) });
   await page.close();
 }

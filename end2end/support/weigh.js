@@ -55,7 +55,7 @@ export async function weigh(browser, server, path) {
   const page = await openFresh(browser, server, path);
   const figures = await page.evaluate(async () => {
     const [rows, interactive] = await window.times;
-    const code = performance.getEntriesByType("resource").reduce((sum, file) => sum + file.encodedBodySize, 0);
+    const code = performance.getEntriesByType("resource").filter(({ name }) => !name.endsWith("favicon.ico")).reduce((sum, file) => sum + file.encodedBodySize, 0);
     return { rows, interactive, code: code / 1000, data: (performance.getEntriesByType("navigation")[0].decodedBodySize + window.socket.bytes) / 1000 };
   });
   await page.close();

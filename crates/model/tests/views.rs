@@ -104,6 +104,14 @@ fn a_delta_leads_from_any_value_to_any_other() {
 }
 
 #[test]
+fn a_node_between_two_pods_keeps_its_row() {
+    let mut index = fleet_of(3);
+    index.pods.remove(&pod(0, true).meta);
+    let page = answer(&index, &Topic::Pods { of: agent(), query: fleet::Query::default() });
+    assert_eq!((&page["rows"][0]["node"], &page["rows"][0]["pods"]), (&json!("node-0000"), &json!([])));
+}
+
+#[test]
 fn a_page_past_the_end_gives_the_last_one() {
     let page = answer(
         &fleet_of(120),

@@ -28,6 +28,7 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
     let label = move || group_label(url);
     let grid = live::watch::<Grid>(move || Some(Topic::Grid { of: name.get_value(), label: label() }));
     let keys = Memo::new(move |_| grid.read(|grid| grid.label_keys.clone()).unwrap_or_default());
+    let totals = Memo::new(move |_| grid.read(|grid| grid.totals).unwrap_or_default());
 
     // The grid carries no names. The server is asked about the one cell under the pointer.
     let (pointed, picked) = (RwSignal::new(None::<Spot>), RwSignal::new(None::<Spot>));
@@ -78,13 +79,13 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
                 <h2 class="mr-auto">{t!("nodes")}</h2>
                 <GroupBy keys />
             </div>
-            {grid.show(move |grid| view! {
-                <div class=format!("cell-groups readings {}", size_class(grid.totals.iter().sum()))>
-                    {grid.groups.iter().enumerate().map(group).collect_view()}
+            {grid.show_part(|grid| (size_class(grid.totals.iter().sum()), grid.left_out.clone()), move |(size, unseen)| view! {
+                <div class=format!("cell-groups readings {size}")>
+                    {move || grid.read(|grid| grid.groups.iter().enumerate().map(group).collect_view())}
                 </div>
                 <p class="flex h-7 items-center gap-3 px-4 text-xs whitespace-nowrap text-muted">{caption}</p>
-                {legend(url, grid.totals)}
-                {left_out(&grid.left_out)}
+                {legend(url, totals)}
+                {left_out(unseen)}
             })}
         </section>
     }
@@ -123,15 +124,15 @@ fn summary(title: &str, cells: &[u8]) -> String {
 }
 
 /// Each entry also filters the table.
-fn legend(url: UrlState, totals: [usize; 7]) -> impl IntoView {
-    let entry = |(state, total): (NodeState, usize)| {
-        let chosen = url.choice("state") == Some(state);
+fn legend(url: UrlState, totals: Memo<[usize; 7]>) -> impl IntoView {
+    let entry = |state: NodeState| {
+        let (chosen, total) = (url.choice("state") == Some(state), move || totals.read()[state as usize]);
         let href = url.with(&[("state", &if chosen { String::new() } else { code(&state) }), ("search", "")]);
         view! {
-            <a href=href data-noscroll aria-current=chosen.then_some("true") class=("text-muted", total == 0)>
+            <a href=href data-noscroll aria-current=chosen.then_some("true") class=("text-muted", move || total() == 0)>
                 {node_state(state)} " " <span class="font-semibold tabular-nums">{total}</span>
             </a>
         }
     };
-    view! { <nav class="legend" aria-label=t!("legend")>{NodeState::ALL.into_iter().zip(totals).map(entry).collect_view()}</nav> }
+    view! { <nav class="legend" aria-label=t!("legend")>{NodeState::ALL.map(entry)}</nav> }
 }

@@ -51,7 +51,7 @@ pub fn PodsByNode(
         let cluster = cluster.clone();
         let rows = move |row: &Row| node_rows(&cluster, &name.read_value().namespace, row, picked.get());
         view! {
-            <div class="overflow-x-auto">
+            <div class="below-the-fold overflow-x-auto">
                 <table class="data-table" aria-label=t!("pods-by-node")>
                     <thead>
                         <tr>

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use leptos::{html, prelude::*};
+use leptos::{html, prelude::*, tachys::view::keyed::keyed};
 use rollcall_model::{
     logs::{Entry, Ink, Origin, Position, Query, Span, plain, spans},
     view::Name,
@@ -57,6 +57,11 @@ impl Reader {
                 if kind == WorkloadKind::Pod { entry.origin.container.clone() } else { tag(&entry.origin) };
             row(&entry, tag, paths::workload(&cluster, WorkloadKind::Pod, &pod))
         };
+        // `For` would keep a few bytes of every row that it has ever drawn.
+        let rows = move || {
+            let row = row.clone();
+            keyed(visible(), |entry| entry.number, move |_, entry| (drop, row(entry)))
+        };
         view! {
             <div
                 node_ref=self.scroller
@@ -72,7 +77,7 @@ impl Reader {
                 <div>
                     <div class="px-4 pb-2 font-sans" hidden=move || hidden.get() == 0>{action(t!("log-earlier"), move || self.step_back())}</div>
                     <div class="px-4 font-sans text-muted" hidden=move || !is_blank.get()>{t!("log-blank")}</div>
-                    <div><For each=visible key=|entry| entry.number children=row /></div>
+                    <div>{rows}</div>
                 </div>
             </div>
         }

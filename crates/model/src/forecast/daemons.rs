@@ -59,12 +59,15 @@ impl<'a> Play<'a> {
         let orphans = index.pods.in_namespace(namespace).take_while(|_| before.is_none());
         let orphans =
             orphans.filter(|pod| pod.owner.is_none() && after.selector.matches(&pod.placement().labels));
-        let mut pods: HashMap<&str, Vec<&Pod>> = HashMap::default();
-        for pod in index.pods.children(&after.meta).chain(orphans).filter(|pod| pod.is_alive()) {
-            pods.entry(&pod.node).or_default().push(pod);
-        }
+        let mut adopted: HashMap<&str, Vec<&Pod>> = HashMap::default();
+        orphans.for_each(|pod| adopted.entry(&pod.node).or_default().push(pod));
         let on_node = |node: &&'a Node| {
-            self.sync_node(&daemon, node, pods.get(node.meta.name.as_str()).map_or(&[], Vec::as_slice))
+            let (name, is_alive) = (node.meta.name.as_str(), |pod: &&Pod| pod.is_alive());
+            let own =
+                index.daemons_on(&after.meta, name).chain(adopted.get(name).into_iter().flatten().copied());
+            let mut pods = Vec::from_iter(own.filter(is_alive));
+            pods.sort_by_key(|pod| &pod.meta.name);
+            self.sync_node(&daemon, node, &pods)
         };
         let arrivals = nodes.iter().filter_map(on_node).collect();
         self.arrivals.push(arrivals);

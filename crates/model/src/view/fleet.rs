@@ -96,7 +96,7 @@ pub(super) fn cell(
     slot.map(|slot| fleet.row(slot, &mut Roll::new(scene.index, fleet.daemon_set))).ok_or(Problem::NotFound)
 }
 
-/// Failing nodes come first and nodes without a pod last. The rest keep their place while a rollout passes.
+/// Failing nodes come first and those that get no pod last. The rest keep their place while a rollout passes.
 pub(super) fn rows(scene: &Scene<'_>, of: &Name, query: &Query) -> Result<Page<Row>, Problem> {
     let (fleet, search) = (Fleet::of(scene, of)?, Search::new(&query.search));
     let wanted = |slot: &&Slot<'_>| {
@@ -108,7 +108,10 @@ pub(super) fn rows(scene: &Scene<'_>, of: &Name, query: &Query) -> Result<Page<R
             && search.finds(pod_names.chain([slot.name]))
     };
     let mut slots: Vec<_> = fleet.slots.iter().filter(wanted).collect();
-    slots.sort_by_key(|slot| (slot.state != NodeState::Failing, slot.state == NodeState::NoPod));
+    let is_unwanted = |node: &Node| !fleet.daemon_set.template.placement.admission(node).should_run();
+    slots.sort_by_cached_key(|slot| {
+        (slot.state != NodeState::Failing, slot.pods.is_empty() && slot.node.is_some_and(is_unwanted))
+    });
     let mut roll = Roll::new(scene.index, fleet.daemon_set);
     Ok(Page::of(slots, query.page, |slot| fleet.row(slot, &mut roll)))
 }

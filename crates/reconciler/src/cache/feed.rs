@@ -6,7 +6,10 @@ use std::{
     time::Duration,
 };
 
-use futures::StreamExt;
+use futures::{
+    StreamExt, TryStreamExt,
+    stream::{self, TryReadyChunksError},
+};
 use k8s_openapi::NamespaceResourceScope;
 use kube::{Api, Client, Resource, runtime::watcher};
 use rollcall_model::{
@@ -34,7 +37,9 @@ const LONGEST_RETRY: Duration = Duration::from_secs(4);
 const FORBIDDEN_RETRY: Duration = Duration::from_secs(15);
 /// Bounds how long a watch that died in silence goes unnoticed.
 const WATCH_SECONDS: u32 = 60;
-const READ_AHEAD: usize = 1024;
+/// Events are handed from the parser to the index this many at a time.
+const BATCH: usize = 64;
+const BATCHES_AHEAD: usize = 16;
 
 /// A cached kind.
 pub trait Feed: Sized + 'static {
@@ -177,10 +182,11 @@ impl<F: Feed> Watch<F> {
     /// Lists and watches until that fails. Old records stay in place until a new list is complete.
     async fn follow(&self, api: Api<Watched<F>>, mut on_listed: impl FnMut()) -> Problem {
         // Parsing goes on while a view holds up the index.
-        let ((sender, mut events), mut reader) = (mpsc::channel(READ_AHEAD), JoinSet::new());
+        let ((sender, mut batches), mut reader) = (mpsc::channel(BATCHES_AHEAD), JoinSet::new());
         reader.spawn(read(api, sender));
         let mut listed = HashSet::new();
-        while let Some(event) = events.recv().await {
+        let mut events = stream::poll_fn(|context| batches.poll_recv(context)).flat_map(stream::iter);
+        while let Some(event) = events.next().await {
             match event {
                 watcher::Event::Init => listed.clear(),
                 watcher::Event::InitApply(object) => {
@@ -230,25 +236,32 @@ impl<F: Feed> Watch<F> {
 }
 
 /// Returns why it has stopped.
-async fn read<F: Feed>(api: Api<Watched<F>>, sender: mpsc::Sender<watcher::Event<Watched<F>>>) -> Problem {
+async fn read<F: Feed>(
+    api: Api<Watched<F>>,
+    sender: mpsc::Sender<Vec<watcher::Event<Watched<F>>>>,
+) -> Problem {
     // A page is in memory whole, and a config can hold a megabyte.
     let page = if matches!(F::KIND, Kind::ConfigMaps | Kind::Secrets) { 50 } else { 500 };
-    let mut events = watcher(api, watcher::Config::default().timeout(WATCH_SECONDS).page_size(page)).boxed();
-    while let Some(event) = events.next().await {
-        match event {
-            Ok(event) => _ = sender.send(event).await,
+    let config = watcher::Config::default().timeout(WATCH_SECONDS).page_size(page);
+    let mut batches = watcher(api, config).try_ready_chunks(BATCH).boxed();
+    while let Some(batch) = batches.next().await {
+        let (events, error) = batch
+            .map_or_else(|TryReadyChunksError(events, error)| (events, Some(error)), |events| (events, None));
+        _ = sender.send(events).await;
+        match error {
+            None => {}
             // The watcher lists again after 410, and resumes a broken stream where it was.
-            Err(watcher::Error::WatchError(status)) if status.code == 410 => {}
-            Err(watcher::Error::WatchFailed(error)) if !matches!(error, kube::Error::Api(_)) => {
+            Some(watcher::Error::WatchError(status)) if status.code == 410 => {}
+            Some(watcher::Error::WatchFailed(error)) if !matches!(error, kube::Error::Api(_)) => {
                 sleep(FIRST_RETRY).await
             }
-            Err(watcher::Error::WatchError(status)) => return Failure::Status(status).into(),
-            Err(
+            Some(watcher::Error::WatchError(status)) => return Failure::Status(status).into(),
+            Some(
                 watcher::Error::InitialListFailed(error)
                 | watcher::Error::WatchStartFailed(error)
                 | watcher::Error::WatchFailed(error),
             ) => return Failure::from(error).into(),
-            Err(error) => return Problem::Refused { detail: error.to_string() },
+            Some(error) => return Problem::Refused { detail: error.to_string() },
         }
     }
     Problem::Loading
