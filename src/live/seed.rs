@@ -7,7 +7,7 @@ use std::{
 
 use rollcall_model::view::Topic;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 pub const SEED_ELEMENT: &str = "seed";
 
@@ -45,7 +45,7 @@ impl Seed {
     }
 
     pub(super) fn view(&self, cluster: &str, topic: &Topic) -> Option<Value> {
-        let (key, views) = (json!([cluster, topic]).to_string(), &mut self.contents().views);
+        let (key, views) = (serde_json::to_string(&(cluster, topic)).ok()?, &mut self.contents().views);
         #[cfg(feature = "ssr")]
         if let (false, Some(session)) = (views.contains_key(&key), crate::server::Session::current()) {
             views.insert(key.clone(), session.view(cluster, topic));
@@ -70,6 +70,6 @@ impl Seed {
 
     /// JSON that is safe inside a script element.
     pub fn to_script(&self) -> String {
-        json!(*self.contents()).to_string().replace('<', "\\u003c")
+        serde_json::json!(*self.contents()).to_string().replace('<', "\\u003c")
     }
 }

@@ -1,7 +1,6 @@
 //! All nodes, grouped by why they have or lack a DaemonSet's pod.
 
 use leptos::prelude::*;
-use rollcall_model::change::Target;
 use rollcall_model::view::{
     Name, Topic,
     explain::{Explanation, Group, LINKED_NODES, Standing},
@@ -21,9 +20,8 @@ use crate::{
 pub fn Explain(name: StoredValue<Name>) -> impl IntoView {
     let (cluster, fixing) = (use_cluster(), Fixing::new());
     let explanation = live::watch::<Explanation>(move || Some(Topic::Explanation(name.get_value())));
-    let list = move |(daemon_set, ungrouped, unsure, unseen): &(Target, usize, Vec<_>, Vec<_>)| {
-        let (cluster, daemon_set) = (cluster.clone(), daemon_set.clone());
-        let item = move |group: &Group| {
+    let list = move |explanation: &Explanation| {
+        let item = |group: &Group| {
             view! {
                 <li>
                     <div>{standing_badge(group.account.standing)}</div>
@@ -32,24 +30,21 @@ pub fn Explain(name: StoredValue<Name>) -> impl IntoView {
                         {(group.account.standing != Standing::Running).then(|| node_links(&cluster, group.nodes.iter().take(LINKED_NODES).map(|(name, _)| name), group.count))}
                         {evidence(group)}
                     </div>
-                    {fixing.buttons(&daemon_set, group)}
+                    {fixing.buttons(&explanation.daemon_set, group)}
                 </li>
             }
         };
         view! {
-            <ul class="verdicts readings">{explanation.each(|found| &found.groups, item)}</ul>
-            {more(*ungrouped).map(|rest| view! { <p class="card-note">{rest}</p> })}
-            {doubts(unsure, "card-note")}
-            {left_out(unseen)}
+            <ul class="verdicts readings">{explanation.groups.iter().map(item).collect_view()}</ul>
+            {more(explanation.ungrouped).map(|rest| view! { <p class="card-note">{rest}</p> })}
+            {doubts(&explanation.doubts, "card-note")}
+            {left_out(&explanation.left_out)}
         }
-    };
-    let frame = |found: &Explanation| {
-        (found.daemon_set.clone(), found.ungrouped, found.doubts.clone(), found.left_out.clone())
     };
     view! {
         <section class="card xl:col-span-2" aria-label=t!("explanation")>
             <div class="card-heading"><h2>{t!("explanation")}</h2></div>
-            {explanation.show_part(frame, list)}
+            {explanation.show(list)}
         </section>
         {fixing.dialog()}
     }
