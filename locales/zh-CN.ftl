@@ -52,7 +52,7 @@ column-available = 可用
 column-age = 存续时间
 column-images = 镜像
 column-node = 节点
-column-state = 状况
+column-state = 运行状态
 column-pod = Pod
 column-revision = 修订版本
 column-restarts = 重启次数
@@ -93,7 +93,7 @@ open-namespace = 打开命名空间
 
 health-failing = Pod 故障
 health-unavailable = 未全部可用
-health-rolling-out = 正在上线
+health-rolling-out = 正在更新
 health-outdated = 旧 Pod 待删除
 health-halted = 更新已停止
 health-rolled-back = 已回滚
@@ -105,7 +105,7 @@ health-healthy = 健康
 ## One DaemonSet
 
 edit-yaml = 编辑 YAML
-tabs = 分区
+tabs = 页签
 tab-overview = 概览
 tab-events = 事件
 tab-yaml = YAML
@@ -118,7 +118,7 @@ strategy-rolling-update = 滚动更新：最多 { $unavailable } 不可用，峰
 strategy-on-delete = OnDelete：删除 Pod 时才更新
 strategy-ordered = { $partition ->
     [0] 滚动更新：每次一个 Pod
-   *[other] 滚动更新：每次一个 Pod，直到序号 { $partition }
+   *[other] 滚动更新：每次一个 Pod，倒序更新至序号 { $partition }
 }
 strategy-recreate = Recreate：先停止所有 Pod
 strategy-paused = 已暂停
@@ -136,7 +136,7 @@ group-empty = （空值）
 group-others = （其他值）
 group-unlabelled = （无此标签）
 grid-hint = 指向方格可查看节点，点击可在表格中找到它。
-legend = 各状况的节点数
+legend = 各运行状态的节点数
 node-failing = 故障
 node-starting = 启动中
 node-terminating = 终止中
@@ -146,10 +146,10 @@ node-ready = 可用
 node-no-pod = 无 Pod
 
 pods-by-node = 各节点的 Pod
-all-states = 所有状况
+all-states = 所有运行状态
 search-pods = 搜索节点和 Pod
 flag-not-ready = 节点未就绪
-flag-cordoned = 不可调度
+flag-cordoned = 已隔离
 no-events = 近期没有事件
 no-events-help = 集群通常只保留约一小时的事件。
 yaml-note = 不含 status 以及由服务器维护的字段。
@@ -169,7 +169,7 @@ standing-leaving = 正在移除
 standing-not-selected = 未选中
 standing-running = 运行中
 unexplained = { $standing ->
-    [pending] 调度器尚未安置 Pod，且 Rollcall 检查的规则均未阻止它
+    [pending] 调度器尚未为 Pod 分配节点，且 Rollcall 检查的规则均未阻止它
     [missing] 控制器没有创建出可运行的 Pod；配额、Pod 安全性或 Webhook 都可能拒绝它
     [unready] Pod 已存在，但未就绪
    *[other] Pod 已就绪
@@ -181,7 +181,7 @@ reason-affinity = 节点亲和性需要 { $rule }
 reason-void-affinity = 节点亲和性没有有效条件，不匹配任何节点
 reason-taint = 未容忍污点 { $taint }
 reason-cordoned = 节点已被隔离
-reason-no-room = { $resource } 不足 { $wanted }
+reason-no-room = 剩余 { $resource } 不足 { $wanted }
 reason-too-many-pods = 节点的 Pod 数已达上限
 reason-port-taken = 主机端口 { $port } 已被占用
 reason-no-neighbour = Pod 亲和性在同一 { $topology } 中找不到匹配的 Pod
@@ -189,7 +189,7 @@ reason-shuns-neighbour = Pod 反亲和性在同一 { $topology } 中发现匹配
 reason-shunned-by-neighbour = 同一 { $topology } 中某个 Pod 的反亲和性排斥它
 reason-fits = 节点匹配且资源充足
 reason-fits-now = 此前等待调度，现在可以运行
-reason-fits-later = { $seconds } 秒后，被驱逐的 Pod 让出位置时
+reason-fits-later = { $seconds } 秒后，待被驱逐的 Pod 让出位置即可运行
 reason-new-template = Pod 模板有变化
 reason-toleration-ends = 对 { $taint } 的容忍在 { $seconds } 秒后到期
 reason-deleted = 被删除
@@ -219,7 +219,7 @@ attention-gaps = 覆盖缺口
 attention-sick = 异常节点
 attention-none = 无
 attention-all = 查看全部
-stuck-halted = 已被守护停止
+stuck-halted = 已由守护机制停止
 gap-by-taints = { $count } 个有污点的节点
 gap-on-nodes = { $count } 个节点
 palette = 跳转或操作
@@ -229,7 +229,7 @@ palette-here = 本页
 palette-search-in = 在 { $kind } 中搜索“{ $text }”
 palette-node = 节点
 drain-vanished = 腾空未完成即已停止：节点已被解除隔离，或 Rollcall 已重启。若要继续，请再次腾空。
-too-many-attempts = 来自你的地址的错误登录过多。请一分钟后重试。
+too-many-attempts = 你的地址登录失败次数过多。请一分钟后重试。
 coverage-worst = 最紧急的缺口
 coverage-rest = 另有 { $count } 个节点原因不同
 coverage-help = 每格表示在 DaemonSet 按名称和标签选中的节点中，有多少个运行着正常的 Pod。被污点排斥也算缺口。
@@ -295,7 +295,7 @@ no-difference = 两者的 Pod 模板相同。
 diagnosis = 受阻原因
 last-lines = 崩溃前的最后几行日志
 stall-crash-loop = 反复崩溃
-stall-image-pull = 镜像拉取
+stall-image-pull = 镜像拉取失败
 stall-missing-config = 缺少配置
 stall-cannot-start = 无法启动
 stall-terminating = 无法终止
@@ -313,10 +313,10 @@ stall-story = { $count } 个 Pod：{ $cause ->
     [cannot-start] 节点无法创建容器。
     [terminating] 宽限期已过，仍未消失。
     [probe] 正在运行，但未就绪。
-    [surge-port] 旧 Pod 仍占用主机端口，而激增更新在等待新 Pod。
+    [surge-port] 旧 Pod 仍占用主机端口，而峰值更新要等新 Pod 就绪后才会停止它。
     [no-room] 调度器找不到可用位置。
     [refused] API 服务器拒绝创建。
-    [dead-node] 所在节点未就绪，并占用着更新配额。
+    [dead-node] 所在节点未就绪，并占用着最大不可用数的名额。
     [paused] 更新已暂停，仍为旧版本。
    *[other] 仍为旧版本，因为 OnDelete 只在 Pod 被删除时才替换。
 }
@@ -325,9 +325,9 @@ stall-next = { $cause ->
     [image-pull] 请检查镜像名称、标签和拉取凭据，或者回滚。
     [missing-config] 请创建下方提到的对象，或修正模板。之后 Pod 会自行启动。
     [cannot-start] 请查看下方 kubelet 的消息。若持续如此，请修正模板或回滚。
-    [terminating] 请检查 Pod 上的终结器和所在节点的 kubelet。
+    [terminating] 请检查 Pod 上的 Finalizer 和所在节点的 kubelet。
     [probe] 请对照日志检查探针的端口、路径和时间设置，或者回滚。
-    [surge-port] 请将最大激增数设为 0，最大不可用数设为至少 1。
+    [surge-port] 请将最大峰值设为 0，最大不可用数设为至少 1。
     [no-room] 请降低资源请求或腾出空间。概览页列出了每个节点的原因。
     [refused] 请提高配额，或修改模板以通过下方提到的策略。
     [dead-node] 请修复或删除该节点，或提高最大不可用数。
@@ -384,7 +384,7 @@ phase-done = 已通过
 phase-restoring = 回滚中
 phase-rolled-back = 已回滚
 phase-halted = 已停止
-phase-held = 已拦下
+phase-held = 已拦截
 phase-story = { $phase ->
     [updating] 修订版本 { $revision } 正在部署到本批节点。
     [soaking] 正在观察修订版本 { $revision }，观察期满后继续。
@@ -469,7 +469,7 @@ reload-restarts = 会重启
 reload-off = 控制器未开启
 reload-filtered = 已被过滤
 reload-stays = 不重启
-reload-breaks = 将失去它
+reload-breaks = 将缺少配置
 reload-why = { $fate ->
     [restarts] 它会因此变更而重载。
     [off] 它要求重载，但此控制台未开启控制器。
@@ -549,7 +549,7 @@ drain-counts = 驱逐 { $evicted } 个，跳过 { $skipped } 个
 verdict-consent = 需要同意
 verdict-blocked = 被阻止
 verdict-skip = 跳过
-fate-needs-consent = 驱逐它会造成永久丢失。
+fate-needs-consent = 驱逐它会造成无法恢复的损失。
 fate-several-budgets = 多个 PodDisruptionBudget（{ $budgets }）同时选中它，API 服务器会拒绝驱逐。
 fate-blocked = PodDisruptionBudget { $budget } 目前不允许干扰。腾空会等到允许为止。
 fate-queued = 需按 PodDisruptionBudget { $budget } 排队等待。
@@ -649,8 +649,14 @@ impact-rolls-out-guarded = { $pods ->
    *[other] 将在守护下分批替换 { $pods } 个 Pod。
 }
 impact-waits-for-delete = { $pods } 个 Pod 在被删除前保持不变（OnDelete）。
-impact-deletes-pods = 将删除 { $pods } 个 Pod。
-impact-orphans-pods = 不删除任何 Pod：{ $pods } 个将继续运行，但不再受管理。
+impact-deletes-pods = { $pods ->
+    [0] 它没有 Pod。
+   *[other] 将删除 { $pods } 个 Pod。
+}
+impact-orphans-pods = { $pods ->
+    [0] 它没有 Pod。
+   *[other] 不删除任何 Pod：{ $pods } 个将继续运行，但不再受管理。
+}
 apply-create = 创建 { $kind }
 apply-update = 更新 { $kind }
 apply-delete = 删除 { $kind }
@@ -1009,7 +1015,7 @@ field-priority-class = 优先级类
 field-priority-class-empty = 无
 field-grace-period = 终止宽限期
 field-grace-period-empty = 30
-field-grace-period-help = Pod 停止前可用的秒数。
+field-grace-period-help = 留给 Pod 完成终止的秒数。
 field-updates = 更新
 field-strategy = 更新策略
 field-strategy-empty = 默认（RollingUpdate）
@@ -1078,7 +1084,7 @@ problem-replaced = 该对象已被删除，并有同名的新对象被创建。�
 problem-plan-outdated = 其他人更改了此计划所依据的内容，因此未予应用。请重新查看计划。
 problem-not-found = 它不存在，或已被删除。
 problem-unauthorized = API 服务器拒绝了凭据，凭据可能已过期。
-problem-forbidden = 被禁止：{ $detail }
+problem-forbidden = 请求被禁止：{ $detail }
 problem-refused = API 服务器的应答：{ $detail }
 problem-unreachable = 无法连接 API 服务器：{ $detail }
 problem-timed-out = API 服务器在 { $seconds } 秒内没有应答。
@@ -1103,7 +1109,7 @@ problem-bad-taint = “{ $taint }”不是有效的污点。{ $part ->
 }
 problem-taint-repeated = { $taint } 的键和效果被重复添加，或同时被添加和移除。
 problem-taint-exists = 节点已有 { $taint }，同一个键的每种效果只能出现一次。请选择覆盖，或使用其他键。
-problem-needs-consent = 驱逐 { $pod } 会造成永久丢失，但尚未获得同意。未驱逐任何 Pod。
+problem-needs-consent = 驱逐 { $pod } 会造成无法恢复的损失，但尚未获得同意。未驱逐任何 Pod。
 problem-no-drain-here = Rollcall 的这个副本没有在腾空节点 { $node }。若要停止在别处运行的腾空，请解除该节点的隔离。
 problem-already-draining = 节点 { $node } 正在腾空。可在其页面上查看进度或取消。
 problem-no-such-container = 没有名为“{ $name }”的容器。
@@ -1154,11 +1160,14 @@ warning-no-matching-node = 没有节点能运行它的 Pod。请检查选择算�
 warning-eviction-loop = 驱逐与重建循环：在 { $taint } 下，Pod 会在 { $seconds } 秒后被驱逐，DaemonSet 随即重建它，如此往复。请去掉 tolerationSeconds 或该容忍度。
 warning-wrong-effect = 它的 NoSchedule 容忍度不适用于 { $taint }。请同时容忍 NoExecute，或将效果留空。
 warning-surge-with-host-port = 使用峰值更新时，新 Pod 需要的主机端口 { $port } 仍被旧 Pod 占用，滚动更新将无法推进。请改用最大不可用数。
-warning-rollout-stalls = 一直等待调度的新 Pod 会占用滚动更新的配额，更新可能在覆盖所有节点之前停滞。
-warning-no-room-to-surge = 新 Pod 必须先于旧 Pod 停止而启动，但旧 Pod 运行时没有节点能容纳它。除非最大不可用数至少为 1，否则更新不会推进。
+warning-rollout-stalls = 一直等待调度的新 Pod 会占用滚动更新的名额，更新可能在覆盖所有节点之前停滞。
+warning-no-room-to-surge = 新 Pod 必须在旧 Pod 停止之前启动，但旧 Pod 运行时没有节点能容纳它。除非最大不可用数至少为 1，否则更新不会推进。
 warning-guard-released = 此变更会解除守护。滚动更新会把模板推进到所有节点，没有金丝雀，也不会回滚。
 warning-reloader = 集群中正在运行 Stakater Reloader（{ $name }），它依据相同的注解重启工作负载。两者只应运行其一。
-warning-dead-nodes = { $node } 等 { $count } 个节点未就绪，其上的 Pod 无法停止，会占满最大不可用数，导致更新停滞。
+warning-dead-nodes = { $count ->
+    [1] 节点 { $node }{" "}
+   *[other] { $node } 等 { $count } 个节点
+}未就绪，其上的 Pod 无法停止，会占满最大不可用数，导致更新停滞。
 warning-scales-down = 副本数减少，将移除 { $count } 个 Pod，具体由控制器选择。
 warning-no-controller = { $count } 个 Pod 没有控制器，将不会被重建：{ $pods }。
 warning-contested = 多个 Pod 争用{ $count ->
@@ -1189,7 +1198,10 @@ warning-managed = { $tool ->
 ## Logs, charts and the terminal
 log-waiting = 等待中
 log-no-pods = 没有符合条件的 Pod
-log-all-pods = 全部 { $pods } 个 Pod
+log-all-pods = { $pods ->
+    [1] 1 个 Pod
+   *[other] 全部 { $pods } 个 Pod
+}
 log-some-pods = { $pods } 个 Pod 中的 { $followed } 个，故障的优先
 log-silent = 无法读取的容器
 log-more-silent = 另有 { $count } 个。
@@ -1219,7 +1231,7 @@ usage-now = 当前
 usage-median = 当前中位数
 usage-unknown = 无数据
 usage-reporting = 有数据的 Pod
-usage-outlying = 异常节点
+usage-outlying = 用量偏高的节点
 usage-outliers = { $count } 个 Pod 的用量超过其修订版本中位数的两倍
 usage-by-revision = 按修订版本
 usage-change = 变化
@@ -1235,12 +1247,12 @@ level-requested = 已请求
 level-allocatable = 可分配
 chart-time = 时间
 chart-revision = 版本 { $number }
-chart-description = { $resource }随时间的变化，介于 { $least } 与 { $most } 之间
+chart-description = 用量（{ $resource }）随时间的变化，介于 { $least } 与 { $most } 之间
 advice = 建议资源请求
 advice-help = 基于 { $span } 的数据：95% 的 Pod 不超过的用量（内存取峰值，CPU 取 95% 的时间）。建议值再加 15%。
 advice-short = 数据不足一天，可能遗漏高峰。如果 Prometheus 有更多数据，请选择更长的范围。
 advice-set = 设置
-advice-take = 设置 { $container } 的{ $resource }请求
+advice-take = 设置 { $container } 的资源请求（{ $resource }）
 advice-resource = 资源
 advice-used = 用量
 advice-current = 当前请求
@@ -1276,7 +1288,7 @@ sign-in-provider = 通过身份提供方登录
 sign-in-proxy = 请通过负责登录的代理访问 Rollcall。
 sign-in-failed = 无法登录：{ $detail }
 token-refused = 集群不接受此令牌，它可能已过期。
-sign-in-ended = 你的登录已结束。
+sign-in-ended = 登录已失效。
 sign-in-again = 请在新标签页中重新登录，此页面随后会继续。
 half-signed-out = 仅在此浏览器中退出
 half-signed-out-help = 无法通知其他副本。你的 Cookie 如被复制，在过期前仍可在那里使用。
