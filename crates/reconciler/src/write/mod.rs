@@ -3,6 +3,7 @@
 //! Apply keeps no state from the plan: it resolves the change again and compares the two pins.
 
 mod blame;
+mod dry_run;
 mod manifest;
 mod preview;
 mod resolve;
@@ -27,6 +28,8 @@ use crate::api::{Api, Failure};
 
 /// How often a write is tried while a controller's status updates keep changing the resourceVersion.
 const ATTEMPTS: usize = 10;
+/// How many of a change's reads or dry runs are under way together. Its writes go one by one, in order.
+const AT_ONCE: usize = 8;
 const NEW_KIND_POLLS: usize = 40;
 
 pub async fn apply(api: &mut Api, change: &Change, reviewed_pin: &str) -> Result<Vec<Applied>, Refusal> {

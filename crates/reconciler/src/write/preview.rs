@@ -1,12 +1,10 @@
-//! From steps to a plan, by dry run.
+//! From steps and their dry runs to a plan.
 
-use http::Method;
+use futures::{StreamExt, stream};
 use rollcall_model::{
     advice,
     change::{Action, Change, ObjectPlan, Plan},
-    diff,
-    document::{ObjectId, set_metadata},
-    drain,
+    diff, drain,
     forecast::Shifts,
     kubectl,
     problem::{Finding, Refusal, Warning},
@@ -14,27 +12,30 @@ use rollcall_model::{
 use serde_json::Value;
 
 use super::{
+    AT_ONCE,
+    dry_run::{Checked, dry_runs},
     resolve::{Resolved, ends_planning, resolve},
     shift,
-    step::{Intent, Mode, Step},
+    step::{Intent, Step},
 };
 use crate::{api::Api, cache};
 
 /// The plan lacks its forecast, which is made from the shifts.
 pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan, Shifts), Refusal> {
     let resolved = resolve(api, change).await?;
-    let (pin, Resolved { mut steps, warnings, fates }) = (resolved.pin(), resolved);
+    let (pin, Resolved { steps, warnings, fates }) = (resolved.pin(), resolved);
     let drain = fates.map(drain::Preview::of);
     let mut plan = Plan { drain, warnings, pin, ..Plan::default() };
     let mut shifts = Shifts::default();
     let mut refusal = Vec::new();
-    let mut new_namespaces = Vec::new();
-    for step in &mut steps {
-        if step.id.is("", "Namespace") && step.live.is_none() {
-            new_namespaces.push(step.id.name.clone());
-        }
-        let stored = match dry_run(api, step, &new_namespaces, &mut plan.warnings).await {
-            Ok(stored) => stored,
+    let mut runs = stream::iter(dry_runs(api, steps)).buffered(AT_ONCE);
+    while let Some((step, outcome)) = runs.next().await {
+        let step = &step;
+        let stored = match outcome {
+            Ok(Checked { stored, warnings }) => {
+                pass_on(warnings, &mut plan.warnings);
+                stored
+            }
             Err(mut findings) => match findings.pop_if(|finding| ends_planning(&finding.what)) {
                 Some(finding) => return Err(vec![finding.what.into()]),
                 None if change.survives_failures() => {
@@ -85,73 +86,12 @@ fn refused(step: &Step, refusal: Refusal) -> ObjectPlan {
     ObjectPlan { id, action, diff: Vec::new(), impact: None, refusal, stored: Value::Null }
 }
 
-/// The object as it would be stored.
-async fn dry_run(
-    api: &Api,
-    step: &mut Step,
-    new_namespaces: &[String],
-    warnings: &mut Vec<Finding<Warning>>,
-) -> Result<Value, Refusal> {
-    if step.awaits_definition {
-        warnings.push(step.finding(
-            "",
-            Warning::NotChecked {
-                needs: format!("CustomResourceDefinition {}.{}", step.resource.plural, step.id.group()),
-            },
-        ));
-        return Ok(step.body());
-    }
-    if let Some(namespace) = step.id.namespace.clone().filter(|namespace| new_namespaces.contains(namespace))
-    {
-        return dry_run_elsewhere(api, step, namespace, warnings).await;
-    }
-    if let (Action::Unchanged, Some(live)) = (step.action(None), &step.live) {
-        return Ok(live.clone());
-    }
-    let mut answer = step.send(api, Mode::DryRun).await.map_err(|failure| step.blame(failure))?;
-    step.intent.lighten(&mut answer.body);
-    pass_on(step, answer.warnings, warnings);
-    Ok(answer.body)
-}
-
-/// A dry run does not create the file's namespace, so its objects are checked in the context's namespace.
-async fn dry_run_elsewhere(
-    api: &Api,
-    step: &Step,
-    namespace: String,
-    warnings: &mut Vec<Finding<Warning>>,
-) -> Result<Value, Refusal> {
-    let instead = api.client().default_namespace().to_owned();
-    let mut body = step.body();
-    set_metadata(&mut body, "namespace", Some(instead.clone().into()));
-    let path = step.resource.collection(&ObjectId::of(&body))
-        + "?fieldManager=rollcall&fieldValidation=Strict&dryRun=All";
-    match api.send(Method::POST, &path, Some(&body)).await {
-        Ok(mut answer) => {
-            set_metadata(&mut answer.body, "namespace", Some(namespace.clone().into()));
-            let notice = Finding::from(Warning::CheckedElsewhere { namespace, instead });
-            if !warnings.contains(&notice) {
-                warnings.push(notice);
-            }
-            pass_on(step, answer.warnings, warnings);
-            Ok(answer.body)
-        }
-        // That namespace's own rights, quotas and names say nothing about the new one.
-        Err(failure) if matches!(failure.code(), Some(403 | 404 | 409)) => {
-            warnings.push(step.finding("", Warning::NotChecked { needs: format!("Namespace {namespace}") }));
-            Ok(step.body())
-        }
-        Err(failure) => Err(step.blame(failure)),
-    }
-}
-
-/// Adds the API server's warnings, except where the same line already has one of ours.
-fn pass_on(step: &Step, details: Vec<String>, warnings: &mut Vec<Finding<Warning>>) {
-    for detail in details {
-        let field = detail.split_once(": ").map_or("", |(field, _)| field).to_owned();
-        let warning = step.finding(&field, Warning::Server { detail });
-        let says_it = |known: &Finding<_>| {
-            matches!(known.what, Warning::Millibytes { .. }) && known.place == warning.place
+/// Adds a dry run's warnings, except repeats, and the API server's where the same line already has one of ours.
+fn pass_on(new: Vec<Finding<Warning>>, warnings: &mut Vec<Finding<Warning>>) {
+    for warning in new {
+        let says_it = |known: &Finding<_>| match (&known.what, &warning.what) {
+            (Warning::Millibytes { .. }, Warning::Server { .. }) => known.place == warning.place,
+            _ => *known == warning,
         };
         if !warnings.iter().any(says_it) {
             warnings.push(warning);

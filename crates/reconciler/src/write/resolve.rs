@@ -1,5 +1,6 @@
 //! From a change to its steps.
 
+use futures::{StreamExt, TryStreamExt, stream};
 use rollcall_model::{
     change::{Change, Propagation, Target},
     config,
@@ -13,10 +14,13 @@ use rollcall_model::{
 use serde_json::{Value, json};
 
 use super::{
-    manifest, roll,
+    AT_ONCE, manifest, roll,
     step::{Intent, Step},
 };
-use crate::{api::Api, drain, join, read, sha256};
+use crate::{
+    api::{Api, Resource},
+    drain, join, read, sha256,
+};
 
 pub struct Resolved {
     pub steps: Vec<Step>,
@@ -112,10 +116,19 @@ pub fn check_uid(step: &Step, uid: &str) -> Result<(), Problem> {
 
 pub async fn existing(
     api: &mut Api,
-    Target { id, uid }: &Target,
+    target: &Target,
     intent: impl FnOnce(&Value) -> Intent,
 ) -> Result<Step, Problem> {
-    let resource = api.resource(id).await?;
+    let resource = api.resource(&target.id).await?;
+    found(api, target, resource, intent).await
+}
+
+async fn found(
+    api: &Api,
+    Target { id, uid }: &Target,
+    resource: Resource,
+    intent: impl FnOnce(&Value) -> Intent,
+) -> Result<Step, Problem> {
     let live = api.get(&resource, id).await?.ok_or(Problem::NotFound)?;
     let step = Step::new(id.clone(), resource, intent(&live), Some(live));
     check_uid(&step, uid)?;
@@ -131,17 +144,21 @@ async fn each(
     if targets.len() > MAX_TARGETS {
         return Err(Problem::TooManyTargets { limit: MAX_TARGETS });
     }
-    let mut steps = Vec::new();
+    let mut resources = Vec::new();
     for target in targets {
-        steps.push(match existing(api, target, &intent).await {
-            Err(problem) if ends_planning(&problem) => return Err(problem),
-            Err(problem) => {
-                Step::new(target.id.clone(), api.resource(&target.id).await?, Intent::Refused(problem), None)
-            }
-            Ok(step) => step,
-        });
+        resources.push(api.resource(&target.id).await?);
     }
-    Ok(steps)
+    let (api, intent) = (&*api, &intent);
+    let reads = targets.iter().zip(resources).map(|(target, resource)| async move {
+        match found(api, target, resource.clone(), intent).await {
+            Err(problem) if !ends_planning(&problem) => {
+                Ok(Step::new(target.id.clone(), resource, Intent::Refused(problem), None))
+            }
+            step => step,
+        }
+    });
+    let reads = Vec::from_iter(reads);
+    stream::iter(reads).buffered(AT_ONCE).try_collect().await
 }
 
 async fn each_node(
