@@ -13,6 +13,7 @@ pub mod drain;
 pub mod fix;
 pub mod forecast;
 pub mod form;
+mod gist;
 pub mod guard;
 pub mod index;
 pub mod join;

@@ -28,9 +28,7 @@ impl Lineage {
             WorkloadKind::Deployment => index.replica_sets.children(meta).map(|set| &set.meta).collect(),
             _ => vec![meta],
         };
-        let length = if is_ordinal { usize::MAX } else { MAX_PREFIX };
-        let prefixes =
-            makers.iter().map(|maker| maker.name.chars().chain(['-']).take(length).collect()).collect();
+        let prefixes = makers.iter().map(|maker| prefix(&maker.name, is_ordinal)).collect();
         let before_hash = (workload.kind == WorkloadKind::Deployment).then(|| format!("{}-", meta.name));
         let mut this =
             Self { prefixes, before_hash, is_ordinal, adopted: BTreeSet::new(), strangers: BTreeSet::new() };
@@ -48,9 +46,12 @@ impl Lineage {
         self.adopted.contains(pod) || self.has_shape(pod) && !self.strangers.contains(pod)
     }
 
-    /// What the names of its pods start with.
+    /// What the names of its pods start with. No name starts with two of them.
     pub fn starts(&self) -> impl Iterator<Item = &String> {
-        self.prefixes.iter().chain(&self.before_hash).chain(&self.adopted)
+        let mut starts: Vec<_> = self.prefixes.iter().chain(&self.before_hash).chain(&self.adopted).collect();
+        starts.sort();
+        starts.dedup_by(|longer, shorter| longer.starts_with(shorter.as_str()));
+        starts.into_iter()
     }
 
     /// A regular expression for all of its pods and for the strangers. It matches nothing if there can be no pod.
@@ -66,16 +67,33 @@ impl Lineage {
     }
 
     fn has_shape(&self, pod: &str) -> bool {
-        let is_generated = |text: &str| text.chars().all(|letter| ALPHABET.contains(letter));
         let hashed = self.before_hash.as_ref().and_then(|name| pod.strip_prefix(name)?.split_once('-'));
         let after_hash = hashed
             .filter(|(hash, _)| HASH.contains(&hash.len()) && is_generated(hash))
             .map(|(_, suffix)| suffix);
         let mut suffixes =
             self.prefixes.iter().filter_map(|prefix| pod.strip_prefix(prefix)).chain(after_hash);
-        suffixes.any(|suffix| match self.is_ordinal {
-            true => !suffix.is_empty() && suffix.bytes().all(|byte| byte.is_ascii_digit()),
-            false => suffix.len() == SUFFIX && is_generated(suffix),
-        })
+        suffixes.any(|suffix| is_suffix(suffix, self.is_ordinal))
     }
+}
+
+/// Whether the controller of this kind and name could give a pod that name.
+pub(crate) fn could_name(kind: &str, maker: &str, pod: &str) -> bool {
+    let is_ordinal = kind == WorkloadKind::StatefulSet.name();
+    pod.strip_prefix(&prefix(maker, is_ordinal)).is_some_and(|suffix| is_suffix(suffix, is_ordinal))
+}
+
+fn prefix(maker: &str, is_ordinal: bool) -> String {
+    maker.chars().chain(['-']).take(if is_ordinal { usize::MAX } else { MAX_PREFIX }).collect()
+}
+
+fn is_suffix(text: &str, is_ordinal: bool) -> bool {
+    match is_ordinal {
+        true => !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()),
+        false => text.len() == SUFFIX && is_generated(text),
+    }
+}
+
+fn is_generated(text: &str) -> bool {
+    text.chars().all(|letter| ALPHABET.contains(letter))
 }

@@ -369,6 +369,9 @@ pub struct Event {
     pub message: String,
     pub count: u32,
     pub last_seen: i64,
+    /// Equal for events that say the same of different pods. [`Self::with_gist`] sets it.
+    #[serde(skip)]
+    pub gist: u64,
 }
 
 impl Event {

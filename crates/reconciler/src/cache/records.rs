@@ -69,7 +69,7 @@ fn event(object: core::Event) -> Option<Event> {
     // The newer events API counts repeats in `series`; the older one on the event itself.
     let series = object.series.unwrap_or_default();
     let last_seen = series.last_observed_time.map(|time| time.0).or(object.last_timestamp.map(|time| time.0));
-    Some(Event {
+    let event = Event {
         about,
         node: object.source.and_then(|source| source.host).or_else(assigned).unwrap_or_default(),
         warning: object.type_.as_deref() == Some("Warning"),
@@ -78,5 +78,7 @@ fn event(object: core::Event) -> Option<Event> {
         count: count(series.count.or(object.count)).max(1),
         last_seen: last_seen.map_or(meta.created, |time| time.as_second()),
         meta,
-    })
+        gist: 0,
+    };
+    Some(event.with_gist())
 }
