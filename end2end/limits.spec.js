@@ -61,7 +61,8 @@ test("guessed tokens, though not one that is repeated, nor somebody who is signe
   const paste = (token) => fetch(`${origin}/sign-in`, { method: "POST", headers: { origin }, body: new URLSearchParams({ token, cluster: CONTEXT }), redirect: "manual" });
   const cookie = (await paste(adminToken(sandbox))).headers.get("set-cookie").split(";")[0];
   for (let repeat = 0; repeat < 25; repeat++) expect((await paste("expired")).status).toBe(401);
-  for (let guess = 1; guess < 20; guess++) expect(await status(origin + LIST, { authorization: `Bearer guess-${guess}` })).toBe(401);
+  const together = await Promise.all(Array.from({ length: 50 }, (_, guess) => status(origin + LIST, { authorization: `Bearer guess-${guess}` })));
+  expect(together.toSorted()).toEqual([...Array(19).fill(401), ...Array(31).fill(429)]);
   const refused = await paste("one more");
   expect([refused.status, await refused.text()]).toEqual([429, expect.stringContaining("Try again in a minute")]);
   expect(await status(origin + LIST, { cookie })).toBe(200);

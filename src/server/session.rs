@@ -92,9 +92,12 @@ impl Session {
             .map(|cluster| cluster.changes())
     }
 
-    pub(super) async fn until_ended(&self) -> Ended {
+    /// With a cluster, a sign-in to another one does not count.
+    pub(super) async fn until_ended(&self, cluster: Option<&str>) -> Ended {
         let mut stopping = self.console.is_stopping.subscribe();
-        while self.passes.iter().all(|pass| self.console.auth.is_valid(pass)) {
+        let counts = |pass: &&Pass| cluster.is_none_or(|cluster| pass.is_for(cluster));
+        let passes = Vec::from_iter(self.passes.iter().filter(counts));
+        while passes.iter().all(|pass| self.console.auth.is_valid(pass)) {
             if timeout(Duration::from_secs(1), stopping.wait_for(|is_stopping| *is_stopping)).await.is_ok() {
                 return Ended::Stopping;
             }
@@ -106,12 +109,10 @@ impl Session {
         if self.console.clusters.names().all(|known| known != cluster) {
             return Err(Problem::UnknownCluster { name: cluster.into() });
         }
-        let is_for_it =
-            |caller: &&Caller| !matches!(caller, Caller::Bearer(bearer) if bearer.cluster() != cluster);
         self.passes
             .iter()
+            .find(|pass| pass.is_for(cluster))
             .map(|pass| &pass.caller)
-            .find(is_for_it)
             .ok_or_else(|| Problem::NoTokenFor { cluster: cluster.into() })
     }
 

@@ -48,7 +48,7 @@ pub async fn upgrade(Extension(session): Extension<Session>, socket: WebSocketUp
             let _counted = counted;
             let ended = tokio::select! {
                 _ = serve(&mut socket, &session) => return,
-                ended = session.until_ended() => ended,
+                ended = session.until_ended(None) => ended,
             };
             let frame =
                 (ended == Ended::SignedOut).then(|| CloseFrame { code: SIGNED_OUT, reason: "".into() });

@@ -52,9 +52,9 @@ pub async fn upgrade(
 async fn serve(
     socket: &mut WebSocket,
     session: &Session,
-    Place { cluster, namespace, pod, container }: Place,
+    Place { cluster: context, namespace, pod, container }: Place,
 ) -> Ending {
-    let (caller, cluster) = session.reach(&cluster).await?;
+    let (caller, cluster) = session.reach(&context).await?;
     let Shell { mut keys, mut screen, mut control, mut revoked } =
         cluster.shell(&caller, &Name { namespace, name: pod }, &container).await?;
     let ((mut to_tab, mut from_tab), window) = (socket.split(), Semaphore::new(WINDOW));
@@ -96,7 +96,7 @@ async fn serve(
     let cut_off = tokio::select! {
         shown = showing => shown.is_none().then_some(Problem::ShellLost),
         problem = &mut revoked => Some(problem),
-        _ = session.until_ended() => Some(Problem::ShellLost),
+        _ = session.until_ended(Some(&context)) => Some(Problem::ShellLost),
         _ = listening => Some(Problem::ShellLost),
         () = typing => Some(Problem::ShellLost),
     };

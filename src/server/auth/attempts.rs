@@ -2,7 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    net::IpAddr,
+    net::{IpAddr, Ipv6Addr},
     sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
@@ -30,23 +30,31 @@ impl Attempts {
         secret: &str,
         attempt: impl Future<Output = Result<T, Denial>>,
     ) -> Result<T, Denial> {
-        if self.recent().get(&peer).is_some_and(|(_, guesses)| guesses.len() >= MAX_GUESSES) {
-            return Err(Denial::TooManyAttempts);
-        }
+        let peer = network(peer);
+        drop(self.admit(peer)?);
         let outcome = attempt.await;
+        // Again, or guesses that are sent together would all be answered.
+        let mut all = self.admit(peer)?;
         if let Err(Denial::Anonymous | Denial::Provider(_) | Denial::Cluster(Problem::Unauthorized)) = outcome
+            && (all.len() < MAX_ADDRESSES || all.contains_key(&peer))
         {
-            let mut all = self.recent();
-            if all.len() < MAX_ADDRESSES {
-                all.entry(peer).or_insert_with(|| (Instant::now(), HashSet::new())).1.insert(sha256(secret));
-            }
+            all.entry(peer).or_insert_with(|| (Instant::now(), HashSet::new())).1.insert(sha256(secret));
         }
         outcome
     }
 
-    fn recent(&self) -> MutexGuard<'_, HashMap<IpAddr, Guesses>> {
+    fn admit(&self, peer: IpAddr) -> Result<MutexGuard<'_, HashMap<IpAddr, Guesses>>, Denial> {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|_, (since, _)| since.elapsed() < WINDOW);
-        all
+        let is_spent = all.get(&peer).is_some_and(|(_, guesses)| guesses.len() >= MAX_GUESSES);
+        if is_spent { Err(Denial::TooManyAttempts) } else { Ok(all) }
+    }
+}
+
+/// One IPv6 host can use a whole /64.
+fn network(peer: IpAddr) -> IpAddr {
+    match peer.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & (u128::MAX << 64)).into(),
+        address => address,
     }
 }

@@ -140,6 +140,10 @@ impl Naming {
 }
 
 impl Pass {
+    pub fn is_for(&self, cluster: &str) -> bool {
+        !matches!(&self.caller, Caller::Bearer(bearer) if bearer.cluster() != cluster)
+    }
+
     fn audit(&self, action: &str) {
         tracing::info!(target: "audit", user = self.caller.name(), action, object = self.id, result = "done", "audit");
     }
