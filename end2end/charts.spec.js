@@ -37,6 +37,16 @@ test("a fleet is drawn as a median with its spread, its outliers are named, and 
   expect(times.at(-1) - times[0]).toBe(7 * 86_400);
 });
 
+test("a failed refresh of the charts leaves their dialog open", async ({ page, namespace, kubectl, expectedErrors }) => {
+  expectedErrors.push(/ERR_FAILED/);
+  await rollOut(kubectl, "agent");
+  await visit(page, `${LIST}/${namespace}/agent?tab=charts`);
+  await button(page, "Suggest requests").click();
+  await page.route("**/api/usage", (route) => route.abort());
+  await expect(page.locator(".readings")).toHaveCount(0);
+  await expect(page.getByRole("dialog")).toBeVisible();
+});
+
 test("a name that would break out of a query stays a name", async ({ page, namespace, kubectl }) => {
   await rollOut(kubectl, "a.b");
   await visit(page, `${LIST}/${namespace}/a.b?tab=charts`);

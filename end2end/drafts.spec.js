@@ -80,3 +80,15 @@ test("two tabs keep their own drafts", async ({ page, context }) => {
     await expect(field(tab, "Name")).toHaveValue(name);
   }
 });
+
+// Loopback counts as secure, so the page is told that it is not.
+test("a draft can be copied from a console that is served over plain HTTP", async ({ page }) => {
+  await page.addInitScript(() => {
+    Object.defineProperty(window, "isSecureContext", { value: false });
+    navigator.clipboard.writeText = undefined;
+  });
+  await visit(page, `${LIST}/new?view=yaml`);
+  await typeManifest(page, daemonSet("copied"));
+  await button(page, "Copy YAML").click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(daemonSet("copied"));
+});

@@ -1,6 +1,6 @@
 // The first page, the command palette and the keyboard.
 
-import { CLUSTER, LIST, WORKERS, button, expect, legend, link, rollOut, test, visit } from "./support/fixtures.js";
+import { CLUSTER, LIST, WORKERS, button, daemonSet, expect, legend, link, rollOut, test, visit } from "./support/fixtures.js";
 
 test.use({ tenant: "finding" });
 
@@ -94,4 +94,29 @@ test("markup and shell characters in annotations and events stay text", async ({
   await button(page, "Edit labels").click();
   await expect.poll(() => page.getByRole("dialog").getByRole("textbox").evaluateAll((boxes) => boxes.map(({ value }) => value))).toContain(text);
   await expect(page.locator("main :is(img, b)")).toHaveCount(0);
+});
+
+test("the palette and Back ask before an edit is lost, and Escape does not lose the results of one", async ({ page, namespace, kubectl }) => {
+  await kubectl("create configmap settings --from-literal=level=1");
+  await visit(page, `${CLUSTER}/configmaps?namespace=${namespace}`);
+  await link(page, "settings").click();
+  await page.getByLabel("Value of level").fill("2");
+  for (const leave of [() => command(page, "worker-2"), () => page.evaluate(() => void history.back())]) {
+    await Promise.all([page.waitForEvent("dialog").then((question) => question.dismiss()), leave()]);
+    await expect(page.getByLabel("Value of level")).toHaveValue("2");
+    await expect(page).toHaveURL(/settings$/);
+  }
+
+  const { promise: released, resolve: release } = Promise.withResolvers();
+  await page.route("**/api/apply", (route) => released.then(() => route.continue()));
+  await kubectl("apply -f -", daemonSet("agent"));
+  page.once("dialog", (question) => question.accept());
+  await command(page, `${namespace}/agent`, `${namespace}/agent DaemonSet`);
+  await button(page, "Restart").click();
+  await Promise.all([page.waitForRequest("**/api/apply"), button(page.getByRole("dialog"), "Restart").click()]);
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Escape");
+  expect(await page.getByRole("dialog").isVisible()).toBe(true);
+  release();
+  await expect(page.getByRole("dialog")).toBeHidden();
 });

@@ -100,7 +100,7 @@ test("a rollout started with kubectl sweeps across the grid", async ({ page, nam
 
 test("a cell names its node and finds it in the table", async ({ page, namespace, kubectl }) => {
   await rollOut(kubectl, "agent");
-  await visit(page, `${LIST}/${namespace}/agent`);
+  await visit(page, `${LIST}/${namespace}/agent?revision=7`);
   await page.getByLabel("Group by").selectOption("node.kubernetes.io/instance-type");
   const cell = page.getByRole("img", { name: `large: Available ${WORKERS}` }).locator("i").nth(2);
   await cell.hover();

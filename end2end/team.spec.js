@@ -6,7 +6,7 @@ import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 
 import { CLUSTER, CONTEXT, LIST, WORKERS, button, daemonSet, expect, legend, link, rollOut, typeManifest, visit } from "./support/fixtures.js";
-import { fill } from "./support/form.js";
+import { field, fill } from "./support/form.js";
 import { status } from "./support/http.js";
 import { ROLLCALL, run } from "./support/processes.js";
 import { SIGN_IN_ERRORS, adminToken, audit, pasteToken, signIn, test } from "./support/team.js";
@@ -96,6 +96,21 @@ test("a sign-in holds on every replica until it is ended there too, and a stored
   await expect(other.getByRole("alert")).toBeHidden();
 });
 
+test("signing out asks, and then leaves no draft for the next user", async ({ page, launch, sandbox }) => {
+  const create = `${(await launch(["--auth=token"])).origin}${LIST}/new`;
+  await signIn(page, create, adminToken(sandbox));
+  await field(page, "Name").fill("private");
+  await expect.poll(() => page.evaluate(() => localStorage.length)).toBe(1);
+  page.once("dialog", (question) => question.dismiss());
+  await button(page, "Sign out").click();
+  await expect(field(page, "Name")).toHaveValue("private");
+  page.once("dialog", (question) => question.accept());
+  await button(page, "Sign out").click();
+  await expect(page.getByLabel("Bearer token")).toBeVisible();
+  await signIn(page, create, adminToken(sandbox));
+  await expect(field(page, "Name")).toHaveValue("");
+});
+
 test("a sign-in expires, and leads only to a page of the console", async ({ page, launch, sandbox }) => {
   const server = await launch(["--auth=token", "--session-lifetime=8s"]);
   await signIn(page, `${server.origin}/sign-in?next=//other.example/clusters`, adminToken(sandbox));
@@ -111,6 +126,15 @@ test("--read-only holds on the server, and stops the controllers", async ({ page
   await signIn(page, `${server.origin}${LIST}/${namespace}/agent`, adminToken(sandbox));
   await expect(button(page, "Restart")).toBeDisabled();
   await expect(page.getByRole("note")).toHaveText("This console is read-only.");
+  for (const [path, label] of [[`${LIST}/new`, "Save as template"], [`${CLUSTER}/join`, "Create token"]]) {
+    await visit(page, server.origin + path);
+    await expect(page.getByRole("note")).toHaveText("This console is read-only.");
+    await expect(button(page, label)).toBeDisabled();
+  }
+  await visit(page, `${server.origin}${LIST}?namespace=${namespace}`);
+  await page.locator("tbody").getByRole("checkbox").check();
+  await expect(button(page, "Edit labels")).toBeDisabled();
+  await link(page, "agent").click();
   const call = async (name, data) => (await page.request.post(`${server.origin}/api/${name}`, { data: { cluster: CONTEXT, ...data }, headers: { origin: server.origin } })).json();
   const change = { Manifest: { text: "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {k: hunter2}}", namespace: { Only: namespace }, edit: null } };
   const { pin } = (await call("plan", { change })).Ok;

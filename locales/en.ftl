@@ -18,7 +18,7 @@ console-lost-help = What you see is stale. This page keeps trying. If Rollcall w
 signed-out = You are not signed in
 signed-out-help = Open the link that “rollcall serve” printed when it started. Each start prints a new one.
 no-such-page = There is no page at this address
-go-home = Go to DaemonSets
+go-to-list = Go to { $kind }s
 state-not-found = Not found
 state-forbidden = No access
 state-failed = Cannot show this
@@ -1340,6 +1340,7 @@ problem-no-readings = Prometheus has no data for this range.
 ## Sign-in, rights and clusters
 sign-in = Sign in
 sign-out = Sign out
+sign-out-drafts = Signing out discards the unsaved drafts in this browser. Sign out anyway?
 signed-in-as = Signed in as
 sign-in-token = Bearer token
 sign-in-token-help = It goes to this cluster alone, and you get just its rights. “kubectl create token” makes one for a service account.

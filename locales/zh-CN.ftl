@@ -15,7 +15,7 @@ console-lost-help = 当前显示的数据已过时，本页会持续重试。如
 signed-out = 尚未登录
 signed-out-help = 请打开“rollcall serve”启动时输出的链接。每次启动都会输出新的链接。
 no-such-page = 此地址没有对应的页面
-go-home = 前往 DaemonSet 列表
+go-to-list = 前往 { $kind } 列表
 state-not-found = 未找到
 state-forbidden = 无权访问
 state-failed = 无法显示
@@ -1281,6 +1281,7 @@ problem-no-readings = Prometheus 在此范围内没有数据。
 ## Sign-in, rights and clusters
 sign-in = 登录
 sign-out = 退出登录
+sign-out-drafts = 退出登录会丢弃此浏览器中未保存的草稿。仍要退出吗？
 signed-in-as = 当前用户
 sign-in-token = 持有者令牌
 sign-in-token-help = 令牌只会发给此集群，你将拥有它的权限。可以用“kubectl create token”为服务账号创建令牌。

@@ -47,6 +47,12 @@ extern "C" {
     /// Returns a function that ends the guard.
     #[wasm_bindgen(js_name = guardLeaving)]
     fn guard_leaving(question: &str, would_lose_work: JsValue) -> Function;
+    /// Asks, if work would be lost.
+    #[wasm_bindgen(js_name = mayLeave)]
+    pub fn may_leave() -> bool;
+    /// Asks first if there are any, and returns false if the answer is no.
+    #[wasm_bindgen(js_name = forgetDrafts)]
+    pub fn forget_drafts(question: &str) -> bool;
     #[wasm_bindgen(js_name = recallDraft)]
     pub fn recall_draft(key: &str) -> Option<String>;
     /// Returns whether it worked. Without a draft, it removes the stored one.

@@ -5,10 +5,12 @@ import "./cells";
 import type { Chart } from "./chart";
 import type { Editor, EditorOptions } from "./editor";
 
+export { copyText } from "./clipboard";
 export { controls, pressControl } from "./controls";
-export { recallDraft, storeDraft } from "./drafts";
+export { showDialog } from "./dialog";
+export { forgetDrafts, recallDraft, storeDraft } from "./drafts";
 export { download, readChosenFile } from "./files";
-export { guardLeaving } from "./leave-guard";
+export { guardLeaving, mayLeave } from "./leave-guard";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
@@ -96,24 +98,8 @@ export function focusWithin(selector: string): void {
   });
 }
 
-/** A browser gives the focus back when a dialog is closed, but not when it is removed. */
-export function showDialog(dialog: HTMLDialogElement): void {
-  const opener = document.activeElement;
-  const observer = new MutationObserver(() => {
-    if (dialog.isConnected) return;
-    observer.disconnect();
-    if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus({ preventScroll: true });
-  });
-  observer.observe(document.body, { childList: true, subtree: true });
-  dialog.showModal();
-}
-
 export function scrollToId(id: string): void {
   document.getElementById(id)?.scrollIntoView({ block: "nearest" });
-}
-
-export function copyText(text: string, onCopied: (text: string) => void): void {
-  void navigator.clipboard.writeText(text).then(() => onCopied(text));
 }
 
 export function setLanguage(tag: string): void {

@@ -1,5 +1,17 @@
-/** Asks before a link, a reload or a closed tab discards unsaved work. Returns a function that ends it. */
+// Asks before a link, the palette, Back, a reload or a closed tab discards unsaved work.
+
+/** The Navigation API, which TypeScript does not know yet and older browsers lack. */
+const { navigation } = window as { navigation?: EventTarget };
+
+const guards = new Set<() => boolean>();
+
+export function mayLeave(): boolean {
+  return [...guards].every((allows) => allows());
+}
+
+/** Returns a function that ends it. */
 export function guardLeaving(question: string, isUnsaved: () => boolean): () => void {
+  const allows = (): boolean => !isUnsaved() || confirm(question);
   const listeners = new AbortController();
   // Capturing puts this ahead of the router's own listener.
   const options = { capture: true, signal: listeners.signal };
@@ -9,9 +21,18 @@ export function guardLeaving(question: string, isUnsaved: () => boolean): () => 
   const onClick = (event: MouseEvent): void => {
     const followsLink = event.target instanceof Element && event.target.closest("a[href]:not([download])") !== null;
     const opensTab = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (followsLink && !opensTab && isUnsaved() && !confirm(question)) event.preventDefault();
+    if (followsLink && !opensTab && !allows()) event.preventDefault();
+  };
+  const onNavigate = (event: Event): void => {
+    const isBackOrForward = "navigationType" in event && event.navigationType === "traverse";
+    if (isBackOrForward && event.cancelable && !allows()) event.preventDefault();
   };
   addEventListener("beforeunload", onUnload, options);
   addEventListener("click", onClick, options);
-  return () => listeners.abort();
+  navigation?.addEventListener("navigate", onNavigate, options);
+  guards.add(allows);
+  return () => {
+    listeners.abort();
+    guards.delete(allows);
+  };
 }

@@ -10,13 +10,12 @@ use rollcall_model::{
     workload::Container,
 };
 
-use super::placement::more;
 use crate::{
     i18n::{code, describe, t},
     paths,
     ui::{
         field::Select,
-        notice::{Tone, badge},
+        notice::{Tone, badge, more},
     },
 };
 

@@ -6,6 +6,7 @@ pub mod cluster;
 mod configs;
 mod daemonsets;
 pub mod deferred;
+mod fix;
 mod form;
 mod logs;
 mod marks;
@@ -36,7 +37,7 @@ pub fn NoSuchPage() -> impl IntoView {
     view! {
         <main>
             <EmptyState title=t!("no-such-page")>
-                <a class="button" href=crate::paths::at("/") rel="external">{t!("go-home")}</a>
+                <a class="button" href=crate::paths::at("/") rel="external">{t!("go-to-list", kind = "DaemonSet")}</a>
             </EmptyState>
         </main>
     }

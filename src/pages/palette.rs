@@ -44,6 +44,7 @@ pub fn Palette(on_close: Callback<()>) -> impl IntoView {
     let choose = move |at: usize| {
         let Some(Entry { label, address, .. }) = entries.read_untracked().get(at).cloned() else { return };
         match address {
+            Some(_) if !browser::may_leave() => {}
             Some(address) => {
                 navigate.read_value()(&address, NavigateOptions { resolve: false, ..Default::default() })
             }

@@ -45,14 +45,14 @@ pub fn action(label: String, on_click: impl Fn() + 'static) -> AnyView {
 }
 
 /// It reads one byte more than `limit`, so that a file which is too large can be told.
-pub fn upload_button(label: String, limit: usize, on_read: impl Fn(Vec<u8>) + Copy + 'static) -> AnyView {
+pub fn upload_button(limit: usize, on_read: impl Fn(Vec<u8>) + Copy + 'static) -> AnyView {
     view! {
         <label class="button has-focus-visible:outline-2">
             {t!("upload")}
             <input
                 type="file"
                 class="sr-only"
-                aria-label=label
+                aria-label=t!("upload")
                 on:change:target=move |event| browser::read_chosen_file(&event.target(), limit + 1, Closure::<dyn Fn(Vec<u8>)>::new(on_read).into_js_value())
             />
         </label>

@@ -66,3 +66,8 @@ pub fn problem_state(problem: &Problem) -> impl IntoView + use<> {
     let cause = describe("problem", problem);
     view! { <EmptyState title>{cause}</EmptyState> }.into_any()
 }
+
+/// Stands for the rest of a list that was cut short.
+pub fn more(count: usize) -> Option<impl IntoView> {
+    (count > 0).then(|| view! { <span class="text-muted">{t!("and-more", count = count)}</span> })
+}

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{change::Target, kubectl::quote, problem::Problem};
 
+/// Where the API server looks for bootstrap tokens.
+pub const NAMESPACE: &str = "kube-system";
 pub const DEFAULT_HOURS: u32 = 24;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

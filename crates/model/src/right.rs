@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{access::Kind, problem::Problem};
+use crate::{access::Kind, join, problem::Problem};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Right {
@@ -54,6 +54,11 @@ impl Right {
             subresource: Some(Subresource::Exec),
             ..Self::new(Verb::Create, Kind::Pods, Some(namespace)).on(pod)
         }
+    }
+
+    /// To bootstrap tokens.
+    pub fn tokens(verb: Verb) -> Self {
+        Self::new(verb, Kind::Secrets, Some(join::NAMESPACE))
     }
 
     pub fn writes(&self) -> bool {

@@ -10,7 +10,8 @@ use rollcall_model::{
     placement::Demand,
     problem::{Problem, Warning},
     quantity::Quantity,
-    template::BLANK,
+    template::{BLANK, blank},
+    workload::WorkloadKind,
 };
 use serde_json::{Value, json};
 
@@ -256,8 +257,8 @@ fn collect_messages(field: &Field, needed: &mut BTreeSet<String>) {
 #[test]
 fn the_field_messages_are_exactly_those_that_the_form_needs() {
     let mut needed = BTreeSet::new();
-    for kind in ["DaemonSet", "Deployment", "StatefulSet"] {
-        let form = open(&BLANK.replace("DaemonSet", kind), false);
+    for kind in [WorkloadKind::DaemonSet, WorkloadKind::Deployment, WorkloadKind::StatefulSet] {
+        let form = open(&blank(kind), false);
         form.pages().iter().for_each(|page| collect_messages(page.field, &mut needed));
     }
     let keys = include_str!("../../../locales/en.ftl").lines().filter_map(|line| line.split(" = ").next());

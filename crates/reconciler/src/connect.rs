@@ -10,7 +10,7 @@ use kube::{
     config::{AuthInfo, InClusterError, KubeConfigOptions, Kubeconfig, KubeconfigError, NamedAuthInfo},
 };
 
-pub const IN_CLUSTER: &str = "in-cluster";
+const IN_CLUSTER: &str = "in-cluster";
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -6,7 +6,7 @@ use k8s_openapi::api::core::v1::Secret;
 use kube::{api::ListParams, config::Kubeconfig};
 use rollcall_model::{
     change::Target,
-    join::{Entrance, Joining, Token, TokenState, halves},
+    join::{Entrance, Joining, NAMESPACE, Token, TokenState, halves},
     problem::Problem,
 };
 use rustls::{
@@ -20,7 +20,6 @@ use crate::{
     sha256,
 };
 
-const NAMESPACE: &str = "kube-system";
 const SECRET_TYPE: &str = "bootstrap.kubernetes.io/token";
 const USAGES: [&str; 2] = ["usage-bootstrap-authentication", "usage-bootstrap-signing"];
 /// kubeadm's roles for a joining node are bound to it.

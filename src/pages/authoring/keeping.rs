@@ -22,7 +22,7 @@ pub struct Keeper {
 impl Keeper {
     pub fn new(cluster: &str, key: &str, first_text: String) -> Self {
         Self {
-            key: StoredValue::new(format!("rollcall/draft/{cluster}/{key}")),
+            key: StoredValue::new(format!("{cluster}/{key}")),
             safe_text: StoredValue::new(first_text),
             missing: StoredValue::default(),
         }

@@ -74,7 +74,7 @@ impl Origin {
 
     async fn text(self, kind: WorkloadKind, cluster: String, namespace: String) -> Answer<String> {
         Ok(match self {
-            Self::Blank => Ok(template::BLANK.replace(WorkloadKind::DaemonSet.name(), kind.name())),
+            Self::Blank => Ok(template::blank(kind)),
             Self::BuiltIn(wanted) => template::BUILT_IN
                 .iter()
                 .find(|(key, _)| *key == wanted)

@@ -157,13 +157,18 @@ pub fn Workbench(start: Start, on_discard: Callback<()>) -> impl IntoView {
             <p class="mb-3 text-muted">{t!("plan-help")}</p>
             <Review submission cancel_label=t!("back-to-editor") on_cancel=Callback::new(move |()| submission.reset()) />
         </Show>
-        {move || submission.results().map(|results| outcome(&cluster.read_value(), &results, submission))}
+        {move || submission.results().map(|results| outcome(&cluster.read_value(), start.kind, &results, submission))}
     }
 }
 
-fn outcome(cluster: &str, results: &[Applied], submission: Submission) -> impl IntoView + use<> {
+fn outcome(
+    cluster: &str,
+    kind: WorkloadKind,
+    results: &[Applied],
+    submission: Submission,
+) -> impl IntoView + use<> {
     let onward = Applied::all_done(results)
-        .then(|| view! { <a class="button primary" href=paths::home(cluster)>{t!("go-home")}</a> });
+        .then(|| view! { <a class="button primary" href=paths::workloads(cluster, kind)>{t!("go-to-list", kind = kind.name())}</a> });
     view! {
         <div class="flex flex-col gap-3">
             {results_table(cluster, results)}

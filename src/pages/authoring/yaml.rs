@@ -151,5 +151,5 @@ fn upload(text: RwSignal<String>, refusal: RwSignal<Refusal>) -> impl IntoView {
         // Its place is in the file, and not in the editor.
         Err(finding) => _ = refusal.try_set(vec![finding.what.into()]),
     };
-    upload_button(t!("upload"), manifest::MAX_BYTES, on_read)
+    upload_button(manifest::MAX_BYTES, on_read)
 }

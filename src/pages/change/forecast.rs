@@ -1,16 +1,13 @@
 //! What a plan does to pods.
 
 use leptos::prelude::*;
-use rollcall_model::{
-    drain::{Fate, PodFate, Preview},
-    forecast::{Effect, Forecast, Group},
-};
+use rollcall_model::forecast::{Effect, Forecast, Group};
 
 use crate::{
     i18n::{describe, reasons, t},
-    pages::placement::{eligible_nodes, more},
+    pages::placement::eligible_nodes,
     ui::{
-        notice::{Tone, badge},
+        notice::{Tone, badge, more},
         table::{column, table, wide_column},
     },
 };
@@ -30,7 +27,7 @@ pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
     ];
     let rows = forecast.groups.iter().map(row).collect();
     let is_quiet = forecast.totals.is_empty();
-    let makes_pods = forecast.totals.iter().any(|(effect, _)| *effect >= Effect::Pending);
+    let makes_pods = forecast.makes_pods();
     let eligible = forecast
         .eligible
         .iter()
@@ -80,48 +77,6 @@ fn row(Group { first, count, places }: &Group) -> AnyView {
             </th>
             <td class="min-w-48 whitespace-normal wrap-anywhere">{reasons(&first.reasons)}</td>
             <td class="whitespace-normal">{all}</td>
-        </tr>
-    }
-    .into_any()
-}
-
-pub fn drain(preview: &Preview) -> impl IntoView + use<> {
-    let head = vec![
-        column(t!("column-verdict")),
-        column(t!("column-pod")),
-        column(t!("column-node")),
-        wide_column(t!("column-why")),
-    ];
-    let rows = preview.pods.iter().map(fate).collect();
-    let hidden = preview.total - preview.pods.len();
-    view! {
-        <section class="card" aria-label=t!("drain-verdicts")>
-            <div class="card-heading last:border-0">
-                <h2 class="mr-auto">{t!("drain-verdicts")}</h2>
-                {t!("drain-counts", evicted = preview.evicted, skipped = preview.total - preview.evicted)}
-            </div>
-            {(preview.total > 0).then(|| view! { <div class="max-h-96 overflow-y-auto">{table(t!("drain-verdicts"), head, rows)}</div> })}
-            {(hidden > 0).then(|| view! { <p class="card-note">{more(hidden)}</p> })}
-        </section>
-    }
-}
-
-fn fate(PodFate { pod, node, fate, losses, .. }: &PodFate) -> AnyView {
-    let (tone, word) = match fate {
-        Fate::NeedsConsent => (Tone::Warn, t!("verdict-consent")),
-        Fate::SeveralBudgets { .. } | Fate::Blocked { .. } => (Tone::Bad, t!("verdict-blocked")),
-        Fate::Queued { .. } | Fate::Evict => (Tone::Busy, describe("effect", &Effect::Evict)),
-        Fate::SkipDaemon | Fate::SkipMirror => (Tone::Quiet, t!("verdict-skip")),
-    };
-    let own = (losses.is_empty() || !matches!(fate, Fate::Evict | Fate::NeedsConsent))
-        .then(|| describe("fate", fate));
-    let why: Vec<_> = own.into_iter().chain(losses.iter().map(|loss| describe("loss", loss))).collect();
-    view! {
-        <tr>
-            <td>{badge(tone, word)}</td>
-            <th scope="row" class="font-mono">{pod.to_string()}</th>
-            <td class="font-mono">{node.clone()}</td>
-            <td class="min-w-56 whitespace-normal">{why.join(" ")}</td>
         </tr>
     }
     .into_any()

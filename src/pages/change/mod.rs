@@ -2,6 +2,7 @@
 
 mod api;
 mod dialog;
+mod drain;
 mod findings;
 mod forecast;
 mod note;

@@ -1,16 +1,13 @@
 //! Which workloads a change to a config restarts, with an offer to restart the others.
 
 use leptos::prelude::*;
-use rollcall_model::{
-    change::Plan,
-    reload::{Fate, Reload},
-    rollout::Note,
-};
+use rollcall_model::{change::Plan, reload::Reload, rollout::Note};
 
 use crate::{
     i18n::{code, t},
-    pages::{placement::more, reload::fate_badge},
+    pages::reload::fate_badge,
     ui::{
+        notice::more,
         table::{column, table, wide_column},
         time::now,
     },
@@ -26,7 +23,7 @@ pub fn reloads(plan: &Plan, note: RwSignal<Note>) -> Option<impl IntoView + use<
             restarts.retain(|(other, _)| *other != *own.read_value());
             restarts.extend(is_on.then(|| (own.get_value(), now.get())));
         };
-        let offer = (!matches!(fate, Fate::Restarts | Fate::Breaks)).then(|| {
+        let offer = fate.leaves_stale().then(|| {
             view! {
                 <label class="flex items-center gap-2 font-medium">
                     <input type="checkbox" aria-label=t!("restart-too-of", name = &name) prop:checked=is_ticked on:change:target=move |event| tick(event.target().checked()) />

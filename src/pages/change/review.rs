@@ -9,11 +9,7 @@ use rollcall_model::{
 };
 
 use super::{
-    Submission,
-    findings::finding_list,
-    forecast::{drain, forecast},
-    note::NoteFields,
-    reloads::reloads,
+    Submission, drain::drain, findings::finding_list, forecast::forecast, note::NoteFields, reloads::reloads,
 };
 use crate::{
     i18n::{describe, t},
@@ -91,6 +87,7 @@ pub fn Review(
         <form
             class="flex flex-col gap-3"
             aria-label=t!("plan")
+            aria-busy=move || submission.is_applying().to_string()
             on:submit=move |event| {
                 event.prevent_default();
                 submission.apply();

@@ -131,7 +131,13 @@ pub fn Preferences() -> impl IntoView {
 
 fn account(Viewer { name, can_sign_out, .. }: &Viewer) -> Option<impl IntoView + use<>> {
     let sign_out = can_sign_out.then(|| {
-        view! { <form method="post" action=paths::at(paths::SIGN_OUT)><button type="submit" class="button plain">{t!("sign-out")}</button></form> }
+        let question = t!("sign-out-drafts");
+        let on_submit = move |event: ev::SubmitEvent| {
+            if !browser::forget_drafts(&question) {
+                event.prevent_default();
+            }
+        };
+        view! { <form method="post" action=paths::at(paths::SIGN_OUT) on:submit=on_submit><button type="submit" class="button plain">{t!("sign-out")}</button></form> }
     });
     Some(
         view! { <p class="px-2 font-mono text-xs wrap-anywhere" title=t!("signed-in-as")>{name.clone()?}</p> {sign_out} },

@@ -15,13 +15,10 @@ use super::{
     user_link,
 };
 use crate::{
-    browser,
     i18n::t,
     live,
     pages::{
         change::{PlanDialog, Stages, Submission},
-        cluster::use_default_namespace,
-        placement::more,
         reload::{fate_badge, service_notes},
         remote::fetch,
         rights::{needing, obstacle},
@@ -30,7 +27,7 @@ use crate::{
     paths,
     ui::{
         heading::PageHeading,
-        notice::{Callout, Tone, problem_state},
+        notice::{Callout, Tone, more, problem_state},
         url::use_url,
     },
 };
@@ -64,7 +61,7 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
             opened.set(Some((contents.target.clone(), contents.is_immutable)));
         }
     });
-    guard_edits(keys);
+    keys.guard_edits();
     let start_over = move |was_saved: bool| {
         Callback::new(move |()| {
             keys.load(&[]);
@@ -132,46 +129,4 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
         </div>
         {move || deleting.get().map(delete)}
     }
-}
-
-pub fn create_page(kind: ConfigKind) -> impl IntoView {
-    let (url, cluster, keys) = (use_url(), StoredValue::new(use_cluster()), Keys::new());
-    let list = move || paths::configs(&cluster.read_value(), kind);
-    let (name, namespace) = (
-        RwSignal::new(String::new()),
-        RwSignal::new(untrack(|| url.get("namespace")).unwrap_or_else(use_default_namespace)),
-    );
-    let full_name =
-        move || Name { namespace: namespace.read().trim().into(), name: name.read().trim().into() };
-    let change = Callback::new(move |()| {
-        Some(Change::Config(Edit {
-            id: kind.id(&full_name()),
-            uid: None,
-            keys: keys.edits(),
-            overwrite: false,
-        }))
-    });
-    let on_done =
-        Callback::new(move |()| url.go(untrack(|| paths::config(&cluster.read_value(), kind, &full_name()))));
-    Effect::new(move || keys.add());
-    guard_edits(keys);
-    let field = |label: String, value: RwSignal<String>| {
-        view! { <label class="flex flex-1 flex-col gap-1 font-medium">{label} <input class="input font-mono font-normal" required autocomplete="off" spellcheck="false" maxlength="253" bind:value=value /></label> }
-    };
-    view! {
-        <PageHeading title=t!("apply-create", kind = kind.name()) trail=vec![(t!("workloads", kind = kind.name()), list())] />
-        <div class="max-w-5xl">
-            <Stages change on_close=Callback::new(move |()| url.go(list())) on_done>
-                <div class="flex flex-wrap gap-3">{field(t!("column-name"), name)} {field(t!("column-namespace"), namespace)}</div>
-                {keys.editor(None, false.into())}
-            </Stages>
-        </div>
-    }
-}
-
-/// Values may be secret, so the browser keeps no draft of them.
-fn guard_edits(keys: Keys) {
-    Effect::new(move || {
-        browser::ask_before_leaving(&t!("discard-question"), move || untrack(|| !keys.edits().is_empty()))
-    });
 }

@@ -85,6 +85,13 @@ impl Keys {
         self.rows.write().push((unique_id(), ArcRwSignal::new(row)));
     }
 
+    /// Values may be secret, so the browser keeps no draft of them.
+    pub fn guard_edits(self) {
+        Effect::new(move || {
+            browser::ask_before_leaving(&t!("discard-question"), move || untrack(|| !self.edits().is_empty()))
+        });
+    }
+
     pub fn edits(self) -> Vec<KeyEdit> {
         let removal = |entry: Entry| KeyEdit { key: entry.key, version: Some(entry.version), value: None };
         let changes = self.rows.get().into_iter().filter_map(|(_, row)| row.read().edit());
@@ -189,7 +196,7 @@ fn key_card<R: Fn() + 'static>(
                 <span class="mr-auto text-xs text-muted">{move || size(length())} " " {move || (!is_new && row.read().edit().is_some()).then(|| t!("key-changed"))}</span>
                 {is_secret.then_some(mask)}
                 {move || (!is_masked.get() && !is_new).then(|| action(t!("download"), download))}
-                {move || (!is_locked.get()).then(|| upload_button(t!("upload"), MAX_BYTES, upload))}
+                {move || (!is_locked.get()).then(|| upload_button(MAX_BYTES, upload))}
                 {icon_button("✕", t!("remove-key"), is_locked, remove)}
             </div>
             {value}

@@ -15,14 +15,14 @@ use crate::{
     i18n::t,
     live,
     pages::{
-        cluster::use_default_namespace, marks::left_out, placement::more, reload::service_notes,
-        rights::link_needing, route::use_cluster,
+        cluster::use_default_namespace, marks::left_out, reload::service_notes, rights::link_needing,
+        route::use_cluster,
     },
     paths,
     ui::{
         field::TextFilter,
         heading::PageHeading,
-        notice::{EmptyState, Tone, badge},
+        notice::{EmptyState, Tone, badge, more},
         table::{column, number_column, pager, table, wide_column},
         time::age,
         url::use_url,

@@ -1,5 +1,6 @@
 //! ConfigMaps and Secrets.
 
+mod create;
 mod detail;
 mod keys;
 mod list;
@@ -7,10 +8,7 @@ mod list;
 use leptos::prelude::*;
 use rollcall_model::{reload::Reload, view::Name, workload::WorkloadKind};
 
-pub use self::{
-    detail::{create_page, detail_page},
-    list::list_page,
-};
+pub use self::{create::create_page, detail::detail_page, list::list_page};
 use crate::{i18n::t, paths};
 
 fn user_link(cluster: &str, Reload { workload, .. }: &Reload) -> AnyView {

@@ -10,10 +10,12 @@ use crate::{
     i18n::{account, t},
     live,
     pages::{
+        fix::Fixing,
         marks::{left_out, node_links},
-        placement::{Fixing, doubts, evidence, more, standing_badge},
+        placement::{doubts, evidence, standing_badge},
         route::use_cluster,
     },
+    ui::notice::more,
 };
 
 #[component]

@@ -40,7 +40,7 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
     Effect::new(move || {
         if let Some(row) = row_at(picked.get()) {
             picked.set(None);
-            url.set(&[("search", &row.node), ("state", "")]);
+            url.set(&[("search", &row.node), ("state", ""), ("revision", "")]);
         }
     });
     let caption = move || match row_at(pointed.get()) {
@@ -127,7 +127,11 @@ fn summary(title: &str, cells: &[u8]) -> String {
 fn legend(url: UrlState, totals: Memo<[usize; 7]>) -> impl IntoView {
     let entry = |state: NodeState| {
         let (chosen, total) = (url.choice("state") == Some(state), move || totals.read()[state as usize]);
-        let href = url.with(&[("state", &if chosen { String::new() } else { code(&state) }), ("search", "")]);
+        let href = url.with(&[
+            ("state", &if chosen { String::new() } else { code(&state) }),
+            ("search", ""),
+            ("revision", ""),
+        ]);
         view! {
             <a href=href data-noscroll aria-current=chosen.then_some("true") class=("text-muted", move || total() == 0)>
                 {node_state(state)} " " <span class="font-semibold tabular-nums">{total}</span>

@@ -24,9 +24,10 @@ use crate::{
     i18n::{account, t},
     live::{self, Live},
     pages::{
+        fix::Fixing,
         marks::left_out,
         object::{EventsTab, YamlTab},
-        placement::{Fixing, evidence, standing_badge},
+        placement::{evidence, standing_badge},
         pods::PodTable,
         route::{about_object, use_cluster},
         usage::UsageTab,

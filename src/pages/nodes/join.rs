@@ -6,6 +6,7 @@ use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
     change::{Change, Propagation},
     join::{DEFAULT_HOURS, Joining, Token, TokenState, halves},
+    right::{Right, Verb},
 };
 
 #[cfg(feature = "ssr")]
@@ -15,6 +16,7 @@ use crate::{
     pages::{
         change::{PlanDialog, Submission, refusal_list},
         remote::{Answer, fetch},
+        rights::needing,
         route::use_cluster,
     },
     paths,
@@ -139,7 +141,9 @@ fn NewToken(fresh: Signal<Option<String>>, on_created: Callback<String>) -> impl
                     {t!("valid-for")}
                     <select class="input" on:change:target=move |event| hours.set(event.target().value().parse().unwrap_or(DEFAULT_HOURS))>{HOURS.map(lifetime)}</select>
                 </label>
-                <button type="submit" class="button primary" disabled=move || fresh.read().is_none() || submission.is_busy() || is_spent()>{t!("create-token")}</button>
+                {needing(Right::tokens(Verb::Create), view! {
+                    <button type="submit" class="button primary" disabled=move || fresh.read().is_none() || submission.is_busy() || is_spent()>{t!("create-token")}</button>
+                })}
             </div>
         </form>
         {move || refusal_list(&submission.failures(), None)}
@@ -175,7 +179,7 @@ fn row(token: Token, can_join: bool, shown: RwSignal<String>, revoking: RwSignal
             <td>
                 <div class="flex justify-end gap-2">
                     {is_usable.then(|| action(t!("show-command"), move || shown.set(id.clone())))}
-                    {action(t!("revoke"), move || revoking.set(Some(own.clone())))}
+                    {needing(Right::tokens(Verb::Delete), action(t!("revoke"), move || revoking.set(Some(own.clone()))))}
                 </div>
             </td>
         </tr>

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    access::Kind,
     change::Target,
     right::{Right, Verb},
     view::{
@@ -73,7 +72,7 @@ pub fn NodesPage() -> impl IntoView {
         (table(t!("nodes"), head, rows), pager(url, page)).into_any()
     };
     view! {
-        <PageHeading title=t!("nodes")>{link_needing(Right::new(Verb::Create, Kind::Secrets, Some("kube-system")), "button primary", t!("add-node"), move || Some(join.clone()))}</PageHeading>
+        <PageHeading title=t!("nodes")>{link_needing(Right::tokens(Verb::Create), "button primary", t!("add-node"), move || Some(join.clone()))}</PageHeading>
         <div class="card overflow-clip">
             <div class="card-heading" role="search">
                 <Select key="only" label=t!("show") options=kinds />

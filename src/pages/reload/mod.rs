@@ -1,12 +1,13 @@
-//! Reloading, wherever it is shown or chosen.
+//! Reloading, wherever it is shown.
+
+mod editor;
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::{Change, Target},
+    change::Target,
     config::ConfigKind,
     reload::{Fate, Reloaded, Setting, Source},
-    right::{self, Right},
-    rollout::Verb,
+    right::{Right, Verb},
     view::{
         Name, Topic,
         configs::{Reloading, Service},
@@ -14,9 +15,10 @@ use rollcall_model::{
     workload::WorkloadKind,
 };
 
-use super::{change::Stages, placement::more, route::use_cluster};
+pub use self::editor::{ReloadFields, reload_dialog};
+use super::route::use_cluster;
 use crate::{
-    i18n::{describe, t},
+    i18n::{code, describe, t},
     live,
     pages::{
         deferred::{Deferred, deferred},
@@ -25,8 +27,7 @@ use crate::{
     paths,
     ui::{
         button::action,
-        dialog::Dialog,
-        notice::{Tone, badge},
+        notice::{Tone, badge, more},
         time::age,
     },
 };
@@ -80,9 +81,9 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
         <section class="card xl:col-span-2" aria-label=t!("reload")>
             <div class="card-heading">
                 <h2>{t!("reload")}</h2>
-                <span class="mr-auto text-muted">{move || found.read(|found| t!("reload-mode", mode = mode(&found.setting)))}</span>
+                <span class="mr-auto text-muted">{move || found.read(|found| t!("reload-mode", mode = code(&found.setting.mode())))}</span>
                 {needing(
-                    Right::new(right::Verb::Update, kind.cached(), Some(&name.read_value().namespace)).on(&name.read_value().name),
+                    Right::new(Verb::Update, kind.cached(), Some(&name.read_value().namespace)).on(&name.read_value().name),
                     action(t!("change-reload"), move || editing.set(found.read(|found| (found.target.clone(), found.setting.clone())))),
                 )}
             </div>
@@ -93,70 +94,10 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
     }
 }
 
-pub fn reload_dialog(target: Target, setting: Setting, on_close: Callback<()>) -> impl IntoView {
-    let (title, setting) =
-        (t!("action-title", action = t!("reload"), name = &target.id.name), RwSignal::new(setting));
-    let change = Callback::new(move |()| {
-        Some(Change::Roll { target: target.clone(), verb: Verb::Reload(setting.get()) })
-    });
-    view! {
-        <Dialog title on_close wide=true>
-            <Stages change on_close on_done=on_close><ReloadFields setting on_change=Callback::new(move |next| setting.set(next)) /></Stages>
-        </Dialog>
-    }
-}
-
 pub fn last_reload(last: Option<&Reloaded>) -> AnyView {
     let Some(last) = last else { return t!("never-reloaded").into_any() };
     let one = |Source { kind, name, keys, .. }: &Source| {
         t!("config-changed", kind = kind.name(), name = name, count = keys.len(), keys = keys.join(", "))
     };
     view! { {t!("last-reload", cause = Vec::from_iter(last.configs.iter().take(NAMED_CONFIGS).map(one)).join("; "))} " (" {age(last.at)} ")" }.into_any()
-}
-
-fn mode(setting: &Setting) -> &'static str {
-    match setting {
-        Setting { is_automatic: true, .. } => "automatic",
-        Setting { names, .. } if names.iter().any(|list| !list.is_empty()) => "named",
-        _ => "off",
-    }
-}
-
-#[component]
-pub fn ReloadFields(#[prop(into)] setting: Signal<Setting>, on_change: Callback<Setting>) -> impl IntoView {
-    // Until a name is typed, the setting itself is the same as off.
-    let wants_names = RwSignal::new(false);
-    let chosen = Memo::new(move |_| match mode(&setting.read()) {
-        "off" if wants_names.get() => "named",
-        other => other,
-    });
-    let choice = move |own: &'static str| {
-        let choose = move |_| {
-            let names = if own == "named" { setting.get().names } else { Default::default() };
-            wants_names.set(own == "named");
-            on_change.run(Setting { is_automatic: own == "automatic", names });
-        };
-        view! { <button type="button" aria-pressed=move || (chosen.get() == own).to_string() on:click=choose>{t!("reload-mode", mode = own)}</button> }
-    };
-    let names = move |kind: ConfigKind| {
-        let retype = move |text: String| {
-            let mut next = setting.get();
-            next.names[kind as usize] = text;
-            wants_names.set(!next.is_automatic);
-            on_change.run(next);
-        };
-        view! {
-            <label class="flex min-w-56 flex-1 flex-col gap-1">
-                <span class="text-xs font-medium">{t!("names-of", kind = kind.name())}</span>
-                <input class="input font-mono" autocomplete="off" spellcheck="false" placeholder="settings,app-.*" prop:value=move || setting.read().names[kind as usize].clone() on:input:target=move |event| retype(event.target().value()) />
-            </label>
-        }
-    };
-    let has_names =
-        move || chosen.get() == "named" || setting.read().names.iter().any(|list| !list.is_empty());
-    view! {
-        <div class="switch self-start" role="group" aria-label=t!("reload")>{["off", "automatic", "named"].map(choice)}</div>
-        <p class="text-muted">{move || t!("reload-help", mode = chosen.get())}</p>
-        <div class="flex flex-wrap gap-3" hidden=move || !has_names()>{ConfigKind::ALL.map(names)}</div>
-    }
 }

@@ -3,10 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     logs::{Query, plain},
-    view::{
-        Name,
-        diagnosis::{Cause, Stall},
-    },
+    view::{Name, diagnosis::Stall},
     workload::WorkloadKind,
 };
 
@@ -39,7 +36,7 @@ pub fn Diagnosis(namespace: String, stalls: Memo<Vec<Stall>>) -> impl IntoView {
     let lines =
         move || buffer.read().entries.iter().map(|entry| plain(&entry.line.text) + "\n").collect::<String>();
     let item = move |stall: &Stall| {
-        let tone = if stall.cause < Cause::Paused { Tone::Bad } else { Tone::Warn };
+        let tone = if stall.cause.is_intended() { Tone::Warn } else { Tone::Bad };
         let log = crashing.get().filter(|_| stall.container.is_some()).map(|query| {
             view! {
                 <pre class="excerpt" tabindex="0" role="group" aria-label=t!("last-lines")>{lines}</pre>

@@ -96,17 +96,15 @@ fn story(cluster: &str, rollout: &Rollout, run: &Run, controls: Controls) -> Any
         needing(to_update(&rollout.target), button)
     };
     let good = run.good.unwrap_or(0);
-    let can_promote = matches!(run.phase, Phase::Soaking | Phase::Waiting) && !rollout.is_paused;
-    let can_abort = run.phase.is_in_waves() || run.phase.is_stopped() && run.good.is_some();
     view! {
         <div class="flex flex-wrap items-center gap-2">
             <p class="min-w-64 flex-1">
                 {t!("phase-story", phase = code(&run.phase), revision = run.number, good = good)} " "
                 <span class="text-muted tabular-nums">"(" {age(run.since)} ")"</span>
             </p>
-            {can_promote.then(|| controls.button(t!("promote"), &rollout.target, verb(Order::Promote)))}
+            {rollout.can_promote().then(|| controls.button(t!("promote"), &rollout.target, verb(Order::Promote)))}
             {run.phase.is_stopped().then(|| reviewed(t!("retry"), t!("retry-help"), Order::Retry))}
-            {can_abort.then(|| reviewed(t!("abort"), t!("abort-help", good = good), Order::Abort))}
+            {rollout.can_abort().then(|| reviewed(t!("abort"), t!("abort-help", good = good), Order::Abort))}
         </div>
         {run.evidence.as_ref().map(evidence)}
         {run.is_reload.then(|| view! { <p class="text-muted">{t!("guard-of-reload")}</p> })}

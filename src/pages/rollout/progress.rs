@@ -6,7 +6,7 @@ use rollcall_model::{
     change::{Change, Target},
     record::Strategy,
     right::{self, Right},
-    rollout::{Status, Verb},
+    rollout::Verb,
     view::{
         Name, Topic,
         pods::Scope,
@@ -89,18 +89,9 @@ pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: Actions)
 
 fn status(kind: WorkloadKind, rollout: &Rollout, controls: Controls) -> impl IntoView + use<> {
     let Rollout { target, status, counts, strategy, .. } = rollout;
-    let is_guarded_run =
-        rollout.run.as_ref().is_some_and(|run| !run.phase.is_over() && !run.phase.is_stopped());
-    let can_pause = match strategy {
-        Strategy::Guarded { .. } => is_guarded_run,
-        Strategy::RollingUpdate { .. } | Strategy::Recreate => {
-            *status != Status::Done && rollout.guard.is_none()
-        }
-        _ => false,
-    };
     let pause = match rollout.is_paused {
         true => Some(controls.button(t!("resume"), target, Verb::Resume)),
-        false => can_pause.then(|| controls.button(t!("pause"), target, Verb::Pause)),
+        false => rollout.can_pause().then(|| controls.button(t!("pause"), target, Verb::Pause)),
     };
     let budget = |Budget { used, limit, is_surge }| {
         fact(

@@ -1,15 +1,22 @@
 //! Naming a template, to save it or to rename it.
 
 use leptos::prelude::*;
-use rollcall_model::{change::Change, draft::without_secrets};
+use rollcall_model::{
+    access::Kind,
+    change::Change,
+    draft::without_secrets,
+    right::{Right, Verb},
+};
 
 use crate::{
     i18n::t,
     pages::{
         change::{Submission, refusal_list},
         cluster::use_connection,
+        rights::needing,
     },
     ui::{
+        button,
         dialog::Dialog,
         notice::{Callout, Tone, badge},
     },
@@ -18,6 +25,7 @@ use crate::{
 #[component]
 pub fn SaveButton(text: Callback<(), String>) -> impl IntoView {
     let (is_open, is_saved) = (RwSignal::new(false), RwSignal::new(false));
+    let right = Right::new(Verb::Create, Kind::ConfigMaps, Some(&use_connection().context_namespace));
     let close = move |saved: bool| {
         Callback::new(move |()| {
             is_saved.set(saved);
@@ -35,7 +43,7 @@ pub fn SaveButton(text: Callback<(), String>) -> impl IntoView {
         }
     };
     view! {
-        <button type="button" class="button" on:click=move |_| is_open.set(true)>{t!("save-as-template")}</button>
+        {needing(right, button::action(t!("save-as-template"), move || is_open.set(true)))}
         <span role="status">{move || is_saved.get().then(|| badge(Tone::Good, t!("template-saved")))}</span>
         <Show when=move || is_open.get()>{dialog()}</Show>
     }

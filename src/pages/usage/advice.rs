@@ -27,24 +27,19 @@ use crate::{
     },
 };
 
-/// With less, a nightly peak could be missed.
-const ENOUGH_SECONDS: i64 = 23 * 3600;
-
 #[server(endpoint = "advise", input = Json)]
 async fn advise(cluster: String, query: Query) -> Answer<Advice> {
     Ok(Session::read(&cluster, async |caller, cluster| cluster.advise(&caller, &query).await).await)
 }
 
-pub fn button(query: Memo<Query>, has_history: Memo<bool>) -> impl IntoView {
-    let is_open = RwSignal::new(false);
+pub fn button(is_open: RwSignal<bool>, has_history: Memo<bool>) -> impl IntoView {
     let why_not = move || (!has_history.get()).then(|| t!("usage-no-history"));
     view! {
         <button type="button" class="button" disabled=move || !has_history.get() title=why_not on:click=move |_| is_open.set(true)>{t!("advice")}</button>
-        <Show when=move || is_open.get()>{dialog(query.get_untracked(), Callback::new(move |()| is_open.set(false)))}</Show>
     }
 }
 
-fn dialog(query: Query, on_close: Callback<()>) -> impl IntoView {
+pub fn dialog(query: Query, on_close: Callback<()>) -> impl IntoView {
     let cluster = use_cluster();
     let advice = fetch(Duration::ZERO, move || Some(advise(cluster.clone(), query.clone())));
     let content = move || {
@@ -56,7 +51,8 @@ fn dialog(query: Query, on_close: Callback<()>) -> impl IntoView {
     view! { <Dialog title=t!("advice") on_close wide=true>{content}</Dialog> }
 }
 
-fn stages(Advice { target, observed, proposals }: Advice, on_close: Callback<()>) -> impl IntoView {
+fn stages(advice: Advice, on_close: Callback<()>) -> impl IntoView {
+    let (is_hasty, Advice { target, observed, proposals }) = (advice.is_hasty(), advice);
     let request = |found: &Proposal| (found.container.clone(), found.resource, found.request.clone());
     let chosen = Selection::of(proposals.iter().map(request).collect());
     let change = Callback::new(move |()| {
@@ -87,7 +83,7 @@ fn stages(Advice { target, observed, proposals }: Advice, on_close: Callback<()>
         <Stages change on_close on_done=on_close>
             <div class="flex flex-col gap-3">
                 <p class="text-muted">{t!("advice-help", span = span(observed))}</p>
-                {(observed < ENOUGH_SECONDS).then(|| view! { <Callout tone=Tone::Warn>{t!("advice-short")}</Callout> })}
+                {is_hasty.then(|| view! { <Callout tone=Tone::Warn>{t!("advice-short")}</Callout> })}
                 <div class="card">{table(t!("advice"), head(), proposals.iter().map(row).collect())}</div>
             </div>
         </Stages>

@@ -67,10 +67,11 @@ pub fn UsageTab(of: Subject) -> impl IntoView {
     let containers =
         Memo::new(move |_| usage.read().as_ref().map(|usage| usage.containers.clone()).unwrap_or_default());
     let ranges = move || Vec::from(RANGES.map(|seconds| (seconds.to_string(), span(seconds.into()))));
-    let advice = move || match subject.get_value() {
+    let is_advising = RwSignal::new(false);
+    let offer = move || match subject.get_value() {
         Subject::Workload(kind, name) if kind != WorkloadKind::Pod => Some(needing(
             Right::new(Verb::Update, kind.cached(), Some(&name.namespace)).on(&name.name),
-            advice::button(query, has_history),
+            advice::button(is_advising, has_history),
         )),
         _ => None,
     };
@@ -89,13 +90,15 @@ pub fn UsageTab(of: Subject) -> impl IntoView {
                     <Show when=move || has_history.get()><Select key="range" label=t!("usage-range") options=ranges() default=RANGES[0].to_string() /></Show>
                     <Show when=move || { containers.read().len() > 1 }>{container_select(move || containers.get())}</Show>
                     <p class="mr-auto text-muted">{named}</p>
-                    {advice()}
+                    {offer()}
                 </div>
                 <div class="grid grid-cols-1 gap-4 xl:grid-cols-2">
                     {Resource::ALL.map(|resource| card(resource, usage, has_history, subject))}
                 </div>
             </Show>
         </div>
+        // Outside the charts, which a failed refresh takes away.
+        <Show when=move || is_advising.get()>{advice::dialog(query.get_untracked(), Callback::new(move |()| is_advising.set(false)))}</Show>
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
         daemonsets::NeedsAttention,
         deferred::{Deferred, deferred},
         marks::health_badge,
-        rights::link_needing,
+        rights::{link_needing, needing},
         route::use_cluster,
     },
     paths,
@@ -95,11 +95,24 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
                 Ok(page) => table(&cluster.read_value(), url, &query.read(), page, selection).into_any(),
                 Err(problem) => problem_state(problem).into_any(),
             })}
-            {selection.bar(move || action(t!("edit-labels"), move || relabelling.set(true)))}
+            {selection.bar(move || relabel_button(kind, selection, relabelling))}
         </div>
         <Show when=move || relabelling.get()>
             {deferred(Deferred::RelabelDialog(untrack(|| selection.items()), Callback::new(move |()| relabelling.set(false))))}
         </Show>
+    }
+}
+
+/// It goes by the first one's namespace. The plan names any other that is refused.
+fn relabel_button(
+    kind: WorkloadKind,
+    selection: Selection<ObjectId>,
+    is_open: RwSignal<bool>,
+) -> impl IntoView {
+    let namespace = Memo::new(move |_| selection.items().first().and_then(|id| id.namespace.clone()));
+    move || {
+        let right = Right::new(Verb::Update, kind.cached(), namespace.get().as_deref());
+        needing(right, action(t!("edit-labels"), move || is_open.set(true)))
     }
 }
 

@@ -111,6 +111,10 @@ impl PodEffect {
 }
 
 impl Forecast {
+    pub fn makes_pods(&self) -> bool {
+        self.totals.iter().any(|(effect, _)| !matches!(effect, Effect::Evict | Effect::Remove))
+    }
+
     pub(super) fn new(mut pods: Vec<PodEffect>, eligible: Vec<(String, Eligibility)>) -> Self {
         pods.sort();
         let total = |same: &[PodEffect]| Some((same.first()?.effect, same.len()));

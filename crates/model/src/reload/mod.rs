@@ -18,7 +18,7 @@ pub use self::{
     ledger::Ledger,
     patch::{RELOADED, Reloaded, Source, resumed},
     plan::{Fate, Reload, foresee},
-    rules::{Rules, Setting},
+    rules::{Mode, Rules, Setting},
     work::{Book, Due, Work},
 };
 use crate::{

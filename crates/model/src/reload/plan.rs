@@ -36,6 +36,11 @@ pub enum Fate {
 }
 
 impl Fate {
+    /// Whether the workload goes on with the old values until somebody restarts it.
+    pub fn leaves_stale(self) -> bool {
+        !matches!(self, Self::Restarts | Self::Breaks)
+    }
+
     /// `None` for a workload that has nothing to do with the config.
     pub(crate) fn of(scene: &Scene<'_>, workload: &Workload, config: &Config) -> Option<Self> {
         let options = scene.connection.reload.as_ref();

@@ -67,6 +67,14 @@ pub struct Setting {
     pub names: [String; 2],
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    Off,
+    Automatic,
+    Named,
+}
+
 /// As in `configmap.reloader.stakater.com/reload`.
 fn typed(kind: ConfigKind, infix: &str, name: &str) -> String {
     format!("{}{infix}.{DOMAIN}{name}", kind.name().to_lowercase())
@@ -220,6 +228,23 @@ impl PartialEq for Pattern {
 }
 
 impl Setting {
+    pub fn mode(&self) -> Mode {
+        match (self.is_automatic, self.has_names()) {
+            (true, _) => Mode::Automatic,
+            (false, true) => Mode::Named,
+            (false, false) => Mode::Off,
+        }
+    }
+
+    pub fn with_mode(self, mode: Mode) -> Self {
+        let names = if mode == Mode::Named { self.names } else { Default::default() };
+        Self { is_automatic: mode == Mode::Automatic, names }
+    }
+
+    pub fn has_names(&self) -> bool {
+        self.names.iter().any(|list| !list.is_empty())
+    }
+
     pub fn of(workload: &Value) -> Self {
         Self {
             is_automatic: ConfigKind::ALL

@@ -7,6 +7,7 @@ pub use self::{
     copy::{copy_of, template_of},
     saved::{SELECTOR, Saved, check_title, config_map, retitled},
 };
+use crate::workload::WorkloadKind;
 
 /// Each is named by `template-<key>` in `locales/`.
 pub const BUILT_IN: [(&str, &str); 5] = [
@@ -19,3 +20,7 @@ pub const BUILT_IN: [(&str, &str); 5] = [
 
 /// It lacks only a name and an image.
 pub const BLANK: &str = include_str!("blank.yaml");
+
+pub fn blank(kind: WorkloadKind) -> String {
+    BLANK.replace(WorkloadKind::DaemonSet.name(), kind.name())
+}

@@ -50,6 +50,13 @@ pub struct Advice {
     pub proposals: Vec<Proposal>,
 }
 
+impl Advice {
+    /// With less than about a day's data, a nightly peak could be missed.
+    pub fn is_hasty(&self) -> bool {
+        self.observed < 23 * 3600
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Proposal {
     pub container: String,

@@ -35,6 +35,13 @@ pub enum Cause {
     OnDelete,
 }
 
+impl Cause {
+    /// Somebody chose to wait, and nothing is broken.
+    pub fn is_intended(self) -> bool {
+        matches!(self, Self::Paused | Self::OnDelete)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stall {
     pub cause: Cause,

@@ -69,6 +69,33 @@ pub struct Run {
     pub exempt_nodes: Vec<String>,
 }
 
+impl Rollout {
+    pub fn can_pause(&self) -> bool {
+        match self.strategy {
+            Strategy::Guarded { .. } => self.has_phase(|phase| !phase.is_over() && !phase.is_stopped()),
+            Strategy::RollingUpdate { .. } | Strategy::Recreate => {
+                self.status != Status::Done && self.guard.is_none()
+            }
+            _ => false,
+        }
+    }
+
+    pub fn can_promote(&self) -> bool {
+        !self.is_paused && self.has_phase(|phase| matches!(phase, Phase::Soaking | Phase::Waiting))
+    }
+
+    /// A run that has stopped needs a revision to go back to.
+    pub fn can_abort(&self) -> bool {
+        self.run
+            .as_ref()
+            .is_some_and(|run| run.phase.is_in_waves() || run.phase.is_stopped() && run.good.is_some())
+    }
+
+    fn has_phase(&self, is_wanted: impl Fn(Phase) -> bool) -> bool {
+        self.run.as_ref().is_some_and(|run| is_wanted(run.phase))
+    }
+}
+
 pub(super) fn rollout(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Result<Rollout, Problem> {
     let (workload, namespace, mut left_out) =
         (scene.workload(kind, name)?, Some(name.namespace.as_str()), Vec::new());

@@ -1,0 +1,51 @@
+//! A new config.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    change::Change,
+    config::{ConfigKind, Edit},
+    view::Name,
+};
+
+use super::keys::Keys;
+use crate::{
+    i18n::t,
+    pages::{change::Stages, cluster::use_default_namespace, route::use_cluster},
+    paths,
+    ui::{heading::PageHeading, url::use_url},
+};
+
+pub fn create_page(kind: ConfigKind) -> impl IntoView {
+    let (url, cluster, keys) = (use_url(), StoredValue::new(use_cluster()), Keys::new());
+    let list = move || paths::configs(&cluster.read_value(), kind);
+    let (name, namespace) = (
+        RwSignal::new(String::new()),
+        RwSignal::new(untrack(|| url.get("namespace")).unwrap_or_else(use_default_namespace)),
+    );
+    let full_name =
+        move || Name { namespace: namespace.read().trim().into(), name: name.read().trim().into() };
+    let change = Callback::new(move |()| {
+        Some(Change::Config(Edit {
+            id: kind.id(&full_name()),
+            uid: None,
+            keys: keys.edits(),
+            overwrite: false,
+        }))
+    });
+    let on_done =
+        Callback::new(move |()| url.go(untrack(|| paths::config(&cluster.read_value(), kind, &full_name()))));
+    Effect::new(move || keys.add());
+    keys.guard_edits();
+    let field = |label: String, value: RwSignal<String>| {
+        view! { <label class="flex flex-1 flex-col gap-1 font-medium">{label} <input class="input font-mono font-normal" required autocomplete="off" spellcheck="false" maxlength="253" bind:value=value /></label> }
+    };
+    view! {
+        <PageHeading title=t!("apply-create", kind = kind.name()) trail=vec![(t!("workloads", kind = kind.name()), list())] />
+        <div class="max-w-5xl">
+            <Stages change on_close=Callback::new(move |()| url.go(list())) on_done>
+                <div class="flex flex-wrap gap-3">{field(t!("column-name"), name)} {field(t!("column-namespace"), namespace)}</div>
+                {keys.editor(None, false.into())}
+            </Stages>
+        </div>
+    }
+}
