@@ -57,6 +57,7 @@ test("a DaemonSet is created, found, restarted and deleted with the keyboard alo
 
   await command(page, "worker-2");
   await expect(page).toHaveURL(`${CLUSTER}/nodes/worker-2`);
+  await expect(button(page, "Cordon")).toBeEnabled();
   await command(page, "Cordon");
   await expect.poll(() => kubectl("get node/worker-2 -o jsonpath={.spec.unschedulable}")).toBe("true");
   await expect(button(page, "Uncordon")).toBeEnabled();

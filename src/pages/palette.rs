@@ -22,14 +22,14 @@ struct Entry {
 #[component]
 pub fn Palette(on_close: Callback<()>) -> impl IntoView {
     let (cluster, typed, active) = (use_cluster(), RwSignal::new(String::new()), RwSignal::new(0));
-    let (navigate, commands) = (StoredValue::new_local(use_navigate()), commands(&cluster));
+    let navigate = StoredValue::new_local(use_navigate());
     let hits = live::watch::<Vec<Hit>>(move || Some(Topic::Find(typed.get())));
     let entries = Memo::new(move |_| {
         let (typed, hits) = (typed.get(), hits.read(Clone::clone).unwrap_or_default());
         let wanted = typed.trim().to_lowercase();
-        let mut entries = Vec::from_iter(
-            commands.iter().filter(|entry| entry.label.to_lowercase().contains(&wanted)).cloned(),
-        );
+        // Anew for each key, since the page may have been loading when the palette opened.
+        let mut entries = commands(&cluster);
+        entries.retain(|entry| entry.label.to_lowercase().contains(&wanted));
         entries.sort_by_key(|entry| entry.label.to_lowercase() != wanted);
         if !wanted.is_empty() {
             // Until the answer has come, the hits are those for an earlier text.
