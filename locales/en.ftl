@@ -522,7 +522,7 @@ all-nodes = All nodes
 only-unhealthy = Unhealthy
 only-cordoned = Cordoned
 only-tainted = Tainted
-search-nodes = Search names, roles and taints
+search-nodes = Name, role or taint
 node-selector-example = Labels: disktype=ssd
 nodes-note = CPU and memory are what pods request, as a share of what the node can allocate.
 fitness-not-ready = Not ready

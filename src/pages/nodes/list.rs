@@ -103,7 +103,7 @@ fn row(cluster: &str, node: &Row, selection: Selection<Target>) -> AnyView {
             <th scope="row"><a class="link font-mono font-medium" href=paths::node(cluster, &node.name)>{node.name.clone()}</a></th>
             <td>{badges(node)}</td>
             <td>{node.roles.join(", ")}</td>
-            <td class="min-w-48 whitespace-normal"><p class="chips">{node.taints.iter().map(taint).collect_view()}</p></td>
+            <td class="min-w-48 whitespace-normal wrap-anywhere"><p class="chips">{node.taints.iter().map(taint).collect_view()}</p></td>
             {usage}
             <td class="number text-muted">{age(node.created)}</td>
         </tr>

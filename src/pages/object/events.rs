@@ -58,7 +58,7 @@ fn row(cluster: &str, Row { latest: event, count, objects, nodes, node_count }: 
             <td class="number text-muted">{age(event.last_seen)}</td>
             <td>{badge(if event.warning { Tone::Warn } else { Tone::Quiet }, event.reason.clone())}</td>
             <td class="font-mono">{event.about.clone()} {others}</td>
-            <td class="min-w-64 whitespace-normal wrap-anywhere"><p>{event.message.clone()}</p> {nodes}</td>
+            <td class="min-w-48 whitespace-normal wrap-anywhere"><p>{event.message.clone()}</p> {nodes}</td>
             <td class="number">{*count}</td>
         </tr>
     }
