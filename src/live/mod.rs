@@ -16,7 +16,10 @@ pub use self::{
     seed::Seed,
     socket::{is_console_lost, is_signed_out, subscribe},
 };
-use crate::{pages::route::use_cluster, ui::notice::problem_state};
+use crate::{
+    pages::route::use_cluster,
+    ui::{notice::problem_state, reading::release_later},
+};
 
 /// Call once, above the routes.
 pub fn start(seed: Seed) {
@@ -70,6 +73,17 @@ impl<T: Send + Sync> Live<T> {
         self.0.with(|view| view.as_ref().ok().map(part))
     }
 
+    /// A memo of a part of the view, which can come and go while the view stays.
+    pub fn memo<U: PartialEq + Send + Sync + 'static>(
+        self,
+        part: impl Fn(&T) -> Option<U> + Send + Sync + 'static,
+    ) -> Memo<Option<U>> {
+        Memo::new(move |_| {
+            release_later(self.0);
+            self.read(&part).flatten()
+        })
+    }
+
     pub fn problem(self) -> Option<Problem> {
         self.0.with(|view| view.as_ref().err().cloned())
     }
@@ -111,10 +125,7 @@ impl<T: Send + Sync> Live<T> {
     ) -> impl IntoView {
         let count = Memo::new(move |_| self.read(|view| items(view).len()).unwrap_or(0));
         let item = move |at: usize| {
-            let (item, render) = (
-                Memo::new(move |_| self.read(|view| items(view).get(at).cloned()).flatten()),
-                render.clone(),
-            );
+            let (item, render) = (self.memo(move |view| items(view).get(at).cloned()), render.clone());
             move || item.with(|item| item.as_ref().map(&render))
         };
         view! { <For each=move || 0..count.get() key=|at| *at children=item /> }

@@ -46,11 +46,9 @@ pub fn obstacle(right: Right) -> Signal<Option<String>> {
             needed.retain(|_, count| *count > 0);
         });
     });
-    Signal::derive(move || {
-        lacking
-            .read(|all| all.iter().find(|(own, _)| *own == right).map(|(_, why)| describe("problem", why)))
-            .flatten()
-    })
+    lacking
+        .memo(move |all| all.iter().find(|(own, _)| *own == right).map(|(_, why)| describe("problem", why)))
+        .into()
 }
 
 /// Disables the buttons in `controls` for a user who lacks the right.

@@ -10,6 +10,7 @@ pub mod field;
 pub mod grid;
 pub mod heading;
 pub mod notice;
+pub mod reading;
 pub mod table;
 pub mod tabs;
 pub mod textbox;

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::view::Page;
 
-use super::url::UrlState;
+use super::{reading::release_later, url::UrlState};
 use crate::i18n::t;
 
 /// It scrolls sideways where it is too wide.
@@ -123,6 +123,10 @@ impl<T: Clone + PartialEq + Send + Sync> Selection<T> {
     /// Ticks all of `items` at once.
     pub fn checkbox(self, label: String, items: Vec<T>) -> impl IntoView {
         let watched = items.clone();
+        let is_on = move || {
+            release_later(self.0);
+            watched.iter().all(|item| self.0.read().contains(item))
+        };
         let change = move |is_on: bool| {
             self.0.update(|all| {
                 all.retain(|item| !items.contains(item));
@@ -134,7 +138,7 @@ impl<T: Clone + PartialEq + Send + Sync> Selection<T> {
                 type="checkbox"
                 class="align-middle"
                 aria-label=label
-                prop:checked=move || watched.iter().all(|item| self.0.read().contains(item))
+                prop:checked=is_on
                 on:change:target=move |event| change(event.target().checked())
             />
         }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use web_sys::js_sys::Date;
 
+use super::reading::release_later;
 use crate::i18n::t;
 
 /// The server's clock: the browser's may be wrong.
@@ -52,15 +53,21 @@ pub fn now() -> Signal<i64> {
     use_context().map_or(0.into(), |Clock(now)| now.into())
 }
 
+/// For a closure in a view.
+fn ticking() -> impl Fn() -> i64 {
+    let clock = use_context();
+    move || clock.map(|Clock(now)| now).inspect(|&now| release_later(now)).map_or(0, |now| now.get())
+}
+
 /// The time since `then`, kept current.
 pub fn age(then: i64) -> impl IntoView {
-    let now = now();
-    move || span(now.get() - then)
+    let now = ticking();
+    move || span(now() - then)
 }
 
 pub fn time_left(then: i64) -> impl IntoView {
-    let now = now();
-    move || Some(then - now.get()).filter(|left| *left > 0).map(|left| t!("time-left", span = span(left)))
+    let now = ticking();
+    move || Some(then - now()).filter(|left| *left > 0).map(|left| t!("time-left", span = span(left)))
 }
 
 pub fn span(seconds: i64) -> String {
