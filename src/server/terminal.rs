@@ -1,5 +1,7 @@
 //! The server's end of a terminal's socket. Keys and output are binary messages; sizes and the ending are JSON.
 
+use std::time::Duration;
+
 use axum::{
     Extension,
     extract::{
@@ -21,6 +23,7 @@ use tokio::{
 
 use super::{Session, socket::PING_INTERVAL};
 
+const LINGER: Duration = Duration::from_secs(5);
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
 /// How many pieces of output may wait to be drawn. A browser buffers without end, so it has to say when it is ready.
 const WINDOW: usize = 64;
@@ -45,6 +48,8 @@ pub async fn upgrade(
             let ending = serve(&mut socket, &session, place).await;
             _ = socket.send(Message::text(json!(ending).to_string())).await;
             _ = socket.close().await;
+            // Dropping it with a receipt unread would reset the connection, and the tab could lose the ending.
+            _ = timeout(LINGER, async { while let Some(Ok(_)) = socket.next().await {} }).await;
         },
     ))
 }
