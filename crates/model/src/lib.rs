@@ -1,43 +1,16 @@
 //! Rollcall's rules and view types. Nothing here does I/O or reads a clock, and all of it builds for wasm.
 
-pub mod access;
-pub mod advice;
-mod amount;
+pub mod api;
+pub mod cache;
 pub mod change;
-pub mod config;
-pub mod delta;
-pub mod diff;
+#[cfg(feature = "compat")]
+mod compat;
+pub mod controller;
 pub mod document;
-pub mod draft;
-pub mod drain;
-pub mod fix;
-pub mod forecast;
-pub mod form;
-mod gist;
-pub mod guard;
-pub mod index;
-pub mod join;
-pub mod kubectl;
-mod lineage;
-pub mod live;
-pub mod logs;
-pub mod manifest;
-mod names;
-pub mod placement;
-pub mod problem;
-pub mod quantity;
-pub mod record;
-pub mod relabel;
-pub mod reload;
-pub mod right;
-pub mod rollout;
-pub mod schema;
-pub mod selector;
-mod stored;
-pub mod suggest;
-pub mod taint;
-pub mod template;
-pub mod terminal;
-pub mod usage;
+pub mod editor;
+pub mod object;
+pub mod scheduling;
 pub mod view;
-pub mod workload;
+
+#[cfg(feature = "compat")]
+pub use self::compat::*;

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use serde_json::{Map, Value};
 
 use super::{
-    LAST_APPLIED, annotate, authored,
+    annotate, authored,
     lists::{Keyed, Lists},
 };
+use crate::api::keys::LAST_APPLIED;
 
 /// The API server's limit on all annotations of an object together.
 const ANNOTATION_BYTES: usize = 256 << 10;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::ObjectId;
+use crate::api::ObjectId;
 
 /// A list's items, each with its key.
 pub type Keyed<'a> = Vec<(String, &'a Value)>;

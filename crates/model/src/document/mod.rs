@@ -1,13 +1,15 @@
-//! API objects as JSON values. They are never read into typed structs, which would drop unknown fields.
+//! API objects as JSON values: reading and writing YAML, pointers, and merges. An object is never read into a
+//! typed struct, which would drop the fields that the struct does not know.
+//!
+//! It may know only `api`. It does not know what any kind of object is for.
 
 mod apply;
 mod lists;
+pub mod manifest;
 mod merge;
 pub mod pointer;
+pub(crate) mod stored;
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub(crate) use self::lists::item_label;
@@ -15,12 +17,14 @@ pub use self::{
     apply::{apply, fits_annotation, for_creation},
     merge::{FieldChange, changes, merge},
 };
+use crate::api::keys;
+#[cfg(feature = "compat")]
+pub use crate::compat::in_document::*;
 
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-pub const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
 /// Annotations that programs keep for themselves.
 const BOOKKEEPING: [&str; 4] =
-    [LAST_APPLIED, TEMPLATE_GENERATION, crate::guard::STATE, crate::reload::RELOADED];
+    [keys::LAST_APPLIED, keys::TEMPLATE_GENERATION, keys::ROLLOUT_STATE, keys::LAST_RELOAD];
+
 const SERVER_METADATA: [&str; 8] = [
     "uid",
     "resourceVersion",
@@ -31,66 +35,6 @@ const SERVER_METADATA: [&str; 8] = [
     "managedFields",
     "selfLink",
 ];
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ObjectId {
-    pub api_version: String,
-    pub kind: String,
-    pub namespace: Option<String>,
-    pub name: String,
-}
-
-impl ObjectId {
-    pub fn of(object: &Value) -> Self {
-        Self {
-            api_version: text(&object["apiVersion"]),
-            kind: text(&object["kind"]),
-            namespace: Some(text(&object["metadata"]["namespace"])).filter(|namespace| !namespace.is_empty()),
-            name: text(&object["metadata"]["name"]),
-        }
-    }
-
-    pub fn node(name: &str) -> Self {
-        Self { api_version: "v1".into(), kind: "Node".into(), namespace: None, name: name.into() }
-    }
-
-    pub fn is_node(&self) -> bool {
-        self.is("", "Node")
-    }
-
-    /// Empty for the core group.
-    pub fn group(&self) -> &str {
-        self.api_version.split_once('/').map_or("", |(group, _)| group)
-    }
-
-    pub fn is(&self, group: &str, kind: &str) -> bool {
-        self.group() == group && self.kind == kind
-    }
-}
-
-impl fmt::Display for ObjectId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.namespace {
-            Some(namespace) => write!(formatter, "{} {namespace}/{}", self.kind, self.name),
-            None => write!(formatter, "{} {}", self.kind, self.name),
-        }
-    }
-}
-
-/// Empty for what is not text.
-pub(crate) fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().into()
-}
-
-/// None for what is not a list.
-pub(crate) fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-/// None for what is not a map.
-pub(crate) fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    map.as_object().into_iter().flatten()
-}
 
 /// The object without its status and bookkeeping: the part that a person writes.
 pub fn authored(object: &Value) -> Value {

@@ -2,36 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Scene;
-use crate::{access::Kind, problem::Problem, record::Node, reload};
-
-/// The sandbox puts this label on its nodes.
-const SIMULATED_LABEL: &str = "rollcall.internal/simulated";
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Connection {
-    pub version: Option<String>,
-    /// Where this reader's new objects go.
-    pub default_namespace: String,
-    /// Where saved templates are, whoever reads.
-    pub context_namespace: String,
-    /// While this is set, cached data may be stale.
-    pub outage: Option<Outage>,
-    /// Of the reload controller, if this console runs it.
-    pub reload: Option<reload::Options>,
-    /// The cache is filled with the console's credentials, and not with the reader's own.
-    pub is_shared: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outage {
-    pub since: i64,
-    pub cause: Problem,
-}
+#[cfg(feature = "compat")]
+pub use crate::compat::in_view_cluster::*;
+use crate::{
+    api::{Kind, Problem},
+    cache::{self, Snapshot},
+    object::Node,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {
-    pub connection: Connection,
+    pub connection: cache::Connection,
     /// `None` where nodes cannot be listed.
     pub nodes: Option<usize>,
     pub simulated: bool,
@@ -65,16 +46,10 @@ pub enum Reachability {
     Down(Problem),
 }
 
-impl Node {
-    pub fn is_simulated(&self) -> bool {
-        self.labels.contains_key(SIMULATED_LABEL)
-    }
-}
-
-pub(super) fn status(scene: &Scene<'_>) -> Status {
-    let nodes = scene.access.check(Kind::Nodes, None).ok().map(|()| &scene.index.nodes);
+pub(super) fn status(snapshot: &Snapshot<'_>) -> Status {
+    let nodes = snapshot.access.check(Kind::Nodes, None).ok().map(|()| &snapshot.index.nodes);
     Status {
-        connection: scene.connection.clone(),
+        connection: snapshot.connection.clone(),
         nodes: nodes.map(|nodes| nodes.iter().count()),
         simulated: nodes.is_some_and(|nodes| nodes.iter().any(Node::is_simulated)),
     }

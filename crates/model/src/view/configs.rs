@@ -4,17 +4,20 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, Name, Page, Scene, Search};
+use super::{Listing, Page, search::Search};
 use crate::{
-    access::Kind,
-    change::Target,
-    config::{Config, ConfigKind},
-    problem::Problem,
-    reload::{Fate, Reload, Reloaded, Setting, rival},
-    workload::WorkloadKind,
+    api::{ConfigKind, Kind, Name, Problem, Target, WorkloadKind},
+    cache::Snapshot,
+    change::reload::{Reload, ReloadOutcome},
+    controller::reload::other_reloader,
+    object::{
+        config::Config,
+        reload::{LastReload, Setting},
+    },
 };
 
 const USERS_IN_A_ROW: usize = 4;
+
 const SCREENFUL: usize = 50;
 
 pub type List = Listing<Row>;
@@ -47,49 +50,49 @@ pub struct Reloading {
     pub target: Target,
     pub setting: Setting,
     /// The first few that it uses or follows.
-    pub configs: Vec<(ConfigKind, String, Fate)>,
+    pub configs: Vec<(ConfigKind, String, ReloadOutcome)>,
     pub more: usize,
-    pub last: Option<Reloaded>,
+    pub last: Option<LastReload>,
     pub problems: Vec<Problem>,
 }
 
-pub(super) fn service(scene: &Scene<'_>) -> Service {
-    let options = scene.connection.reload.as_ref();
+pub(super) fn service(snapshot: &Snapshot<'_>) -> Service {
+    let options = snapshot.connection.reload.as_ref();
     Service {
         is_on: options.is_some(),
         reloads_all: options.is_some_and(|options| options.auto_all),
-        rival: rival(scene.index),
+        rival: other_reloader(snapshot.index),
     }
 }
 
 pub(super) fn list(
-    scene: &Scene<'_>,
+    snapshot: &Snapshot<'_>,
     kind: ConfigKind,
     namespace: Option<&str>,
     search: &str,
     page: usize,
 ) -> Result<List, Problem> {
-    scene.access.check(kind.cached(), namespace)?;
+    snapshot.access.check(kind.cached(), namespace)?;
     let mut left_out = Vec::new();
     for kind in [Kind::DaemonSets, Kind::Deployments, Kind::StatefulSets] {
-        scene.access.optional(kind, namespace, &mut left_out)?;
+        snapshot.access.optional(kind, namespace, &mut left_out)?;
     }
     let search = Search::new(search);
     let wanted = |Config { meta, .. }: &&Config| {
         namespace.is_none_or(|only| only == meta.namespace) && search.finds([&meta.name, &meta.namespace])
     };
-    let all = scene.index.configs(kind).iter().filter(wanted).collect();
-    Ok(List { page: Page::of(all, page, |config| row(scene, config, USERS_IN_A_ROW)), left_out })
+    let all = snapshot.index.configs(kind).iter().filter(wanted).collect();
+    Ok(List { page: Page::of(all, page, |config| row(snapshot, config, USERS_IN_A_ROW)), left_out })
 }
 
-pub(super) fn detail(scene: &Scene<'_>, kind: ConfigKind, name: &Name) -> Result<Row, Problem> {
-    scene.access.check(kind.cached(), Some(&name.namespace))?;
-    let config = scene.index.configs(kind).get(&name.namespace, &name.name).ok_or(Problem::NotFound)?;
-    Ok(row(scene, config, SCREENFUL))
+pub(super) fn detail(snapshot: &Snapshot<'_>, kind: ConfigKind, name: &Name) -> Result<Row, Problem> {
+    snapshot.access.check(kind.cached(), Some(&name.namespace))?;
+    let config = snapshot.index.configs(kind).get(&name.namespace, &name.name).ok_or(Problem::NotFound)?;
+    Ok(row(snapshot, config, SCREENFUL))
 }
 
-fn row(scene: &Scene<'_>, config: &Config, limit: usize) -> Row {
-    let users = Reload::all_of(scene, config);
+fn row(snapshot: &Snapshot<'_>, config: &Config, limit: usize) -> Row {
+    let users = Reload::all_of(snapshot, config);
     Row {
         name: Name::of(&config.meta),
         uid: config.meta.uid.clone(),
@@ -105,25 +108,30 @@ fn row(scene: &Scene<'_>, config: &Config, limit: usize) -> Row {
 }
 
 /// It does without the configs where they are not watched, and goes by their names.
-pub(super) fn reloading(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Result<Reloading, Problem> {
-    let (workload, mut configs) = (scene.workload(kind, name)?, Vec::new());
+pub(super) fn reloading(
+    snapshot: &Snapshot<'_>,
+    kind: WorkloadKind,
+    name: &Name,
+) -> Result<Reloading, Problem> {
+    let (workload, mut configs) = (snapshot.workload(kind, name)?, Vec::new());
     let rules = &workload.reload;
     for kind in ConfigKind::ALL {
-        let table = scene.index.configs(kind);
+        let table = snapshot.index.configs(kind);
         let matched = table.in_namespace(&name.namespace).take_while(|_| rules.has_patterns(kind));
         for own in BTreeSet::from_iter(rules.names(kind).chain(matched.map(|config| &config.meta.name))) {
             let unseen = Config::stand_in(kind, &name.namespace, own);
-            let fate = Fate::of(scene, workload, table.get(&name.namespace, own).unwrap_or(&unseen));
+            let fate =
+                ReloadOutcome::of(snapshot, workload, table.get(&name.namespace, own).unwrap_or(&unseen));
             configs.extend(fate.map(|fate| (kind, own.clone(), fate)));
         }
     }
-    let asks = configs.iter().any(|(_, _, fate)| *fate != Fate::Stays);
+    let asks = configs.iter().any(|(_, _, fate)| *fate != ReloadOutcome::Stays);
     let hitches = [&workload.meta.uid, &name.namespace]
-        .map(|about| scene.hitches.get(&format!("reload/{about}")).filter(|_| asks));
+        .map(|about| snapshot.hitches.get(&format!("reload/{about}")).filter(|_| asks));
     Ok(Reloading {
         target: workload.target(),
         setting: Setting {
-            is_automatic: rules.setting.is_automatic || service(scene).reloads_all && rules.is_undecided(),
+            is_automatic: rules.setting.is_automatic || service(snapshot).reloads_all && rules.is_undecided(),
             ..rules.setting.clone()
         },
         more: configs.len().saturating_sub(SCREENFUL),

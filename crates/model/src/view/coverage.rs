@@ -5,15 +5,14 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Name, Page, Scene,
-    explain::{Account, Roll, Standing, best},
+    Page,
+    explain::{NodeExplainer, NodeExplanation, NodeVerdict},
     grouping::{self, GroupName},
 };
 use crate::{
-    access::Kind,
-    index::{Load, Mark},
-    problem::Problem,
-    record::{Node, Workload},
+    api::{Kind, Name, Problem},
+    cache::{DaemonSetKey, NodePods, Snapshot, best_pod},
+    object::{Node, Workload},
 };
 
 const MAX_COLUMNS: usize = 12;
@@ -35,7 +34,7 @@ pub struct Row {
     pub cells: Vec<Cell>,
     pub gaps: usize,
     /// The most urgent kind of gap, and how many nodes have it.
-    pub worst: Option<(Account, usize)>,
+    pub worst: Option<(NodeExplanation, usize)>,
 }
 
 /// Nodes that the DaemonSet does not select are in neither count.
@@ -45,14 +44,15 @@ pub struct Cell {
     pub gaps: usize,
 }
 
-pub(super) fn coverage(scene: &Scene<'_>, label: &str, page: usize) -> Result<Coverage, Problem> {
-    scene.access.check(Kind::Nodes, None)?;
+pub(super) fn coverage(snapshot: &Snapshot<'_>, label: &str, page: usize) -> Result<Coverage, Problem> {
+    snapshot.access.check(Kind::Nodes, None)?;
     let mut left_out = Vec::new();
-    scene.access.optional(Kind::DaemonSets, None, &mut left_out)?;
-    scene.access.optional(Kind::Pods, None, &mut left_out)?;
-    let nodes = scene.index.nodes.iter().map(|node| (node, scene.index.load(&node.meta.name)));
+    snapshot.access.optional(Kind::DaemonSets, None, &mut left_out)?;
+    snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
+    let nodes = snapshot.index.nodes.iter().map(|node| (node, snapshot.index.pods_on(&node.meta.name)));
     let groups = grouping::by_label(nodes, |(node, _)| node.labels.get(label), MAX_COLUMNS);
-    let mut rows: Vec<_> = scene.daemon_sets_with_pods().map(|found| row(scene, found, &groups)).collect();
+    let mut rows: Vec<_> =
+        snapshot.daemon_sets_with_pods().map(|found| row(snapshot, found, &groups)).collect();
     rows.sort_by_key(|row| {
         (row.gaps == 0, row.worst.as_ref().map(|(account, _)| account.standing), Reverse(row.gaps))
     });
@@ -60,24 +60,27 @@ pub(super) fn coverage(scene: &Scene<'_>, label: &str, page: usize) -> Result<Co
         groups: groups.into_iter().map(|(name, nodes)| (name, nodes.len())).collect(),
         with_gaps: rows.iter().filter(|row| row.gaps > 0).count(),
         page: Page::of(rows, page, |row| row),
-        label_keys: grouping::label_keys(scene.index),
+        label_keys: grouping::label_keys(snapshot.index),
         left_out,
     })
 }
 
 fn row<'a>(
-    scene: &Scene<'a>,
+    snapshot: &Snapshot<'a>,
     daemon_set: &'a Workload,
-    groups: &BTreeMap<GroupName, Vec<(&'a Node, Load<'a>)>>,
+    groups: &BTreeMap<GroupName, Vec<(&'a Node, NodePods<'a>)>>,
 ) -> Row {
-    let (mut roll, mark) = (Roll::new(scene.index, daemon_set), Mark::of(&daemon_set.meta));
-    let mut gaps: BTreeMap<Account, usize> = BTreeMap::new();
-    let cell = |nodes: &Vec<(&'a Node, Load<'a>)>| {
+    let (mut roll, mark) =
+        (NodeExplainer::new(snapshot.index, daemon_set), DaemonSetKey::of(&daemon_set.meta));
+    let mut gaps: BTreeMap<NodeExplanation, usize> = BTreeMap::new();
+    let cell = |nodes: &Vec<(&'a Node, NodePods<'a>)>| {
         let unserved = Vec::from_iter(nodes.iter().filter(|(_, load)| !load.is_served_by(mark)));
         let mut cell = Cell { covered: nodes.len() - unserved.len(), gaps: 0 };
         for (node, _) in unserved {
-            let account = roll.account(node, best(scene.index.daemons_on(&daemon_set.meta, &node.meta.name)));
-            cell.covered += usize::from(matches!(account.standing, Standing::Running | Standing::Staying));
+            let account =
+                roll.account(node, best_pod(snapshot.index.daemons_on(&daemon_set.meta, &node.meta.name)));
+            cell.covered +=
+                usize::from(matches!(account.standing, NodeVerdict::Running | NodeVerdict::Staying));
             if account.standing.is_gap() {
                 cell.gaps += 1;
                 *gaps.entry(account).or_default() += 1;

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Scene, reach::Eligibility, rollout::guard_state, state::Health};
+use super::{rollout::guard_state, state::Health};
 use crate::{
-    access::Kind,
-    problem::Problem,
-    record::{Counts, Labels, Pod, Strategy, Workload},
-    workload::{Container, Template, WorkloadKind},
+    api::{Kind, Labels, Name, Problem, WorkloadKind},
+    cache::Snapshot,
+    object::{Container, Counts, Pod, Strategy, Template, Workload},
+    scheduling::Eligibility,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,27 +53,31 @@ impl Spec {
 }
 
 /// Where the caller cannot see pods, it rests on the controller's counts.
-pub(super) fn health(scene: &Scene<'_>, workload: &Workload) -> Health {
-    let sees_pods = scene.access.check(Kind::Pods, Some(&workload.meta.namespace)).is_ok();
-    let pods = scene.index.failing_pods_of(&workload.meta).take_while(|_| sees_pods);
+pub(super) fn health(snapshot: &Snapshot<'_>, workload: &Workload) -> Health {
+    let sees_pods = snapshot.access.check(Kind::Pods, Some(&workload.meta.namespace)).is_ok();
+    let pods = snapshot.index.failing_pods_of(&workload.meta).take_while(|_| sees_pods);
     // Only a DaemonSet clears away its failed pods.
     let counts = |pod: &&Pod| pod.is_alive() || pod.is_daemon() && !pod.meta.deleting;
-    Health::of(workload, pods.filter(counts).count(), guard_state(scene, workload).map(|state| state.phase))
+    Health::of(
+        workload,
+        pods.filter(counts).count(),
+        guard_state(snapshot, workload).map(|state| state.phase),
+    )
 }
 
-pub(super) fn detail(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Result<Detail, Problem> {
-    let workload = scene.workload(kind, name)?;
-    let is_picked = kind != WorkloadKind::DaemonSet && scene.access.check(Kind::Nodes, None).is_ok();
-    let own = scene.index.pods_of(&workload.meta);
+pub(super) fn detail(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -> Result<Detail, Problem> {
+    let workload = snapshot.workload(kind, name)?;
+    let is_picked = kind != WorkloadKind::DaemonSet && snapshot.access.check(Kind::Nodes, None).is_ok();
+    let own = snapshot.index.pods_of(&workload.meta);
     Ok(Detail {
         uid: workload.meta.uid.clone(),
         resource_version: workload.resource_version.clone(),
         created: workload.meta.created,
-        health: health(scene, workload),
+        health: health(snapshot, workload),
         counts: workload.counts,
         strategy: workload.strategy.clone(),
         selector: workload.selector.terms(),
         spec: Spec::of(&workload.template, &workload.labels),
-        eligibility: is_picked.then(|| Eligibility::now(scene, &workload.template.placement, own)),
+        eligibility: is_picked.then(|| Eligibility::now(snapshot, &workload.template.placement, own)),
     })
 }

@@ -5,15 +5,17 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::Scene;
 use crate::{
-    record::{Event, Phase, Pod, Revision, Strategy, Trouble, Workload},
-    workload::WorkloadKind,
+    api::WorkloadKind,
+    cache::Snapshot,
+    object::{ContainerFailure, Event, Phase, Pod, Revision, Strategy, Workload},
 };
 
 const NAMED_NODES: usize = 12;
+
 /// How long a pod may run without being ready before that is reported with no event to show for it.
 const PATIENCE: i64 = 60;
+
 /// How long a pod may outlast its grace period.
 const OVERDUE: i64 = 10;
 
@@ -58,8 +60,8 @@ pub struct Stall {
     pub detail: Option<String>,
 }
 
-pub(super) fn stalls(scene: &Scene<'_>, workload: &Workload, current: Option<&Revision>) -> Vec<Stall> {
-    let pods = || scene.index.pods_of(&workload.meta);
+pub(super) fn stalls(snapshot: &Snapshot<'_>, workload: &Workload, current: Option<&Revision>) -> Vec<Stall> {
+    let pods = || snapshot.index.pods_of(&workload.meta);
     let is_old = |pod: &Pod| current.is_some() && !workload.is_current(pod, current);
     let old: Vec<_> = pods().filter(|pod| is_old(pod) && pod.is_alive()).collect();
     let with_old: HashSet<_> = old.iter().map(|pod| &pod.node).collect();
@@ -67,7 +69,7 @@ pub(super) fn stalls(scene: &Scene<'_>, workload: &Workload, current: Option<&Re
         workload.strategy,
         Strategy::RollingUpdate { .. } | Strategy::Ordered { .. } | Strategy::Recreate
     );
-    let cause = |pod: &Pod| match scene.index.nodes.get("", &pod.node) {
+    let cause = |pod: &Pod| match snapshot.index.nodes.get("", &pod.node) {
         // A Deployment does not wait for its old pods to go.
         Some(node) if !node.ready => (is_rolling
             && workload.kind != WorkloadKind::Deployment
@@ -75,11 +77,11 @@ pub(super) fn stalls(scene: &Scene<'_>, workload: &Workload, current: Option<&Re
             && !(pod.ready && pod.is_alive()))
         .then_some(Cause::DeadNode),
         _ if pod.meta.deleting => {
-            pod.due_to_end.filter(|end| scene.now - end > OVERDUE).map(|_| Cause::Terminating)
+            pod.due_to_end.filter(|end| snapshot.now - end > OVERDUE).map(|_| Cause::Terminating)
         }
         _ if is_old(pod) => held(workload).filter(|_| pod.is_alive()),
         _ => of_pod(
-            scene,
+            snapshot,
             pod,
             workload.strategy.surges()
                 && (!pod.is_daemon() && !old.is_empty() || with_old.contains(&pod.node)),
@@ -90,8 +92,8 @@ pub(super) fn stalls(scene: &Scene<'_>, workload: &Workload, current: Option<&Re
         .filter(|pod| !pod.ready || !pod.is_alive() || is_old(pod))
         .filter_map(|pod| Some((cause(pod)?, pod)))
         .for_each(|(cause, pod)| groups.entry(cause).or_default().push(pod));
-    let mut stalls: Vec<_> = groups.into_iter().map(|(cause, pods)| stall(scene, cause, pods)).collect();
-    stalls.extend(refusal(scene, workload, current));
+    let mut stalls: Vec<_> = groups.into_iter().map(|(cause, pods)| stall(snapshot, cause, pods)).collect();
+    stalls.extend(refusal(snapshot, workload, current));
     stalls.sort_by_key(|stall| stall.cause);
     stalls
 }
@@ -106,26 +108,26 @@ fn held(workload: &Workload) -> Option<Cause> {
 }
 
 /// `surges` if an old pod is meant to run beside it.
-fn of_pod(scene: &Scene<'_>, pod: &Pod, surges: bool) -> Option<Cause> {
+fn of_pod(snapshot: &Snapshot<'_>, pod: &Pod, surges: bool) -> Option<Cause> {
     match pod {
         Pod { ready: true, .. } | Pod { phase: Phase::Finished, .. } => None,
-        Pod { trouble: Some(Trouble::Crash), .. } => Some(Cause::CrashLoop),
-        Pod { trouble: Some(Trouble::Image), .. } => Some(Cause::ImagePull),
-        Pod { trouble: Some(Trouble::Config), .. } => Some(Cause::MissingConfig),
-        Pod { trouble: Some(Trouble::Other), .. } => Some(Cause::CannotStart),
+        Pod { trouble: Some(ContainerFailure::Crash), .. } => Some(Cause::CrashLoop),
+        Pod { trouble: Some(ContainerFailure::Image), .. } => Some(Cause::ImagePull),
+        Pod { trouble: Some(ContainerFailure::Config), .. } => Some(Cause::MissingConfig),
+        Pod { trouble: Some(ContainerFailure::Other), .. } => Some(Cause::CannotStart),
         Pod { bound: false, failing: true, message, .. } => {
             let lacks_port = message.as_ref().is_some_and(|message| message.contains("free ports"));
             Some(if surges && lacks_port { Cause::SurgePort } else { Cause::NoRoom })
         }
-        Pod { started: Some(started), .. } => (event(scene, pod, "Unhealthy").is_some()
-            || scene.now - started > PATIENCE)
+        Pod { started: Some(started), .. } => (event(snapshot, pod, "Unhealthy").is_some()
+            || snapshot.now - started > PATIENCE)
             .then_some(Cause::Probe),
-        _ => event(scene, pod, "FailedMount").map(|_| Cause::MissingConfig),
+        _ => event(snapshot, pod, "FailedMount").map(|_| Cause::MissingConfig),
     }
 }
 
-fn event<'a>(scene: &Scene<'a>, pod: &'a Pod, reason: &str) -> Option<&'a Event> {
-    scene
+fn event<'a>(snapshot: &Snapshot<'a>, pod: &'a Pod, reason: &str) -> Option<&'a Event> {
+    snapshot
         .index
         .events
         .children(&pod.meta)
@@ -133,14 +135,14 @@ fn event<'a>(scene: &Scene<'a>, pod: &'a Pod, reason: &str) -> Option<&'a Event>
         .max_by_key(|event| event.moment())
 }
 
-fn stall(scene: &Scene<'_>, cause: Cause, mut pods: Vec<&Pod>) -> Stall {
+fn stall(snapshot: &Snapshot<'_>, cause: Cause, mut pods: Vec<&Pod>) -> Stall {
     pods.sort_by_key(|pod| &pod.node);
     let first = pods.first().copied().filter(|_| cause < Cause::Paused);
     let crash = first.and_then(|pod| pod.last_crash.as_ref()).filter(|_| cause == Cause::CrashLoop);
     let detail = first.and_then(|pod| {
         // A failing liveness probe shows as a crash loop.
-        let probe = event(scene, pod, "Unhealthy").map(|event| event.message.clone());
-        let latest = || scene.index.latest_warning(&pod.meta).map(|event| event.message.clone());
+        let probe = event(snapshot, pod, "Unhealthy").map(|event| event.message.clone());
+        let latest = || snapshot.index.latest_warning(&pod.meta).map(|event| event.message.clone());
         probe.or(crash.map(|crash| crash.ending.clone())).or(pod.message.clone()).or_else(latest)
     });
     let mut nodes: Vec<_> = pods.iter().map(|pod| &pod.node).filter(|node| !node.is_empty()).collect();
@@ -157,17 +159,17 @@ fn stall(scene: &Scene<'_>, cause: Cause, mut pods: Vec<&Pod>) -> Stall {
 }
 
 /// A pod that is refused leaves only an event, which counts unless a pod has been made since.
-fn refusal(scene: &Scene<'_>, workload: &Workload, current: Option<&Revision>) -> Option<Stall> {
+fn refusal(snapshot: &Snapshot<'_>, workload: &Workload, current: Option<&Revision>) -> Option<Stall> {
     let maker =
         current.filter(|_| workload.kind == WorkloadKind::Deployment).map_or(&workload.meta, |own| &own.meta);
-    let pods = || scene.index.pods_of(&workload.meta);
-    let refusals = scene.index.events.children(maker).filter(|event| event.reason == "FailedCreate");
+    let pods = || snapshot.index.pods_of(&workload.meta);
+    let refusals = snapshot.index.events.children(maker).filter(|event| event.reason == "FailedCreate");
     let event = refusals
         .max_by_key(|event| event.moment())
         .filter(|event| pods().all(|pod| pod.meta.created <= event.last_seen))?;
     let is_served = |pod: &&Pod| !workload.strategy.surges() || workload.is_current(pod, current);
     let served: HashSet<_> = pods().filter(is_served).map(|pod| &pod.node).collect();
-    let lacking = scene
+    let lacking = snapshot
         .index
         .nodes
         .iter()

@@ -5,17 +5,16 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, Name, Page, Scene};
+use super::{Listing, Page};
 use crate::{
-    access::Kind,
-    lineage::Lineage,
-    problem::Problem,
-    record::{Event, Meta},
-    workload::WorkloadKind,
+    api::{Kind, Name, Problem, WorkloadKind},
+    cache::{PodNameMatcher, Snapshot},
+    object::{Event, Meta},
 };
 
 /// A node is in no namespace, so its events are put in this one.
 pub(super) const NODE_EVENTS: &str = "default";
+
 const NAMED_NODES: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,26 +37,26 @@ pub struct Row {
     pub nodes: Vec<String>,
 }
 
-pub(super) fn events(scene: &Scene<'_>, subject: &Subject, page: usize) -> Result<Events, Problem> {
-    let (index, mut left_out) = (scene.index, Vec::new());
+pub(super) fn events(snapshot: &Snapshot<'_>, subject: &Subject, page: usize) -> Result<Events, Problem> {
+    let (index, mut left_out) = (snapshot.index, Vec::new());
     let of_node;
     let events: Vec<_> = match subject {
         Subject::Node(name) => {
-            scene.access.check(Kind::Events, Some(NODE_EVENTS))?;
+            snapshot.access.check(Kind::Events, Some(NODE_EVENTS))?;
             of_node = Meta { namespace: NODE_EVENTS.into(), uid: format!("Node/{name}"), ..Meta::default() };
             index.events.children(&of_node).collect()
         }
         Subject::Workload(WorkloadKind::Pod, name) => {
-            scene.access.check(Kind::Events, Some(&name.namespace))?;
-            index.events.children(&scene.pod(name)?.meta).collect()
+            snapshot.access.check(Kind::Events, Some(&name.namespace))?;
+            index.events.children(&snapshot.pod(name)?.meta).collect()
         }
         Subject::Workload(kind, name) => {
-            let workload = scene.workload(*kind, name)?;
-            scene.access.check(Kind::Events, Some(&name.namespace))?;
-            let makers = index.makers(&workload.meta);
-            let mut events: Vec<_> = makers.flat_map(|maker| index.events.children(maker)).collect();
-            if scene.access.optional(Kind::Pods, Some(&name.namespace), &mut left_out)? {
-                let pods = Lineage::of(index, workload);
+            let workload = snapshot.workload(*kind, name)?;
+            snapshot.access.check(Kind::Events, Some(&name.namespace))?;
+            let pod_owners = index.pod_owners(&workload.meta);
+            let mut events: Vec<_> = pod_owners.flat_map(|maker| index.events.children(maker)).collect();
+            if snapshot.access.optional(Kind::Pods, Some(&name.namespace), &mut left_out)? {
+                let pods = PodNameMatcher::of(index, workload);
                 // An event's name starts with its object's.
                 let alike =
                     pods.starts().flat_map(|start| index.events.starting_with(&name.namespace, start));

@@ -2,29 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Scene};
+#[cfg(feature = "compat")]
+pub use crate::compat::in_view_explain::*;
 use crate::{
-    access::Kind,
-    change::Target,
-    fix::Fix,
-    index::Index,
-    placement::{Bench, Doubt, Placement, Reason, Verdict, World},
-    problem::Problem,
-    record::{Event, Node, Phase, Pod, Workload},
+    api::{Kind, Name, Problem, Target, UncheckedRule},
+    cache::{Index, Snapshot, pods_by_node},
+    change::Fix,
+    object::{Event, Node, Phase, Pod, Workload, placement::Placement},
+    scheduling::{NodeFilterCache, Reason, SimulatedCluster, Verdict},
 };
 
 /// How many groups a page gets, and how many nodes of each.
 const SCREENFUL: usize = 50;
+
 /// How many of those nodes a page links to. Its table has the rest.
 pub const LINKED_NODES: usize = 12;
 
 /// Ordered by how much attention it needs, most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Standing {
+pub enum NodeVerdict {
     /// Its pod waits for the scheduler.
     Pending,
     /// It should have a pod, and the controller has made none that lives.
@@ -40,8 +39,8 @@ pub enum Standing {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Account {
-    pub standing: Standing,
+pub struct NodeExplanation {
+    pub standing: NodeVerdict,
     pub reasons: Vec<Reason>,
 }
 
@@ -51,14 +50,14 @@ pub struct Explanation {
     pub groups: Vec<Group>,
     /// The nodes that are in none of the groups.
     pub ungrouped: usize,
-    pub doubts: Vec<Doubt>,
+    pub doubts: Vec<UncheckedRule>,
     pub left_out: Vec<Kind>,
 }
 
 /// The nodes with one account.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Group {
-    pub account: Account,
+    pub account: NodeExplanation,
     pub count: usize,
     /// The name and UID of the first few.
     pub nodes: Vec<(String, String)>,
@@ -67,7 +66,7 @@ pub struct Group {
     pub evidence: Option<Event>,
 }
 
-impl Standing {
+impl NodeVerdict {
     /// Whether the DaemonSet selects the node, and has no working pod there.
     pub fn is_gap(self) -> bool {
         self <= Self::Tainted
@@ -83,27 +82,28 @@ impl Group {
 }
 
 /// `limit` bounds the groups, and the nodes that each names.
-pub fn explain(scene: &Scene<'_>, name: &Name, limit: usize) -> Result<Explanation, Problem> {
-    let daemon_set = scene.daemon_set(name)?;
-    scene.access.check(Kind::Nodes, None)?;
-    scene.access.check(Kind::Pods, Some(&name.namespace))?;
+pub fn explain(snapshot: &Snapshot<'_>, name: &Name, limit: usize) -> Result<Explanation, Problem> {
+    let daemon_set = snapshot.daemon_set(name)?;
+    snapshot.access.check(Kind::Nodes, None)?;
+    snapshot.access.check(Kind::Pods, Some(&name.namespace))?;
     let mut left_out = Vec::new();
-    scene.access.optional(Kind::Pods, None, &mut left_out)?;
-    scene.access.optional(Kind::Events, Some(&name.namespace), &mut left_out)?;
+    snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
+    snapshot.access.optional(Kind::Events, Some(&name.namespace), &mut left_out)?;
 
-    let (mut roll, pods) = (Roll::new(scene.index, daemon_set), pods_by_node(scene.index, daemon_set));
+    let (mut roll, pods) =
+        (NodeExplainer::new(snapshot.index, daemon_set), pods_by_node(snapshot.index, daemon_set));
     let pod_on = |node: &Node| pods.get(node.meta.name.as_str()).copied();
     let mut accounts: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for node in scene.index.nodes.iter() {
+    for node in snapshot.index.nodes.iter() {
         accounts.entry(roll.account(node, pod_on(node))).or_default().push(node);
     }
     let mut accounts = Vec::from_iter(accounts);
     accounts.sort_by_key(|(account, nodes)| (account.standing, std::cmp::Reverse(nodes.len())));
     let ungrouped = accounts.iter().skip(limit).map(|(_, nodes)| nodes.len()).sum();
-    let is_waiting = accounts.iter().any(|(account, _)| account.standing == Standing::Pending);
+    let is_waiting = accounts.iter().any(|(account, _)| account.standing == NodeVerdict::Pending);
     let mut doubts = daemon_set.template.placement.doubts.clone();
     doubts.retain(|_| is_waiting);
-    let group = |(account, nodes): (Account, Vec<&Node>)| {
+    let group = |(account, nodes): (NodeExplanation, Vec<&Node>)| {
         roll.group(account, &nodes, nodes.first().and_then(|node| pod_on(node)), limit)
     };
     Ok(Explanation {
@@ -116,67 +116,54 @@ pub fn explain(scene: &Scene<'_>, name: &Name, limit: usize) -> Result<Explanati
 }
 
 /// Nodes pass from group to group throughout a rollout, so it holds no more of them than the page uses.
-pub(super) fn screenful(scene: &Scene<'_>, name: &Name) -> Result<Explanation, Problem> {
-    let mut explanation = explain(scene, name, SCREENFUL)?;
+pub(super) fn screenful(snapshot: &Snapshot<'_>, name: &Name) -> Result<Explanation, Problem> {
+    let mut explanation = explain(snapshot, name, SCREENFUL)?;
     for group in explanation.groups.iter_mut().filter(|group| !group.fixes.iter().any(Fix::changes_nodes)) {
-        group.nodes.truncate(if group.account.standing == Standing::Running { 0 } else { LINKED_NODES });
+        group.nodes.truncate(if group.account.standing == NodeVerdict::Running { 0 } else { LINKED_NODES });
         group.nodes.iter_mut().for_each(|(_, uid)| uid.clear());
     }
     Ok(explanation)
 }
 
-/// Of two pods on a node, the one that does it most good.
-pub(super) fn best<'a>(pods: impl IntoIterator<Item = &'a Pod>) -> Option<&'a Pod> {
-    pods.into_iter().max_by_key(|pod| (pod.is_alive(), pod.ready, pod.bound, &pod.meta.name))
-}
-
-pub(crate) fn pods_by_node<'a>(index: &'a Index, daemon_set: &'a Workload) -> HashMap<&'a str, &'a Pod> {
-    let mut pods = HashMap::default();
-    for pod in index.pods.children(&daemon_set.meta) {
-        pods.entry(pod.node.as_str())
-            .and_modify(|other| *other = best([*other, pod]).unwrap_or(pod))
-            .or_insert(pod);
-    }
-    pods
-}
-
 /// Calls the roll of one DaemonSet.
-pub(super) struct Roll<'a> {
+pub(super) struct NodeExplainer<'a> {
     index: &'a Index,
     daemon_set: &'a Workload,
-    world: World<'a>,
-    bench: Bench<'a>,
+    cluster: SimulatedCluster<'a>,
+    filters: NodeFilterCache<'a>,
 }
 
-impl<'a> Roll<'a> {
+impl<'a> NodeExplainer<'a> {
     pub fn new(index: &'a Index, daemon_set: &'a Workload) -> Self {
-        Self { index, daemon_set, world: World::new(index), bench: Bench::default() }
+        Self { index, daemon_set, cluster: SimulatedCluster::new(index), filters: NodeFilterCache::default() }
     }
 
-    pub fn account(&mut self, node: &'a Node, pod: Option<&'a Pod>) -> Account {
+    pub fn account(&mut self, node: &'a Node, pod: Option<&'a Pod>) -> NodeExplanation {
         let template = &self.daemon_set.template.placement;
         let (standing, reasons) =
             match (template.admission(node), pod.filter(|pod| pod.phase != Phase::Finished)) {
                 (Verdict::MayStay(reasons), Some(pod)) if pod.bound && pod.is_alive() => {
-                    (Standing::Staying, reasons)
+                    (NodeVerdict::Staying, reasons)
                 }
-                (Verdict::Excluded(reasons), Some(_)) => (Standing::Leaving, reasons),
+                (Verdict::Excluded(reasons), Some(_)) => (NodeVerdict::Leaving, reasons),
                 (Verdict::Excluded(reasons), _) if reasons.iter().any(Reason::is_selection) => {
-                    (Standing::NotSelected, reasons)
+                    (NodeVerdict::NotSelected, reasons)
                 }
-                (Verdict::Excluded(reasons) | Verdict::MayStay(reasons), _) => (Standing::Tainted, reasons),
-                (_, None) => (Standing::Missing, self.obstacles(template, node)),
-                (_, Some(pod)) if !pod.bound => (Standing::Pending, self.obstacles(pod.placement(), node)),
-                (_, Some(pod)) if pod.ready && pod.is_alive() => (Standing::Running, Vec::new()),
-                (_, Some(_)) => (Standing::Unready, Vec::new()),
+                (Verdict::Excluded(reasons) | Verdict::MayStay(reasons), _) => {
+                    (NodeVerdict::Tainted, reasons)
+                }
+                (_, None) => (NodeVerdict::Missing, self.obstacles(template, node)),
+                (_, Some(pod)) if !pod.bound => (NodeVerdict::Pending, self.obstacles(pod.placement(), node)),
+                (_, Some(pod)) if pod.ready && pod.is_alive() => (NodeVerdict::Running, Vec::new()),
+                (_, Some(_)) => (NodeVerdict::Unready, Vec::new()),
             };
-        Account { standing, reasons }
+        NodeExplanation { standing, reasons }
     }
 
     /// `pod` is that of the first node.
-    pub fn group(&self, account: Account, nodes: &[&Node], pod: Option<&Pod>, limit: usize) -> Group {
+    pub fn group(&self, account: NodeExplanation, nodes: &[&Node], pod: Option<&Pod>, limit: usize) -> Group {
         let room = |resource: &str| {
-            nodes.iter().map(|node| self.world.room(node)(resource)).min().unwrap_or_default()
+            nodes.iter().map(|node| self.cluster.free_resources(node)(resource)).min().unwrap_or_default()
         };
         let mut fixes = Vec::new();
         for fix in account
@@ -195,7 +182,7 @@ impl<'a> Roll<'a> {
                 .map(|node| (node.meta.name.clone(), node.meta.uid.clone()))
                 .collect(),
             fixes,
-            evidence: (account.standing <= Standing::Unready)
+            evidence: (account.standing <= NodeVerdict::Unready)
                 .then(|| self.index.latest_warning(subject).cloned())
                 .flatten(),
             account,
@@ -203,6 +190,6 @@ impl<'a> Roll<'a> {
     }
 
     fn obstacles(&mut self, placement: &'a Placement, node: &'a Node) -> Vec<Reason> {
-        self.bench.verdict(placement, node, &self.world).1.into_reasons()
+        self.filters.verdict(placement, node, &self.cluster).1.into_reasons()
     }
 }

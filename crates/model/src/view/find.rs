@@ -2,8 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Scene, Search};
-use crate::{record::Meta, workload::WorkloadKind};
+use super::search::Search;
+use crate::{
+    api::{Name, WorkloadKind},
+    cache::Snapshot,
+    object::Meta,
+};
 
 const OF_EACH_KIND: usize = 6;
 
@@ -15,9 +19,9 @@ pub struct Hit {
 }
 
 /// `typed` is a part of a name, or `namespace/name` with a part of each. A whole name comes first.
-pub(super) fn find(scene: &Scene<'_>, typed: &str) -> Vec<Hit> {
+pub(super) fn find(snapshot: &Snapshot<'_>, typed: &str) -> Vec<Hit> {
     let (namespace, name) = typed.trim().split_once('/').unwrap_or(("", typed.trim()));
-    let index = scene.index;
+    let index = snapshot.index;
     let hits = |kind, all: &mut dyn Iterator<Item = &Meta>| {
         let mut found = Vec::from_iter(all);
         Search::new(name).narrow(&mut found, |meta| [&meta.name]);

@@ -6,16 +6,16 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Name, Page, Scene, Search,
-    explain::{Account, Roll, best},
+    Page,
+    explain::{NodeExplainer, NodeExplanation},
     grouping::{self, GroupName},
+    search::Search,
     state::NodeState,
 };
 use crate::{
-    access::Kind,
-    change::Target,
-    problem::Problem,
-    record::{Node, Pod, Revision, Workload},
+    api::{Kind, Name, Problem, Target},
+    cache::{Snapshot, best_pod},
+    object::{Node, Pod, Revision, Workload},
 };
 
 const MAX_GROUPS: usize = 24;
@@ -52,7 +52,7 @@ pub struct Row {
     pub not_ready: bool,
     pub cordoned: bool,
     /// `None` for a node that is known only from a pod.
-    pub account: Option<Account>,
+    pub account: Option<NodeExplanation>,
     pub state: NodeState,
     /// Two during a surge.
     pub pods: Vec<PodRow>,
@@ -70,8 +70,8 @@ pub struct PodRow {
     pub created: i64,
 }
 
-pub(super) fn grid(scene: &Scene<'_>, of: &Name, label: &str) -> Result<Grid, Problem> {
-    let fleet = Fleet::of(scene, of)?;
+pub(super) fn grid(snapshot: &Snapshot<'_>, of: &Name, label: &str) -> Result<Grid, Problem> {
+    let fleet = Fleet::of(snapshot, of)?;
     let group = |(name, slots): (_, Vec<&Slot<'_>>)| Group {
         name,
         cells: slots.iter().map(|slot| slot.state as u8).collect(),
@@ -79,26 +79,27 @@ pub(super) fn grid(scene: &Scene<'_>, of: &Name, label: &str) -> Result<Grid, Pr
     Ok(Grid {
         groups: fleet.grouped(label).into_iter().map(group).collect(),
         totals: NodeState::ALL.map(|state| fleet.slots.iter().filter(|slot| slot.state == state).count()),
-        label_keys: grouping::label_keys(scene.index),
+        label_keys: grouping::label_keys(snapshot.index),
         left_out: fleet.left_out,
     })
 }
 
 pub(super) fn cell(
-    scene: &Scene<'_>,
+    snapshot: &Snapshot<'_>,
     of: &Name,
     label: &str,
     group: usize,
     cell: usize,
 ) -> Result<Row, Problem> {
-    let fleet = Fleet::of(scene, of)?;
+    let fleet = Fleet::of(snapshot, of)?;
     let slot = fleet.grouped(label).into_values().nth(group).and_then(|slots| slots.get(cell).copied());
-    slot.map(|slot| fleet.row(slot, &mut Roll::new(scene.index, fleet.daemon_set))).ok_or(Problem::NotFound)
+    slot.map(|slot| fleet.row(slot, &mut NodeExplainer::new(snapshot.index, fleet.daemon_set)))
+        .ok_or(Problem::NotFound)
 }
 
 /// Failing nodes come first and those that get no pod last. The rest keep their place while a rollout passes.
-pub(super) fn rows(scene: &Scene<'_>, of: &Name, query: &Query) -> Result<Page<Row>, Problem> {
-    let (fleet, search) = (Fleet::of(scene, of)?, Search::new(&query.search));
+pub(super) fn rows(snapshot: &Snapshot<'_>, of: &Name, query: &Query) -> Result<Page<Row>, Problem> {
+    let (fleet, search) = (Fleet::of(snapshot, of)?, Search::new(&query.search));
     let wanted = |slot: &&Slot<'_>| {
         let pod_names = slot.pods.iter().map(|pod| pod.meta.name.as_str());
         query.state.is_none_or(|state| state == slot.state)
@@ -112,7 +113,7 @@ pub(super) fn rows(scene: &Scene<'_>, of: &Name, query: &Query) -> Result<Page<R
     slots.sort_by_cached_key(|slot| {
         (slot.state != NodeState::Failing, slot.pods.is_empty() && slot.node.is_some_and(is_unwanted))
     });
-    let mut roll = Roll::new(scene.index, fleet.daemon_set);
+    let mut roll = NodeExplainer::new(snapshot.index, fleet.daemon_set);
     Ok(Page::of(slots, query.page, |slot| fleet.row(slot, &mut roll)))
 }
 
@@ -134,26 +135,26 @@ struct Slot<'a> {
 }
 
 impl<'a> Fleet<'a> {
-    fn of(scene: &Scene<'a>, name: &Name) -> Result<Self, Problem> {
-        let (daemon_set, namespace) = (scene.daemon_set(name)?, Some(name.namespace.as_str()));
-        scene.access.check(Kind::Pods, namespace)?;
+    fn of(snapshot: &Snapshot<'a>, name: &Name) -> Result<Self, Problem> {
+        let (daemon_set, namespace) = (snapshot.daemon_set(name)?, Some(name.namespace.as_str()));
+        snapshot.access.check(Kind::Pods, namespace)?;
         let mut left_out = Vec::new();
         let empty = |name, node| Slot { name, node, pods: Vec::new(), state: NodeState::NoPod };
         let mut slots = Vec::new();
-        if scene.access.optional(Kind::Nodes, None, &mut left_out)? {
-            slots.extend(scene.index.nodes.iter().map(|node| empty(node.meta.name.as_str(), Some(node))));
+        if snapshot.access.optional(Kind::Nodes, None, &mut left_out)? {
+            slots.extend(snapshot.index.nodes.iter().map(|node| empty(node.meta.name.as_str(), Some(node))));
         }
         let mut places: HashMap<_, _> = slots.iter().map(|slot| slot.name).zip(0..).collect();
         let mut revisions = Vec::new();
-        if scene.access.optional(Kind::ControllerRevisions, namespace, &mut left_out)? {
-            revisions.extend(scene.index.revisions.children(&daemon_set.meta));
+        if snapshot.access.optional(Kind::ControllerRevisions, namespace, &mut left_out)? {
+            revisions.extend(snapshot.index.revisions.children(&daemon_set.meta));
         }
-        let current = scene.index.current_revision(daemon_set);
-        for pod in scene.index.pods.children(&daemon_set.meta) {
+        let current = snapshot.index.current_revision(daemon_set);
+        for pod in snapshot.index.pods.children(&daemon_set.meta) {
             let place = *places.entry(pod.node.as_str()).or_insert(slots.len());
             slots.extend((place == slots.len()).then(|| empty(&pod.node, None)));
             let slot = &mut slots[place];
-            slot.state = slot.state.min(NodeState::of(pod, daemon_set, current, scene.now));
+            slot.state = slot.state.min(NodeState::of(pod, daemon_set, current, snapshot.now));
             slot.pods.push(pod);
         }
         slots.sort_by_key(|slot| slot.name);
@@ -168,7 +169,7 @@ impl<'a> Fleet<'a> {
         self.revisions.iter().find(|revision| revision.has(pod)).map(|revision| revision.number)
     }
 
-    fn row(&self, slot: &Slot<'a>, roll: &mut Roll<'a>) -> Row {
+    fn row(&self, slot: &Slot<'a>, roll: &mut NodeExplainer<'a>) -> Row {
         let pod_row = |pod: &&Pod| {
             let is_outdated = pod.is_alive() && !self.daemon_set.is_current(pod, self.current);
             PodRow {
@@ -185,7 +186,7 @@ impl<'a> Fleet<'a> {
             node: slot.name.into(),
             not_ready: slot.node.is_some_and(|node| !node.ready),
             cordoned: slot.node.is_some_and(|node| node.cordoned),
-            account: slot.node.map(|node| roll.account(node, best(slot.pods.iter().copied()))),
+            account: slot.node.map(|node| roll.account(node, best_pod(slot.pods.iter().copied()))),
             state: slot.state,
             pods: slot.pods.iter().map(pod_row).collect(),
         }

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::index::Index;
+use crate::cache::Index;
+#[cfg(feature = "compat")]
+pub use crate::compat::in_view_grouping::*;
 
-pub const ZONE_LABEL: &str = "topology.kubernetes.io/zone";
 const MAX_LABEL_KEYS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

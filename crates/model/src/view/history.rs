@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Scene};
-use crate::{access::Kind, change::Target, problem::Problem, record::Revision, workload::WorkloadKind};
+use crate::{
+    api::{Kind, Name, Problem, Target, WorkloadKind},
+    cache::Snapshot,
+    object::Revision,
+};
 
 const MAX_REVISIONS: usize = 100;
+
 const NAMED_NODES: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,14 +37,14 @@ pub struct Row {
     pub nodes: Vec<String>,
 }
 
-pub(super) fn history(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Result<History, Problem> {
-    let (workload, mut left_out) = (scene.workload(kind, name)?, Vec::new());
-    scene.access.check(kind.revisions(), Some(&name.namespace))?;
-    scene.access.optional(Kind::Pods, Some(&name.namespace), &mut left_out)?;
-    let current = scene.index.current_revision(workload).map(|revision| revision.number);
+pub(super) fn history(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -> Result<History, Problem> {
+    let (workload, mut left_out) = (snapshot.workload(kind, name)?, Vec::new());
+    snapshot.access.check(kind.revisions(), Some(&name.namespace))?;
+    snapshot.access.optional(Kind::Pods, Some(&name.namespace), &mut left_out)?;
+    let current = snapshot.index.current_revision(workload).map(|revision| revision.number);
     let rejected = workload.marks.state().ok().flatten().map(|state| state.rejected).unwrap_or_default();
     let row = |revision: &Revision| {
-        let pods = scene.index.pods_of(&workload.meta).filter(|pod| pod.is_alive() && revision.has(pod));
+        let pods = snapshot.index.pods_of(&workload.meta).filter(|pod| pod.is_alive() && revision.has(pod));
         let mut nodes: Vec<_> = pods.map(|pod| &pod.node).collect();
         let (pods, is_current) = (nodes.len(), current == Some(revision.number));
         nodes.retain(|node| !node.is_empty());
@@ -52,7 +56,10 @@ pub(super) fn history(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Res
             cause: revision.cause.clone(),
             later_cause: workload.cause.clone().filter(|cause| {
                 is_current
-                    && scene.index.revisions_of(&workload.meta).all(|any| any.cause.as_ref() != Some(cause))
+                    && snapshot
+                        .index
+                        .revisions_of(&workload.meta)
+                        .all(|any| any.cause.as_ref() != Some(cause))
             }),
             images: revision.images.clone(),
             is_current,
@@ -65,7 +72,7 @@ pub(super) fn history(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Res
 
     Ok(History {
         target: workload.target(),
-        revisions: scene.revisions_of(workload).into_iter().take(MAX_REVISIONS).map(row).collect(),
+        revisions: snapshot.revisions_of(workload).into_iter().take(MAX_REVISIONS).map(row).collect(),
         left_out,
     })
 }

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Page, Scene, Search, detail::health, state::Health};
+use super::{Page, detail::health, search::Search, state::Health};
 use crate::{
-    problem::Problem,
-    record::{Counts, Workload},
-    selector::Selector,
-    workload::WorkloadKind,
+    api::{Name, Problem, Selector, WorkloadKind},
+    cache::Snapshot,
+    object::{Counts, Workload},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,26 +57,26 @@ pub struct Row {
     pub created: i64,
 }
 
-pub(super) fn list(scene: &Scene<'_>, query: &Query) -> Result<List, Problem> {
-    let limited = !scene.access.optional(query.kind.cached(), None, &mut Vec::new())?;
+pub(super) fn list(snapshot: &Snapshot<'_>, query: &Query) -> Result<List, Problem> {
+    let limited = !snapshot.access.optional(query.kind.cached(), None, &mut Vec::new())?;
     let namespaces: BTreeSet<String> = if limited {
-        scene.access.namespaces(query.kind.cached()).map(Into::into).collect()
+        snapshot.access.namespaces(query.kind.cached()).map(Into::into).collect()
     } else {
-        BTreeSet::from_iter(all(scene, query).map(|workload| &workload.meta.namespace))
+        BTreeSet::from_iter(all(snapshot, query).map(|workload| &workload.meta.namespace))
             .into_iter()
             .cloned()
             .collect()
     };
-    Ok(List { page: page(scene, query, &namespaces), namespaces, limited })
+    Ok(List { page: page(snapshot, query, &namespaces), namespaces, limited })
 }
 
-fn all<'a>(scene: &Scene<'a>, query: &Query) -> impl Iterator<Item = &'a Workload> {
-    scene.index.workloads(query.kind).into_iter().flat_map(|table| table.iter())
+fn all<'a>(snapshot: &Snapshot<'a>, query: &Query) -> impl Iterator<Item = &'a Workload> {
+    snapshot.index.workloads(query.kind).into_iter().flat_map(|table| table.iter())
 }
 
-fn page(scene: &Scene<'_>, query: &Query, visible: &BTreeSet<String>) -> Result<Page<Row>, Problem> {
+fn page(snapshot: &Snapshot<'_>, query: &Query, visible: &BTreeSet<String>) -> Result<Page<Row>, Problem> {
     if query.namespace.is_some() || visible.is_empty() {
-        scene.access.check(query.kind.cached(), query.namespace.as_deref())?;
+        snapshot.access.check(query.kind.cached(), query.namespace.as_deref())?;
     }
     let (selector, search) = (Selector::parse(&query.selector)?, Search::new(&query.search));
     let wanted = |workload: &&Workload| {
@@ -88,21 +87,21 @@ fn page(scene: &Scene<'_>, query: &Query, visible: &BTreeSet<String>) -> Result<
             && selector.matches(&workload.labels)
             && search.finds([meta.name.as_str(), &meta.namespace].into_iter().chain(images))
     };
-    let mut workloads: Vec<_> = all(scene, query).filter(wanted).collect();
+    let mut workloads: Vec<_> = all(snapshot, query).filter(wanted).collect();
     // The index has them by namespace already.
     if query.sort != Column::Namespace {
-        workloads.sort_by_cached_key(|&workload| (rank(scene, query.sort, workload), &workload.meta.name));
+        workloads.sort_by_cached_key(|&workload| (rank(snapshot, query.sort, workload), &workload.meta.name));
     }
     if query.descending {
         workloads.reverse();
     }
-    Ok(Page::of(workloads, query.page, |workload| row(scene, workload)))
+    Ok(Page::of(workloads, query.page, |workload| row(snapshot, workload)))
 }
 
-fn rank(scene: &Scene<'_>, column: Column, workload: &Workload) -> i64 {
+fn rank(snapshot: &Snapshot<'_>, column: Column, workload: &Workload) -> i64 {
     match column {
         Column::Name | Column::Namespace => 0,
-        Column::Status => health(scene, workload) as i64,
+        Column::Status => health(snapshot, workload) as i64,
         Column::Desired => workload.counts.desired.into(),
         Column::Current => workload.counts.current.into(),
         Column::Ready => workload.counts.ready.into(),
@@ -112,10 +111,10 @@ fn rank(scene: &Scene<'_>, column: Column, workload: &Workload) -> i64 {
     }
 }
 
-fn row(scene: &Scene<'_>, workload: &Workload) -> Row {
+fn row(snapshot: &Snapshot<'_>, workload: &Workload) -> Row {
     Row {
         name: Name::of(&workload.meta),
-        health: health(scene, workload),
+        health: health(snapshot, workload),
         counts: workload.counts,
         images: workload.template.images().map(Into::into).collect(),
         created: workload.meta.created,

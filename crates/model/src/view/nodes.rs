@@ -3,21 +3,23 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Listing, Page, Scene, Search,
-    explain::{Group, Roll, best},
+    Listing, Page,
+    explain::{Group, NodeExplainer},
+    search::Search,
 };
+#[cfg(feature = "compat")]
+pub use crate::compat::in_view_nodes::*;
 use crate::{
-    access::Kind,
-    change::Target,
-    drain::{Drain, State},
-    placement::PODS,
-    problem::Problem,
-    quantity::Quantity,
-    record::{Condition, Labels, Machine, Node, Workload},
-    selector::Selector,
+    api::{Kind, Labels, PODS, Problem, Quantity, Selector, Target},
+    cache::{Snapshot, best_pod},
+    object::{
+        Condition, Node, NodeInfo, Workload,
+        drain::{Drain, State},
+    },
 };
 
 const ROLE_PREFIX: &str = "node-role.kubernetes.io/";
+
 const MAX_DAEMON_SETS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,7 +56,7 @@ pub enum Column {
 /// Ordered by how much attention it needs, most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Fitness {
+pub enum NodeHealth {
     NotReady,
     Strained,
     Ready,
@@ -66,7 +68,7 @@ pub type List = Listing<Row>;
 pub struct Row {
     pub name: String,
     pub uid: String,
-    pub fitness: Fitness,
+    pub fitness: NodeHealth,
     pub cordoned: bool,
     pub draining: bool,
     pub roles: Vec<String>,
@@ -89,7 +91,7 @@ pub struct Detail {
     pub resource_version: String,
     pub labels: Labels,
     pub conditions: Vec<Condition>,
-    pub machine: Machine,
+    pub machine: NodeInfo,
     /// Of what the row leaves out, such as GPUs.
     pub other_usage: Vec<Usage>,
     /// Gaps first.
@@ -106,10 +108,10 @@ impl Row {
 }
 
 impl Usage {
-    fn of(scene: &Scene<'_>, node: &Node, resource: &str) -> Self {
+    fn of(snapshot: &Snapshot<'_>, node: &Node, resource: &str) -> Self {
         Self {
             resource: resource.into(),
-            requested: scene.index.load(&node.meta.name).requested(resource),
+            requested: snapshot.index.pods_on(&node.meta.name).requested(resource),
             allocatable: node.allocatable.get(resource).copied().unwrap_or_default(),
         }
     }
@@ -119,14 +121,7 @@ impl Usage {
     }
 }
 
-impl Condition {
-    /// `Ready` should hold. Every other condition names a trouble.
-    pub fn is_bad(&self) -> bool {
-        (self.name == "Ready") != (self.status == "True")
-    }
-}
-
-impl Fitness {
+impl NodeHealth {
     pub(super) fn of(node: &Node) -> Self {
         let strains = |condition: &Condition| {
             condition.is_bad()
@@ -140,14 +135,14 @@ impl Fitness {
     }
 }
 
-pub(super) fn list(scene: &Scene<'_>, query: &Query) -> Result<List, Problem> {
-    scene.access.check(Kind::Nodes, None)?;
+pub(super) fn list(snapshot: &Snapshot<'_>, query: &Query) -> Result<List, Problem> {
+    snapshot.access.check(Kind::Nodes, None)?;
     let mut left_out = Vec::new();
-    let sees_pods = scene.access.optional(Kind::Pods, None, &mut left_out)?;
+    let sees_pods = snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
     let (selector, search) = (Selector::parse(&query.selector)?, Search::new(&query.search));
     let wanted = |node: &&Node| {
         let is_kept = query.only.is_none_or(|only| match only {
-            Only::Unhealthy => Fitness::of(node) != Fitness::Ready,
+            Only::Unhealthy => NodeHealth::of(node) != NodeHealth::Ready,
             Only::Cordoned => node.cordoned,
             Only::Tainted => !node.taints.is_empty(),
         });
@@ -160,53 +155,54 @@ pub(super) fn list(scene: &Scene<'_>, query: &Query) -> Result<List, Problem> {
     };
     let key = |node: &Node| match query.sort {
         Column::Name => 0,
-        Column::Status => 2 * Fitness::of(node) as i64 + i64::from(!node.cordoned),
-        Column::Cpu => Usage::of(scene, node, "cpu").percent().into(),
-        Column::Memory => Usage::of(scene, node, "memory").percent().into(),
-        Column::Pods => Usage::of(scene, node, PODS).requested.percent_of(Quantity::ONE).into(),
+        Column::Status => 2 * NodeHealth::of(node) as i64 + i64::from(!node.cordoned),
+        Column::Cpu => Usage::of(snapshot, node, "cpu").percent().into(),
+        Column::Memory => Usage::of(snapshot, node, "memory").percent().into(),
+        Column::Pods => Usage::of(snapshot, node, PODS).requested.percent_of(Quantity::ONE).into(),
         Column::Age => node.meta.created.saturating_neg(),
     };
-    let mut nodes: Vec<_> = scene.index.nodes.iter().filter(wanted).map(|node| (key(node), node)).collect();
+    let mut nodes: Vec<_> =
+        snapshot.index.nodes.iter().filter(wanted).map(|node| (key(node), node)).collect();
     nodes.sort_by_key(|(key, _)| *key);
     if query.descending {
         nodes.reverse();
     }
-    Ok(List { page: Page::of(nodes, query.page, |(_, node)| row(scene, node, sees_pods)), left_out })
+    Ok(List { page: Page::of(nodes, query.page, |(_, node)| row(snapshot, node, sees_pods)), left_out })
 }
 
-pub(super) fn detail(scene: &Scene<'_>, name: &str) -> Result<Detail, Problem> {
-    scene.access.check(Kind::Nodes, None)?;
-    let node = scene.index.nodes.get("", name).ok_or(Problem::NotFound)?;
+pub(super) fn detail(snapshot: &Snapshot<'_>, name: &str) -> Result<Detail, Problem> {
+    snapshot.access.check(Kind::Nodes, None)?;
+    let node = snapshot.index.nodes.get("", name).ok_or(Problem::NotFound)?;
     let mut left_out = Vec::new();
-    let sees_pods = scene.access.optional(Kind::Pods, None, &mut left_out)?;
-    scene.access.optional(Kind::DaemonSets, None, &mut left_out)?;
+    let sees_pods = snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
+    snapshot.access.optional(Kind::DaemonSets, None, &mut left_out)?;
     let others = node.offers().filter(|_| sees_pods);
     let mut daemon_sets: Vec<_> =
-        scene.daemon_sets_with_pods().map(|found| account(scene, found, node)).collect();
+        snapshot.daemon_sets_with_pods().map(|found| account(snapshot, found, node)).collect();
     daemon_sets.sort_by_key(|(_, group)| group.account.standing);
     daemon_sets.truncate(MAX_DAEMON_SETS);
     Ok(Detail {
-        row: row(scene, node, sees_pods),
+        row: row(snapshot, node, sees_pods),
         resource_version: node.resource_version.clone(),
         labels: node.labels.clone(),
         conditions: node.conditions.clone(),
         machine: node.machine.clone(),
-        other_usage: others.map(|resource| Usage::of(scene, node, resource)).collect(),
+        other_usage: others.map(|resource| Usage::of(snapshot, node, resource)).collect(),
         daemon_sets,
         left_out,
     })
 }
 
 pub(super) fn drains<'a>(
-    scene: &Scene<'_>,
+    snapshot: &Snapshot<'_>,
     names: &'a [String],
 ) -> Result<Vec<(&'a String, Drain)>, Problem> {
-    scene.access.check(Kind::Nodes, None)?;
+    snapshot.access.check(Kind::Nodes, None)?;
     let drain = |name: &'a String| {
-        let mut drain = scene.drains.get(&scene.index.nodes.get("", name)?.meta.uid)?.clone();
+        let mut drain = snapshot.drains.get(&snapshot.index.nodes.get("", name)?.meta.uid)?.clone();
         // It may be somebody else's, who sees more.
-        if scene.connection.is_shared && scene.access.check(Kind::Pods, None).is_err() {
-            drain.pods.retain(|(pod, _)| scene.access.check(Kind::Pods, Some(&pod.namespace)).is_ok());
+        if snapshot.connection.is_shared && snapshot.access.check(Kind::Pods, None).is_err() {
+            drain.pods.retain(|(pod, _)| snapshot.access.check(Kind::Pods, Some(&pod.namespace)).is_ok());
             if let State::Failed { cause } = &mut drain.state {
                 *cause = None;
             }
@@ -216,23 +212,23 @@ pub(super) fn drains<'a>(
     Ok(names.iter().filter_map(drain).collect())
 }
 
-fn account<'a>(scene: &Scene<'a>, daemon_set: &'a Workload, node: &'a Node) -> (Target, Group) {
-    let pod = best(scene.index.daemons_on(&daemon_set.meta, &node.meta.name));
-    let mut roll = Roll::new(scene.index, daemon_set);
+fn account<'a>(snapshot: &Snapshot<'a>, daemon_set: &'a Workload, node: &'a Node) -> (Target, Group) {
+    let pod = best_pod(snapshot.index.daemons_on(&daemon_set.meta, &node.meta.name));
+    let mut roll = NodeExplainer::new(snapshot.index, daemon_set);
     let account = roll.account(node, pod);
     (daemon_set.target(), roll.group(account, &[node], pod, 1))
 }
 
-fn row(scene: &Scene<'_>, node: &Node, sees_pods: bool) -> Row {
+fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool) -> Row {
     Row {
         name: node.meta.name.clone(),
         uid: node.meta.uid.clone(),
-        fitness: Fitness::of(node),
+        fitness: NodeHealth::of(node),
         cordoned: node.cordoned,
-        draining: scene.drains.get(&node.meta.uid).is_some_and(|drain| drain.state.is_active()),
+        draining: snapshot.drains.get(&node.meta.uid).is_some_and(|drain| drain.state.is_active()),
         roles: roles(node).map(Into::into).collect(),
         taints: node.taints.iter().map(ToString::to_string).collect(),
-        usage: sees_pods.then(|| MAIN_RESOURCES.map(|resource| Usage::of(scene, node, resource))),
+        usage: sees_pods.then(|| MAIN_RESOURCES.map(|resource| Usage::of(snapshot, node, resource))),
         created: node.meta.created,
     }
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::access::Kind;
+use crate::api::Kind;
 
 const SIZE: usize = 50;
 

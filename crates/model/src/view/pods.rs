@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, Name, Page, Scene, Search, detail::Spec, reach::Eligibility};
+use super::{Listing, Page, detail::Spec, search::Search};
 use crate::{
-    access::Kind,
-    problem::Problem,
-    record::{Owner, Pod},
-    workload::WorkloadKind,
+    api::{Kind, Name, Problem, WorkloadKind},
+    cache::Snapshot,
+    object::{Owner, Pod},
+    scheduling::Eligibility,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,17 +59,22 @@ impl Scope {
 }
 
 /// `search` is matched against name, node and status.
-pub(super) fn list(scene: &Scene<'_>, scope: &Scope, search: &str, page: usize) -> Result<List, Problem> {
-    let (index, mut left_out) = (scene.index, Vec::new());
+pub(super) fn list(
+    snapshot: &Snapshot<'_>,
+    scope: &Scope,
+    search: &str,
+    page: usize,
+) -> Result<List, Problem> {
+    let (index, mut left_out) = (snapshot.index, Vec::new());
     match scope.namespace() {
-        None if scene.access.namespaces(Kind::Pods).next().is_some() => left_out.push(Kind::Pods),
-        namespace => scene.access.check(Kind::Pods, namespace)?,
+        None if snapshot.access.namespaces(Kind::Pods).next().is_some() => left_out.push(Kind::Pods),
+        namespace => snapshot.access.check(Kind::Pods, namespace)?,
     }
     let mut pods: Vec<_> = match scope {
         Scope::All { namespace: Some(namespace), .. } => index.pods.in_namespace(namespace).collect(),
         Scope::All { .. } => index.pods.iter().collect(),
-        Scope::OnNode(node) => index.load(node).pods().collect(),
-        Scope::Of(kind, name) => scene.pods_of(*kind, name)?,
+        Scope::OnNode(node) => index.pods_on(node).pods().collect(),
+        Scope::Of(kind, name) => snapshot.pods_of(*kind, name)?,
     };
     if let Scope::All { bare: true, .. } = scope {
         pods.retain(|pod| pod.owner.is_none());
@@ -78,29 +83,30 @@ pub(super) fn list(scene: &Scene<'_>, scope: &Scope, search: &str, page: usize) 
     if !matches!(scope, Scope::All { .. }) {
         pods.sort_by_key(|pod| (!pod.failing, &pod.meta.namespace, &pod.meta.name));
     }
-    Ok(List { page: Page::of(pods, page, |pod| row(scene, pod)), left_out })
+    Ok(List { page: Page::of(pods, page, |pod| row(snapshot, pod)), left_out })
 }
 
-pub(super) fn detail(scene: &Scene<'_>, name: &Name) -> Result<Detail, Problem> {
-    let pod = scene.pod(name)?;
+pub(super) fn detail(snapshot: &Snapshot<'_>, name: &Name) -> Result<Detail, Problem> {
+    let pod = snapshot.pod(name)?;
     let mut containers: Vec<_> = pod.template.containers.iter().collect();
     containers
         .sort_by_key(|container| (Some(&container.name) != pod.default_container.as_ref(), container.init));
-    let is_waiting = pod.node.is_empty() && pod.is_alive() && scene.access.check(Kind::Nodes, None).is_ok();
+    let is_waiting =
+        pod.node.is_empty() && pod.is_alive() && snapshot.access.check(Kind::Nodes, None).is_ok();
     Ok(Detail {
-        row: row(scene, pod),
+        row: row(snapshot, pod),
         uid: pod.meta.uid.clone(),
         spec: Spec::of(&pod.template, &pod.placement().labels),
         containers: containers.into_iter().map(|container| container.name.clone()).collect(),
-        eligibility: is_waiting.then(|| Eligibility::now(scene, pod.placement(), [])),
+        eligibility: is_waiting.then(|| Eligibility::now(snapshot, pod.placement(), [])),
     })
 }
 
-fn row(scene: &Scene<'_>, pod: &Pod) -> Row {
+fn row(snapshot: &Snapshot<'_>, pod: &Pod) -> Row {
     Row {
         name: Name::of(&pod.meta),
         node: if pod.bound { pod.node.clone() } else { String::new() },
-        owner: scene.index.owner_of(pod).cloned(),
+        owner: snapshot.index.owner_of(pod).cloned(),
         status: pod.status.clone(),
         ready: pod.ready && pod.is_alive(),
         failing: pod.failing,

@@ -3,19 +3,15 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Name, Scene,
-    diagnosis::{Stall, stalls},
-};
+use super::diagnosis::{Stall, stalls};
 use crate::{
-    access::Kind,
-    amount::Amount,
-    change::Target,
-    guard::{self, Evidence, Muster, Phase, Policy, Settings, State},
-    problem::Problem,
-    record::{Counts, Pod, Revision, Strategy, Workload},
-    rollout::Status,
-    workload::WorkloadKind,
+    api::{IntOrPercent, Kind, Name, Problem, Target, WorkloadKind},
+    cache::Snapshot,
+    controller::guard::{self, RolloutNodes},
+    object::{
+        Counts, Pod, Revision, RolloutStatus, Strategy, Workload,
+        guard::{Evidence, Phase, Policy, Settings, State},
+    },
 };
 
 const NAMED_NODES: usize = 6;
@@ -23,7 +19,7 @@ const NAMED_NODES: usize = 6;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rollout {
     pub target: Target,
-    pub status: Status,
+    pub status: RolloutStatus,
     pub counts: Counts,
     pub strategy: Strategy,
     pub revision: Option<i64>,
@@ -74,7 +70,7 @@ impl Rollout {
         match self.strategy {
             Strategy::Guarded { .. } => self.has_phase(|phase| !phase.is_over() && !phase.is_stopped()),
             Strategy::RollingUpdate { .. } | Strategy::Recreate => {
-                self.status != Status::Done && self.guard.is_none()
+                self.status != RolloutStatus::Done && self.guard.is_none()
             }
             _ => false,
         }
@@ -96,47 +92,45 @@ impl Rollout {
     }
 }
 
-pub(super) fn rollout(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Result<Rollout, Problem> {
+pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -> Result<Rollout, Problem> {
     let (workload, namespace, mut left_out) =
-        (scene.workload(kind, name)?, Some(name.namespace.as_str()), Vec::new());
+        (snapshot.workload(kind, name)?, Some(name.namespace.as_str()), Vec::new());
     for (kind, namespace) in [
         (Kind::Pods, namespace),
         (kind.revisions(), namespace),
         (Kind::Events, namespace),
         (Kind::Nodes, None),
     ] {
-        scene.access.optional(kind, namespace, &mut left_out)?;
+        snapshot.access.optional(kind, namespace, &mut left_out)?;
     }
-    let (current, marks) = (scene.index.current_revision(workload), &workload.marks);
+    let (current, marks) = (snapshot.index.current_revision(workload), &workload.marks);
     let (state, policy) =
-        (guard_state(scene, workload), Policy::of(marks, workload.max_unavailable.as_deref()).ok());
-    let muster = current
+        (guard_state(snapshot, workload), Policy::of(marks, workload.max_unavailable.as_deref()).ok());
+    let nodes = current
         .filter(|_| policy.is_some())
-        .map(|current| Muster::of(scene.index, workload, current, scene.now));
-    let guarded = muster
-        .as_ref()
-        .zip(policy.as_ref())
-        .filter(|_| matches!(workload.strategy, Strategy::Guarded { .. }));
-    let run = state.as_ref().map(|state| run(scene, workload, state, guarded));
+        .map(|current| RolloutNodes::of(snapshot.index, workload, current, snapshot.now));
+    let guarded =
+        nodes.as_ref().zip(policy.as_ref()).filter(|_| matches!(workload.strategy, Strategy::Guarded { .. }));
+    let run = state.as_ref().map(|state| run(snapshot, workload, state, guarded));
     let budget = match guarded {
-        Some((muster, policy)) => Some(Budget {
+        Some((nodes, policy)) => Some(Budget {
             used: state.map_or(0, |state| state.down.len()),
-            limit: policy.limit(muster.posts.len()),
+            limit: policy.limit(nodes.all.len()),
             is_surge: false,
         }),
-        None => budget(scene, workload, current),
+        None => budget(snapshot, workload, current),
     };
-    let (status, stalls) = (Status::of(workload), stalls(scene, workload, current));
+    let (status, stalls) = (RolloutStatus::of(workload), stalls(snapshot, workload, current));
     let is_paused = workload.strategy == Strategy::Paused
         || marks.is_paused() && !matches!(workload.strategy, Strategy::RollingUpdate { .. });
     let soaks = match (&run, guarded) {
-        (Some(run), Some((_, policy))) => soaks_left(scene, run, policy),
-        _ => (status != Status::Done).then_some(0),
+        (Some(run), Some((_, policy))) => soaks_left(snapshot, run, policy),
+        _ => (status != RolloutStatus::Done).then_some(0),
     };
-    let replacing = budget.and_then(|budget| replacing_time(scene, workload, current, budget.limit));
+    let replacing = budget.and_then(|budget| replacing_time(snapshot, workload, current, budget.limit));
     // The guard sees what the console does, whatever this reader may.
     let is_readers_own =
-        |flaw: &Problem| scene.connection.is_shared && matches!(flaw, Problem::CannotList { .. });
+        |flaw: &Problem| snapshot.connection.is_shared && matches!(flaw, Problem::CannotList { .. });
     Ok(Rollout {
         target: workload.target(),
         status,
@@ -151,36 +145,38 @@ pub(super) fn rollout(scene: &Scene<'_>, kind: WorkloadKind, name: &Name) -> Res
             .filter(|_| stalls.is_empty() && !is_paused),
         stalls,
         guard: marks.settings(),
-        flaw: guard::turn(scene, workload)
+        flaw: guard::decide(snapshot, workload)
             .err()
             .filter(|flaw| !is_readers_own(flaw))
-            .or_else(|| scene.hitches.get(&workload.meta.uid).cloned()),
+            .or_else(|| snapshot.hitches.get(&workload.meta.uid).cloned()),
         run,
         left_out,
     })
 }
 
 /// `None` if it is about an earlier template.
-pub(super) fn guard_state(scene: &Scene<'_>, workload: &Workload) -> Option<State> {
+pub(super) fn guard_state(snapshot: &Snapshot<'_>, workload: &Workload) -> Option<State> {
     let state = workload.marks.state().ok()??;
-    state.is_about(workload, scene.index.current_revision(workload)?).then_some(state)
+    state.is_about(workload, snapshot.index.current_revision(workload)?).then_some(state)
 }
 
 fn run(
-    scene: &Scene<'_>,
+    snapshot: &Snapshot<'_>,
     workload: &Workload,
     state: &State,
-    guarded: Option<(&Muster<'_>, &Policy)>,
+    guarded: Option<(&RolloutNodes<'_>, &Policy)>,
 ) -> Run {
-    let waves = guarded.map(|(muster, policy)| {
-        let size = |(wave, amount): (usize, &Amount)| match policy.canary.as_ref().filter(|_| wave == 0) {
-            Some(canary) => muster.on_trial(state).filter(|post| canary.takes(post.node)).count(),
-            None => amount.of(muster.posts.len()).min(muster.on_trial(state).count()),
+    let waves = guarded.map(|(nodes, policy)| {
+        let size = |(wave, amount): (usize, &IntOrPercent)| match policy.canary_of_wave(wave) {
+            Some(canary) => nodes.in_waves(state).filter(|node| canary.selects(node.node)).count(),
+            None => amount.of(nodes.all.len()).min(nodes.in_waves(state).count()),
         };
         policy.waves.iter().enumerate().map(size).collect()
     });
-    let good =
-        scene.index.revisions_of(&workload.meta).find(|revision| Some(&revision.hash) == state.good.as_ref());
+    let good = snapshot
+        .index
+        .revisions_of(&workload.meta)
+        .find(|revision| Some(&revision.hash) == state.good.as_ref());
     Run {
         hash: state.revision.clone(),
         number: state.number,
@@ -200,43 +196,43 @@ fn run(
 }
 
 /// Mirrors the counts in the DaemonSet controller's `update.go`.
-fn budget(scene: &Scene<'_>, daemon_set: &Workload, current: Option<&Revision>) -> Option<Budget> {
+fn budget(snapshot: &Snapshot<'_>, daemon_set: &Workload, current: Option<&Revision>) -> Option<Budget> {
     let (WorkloadKind::DaemonSet, Strategy::RollingUpdate { unavailable, surge }) =
         (daemon_set.kind, &daemon_set.strategy)
     else {
         return None;
     };
     let wanted =
-        scene.index.nodes.iter().filter(|node| daemon_set.template.placement.admission(node).should_run());
+        snapshot.index.nodes.iter().filter(|node| daemon_set.template.placement.admission(node).should_run());
     let mut nodes: HashMap<_, Vec<&Pod>> = wanted.map(|node| (&node.meta.name, Vec::new())).collect();
-    for pod in scene.index.pods.children(&daemon_set.meta) {
+    for pod in snapshot.index.pods.children(&daemon_set.meta) {
         nodes.entry(&pod.node).or_default().extend(pod.is_alive().then_some(pod));
     }
     let is_surge = daemon_set.strategy.surges();
     let is_used = |pods: &&Vec<&Pod>| match pods.as_slice() {
-        [only] => !is_surge && !daemon_set.is_available(only, scene.now),
+        [only] => !is_surge && !daemon_set.is_available(only, snapshot.now),
         [] => !is_surge,
         several => {
             !is_surge
                 || several.iter().any(|pod| {
-                    daemon_set.is_current(pod, current) && !daemon_set.is_available(pod, scene.now)
+                    daemon_set.is_current(pod, current) && !daemon_set.is_available(pod, snapshot.now)
                 })
         }
     };
-    let limit = Amount::parse(if is_surge { surge } else { unavailable })?
+    let limit = IntOrPercent::parse(if is_surge { surge } else { unavailable })?
         .of(daemon_set.counts.desired as usize)
         .max(1);
     Some(Budget { used: nodes.values().filter(is_used).count(), limit, is_surge })
 }
 
 /// `None` where a person sets the pace, or nothing is under way.
-fn soaks_left(scene: &Scene<'_>, run: &Run, policy: &Policy) -> Option<i64> {
+fn soaks_left(snapshot: &Snapshot<'_>, run: &Run, policy: &Policy) -> Option<i64> {
     let later = run.waves.windows(2).skip(run.wave).filter(|pair| pair.first() < pair.last()).count() as i64;
     match run.phase {
         Phase::Finishing | Phase::Restoring => Some(0),
-        Phase::Updating | Phase::Soaking if later == 0 || !policy.is_manual => Some(
+        Phase::Updating | Phase::Soaking if later == 0 || !policy.is_manual() => Some(
             later * policy.soak
-                + run.soak_ends.map_or(policy.soak, |end| (end - scene.now).clamp(0, policy.soak)),
+                + run.soak_ends.map_or(policy.soak, |end| (end - snapshot.now).clamp(0, policy.soak)),
         ),
         _ => None,
     }
@@ -244,14 +240,14 @@ fn soaks_left(scene: &Scene<'_>, run: &Run, policy: &Policy) -> Option<i64> {
 
 /// Pods are replaced `limit` at a time, so the median time from one to the `limit`th after it is a round's.
 fn replacing_time(
-    scene: &Scene<'_>,
+    snapshot: &Snapshot<'_>,
     daemon_set: &Workload,
     current: Option<&Revision>,
     limit: usize,
 ) -> Option<i64> {
-    let alive = scene.index.pods.children(&daemon_set.meta).filter(|pod| pod.is_alive());
+    let alive = snapshot.index.pods.children(&daemon_set.meta).filter(|pod| pod.is_alive());
     let (mut new, old): (Vec<_>, Vec<_>) = alive.partition(|pod| daemon_set.is_current(pod, current));
-    let done = new.iter().filter(|pod| daemon_set.is_available(pod, scene.now)).count();
+    let done = new.iter().filter(|pod| daemon_set.is_available(pod, snapshot.now)).count();
     // After an undo, some pods have had the revision all along.
     let began = old.iter().map(|pod| pod.meta.created).max();
     new.retain(|pod| Some(pod.meta.created) >= began);

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    guard::{Phase, Policy},
-    record::{Pod, Revision, Strategy, Workload},
-    workload::WorkloadKind,
+    api::WorkloadKind,
+    object::{
+        Pod, Revision, Strategy, Workload,
+        guard::{Phase, Policy},
+    },
 };
 
 /// Ordered by how much attention it needs, most first.

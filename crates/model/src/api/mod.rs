@@ -1,0 +1,33 @@
+//! The words that every other layer uses: kinds, names, annotation keys, JSON paths, quantities, selectors,
+//! rights and errors.
+//!
+//! It may not know any other folder.
+
+mod bytes;
+mod finding;
+mod id;
+mod int_or_percent;
+pub(crate) mod json;
+pub mod keys;
+mod kind;
+pub(crate) mod names;
+pub mod paths;
+mod problem;
+mod quantity;
+mod resource;
+pub mod right;
+mod selector;
+mod warning;
+
+pub(crate) use self::int_or_percent::IntOrPercent;
+pub use self::{
+    bytes::Bytes,
+    finding::{Finding, Lint, Place, Refusal},
+    id::{Labels, Name, ObjectId, Target},
+    kind::{ConfigKind, Kind, WorkloadKind},
+    problem::Problem,
+    quantity::{Amounts, Quantity, is_in_millibytes},
+    resource::{PODS, Resource},
+    selector::Selector,
+    warning::{UncheckedRule, Warning},
+};

@@ -1,0 +1,96 @@
+//! One thing that RBAC can allow.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Problem};
+
+/// Where the API server looks for bootstrap tokens.
+pub const BOOTSTRAP_TOKEN_NAMESPACE: &str = "kube-system";
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Right {
+    pub verb: Verb,
+    pub kind: Kind,
+    pub subresource: Option<Subresource>,
+    /// `None` for the whole cluster.
+    pub namespace: Option<String>,
+    /// `None` for every object.
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verb {
+    Get,
+    List,
+    Watch,
+    Create,
+    Update,
+    Delete,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subresource {
+    Log,
+    Exec,
+}
+
+/// The rights of a [`crate::view::Topic::Rights`] that the caller is known to lack, each with why.
+pub type Lacking = Vec<(Right, Problem)>;
+
+impl Right {
+    pub fn new(verb: Verb, kind: Kind, namespace: Option<&str>) -> Self {
+        Self { verb, kind, subresource: None, namespace: namespace.map(Into::into), name: None }
+    }
+
+    pub fn on(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    pub fn logs(namespace: &str) -> Self {
+        Self { subresource: Some(Subresource::Log), ..Self::new(Verb::Get, Kind::Pods, Some(namespace)) }
+    }
+
+    pub fn shell(namespace: &str, pod: &str) -> Self {
+        Self {
+            subresource: Some(Subresource::Exec),
+            ..Self::new(Verb::Create, Kind::Pods, Some(namespace)).on(pod)
+        }
+    }
+
+    /// To bootstrap tokens.
+    pub fn tokens(verb: Verb) -> Self {
+        Self::new(verb, Kind::Secrets, Some(BOOTSTRAP_TOKEN_NAMESPACE))
+    }
+
+    pub fn writes(&self) -> bool {
+        self.verb >= Verb::Create
+    }
+
+    /// As an access review's `resourceAttributes`.
+    pub fn attributes(&self) -> serde_json::Value {
+        let is_app = matches!(
+            self.kind,
+            Kind::DaemonSets
+                | Kind::Deployments
+                | Kind::StatefulSets
+                | Kind::ReplicaSets
+                | Kind::ControllerRevisions
+        );
+        serde_json::json!({
+            "verb": self.verb, "group": if is_app { "apps" } else { "" }, "resource": self.kind,
+            "subresource": self.subresource, "namespace": self.namespace, "name": self.name,
+        })
+    }
+
+    pub fn lacking(&self) -> Problem {
+        let all = self.attributes();
+        let word = |key: &str| all[key].as_str().unwrap_or_default().to_owned();
+        let resource = format!("{}/{}", word("resource"), word("subresource")).trim_end_matches('/').into();
+        match self.namespace.clone() {
+            Some(namespace) => Problem::LacksRightIn { verb: word("verb"), resource, namespace },
+            None => Problem::LacksRight { verb: word("verb"), resource },
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Label selectors in kubectl's `-l` syntax. Mirrors apimachinery's `labels/selector.go`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{
+    Labels, Problem,
+    json::items,
+    names::{is_label_key, is_label_value},
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Selector(Vec<(String, Test)>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Test {
+    Exists,
+    Absent,
+    In(Vec<String>),
+    NotIn(Vec<String>),
+    Above(i64),
+    Below(i64),
+}
+
+impl Selector {
+    pub fn parse(text: &str) -> Result<Self, Problem> {
+        if text.trim().is_empty() {
+            return Ok(Self(Vec::new()));
+        }
+        let mut in_set = false;
+        let terms = text.split(|character| {
+            in_set = character == '(' || in_set && character != ')';
+            character == ',' && !in_set
+        });
+        let parse =
+            |term: &str| requirement(term.trim()).ok_or(Problem::BadSelector { term: term.trim().into() });
+        terms.map(parse).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// From `matchLabels` and `matchExpressions`. `None` if it is absent or malformed, and so matches nothing.
+    pub fn of(selector: &Value) -> Option<Self> {
+        let labels =
+            selector.as_object()?.get("matchLabels").and_then(Value::as_object).into_iter().flatten();
+        let labels = labels.map(|(key, value)| Some((key.clone(), Test::In(vec![value.as_str()?.into()]))));
+        labels.chain(items(&selector["matchExpressions"]).map(expression)).collect::<Option<_>>().map(Self)
+    }
+
+    /// Also requires that a label has, or has not, this value.
+    pub(crate) fn require(&mut self, key: &str, value: &str, is_equal: bool) {
+        let test = if is_equal { Test::In } else { Test::NotIn };
+        self.0.push((key.into(), test(vec![value.into()])));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn matches(&self, labels: &Labels) -> bool {
+        self.0.iter().all(|(key, test)| test.passes(labels.get(key)))
+    }
+
+    /// The first requirement that these labels fail.
+    pub(crate) fn unmet(&self, labels: &Labels) -> Option<String> {
+        self.0.iter().find(|(key, test)| !test.passes(labels.get(key))).map(|(key, test)| test.written(key))
+    }
+
+    /// Each requirement, in kubectl's syntax.
+    pub fn terms(&self) -> Vec<String> {
+        self.0.iter().map(|(key, test)| test.written(key)).collect()
+    }
+}
+
+impl Test {
+    fn passes(&self, value: Option<&String>) -> bool {
+        let number = || value.and_then(|value| value.parse::<i64>().ok());
+        match self {
+            Self::Exists => value.is_some(),
+            Self::Absent => value.is_none(),
+            Self::In(set) => value.is_some_and(|value| set.contains(value)),
+            Self::NotIn(set) => value.is_none_or(|value| !set.contains(value)),
+            Self::Above(bound) => number().is_some_and(|number| number > *bound),
+            Self::Below(bound) => number().is_some_and(|number| number < *bound),
+        }
+    }
+
+    fn written(&self, key: &str) -> String {
+        match self {
+            Self::Exists => key.into(),
+            Self::Absent => format!("!{key}"),
+            Self::In(set) if set.len() == 1 => format!("{key}={}", set.concat()),
+            Self::In(set) => format!("{key} in ({})", set.join(",")),
+            Self::NotIn(set) => format!("{key} notin ({})", set.join(",")),
+            Self::Above(bound) => format!("{key}>{bound}"),
+            Self::Below(bound) => format!("{key}<{bound}"),
+        }
+    }
+}
+
+fn expression(expression: &Value) -> Option<(String, Test)> {
+    let value = |value: &Value| value.as_str().filter(|text| is_label_value(text)).map(String::from);
+    let values: Vec<_> = items(&expression["values"]).map(value).collect::<Option<_>>()?;
+    let test = match (expression["operator"].as_str()?, values.as_slice()) {
+        ("In", [_, ..]) => Test::In(values),
+        ("NotIn", [_, ..]) => Test::NotIn(values),
+        ("Exists", []) => Test::Exists,
+        ("DoesNotExist", []) => Test::Absent,
+        ("Gt", [bound]) => Test::Above(bound.parse().ok()?),
+        ("Lt", [bound]) => Test::Below(bound.parse().ok()?),
+        _ => return None,
+    };
+    Some((expression["key"].as_str().filter(|key| is_label_key(key))?.into(), test))
+}
+
+fn requirement(term: &str) -> Option<(String, Test)> {
+    if let Some(key) = term.strip_prefix('!').map(str::trim) {
+        return is_label_key(key).then(|| (key.into(), Test::Absent));
+    }
+    let end = term.find(|character: char| character.is_whitespace() || "=!<>(".contains(character));
+    let (key, rest) = term.split_at(end.unwrap_or(term.len()));
+    let rest = rest.trim_start();
+    let operator =
+        ["==", "=", "!=", ">", "<", "in", "notin", ""].into_iter().find(|start| rest.starts_with(start))?;
+    let operand = rest[operator.len()..].trim();
+    let set =
+        || operand.strip_prefix('(')?.strip_suffix(')')?.split(',').map(value).collect::<Option<Vec<_>>>();
+    let test = match operator {
+        "==" | "=" => Test::In(vec![value(operand)?]),
+        "!=" => Test::NotIn(vec![value(operand)?]),
+        ">" => Test::Above(value(operand)?.parse().ok()?),
+        "<" => Test::Below(value(operand)?.parse().ok()?),
+        "in" => Test::In(set()?),
+        "notin" => Test::NotIn(set()?),
+        _ => operand.is_empty().then_some(Test::Exists)?,
+    };
+    is_label_key(key).then(|| (key.into(), test))
+}
+
+fn value(text: &str) -> Option<String> {
+    let text = text.trim();
+    is_label_value(text).then(|| text.into())
+}

@@ -1,0 +1,96 @@
+//! What a user should know before applying. The sentences are in `locales/`, under `warning-<code>`.
+
+use serde::{Deserialize, Serialize};
+
+use super::Kind;
+
+/// What can overturn a verdict, and cannot be worked out from pods and nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum UncheckedRule {
+    Volumes,
+    Spread,
+    Devices,
+    RuntimeClass,
+    Scheduler,
+    Preemption,
+    /// The reader cannot see them all.
+    OtherPods,
+}
+
+/// Something to know before applying. It stops nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Warning {
+    DuplicateKey {
+        key: String,
+        line: usize,
+    },
+    IgnoredAfterEnd,
+    CheckedElsewhere {
+        namespace: String,
+        instead: String,
+    },
+    NotChecked {
+        needs: String,
+    },
+    Server {
+        detail: String,
+    },
+    Millibytes {
+        text: String,
+        meant: String,
+    },
+    /// `tool` is `helm`, `argo`, `flux`, `operator` or `other`.
+    Managed {
+        tool: String,
+        name: String,
+    },
+
+    NoMatchingNode,
+    EvictionLoop {
+        taint: String,
+        seconds: i64,
+    },
+    WrongEffect {
+        taint: String,
+    },
+    SurgeWithHostPort {
+        port: String,
+    },
+    RolloutStalls,
+    NoRoomToSurge,
+    GuardReleased,
+    Reloader {
+        name: String,
+    },
+    /// `count` nodes, of which this is the first.
+    DeadNodes {
+        node: String,
+        count: usize,
+    },
+    ScalesDown {
+        count: usize,
+    },
+    /// `pods` names the first few.
+    NoController {
+        count: usize,
+        pods: String,
+    },
+    /// Pods compete for `count` nodes, of which this is the first.
+    Contested {
+        node: String,
+        count: usize,
+    },
+    Unsure {
+        doubt: UncheckedRule,
+    },
+    PartialForecast {
+        kind: Kind,
+    },
+    NoForecast {
+        kind: Kind,
+    },
+    StaleCache,
+    BudgetsUnseen,
+}

@@ -1,0 +1,35 @@
+//! The cached records of one cluster: a table for each kind, indexes over them, and what each user may see.
+//! Everything above this layer reads the cluster through a [`Snapshot`].
+//!
+//! It may not know scheduling rules, controllers or views.
+
+mod access;
+mod connection;
+mod daemon_pods;
+mod fingerprint;
+mod index;
+mod label_keys;
+mod node_pods;
+mod pod_indexes;
+mod pod_name_matcher;
+mod record;
+mod snapshot;
+mod table;
+
+pub use self::{
+    access::{Access, Visibility},
+    connection::{Connection, Outage},
+    fingerprint::{Fingerprint, Fingerprinted},
+    index::Index,
+    label_keys::LabelKeys,
+    node_pods::{DaemonSetKey, NodePods},
+    pod_indexes::PodIndexes,
+    record::Record,
+    snapshot::Snapshot,
+    table::{SecondaryIndex, Table},
+};
+pub(crate) use self::{
+    daemon_pods::{best_pod, pods_by_node},
+    pod_indexes::Templates,
+    pod_name_matcher::PodNameMatcher,
+};

@@ -1,0 +1,167 @@
+//! The pods on each node, and what they request.
+
+use std::{
+    collections::BTreeSet,
+    hash::{BuildHasher, RandomState},
+    ops::{Add, Sub},
+    sync::{Arc, LazyLock},
+};
+
+use foldhash::HashMap;
+
+use super::SecondaryIndex;
+use crate::{
+    api::{Amounts, Quantity},
+    object::{Meta, Pod, Template, placement::Placement},
+};
+
+/// The pods of one node that a user may see.
+#[derive(Clone, Copy)]
+pub struct NodePods<'a> {
+    all: &'a BoundPods,
+    /// `None` stands for every namespace.
+    visible_namespaces: Option<&'a BTreeSet<String>>,
+}
+
+impl<'a> NodePods<'a> {
+    pub fn pods(self) -> impl Iterator<Item = &'a Pod> {
+        self.visible().map(|bound| bound.pod.as_ref())
+    }
+
+    pub fn daemons(self, daemon_set: DaemonSetKey) -> impl Iterator<Item = &'a Pod> {
+        let own = self.all.daemons.iter().filter(move |daemon| daemon.owner == daemon_set);
+        own.map(|daemon| daemon.pod.as_ref()).filter(move |pod| self.sees(pod))
+    }
+
+    /// Whether a DaemonSet has a pod here that is ready and not terminating.
+    pub fn is_served_by(self, daemon_set: DaemonSetKey) -> bool {
+        self.all
+            .daemons
+            .iter()
+            .any(|daemon| daemon.owner == daemon_set && daemon.is_working && self.sees(&daemon.pod))
+    }
+
+    /// The pods that the scheduler counts on this node.
+    pub(crate) fn scheduled(self) -> impl Iterator<Item = (&'a Pod, &'a Placement)> {
+        self.visible().filter_map(|bound| Some((bound.pod.as_ref(), &bound.template.as_ref()?.placement)))
+    }
+
+    pub fn requested(self, resource: &str) -> Quantity {
+        match self.visible_namespaces {
+            None => self.all.requested.get(resource).copied().unwrap_or_default(),
+            Some(_) => self
+                .scheduled()
+                .fold(Quantity::ZERO, |sum, (_, placement)| sum + placement.demand.request(resource)),
+        }
+    }
+
+    fn visible(self) -> impl Iterator<Item = &'a BoundPod> {
+        self.all.pods.iter().filter(move |bound| self.sees(&bound.pod))
+    }
+
+    fn sees(self, pod: &Pod) -> bool {
+        self.visible_namespaces.is_none_or(|only| only.contains(&pod.meta.namespace))
+    }
+}
+
+/// A hash of a DaemonSet's namespace and UID, which is quicker to compare than they are.
+#[derive(Clone, Copy, PartialEq)]
+pub struct DaemonSetKey(u64);
+
+impl DaemonSetKey {
+    pub fn of(daemon_set: &Meta) -> Self {
+        Self::new(&daemon_set.namespace, &daemon_set.uid)
+    }
+
+    fn new(namespace: &str, uid: &str) -> Self {
+        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+        Self(HASHER.hash_one((namespace, uid)))
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct PodsByNode {
+    by_node: HashMap<String, BoundPods>,
+    empty: BoundPods,
+}
+
+/// The entries repeat parts of their pods' records, so that a walk over all nodes need not read those records.
+#[derive(Clone, Default)]
+struct BoundPods {
+    pods: Vec<BoundPod>,
+    daemons: Vec<DaemonPod>,
+    requested: Amounts,
+}
+
+#[derive(Clone)]
+struct BoundPod {
+    pod: Arc<Pod>,
+    /// A pod that has finished has none, since the scheduler does not count it.
+    template: Option<Arc<Template>>,
+}
+
+#[derive(Clone)]
+struct DaemonPod {
+    pod: Arc<Pod>,
+    owner: DaemonSetKey,
+    is_working: bool,
+}
+
+impl PodsByNode {
+    pub(super) fn on<'a>(
+        &'a self,
+        node: &str,
+        visible_namespaces: Option<&'a BTreeSet<String>>,
+    ) -> NodePods<'a> {
+        NodePods { all: self.by_node.get(node).unwrap_or(&self.empty), visible_namespaces }
+    }
+}
+
+impl SecondaryIndex<Pod> for PodsByNode {
+    fn add(&mut self, pod: &Arc<Pod>) {
+        if !pod.bound {
+            return;
+        }
+        let on_node = self.by_node.entry(pod.node.clone()).or_default();
+        let template = pod.takes_room().then(|| Arc::clone(&pod.template));
+        on_node.pods.push(BoundPod { pod: Arc::clone(pod), template });
+        if pod.is_daemon()
+            && let Some(owner_uid) = &pod.meta.parent
+        {
+            on_node.daemons.push(DaemonPod {
+                pod: Arc::clone(pod),
+                owner: DaemonSetKey::new(&pod.meta.namespace, owner_uid),
+                is_working: pod.ready && pod.is_alive(),
+            });
+        }
+        on_node.adjust_requests(pod, Quantity::add);
+    }
+
+    fn remove(&mut self, pod: &Arc<Pod>) {
+        if !pod.bound {
+            return;
+        }
+        let Some(on_node) = self.by_node.get_mut(&pod.node) else { return };
+        on_node.pods.retain(|bound| !Arc::ptr_eq(&bound.pod, pod));
+        on_node.daemons.retain(|daemon| !Arc::ptr_eq(&daemon.pod, pod));
+        on_node.adjust_requests(pod, Quantity::sub);
+        if on_node.pods.is_empty() {
+            self.by_node.remove(&pod.node);
+        }
+    }
+}
+
+impl BoundPods {
+    fn adjust_requests(&mut self, pod: &Pod, operation: fn(Quantity, Quantity) -> Quantity) {
+        if !pod.takes_room() {
+            return;
+        }
+        for (resource, amount) in &pod.placement().demand.requests {
+            if let Some(total) = self.requested.get_mut(resource) {
+                *total = operation(*total, *amount);
+            } else {
+                self.requested.insert(resource.clone(), *amount);
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The difference between two versions of an object, as lines of YAML.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use similar::{ChangeTag, TextDiff};
+
+use crate::{
+    api::{Bytes, ObjectId},
+    document::{authored, manifest::to_yaml, pointer},
+    object::config,
+};
+
+const CONTEXT_LINES: usize = 4;
+
+const SHOWN_BASE64: usize = 120;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Line {
+    Same(String),
+    Added(String),
+    Removed(String),
+    /// Unchanged lines were left out here.
+    Gap,
+}
+
+/// Compares the authored parts. A Secret's values are replaced first, so that no diff holds them.
+pub fn between(before: Option<&Value>, after: &Value) -> Vec<Line> {
+    compare(before.map(|before| masked(before, None)).as_ref(), &masked(after, before))
+}
+
+/// With a Secret's values, as text where they are text.
+pub fn revealing(before: Option<&Value>, after: &Value) -> Vec<Line> {
+    let revealed = |object: &Value| {
+        let mut object = object.clone();
+        for (key, value) in config::values(&object).into_iter().filter(|_| is_secret(after)) {
+            if let Ok(text) = String::from_utf8(value.0) {
+                pointer::remove(&mut object, &pointer::child("/data", &key));
+                pointer::set(&mut object, &pointer::child("/stringData", &key), text.into());
+            }
+        }
+        object
+    };
+    compare(before.map(revealed).as_ref(), &revealed(after))
+}
+
+/// A Secret gets a mask for each value, with a star if the value differs from `before`. No mask is valid base64, so
+/// the API server would refuse the result.
+pub fn masked(object: &Value, before: Option<&Value>) -> Value {
+    if !is_secret(object) {
+        return object.clone();
+    }
+    let (mut secret, old) = (authored(object), before.map(config::values).unwrap_or_default());
+    let mask = |(key, value)| {
+        let is_changed = old.get(&key).is_some_and(|old| *old != value);
+        (key, if is_changed { "•••••• *" } else { "••••••" })
+    };
+    let masks: Value = config::values(object).into_iter().map(mask).collect();
+    pointer::remove(&mut secret, "/stringData");
+    if object.get("data").or(object.get("stringData")).is_some() {
+        pointer::set(&mut secret, "/data", masks);
+    }
+    secret
+}
+
+pub fn is_secret(object: &Value) -> bool {
+    ObjectId::of(object).is("", "Secret")
+}
+
+/// Long binary data is no use to a reader.
+fn readable(object: &Value) -> Value {
+    let mut object = authored(object);
+    let field = if is_secret(&object) { "data" } else { "binaryData" };
+    for (_, value) in object.get_mut(field).and_then(Value::as_object_mut).into_iter().flatten() {
+        if let Some(Ok(bytes)) = value
+            .as_str()
+            .filter(|text| text.len() > SHOWN_BASE64)
+            .map(|text| Bytes::try_from(text.to_owned()))
+        {
+            *value = format!("<{bytes:?}, SHA-1 {}>", bytes.digest()).into();
+        }
+    }
+    object
+}
+
+fn compare(before: Option<&Value>, after: &Value) -> Vec<Line> {
+    let (before, after) = (before.map(readable), readable(after));
+    let (before, after) = (before.as_ref().map(to_yaml).unwrap_or_default(), to_yaml(&after));
+    let diff = TextDiff::from_lines(&before, &after);
+    let mut lines = Vec::new();
+    for hunk in diff.grouped_ops(CONTEXT_LINES) {
+        if hunk.first().is_some_and(|first| first.old_range().start > 0) {
+            lines.push(Line::Gap);
+        }
+        lines.extend(hunk.iter().flat_map(|operation| diff.iter_changes(operation)).map(|change| {
+            let text = change.value().trim_end_matches('\n').to_owned();
+            match change.tag() {
+                ChangeTag::Equal => Line::Same(text),
+                ChangeTag::Insert => Line::Added(text),
+                ChangeTag::Delete => Line::Removed(text),
+            }
+        }));
+    }
+    lines
+}
+
+impl std::fmt::Display for Line {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Same(text) => write!(formatter, "  {text}"),
+            Self::Added(text) => write!(formatter, "+ {text}"),
+            Self::Removed(text) => write!(formatter, "- {text}"),
+            Self::Gap => write!(formatter, "  ⋯"),
+        }
+    }
+}

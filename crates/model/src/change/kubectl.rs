@@ -1,0 +1,122 @@
+//! The kubectl commands that equal a change, for a POSIX shell.
+
+use serde_json::Value;
+
+use super::{
+    Propagation, TaintEdit,
+    relabel::{Level, Relabel},
+};
+use crate::{
+    api::ObjectId,
+    controller::drain,
+    controller::drain::Loss,
+    document::{authored, fits_annotation, manifest::to_yaml, with_bookkeeping},
+};
+
+pub fn apply(context: &str, file: &Value) -> String {
+    let mode = if fits_annotation(file) { "" } else { " --server-side --force-conflicts" };
+    with_file(context, &format!("apply{mode}"), file)
+}
+
+pub fn create(context: &str, object: &Value) -> String {
+    with_file(context, "create", object)
+}
+
+fn with_file(context: &str, verb: &str, file: &Value) -> String {
+    // A quoted delimiter turns off expansion, and no line of an object's YAML can equal it.
+    format!("kubectl --context={} {verb} -f - <<'EOF'\n{}EOF", quote(context), to_yaml(file))
+}
+
+pub fn patch(context: &str, live: &Value, after: &Value) -> String {
+    let [before, after] = [live, after].map(|object| with_bookkeeping(authored(object), live));
+    let operations = json_patch::diff(&before, &after).to_string();
+    format!("{} --type=json -p {}", command(context, "patch", &ObjectId::of(live)), quote(&operations))
+}
+
+/// Takes a DaemonSet out of its guard's hands.
+pub fn release(context: &str, daemon_set: &ObjectId) -> String {
+    format!(
+        r#"{} -p '{{"spec":{{"updateStrategy":{{"type":"RollingUpdate"}}}}}}'"#,
+        command(context, "patch", daemon_set)
+    )
+}
+
+pub fn relabel(context: &str, object: &ObjectId, edit: &Relabel) -> String {
+    if edit.level == Level::Pods {
+        return format!(
+            "{} --type=merge -p {}",
+            command(context, "patch", object),
+            quote(&edit.patch().to_string())
+        );
+    }
+    let line = |(verb, field): (&str, &str)| {
+        let word = |(key, value): (&String, &Value)| match value.as_str() {
+            Some(value) => quote(&format!("{key}={value}")),
+            None => quote(&format!("{key}-")),
+        };
+        let words: Vec<_> = edit.metadata[field].as_object()?.iter().map(word).collect();
+        Some(format!("{} --overwrite {}", command(context, verb, object), words.join(" ")))
+    };
+    [("label", "labels"), ("annotate", "annotations")]
+        .into_iter()
+        .filter_map(line)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+pub fn taint(context: &str, node: &Value, edit: &TaintEdit) -> String {
+    let words: Vec<_> = edit.words(node).iter().map(|word| quote(word)).collect();
+    // kubectl takes no `node/name` here.
+    format!(
+        "kubectl --context={} taint node {} --overwrite {}",
+        quote(context),
+        quote(&ObjectId::of(node).name),
+        words.join(" ")
+    )
+}
+
+pub fn cordon(context: &str, node: &ObjectId, cordoned: bool) -> String {
+    command(context, if cordoned { "cordon" } else { "uncordon" }, node)
+}
+
+pub fn drain(context: &str, nodes: &[&str], options: &drain::Options) -> String {
+    let flag = |loss: &Loss| match loss {
+        Loss::EmptyDir => " --delete-emptydir-data",
+        Loss::Pod => " --force",
+    };
+    format!(
+        "kubectl --context={} drain {} --ignore-daemonsets{} --timeout={}s",
+        quote(context),
+        nodes.iter().map(|name| quote(name)).collect::<Vec<_>>().join(" "),
+        options.consent.iter().map(flag).collect::<String>(),
+        options.timeout_seconds
+    )
+}
+
+pub fn delete(context: &str, object: &ObjectId, propagation: Propagation) -> String {
+    let cascade = match propagation {
+        Propagation::Background => "background",
+        Propagation::Foreground => "foreground",
+        Propagation::Orphan => "orphan",
+    };
+    format!("{} --cascade={cascade}", command(context, "delete", object))
+}
+
+fn command(context: &str, verb: &str, object: &ObjectId) -> String {
+    let kind = object.kind.to_lowercase();
+    let target = match object.group() {
+        "" => format!("{kind}/{}", object.name),
+        group => format!("{kind}.{group}/{}", object.name),
+    };
+    let namespace = object.namespace.as_deref().map(|namespace| format!(" -n {}", quote(namespace)));
+    format!("kubectl --context={}{} {verb} {}", quote(context), namespace.unwrap_or_default(), quote(&target))
+}
+
+pub(crate) fn quote(word: &str) -> String {
+    let is_safe = |character: char| character.is_ascii_alphanumeric() || "-_./:@=".contains(character);
+    if !word.is_empty() && word.chars().all(is_safe) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

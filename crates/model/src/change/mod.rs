@@ -1,0 +1,28 @@
+//! The one way to write: a [`Change`] becomes a [`Plan`], and a reviewed plan becomes [`Applied`] results.
+//!
+//! A new change is a variant in `request.rs`, a file here that edits the object, and its command in `kubectl.rs`.
+//! This layer may not know the editor or the views.
+
+pub mod advice;
+mod applied;
+pub mod config;
+pub mod diff;
+mod fix;
+pub mod forecast;
+pub mod kubectl;
+mod plan;
+pub mod relabel;
+pub mod reload;
+mod request;
+pub mod rollout;
+mod taint;
+
+pub use self::{
+    applied::{Applied, Outcome},
+    fix::Fix,
+    plan::{Action, Impact, NoteOptions, ObjectPlan, Plan},
+    request::{Change, Edit, Namespace, Propagation},
+    taint::TaintEdit,
+};
+#[cfg(feature = "compat")]
+pub use crate::compat::in_change::*;

@@ -1,0 +1,158 @@
+//! What a change would do, for the user to review.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{
+    Propagation, diff,
+    forecast::{BeforeAfter, Effect, Forecast},
+    reload::Reload,
+};
+use crate::{
+    api::{Finding, ObjectId, Refusal, Warning},
+    controller::drain,
+    object::{Strategy, Workload},
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub objects: Vec<ObjectPlan>,
+    /// `None` where the change bears on no pod, or where pods and nodes cannot be seen.
+    pub forecast: Option<Forecast>,
+    pub drain: Option<drain::Preview>,
+    /// The first few of the workloads that use or follow a config that changes.
+    pub reloads: Vec<Reload>,
+    pub more_reloads: usize,
+    pub warnings: Vec<Finding<Warning>>,
+    pub asks: NoteOptions,
+    /// Shell commands that make the same change.
+    pub commands: Vec<String>,
+    /// A digest of the UIDs and the changed fields. Apply goes ahead only if a fresh plan has the same one.
+    pub pin: String,
+}
+
+/// The parts of a [`Note`] that would make a difference.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct NoteOptions {
+    pub cause: bool,
+    pub guard: bool,
+    pub reveal: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ObjectPlan {
+    pub id: ObjectId,
+    pub action: Action,
+    pub diff: Vec<diff::Line>,
+    pub impact: Option<Impact>,
+    /// Why this object will fail, in a change whose other objects go ahead without it.
+    pub refusal: Refusal,
+    /// As the API server would store it. It can hold Secret values, so it is never sent to a browser.
+    #[serde(skip)]
+    pub stored: Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    Create,
+    Update,
+    Unchanged,
+    Delete,
+}
+
+/// What happens to the pods that a workload has now.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Impact {
+    RollsOut { pods: u64 },
+    RollsOutGuarded { pods: u64 },
+    WaitsForDelete { pods: u64 },
+    DeletesPods { pods: u64 },
+    OrphansPods { pods: u64 },
+}
+
+impl Impact {
+    /// By the controller's counts, which every caller can see.
+    pub fn of(change: &BeforeAfter<Workload>, propagation: Option<Propagation>) -> Option<Self> {
+        let Workload { counts, digest, strategy, .. } = change.before.as_ref()?;
+        let all = u64::from(counts.current) + u64::from(counts.misscheduled);
+        let Some(after) = &change.after else {
+            let is_orphaning = propagation == Some(Propagation::Orphan);
+            return Some(if is_orphaning {
+                Self::OrphansPods { pods: all }
+            } else {
+                Self::DeletesPods { pods: all }
+            });
+        };
+        let pods = match (strategy, &after.strategy) {
+            (_, Strategy::Paused) => 0,
+            _ if *digest != after.digest => all,
+            (Strategy::OnDelete, Strategy::OnDelete) => 0,
+            (Strategy::Guarded { .. }, Strategy::Guarded { .. }) => 0,
+            // This releases the pods that were waiting.
+            (Strategy::OnDelete | Strategy::Paused | Strategy::Guarded { .. }, _) => {
+                counts.current.saturating_sub(counts.updated).into()
+            }
+            _ => 0,
+        };
+        (pods > 0).then_some(match after.strategy {
+            Strategy::OnDelete => Self::WaitsForDelete { pods },
+            Strategy::Guarded { .. } => Self::RollsOutGuarded { pods },
+            _ => Self::RollsOut { pods },
+        })
+    }
+
+    /// With the forecast's count in place of the controller's.
+    fn by(self, forecast: &Forecast, id: &ObjectId) -> Option<Self> {
+        let count = |effects: &[Effect]| {
+            let existing = forecast.pods.iter().filter(|pod| pod.pod.is_some() && pod.is_of(id));
+            existing.filter(|pod| effects.contains(&pod.effect)).count() as u64
+        };
+        let replaced = Some(count(&[Effect::Replace, Effect::Pending])).filter(|&pods| pods > 0);
+        match self {
+            Self::RollsOut { .. } => replaced.map(|pods| Self::RollsOut { pods }),
+            Self::RollsOutGuarded { .. } => replaced.map(|pods| Self::RollsOutGuarded { pods }),
+            Self::DeletesPods { pods } => {
+                Some(Self::DeletesPods { pods: pods.max(count(&[Effect::Remove])) })
+            }
+            other => Some(other),
+        }
+    }
+}
+
+impl Plan {
+    pub fn add_forecast(&mut self, forecast: Forecast, warnings: Vec<Finding<Warning>>) {
+        for object in &mut self.objects {
+            object.impact = object.impact.and_then(|impact| impact.by(&forecast, &object.id));
+        }
+        self.warnings.extend(warnings);
+        self.forecast = Some(forecast);
+    }
+
+    pub fn changes_anything(&self) -> bool {
+        self.objects.iter().any(|object| object.action != Action::Unchanged && object.refusal.is_empty())
+            || self.drain.as_ref().is_some_and(|drain| drain.evicted > 0)
+    }
+
+    /// What to type before applying: a name, or the number of several. Only a change that takes pods or nodes
+    /// away for good asks for it.
+    pub fn confirmation(&self) -> Option<String> {
+        let is_grave = |object: &&ObjectPlan| {
+            matches!(object.impact, Some(Impact::DeletesPods { pods: 1.. }))
+                || object.action == Action::Delete && object.id.is_node()
+        };
+        match self.objects.iter().filter(is_grave).collect::<Vec<_>>().as_slice() {
+            [] => None,
+            [one] => Some(one.id.name.clone()),
+            several => Some(several.len().to_string()),
+        }
+    }
+
+    pub fn is_destructive(&self) -> bool {
+        self.objects.iter().any(|object| object.action == Action::Delete)
+            || self.forecast.as_ref().is_some_and(Forecast::takes_pods_away)
+            || self.warnings.iter().any(|warning| matches!(warning.what, Warning::ScalesDown { .. }))
+            || self.drain.as_ref().is_some_and(|drain| drain.evicted > 0)
+    }
+}

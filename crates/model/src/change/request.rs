@@ -1,0 +1,125 @@
+//! Every change that a user can ask for.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Fix, TaintEdit, config,
+    relabel::Relabel,
+    rollout::{Note, Verb},
+};
+use crate::{api::Target, controller::drain};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Change {
+    /// Creates or updates every object in `text`.
+    Manifest {
+        text: String,
+        namespace: Namespace,
+        edit: Option<Edit>,
+    },
+    Delete {
+        target: Target,
+        propagation: Propagation,
+    },
+    /// Changes the labels and annotations of each target. One that fails holds up no other.
+    Relabel {
+        targets: Vec<Target>,
+        edit: Relabel,
+    },
+    Taint {
+        targets: Vec<Target>,
+        edit: TaintEdit,
+    },
+    Cordon {
+        targets: Vec<Target>,
+        cordoned: bool,
+    },
+    /// Cordons the nodes. The evictions go on after the apply has returned.
+    Drain {
+        targets: Vec<Target>,
+        options: drain::Options,
+    },
+    DeleteNodes {
+        targets: Vec<Target>,
+    },
+    /// Changes a DaemonSet's template.
+    Fix {
+        target: Target,
+        fix: Fix,
+    },
+    Roll {
+        target: Target,
+        verb: Verb,
+    },
+    Config(config::Edit),
+    DeletePods {
+        targets: Vec<Target>,
+    },
+    /// Each workload to which `change` gives a new template gets the note, and keeps no earlier cause.
+    Noted {
+        change: Box<Change>,
+        note: Note,
+    },
+    /// `expires` is in Unix seconds.
+    CreateToken {
+        token: String,
+        expires: i64,
+        description: String,
+    },
+    SaveTemplate {
+        title: String,
+        text: String,
+    },
+    RenameTemplate {
+        template: Target,
+        title: String,
+    },
+}
+
+/// Where objects that name no namespace go.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Namespace {
+    OfContext,
+    Default(String),
+    /// As `kubectl -n`: an object that names another namespace is refused.
+    Only(String),
+}
+
+/// An object as it was when the editor opened.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edit {
+    pub uid: String,
+    pub yaml: String,
+    /// The user has seen the conflicts, and chose to keep their own values.
+    pub overwrite: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Propagation {
+    Background,
+    Foreground,
+    Orphan,
+}
+
+impl Change {
+    /// A file's objects can depend on each other, so there the first failure stops the rest.
+    pub fn survives_failures(&self) -> bool {
+        matches!(
+            self.bare(),
+            Self::Relabel { .. }
+                | Self::Taint { .. }
+                | Self::Cordon { .. }
+                | Self::DeleteNodes { .. }
+                | Self::DeletePods { .. }
+        )
+    }
+
+    pub fn reveals_secrets(&self) -> bool {
+        matches!(self, Self::Noted { note, .. } if note.reveal)
+    }
+
+    /// Without its note.
+    pub fn bare(&self) -> &Self {
+        if let Self::Noted { change, .. } = self { change.bare() } else { self }
+    }
+}

@@ -1,0 +1,84 @@
+//! A change to a node's taints, in the words of `kubectl taint`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{
+    api::{Problem, json::items, paths::NODE_TAINTS},
+    document::pointer,
+    object::taint::Taint,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TaintEdit {
+    pub add: Vec<Taint>,
+    /// Values are ignored, and an empty effect stands for all three.
+    pub remove: Vec<Taint>,
+    /// An added taint may replace one with the same key and effect.
+    pub overwrite: bool,
+}
+
+impl TaintEdit {
+    /// Takes in kubectl's words: `key=value:Effect` adds, and `key-` or `key:Effect-` removes. A word without an
+    /// effect is added with `effect`.
+    pub fn with_words(mut self, words: &str, effect: &str) -> Result<Self, Problem> {
+        for word in words.split([' ', '\t', '\n', ',']).filter(|word| !word.is_empty()) {
+            match word.strip_suffix('-') {
+                Some(removed) => self.remove.push(Taint { value: String::new(), ..Taint::parse(removed) }),
+                None if word.contains(':') => self.add.push(Taint::parse(word)),
+                None => self.add.push(Taint { effect: effect.into(), ..Taint::parse(word) }),
+            }
+        }
+        self.check().map(|()| self)
+    }
+
+    pub fn check(&self) -> Result<(), Problem> {
+        self.remove.iter().try_for_each(|taint| taint.check(false))?;
+        self.add.iter().enumerate().try_for_each(|(position, taint)| {
+            taint.check(true)?;
+            match self.add.iter().take(position).chain(&self.remove).any(|other| other.displaces(taint)) {
+                true => Err(Problem::TaintRepeated { taint: taint.to_string() }),
+                false => Ok(()),
+            }
+        })
+    }
+
+    /// The taints of a node that this edit takes away or replaces.
+    pub fn displaced(&self, node: &Value) -> Vec<Taint> {
+        Taint::of_node(node).filter(|taint| self.displaces(taint)).collect()
+    }
+
+    /// Refuses to replace a taint unasked.
+    pub fn check_on(&self, node: &Value) -> Result<(), Problem> {
+        let is_replaced =
+            |taint: &Taint| !self.overwrite && self.add.iter().any(|added| added.displaces(taint));
+        let replaced = self.displaced(node).into_iter().find(is_replaced);
+        replaced.map_or(Ok(()), |taint| Err(Problem::TaintExists { taint: taint.to_string() }))
+    }
+
+    /// As with kubectl, new taints come first.
+    pub fn applied_to(&self, node: &Value) -> Value {
+        let is_new = |added: &&Taint| Taint::of_node(node).all(|taint| taint != **added);
+        let kept = items(pointer::get(node, NODE_TAINTS)).filter(|taint| !self.displaces(&Taint::of(taint)));
+        let taints: Vec<_> =
+            self.add.iter().filter(is_new).map(Taint::to_json).chain(kept.cloned()).collect();
+        let mut node = node.clone();
+        if taints.is_empty() {
+            pointer::remove(&mut node, NODE_TAINTS);
+        } else {
+            pointer::set(&mut node, NODE_TAINTS, taints.into());
+        }
+        node
+    }
+
+    /// The words for one node. kubectl refuses to remove a taint that is not there.
+    pub(crate) fn words(&self, node: &Value) -> Vec<String> {
+        let is_there = |removed: &&Taint| Taint::of_node(node).any(|taint| removed.displaces(&taint));
+        let removed = self.remove.iter().filter(is_there).map(|taint| format!("{taint}-"));
+        self.add.iter().map(Taint::to_string).chain(removed).collect()
+    }
+
+    fn displaces(&self, taint: &Taint) -> bool {
+        !self.add.contains(taint) && self.add.iter().chain(&self.remove).any(|own| own.displaces(taint))
+    }
+}

@@ -1,0 +1,120 @@
+//! How a rollout starts: which revision it can go back to, and which nodes it leaves out of its waves.
+
+use std::collections::BTreeSet;
+
+use super::{
+    nodes::{RolloutNode, RolloutNodes},
+    phases::Rollout,
+};
+use crate::object::{
+    Pod, Revision,
+    guard::{Fault, Phase},
+};
+
+/// A crash loop's longest back-off is five minutes, so a pod in one has crashed within this time.
+const RECENT_CRASH_SECONDS: i64 = 600;
+/// Exempt nodes are named in an annotation, whose size is limited.
+const MAX_EXEMPT: usize = 1000;
+
+/// How the attempt before this one ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LastAttempt {
+    /// There was none, or it passed its waves, or it was rolled back completely.
+    Settled,
+    /// It had not passed its waves, so some nodes may run a bad revision.
+    Unsettled,
+}
+
+impl Rollout<'_> {
+    /// Takes up a template that the stored state is not about.
+    pub fn begin_new_template(&mut self, last: LastAttempt) {
+        let current = self.nodes.current;
+        let is_undone = last == LastAttempt::Unsettled && self.state.good.as_ref() == Some(&current.hash);
+        if is_undone {
+            self.state.evidence.get_or_insert(Fault::Undone.into());
+            self.enter(Phase::Restoring);
+            return;
+        }
+
+        let is_same_revision = self.state.revision == current.hash;
+        self.state.good = self.good_revision(last);
+        self.state.revision = current.hash.clone();
+        self.state.number = current.number;
+
+        // A guard for one change is a user's request to try this template, even if it has failed before.
+        let is_asked_for = last == LastAttempt::Settled && self.nodes.daemon_set.marks.is_once();
+        if self.state.rejected.contains(&current.hash) && !is_asked_for {
+            if !is_same_revision {
+                self.state.evidence = None;
+            }
+            self.state.exempt.clear();
+            self.enter(Phase::Held);
+        } else {
+            self.start_waves(last);
+        }
+    }
+
+    pub fn start_waves(&mut self, last: LastAttempt) {
+        let mut exempt = unhealthy_nodes(self.nodes);
+        if last == LastAttempt::Unsettled {
+            // A node that the last attempt broke is not to blame for it, and so is not exempt.
+            let was_updated =
+                |name: &str| self.nodes.named(name).is_some_and(|node| !node.runs(self.state.good.as_ref()));
+            exempt.retain(|name| self.state.exempt.contains(name) || !was_updated(name));
+        }
+
+        let state = &mut self.state;
+        state.exempt = exempt;
+        state.rejected.retain(|hash| *hash != state.revision);
+        state.wave = 0;
+        state.started = self.nodes.now;
+        state.evidence = None;
+
+        let has_waves = self.nodes.in_waves(&self.state).next().is_some();
+        self.enter(if has_waves { Phase::Updating } else { Phase::Finishing });
+    }
+
+    /// The hash of the revision to go back to. An unsettled attempt hands its own on, if that still exists.
+    fn good_revision(&self, last: LastAttempt) -> Option<String> {
+        match &self.state.good {
+            Some(good) if last == LastAttempt::Unsettled && self.nodes.revision(good).is_some() => {
+                Some(good.clone())
+            }
+            _ => {
+                best_earlier_revision(self.nodes, &self.state.rejected).map(|revision| revision.hash.clone())
+            }
+        }
+    }
+}
+
+/// The earlier revision with the most available pods. One that has failing pods and no available pod is never chosen.
+fn best_earlier_revision<'a>(nodes: &RolloutNodes<'a>, rejected: &[String]) -> Option<&'a Revision> {
+    let running = |revision: &'a Revision| nodes.all.iter().filter(|node| node.runs(Some(&revision.hash)));
+    let available = |revision: &'a Revision| running(revision).filter(|node| node.is_available()).count();
+    let revisions = nodes.index.revisions_of(&nodes.daemon_set.meta);
+    revisions
+        .filter(|revision| revision.hash != nodes.current.hash && !rejected.contains(&revision.hash))
+        .filter(|revision| available(revision) > 0 || !running(revision).any(RolloutNode::is_failing))
+        .max_by_key(|revision| (available(revision), revision.number))
+}
+
+/// The names of the nodes that are unhealthy through no fault of the new revision.
+fn unhealthy_nodes(nodes: &RolloutNodes<'_>) -> BTreeSet<String> {
+    // This goes by when a pod was made, since after an undo some pods have had the new revision all along.
+    let untouched =
+        || nodes.all.iter().filter(|node| node.pod().is_none_or(|pod| !nodes.daemon_set.made(pod)));
+    let down = untouched().filter(|node| node.pod().is_none() || node.is_failing());
+
+    let is_unstable = |pod: &Pod| {
+        let crashed_at = pod.last_crash.as_ref().and_then(|crash| crash.at);
+        !pod.ready || crashed_at.is_some_and(|at| nodes.now - at < RECENT_CRASH_SECONDS)
+    };
+    let mut unstable: Vec<_> = untouched().filter(|node| node.pod().is_some_and(is_unstable)).collect();
+    // If most pods are unstable, their nodes are not the cause, and exempting them would leave no waves.
+    if unstable.len() * 2 > nodes.all.len() {
+        unstable.clear();
+    }
+
+    let not_ready = nodes.index.nodes.iter().filter(|node| !node.ready).map(|node| &node.meta.name);
+    down.chain(unstable).map(RolloutNode::name).chain(not_ready).take(MAX_EXEMPT).cloned().collect()
+}

@@ -1,0 +1,81 @@
+//! Cuts a file into documents before parsing, as kubectl does. So an anchor ends with its document.
+
+use serde_json::Value;
+
+use super::{Result, yaml};
+use crate::api::{Finding, Place, Problem, Warning};
+
+#[derive(Clone, Copy)]
+pub struct Chunk<'a> {
+    pub text: &'a str,
+    pub lines_before: usize,
+}
+
+/// The values of a JSON stream, or `None` where the text has to be tried as YAML.
+pub fn json(text: &str) -> Option<Vec<(Chunk<'_>, Value)>> {
+    if !text.trim_start().starts_with('{') {
+        return None;
+    }
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter();
+    let (mut values, mut start, mut lines_before) = (Vec::new(), 0, 0);
+    while let Some(value) = stream.next() {
+        let chunk = Chunk { text: text.get(start..stream.byte_offset())?, lines_before };
+        values.push((chunk, value.ok()?));
+        start = stream.byte_offset();
+        lines_before += chunk.text.matches('\n').count();
+    }
+    Some(values)
+}
+
+pub fn yaml<'a>(text: &'a str, warnings: &mut Vec<Finding<Warning>>) -> Result<Vec<Chunk<'a>>> {
+    let mut chunks = Vec::new();
+    // The offset and line at which the current document began; `None` after `...`.
+    let mut open = Some((0, 0));
+    let mut has_content = false;
+    let mut offset = 0;
+    // An empty last line closes the last document.
+    for (index, line) in lines(text).chain([""]).enumerate() {
+        let place = Place { line: index + 1, column: 1 };
+        let separator = line.strip_prefix("---");
+        if separator.is_some_and(|rest| !is_blank(rest)) {
+            return Err(Finding::at(place, Problem::TextAfterSeparator));
+        }
+        if separator.is_some() || line.is_empty() || line.strip_prefix("...").is_some_and(is_blank) {
+            if let (Some((start, lines_before)), true) = (open, has_content) {
+                chunks.push(Chunk { text: &text[start..offset], lines_before });
+            }
+            open = separator.map(|_| (offset + line.len(), index + 1));
+            has_content = false;
+        } else if !has_content && !is_blank(line) {
+            has_content = true;
+            if open.is_none() {
+                yaml::warn(warnings, Finding::at(place, Warning::IgnoredAfterEnd));
+            }
+        }
+        offset += line.len();
+    }
+    Ok(chunks)
+}
+
+pub fn is_separator(line: &str) -> bool {
+    line.strip_prefix("---").is_some_and(is_blank)
+}
+
+/// Lines with their endings, which may be LF, CRLF or CR.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let end = match rest.find(['\n', '\r']) {
+            Some(at) if rest[at..].starts_with("\r\n") => at + 2,
+            Some(at) => at + 1,
+            None => rest.len(),
+        };
+        let line;
+        (line, rest) = rest.split_at(end);
+        (!line.is_empty()).then_some(line)
+    })
+}
+
+fn is_blank(line: &str) -> bool {
+    line.trim_start().chars().next().is_none_or(|first| first == '#')
+}

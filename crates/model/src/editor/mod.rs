@@ -1,0 +1,9 @@
+//! What helps a user to write a manifest: the form, drafts, schemas, suggestions and templates.
+//!
+//! It may not know the cache or the views.
+
+pub mod draft;
+pub mod form;
+pub mod schema;
+pub mod suggest;
+pub mod template;

@@ -1,0 +1,113 @@
+//! From a DaemonSet on the cluster to the manifest of a new one like it.
+
+use serde_json::{Value, json};
+
+use crate::{
+    api::{ObjectId, keys::MANAGED_BY, paths::POD_SPEC},
+    document::{authored, pointer},
+    editor::form::{name_labels, rename},
+};
+
+/// The starts of labels and annotations that tell of the original's history, or claim it for a tool.
+const NOT_INHERITED: [&str; 11] = [
+    MANAGED_BY,
+    "addonmanager.kubernetes.io/",
+    "argocd.argoproj.io/",
+    "deployment.kubernetes.io/",
+    "helm.sh/",
+    "meta.helm.sh/",
+    "helm.toolkit.fluxcd.io/",
+    "kustomize.toolkit.fluxcd.io/",
+    "kubectl.kubernetes.io/restartedAt",
+    "kubernetes.io/change-cause",
+    "rollcall.internal/",
+];
+
+const INSTANCE: &str = "rollcall.internal/name";
+
+pub fn copy_of(daemon_set: &Value) -> Value {
+    let mut copy = detached(daemon_set);
+    let (name, keys) = (format!("{}-copy", ObjectId::of(&copy).name), name_labels(&copy));
+    rename(&mut copy, name.into(), &keys);
+    copy
+}
+
+/// Like a copy, but under its own name and in no namespace.
+pub fn template_of(daemon_set: &Value) -> Value {
+    let mut template = detached(daemon_set);
+    pointer::remove(&mut template, "/metadata/namespace");
+    template
+}
+
+fn detached(daemon_set: &Value) -> Value {
+    let mut copy = authored(daemon_set);
+    for field in [
+        "/metadata/ownerReferences",
+        "/metadata/finalizers",
+        // Argo CD prunes what carries its application's name here and is not in Git.
+        "/metadata/labels/app.kubernetes.io~1instance",
+        "/metadata/generateName",
+        "/spec/template/metadata/creationTimestamp",
+    ] {
+        pointer::remove(&mut copy, field);
+    }
+    drop_marks(&mut copy);
+    drop_defaults(&mut copy);
+    let name = ObjectId::of(&copy).name;
+    // With the original's selector, the copy would adopt any pod that the original orphans.
+    if name_labels(&copy).is_empty() {
+        for labels in ["/spec/selector/matchLabels", "/spec/template/metadata/labels"] {
+            pointer::set(&mut copy, &pointer::child(labels, INSTANCE), name.as_str().into());
+        }
+    }
+    copy
+}
+
+fn drop_marks(copy: &mut Value) {
+    let selector = copy["spec"]["selector"].to_string();
+    for at in [
+        "/metadata/labels",
+        "/metadata/annotations",
+        "/spec/template/metadata/labels",
+        "/spec/template/metadata/annotations",
+    ] {
+        let Some(Value::Object(marks)) = copy.pointer_mut(at) else { continue };
+        let is_selected = |key: &str| selector.contains(&format!("\"{key}\""));
+        marks.retain(|key, _| is_selected(key) || !NOT_INHERITED.iter().any(|start| key.starts_with(start)));
+        if marks.is_empty() {
+            pointer::remove(copy, at);
+        }
+    }
+}
+
+/// The API server fills these in again.
+fn drop_defaults(copy: &mut Value) {
+    let rolling = json!({ "type": "RollingUpdate", "rollingUpdate": { "maxUnavailable": 1, "maxSurge": 0 } });
+    drop_equal(copy.pointer_mut("/spec"), &json!({ "revisionHistoryLimit": 10, "updateStrategy": rolling }));
+    let of_pod = json!({
+        "dnsPolicy": "ClusterFirst",
+        "restartPolicy": "Always",
+        "schedulerName": "default-scheduler",
+        "securityContext": {},
+        "terminationGracePeriodSeconds": 30,
+        "serviceAccount": pointer::get(copy, POD_SPEC)["serviceAccountName"],
+    });
+    drop_equal(copy.pointer_mut(POD_SPEC), &of_pod);
+    let of_container = json!({ "resources": {}, "terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File" });
+    for list in ["containers", "initContainers"] {
+        for container in copy
+            .pointer_mut(&format!("{POD_SPEC}/{list}"))
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+        {
+            drop_equal(Some(container), &of_container);
+        }
+    }
+}
+
+fn drop_equal(map: Option<&mut Value>, defaults: &Value) {
+    if let Some(Value::Object(fields)) = map {
+        fields.retain(|key, value| defaults.get(key) != Some(value));
+    }
+}

@@ -1,0 +1,109 @@
+//! What is cached of ConfigMaps and Secrets: hashes of their values, and never the values.
+//!
+//! It may not know the workloads that use them.
+
+mod baselines;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use serde_json::Value;
+
+pub(crate) use self::baselines::Baseline;
+pub use self::baselines::Baselines;
+use crate::{
+    api::{
+        Bytes, ConfigKind, Labels, ObjectId, Problem,
+        json::{entries, text},
+    },
+    object::Meta,
+};
+
+/// With more keys than this, a reload does not name those that changed.
+const MAX_KEYS: usize = 200;
+
+/// It holds no value.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Config {
+    pub kind: ConfigKind,
+    pub meta: Meta,
+    pub labels: Labels,
+    /// Reloader's.
+    pub hash: String,
+    /// A short digest of each value.
+    pub keys: Vec<(String, String)>,
+    pub key_count: usize,
+    pub bytes: usize,
+    pub secret_type: String,
+    pub is_immutable: bool,
+    /// By Reloader's annotations.
+    pub is_ignored: bool,
+    pub is_match: bool,
+    /// Of the object in which the reload controller keeps its own.
+    pub ledger: Option<Arc<Result<Baselines, Problem>>>,
+    pub resource_version: String,
+}
+
+impl Config {
+    /// For one of which only the name is known.
+    pub(crate) fn stand_in(kind: ConfigKind, namespace: &str, name: &str) -> Self {
+        Self {
+            kind,
+            meta: Meta { namespace: namespace.into(), name: name.into(), ..Meta::default() },
+            ..Self::default()
+        }
+    }
+
+    /// `None` for an object of another kind.
+    pub fn of(object: &Value, meta: Meta) -> Option<Self> {
+        let (kind, values) = (ConfigKind::of(&ObjectId::of(object))?, values(object));
+        let says =
+            |name: &str| object["metadata"]["annotations"][format!("reloader.stakater.com/{name}")] == "true";
+        let keys = values.iter().filter(|_| values.len() <= MAX_KEYS);
+        Some(Self {
+            kind,
+            labels: entries(&object["metadata"]["labels"])
+                .map(|(key, value)| (key.clone(), text(value)))
+                .collect(),
+            hash: hash(object, &values),
+            keys: keys.map(|(key, value)| (key.clone(), value.digest().chars().take(6).collect())).collect(),
+            key_count: values.len(),
+            bytes: values.values().map(|value| value.0.len()).sum(),
+            secret_type: text(&object["type"]),
+            is_immutable: object["immutable"] == true,
+            is_ignored: says("ignore"),
+            is_match: says("match"),
+            ledger: (meta.name == Baselines::NAME).then(|| Baselines::read(&values).into()),
+            resource_version: text(&object["metadata"]["resourceVersion"]),
+            meta,
+        })
+    }
+}
+
+/// By key.
+pub fn values(object: &Value) -> BTreeMap<String, Bytes> {
+    let read = |field: &'static str| {
+        let is_encoded = field == "binaryData" || field == "data" && object["kind"] == "Secret";
+        entries(&object[field]).map(move |(key, value)| {
+            (
+                key.clone(),
+                if is_encoded {
+                    text(value).try_into().unwrap_or_default()
+                } else {
+                    Bytes(text(value).into())
+                },
+            )
+        })
+    };
+    ["data", "binaryData", "stringData"].into_iter().flat_map(read).collect()
+}
+
+/// Mirrors Reloader's `GetSHAfromConfigmap` and `GetSHAfromSecret`.
+fn hash(object: &Value, values: &BTreeMap<String, Bytes>) -> String {
+    let pair = |(key, value): (&String, &Bytes)| {
+        let value = object["binaryData"][key].as_str().map_or(value.0.as_slice(), str::as_bytes);
+        [key.as_bytes(), b"=", value].concat()
+    };
+    let mut pairs: Vec<_> = values.iter().map(pair).collect();
+    pairs.sort();
+    Bytes(pairs.join(&b';')).digest()
+}

@@ -1,0 +1,30 @@
+//! The compact records that are parsed from one object each, and cached in its place. Times are Unix seconds.
+//!
+//! It may not know the cache, so no rule here compares an object with the rest of the cluster.
+
+pub mod config;
+pub mod drain;
+mod event;
+pub mod guard;
+mod meta;
+mod node;
+pub mod placement;
+mod pod;
+pub(crate) mod pod_name;
+pub mod reload;
+mod revision;
+mod rollout_status;
+pub mod taint;
+mod template;
+mod workload;
+
+pub use self::{
+    event::Event,
+    meta::{Meta, Namespace, Owner},
+    node::{Condition, Node, NodeInfo},
+    pod::{ContainerFailure, Crash, Phase, Pod},
+    revision::Revision,
+    rollout_status::RolloutStatus,
+    template::{Container, Template, pod_template, template_digest},
+    workload::{Counts, Strategy, Workload},
+};

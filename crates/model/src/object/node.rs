@@ -1,0 +1,66 @@
+//! What is cached of a Node.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Meta, taint::Taint};
+use crate::api::{Amounts, Labels, PODS, Quantity};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Node {
+    pub meta: Meta,
+    pub labels: Labels,
+    pub ready: bool,
+    pub cordoned: bool,
+    pub taints: Vec<Taint>,
+    pub allocatable: Amounts,
+    pub conditions: Vec<Condition>,
+    pub machine: NodeInfo,
+    pub resource_version: String,
+}
+
+impl Node {
+    /// The names of what it offers to containers besides CPU and memory.
+    pub(crate) fn offers(&self) -> impl Iterator<Item = &String> {
+        let is_special = |name: &&String| {
+            !matches!(name.as_str(), "cpu" | "memory" | PODS) && !name.starts_with("attachable-volumes-")
+        };
+        self.allocatable
+            .iter()
+            .filter(|(_, amount)| **amount > Quantity::ZERO)
+            .map(|(name, _)| name)
+            .filter(is_special)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Condition {
+    pub name: String,
+    pub status: String,
+    pub message: String,
+    pub since: Option<i64>,
+}
+
+/// What a kubelet reports about itself. Any of it may be empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct NodeInfo {
+    pub address: String,
+    pub kubelet: String,
+    pub system: String,
+    pub runtime: String,
+}
+
+/// The sandbox puts this label on its nodes.
+const SIMULATED_LABEL: &str = "rollcall.internal/simulated";
+
+impl Node {
+    pub fn is_simulated(&self) -> bool {
+        self.labels.contains_key(SIMULATED_LABEL)
+    }
+}
+
+impl Condition {
+    /// `Ready` should hold. Every other condition names a trouble.
+    pub fn is_bad(&self) -> bool {
+        (self.name == "Ready") != (self.status == "True")
+    }
+}

@@ -1,0 +1,122 @@
+//! What the DaemonSet controller and the scheduler read of a pod: selectors, affinity, tolerations and requests.
+//!
+//! It may not know the cluster. `scheduling` compares a [`Placement`] with nodes and other pods.
+
+mod node_selection;
+mod pod_affinity;
+mod requirements;
+mod toleration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use self::{node_selection::NodeSelection, requirements::Requirements, toleration::Toleration};
+pub(crate) use self::{pod_affinity::PodTerm, requirements::HostPort};
+use crate::api::{
+    Labels, UncheckedRule, WorkloadKind,
+    json::{entries, items, text},
+    paths::REQUIRED_AFFINITY,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    #[serde(rename = "maker")]
+    pub(crate) creator: PodCreator,
+    pub(crate) namespace: String,
+    pub labels: Labels,
+    pub selection: NodeSelection,
+    /// In the pod's order, with those that it is given on creation.
+    pub tolerations: Vec<Toleration>,
+    pub demand: Requirements,
+    #[serde(rename = "near")]
+    pub(crate) affinity: Vec<PodTerm>,
+    #[serde(rename = "apart")]
+    pub(crate) anti_affinity: Vec<PodTerm>,
+    pub(crate) priority_class: String,
+    /// The rules of this pod that Rollcall does not check.
+    pub doubts: Vec<UncheckedRule>,
+}
+
+/// Who makes the pod, and so what is added to its template.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum PodCreator {
+    #[default]
+    DaemonSet,
+    Other,
+    /// The pod already exists, so nothing more is added.
+    Nobody,
+}
+
+impl Placement {
+    /// Reads a pod or a pod template. A field of the wrong type counts as absent.
+    pub fn of(pod: &Value, namespace: &str, creator: PodCreator) -> Self {
+        let (spec, labels) = (&pod["spec"], labels(&pod["metadata"]["labels"]));
+        let terms = |rule: &str| {
+            let template_labels = (creator != PodCreator::Nobody).then_some(&labels);
+            items(&spec["affinity"][rule][REQUIRED_AFFINITY])
+                .map(|term| PodTerm::of(term, namespace, template_labels))
+                .collect()
+        };
+        Self {
+            creator,
+            namespace: namespace.into(),
+            selection: NodeSelection::of(spec),
+            tolerations: toleration::of_pod(spec, creator),
+            demand: Requirements::of(spec),
+            affinity: terms("podAffinity"),
+            anti_affinity: terms("podAntiAffinity"),
+            priority_class: text(&spec["priorityClassName"]),
+            doubts: unchecked_rules(spec),
+            labels,
+        }
+    }
+
+    pub(crate) fn has_anti_affinity(&self) -> bool {
+        !self.anti_affinity.is_empty()
+    }
+
+    /// A StatefulSet gives its pods volumes that the template does not name.
+    fn note_claims(&mut self, claim_templates: &Value) {
+        if items(claim_templates).next().is_some() && !self.doubts.contains(&UncheckedRule::Volumes) {
+            self.doubts.insert(0, UncheckedRule::Volumes);
+        }
+    }
+}
+
+impl WorkloadKind {
+    /// The placement of the pods that an object of this kind would get.
+    pub fn placement(self, object: &Value, namespace: &str) -> Placement {
+        let template = if self == Self::Pod { object } else { &object["spec"]["template"] };
+        let creator = if self == Self::DaemonSet { PodCreator::DaemonSet } else { PodCreator::Other };
+        let mut placement = Placement::of(template, namespace, creator);
+        placement.note_claims(&object["spec"]["volumeClaimTemplates"]);
+        placement
+    }
+}
+
+fn labels(map: &Value) -> Labels {
+    entries(map).map(|(key, value)| (key.clone(), text(value))).collect()
+}
+
+fn unchecked_rules(spec: &Value) -> Vec<UncheckedRule> {
+    let any = |list: &str, test: fn(&Value) -> bool| items(&spec[list]).any(test);
+    let names =
+        |field: &str, usual: &str| spec[field].as_str().is_some_and(|name| !["", usual].contains(&name));
+    let is_claimed =
+        |volume: &Value| volume["persistentVolumeClaim"].is_object() || volume["ephemeral"].is_object();
+    let all = [
+        (UncheckedRule::Volumes, any("volumes", is_claimed)),
+        (
+            UncheckedRule::Spread,
+            any("topologySpreadConstraints", |rule| rule["whenUnsatisfiable"] == "DoNotSchedule"),
+        ),
+        (UncheckedRule::Devices, any("resourceClaims", |_| true)),
+        (UncheckedRule::RuntimeClass, names("runtimeClassName", "")),
+        (
+            UncheckedRule::Scheduler,
+            names("schedulerName", "default-scheduler") || any("schedulingGates", |_| true),
+        ),
+        (UncheckedRule::Preemption, names("priorityClassName", "") && spec["preemptionPolicy"] != "Never"),
+    ];
+    all.into_iter().filter_map(|(doubt, applies)| applies.then_some(doubt)).collect()
+}

@@ -1,0 +1,72 @@
+//! Which nodes a pod asks for. Mirrors `nodeaffinity.go` in component-helpers.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::labels;
+use crate::{
+    api::{
+        Labels, Selector,
+        json::{items, text},
+        paths::REQUIRED_AFFINITY,
+    },
+    object::Node,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct NodeSelection {
+    pub node_name: String,
+    pub node_selector: Labels,
+    /// The terms of the required node affinity. Empty and malformed ones are left out, since they match no node.
+    terms: Option<Vec<Term>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Term {
+    labels: Selector,
+    /// Each name, with whether the node must have it or must not.
+    names: Vec<(String, bool)>,
+}
+
+impl NodeSelection {
+    pub(super) fn of(spec: &Value) -> Self {
+        let required = &spec["affinity"]["nodeAffinity"][REQUIRED_AFFINITY];
+        Self {
+            node_name: text(&spec["nodeName"]),
+            node_selector: labels(&spec["nodeSelector"]),
+            terms: required
+                .is_object()
+                .then(|| items(&required["nodeSelectorTerms"]).filter_map(Term::of).collect()),
+        }
+    }
+
+    pub fn has_affinity(&self) -> bool {
+        self.terms.is_some()
+    }
+
+    /// The first requirement of each term that the node fails. `None` if there is no affinity, or a term is met.
+    pub(crate) fn unmet_affinity(&self, node: &Node) -> Option<Vec<String>> {
+        self.terms.as_ref()?.iter().map(|term| term.unmet(node)).collect()
+    }
+}
+
+impl Term {
+    fn of(term: &Value) -> Option<Self> {
+        let name = |field: &Value| match (field["operator"].as_str()?, field["values"].as_array()?.as_slice())
+        {
+            (operator @ ("In" | "NotIn"), [name]) => Some((text(name), operator == "In")),
+            _ => None,
+        };
+        let (labels, names) =
+            (Selector::of(term)?, items(&term["matchFields"]).map(name).collect::<Option<Vec<_>>>()?);
+        (!labels.is_empty() || !names.is_empty()).then_some(Self { labels, names })
+    }
+
+    fn unmet(&self, node: &Node) -> Option<String> {
+        self.labels.unmet(&node.labels).or_else(|| {
+            let (name, is_wanted) =
+                self.names.iter().find(|(name, wanted)| (*name == node.meta.name) != *wanted)?;
+            Some(format!("metadata.name{}{name}", if *is_wanted { "=" } else { "!=" }))
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! What is cached of a Pod.
+
+use std::sync::Arc;
+
+use super::{Meta, Owner, Template, placement::Placement};
+use crate::api::{Name, Target, WorkloadKind};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pod {
+    pub meta: Meta,
+    /// Where it runs, or where its DaemonSet wants it while it is unbound.
+    pub node: String,
+    pub bound: bool,
+    pub phase: Phase,
+    pub owner: Option<Owner>,
+    /// It stands for a static pod, which the kubelet runs from a file.
+    pub mirror: bool,
+    pub has_empty_dir: bool,
+    pub template: Arc<Template>,
+    pub revision_hash: Option<String>,
+    pub template_generation: Option<String>,
+    pub ready: bool,
+    /// When `ready` last changed.
+    pub ready_since: i64,
+    /// When the last of its containers started, if all are running.
+    pub started: Option<i64>,
+    /// When its grace period ends, if it is terminating.
+    pub due_to_end: Option<i64>,
+    pub failing: bool,
+    pub trouble: Option<ContainerFailure>,
+    pub last_crash: Option<Box<Crash>>,
+    /// kubectl's STATUS column.
+    pub status: String,
+    /// The kubelet's or the scheduler's explanation of a failure.
+    pub message: Option<String>,
+    pub restarts: u32,
+    /// The one that kubectl would pick for logs, if it is not the first.
+    pub default_container: Option<String>,
+}
+
+/// Why a container is not running.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ContainerFailure {
+    Image,
+    Config,
+    Crash,
+    Other,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Crash {
+    pub container: String,
+    pub at: Option<i64>,
+    /// The kubelet's reason, with the exit code.
+    pub ending: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Phase {
+    #[default]
+    Pending,
+    Running,
+    Finished,
+}
+
+impl Pod {
+    pub fn placement(&self) -> &Placement {
+        &self.template.placement
+    }
+
+    /// The scheduler counts a pod that is terminating, and not one that has finished.
+    pub fn takes_room(&self) -> bool {
+        self.bound && self.phase != Phase::Finished
+    }
+
+    /// Neither finished nor on its way out.
+    pub fn is_alive(&self) -> bool {
+        !self.meta.deleting && self.phase != Phase::Finished
+    }
+
+    pub(crate) fn target(&self) -> Target {
+        Target { id: WorkloadKind::Pod.id(&Name::of(&self.meta)), uid: self.meta.uid.clone() }
+    }
+
+    pub fn is_daemon(&self) -> bool {
+        self.owner.as_ref().is_some_and(|owner| owner.kind == WorkloadKind::DaemonSet.name())
+    }
+}

@@ -1,0 +1,23 @@
+//! One version of a workload's pod template.
+
+use super::{Meta, Owner, Pod};
+
+/// A ControllerRevision, or a Deployment's ReplicaSet.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Revision {
+    pub meta: Meta,
+    pub owner: Option<Owner>,
+    /// What its pods have as their `revision_hash`.
+    pub hash: String,
+    pub number: i64,
+    /// See [`crate::workload::template_digest`].
+    pub digest: u64,
+    pub cause: Option<String>,
+    pub images: Vec<String>,
+}
+
+impl Revision {
+    pub(crate) fn has(&self, pod: &Pod) -> bool {
+        pod.revision_hash.as_ref() == Some(&self.hash)
+    }
+}

@@ -1,0 +1,117 @@
+//! What is cached of a DaemonSet, a Deployment or a StatefulSet.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Meta, Pod, Revision, Template, guard::GuardAnnotations, reload::Rules};
+use crate::api::{IntOrPercent, Labels, Name, ObjectId, Selector, Target, WorkloadKind};
+
+/// A DaemonSet, a Deployment or a StatefulSet.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Workload {
+    pub kind: WorkloadKind,
+    pub meta: Meta,
+    pub resource_version: String,
+    pub labels: Labels,
+    pub generation: i64,
+    pub observed_generation: i64,
+    pub template_generation: Option<String>,
+    pub selector: Selector,
+    pub template: Arc<Template>,
+    /// See [`crate::workload::template_digest`].
+    pub digest: u64,
+    pub strategy: Strategy,
+    /// As written, also under a strategy that ignores it.
+    pub max_unavailable: Option<String>,
+    pub min_ready_seconds: i64,
+    /// A Deployment has missed its progress deadline.
+    pub is_late: bool,
+    pub cause: Option<String>,
+    pub marks: GuardAnnotations,
+    pub reload: Arc<Rules>,
+    pub counts: Counts,
+}
+
+impl Workload {
+    pub fn id(&self) -> ObjectId {
+        self.kind.id(&Name::of(&self.meta))
+    }
+
+    pub(crate) fn target(&self) -> Target {
+        Target { id: self.id(), uid: self.meta.uid.clone() }
+    }
+
+    /// Whether a pod has this workload's template. `current` is its revision. Mirrors the controller's `IsPodUpdated`.
+    pub(crate) fn is_current(&self, pod: &Pod, current: Option<&Revision>) -> bool {
+        current.is_some_and(|current| current.has(pod)) || self.made(pod)
+    }
+
+    /// Whether a DaemonSet got its template from a reload.
+    pub fn is_reloading(&self) -> bool {
+        self.reload
+            .last
+            .as_ref()
+            .is_some_and(|last| last.generation.is_some() && last.generation == self.template_generation)
+    }
+
+    pub fn can_be_guarded(&self) -> bool {
+        self.kind == WorkloadKind::DaemonSet && !matches!(self.strategy, Strategy::Guarded { .. })
+    }
+
+    pub(crate) fn is_available(&self, pod: &Pod, now: i64) -> bool {
+        let has_waited = self.min_ready_seconds == 0 || now > pod.ready_since + self.min_ready_seconds;
+        pod.ready && pod.is_alive() && has_waited
+    }
+
+    /// Whether a DaemonSet made this pod since its template last changed.
+    pub(crate) fn made(&self, pod: &Pod) -> bool {
+        pod.template_generation.is_some() && pod.template_generation == self.template_generation
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Strategy {
+    RollingUpdate {
+        unavailable: String,
+        surge: String,
+    },
+    /// A StatefulSet's: one pod at a time, from the highest ordinal down to `partition`.
+    Ordered {
+        partition: u32,
+    },
+    Recreate,
+    Paused,
+    /// OnDelete, with Rollcall deleting the pods.
+    Guarded {
+        waves: String,
+    },
+    #[default]
+    OnDelete,
+}
+
+impl Strategy {
+    /// How many of `total` may be down in a rolling update. Only Deployments round down.
+    pub(crate) fn may_be_down(&self, kind: WorkloadKind, total: usize) -> Option<usize> {
+        let Self::RollingUpdate { unavailable, .. } = self else { return None };
+        let amount = IntOrPercent::parse(unavailable)?;
+        Some(if kind == WorkloadKind::Deployment { amount.at_most(total) } else { amount.of(total) })
+    }
+
+    /// Whether a new pod starts before the old one stops.
+    pub(crate) fn surges(&self) -> bool {
+        matches!(self, Self::RollingUpdate { surge, .. } if !["0", "0%"].contains(&surge.as_str()))
+    }
+}
+
+/// The controller's own counts, as kubectl prints them. A DaemonSet's count nodes, not pods.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counts {
+    pub desired: u32,
+    pub current: u32,
+    pub ready: u32,
+    pub updated: u32,
+    pub available: u32,
+    pub misscheduled: u32,
+}
