@@ -48,26 +48,34 @@ impl Access {
         mut may_list: impl FnMut(Kind, Option<&str>) -> Option<bool>,
     ) -> Self {
         let mut narrowed = Self::default();
-        for kind in
-            Kind::CLUSTER_WIDE.into_iter().chain(Kind::NAMESPACED).chain([Kind::ConfigMaps, Kind::Secrets])
-        {
-            let namespaces = namespaces.iter().filter(|_| !Kind::CLUSTER_WIDE.contains(&kind));
-            for namespace in [None].into_iter().chain(namespaces.map(|name| Some(name.as_str()))) {
-                let visibility = match (may_list(kind, namespace), self.check(kind, namespace)) {
-                    (None, _) | (Some(true), Err(Problem::Loading)) => None,
-                    (Some(false), _) => Some(Visibility::Forbidden),
-                    (Some(true), Ok(())) => Some(Visibility::Visible),
-                    (Some(true), Err(_)) => Some(Visibility::Unwatched),
-                };
-                visibility
-                    .into_iter()
-                    .for_each(|visibility| narrowed.set(kind, namespace.map(Into::into), visibility));
-                if namespace.is_none() && matches!(visibility, None | Some(Visibility::Visible)) {
-                    break;
+        let configs = [Kind::ConfigMaps, Kind::Secrets];
+        for kind in Kind::CLUSTER_WIDE.into_iter().chain(Kind::NAMESPACED).chain(configs) {
+            let Some(everywhere) = self.for_user(kind, None, may_list(kind, None)) else { continue };
+            narrowed.set(kind, None, everywhere);
+            if everywhere == Visibility::Visible || Kind::CLUSTER_WIDE.contains(&kind) {
+                continue;
+            }
+            for namespace in namespaces {
+                if let Some(visibility) =
+                    self.for_user(kind, Some(namespace), may_list(kind, Some(namespace)))
+                {
+                    narrowed.set(kind, Some(namespace.clone()), visibility);
                 }
             }
         }
         narrowed
+    }
+
+    /// There is no answer while the user's access review or the console's own list is still to come.
+    fn for_user(&self, kind: Kind, namespace: Option<&str>, may_list: Option<bool>) -> Option<Visibility> {
+        if !may_list? {
+            return Some(Visibility::Forbidden);
+        }
+        match self.check(kind, namespace) {
+            Ok(()) => Some(Visibility::Visible),
+            Err(Problem::Loading) => None,
+            Err(_) => Some(Visibility::Unwatched),
+        }
     }
 
     /// The only namespaces in which a kind is visible, or `None` if it is everywhere.

@@ -7,7 +7,7 @@ use crate::api::{Name, Problem};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Drain {
     pub state: State,
-    /// When it began, or ended.
+    /// When the drain began, or when it ended once it has.
     pub since: i64,
     pub pods: Vec<(Name, Progress)>,
 }
@@ -21,7 +21,7 @@ pub enum State {
     Done,
     TimedOut,
     Cancelled,
-    /// Without a cause of its own, its pods have theirs.
+    /// If there is no cause here, each pod that failed has its own.
     Failed {
         cause: Option<Problem>,
     },
@@ -31,7 +31,7 @@ pub enum State {
 #[serde(tag = "code", content = "cause", rename_all = "kebab-case")]
 pub enum Progress {
     Waiting,
-    /// It is tried again.
+    /// The eviction was refused for now, and will be tried again.
     Held(Problem),
     Terminating,
     Gone,

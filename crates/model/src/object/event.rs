@@ -12,9 +12,9 @@ use super::{Meta, pod_name};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub meta: Meta,
-    /// As `Kind/name`.
+    /// The object that the event is about, as `Kind/name`.
     pub about: String,
-    /// Where it happened, if that is known.
+    /// The node where it happened, or nothing if that is not known.
     pub node: String,
     pub warning: bool,
     pub reason: String,
@@ -27,7 +27,7 @@ pub struct Event {
 }
 
 impl Event {
-    /// Its name ends in its time in nanoseconds, which orders those within one second.
+    /// A key to sort by time. An event's name ends in its time in nanoseconds, which orders those within one second.
     pub(crate) fn moment(&self) -> (i64, Option<&str>) {
         (self.last_seen, self.meta.name.rsplit('.').next())
     }
@@ -40,13 +40,13 @@ impl Event {
         let mut hasher = DefaultHasher::new();
         (self.warning, &self.reason).hash(&mut hasher);
         let words = self.message.split(|letter: char| !letter.is_alphanumeric() && !".-:[]".contains(letter));
-        for word in words.filter(|word| !self.varies(word.trim_end_matches(['.', ':', '-']))) {
+        for word in words.filter(|word| !self.differs_between_pods(word.trim_end_matches(['.', ':', '-']))) {
             word.hash(&mut hasher);
         }
         Self { gist: hasher.finish(), ..self }
     }
 
-    fn varies(&self, word: &str) -> bool {
+    fn differs_between_pods(&self, word: &str) -> bool {
         let names_pod = match self.about.split_once('/') {
             Some(("Pod", name)) => word == name,
             Some((kind, name)) => pod_name::could_name(kind, name, word),

@@ -6,11 +6,11 @@ use crate::api::{Labels, Name};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Meta {
-    /// Empty for a node.
+    /// This is empty for an object that is in no namespace.
     pub namespace: String,
     pub name: String,
     pub uid: String,
-    /// The UID of the controlling owner; for an event, of the object that it is about, or `Node/<name>`.
+    /// The UID of the controlling owner. An event has the UID of the object that it is about, or `Node/<name>`.
     pub parent: Option<String>,
     pub created: i64,
     pub deleting: bool,

@@ -19,16 +19,16 @@ pub struct Node {
 }
 
 impl Node {
-    /// The names of what it offers to containers besides CPU and memory.
+    /// The names of the resources that the node offers besides CPU and memory.
     pub(crate) fn offers(&self) -> impl Iterator<Item = &String> {
-        let is_special = |name: &&String| {
+        let is_extended = |name: &&String| {
             !matches!(name.as_str(), "cpu" | "memory" | PODS) && !name.starts_with("attachable-volumes-")
         };
         self.allocatable
             .iter()
             .filter(|(_, amount)| **amount > Quantity::ZERO)
             .map(|(name, _)| name)
-            .filter(is_special)
+            .filter(is_extended)
     }
 }
 
@@ -59,7 +59,7 @@ impl Node {
 }
 
 impl Condition {
-    /// `Ready` should hold. Every other condition names a trouble.
+    /// `Ready` should be true, and every other condition should not be.
     pub fn is_bad(&self) -> bool {
         (self.name == "Ready") != (self.status == "True")
     }

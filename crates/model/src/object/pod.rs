@@ -8,12 +8,12 @@ use crate::api::{Name, Target, WorkloadKind};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pod {
     pub meta: Meta,
-    /// Where it runs, or where its DaemonSet wants it while it is unbound.
+    /// The node that the pod runs on, or that its DaemonSet means it for while it is unbound.
     pub node: String,
     pub bound: bool,
     pub phase: Phase,
     pub owner: Option<Owner>,
-    /// It stands for a static pod, which the kubelet runs from a file.
+    /// A mirror pod stands for a static pod, which the kubelet runs from a file.
     pub mirror: bool,
     pub has_empty_dir: bool,
     pub template: Arc<Template>,
@@ -27,6 +27,7 @@ pub struct Pod {
     /// When its grace period ends, if it is terminating.
     pub due_to_end: Option<i64>,
     pub failing: bool,
+    /// Why one of its containers is not running.
     pub trouble: Option<ContainerFailure>,
     pub last_crash: Option<Box<Crash>>,
     /// kubectl's STATUS column.
@@ -34,7 +35,7 @@ pub struct Pod {
     /// The kubelet's or the scheduler's explanation of a failure.
     pub message: Option<String>,
     pub restarts: u32,
-    /// The one that kubectl would pick for logs, if it is not the first.
+    /// The container that kubectl would pick for logs, if it is not the first.
     pub default_container: Option<String>,
 }
 
@@ -73,7 +74,7 @@ impl Pod {
         self.bound && self.phase != Phase::Finished
     }
 
-    /// Neither finished nor on its way out.
+    /// Whether the pod has neither finished nor begun to terminate.
     pub fn is_alive(&self) -> bool {
         !self.meta.deleting && self.phase != Phase::Finished
     }

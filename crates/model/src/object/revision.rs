@@ -10,7 +10,7 @@ pub struct Revision {
     /// What its pods have as their `revision_hash`.
     pub hash: String,
     pub number: i64,
-    /// See [`crate::workload::template_digest`].
+    /// The [`super::template_digest`] of its pod template.
     pub digest: u64,
     pub cause: Option<String>,
     pub images: Vec<String>,

@@ -22,7 +22,7 @@ pub struct Template {
     pub placement: Placement,
 }
 
-/// With it, `Arc` takes a shared template for equal without reading it.
+/// With `Eq`, two `Arc`s of one shared template compare as equal without reading it.
 impl Eq for Template {}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,14 +30,14 @@ pub struct Container {
     pub name: String,
     pub image: String,
     pub init: bool,
-    /// An init container that keeps running.
+    /// A sidecar is an init container that keeps running.
     pub sidecar: bool,
-    cpu: Bounds,
-    memory: Bounds,
+    cpu: RequestAndLimit,
+    memory: RequestAndLimit,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Bounds {
+pub(crate) struct RequestAndLimit {
     pub request: Option<Quantity>,
     pub limit: Option<Quantity>,
 }
@@ -46,22 +46,23 @@ impl Container {
     fn of(container: &Value, init: bool) -> Self {
         let [cpu, memory] = Resource::ALL.map(|resource| {
             let amount = |kind: &str| Quantity::of(&container["resources"][kind][resource.name()]);
-            Bounds { request: amount("requests"), limit: amount("limits") }
+            RequestAndLimit { request: amount("requests"), limit: amount("limits") }
         });
         let sidecar = init && container["restartPolicy"] == "Always";
         Self { name: text(&container["name"]), image: text(&container["image"]), init, sidecar, cpu, memory }
     }
 
-    pub(crate) fn bounds(&self, resource: Resource) -> Bounds {
+    pub(crate) fn bounds(&self, resource: Resource) -> RequestAndLimit {
         if resource == Resource::Cpu { self.cpu } else { self.memory }
     }
 }
 
 impl Template {
     pub fn new(pod_spec: &Value, placement: Placement) -> Self {
-        let containers = [("initContainers", true), ("containers", false)]
-            .into_iter()
-            .flat_map(|(list, init)| items(&pod_spec[list]).map(move |found| Container::of(found, init)));
+        let containers =
+            [("initContainers", true), ("containers", false)].into_iter().flat_map(|(list, init)| {
+                items(&pod_spec[list]).map(move |container| Container::of(container, init))
+            });
         Self { containers: containers.collect(), placement }
     }
 
@@ -71,10 +72,11 @@ impl Template {
 }
 
 /// The pod template of a workload or of one of its revisions, without what only the revision has.
-pub fn pod_template(holder: &Value) -> Value {
-    let mut template = holder.get("data").unwrap_or(holder)["spec"]["template"].clone();
+pub fn pod_template(workload_or_revision: &Value) -> Value {
+    let mut template =
+        workload_or_revision.get("data").unwrap_or(workload_or_revision)["spec"]["template"].clone();
     pointer::remove(&mut template, "/$patch");
-    if holder["kind"] == "ReplicaSet" {
+    if workload_or_revision["kind"] == "ReplicaSet" {
         pointer::remove(&mut template, "/metadata/labels/pod-template-hash");
     }
     // Versions before 1.34 write it as null.
@@ -82,9 +84,9 @@ pub fn pod_template(holder: &Value) -> Value {
     template
 }
 
-/// Equal for a workload and a revision with the same pod template. It is never stored.
-pub fn template_digest(holder: &Value) -> u64 {
+/// A hash that is equal for a workload and a revision with the same pod template. It is never stored.
+pub fn template_digest(workload_or_revision: &Value) -> u64 {
     let mut hasher = DefaultHasher::new();
-    pod_template(holder).hash(&mut hasher);
+    pod_template(workload_or_revision).hash(&mut hasher);
     hasher.finish()
 }

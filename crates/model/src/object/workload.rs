@@ -19,15 +19,17 @@ pub struct Workload {
     pub template_generation: Option<String>,
     pub selector: Selector,
     pub template: Arc<Template>,
-    /// See [`crate::workload::template_digest`].
+    /// The [`super::template_digest`] of its pod template.
     pub digest: u64,
     pub strategy: Strategy,
-    /// As written, also under a strategy that ignores it.
+    /// The rolling update's `maxUnavailable` as it is written, even under a strategy that ignores it.
     pub max_unavailable: Option<String>,
     pub min_ready_seconds: i64,
     /// A Deployment has missed its progress deadline.
     pub is_late: bool,
+    /// The `kubernetes.io/change-cause` annotation.
     pub cause: Option<String>,
+    /// The guard's annotations.
     pub marks: GuardAnnotations,
     pub reload: Arc<Rules>,
     pub counts: Counts,
@@ -42,7 +44,7 @@ impl Workload {
         Target { id: self.id(), uid: self.meta.uid.clone() }
     }
 
-    /// Whether a pod has this workload's template. `current` is its revision. Mirrors the controller's `IsPodUpdated`.
+    /// Whether a pod has this workload's template. `current` is that template's revision. Mirrors the controller's `IsPodUpdated`.
     pub(crate) fn is_current(&self, pod: &Pod, current: Option<&Revision>) -> bool {
         current.is_some_and(|current| current.has(pod)) || self.made(pod)
     }
@@ -77,7 +79,7 @@ pub enum Strategy {
         unavailable: String,
         surge: String,
     },
-    /// A StatefulSet's: one pod at a time, from the highest ordinal down to `partition`.
+    /// A StatefulSet replaces one pod at a time, from the highest ordinal down to `partition`.
     Ordered {
         partition: u32,
     },
@@ -105,7 +107,7 @@ impl Strategy {
     }
 }
 
-/// The controller's own counts, as kubectl prints them. A DaemonSet's count nodes, not pods.
+/// The controller's own counts, as kubectl prints them. For a DaemonSet they count nodes, not pods.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counts {
     pub desired: u32,

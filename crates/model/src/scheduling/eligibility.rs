@@ -18,25 +18,28 @@ const NAMED_NODES: usize = 24;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Eligibility {
     pub total: usize,
-    /// By name, labels and taints.
+    /// How many nodes match by name, labels and taints.
     pub matching: usize,
-    /// Those of them that the scheduler would accept.
+    /// How many of those the scheduler would accept.
     pub fitting: usize,
-    /// The first few that fit.
+    /// The first few nodes that fit.
     pub nodes: Vec<String>,
-    /// The largest few groups of those that do not.
+    /// The most common reasons why the others do not, each with its number of nodes.
     pub refusals: Vec<(Vec<Reason>, usize)>,
+    /// The rules that could make these counts wrong.
     pub doubts: Vec<UncheckedRule>,
 }
 
 impl Eligibility {
-    /// For the first pod of a template. The workload's `own` pods make way for it.
+    /// Counts the nodes for the first pod of a template, as if the workload's `own` pods had gone.
     pub fn of<'a>(
         placement: &'a Placement,
         mut cluster: SimulatedCluster<'a>,
         own: impl IntoIterator<Item = &'a Pod>,
     ) -> Self {
-        own.into_iter().for_each(|pod| cluster.remove(pod));
+        for pod in own {
+            cluster.remove(pod);
+        }
         let (filter, nodes) = (NodeFilter::new(placement, &cluster), cluster.nodes());
         let (mut matching, mut fitting, mut refusals) = (0, Vec::new(), BTreeMap::new());
         for node in &nodes {
@@ -50,7 +53,7 @@ impl Eligibility {
         let mut refusals = Vec::from_iter(refusals);
         refusals.sort_by_key(|(_, count)| Reverse(*count));
         refusals.truncate(MAX_GROUPS);
-        let matters = |doubt: &UncheckedRule| *doubt != UncheckedRule::Preemption || matching > fitting.len();
+        let matters = |rule: &UncheckedRule| *rule != UncheckedRule::Preemption || matching > fitting.len();
         Self {
             total: nodes.len(),
             matching,
@@ -61,14 +64,16 @@ impl Eligibility {
         }
     }
 
-    /// On the nodes as they are.
+    /// Counts the nodes as they are, and says so if the user cannot see all the pods on them.
     pub(crate) fn now<'a>(
         snapshot: &Snapshot<'a>,
         placement: &'a Placement,
         own: impl IntoIterator<Item = &'a Pod>,
     ) -> Self {
-        let mut found = Self::of(placement, SimulatedCluster::new(snapshot.index), own);
-        found.doubts.extend(snapshot.access.check(Kind::Pods, None).err().map(|_| UncheckedRule::OtherPods));
-        found
+        let mut eligibility = Self::of(placement, SimulatedCluster::new(snapshot.index), own);
+        if snapshot.access.check(Kind::Pods, None).is_err() {
+            eligibility.doubts.push(UncheckedRule::OtherPods);
+        }
+        eligibility
     }
 }

@@ -25,8 +25,9 @@ pub struct Placement {
     pub(crate) namespace: String,
     pub labels: Labels,
     pub selection: NodeSelection,
-    /// In the pod's order, with those that it is given on creation.
+    /// These are in the pod's order, and include those that a pod is given when it is created.
     pub tolerations: Vec<Toleration>,
+    /// Its requests and host ports.
     pub demand: Requirements,
     #[serde(rename = "near")]
     pub(crate) affinity: Vec<PodTerm>,

@@ -14,7 +14,7 @@ const ANY_ADDRESS: &str = "0.0.0.0";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Requirements {
-    /// None is zero: the scheduler does not check those.
+    /// A request of zero is left out, since the scheduler does not check it.
     pub(crate) requests: Amounts,
     pub(crate) host_ports: Vec<HostPort>,
     pub(crate) host_network: bool,
@@ -55,18 +55,20 @@ impl Requirements {
 /// Mirrors `PodRequests` in component-helpers, with a limit standing in for a missing request.
 fn request(spec: &Value, resource: &str) -> Quantity {
     let amount = |holder: &Value, kind: &str| Quantity::of(&holder["resources"][kind][resource]);
-    let own = |container: &Value| amount(container, "requests").or_else(|| amount(container, "limits"));
+    let of_container =
+        |container: &Value| amount(container, "requests").or_else(|| amount(container, "limits"));
     let (mut sidecars, mut peak) = (Quantity::ZERO, None);
-    for (init, wanted) in items(&spec["initContainers"]).filter_map(|init| Some((init, own(init)?))) {
+    for (init, wanted) in items(&spec["initContainers"]).filter_map(|init| Some((init, of_container(init)?)))
+    {
         peak = peak.max(Some(sidecars + wanted));
         if is_sidecar(init) {
             sidecars = sidecars + wanted;
         }
     }
-    let steady = items(&spec["containers"]).filter_map(own).reduce(|sum, wanted| sum + wanted);
+    let steady = items(&spec["containers"]).filter_map(of_container).reduce(|sum, wanted| sum + wanted);
     let of_containers = peak.max(steady.map(|steady| steady + sidecars));
-    let whole = amount(spec, "requests").or(of_containers).or_else(|| amount(spec, "limits"));
-    whole.unwrap_or_default() + Quantity::of(&spec["overhead"][resource]).unwrap_or_default()
+    let of_pod = amount(spec, "requests").or(of_containers).or_else(|| amount(spec, "limits"));
+    of_pod.unwrap_or_default() + Quantity::of(&spec["overhead"][resource]).unwrap_or_default()
 }
 
 fn is_sidecar(init: &Value) -> bool {
