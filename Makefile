@@ -1,17 +1,24 @@
 TOOL := scripts/tool
 BUILT = $(shell . scripts/env.sh && echo "$$CARGO_TARGET_DIR")
-LIBRARIES := --workspace --exclude rollcall --exclude rollcall-fuzz
+# Every unoptimized build selects the same packages and features, so that each dependency is compiled once.
+# The `compat` features are off, so that our own code cannot use a released name that it has left behind.
+WORKSPACE := --locked --workspace --no-default-features --features rollcall/ssr
 # Folders too, so that removing a file counts as a change.
 SOURCES := $(shell find src style locales crates/model/src crates/reconciler/src) \
 	$(wildcard build.rs Cargo.* crates/*/Cargo.toml public/*.svg) package-lock.json environment.yml
+# Both kinds of site are built in target/site, and one of these files says which is there.
+QUICK_SITE := target/site.quick
+RELEASE_SITE := target/site.release
+# The site's build ends with minutes of work for one core, so other work runs beside it.
+SIDE_BY_SIDE := --jobs 2 --no-print-directory
 
-.PHONY: demo run dev dist test check test-crates test-browser bench fuzz screenshot format setup scripts-bundle sandbox
-# One build at a time: cargo already uses every core.
-.NOTPARALLEL:
+.PHONY: demo run dev dist test check check-release check-and-test-crates test-crates test-browser bench fuzz screenshot \
+	format setup setup-site scripts-bundle sandbox quick-server
 
-## A sandbox cluster with the console on it.
-demo: dist sandbox
-	$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- dist/rollcall serve --reload $(ARGS)
+## A sandbox cluster with an unoptimized console on it.
+demo: setup-site
+	$(MAKE) $(SIDE_BY_SIDE) $(QUICK_SITE) quick-server
+	$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- "$(BUILT)/debug/rollcall" serve --reload $(ARGS)
 
 ## The console on your own kubeconfig. Flags go in ARGS.
 run: dist
@@ -19,36 +26,50 @@ run: dist
 
 ## The demo, rebuilt on every save.
 dev: scripts-bundle sandbox
+	rm -f $(QUICK_SITE) $(RELEASE_SITE)
 	ROLLCALL_DEV_SECRET=$$(od -An -N16 -tx1 /dev/urandom | tr -d ' ') \
 		$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- cargo leptos watch -- serve --reload
 
-## One binary with its assets inside. The site is built first, so that the server can embed it.
+## One fully optimized binary, with the site inside.
 dist: dist/rollcall
-dist/rollcall: $(SOURCES) | scripts-bundle
-	@echo "==> Building the console (about 20 minutes the first time)"
-	rm -rf target/site
-	$(TOOL) cargo leptos build --release --frontend-only --split
-	$(TOOL) node scripts/compress.ts target/site
+dist/rollcall: $(RELEASE_SITE)
 	$(TOOL) cargo build --locked --release --bin rollcall
-	mkdir -p dist && install "$(BUILT)/release/rollcall" dist/rollcall
+	mkdir -p dist && install "$(BUILT)/release/rollcall" $@
 
-test: check test-crates test-browser
+test: setup-site
+	$(MAKE) $(SIDE_BY_SIDE) $(RELEASE_SITE) check-and-test-crates
+	$(MAKE) --no-print-directory test-browser
+
+check-and-test-crates: check
+	$(MAKE) --no-print-directory test-crates
 
 check: setup
+	@scripts/setup formatter
 	$(TOOL) cargo fmt --all --check
+	$(TOOL) leptosfmt --check --quiet src
 	$(TOOL) shellcheck $(filter-out %.ts,$(wildcard scripts/*)) crates/sandbox/src/real/*.sh end2end/support/oldest/* .ci/run
 	$(TOOL) tsc
 	$(TOOL) eslint --max-warnings 0
 	$(TOOL) cargo clippy --locked --workspace --all-targets -- -D warnings
 	$(TOOL) cargo clippy --locked --lib --no-default-features --features hydrate --target wasm32-unknown-unknown -- -D warnings
 
-test-crates: setup
-	$(TOOL) scripts/with-kubelets cargo test --locked $(LIBRARIES)
+## The last release's tests must still compile against today's crates. It needs the git history.
+check-release: setup
+	$(TOOL) scripts/check-release
 
-test-browser: dist sandbox
+test-crates: setup
+	$(TOOL) scripts/with-kubelets cargo test $(WORKSPACE)
+
+## The browser gets the very site that `make dist` ships, from a server that is quick to build.
+test-browser: target/tested/rollcall sandbox
 	$(TOOL) scripts/with-browser scripts/with-registry scripts/with-kubelets scripts/with-oldest-kubernetes \
 		playwright test --config end2end $(ARGS)
 
+target/tested/rollcall: $(RELEASE_SITE)
+	$(TOOL) cargo build $(WORKSPACE) --features rollcall/embed --bin rollcall --bin rollcall-sandbox
+	mkdir -p $(@D) && install "$(BUILT)/debug/rollcall" $@
+
+bench: export ROLLCALL_BINARY ?= $(CURDIR)/dist/rollcall
 bench: dist
 	$(TOOL) cargo bench --locked --package rollcall-model --bench verdicts
 	$(TOOL) cargo build --locked --release --package rollcall-sandbox
@@ -59,18 +80,38 @@ fuzz: setup
 	$(TOOL) scripts/fuzz $(or $(ARGS),300)
 
 ## The README's picture.
-screenshot: dist sandbox
+screenshot: target/tested/rollcall sandbox
 	$(TOOL) scripts/with-browser playwright test --config end2end/screenshot
 
 format: setup
+	@scripts/setup formatter
+	$(TOOL) leptosfmt --quiet src
 	$(TOOL) cargo fmt --all
 
 setup:
 	@scripts/setup
 
-scripts-bundle: setup
+setup-site: setup
+	@scripts/setup site
+
+scripts-bundle: setup-site
 	rm -rf public/js
 	$(TOOL) esbuild src/js/bridge.ts --bundle --splitting --format=esm --minify --outdir=public/js --log-level=warning
 
+$(QUICK_SITE): $(SOURCES) | scripts-bundle
+	rm -rf target/site $(QUICK_SITE) $(RELEASE_SITE)
+	$(TOOL) cargo leptos build --frontend-only
+	touch $@
+
+$(RELEASE_SITE): $(SOURCES) | scripts-bundle
+	rm -rf target/site $(QUICK_SITE) $(RELEASE_SITE)
+	$(TOOL) cargo leptos build --release --frontend-only --split
+	$(TOOL) node scripts/compress.ts target/site
+	touch $@
+
+## It reads the site from disk, and so need not wait for it.
+quick-server: setup
+	$(TOOL) cargo build $(WORKSPACE) --bin rollcall --bin rollcall-sandbox
+
 sandbox: setup
-	$(TOOL) cargo build --locked $(LIBRARIES)
+	$(TOOL) cargo build $(WORKSPACE) --bin rollcall-sandbox
