@@ -263,3 +263,9 @@ impl<'a> crate::cache::NodePods<'a> {
         self.scheduled()
     }
 }
+
+impl crate::object::reload::Rules {
+    pub fn flaws(&self) -> Vec<crate::api::Problem> {
+        self.invalid_patterns()
+    }
+}

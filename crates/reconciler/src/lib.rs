@@ -1,51 +1,39 @@
-//! The only code that talks to a cluster: the cache behind every view, access reviews, plans and their application,
-//! drains, guarded rollouts, reloads, logs, metrics and shells.
+//! The only code that talks to a cluster. The rules are in the model; this crate does their I/O.
+//!
+//! Each folder imports only those that come before it here:
+//!
+//! | Folder | Holds |
+//! |---|---|
+//! | `util` | The clock, digests, and a map whose entries expire |
+//! | `client` | Kubeconfigs, callers' credentials, and requests to the API server |
+//! | `cache` | One watch for each kind, and the index that the watches fill |
+//! | `access` | What each caller may see and do |
+//! | `read` | Live views, and objects that are read on demand |
+//! | `observe` | Logs, metrics and shells |
+//! | `write` | Plans, and applying them |
+//! | `controller` | Guarded rollouts, reloads and drains |
+//! | `cluster` | The entry points, [`Cluster`] and [`Clusters`] |
 
-mod api;
+mod access;
 mod cache;
-mod caller;
+mod client;
 mod cluster;
-mod clusters;
-mod connect;
-mod drain;
-mod events;
-mod frames;
-mod guard;
-mod join;
-mod lease;
-mod logs;
+mod controller;
+mod observe;
 mod read;
-mod registry;
-mod reload;
-mod revisions;
-mod schema;
-mod seat;
-mod shell;
-mod sign_outs;
-mod usage;
-pub mod web;
+mod util;
 mod write;
 
-use sha2::{Digest, Sha256};
-
 pub use self::{
-    caller::{Bearer, Caller, ClaimError, Person},
-    cluster::Cluster,
-    clusters::Clusters,
-    connect::ConnectError,
-    frames::Frame,
-    registry::{Registries, RegistryError},
-    shell::Shell,
-    sign_outs::SignOuts,
-    usage::{Prometheus, PrometheusError, Search},
+    client::{Bearer, Caller, ClaimError, ConnectError, Person, web},
+    cluster::{Cluster, Clusters, SignOuts},
+    observe::{
+        shell::Shell,
+        usage::{Prometheus, PrometheusError, Search},
+    },
+    read::{
+        frames::Frame,
+        registry::{Registries, RegistryError},
+    },
+    util::{now, sha256},
 };
-
-/// In Unix seconds.
-pub fn now() -> i64 {
-    jiff::Timestamp::now().as_second()
-}
-
-/// In lowercase hexadecimal.
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
-}

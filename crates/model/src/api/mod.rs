@@ -4,6 +4,7 @@
 //! It may not know any other folder.
 
 mod bytes;
+pub(crate) mod duration;
 mod finding;
 mod id;
 mod int_or_percent;

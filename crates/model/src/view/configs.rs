@@ -137,6 +137,10 @@ pub(super) fn reloading(
         more: configs.len().saturating_sub(SCREENFUL),
         configs: configs.into_iter().take(SCREENFUL).collect(),
         last: rules.last.clone(),
-        problems: rules.flaws().into_iter().chain(hitches.into_iter().flatten().cloned()).collect(),
+        problems: rules
+            .invalid_patterns()
+            .into_iter()
+            .chain(hitches.into_iter().flatten().cloned())
+            .collect(),
     })
 }

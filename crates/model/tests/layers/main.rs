@@ -25,6 +25,21 @@ const MODEL: Layers = &[
     &["view"],
 ];
 
+const RECONCILER: Layers = &[
+    &["util"],
+    &["client"],
+    &["cache"],
+    &["access"],
+    &["read", "observe"],
+    &["write", "controller"],
+    &["cluster"],
+];
+
+#[test]
+fn the_reconciler_keeps_to_its_layers() {
+    check("crates/reconciler/src", RECONCILER);
+}
+
 #[test]
 fn the_model_keeps_to_its_layers() {
     check("crates/model/src", MODEL);

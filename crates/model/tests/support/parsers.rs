@@ -84,7 +84,7 @@ fn annotations(text: &str) {
     let annotations: Map<_, _> = keys.zip(text.lines().map(Into::into)).collect();
     let mut object = json!({ "metadata": { "annotations": annotations } });
     let values = SETTINGS.into_iter().zip(text.lines()).map(|(name, value)| (name.into(), value.into()));
-    _ = (Settings { values: values.collect(), once: false }.check(), Rules::of(&object).flaws());
+    _ = (Settings { values: values.collect(), once: false }.check(), Rules::of(&object).invalid_patterns());
     if let Ok(Some(state)) = Marks::of(&object).state() {
         assert_eq!(State::read(&state.text()), Ok(state));
     }

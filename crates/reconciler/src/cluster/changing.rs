@@ -1,34 +1,37 @@
 //! Plans, and what follows from applying one.
 
-use std::sync::Arc;
-
 use rollcall_model::{
-    access::Kind,
-    change::{Applied, Change, Outcome, Plan, Target},
-    forecast::{Shifts, forecast},
-    problem::{Problem, Refusal, Warning},
-    relabel::MAX_TARGETS,
-    reload::foresee,
-    right::{Right, Verb},
-    view::Scene,
+    api::{
+        Kind, Problem, Refusal, Target, Warning,
+        right::{Right, Verb},
+    },
+    cache::Snapshot,
+    change::{
+        Applied, Change, Outcome, Plan,
+        forecast::{ChangedObjects, forecast},
+        relabel::MAX_TARGETS,
+        reload::add_reloads,
+    },
 };
 
-use super::Cluster;
+use super::connected::Cluster;
 use crate::{
-    Caller,
-    api::Api,
-    seat::Seat,
+    access::UserClient,
+    client::{Api, Caller},
     write::{self, refusal},
 };
 
 impl Cluster {
     /// Works out what `change` would do, by dry run. Nothing is stored.
     pub async fn plan(&self, caller: &Caller, change: &Change) -> Result<Plan, Refusal> {
-        let seat = self.seat(caller).map_err(refusal)?;
-        let (mut plan, mut shifts) = write::plan(&mut seat.api.clone(), &self.name, change).await?;
-        let reloads = self.cache.look(|scene| scene.connection.reload.is_some());
-        if shifts.bear_on_pods() || shifts.configs.iter().any(|shift| shift.before.is_some() || reloads) {
-            self.add_forecast(&seat, &mut plan, &mut shifts).await;
+        let user = self.user_client(caller).map_err(refusal)?;
+        let (mut plan, mut changed) = write::plan(&mut user.api.clone(), self.name(), change).await?;
+        let reloads_configs = self.cache.with_snapshot(|snapshot| snapshot.connection.reload.is_some());
+        // Even a new config can restart a workload, if one of that name was there before with other data.
+        let may_restart_workloads =
+            changed.configs.iter().any(|config| config.before.is_some() || reloads_configs);
+        if changed.bear_on_pods() || may_restart_workloads {
+            self.add_forecast(&user, &mut plan, &mut changed).await;
         }
         Ok(plan)
     }
@@ -45,7 +48,7 @@ impl Cluster {
             self.drains.check_idle(targets).map_err(refusal)?;
         }
         let results = write::apply(api, change, pin).await?;
-        let done = |targets: &[Target]| {
+        let succeeded = |targets: &[Target]| {
             let outcomes = targets.iter().zip(&results).filter(|(_, result)| result.outcome == Outcome::Done);
             outcomes.map(|(target, _)| target.clone()).collect::<Vec<_>>()
         };
@@ -54,7 +57,7 @@ impl Cluster {
                 self.drains.start(api.clone(), targets, options);
             }
             Change::Cordon { targets, cordoned: false } | Change::DeleteNodes { targets } => {
-                self.drains.forget(&done(targets))
+                self.drains.forget(&succeeded(targets))
             }
             _ => {}
         }
@@ -63,27 +66,36 @@ impl Cluster {
 
     /// Stops evicting from these nodes. They stay cordoned, and pods that are terminating still go.
     pub async fn cancel_drains(&self, caller: &Caller, nodes: &[Target]) -> Result<(), Problem> {
-        let seat = self.seat(caller)?;
-        let allowed = self.require(&seat, &Right::new(Verb::Update, Kind::Nodes, None)).await;
+        let user = self.user_client(caller)?;
+        let allowed = self.authorize_write(&user, &Right::new(Verb::Update, Kind::Nodes, None)).await;
         let allowed = allowed.and_then(|()| self.drains.check_known(nodes));
         for node in nodes.iter().take(MAX_TARGETS) {
-            seat.api.audit(
+            user.api.audit(
                 "cancel-drain",
                 &node.id.to_string(),
                 if allowed.is_ok() { "done" } else { "refused" },
             );
         }
-        allowed.map(|()| self.drains.cancel(nodes))
+        allowed?;
+        self.drains.cancel(nodes);
+        Ok(())
     }
 
-    /// A plan without a forecast can still be applied, so it only says why it has none.
-    async fn add_forecast(&self, seat: &Arc<Seat>, plan: &mut Plan, shifts: &mut Shifts) {
-        let namespaces: Vec<_> = shifts.namespaces().map(String::from).collect();
-        let look = |scene: &Scene<'_>| {
-            foresee(scene, shifts, plan)?;
-            shifts.bear_on_pods().then(|| forecast(scene, shifts)).transpose()
+    /// A plan without a forecast can still be applied, so a failure here becomes a warning.
+    async fn add_forecast(&self, user: &UserClient, plan: &mut Plan, changed: &mut ChangedObjects) {
+        let namespaces: Vec<_> = changed.namespaces().map(String::from).collect();
+        let make_forecast = |snapshot: &Snapshot<'_>| {
+            add_reloads(snapshot, changed, plan)?;
+            changed.bear_on_pods().then(|| forecast(snapshot, changed)).transpose()
         };
-        match self.consult(seat, &Vec::from_iter(namespaces.iter().map(String::as_str)), look).await {
+        match self
+            .with_current_snapshot(
+                user,
+                &Vec::from_iter(namespaces.iter().map(String::as_str)),
+                make_forecast,
+            )
+            .await
+        {
             Ok(Some((forecast, warnings))) => plan.add_forecast(forecast, warnings),
             Ok(None) => {}
             Err(Problem::CannotList { kind } | Problem::NotWatched { kind }) => {

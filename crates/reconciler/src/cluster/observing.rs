@@ -2,15 +2,23 @@
 
 use futures::{Stream, StreamExt, stream};
 use rollcall_model::{
-    logs::{self, Batch, Resume},
-    problem::Problem,
-    right::Right,
-    usage::{Advice, Matter, Query, Usage},
-    view::{Name, events::Subject},
+    api::{Name, Problem, right::Right},
+    view::{
+        events::Subject,
+        logs::{self, Batch, Resume},
+        usage::{Advice, Query, Usage, UsageTarget},
+    },
 };
 
-use super::Cluster;
-use crate::{Caller, Prometheus, Shell, logs::follow, shell, usage};
+use super::connected::Cluster;
+use crate::{
+    client::Caller,
+    observe::{
+        logs::follow,
+        shell::{self, Shell},
+        usage::{self, Prometheus},
+    },
+};
 
 impl Cluster {
     /// Follows a workload's or a pod's logs across restarts, rollouts and lost connections, until the stream is dropped.
@@ -20,32 +28,32 @@ impl Cluster {
         query: logs::Query,
         resume: Option<Resume>,
     ) -> impl Stream<Item = Batch> + Send + use<> {
-        match self.seat(caller) {
-            Ok(seat) => follow(seat, query, resume).left_stream(),
+        match self.user_client(caller) {
+            Ok(user) => follow(user, query, resume).left_stream(),
             Err(problem) => stream::iter([Batch::failed(problem)]).right_stream(),
         }
     }
 
     pub async fn usage(&self, caller: &Caller, query: &Query) -> Result<Usage, Problem> {
-        let matter = self.matter(caller, query).await?;
-        Ok(usage::usage(&self.api(caller)?, self.prometheus().await, &matter).await)
+        let target = self.usage_target(caller, query).await?;
+        Ok(usage::usage(&self.api(caller)?, self.prometheus().await, &target).await)
     }
 
-    /// The requests that a workload's use over the query's range calls for.
+    /// Proposes the requests that a workload's use over the query's range calls for.
     pub async fn advise(&self, caller: &Caller, query: &Query) -> Result<Advice, Problem> {
-        let matter = self.matter(caller, query).await?;
-        usage::advise(&self.prometheus().await?, &matter).await
+        let target = self.usage_target(caller, query).await?;
+        usage::advise(&self.prometheus().await?, &target).await
     }
 
     pub async fn shell(&self, caller: &Caller, pod: &Name, container: &str) -> Result<Shell, Problem> {
-        let seat = self.seat(caller)?;
+        let user = self.user_client(caller)?;
         let opening = async {
-            self.require(&seat, &Right::shell(&pod.namespace, &pod.name)).await?;
-            self.cache.look(|scene| shell::check(scene, pod))?;
-            shell::open(&seat, pod, container).await
+            self.authorize_write(&user, &Right::shell(&pod.namespace, &pod.name)).await?;
+            self.cache.with_snapshot(|snapshot| shell::check_pod(snapshot, pod))?;
+            shell::open(&user, pod, container).await
         };
         let shell = opening.await;
-        seat.api.audit(
+        user.api.audit(
             "shell",
             &format!("Pod {pod} {container}"),
             if shell.is_ok() { "done" } else { "refused" },
@@ -54,19 +62,19 @@ impl Cluster {
     }
 
     /// Prometheus knows no users, so the right to see a subject in the cache is the right to its figures.
-    async fn matter(&self, caller: &Caller, query: &Query) -> Result<Matter, Problem> {
-        let seat = self.seat(caller)?;
+    async fn usage_target(&self, caller: &Caller, query: &Query) -> Result<UsageTarget, Problem> {
+        let user = self.user_client(caller)?;
         match &query.subject {
-            Subject::Workload(_, name) => seat.admit(&[&name.namespace]).await,
-            Subject::Node(_) => seat.admit(&[]).await,
+            Subject::Workload(_, name) => user.until_reviewed(&[&name.namespace]).await,
+            Subject::Node(_) => user.until_reviewed(&[]).await,
         }?;
-        seat.look(|scene| Matter::of(scene, query))
+        user.with_snapshot(|snapshot| UsageTarget::of(snapshot, query))
     }
 
     async fn prometheus(&self) -> Result<Prometheus, Problem> {
-        match &self.prometheus {
-            Some(named) => Ok(named.clone()),
-            None => self.finder.find(&self.client).await,
+        match &self.configured_prometheus {
+            Some(configured) => Ok(configured.clone()),
+            None => self.prometheus_finder.find(&self.own.client).await,
         }
     }
 }

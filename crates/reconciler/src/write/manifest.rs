@@ -1,21 +1,23 @@
 //! From a manifest to its steps: what each object is, where it goes, and what the cluster has there now.
 
 use rollcall_model::{
-    advice,
-    change::{Edit, Namespace},
-    document::{FieldChange, ObjectId, authored, set_metadata},
-    manifest::{self, Document},
-    problem::{Finding, Problem, Refusal},
+    api::{Finding, ObjectId, Problem, Refusal},
+    change::{Edit, Namespace, advice},
+    document::{
+        FieldChange, authored,
+        manifest::{self, Document},
+        set_metadata,
+    },
 };
 use serde_json::Value;
 
 use super::{
-    resolve::{Resolved, check_uid, ends_planning},
+    resolve::{Resolved, check_uid, is_connection_problem},
     step::{Intent, Step},
 };
-use crate::api::{Api, Failure, Resource};
+use crate::client::{Api, Failure, Resource};
 
-/// How much of somebody else's value a conflict quotes.
+/// A conflict quotes this much of somebody else's value.
 const QUOTED_CHARACTERS: usize = 300;
 
 pub async fn resolve(
@@ -25,12 +27,12 @@ pub async fn resolve(
     edit: Option<&Edit>,
 ) -> Result<Resolved, Refusal> {
     let mut manifest = manifest::read(text).map_err(|finding| vec![finding])?;
-    manifest.warnings.extend(manifest.documents.iter().flat_map(advice::slips));
+    manifest.warnings.extend(manifest.documents.iter().flat_map(advice::unit_mistakes));
     let (mut steps, mut refusal) = (Vec::new(), Vec::new());
     for document in manifest.documents {
         match step(api, document, namespace, &steps).await {
             Ok(step) => steps.push(step),
-            Err(finding) if ends_planning(&finding.what) => return Err(vec![finding.what.into()]),
+            Err(finding) if is_connection_problem(&finding.what) => return Err(vec![finding.what.into()]),
             Err(finding) => refusal.push(finding),
         }
     }
@@ -38,9 +40,9 @@ pub async fn resolve(
         return Err(refusal);
     }
     if let Some(edit) = edit {
-        mark_edit(&mut steps, edit)?;
+        convert_to_edit(&mut steps, edit)?;
     }
-    Ok(Resolved { steps, warnings: manifest.warnings, fates: None })
+    Ok(Resolved { steps, warnings: manifest.warnings, evictions: None })
 }
 
 async fn step(
@@ -53,7 +55,7 @@ async fn step(
     let object = Some(id.to_string());
     let refuse = |field, what| Finding { object: object.clone(), ..document.finding(field, what) };
 
-    let (resource, awaits_definition) = match api.resource(&id).await {
+    let (resource, awaits_definition) = match api.discover(&id).await {
         Ok(resource) => (resource, false),
         Err(Failure::Other(unknown @ Problem::UnknownKind { .. })) => (
             earlier.iter().find_map(|step| defined_by(step, &id)).ok_or_else(|| refuse("kind", unknown))?,
@@ -92,17 +94,17 @@ fn is_same_object(left: &ObjectId, right: &ObjectId) -> bool {
     left.is(right.group(), &right.kind) && left.namespace == right.namespace && left.name == right.name
 }
 
-/// The resource for `id`, if `step` is the CustomResourceDefinition of its kind.
+/// Returns the resource for `id`, if `step` is the CustomResourceDefinition of its kind.
 fn defined_by(step: &Step, id: &ObjectId) -> Option<Resource> {
     let spec = &step.document.as_ref()?.value["spec"];
-    let is_it = step.id.is("apiextensions.k8s.io", "CustomResourceDefinition")
+    let defines_kind = step.id.is("apiextensions.k8s.io", "CustomResourceDefinition")
         && id.is(spec["group"].as_str()?, spec["names"]["kind"].as_str()?);
-    let plural = spec["names"]["plural"].as_str().filter(|_| is_it)?;
+    let plural = spec["names"]["plural"].as_str().filter(|_| defines_kind)?;
     Some(Resource { plural: plural.into(), namespaced: spec["scope"] == "Namespaced" })
 }
 
 /// Turns the step of the object that the editor opened into an edit of it. Other objects in the text are applied.
-fn mark_edit(steps: &mut [Step], edit: &Edit) -> Result<(), Refusal> {
+fn convert_to_edit(steps: &mut [Step], edit: &Edit) -> Result<(), Refusal> {
     let opened = manifest::read(&edit.yaml).map_err(|finding| vec![finding])?.documents.pop();
     let opened = opened.map(|document| document.value).unwrap_or_default();
     let id = ObjectId::of(&opened);

@@ -2,78 +2,86 @@
 
 use futures::{StreamExt, TryStreamExt, stream};
 use rollcall_model::{
-    change::{Change, Propagation, Target},
-    config,
-    document::{ObjectId, authored},
-    drain::PodFate,
-    problem::{Finding, Problem, Refusal, Warning},
-    relabel::MAX_TARGETS,
-    rollout::Verb,
-    template,
+    api::{Finding, ObjectId, Problem, Refusal, Target, Warning},
+    change::{Change, Propagation, config, relabel::MAX_TARGETS, rollout::Verb},
+    controller::drain::PodEviction,
+    document::authored,
+    editor::template,
 };
 use serde_json::{Value, json};
 
 use super::{
-    AT_ONCE, manifest, roll,
+    manifest, rollout,
     step::{Intent, Step},
 };
 use crate::{
-    api::{Api, Resource},
-    drain, join, read, sha256,
+    client::{Api, Resource},
+    read::{drain, join, objects},
+    util::sha256,
 };
+
+/// This many of a change's reads or dry runs are under way together.
+pub const PARALLEL_REQUESTS: usize = 8;
 
 pub struct Resolved {
     pub steps: Vec<Step>,
     pub warnings: Vec<Finding<Warning>>,
-    /// Of a drain's pods.
-    pub fates: Option<Vec<PodFate>>,
+    /// A drain has one for each pod on its nodes.
+    pub evictions: Option<Vec<PodEviction>>,
 }
 
 impl Resolved {
     /// Two resolutions of a change have the same pin if they change the same fields of the same objects, from the
-    /// same values to the same values. Status and other people's edits elsewhere do not enter into it. Consent to
-    /// lose pods is for those that were shown.
+    /// same values to the same values. Status and other people's edits elsewhere do not enter into it. A drain's
+    /// pin also covers the pods that need consent, so that the consent applies only to those that were shown.
     pub fn pin(&self) -> String {
-        let lost = self.fates.iter().flatten().filter(|pod| !pod.losses.is_empty()).map(|pod| json!(pod.uid));
-        sha256(self.steps.iter().map(Step::footprint).chain(lost).collect::<Value>().to_string())
+        let lost =
+            self.evictions.iter().flatten().filter(|pod| !pod.losses.is_empty()).map(|pod| json!(pod.uid));
+        sha256(self.steps.iter().map(Step::pinned_fields).chain(lost).collect::<Value>().to_string())
     }
 }
 
 pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal> {
-    let (mut warnings, mut fates) = (Vec::new(), None);
-    let one = |step| vec![step];
+    let (mut warnings, mut evictions) = (Vec::new(), None);
+    let single = |step| vec![step];
     let steps = match change {
         Change::Manifest { text, namespace, edit } => {
             return manifest::resolve(api, text, namespace, edit.as_ref()).await;
         }
         Change::Delete { target, propagation } => {
-            existing(api, target, |_| Intent::Delete(*propagation)).await.map(one)
+            step_for_existing(api, target, |_| Intent::Delete(*propagation)).await.map(single)
         }
-        Change::Relabel { targets, edit } => each(api, targets, |_| Intent::Relabel(edit.clone())).await,
+        Change::Relabel { targets, edit } => {
+            steps_for_all(api, targets, |_| Intent::Relabel(edit.clone())).await
+        }
         Change::Taint { targets, edit } => {
             edit.check().map_err(refusal)?;
             let intent = |node: &Value| {
                 edit.check_on(node).map_or_else(Intent::Refused, |()| Intent::Taint(edit.clone()))
             };
-            each_node(api, targets, intent).await
+            steps_for_nodes(api, targets, intent).await
         }
-        Change::Cordon { targets, cordoned } => each_node(api, targets, |_| Intent::Cordon(*cordoned)).await,
+        Change::Cordon { targets, cordoned } => {
+            steps_for_nodes(api, targets, |_| Intent::Cordon(*cordoned)).await
+        }
         Change::Drain { targets, options } => {
-            let steps = each_node(api, targets, |_| Intent::Cordon(true)).await.map_err(refusal)?;
+            let steps = steps_for_nodes(api, targets, |_| Intent::Cordon(true)).await.map_err(refusal)?;
             let nodes = targets.iter().map(|target| target.id.name.as_str());
-            fates = Some(drain::fates(api, nodes.collect(), options, &mut warnings).await.map_err(refusal)?);
+            evictions = Some(
+                drain::plan_evictions(api, nodes.collect(), options, &mut warnings).await.map_err(refusal)?,
+            );
             Ok(steps)
         }
         Change::DeleteNodes { targets } => {
-            each_node(api, targets, |_| Intent::Delete(Propagation::Background)).await
+            steps_for_nodes(api, targets, |_| Intent::Delete(Propagation::Background)).await
         }
         Change::Fix { target, fix } => {
-            existing(api, target, editing(|object| fix.applied_to(object))).await.map(one)
+            step_for_existing(api, target, edit_intent(|object| fix.applied_to(object))).await.map(single)
         }
-        Change::Roll { target, verb } => roll::step(api, target, verb).await.map(one),
-        Change::Config(edit) => configuring(api, edit).await.map(one),
+        Change::Roll { target, verb } => rollout::step(api, target, verb).await.map(single),
+        Change::Config(edit) => config_step(api, edit).await.map(single),
         Change::DeletePods { targets } if targets.iter().all(|target| target.id.is("", "Pod")) => {
-            each(api, targets, |_| Intent::Delete(Propagation::Background)).await
+            steps_for_all(api, targets, |_| Intent::Delete(Propagation::Background)).await
         }
         Change::DeletePods { .. } => Err(Problem::NotFound),
         Change::Noted { note, .. } => {
@@ -82,27 +90,29 @@ pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal
                 return Err(refusal(Problem::TooManyTargets { limit: MAX_TARGETS }));
             }
             for (target, at) in &note.restarts {
-                resolved.steps.push(roll::step(api, target, &Verb::Restart(*at)).await.map_err(refusal)?);
+                resolved.steps.push(rollout::step(api, target, &Verb::Restart(*at)).await.map_err(refusal)?);
             }
-            roll::add_note(api, &mut resolved.steps, note).await.map_err(refusal)?;
+            rollout::add_note(api, &mut resolved.steps, note).await.map_err(refusal)?;
             return Ok(resolved);
         }
         Change::CreateToken { token, expires, description } => {
-            let secret = join::secret(token, *expires, description).map_err(refusal)?;
-            creation(api, ObjectId::of(&secret), Intent::Create(secret)).await.map(one)
+            let secret = join::token_secret(token, *expires, description).map_err(refusal)?;
+            step_for_new(api, ObjectId::of(&secret), Intent::Create(secret)).await.map(single)
         }
-        Change::SaveTemplate { title, text } => new_template(api, title, text).await.map(one),
-        Change::RenameTemplate { template, title } => renaming(api, template, title).await.map(one),
+        Change::SaveTemplate { title, text } => save_template_step(api, title, text).await.map(single),
+        Change::RenameTemplate { template, title } => {
+            rename_template_step(api, template, title).await.map(single)
+        }
     };
-    Ok(Resolved { steps: steps.map_err(refusal)?, warnings, fates })
+    Ok(Resolved { steps: steps.map_err(refusal)?, warnings, evictions })
 }
 
 pub fn refusal(problem: Problem) -> Refusal {
     vec![problem.into()]
 }
 
-/// These are no fault of the text, and every further object would meet them too.
-pub fn ends_planning(problem: &Problem) -> bool {
+/// Such a problem ends the planning, because it is no fault of the change and every further object would meet it.
+pub fn is_connection_problem(problem: &Problem) -> bool {
     matches!(problem, Problem::Unreachable { .. } | Problem::TimedOut { .. } | Problem::Unauthorized)
 }
 
@@ -114,16 +124,16 @@ pub fn check_uid(step: &Step, uid: &str) -> Result<(), Problem> {
     }
 }
 
-pub async fn existing(
+pub async fn step_for_existing(
     api: &mut Api,
     target: &Target,
     intent: impl FnOnce(&Value) -> Intent,
 ) -> Result<Step, Problem> {
-    let resource = api.resource(&target.id).await?;
-    found(api, target, resource, intent).await
+    let resource = api.discover(&target.id).await?;
+    read_target(api, target, resource, intent).await
 }
 
-async fn found(
+async fn read_target(
     api: &Api,
     Target { id, uid }: &Target,
     resource: Resource,
@@ -135,8 +145,8 @@ async fn found(
     Ok(step)
 }
 
-/// A target that cannot be had gets a step that is refused.
-async fn each(
+/// A target that cannot be read gets a step that is refused.
+async fn steps_for_all(
     api: &mut Api,
     targets: &[Target],
     intent: impl Fn(&Value) -> Intent,
@@ -146,64 +156,68 @@ async fn each(
     }
     let mut resources = Vec::new();
     for target in targets {
-        resources.push(api.resource(&target.id).await?);
+        resources.push(api.discover(&target.id).await?);
     }
     let (api, intent) = (&*api, &intent);
     let reads = targets.iter().zip(resources).map(|(target, resource)| async move {
-        match found(api, target, resource.clone(), intent).await {
-            Err(problem) if !ends_planning(&problem) => {
+        match read_target(api, target, resource.clone(), intent).await {
+            Err(problem) if !is_connection_problem(&problem) => {
                 Ok(Step::new(target.id.clone(), resource, Intent::Refused(problem), None))
             }
             step => step,
         }
     });
     let reads = Vec::from_iter(reads);
-    stream::iter(reads).buffered(AT_ONCE).try_collect().await
+    stream::iter(reads).buffered(PARALLEL_REQUESTS).try_collect().await
 }
 
-async fn each_node(
+async fn steps_for_nodes(
     api: &mut Api,
     targets: &[Target],
     intent: impl Fn(&Value) -> Intent,
 ) -> Result<Vec<Step>, Problem> {
-    match targets.iter().all(|target| target.id.is_node()) {
-        true => each(api, targets, intent).await,
-        false => Err(Problem::NotFound),
+    if !targets.iter().all(|target| target.id.is_node()) {
+        return Err(Problem::NotFound);
     }
+    steps_for_all(api, targets, intent).await
 }
 
-fn editing(edit: impl FnOnce(&Value) -> Value) -> impl FnOnce(&Value) -> Intent {
+fn edit_intent(edit: impl FnOnce(&Value) -> Value) -> impl FnOnce(&Value) -> Intent {
     |live| {
         let opened = authored(live);
         Intent::Edit { edited: edit(&opened), opened }
     }
 }
 
-async fn creation(api: &mut Api, id: ObjectId, intent: Intent) -> Result<Step, Problem> {
-    Ok(Step::new(id.clone(), api.resource(&id).await?, intent, None))
+async fn step_for_new(api: &mut Api, id: ObjectId, intent: Intent) -> Result<Step, Problem> {
+    Ok(Step::new(id.clone(), api.discover(&id).await?, intent, None))
 }
 
-async fn configuring(api: &mut Api, edit: &config::Edit) -> Result<Step, Problem> {
+async fn config_step(api: &mut Api, edit: &config::Edit) -> Result<Step, Problem> {
     edit.check()?;
     let Some(uid) = edit.uid.clone() else {
-        return creation(api, edit.id.clone(), Intent::Create(edit.applied_to(&edit.blank())?)).await;
+        return step_for_new(api, edit.id.clone(), Intent::Create(edit.applied_to(&edit.blank())?)).await;
     };
     let mut step =
-        existing(api, &Target { id: edit.id.clone(), uid }, |_| Intent::Refused(Problem::NotFound)).await?;
+        step_for_existing(api, &Target { id: edit.id.clone(), uid }, |_| Intent::Refused(Problem::NotFound))
+            .await?;
     let live = step.live.as_ref().ok_or(Problem::NotFound)?;
     step.intent = Intent::Edit { opened: authored(live), edited: authored(&edit.applied_to(live)?) };
     Ok(step)
 }
 
-async fn new_template(api: &mut Api, title: &str, text: &str) -> Result<Step, Problem> {
-    rollcall_model::manifest::check_size(text.len()).map_err(|finding| finding.what)?;
-    let others = read::templates(api).await?;
+async fn save_template_step(api: &mut Api, title: &str, text: &str) -> Result<Step, Problem> {
+    rollcall_model::document::manifest::check_size(text.len()).map_err(|finding| finding.what)?;
+    let others = objects::templates(api).await?;
     template::check_title(title, others.iter())?;
     let file = template::config_map(api.client().default_namespace(), title, text, &others);
-    creation(api, ObjectId::of(&file), Intent::Apply { file }).await
+    step_for_new(api, ObjectId::of(&file), Intent::Apply { file }).await
 }
 
-async fn renaming(api: &mut Api, target: &Target, title: &str) -> Result<Step, Problem> {
-    template::check_title(title, read::templates(api).await?.iter().filter(|other| other.target != *target))?;
-    existing(api, target, editing(|object| template::retitled(object, title))).await
+async fn rename_template_step(api: &mut Api, target: &Target, title: &str) -> Result<Step, Problem> {
+    template::check_title(
+        title,
+        objects::templates(api).await?.iter().filter(|other| other.target != *target),
+    )?;
+    step_for_existing(api, target, edit_intent(|object| template::retitled(object, title))).await
 }

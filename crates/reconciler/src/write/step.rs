@@ -2,19 +2,17 @@
 
 use http::Method;
 use rollcall_model::{
-    change::{Action, Propagation},
-    document::{self, FieldChange, ObjectId, authored, pointer},
-    manifest::Document,
-    problem::{Finding, Problem, Refusal},
-    relabel::Relabel,
-    rollout::{CAUSE, Note},
-    taint::TaintEdit,
+    api::{Finding, ObjectId, Problem, Refusal, keys::CHANGE_CAUSE},
+    change::{Action, Propagation, TaintEdit, relabel::Relabel, rollout::Note},
+    document::{self, FieldChange, authored, manifest::Document, pointer},
 };
 use serde_json::{Value, json};
 
-use super::{ATTEMPTS, blame};
-use crate::api::{Answer, Api, Failure, Resource};
+use super::locate_errors;
+use crate::client::{Api, Failure, Resource, Response};
 
+/// A write is tried this often while a controller's status updates keep changing the resourceVersion.
+const MAX_ATTEMPTS: usize = 10;
 const UNSCHEDULABLE: &str = "/spec/unschedulable";
 
 pub struct Step {
@@ -25,9 +23,9 @@ pub struct Step {
     pub live: Option<Value>,
     /// Where the object is in the user's text.
     pub document: Option<Document>,
-    /// Its kind is defined earlier in the same file.
+    /// The object's kind is defined earlier in the same file, and so is not served yet.
     pub awaits_definition: bool,
-    /// Only where it makes a revision.
+    /// Only a step that makes a revision has a note.
     pub note: Option<Note>,
 }
 
@@ -45,7 +43,7 @@ pub enum Intent {
     Taint(TaintEdit),
     Cordon(bool),
     Delete(Propagation),
-    /// It is known to fail, in a change whose other steps go ahead.
+    /// The step is known to fail, in a change whose other steps go ahead.
     Refused(Problem),
 }
 
@@ -56,8 +54,8 @@ pub enum Mode {
 }
 
 impl Intent {
-    /// These are most of a node, and a change may hold a thousand. An update that leaves them out keeps them.
-    pub fn lighten(&self, object: &mut Value) {
+    /// These fields are most of a node, and a change may hold a thousand nodes. An update without them keeps them.
+    pub fn drop_bulky_fields(&self, object: &mut Value) {
         if matches!(self, Self::Taint(_) | Self::Cordon(_)) {
             pointer::remove(object, "/status/images");
             pointer::remove(object, "/metadata/managedFields");
@@ -66,27 +64,31 @@ impl Intent {
 }
 
 impl Step {
-    /// A step that does not come from a text.
+    /// Makes a step that does not come from a text.
     pub fn new(id: ObjectId, resource: Resource, intent: Intent, mut live: Option<Value>) -> Self {
-        live.iter_mut().for_each(|live| intent.lighten(live));
+        if let Some(live) = &mut live {
+            intent.drop_bulky_fields(live);
+        }
         Self { id, resource, intent, live, document: None, awaits_definition: false, note: None }
     }
 
-    /// The body of the request.
+    /// Returns the body of the request.
     pub fn body(&self) -> Value {
-        self.noted(self.bare_body())
+        self.with_note(self.body_without_note())
     }
 
-    pub fn noted(&self, mut object: Value) -> Value {
-        let cause = |object: &'_ Value| object["metadata"]["annotations"].get(CAUSE).cloned();
-        // A file that states a cause means it.
+    pub fn with_note(&self, mut object: Value) -> Value {
+        let cause = |object: &'_ Value| object["metadata"]["annotations"].get(CHANGE_CAUSE).cloned();
+        // A cause that the file states is meant for this revision, even if the live object has the same one.
         let is_stated = matches!(&self.intent, Intent::Apply { file } if cause(file).is_some());
         let inherited = self.live.as_ref().filter(|_| !is_stated).and_then(cause);
-        self.note.iter().for_each(|note| note.put_on(&mut object, inherited.as_ref(), self.live.is_some()));
+        if let Some(note) = &self.note {
+            note.put_on(&mut object, inherited.as_ref(), self.live.is_some());
+        }
         object
     }
 
-    pub fn bare_body(&self) -> Value {
+    pub fn body_without_note(&self) -> Value {
         match (&self.intent, &self.live) {
             (Intent::Apply { file }, Some(live)) => document::apply(file, live),
             (Intent::Apply { file }, None) => document::for_creation(file),
@@ -98,9 +100,10 @@ impl Step {
             (Intent::Taint(edit), Some(live)) => edit.applied_to(live),
             (Intent::Cordon(cordoned), Some(live)) => {
                 let mut node = live.clone();
-                match cordoned {
-                    true => pointer::set(&mut node, UNSCHEDULABLE, true.into()),
-                    false => pointer::remove(&mut node, UNSCHEDULABLE),
+                if *cordoned {
+                    pointer::set(&mut node, UNSCHEDULABLE, true.into());
+                } else {
+                    pointer::remove(&mut node, UNSCHEDULABLE);
                 }
                 node
             }
@@ -114,7 +117,7 @@ impl Step {
         }
     }
 
-    /// Judged by `stored`, the result of a dry run, if there is one.
+    /// If a dry run's result is given as `stored`, that decides whether anything changes.
     pub fn action(&self, stored: Option<&Value>) -> Action {
         match (&self.intent, &self.live) {
             (Intent::Delete(_), _) => Action::Delete,
@@ -127,7 +130,7 @@ impl Step {
         }
     }
 
-    /// The fields that somebody else has changed too, since the editor opened.
+    /// Returns the fields that somebody else has changed too, since the editor opened.
     pub fn conflicts(&self) -> Vec<FieldChange> {
         match (&self.intent, &self.live) {
             (Intent::Edit { opened, edited }, Some(live)) => {
@@ -141,44 +144,47 @@ impl Step {
         self.live.as_ref()?["metadata"]["uid"].as_str()
     }
 
-    /// The cause is left out, so that it can be typed while the plan is read. Whether a guard will be there is not.
-    pub fn footprint(&self) -> Value {
+    /// Returns this step's share of the pin. It covers the note's guard. It leaves out the note's cause, so that the
+    /// cause can be typed while the plan is read.
+    pub fn pinned_fields(&self) -> Value {
         let guard = self
             .note
             .as_ref()
             .zip(self.live.as_ref())
             .map(|(note, live)| json!([note.guard, live["spec"]["updateStrategy"]["type"]]));
-        let own = match (&self.intent, &self.live) {
-            (Intent::Delete(_) | Intent::Create(_), _) | (_, None) => json!([self.id, self.bare_body()]),
+        let change = match (&self.intent, &self.live) {
+            (Intent::Delete(_) | Intent::Create(_), _) | (_, None) => {
+                json!([self.id, self.body_without_note()])
+            }
             // The list is one field, but a taint that somebody else adds or removes is no conflict.
             (Intent::Taint(edit), Some(live)) => json!([self.uid(), edit, edit.displaced(live)]),
             (Intent::Cordon(cordoned), _) => json!([self.uid(), cordoned]),
             (_, Some(live)) => {
-                json!([self.uid(), document::changes(&authored(live), &authored(&self.bare_body()))])
+                json!([self.uid(), document::changes(&authored(live), &authored(&self.body_without_note()))])
             }
         };
-        json!([own, guard])
+        json!([change, guard])
     }
 
     /// An update carries the resourceVersion that it was worked out from. If that has moved on, the update is
     /// worked out again, and goes ahead only if it still changes the same fields from the same values.
-    pub async fn send(&mut self, api: &Api, mode: Mode) -> Result<Answer, Failure> {
-        let footprint = self.footprint();
-        for _ in 1..ATTEMPTS {
+    pub async fn send(&mut self, api: &Api, mode: Mode) -> Result<Response, Failure> {
+        let reviewed = self.pinned_fields();
+        for _ in 1..MAX_ATTEMPTS {
             match self.send_once(api, mode).await {
                 Err(failure) if failure.code() == Some(409) => {
                     self.live = api.get(&self.resource, &self.id).await?
                 }
                 answer => return answer,
             }
-            if self.footprint() != footprint {
+            if self.pinned_fields() != reviewed {
                 return Err(Failure::Other(Problem::PlanOutdated));
             }
         }
         self.send_once(api, mode).await
     }
 
-    async fn send_once(&self, api: &Api, mode: Mode) -> Result<Answer, Failure> {
+    async fn send_once(&self, api: &Api, mode: Mode) -> Result<Response, Failure> {
         let mut body = self.body();
         let (method, path) = match (&self.intent, &self.live) {
             (Intent::Delete(_), _) => {
@@ -186,14 +192,14 @@ impl Step {
                 if mode == Mode::DryRun {
                     body["dryRun"] = json!(["All"]);
                 }
-                return api.send(Method::DELETE, &self.resource.object(&self.id), Some(&body)).await;
+                return api.send(Method::DELETE, &self.resource.object_path(&self.id), Some(&body)).await;
             }
             (Intent::Refused(problem), _) => return Err(Failure::Other(problem.clone())),
             (Intent::Relabel(_) | Intent::Taint(_) | Intent::Cordon(_), None) => {
                 return Err(Failure::Other(Problem::NotFound));
             }
-            (Intent::Create(_), _) | (_, None) => (Method::POST, self.resource.collection(&self.id)),
-            (_, Some(_)) => (Method::PUT, self.resource.object(&self.id)),
+            (Intent::Create(_), _) | (_, None) => (Method::POST, self.resource.collection_path(&self.id)),
+            (_, Some(_)) => (Method::PUT, self.resource.object_path(&self.id)),
         };
         let dry_run = if mode == Mode::DryRun { "&dryRun=All" } else { "" };
         api.send(
@@ -210,9 +216,9 @@ impl Step {
         Finding { what, place, object: Some(self.id.to_string()), field: Some(field.into()) }
     }
 
-    pub fn blame(&self, failure: Failure) -> Refusal {
+    pub fn locate_errors(&self, failure: Failure) -> Refusal {
         match failure {
-            Failure::Status(status) => blame::findings(self, *status),
+            Failure::Status(status) => locate_errors::in_status(self, *status),
             Failure::Other(problem) => vec![self.finding("", problem)],
         }
     }

@@ -1,4 +1,4 @@
-//! Brings one kind's ledger up to date, and finds the changes on the way.
+//! Brings the baselines of one kind of config up to date, and finds the configs that differ from them.
 
 use std::collections::BTreeMap;
 
@@ -13,21 +13,23 @@ use crate::{
     },
 };
 
-/// How many deleted configs a workload remembers, in case they come back with other data.
-const MAX_ABSENT: usize = 50;
+/// A workload remembers this many deleted configs, in case they come back with other data.
+const MAX_DELETED_CONFIGS: usize = 50;
 
 pub struct BaselinesBuilder<'a> {
     snapshot: &'a Snapshot<'a>,
     options: &'a Options,
     kind: ConfigKind,
-    holder: Option<&'a Config>,
+    /// This is the ConfigMap or Secret in which the baselines are stored.
+    storage: Option<&'a Config>,
     stored: Option<&'a Baselines>,
+    /// These come from the last pass, and may not have been stored yet.
     remembered: Option<&'a Baselines>,
     next: Baselines,
 }
 
 impl<'a> BaselinesBuilder<'a> {
-    pub fn open(
+    pub fn new(
         snapshot: &'a Snapshot<'a>,
         options: &'a Options,
         kind: ConfigKind,
@@ -35,116 +37,136 @@ impl<'a> BaselinesBuilder<'a> {
         remembered: Option<&'a Baselines>,
     ) -> Result<Self, Problem> {
         snapshot.access.check(kind.cached(), Some(namespace))?;
-        let holder = snapshot.index.configs(kind).get(namespace, Baselines::NAME);
-        let stored = holder
-            .and_then(|holder| holder.ledger.as_deref())
-            .map(Result::as_ref)
-            .transpose()
-            .map_err(Clone::clone)?;
-        // A workload of a kind that cannot be seen is not gone.
-        let is_seen = |key: &str| {
-            let kind = key.split('/').next().and_then(WorkloadKind::named);
-            kind.is_some_and(|kind| snapshot.access.check(kind.cached(), Some(namespace)).is_ok())
+        let storage = snapshot.index.configs(kind).get(namespace, Baselines::NAME);
+        let stored = match storage.and_then(|storage| storage.ledger.as_deref()) {
+            Some(Ok(stored)) => Some(stored),
+            Some(Err(problem)) => return Err(problem.clone()),
+            None => None,
         };
-        let unseen = stored.iter().flat_map(|ledger| &ledger.workloads).filter(|(key, _)| !is_seen(key));
-        let next = Baselines {
-            workloads: unseen.map(|(key, own)| (key.clone(), own.clone())).collect(),
-            ..Baselines::default()
-        };
-        Ok(Self { snapshot, options, kind, holder, stored, remembered, next })
+        // A workload of a kind that this console cannot see may still exist, so it keeps its baseline.
+        let mut next = Baselines::default();
+        for (key, baseline) in stored.iter().flat_map(|stored| &stored.workloads) {
+            let workload_kind = key.split('/').next().and_then(WorkloadKind::named);
+            let is_visible = workload_kind
+                .is_some_and(|kind| snapshot.access.check(kind.cached(), Some(namespace)).is_ok());
+            if !is_visible {
+                next.workloads.insert(key.clone(), baseline.clone());
+            }
+        }
+        Ok(Self { snapshot, options, kind, storage, stored, remembered, next })
     }
 
-    /// Adds what the workload has yet to restart for to `changes`, and returns the serial of its last reload.
-    pub fn enter(&mut self, workload: &Workload, changes: &mut Vec<ChangedConfig>) -> u64 {
-        let (rules, namespace, configs) =
-            (&workload.reload, &workload.meta.namespace, self.snapshot.index.configs(self.kind));
-        let Baseline { serial, configs: known } = self.baseline(workload);
-        // One write can change a config and make it count, so those that might are followed too.
-        let may_count = |name: &str| {
-            rules.reloads(
-                &Config { is_match: true, ..Config::stand_in(self.kind, namespace, name) },
-                self.options.auto_all,
-            )
-        };
-        let absent =
-            known.iter().filter(|(name, _)| configs.get(namespace, name).is_none() && may_count(name));
-        let mut own: BTreeMap<_, _> =
-            absent.take(MAX_ABSENT).map(|(name, version)| (name.clone(), version.clone())).collect();
-        let candidates: Vec<_> = match rules.has_patterns(self.kind) {
-            true => configs.in_namespace(namespace).filter(|config| config.ledger.is_none()).collect(),
-            false => rules.names(self.kind).filter_map(|name| configs.get(namespace, name)).collect(),
-        };
-        for config in candidates.into_iter().filter(|config| may_count(&config.meta.name)) {
-            let (name, now) = (&config.meta.name, Baselines::version(config));
-            // A hash that is there already is another Reloader's doing, unless one of ours has been rolled back.
-            let is_done = || {
-                rules.is_marked_for(config) && (serial == 0 || other_reloader(self.snapshot.index).is_some())
-            };
-            let counts = || self.options.sees(config) && rules.reloads(config, self.options.auto_all);
-            match known.get(name).filter(|then| **then != now && counts() && !is_done()) {
-                _ if own.contains_key(name) => {}
-                Some(then) => {
-                    changes.push(ChangedConfig::of(config, self.keys(then)));
-                    own.insert(name.clone(), then.clone());
+    /// Adds the configs that the workload has yet to restart for to `changes`. Returns the serial of its last reload.
+    pub fn add_workload(&mut self, workload: &Workload, changes: &mut Vec<ChangedConfig>) -> u64 {
+        let Baseline { serial, configs: known_versions } = self.latest_baseline(workload);
+        let configs = self.snapshot.index.configs(self.kind);
+        let mut versions: BTreeMap<_, _> = known_versions
+            .iter()
+            .filter(|(name, _)| {
+                configs.get(&workload.meta.namespace, name).is_none() && self.is_tracked(workload, name)
+            })
+            .take(MAX_DELETED_CONFIGS)
+            .map(|(name, version)| (name.clone(), version.clone()))
+            .collect();
+        for config in self.candidates(workload) {
+            let name = &config.meta.name;
+            if versions.contains_key(name) || !self.is_tracked(workload, name) {
+                continue;
+            }
+            let current = Baselines::version(config);
+            match known_versions.get(name) {
+                // The baseline keeps the old version until the workload has been reloaded.
+                Some(known) if *known != current && self.needs_reload(workload, config, serial) => {
+                    changes.push(ChangedConfig::of(config, self.key_digests(known)));
+                    versions.insert(name.clone(), known.clone());
                 }
-                None => {
-                    self.next.keys.entry(now.clone()).or_insert_with(|| config.keys.clone());
-                    own.insert(name.clone(), now);
+                _ => {
+                    self.next.keys.entry(current.clone()).or_insert_with(|| config.keys.clone());
+                    versions.insert(name.clone(), current);
                 }
             }
         }
-        self.next.workloads.extend(
-            (!own.is_empty()).then(|| {
-                (Baselines::key(workload.kind, &workload.meta.uid), Baseline { serial, configs: own })
-            }),
-        );
+        if !versions.is_empty() {
+            let key = Baselines::key(workload.kind, &workload.meta.uid);
+            self.next.workloads.insert(key, Baseline { serial, configs: versions });
+        }
         serial
     }
 
-    pub fn close(mut self) -> BaselinesUpdate {
-        let versions = self.next.workloads.values().flat_map(|own| own.configs.values());
-        let lacking = versions.filter(|version| !self.next.keys.contains_key(*version));
-        let kept: Vec<_> =
-            lacking.filter_map(|version| Some((version.clone(), self.keys(version)?.to_vec()))).collect();
-        self.next.keys.extend(kept);
+    pub fn finish(mut self) -> BaselinesUpdate {
+        // An old version keeps its keys' digests, so that its reload can name the keys that changed.
+        for version in self.next.workloads.values().flat_map(|baseline| baseline.configs.values()) {
+            if !self.next.keys.contains_key(version)
+                && let Some(digests) = self.key_digests(version)
+            {
+                self.next.keys.insert(version.clone(), digests.to_vec());
+            }
+        }
         BaselinesUpdate {
             kind: self.kind,
-            replaces: self.holder.map(|holder| holder.resource_version.clone()),
+            replaces: self.storage.map(|storage| storage.resource_version.clone()),
             is_stored: self.next == *self.stored.unwrap_or(&Baselines::default()),
             ledger: self.next,
         }
     }
 
-    /// The latest that is known, with the workload's last reload if no ledger has it yet.
-    fn baseline(&self, workload: &Workload) -> Baseline {
-        let key = Baselines::key(workload.kind, &workload.meta.uid);
-        let mut all: Vec<_> = [self.remembered, self.stored]
-            .into_iter()
-            .flatten()
-            .filter_map(|ledger| ledger.workloads.get(&key))
-            .collect();
-        all.sort_by_key(|own| own.serial);
-        let mut baseline = Baseline {
-            serial: all.last().map_or(0, |own| own.serial),
-            configs: all.iter().flat_map(|own| own.configs.clone()).collect(),
-        };
-        if let Some(last) = workload.reload.last.as_ref().filter(|last| last.serial > baseline.serial) {
-            for config in last.configs.iter().filter(|config| config.kind == self.kind) {
-                baseline
-                    .configs
-                    .entry(config.name.clone())
-                    .and_modify(|version| version.clone_from(&config.version));
-            }
-            baseline.serial = last.serial;
+    /// Returns the existing configs that the workload's rules could apply to. One can come up twice.
+    fn candidates(&self, workload: &Workload) -> Vec<&'a Config> {
+        let configs = self.snapshot.index.configs(self.kind);
+        let namespace = &workload.meta.namespace;
+        if workload.reload.has_patterns(self.kind) {
+            configs.in_namespace(namespace).filter(|config| config.ledger.is_none()).collect()
+        } else {
+            workload.reload.names(self.kind).filter_map(|name| configs.get(namespace, name)).collect()
         }
-        baseline
     }
 
-    fn keys(&self, version: &str) -> Option<&'a [(String, String)]> {
-        [self.stored, self.remembered]
-            .into_iter()
-            .flatten()
-            .find_map(|ledger| ledger.keys.get(version))
-            .map(Vec::as_slice)
+    /// Whether a config of this name would reload the workload, given the right annotations. One write can both
+    /// change a config's data and add those annotations, so its version must be known beforehand.
+    fn is_tracked(&self, workload: &Workload, name: &str) -> bool {
+        let matching =
+            Config { is_match: true, ..Config::stand_in(self.kind, &workload.meta.namespace, name) };
+        workload.reload.reloads(&matching, self.options.auto_all)
+    }
+
+    /// Whether a config that has changed should restart the workload.
+    fn needs_reload(&self, workload: &Workload, config: &Config, last_serial: u64) -> bool {
+        if !self.options.sees(config) || !workload.reload.reloads(config, self.options.auto_all) {
+            return false;
+        }
+        // If the template has the new hash already, another Reloader has restarted the workload. The exception is a
+        // workload that Rollcall has reloaded, with no other Reloader around: there a rollback brought the hash back.
+        let is_reloaded_by_another = workload.reload.template_has_hash_of(config)
+            && (last_serial == 0 || other_reloader(self.snapshot.index).is_some());
+        !is_reloaded_by_another
+    }
+
+    /// Merges the stored and the remembered baseline, and then the workload's last reload if neither has it yet.
+    fn latest_baseline(&self, workload: &Workload) -> Baseline {
+        let key = Baselines::key(workload.kind, &workload.meta.uid);
+        let sources = [self.remembered, self.stored].into_iter().flatten();
+        let mut oldest_first: Vec<_> =
+            sources.filter_map(|baselines| baselines.workloads.get(&key)).collect();
+        oldest_first.sort_by_key(|baseline| baseline.serial);
+        let mut latest = Baseline {
+            serial: oldest_first.last().map_or(0, |baseline| baseline.serial),
+            configs: oldest_first.iter().flat_map(|baseline| baseline.configs.clone()).collect(),
+        };
+        if let Some(last_reload) = &workload.reload.last
+            && last_reload.serial > latest.serial
+        {
+            for config in last_reload.configs.iter().filter(|config| config.kind == self.kind) {
+                if let Some(version) = latest.configs.get_mut(&config.name) {
+                    version.clone_from(&config.version);
+                }
+            }
+            latest.serial = last_reload.serial;
+        }
+        latest
+    }
+
+    fn key_digests(&self, version: &str) -> Option<&'a [(String, String)]> {
+        let mut sources = [self.stored, self.remembered].into_iter().flatten();
+        sources.find_map(|baselines| baselines.keys.get(version)).map(Vec::as_slice)
     }
 }

@@ -1,14 +1,18 @@
 //! Restarts workloads when their ConfigMaps and Secrets change, by Stakater Reloader's annotations.
 //!
 //! The stored baselines record what each workload was last started with, and [`Work`] compares them with the
-//! configs as they are. It may not know the guard or drains.
+//! configs as they are. [`decide`] then says what to write, and when. It may not know the guard or drains.
 
 mod baselines;
 mod patch;
+mod pause;
+mod schedule;
 mod work;
 
 pub use self::{
     patch::resumed,
+    pause::{PausePeriod, should_resume},
+    schedule::{Now, ReloadAction, Role, Schedule, WriteResult, decide},
     work::{BaselinesUpdate, DueReload, Work},
 };
 use crate::{
@@ -17,7 +21,7 @@ use crate::{
     object::{Workload, reload::Options},
 };
 
-/// A Reloader that runs in the cluster, known by its image.
+/// Finds a Stakater Reloader that runs in the cluster, by its image.
 pub fn other_reloader(index: &Index) -> Option<Name> {
     let is_reloader = |image: &str| image.contains("stakater/reloader");
     let is_running = |found: &&Workload| found.counts.current > 0 && found.template.images().any(is_reloader);

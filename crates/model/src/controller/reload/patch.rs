@@ -18,13 +18,13 @@ use crate::{
     },
 };
 
-/// How many configs have their keys named, and how many keys each.
-const NAMED: usize = 10;
+/// A reload names the changed keys of this many configs, and this many keys of each.
+const MAX_NAMED: usize = 10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChangedConfig {
     config: Config,
-    /// Empty if they are not known.
+    /// Names the keys that changed, or none if they are not known.
     keys: Vec<String>,
 }
 
@@ -33,12 +33,12 @@ impl ChangedConfig {
         let before = before.filter(|_| config.keys.len() == config.key_count);
         let [before, now] = [before.unwrap_or(&config.keys), &config.keys].map(BTreeSet::from_iter);
         let keys: BTreeSet<_> = before.symmetric_difference(&now).map(|(key, _)| key.clone()).collect();
-        Self { config: config.clone(), keys: keys.into_iter().take(NAMED).collect() }
+        Self { config: config.clone(), keys: keys.into_iter().take(MAX_NAMED).collect() }
     }
 }
 
 impl DueReload {
-    /// `None` if the workload has been reloaded since this was found. `time` is `now` in RFC 3339.
+    /// Returns `None` if the workload has been reloaded since this was found due. `time` is `now` in RFC 3339.
     pub fn applied_to(
         &self,
         workload: &Value,
@@ -75,7 +75,8 @@ impl DueReload {
                 }
             }
         }
-        // A rollback has brought the hash back, but the pods have started with later data.
+        // If a rollback has brought the hash back, nothing has changed so far. The pods have started with other data
+        // since, and must restart all the same.
         if object == *workload {
             pointer::set(&mut object, RESTARTED_AT, time.into());
         }
@@ -94,7 +95,7 @@ impl DueReload {
             kind: config.kind,
             name: config.meta.name.clone(),
             version: Baselines::version(config),
-            keys: if position < NAMED { keys.clone() } else { Vec::new() },
+            keys: if position < MAX_NAMED { keys.clone() } else { Vec::new() },
         };
         let generation = workload["metadata"]["annotations"][TEMPLATE_GENERATION]
             .as_str()
@@ -116,11 +117,11 @@ pub fn resumed(deployment: &Value) -> Value {
 }
 
 fn set_variable(object: &mut Value, list: &str, name: &str, value: &str) {
-    let (mut all, own): (Vec<_>, _) =
-        (items(pointer::get(object, list)).cloned().collect(), json!({ "name": name, "value": value }));
-    match all.iter_mut().find(|variable| variable["name"] == name) {
-        Some(variable) => *variable = own,
-        None => all.push(own),
+    let mut variables: Vec<_> = items(pointer::get(object, list)).cloned().collect();
+    let wanted = json!({ "name": name, "value": value });
+    match variables.iter_mut().find(|variable| variable["name"] == name) {
+        Some(variable) => *variable = wanted,
+        None => variables.push(wanted),
     }
-    pointer::set(object, list, all.into());
+    pointer::set(object, list, variables.into());
 }

@@ -1,6 +1,7 @@
 //! What each workload of a namespace was last started with.
 //!
-//! It is not on the workloads, where `rollout undo` would take it back, and a Deployment's generation would move.
+//! Baselines are not stored on the workloads, where `rollout undo` would restore old ones, and where writing one would
+//! move a Deployment's generation.
 //! The hashes of ConfigMaps are kept in a ConfigMap, and those of Secrets in a Secret.
 
 use std::collections::BTreeMap;
@@ -15,22 +16,21 @@ use crate::{
 };
 
 const KEY: &str = "baseline";
-
 const FORMAT: u64 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Baselines {
-    /// By `Kind/UID` of the workload.
+    /// The key is the workload's `Kind/UID`.
     pub(crate) workloads: BTreeMap<String, Baseline>,
-    /// By version: the digest of each value.
+    /// Maps a config's version to its keys, each with a digest of its value.
     pub(crate) keys: BTreeMap<String, Vec<(String, String)>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Baseline {
-    /// Of the last reload that it takes in.
+    /// This is the serial of the last reload that the baseline includes.
     pub serial: u64,
-    /// The version of each, by name.
+    /// Maps each config's name to its version.
     pub configs: BTreeMap<String, String>,
 }
 
@@ -42,7 +42,7 @@ impl Baselines {
         stored::read(text, FORMAT)?.ok_or(Problem::BadLedger)
     }
 
-    /// With the resourceVersion of the one that it replaces.
+    /// Returns the ConfigMap or Secret to store. `replaces` is the resourceVersion of the stored one.
     pub fn object(&self, kind: ConfigKind, namespace: &str, replaces: Option<&str>) -> Value {
         let labels = json!({ "app.kubernetes.io/managed-by": "rollcall" });
         let field = if kind == ConfigKind::Secret { "stringData" } else { "data" };

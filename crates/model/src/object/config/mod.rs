@@ -21,13 +21,13 @@ use crate::{
 /// With more keys than this, a reload does not name those that changed.
 const MAX_KEYS: usize = 200;
 
-/// It holds no value.
+/// A ConfigMap or a Secret, without its values.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Config {
     pub kind: ConfigKind,
     pub meta: Meta,
     pub labels: Labels,
-    /// Reloader's.
+    /// This is the hash that Reloader would compute.
     pub hash: String,
     /// A short digest of each value.
     pub keys: Vec<(String, String)>,
@@ -35,16 +35,17 @@ pub struct Config {
     pub bytes: usize,
     pub secret_type: String,
     pub is_immutable: bool,
-    /// By Reloader's annotations.
+    /// The config has Reloader's `ignore` annotation.
     pub is_ignored: bool,
+    /// The config has Reloader's `match` annotation.
     pub is_match: bool,
-    /// Of the object in which the reload controller keeps its own.
+    /// This is set only for the object in which the reload controller stores its baselines.
     pub ledger: Option<Arc<Result<Baselines, Problem>>>,
     pub resource_version: String,
 }
 
 impl Config {
-    /// For one of which only the name is known.
+    /// Makes a config of which only the name is known.
     pub(crate) fn stand_in(kind: ConfigKind, namespace: &str, name: &str) -> Self {
         Self {
             kind,
@@ -53,10 +54,10 @@ impl Config {
         }
     }
 
-    /// `None` for an object of another kind.
+    /// Returns `None` for an object of another kind.
     pub fn of(object: &Value, meta: Meta) -> Option<Self> {
         let (kind, values) = (ConfigKind::of(&ObjectId::of(object))?, values(object));
-        let says =
+        let has_annotation =
             |name: &str| object["metadata"]["annotations"][format!("reloader.stakater.com/{name}")] == "true";
         let keys = values.iter().filter(|_| values.len() <= MAX_KEYS);
         Some(Self {
@@ -70,8 +71,8 @@ impl Config {
             bytes: values.values().map(|value| value.0.len()).sum(),
             secret_type: text(&object["type"]),
             is_immutable: object["immutable"] == true,
-            is_ignored: says("ignore"),
-            is_match: says("match"),
+            is_ignored: has_annotation("ignore"),
+            is_match: has_annotation("match"),
             ledger: (meta.name == Baselines::NAME).then(|| Baselines::read(&values).into()),
             resource_version: text(&object["metadata"]["resourceVersion"]),
             meta,
@@ -79,7 +80,7 @@ impl Config {
     }
 }
 
-/// By key.
+/// Returns the decoded value of each key.
 pub fn values(object: &Value) -> BTreeMap<String, Bytes> {
     let read = |field: &'static str| {
         let is_encoded = field == "binaryData" || field == "data" && object["kind"] == "Secret";

@@ -4,7 +4,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 use super::GuardAnnotations;
 use crate::{
-    api::{IntOrPercent, Problem, Selector},
+    api::{IntOrPercent, Problem, Selector, duration},
     object::Node,
 };
 
@@ -137,18 +137,6 @@ fn waves(text: &str) -> Option<Vec<IntOrPercent>> {
     (is_ordered && all.len() <= MAX_WAVES).then_some(all)
 }
 
-/// As in `90s` and `1h30m`.
 fn seconds(text: &str) -> Option<i64> {
-    if text == "0" {
-        return Some(0);
-    }
-    let part = |part: &str| {
-        let units = [("s", 1), ("m", 60), ("h", 3600)];
-        let (digits, unit) =
-            units.into_iter().find_map(|(sign, unit)| Some((part.strip_suffix(sign)?, unit)))?;
-        Some(i64::from(digits.parse::<u32>().ok()?) * unit)
-    };
-    let total =
-        text.split_inclusive(['s', 'm', 'h']).try_fold(0_i64, |sum, text| sum.checked_add(part(text)?))?;
-    (!text.is_empty() && total <= MAX_SECONDS).then_some(total)
+    duration::parse_whole_seconds(text).filter(|seconds| *seconds <= MAX_SECONDS)
 }

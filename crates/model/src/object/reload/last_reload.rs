@@ -17,10 +17,10 @@ const FORMAT: u64 = 1;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LastReload {
     pub(crate) serial: u64,
-    /// In Unix seconds.
+    /// This is the time of the reload, in Unix seconds.
     pub at: i64,
     pub configs: Vec<Source>,
-    /// The template generation that it gave a DaemonSet.
+    /// The template generation that the reload gave a DaemonSet.
     pub generation: Option<String>,
 }
 
@@ -29,7 +29,7 @@ pub struct Source {
     pub kind: ConfigKind,
     pub name: String,
     pub(crate) version: String,
-    /// The first few that changed.
+    /// Names the first few keys that changed.
     pub keys: Vec<String>,
 }
 
@@ -45,11 +45,11 @@ impl LastReload {
 
     /// The change cause of the revision. It is stored in the cluster, and so is always in English.
     pub fn cause(&self) -> String {
-        let one = |Source { kind, name, keys, .. }: &Source| match keys.as_slice() {
+        let describe = |Source { kind, name, keys, .. }: &Source| match keys.as_slice() {
             [] => format!("{} {name} changed", kind.name()),
             keys => format!("{} {name} changed ({})", kind.name(), keys.join(", ")),
         };
-        format!("Reload: {}", Vec::from_iter(self.configs.iter().map(one)).join("; "))
+        format!("Reload: {}", Vec::from_iter(self.configs.iter().map(describe)).join("; "))
             .chars()
             .take(MAX_CAUSE_CHARACTERS)
             .collect()

@@ -12,11 +12,11 @@ pub struct Options {
     pub strategy: Strategy,
     /// Changes within this time of the first give one rollout.
     pub window_ms: u64,
-    /// None stands for all.
+    /// An empty list stands for all namespaces.
     pub namespaces: Vec<String>,
     pub ignored_namespaces: Vec<String>,
     pub namespace_selector: Selector,
-    /// Of ConfigMaps and Secrets.
+    /// Only the ConfigMaps and Secrets that match this cause reloads.
     pub selector: Selector,
     pub ignored_kind: Option<ConfigKind>,
     /// A workload without an `auto` annotation counts as having one.

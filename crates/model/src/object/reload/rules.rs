@@ -19,31 +19,27 @@ use crate::{
     object::config::Config,
 };
 
-/// As in `STAKATER_MY_SETTINGS_CONFIGMAP`.
+/// Returns a name such as `STAKATER_MY_SETTINGS_CONFIGMAP`.
 pub(crate) fn variable_name(kind: &str, name: &str) -> String {
     let words = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     format!("STAKATER_{}_{kind}", Vec::from_iter(words).join("_")).to_uppercase()
 }
 
 const DOMAIN: &str = "reloader.stakater.com/";
-
 const AUTO: &str = "reloader.stakater.com/auto";
-
 const SEARCH: &str = "reloader.stakater.com/search";
-
 const PAUSE_PERIOD: &str = "deployment.reloader.stakater.com/pause-period";
-
 const MAX_PATTERN_BYTES: usize = 256 << 10;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Rules {
-    /// Reloader's, of the workload itself.
+    /// Holds Reloader's annotations on the workload itself, and not those on its template.
     pub annotations: Labels,
     pub(crate) uses: Uses,
-    /// For ConfigMaps, and for Secrets.
+    /// The rules for ConfigMaps come first, and then those for Secrets.
     by_kind: [KindRules; 2],
-    /// The variables that reloads have left, or would have, with their hashes.
-    marks: Vec<(String, String)>,
+    /// Holds the hashes that reloads have left in the template, each under its variable's name, whatever the strategy.
+    template_hashes: Vec<(String, String)>,
     pub(crate) setting: Setting,
     pub last: Option<LastReload>,
 }
@@ -53,7 +49,7 @@ struct KindRules {
     excluded: Vec<String>,
     named: Vec<Pattern>,
     searches: bool,
-    /// `None` where neither annotation has a value.
+    /// This is `None` where neither annotation has a value.
     auto: Option<bool>,
 }
 
@@ -86,16 +82,16 @@ pub enum Mode {
     Named,
 }
 
-/// As in `configmap.reloader.stakater.com/reload`.
-fn typed(kind: ConfigKind, infix: &str, name: &str) -> String {
+/// Returns a key such as `configmap.reloader.stakater.com/reload`.
+fn annotation_key(kind: ConfigKind, infix: &str, name: &str) -> String {
     format!("{}{infix}.{DOMAIN}{name}", kind.name().to_lowercase())
 }
 
-fn list(value: &Value) -> impl Iterator<Item = &str> {
+fn comma_list(value: &Value) -> impl Iterator<Item = &str> {
     value.as_str().unwrap_or_default().split(',').map(str::trim).filter(|item| !item.is_empty())
 }
 
-fn marks(workload: &Value) -> Vec<(String, String)> {
+fn template_hashes(workload: &Value) -> Vec<(String, String)> {
     let variables =
         items(&pointer::get(workload, POD_SPEC)["containers"]).flat_map(|container| items(&container["env"]));
     let own = variables
@@ -119,7 +115,7 @@ impl Rules {
             annotations: own.map(|(key, value)| (key.clone(), text(value))).collect(),
             uses: uses::of(pointer::get(workload, POD_SPEC)),
             by_kind: ConfigKind::ALL.map(|kind| KindRules::of(workload, kind)),
-            marks: marks(workload),
+            template_hashes: template_hashes(workload),
             setting: Setting::of(workload),
             last: LastReload::of(workload),
         }
@@ -133,11 +129,12 @@ impl Rules {
                 || is_wanted && self.container_for(config.kind, name).is_some())
     }
 
-    pub(crate) fn is_marked_for(&self, config: &Config) -> bool {
-        self.marks.contains(&(variable_name(config.kind.name(), &config.meta.name), config.hash.clone()))
+    pub(crate) fn template_has_hash_of(&self, config: &Config) -> bool {
+        self.template_hashes
+            .contains(&(variable_name(config.kind.name(), &config.meta.name), config.hash.clone()))
     }
 
-    /// Whether `--reload-all` decides for it.
+    /// Whether `--reload-all` decides for this workload.
     pub(crate) fn is_undecided(&self) -> bool {
         self.by_kind.iter().any(|rules| rules.auto.is_none())
     }
@@ -146,7 +143,7 @@ impl Rules {
         *self.uses.get(&(kind, name.into()))?
     }
 
-    /// The names that it refers to or spells out. A pattern can match others.
+    /// Returns the names of the configs that the workload uses or lists. A pattern can match others.
     pub(crate) fn names(&self, kind: ConfigKind) -> impl Iterator<Item = &String> {
         let literal = self.by_kind[kind as usize]
             .named
@@ -163,7 +160,7 @@ impl Rules {
         self.by_kind[kind as usize].named.iter().any(|pattern| matches!(pattern.matcher, Matcher::Regex(_)))
     }
 
-    pub fn flaws(&self) -> Vec<Problem> {
+    pub fn invalid_patterns(&self) -> Vec<Problem> {
         let invalid = self
             .by_kind
             .iter()
@@ -175,24 +172,24 @@ impl Rules {
             .collect()
     }
 
-    /// When Reloader's pause began, and how long it lasts, as they are written.
+    /// Returns when Reloader's pause began, and how long it lasts, as they are written.
     pub fn pause(&self) -> (Option<&String>, Option<&String>) {
         (self.annotations.get(PAUSED_AT), self.annotations.get(PAUSE_PERIOD))
     }
 }
 
-/// The annotations that count for a kind: the workload's own if it has any, and else its pod template's.
-fn source(workload: &Value, kind: ConfigKind) -> &Value {
+/// Returns the annotations that count for a kind: the workload's own if it has any, and else its pod template's.
+fn effective_annotations(workload: &Value, kind: ConfigKind) -> &Value {
     let own = &workload["metadata"]["annotations"];
-    let has_own = [&typed(kind, "", "reload"), &typed(kind, "", "auto"), AUTO, SEARCH]
+    let has_own = [&annotation_key(kind, "", "reload"), &annotation_key(kind, "", "auto"), AUTO, SEARCH]
         .iter()
         .any(|key| own.get(key).is_some());
     if has_own { own } else { &workload["spec"]["template"]["metadata"]["annotations"] }
 }
 
 fn auto(workload: &Value, kind: ConfigKind) -> Option<bool> {
-    let values =
-        [AUTO, &typed(kind, "", "auto")].map(|key| source(workload, kind)[key].as_str().unwrap_or_default());
+    let values = [AUTO, &annotation_key(kind, "", "auto")]
+        .map(|key| effective_annotations(workload, kind)[key].as_str().unwrap_or_default());
     (values != ["", ""])
         .then(|| values.iter().any(|value| ["1", "t", "T", "true", "True", "TRUE"].contains(value)))
 }
@@ -200,11 +197,15 @@ fn auto(workload: &Value, kind: ConfigKind) -> Option<bool> {
 impl KindRules {
     fn of(workload: &Value, kind: ConfigKind) -> Self {
         Self {
-            excluded: list(&workload["metadata"]["annotations"][typed(kind, "s.exclude", "reload")])
-                .map(Into::into)
+            excluded: comma_list(
+                &workload["metadata"]["annotations"][annotation_key(kind, "s.exclude", "reload")],
+            )
+            .map(Into::into)
+            .collect(),
+            named: comma_list(&effective_annotations(workload, kind)[annotation_key(kind, "", "reload")])
+                .map(Pattern::new)
                 .collect(),
-            named: list(&source(workload, kind)[typed(kind, "", "reload")]).map(Pattern::new).collect(),
-            searches: source(workload, kind)[SEARCH] == "true",
+            searches: effective_annotations(workload, kind)[SEARCH] == "true",
             auto: auto(workload, kind),
         }
     }
@@ -260,19 +261,20 @@ impl Setting {
 
     pub fn of(workload: &Value) -> Self {
         Self {
-            is_automatic: ConfigKind::ALL
-                .iter()
-                .any(|&kind| auto(workload, kind) == Some(true) || source(workload, kind)[SEARCH] == "true"),
-            names: ConfigKind::ALL.map(|kind| text(&source(workload, kind)[typed(kind, "", "reload")])),
+            is_automatic: ConfigKind::ALL.iter().any(|&kind| {
+                auto(workload, kind) == Some(true) || effective_annotations(workload, kind)[SEARCH] == "true"
+            }),
+            names: ConfigKind::ALL
+                .map(|kind| text(&effective_annotations(workload, kind)[annotation_key(kind, "", "reload")])),
         }
     }
 
     /// `auto: "false"` also overrides the pod template's annotations, which cannot be changed without a rollout.
     pub fn put_on(&self, workload: &mut Value) {
         let before = workload.clone();
-        // A narrower kind of automatic stays as narrow.
+        // A workload that is automatic only through `search`, or only for one kind, keeps those annotations.
         let keeps = self.is_automatic && Self::of(&before).is_automatic;
-        let kept = |kind, key: &str| source(&before, kind)[key].as_str().filter(|_| keeps);
+        let kept = |kind, key: &str| effective_annotations(&before, kind)[key].as_str().filter(|_| keeps);
         let either = |key| ConfigKind::ALL.into_iter().find_map(|kind| kept(kind, key));
         set_annotation(
             workload,
@@ -281,10 +283,14 @@ impl Setting {
         );
         set_annotation(workload, SEARCH, either(SEARCH));
         for (kind, names) in ConfigKind::ALL.into_iter().zip(&self.names) {
-            set_annotation(workload, &typed(kind, "", "auto"), kept(kind, &typed(kind, "", "auto")));
             set_annotation(
                 workload,
-                &typed(kind, "", "reload"),
+                &annotation_key(kind, "", "auto"),
+                kept(kind, &annotation_key(kind, "", "auto")),
+            );
+            set_annotation(
+                workload,
+                &annotation_key(kind, "", "reload"),
                 Some(names.as_str()).filter(|names| !names.is_empty()),
             );
         }

@@ -1,0 +1,56 @@
+//! From a Node to its record.
+
+use k8s_openapi::api::core::v1 as core;
+use rollcall_model::{
+    api::Quantity,
+    object::{Condition, Node, NodeInfo, taint::Taint},
+};
+
+use super::{metadata::meta, object::RawObject};
+
+pub fn raw_node(object: RawObject<'_>) -> serde_json::Result<Node> {
+    Ok(node(core::Node {
+        spec: object.field("spec")?,
+        status: object.field("status")?,
+        metadata: object.metadata,
+    }))
+}
+
+pub fn node(object: core::Node) -> Node {
+    let (spec, status) = (object.spec.unwrap_or_default(), object.status.unwrap_or_default());
+    let condition = |found: core::NodeCondition| Condition {
+        name: found.type_,
+        status: found.status,
+        message: found.message.or(found.reason).unwrap_or_default(),
+        since: found.last_transition_time.map(|time| time.0.as_second()),
+    };
+    let conditions: Vec<_> = status.conditions.into_iter().flatten().map(condition).collect();
+    let taint = |found: core::Taint| Taint {
+        key: found.key,
+        value: found.value.unwrap_or_default(),
+        effect: found.effect,
+    };
+    let allocatable = status.allocatable.into_iter().flatten();
+    let address = status.addresses.into_iter().flatten().min_by_key(|address| address.type_ != "InternalIP");
+    let info = status.node_info.unwrap_or_default();
+    let system =
+        [info.os_image, info.kernel_version, info.architecture].into_iter().filter(|part| !part.is_empty());
+    Node {
+        meta: meta(&object.metadata),
+        resource_version: object.metadata.resource_version.unwrap_or_default(),
+        labels: object.metadata.labels.unwrap_or_default(),
+        ready: conditions.iter().any(|condition| condition.name == "Ready" && !condition.is_bad()),
+        cordoned: spec.unschedulable == Some(true),
+        taints: spec.taints.into_iter().flatten().map(taint).collect(),
+        allocatable: allocatable
+            .filter_map(|(name, amount)| Some((name, Quantity::parse(&amount.0)?)))
+            .collect(),
+        conditions,
+        machine: NodeInfo {
+            address: address.map(|address| address.address).unwrap_or_default(),
+            kubelet: info.kubelet_version,
+            system: system.collect::<Vec<_>>().join(" · "),
+            runtime: info.container_runtime_version,
+        },
+    }
+}

@@ -1,0 +1,28 @@
+//! From a ControllerRevision or a ReplicaSet to its record.
+
+use kube::api::ObjectMeta;
+use rollcall_model::object::{Revision, Template, placement::Placement, pod_template, template_digest};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::metadata::{change_cause, meta, owner, revision_hash};
+
+pub fn revision(object: &Value) -> Option<Revision> {
+    let metadata = ObjectMeta::deserialize(&object["metadata"]).ok()?;
+    let annotation = |key: &str| object["metadata"]["annotations"][key].as_str();
+    let number =
+        object["revision"].as_i64().or_else(|| annotation("deployment.kubernetes.io/revision")?.parse().ok());
+    Some(Revision {
+        // A StatefulSet's pods are labelled with their revision's whole name, in place of a hash.
+        hash: metadata.labels.as_ref().and_then(revision_hash).or(metadata.name.clone())?,
+        meta: meta(&metadata),
+        owner: owner(&metadata),
+        number: number.unwrap_or(0),
+        digest: template_digest(object),
+        cause: change_cause(object),
+        images: Template::new(&pod_template(object)["spec"], Placement::default())
+            .images()
+            .map(Into::into)
+            .collect(),
+    })
+}

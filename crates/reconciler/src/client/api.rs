@@ -1,0 +1,121 @@
+//! Untyped requests to the API server, each with a deadline, made as one caller.
+
+use std::{collections::HashMap, sync::Arc};
+
+use http::{Method, Request, header};
+use kube::{Client, core::Status};
+use rollcall_model::api::{ObjectId, Problem};
+use serde_json::Value;
+
+use super::{
+    discovery::{Resource, ServedKinds},
+    failure::{Failure, REQUEST_DEADLINE, with_deadline},
+    paths,
+};
+
+pub struct Response {
+    pub body: Value,
+    pub warnings: Vec<String>,
+}
+
+/// Each operation works on its own clone, so what it has discovered is never older than the operation.
+#[derive(Clone)]
+pub struct Api {
+    client: Client,
+    /// The names of the cluster and the user go into the audit log.
+    cluster: Arc<str>,
+    user: Arc<str>,
+    /// The key is an `apiVersion`.
+    discovered: HashMap<String, ServedKinds>,
+}
+
+impl Api {
+    pub fn new(client: Client, cluster: &str, user: &str) -> Self {
+        Self { client, cluster: cluster.into(), user: user.into(), discovered: HashMap::new() }
+    }
+
+    /// Logs a write. `result` is one word, because a refusal's message can quote a secret value.
+    pub fn audit(&self, action: &str, object: &str, result: &str) {
+        tracing::info!(target: "audit", user = &*self.user, cluster = &*self.cluster, action, object, result, "audit");
+    }
+
+    /// Sends a write and audits it. A 409 or a 429 is not audited, because the caller tries again.
+    pub async fn write(&self, method: Method, path: &str, body: &Value) -> Result<Response, Failure> {
+        let response = self.send(method.clone(), path, Some(body)).await;
+        let result = match &response {
+            Ok(_) => "done",
+            Err(failure) if matches!(failure.code(), Some(409 | 429)) => return response,
+            Err(failure) if failure.is_inconclusive() => "unknown",
+            Err(_) => "failed",
+        };
+        self.audit(method.as_str(), path.split('?').next().unwrap_or(path), result);
+        response
+    }
+
+    pub fn client(&self) -> &Client {
+        &self.client
+    }
+
+    /// Finds where the object's kind is served. Each group's version is asked for once.
+    pub async fn discover(&mut self, id: &ObjectId) -> Result<Resource, Failure> {
+        if !self.discovered.contains_key(&id.api_version) {
+            let document = self.fetch(&paths::group_version(&id.api_version)).await?.unwrap_or_default();
+            self.discovered.insert(id.api_version.clone(), ServedKinds::parse(&document));
+        }
+        let found = self.discovered.get(&id.api_version).and_then(|served| served.find(&id.kind));
+        found.ok_or_else(|| {
+            Failure::Other(Problem::UnknownKind { version: id.api_version.clone(), kind: id.kind.clone() })
+        })
+    }
+
+    pub fn forget_discovery(&mut self) {
+        self.discovered.clear();
+    }
+
+    pub async fn get(&self, resource: &Resource, id: &ObjectId) -> Result<Option<Value>, Failure> {
+        self.fetch(&resource.object_path(id)).await
+    }
+
+    /// Returns `None` after a 404.
+    pub async fn fetch(&self, path: &str) -> Result<Option<Value>, Failure> {
+        match self.send(Method::GET, path, None).await {
+            Err(failure) if failure.code() == Some(404) => Ok(None),
+            response => Ok(Some(response?.body)),
+        }
+    }
+
+    /// Sends a controller's write that has a precondition. An object that has gone or changed is no error, because
+    /// the controller will see that in the cache and decide again.
+    pub async fn write_unless_stale(&self, method: Method, path: &str, body: &Value) -> Result<(), Problem> {
+        match self.write(method, path, body).await {
+            Err(failure) if !matches!(failure.code(), Some(404 | 409)) => Err(failure.into()),
+            _ => Ok(()),
+        }
+    }
+
+    pub async fn send(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Response, Failure> {
+        let request =
+            Request::builder().method(method).uri(path).header(header::CONTENT_TYPE, "application/json");
+        let request = request.body(body.map(Value::to_string).unwrap_or_default().into_bytes().into());
+        with_deadline(REQUEST_DEADLINE, async {
+            let (head, body) = self.client.send(request.map_err(kube::Error::HttpError)?).await?.into_parts();
+            let bytes = body.collect_bytes().await?;
+            if !head.status.is_success() {
+                // A proxy's error page is no Status.
+                let status = serde_json::from_slice::<Status>(&bytes).ok().filter(|status| status.code != 0);
+                let from_code =
+                    || Status::failure(&head.status.to_string(), "").with_code(head.status.as_u16());
+                return Err(kube::Error::Api(status.unwrap_or_else(from_code).boxed()));
+            }
+            let warnings = head.headers.get_all(header::WARNING).iter().filter_map(warning_text).collect();
+            Ok(Response { body: serde_json::from_slice(&bytes).map_err(kube::Error::SerdeError)?, warnings })
+        })
+        .await
+    }
+}
+
+/// The header reads `299 - "text"`, with JSON's escapes for quotes and backslashes.
+fn warning_text(header: &header::HeaderValue) -> Option<String> {
+    let header = String::from_utf8_lossy(header.as_bytes());
+    serde_json::from_str(&header[header.find('"')?..]).ok()
+}

@@ -1,0 +1,21 @@
+//! Connections and requests: kubeconfigs, callers' credentials, paths, deadlines and the audit log.
+//!
+//! Nothing here knows about the cache, or about what a request is for.
+
+mod api;
+mod caller;
+mod discovery;
+mod failure;
+mod kubeconfig;
+pub mod paths;
+mod update;
+pub mod web;
+
+pub use self::{
+    api::{Api, Response},
+    caller::{Bearer, Caller, ClaimError, Person, with_token},
+    discovery::Resource,
+    failure::{Failure, REQUEST_DEADLINE, with_deadline},
+    kubeconfig::{ConnectError, Context, OwnClient, load_contexts},
+    update::{UpdateOutcome, read_change_write},
+};

@@ -1,0 +1,49 @@
+//! The read-change-write loop, for the writes that the console makes on its own behalf.
+
+use http::Method;
+use rollcall_model::api::Problem;
+use serde_json::Value;
+
+use super::{api::Api, paths::escape};
+
+#[must_use]
+pub enum UpdateOutcome<T> {
+    /// The cluster has the changed object.
+    Stored(T),
+    /// The change did not apply to the live object, so nothing was written.
+    Skipped,
+    /// Somebody else wrote first at every attempt.
+    Conflicted,
+}
+
+/// Reads an object, changes it and writes it back. After a conflict it starts again with a new read.
+///
+/// `change` gets the live object, or `None` if there is none. It returns the object to store together with a value
+/// for the caller, or `None` to skip the write. The object must keep the live one's resourceVersion, which is the
+/// write's precondition. An object that equals the live one counts as stored, and costs no request.
+pub async fn read_change_write<T>(
+    api: &Api,
+    collection_path: &str,
+    name: &str,
+    max_attempts: usize,
+    change: impl Fn(Option<&Value>) -> Result<Option<(Value, T)>, Problem>,
+) -> Result<UpdateOutcome<T>, Problem> {
+    let object_path = format!("{collection_path}/{}", escape(name));
+    for _ in 0..max_attempts {
+        let live = api.fetch(&object_path).await?;
+        let Some((changed, output)) = change(live.as_ref())? else {
+            return Ok(UpdateOutcome::Skipped);
+        };
+        let (method, path) = match &live {
+            Some(live) if *live == changed => return Ok(UpdateOutcome::Stored(output)),
+            Some(_) => (Method::PUT, object_path.as_str()),
+            None => (Method::POST, collection_path),
+        };
+        match api.write(method, &format!("{path}?fieldManager=rollcall"), &changed).await {
+            Ok(_) => return Ok(UpdateOutcome::Stored(output)),
+            Err(failure) if failure.code() == Some(409) => continue,
+            Err(failure) => return Err(failure.into()),
+        }
+    }
+    Ok(UpdateOutcome::Conflicted)
+}

@@ -1,0 +1,92 @@
+//! Carries out one action of a guarded rollout. This is the only place where the guard deletes pods.
+//!
+//! Three rules keep the limit on unavailable pods, even if the cache lags, the process dies between two requests,
+//! or two consoles both believe that they hold the Lease:
+//!
+//! 1. Nothing happens unless the live DaemonSet is still the one that the action was decided for.
+//! 2. The new state, which lists the nodes that are about to lose their pod, is stored before any pod is deleted.
+//! 3. Each pod is deleted by its UID, so its replacement is never deleted in its place.
+
+use futures::{StreamExt, stream};
+use http::Method;
+use k8s_openapi::api::{
+    apps::v1::{ControllerRevision, DaemonSet},
+    core::v1::Pod,
+};
+use rollcall_model::{
+    api::{Problem, Target},
+    controller::guard::GuardAction,
+    object::{Workload, pod_template},
+};
+use serde_json::{Value, json};
+
+use super::events;
+use crate::{
+    cache::parse,
+    client::{Api, UpdateOutcome, paths, read_change_write},
+};
+
+/// The DaemonSet controller's status updates cause conflicts. After this many, the worker decides again.
+const MAX_ATTEMPTS: usize = 5;
+const PARALLEL_DELETES: usize = 16;
+
+/// `cached` is the DaemonSet that `action` was decided for.
+pub async fn execute(api: &Api, cached: &Workload, action: &GuardAction) -> Result<(), Problem> {
+    match store_state(api, cached, action).await? {
+        UpdateOutcome::Stored(()) => {}
+        // The state was not stored, so no pod may be deleted.
+        UpdateOutcome::Skipped | UpdateOutcome::Conflicted => return Ok(()),
+    }
+    let (deleted, ()) = tokio::join!(
+        delete_pods(api, &cached.meta.namespace, &action.delete),
+        events::record_progress(api, cached, action),
+    );
+    deleted
+}
+
+/// Writes the rollout's new state on the DaemonSet. A rollback restores the old template in the same write.
+async fn store_state(
+    api: &Api,
+    cached: &Workload,
+    action: &GuardAction,
+) -> Result<UpdateOutcome<()>, Problem> {
+    let namespace = &cached.meta.namespace;
+    let template_to_restore = match &action.revert_to {
+        Some(revision) => Some(read_template(api, namespace, revision).await?),
+        None => None,
+    };
+    let daemon_sets = paths::collection::<DaemonSet>(namespace);
+    read_change_write(api, &daemon_sets, &cached.meta.name, MAX_ATTEMPTS, |live| match live {
+        Some(live) if is_unchanged(live, cached) => {
+            Ok(Some((action.applied_to(live, template_to_restore.clone()), ())))
+        }
+        _ => Ok(None),
+    })
+    .await
+}
+
+async fn read_template(api: &Api, namespace: &str, revision_name: &str) -> Result<Value, Problem> {
+    let path = paths::object::<ControllerRevision>(namespace, revision_name);
+    let revision = api.fetch(&path).await?.ok_or(Problem::NotFound)?;
+    Ok(pod_template(&revision))
+}
+
+/// Compares the identity, the spec's generation and the guard's annotations. The status may differ.
+fn is_unchanged(live: &Value, cached: &Workload) -> bool {
+    let Some(live) = parse::workload(live) else { return false };
+    live.meta == cached.meta && live.generation == cached.generation && live.marks == cached.marks
+}
+
+/// Tries every pod even if one fails, and returns the first failure.
+async fn delete_pods(api: &Api, namespace: &str, pods: &[Target]) -> Result<(), Problem> {
+    let requests: Vec<_> = pods.iter().map(|pod| delete_pod(api, namespace, pod)).collect();
+    let results: Vec<_> = stream::iter(requests).buffer_unordered(PARALLEL_DELETES).collect().await;
+    results.into_iter().collect()
+}
+
+/// A pod that has already gone or been replaced is no error.
+async fn delete_pod(api: &Api, namespace: &str, pod: &Target) -> Result<(), Problem> {
+    let path = paths::object::<Pod>(namespace, &pod.id.name);
+    let options = json!({ "preconditions": { "uid": pod.uid } });
+    api.write_unless_stale(Method::DELETE, &path, &options).await
+}

@@ -1,0 +1,143 @@
+//! The Lease by which one console acts for a namespace.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use k8s_openapi::{
+    api::coordination::v1::{self as coordination, LeaseSpec},
+    apimachinery::pkg::apis::meta::v1::MicroTime,
+};
+use kube::api::{ObjectMeta, PostParams};
+use rollcall_model::api::Problem;
+use tokio::time::Instant;
+
+use crate::client::{Api, paths::escape, with_deadline};
+
+const DURATION_SECONDS: i32 = 10;
+const RENEW_INTERVAL: Duration = Duration::from_secs(3);
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+const DEADLINE: Duration = Duration::from_secs(5);
+
+#[derive(Clone, PartialEq)]
+pub enum LeaseState {
+    Held,
+    HeldByAnother,
+    /// The Lease could not be read or written.
+    Unknown(Problem),
+}
+
+pub struct Lease {
+    leases: kube::Api<coordination::Lease>,
+    name: &'static str,
+    identity: String,
+    /// Holds the last result, and the time until which it is reused.
+    last: Option<(LeaseState, Instant)>,
+}
+
+impl Lease {
+    pub fn new(api: &Api, namespace: &str, name: &'static str, identity: &str) -> Self {
+        Self {
+            leases: kube::Api::namespaced(api.client().clone(), &escape(namespace)),
+            name,
+            identity: identity.into(),
+            last: None,
+        }
+    }
+
+    /// Makes a request only when one is due, so it can be called as often as a worker runs.
+    pub async fn acquire_or_renew(&mut self) -> LeaseState {
+        let began = Instant::now();
+        if let Some((state, valid_until)) = &self.last
+            && began < *valid_until
+        {
+            return state.clone();
+        }
+        let state = match with_deadline(DEADLINE, self.try_acquire()).await {
+            Ok(state) => state,
+            Err(failure) if failure.code() == Some(409) => LeaseState::HeldByAnother,
+            Err(failure) => LeaseState::Unknown(failure.into()),
+        };
+        let interval = if state == LeaseState::Held { RENEW_INTERVAL } else { RETRY_INTERVAL };
+        self.last = Some((state.clone(), began + interval));
+        state
+    }
+
+    /// A failure is ignored, because the Lease then runs out by itself.
+    pub async fn release(self) {
+        if matches!(self.last, Some((LeaseState::Held, _))) {
+            _ = with_deadline(DEADLINE, self.try_release()).await;
+        }
+    }
+
+    async fn try_acquire(&self) -> kube::Result<LeaseState> {
+        let (metadata, spec) = self.read().await?;
+        if !self.is_holder(&spec) && !is_free(&spec) {
+            return Ok(LeaseState::HeldByAnother);
+        }
+        self.write(metadata, spec, Some(self.identity.clone())).await?;
+        Ok(LeaseState::Held)
+    }
+
+    async fn try_release(&self) -> kube::Result<()> {
+        let (metadata, spec) = self.read().await?;
+        if self.is_holder(&spec) {
+            self.write(metadata, spec, None).await?;
+        }
+        Ok(())
+    }
+
+    fn is_holder(&self, spec: &LeaseSpec) -> bool {
+        holder(spec) == Some(&self.identity)
+    }
+
+    /// A Lease that does not exist reads as one without a holder or a resourceVersion.
+    async fn read(&self) -> kube::Result<(ObjectMeta, LeaseSpec)> {
+        Ok(match self.leases.get_opt(self.name).await? {
+            Some(lease) => (lease.metadata, lease.spec.unwrap_or_default()),
+            None => {
+                (ObjectMeta { name: Some(self.name.into()), ..ObjectMeta::default() }, LeaseSpec::default())
+            }
+        })
+    }
+
+    /// Fails with a 409 if another console has written since `metadata` was read.
+    async fn write(
+        &self,
+        metadata: ObjectMeta,
+        before: LeaseSpec,
+        holder: Option<String>,
+    ) -> kube::Result<()> {
+        let now = MicroTime(Timestamp::now());
+        let was_holder = self.is_holder(&before);
+        let transitions = match before.lease_transitions {
+            None => 0,
+            Some(count) if was_holder => count,
+            Some(count) => count.saturating_add(1),
+        };
+        let acquired = if was_holder { before.acquire_time } else { None };
+        let spec = LeaseSpec {
+            holder_identity: holder,
+            lease_duration_seconds: Some(DURATION_SECONDS),
+            acquire_time: acquired.or(Some(now.clone())),
+            renew_time: Some(now),
+            lease_transitions: Some(transitions),
+            ..LeaseSpec::default()
+        };
+        let lease = coordination::Lease { metadata, spec: Some(spec) };
+        match lease.metadata.resource_version {
+            Some(_) => self.leases.replace(self.name, &PostParams::default(), &lease).await?,
+            None => self.leases.create(&PostParams::default(), &lease).await?,
+        };
+        Ok(())
+    }
+}
+
+fn holder(spec: &LeaseSpec) -> Option<&String> {
+    spec.holder_identity.as_ref().filter(|holder| !holder.is_empty())
+}
+
+fn is_free(spec: &LeaseSpec) -> bool {
+    let renewed = spec.renew_time.as_ref().map_or(0, |time| time.0.as_second());
+    let expires = renewed + i64::from(spec.lease_duration_seconds.unwrap_or(0));
+    holder(spec).is_none() || Timestamp::now().as_second() > expires
+}

@@ -1,0 +1,11 @@
+//! What goes on working after a request has ended: guarded rollouts, reloads and drains.
+//!
+//! The model decides, and this folder carries the decisions out. `runner` gives the guard and the reloader their
+//! workers and Leases. Nothing here knows about users' views or plans.
+
+pub mod drain;
+mod events;
+pub mod guard;
+mod lease;
+pub mod reload;
+pub mod runner;

@@ -1,0 +1,152 @@
+//! Carries out the model's reload decisions in one namespace.
+
+use std::{sync::Arc, time::Duration};
+
+use futures::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
+use jiff::Timestamp;
+use rollcall_model::{
+    api::Problem,
+    controller::reload::{DueReload, Now, ReloadAction, Role, Schedule, Work, WriteResult, decide},
+    object::Workload,
+};
+use tokio::time::Instant;
+
+use super::{
+    context::{InputFingerprints, ReloadContext},
+    writes,
+};
+use crate::controller::{
+    events::{self, EventType},
+    lease::LeaseState,
+    runner::{Progress, Worker},
+};
+
+/// Pauses end and Leases change hands without any change to the inputs, so decisions are also made at this interval.
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+
+pub struct NamespaceWorker {
+    context: Arc<ReloadContext>,
+    namespace: String,
+    work: Work,
+    /// `work` is at least as new as these.
+    seen_fingerprints: InputFingerprints,
+    schedule: Schedule,
+    /// The schedule's times count from here.
+    started: Instant,
+    /// These run side by side, so that a write which hangs holds up no other.
+    writes: FuturesUnordered<BoxFuture<'static, FinishedWrite>>,
+}
+
+struct FinishedWrite {
+    uid: String,
+    result: WriteResult,
+}
+
+impl Worker for NamespaceWorker {
+    fn namespace(&self) -> &str {
+        &self.namespace
+    }
+
+    async fn reconcile(&mut self, lease: LeaseState) -> Progress {
+        let Some(work) = self.context.work_in(&self.namespace, &self.work) else {
+            return Progress::Continuing;
+        };
+        self.work = work;
+        let role = if lease == LeaseState::Held { Role::Leader } else { Role::Standby };
+        let now = Now { elapsed: self.started.elapsed(), wall_clock: Timestamp::now() };
+        let (schedule, actions) = decide(&self.schedule, &self.work, role, now);
+        self.schedule = schedule;
+        for action in actions {
+            match action {
+                ReloadAction::Reload(due) => self.writes.push(reload(Arc::clone(&self.context), due).boxed()),
+                ReloadAction::Resume(deployment) => {
+                    self.writes.push(resume(Arc::clone(&self.context), deployment).boxed());
+                }
+                ReloadAction::ClearError { uid } => _ = self.context.set_error(&uid, None),
+                ReloadAction::StoreBaselines => self.store_baselines(now).await,
+                ReloadAction::Finish => return Progress::Finished,
+            }
+        }
+        match lease {
+            LeaseState::Held => {}
+            LeaseState::HeldByAnother => _ = self.context.set_error(&self.namespace, None),
+            LeaseState::Unknown(problem) => {
+                self.context.set_error(&self.namespace, Some(problem));
+                return Progress::Failed;
+            }
+        }
+        // A failed write does not delay the whole namespace. The schedule retries that workload alone.
+        Progress::Continuing
+    }
+
+    async fn wait(&mut self) {
+        let mut deadline = Instant::now() + POLL_INTERVAL;
+        if let Some(next_write) = self.schedule.next_write_after(self.started.elapsed()) {
+            deadline = deadline.min(self.started + next_write);
+        }
+        let mut finished = tokio::select! {
+            Some(write) = self.writes.next() => Some(write),
+            () = self.context.until_inputs_change(self.seen_fingerprints, deadline) => None,
+        };
+        // All the writes that have ended are taken in together, so that they cost one decision.
+        while let Some(FinishedWrite { uid, result }) = finished {
+            self.schedule.record_write(uid, result, self.started.elapsed());
+            finished = self.writes.next().now_or_never().flatten();
+        }
+        self.seen_fingerprints = self.context.input_fingerprints();
+    }
+}
+
+impl NamespaceWorker {
+    pub fn new(context: Arc<ReloadContext>, namespace: String, work: Work) -> Self {
+        Self {
+            seen_fingerprints: context.input_fingerprints(),
+            schedule: Schedule::new(Duration::from_millis(context.options.window_ms), &work),
+            started: Instant::now(),
+            writes: FuturesUnordered::new(),
+            context,
+            namespace,
+            work,
+        }
+    }
+
+    async fn store_baselines(&mut self, now: Now) {
+        let mut problem = self.work.problem.clone();
+        for baselines in self.work.books.iter().filter(|baselines| !baselines.is_stored) {
+            if let Err(failure) = writes::store_baselines(&self.context.api, &self.namespace, baselines).await
+            {
+                problem = Some(failure);
+                self.schedule.record_failed_store(now.elapsed);
+            }
+        }
+        self.context.set_error(&self.namespace, problem);
+    }
+}
+
+async fn reload(context: Arc<ReloadContext>, due: DueReload) -> FinishedWrite {
+    let outcome = writes::reload(&context.api, &due, context.options.strategy).await;
+    report(&context, &due.workload, outcome).await
+}
+
+async fn resume(context: Arc<ReloadContext>, deployment: Workload) -> FinishedWrite {
+    let outcome = writes::resume(&context.api, &deployment).await;
+    report(&context, &deployment, outcome).await
+}
+
+/// Shows a failure on the workload's page, and records an Event the first time that it occurs.
+async fn report(context: &ReloadContext, workload: &Workload, outcome: Result<(), Problem>) -> FinishedWrite {
+    let uid = workload.meta.uid.clone();
+    let is_new_error = context.set_error(&uid, outcome.clone().err());
+    let Err(problem) = outcome else { return FinishedWrite { uid, result: WriteResult::Succeeded } };
+    if is_new_error {
+        let detail = match &problem {
+            Problem::Forbidden { detail } | Problem::Refused { detail } | Problem::Unreachable { detail } => {
+                detail
+            }
+            _ => "no answer",
+        };
+        let message = format!("The update failed, and is tried again: {detail}");
+        events::record(&context.api, workload, EventType::Warning, "ReloadFailed", message).await;
+    }
+    FinishedWrite { uid, result: WriteResult::Failed }
+}

@@ -1,0 +1,17 @@
+//! The clock, digests, and a map whose entries expire. Nothing here knows about Kubernetes.
+
+mod expiring_map;
+
+use sha2::{Digest, Sha256};
+
+pub use self::expiring_map::ExpiringMap;
+
+/// Returns the time in Unix seconds.
+pub fn now() -> i64 {
+    jiff::Timestamp::now().as_second()
+}
+
+/// Returns the digest in lowercase hexadecimal.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}

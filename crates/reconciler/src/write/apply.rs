@@ -1,0 +1,82 @@
+//! Carries out a reviewed change.
+
+use std::time::Duration;
+
+use rollcall_model::{
+    api::{Problem, Refusal},
+    change::{Action, Applied, Change, Outcome},
+    controller::drain::PodEviction,
+};
+
+use super::{
+    resolve::{Resolved, refusal, resolve},
+    step::{Mode, Step},
+};
+use crate::client::{Api, Failure};
+
+const NEW_KIND_POLLS: usize = 40;
+const NEW_KIND_POLL_INTERVAL: Duration = Duration::from_millis(250);
+
+/// Writes the objects one by one, in order. After a refusal nothing has been written.
+pub async fn apply(api: &mut Api, change: &Change, reviewed_pin: &str) -> Result<Vec<Applied>, Refusal> {
+    let resolved = resolve(api, change).await?;
+    if resolved.pin() != reviewed_pin {
+        return Err(refusal(Problem::PlanOutdated));
+    }
+    let Resolved { steps, evictions, .. } = resolved;
+    PodEviction::check_consent(&evictions.unwrap_or_default()).map_err(refusal)?;
+    let mut results: Vec<Applied> = Vec::new();
+    for mut step in steps {
+        let mut action = step.action(None);
+        let outcome = if !change.survives_failures() && !Applied::all_done(&results) {
+            Outcome::NotTried
+        } else {
+            match apply_step(api, &mut step).await {
+                Ok(done) => {
+                    action = done;
+                    Outcome::Done
+                }
+                Err(failure) if failure.is_inconclusive() => Outcome::Unknown(step.locate_errors(failure)),
+                Err(failure) => Outcome::Failed(step.locate_errors(failure)),
+            }
+        };
+        let result = match outcome {
+            Outcome::Done => "done",
+            Outcome::Failed(_) => "failed",
+            Outcome::Unknown(_) => "unknown",
+            Outcome::NotTried => "not-tried",
+        };
+        api.audit(&format!("{action:?}").to_lowercase(), &step.id.to_string(), result);
+        results.push(Applied { id: step.id, action, outcome });
+    }
+    Ok(results)
+}
+
+async fn apply_step(api: &mut Api, step: &mut Step) -> Result<Action, Failure> {
+    if step.awaits_definition {
+        until_served(api, step).await?;
+    }
+    // Defaults can undo every difference. The plan showed that as unchanged, so nothing may be written.
+    if step.action(None) == Action::Update {
+        let checked = step.send(api, Mode::DryRun).await?;
+        if step.action(Some(&checked.body)) == Action::Unchanged {
+            return Ok(Action::Unchanged);
+        }
+    }
+    if step.action(None) != Action::Unchanged {
+        step.send(api, Mode::Store).await?;
+    }
+    Ok(step.action(None))
+}
+
+/// A kind is served a moment after its definition is stored.
+async fn until_served(api: &mut Api, step: &Step) -> Result<(), Failure> {
+    for _ in 0..NEW_KIND_POLLS {
+        api.forget_discovery();
+        if api.discover(&step.id).await.is_ok() {
+            break;
+        }
+        tokio::time::sleep(NEW_KIND_POLL_INTERVAL).await;
+    }
+    api.discover(&step.id).await.map(drop)
+}

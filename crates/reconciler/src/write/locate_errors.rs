@@ -1,0 +1,125 @@
+//! Puts the API server's refusal at the lines that caused it.
+//!
+//! Validation errors come with structured causes. Decoding errors come only as Go's prose, which is read here.
+
+use kube::core::Status;
+use rollcall_model::api::{Finding, Problem, Quantity, Refusal};
+use serde_json::Value;
+
+use super::step::Step;
+use crate::client::Failure;
+
+pub fn in_status(step: &Step, status: Status) -> Refusal {
+    let mut found = unknown_fields(step, &status.message);
+    found.extend(wrong_type(step, &status.message).or_else(|| bad_quantity(step, &status.message)));
+    if let Some(details) = &status.details {
+        if status.code == 404 && details.kind == "namespaces" {
+            found.push(step.finding(
+                "metadata.namespace",
+                Problem::NamespaceMissing { namespace: details.name.clone() },
+            ));
+        }
+        let at_fields = details.causes.iter().filter(|cause| !matches!(cause.field.as_str(), "" | "<nil>"));
+        found.extend(at_fields.map(|cause| {
+            let invalid = Problem::InvalidField { field: cause.field.clone(), detail: cause.message.clone() };
+            step.finding(&path_in_text(step, &cause.field), invalid)
+        }));
+    }
+    if found.is_empty() {
+        found.push(step.finding("", Failure::Status(status.boxed()).into()));
+    }
+    found
+}
+
+fn unknown_fields(step: &Step, message: &str) -> Refusal {
+    let fields = message.split("unknown field \"").skip(1).filter_map(|rest| rest.split_once('"'));
+    fields
+        .map(|(field, _)| {
+            step.finding(&path_in_text(step, field), Problem::UnknownField { field: field.into() })
+        })
+        .collect()
+}
+
+/// Reads `cannot unmarshal bool into Go struct field EnvVar.spec.containers.env.value of type string`.
+fn wrong_type(step: &Step, message: &str) -> Option<Finding<Problem>> {
+    let (found, rest) = message.split_once("cannot unmarshal ")?.1.split_once(" into Go struct field ")?;
+    let (path, go_type) = rest.split_once(" of type ")?;
+    // Capitalized parts name Go structs, not fields.
+    let field =
+        path.split('.').filter(|part| part.starts_with(char::is_lowercase)).collect::<Vec<_>>().join(".");
+    let is_refused_value = |value: &Value| match (found.split_once(' '), value) {
+        (Some((_, digits)), Value::Number(number)) => number.to_string() == digits,
+        (_, Value::Number(_)) => found == "number",
+        (_, Value::Bool(_)) => found == "bool",
+        (_, Value::String(_)) => found == "string",
+        (_, Value::Array(_)) => found == "array",
+        (_, Value::Object(_)) => found == "object",
+        (_, Value::Null) => false,
+    };
+    let expected = match go_type {
+        "bool" => "boolean",
+        "int32" | "int64" => "integer",
+        "[]uint8" => "text",
+        _ if go_type.starts_with("[]") => "list",
+        // Named string types, such as v1.Protocol, cannot be told from structs by their names.
+        _ if go_type == "string" => "text",
+        _ if go_type.starts_with("map[") => "map",
+        _ => "other",
+    };
+    let mut finding =
+        step.finding(&field, Problem::WrongType { field: field.clone(), expected: expected.into() });
+    finding.place = step.document.as_ref()?.place_where(&field, &is_refused_value).or(finding.place);
+    Some(finding)
+}
+
+/// The API server does not say which quantity it could not read.
+fn bad_quantity(step: &Step, message: &str) -> Option<Finding<Problem>> {
+    if !message.contains("quantities must match") && !message.contains("quantity's suffix") {
+        return None;
+    }
+    let document = step.document.as_ref()?;
+    let (field, text) = first_bad_quantity(&document.value, "", false)?;
+    Some(step.finding(&field.clone(), Problem::BadQuantity { field, text }))
+}
+
+fn first_bad_quantity(value: &Value, path: &str, holds_quantities: bool) -> Option<(String, String)> {
+    match value {
+        Value::String(text) if holds_quantities && Quantity::parse(text).is_none() => {
+            Some((path.into(), text.clone()))
+        }
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(index, item)| first_bad_quantity(item, &format!("{path}[{index}]"), false)),
+        Value::Object(fields) => fields.iter().find_map(|(key, child)| {
+            let holds =
+                holds_quantities || matches!(key.as_str(), "limits" | "requests" | "hard" | "sizeLimit");
+            first_bad_quantity(child, format!("{path}.{key}").trim_start_matches('.'), holds)
+        }),
+        _ => None,
+    }
+}
+
+/// The request can hold list items that the text does not, so each index is translated to the item of the same name.
+fn path_in_text(step: &Step, field: &str) -> String {
+    let (body, file) = (step.body(), step.document.as_ref().map(|document| &document.value));
+    let (mut sent, mut written) = (&body, file.unwrap_or(&Value::Null));
+    // Validation names a pod template's labels and annotations without the `metadata` around them.
+    let field = ["labels", "annotations"].iter().fold(field.to_owned(), |field, map| {
+        field.replacen(&format!("template.{map}"), &format!("template.metadata.{map}"), 1)
+    });
+    let parts = field.split('.').map(|part| {
+        let indexed = part.strip_suffix(']').and_then(|part| part.split_once('['));
+        let Some((key, Ok(index))) = indexed.map(|(key, index)| (key, index.parse::<usize>())) else {
+            (sent, written) = (&sent[part], &written[part]);
+            return part.to_owned();
+        };
+        let (item, items) = (&sent[key][index], &written[key]);
+        let same_name = |candidate: &Value| candidate["name"] == item["name"];
+        let moved = items.as_array().filter(|_| !same_name(&items[index]));
+        let index = moved.and_then(|items| items.iter().position(same_name)).unwrap_or(index);
+        (sent, written) = (item, &items[index]);
+        format!("{key}[{index}]")
+    });
+    parts.collect::<Vec<_>>().join(".")
+}

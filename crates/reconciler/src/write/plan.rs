@@ -1,0 +1,124 @@
+//! From steps and their dry runs to a plan.
+
+use futures::{StreamExt, stream};
+use rollcall_model::{
+    api::{Finding, Refusal, Warning},
+    change::{Action, Change, ObjectPlan, Plan, advice, diff, forecast::ChangedObjects, kubectl},
+    controller::drain,
+};
+use serde_json::Value;
+
+use super::{
+    dry_run::{DryRun, dry_runs},
+    forecast_input,
+    resolve::{PARALLEL_REQUESTS, Resolved, is_connection_problem, resolve},
+    step::{Intent, Step},
+};
+use crate::{cache::parse, client::Api};
+
+/// Returns a plan without a forecast, and the objects before and after, from which the caller makes the forecast.
+pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan, ChangedObjects), Refusal> {
+    let resolved = resolve(api, change).await?;
+    let pin = resolved.pin();
+    let Resolved { steps, warnings, evictions } = resolved;
+    let drain = evictions.map(drain::Preview::of);
+    let mut plan = Plan { drain, warnings, pin, ..Plan::default() };
+    let mut changed_objects = ChangedObjects::default();
+    let mut refusal = Vec::new();
+    let mut runs = stream::iter(dry_runs(api, steps)).buffered(PARALLEL_REQUESTS);
+    while let Some((step, outcome)) = runs.next().await {
+        let step = &step;
+        let stored = match outcome {
+            Ok(DryRun { stored, warnings }) => {
+                add_warnings(warnings, &mut plan.warnings);
+                stored
+            }
+            Err(mut findings) => match findings.pop_if(|finding| is_connection_problem(&finding.what)) {
+                Some(finding) => return Err(vec![finding.what.into()]),
+                None if change.survives_failures() => {
+                    plan.objects.push(refused_object(step, findings));
+                    continue;
+                }
+                None => {
+                    refusal.extend(findings);
+                    continue;
+                }
+            },
+        };
+        let action = step.action(Some(&stored));
+        let diff = match action {
+            Action::Delete => Vec::new(),
+            _ if change.reveals_secrets() => diff::revealing(step.live.as_ref(), &stored),
+            _ => diff::between(step.live.as_ref(), &stored),
+        };
+        let mut impact = None;
+        if action != Action::Unchanged {
+            impact = forecast_input::add_step(step, &stored, &mut changed_objects);
+            plan.asks.cause |= step.note.is_some();
+            plan.asks.guard |= step.note.is_some()
+                && step.live.as_ref().and_then(parse::workload).is_some_and(|live| live.can_be_guarded());
+            plan.asks.reveal |= action != Action::Delete && step.id.is("", "Secret");
+            plan.commands.extend(kubectl_command(context, step, change.reveals_secrets()));
+            let manager = step.live.as_ref().and_then(advice::manager);
+            plan.warnings.extend(manager.map(|warning| Finding { place: None, ..step.finding("", warning) }));
+        }
+        plan.objects.push(ObjectPlan {
+            id: step.id.clone(),
+            action,
+            diff,
+            impact,
+            refusal: Vec::new(),
+            stored,
+        });
+    }
+    if let Change::Drain { targets, options } = change.bare() {
+        let nodes: Vec<_> = targets.iter().map(|target| target.id.name.as_str()).collect();
+        plan.commands = vec![kubectl::drain(context, &nodes, options)];
+        // A drain's preview takes the place of a forecast.
+        changed_objects = ChangedObjects::default();
+    }
+    if refusal.is_empty() { Ok((plan, changed_objects)) } else { Err(refusal) }
+}
+
+fn refused_object(step: &Step, refusal: Refusal) -> ObjectPlan {
+    let (id, action) = (step.id.clone(), step.action(None));
+    ObjectPlan { id, action, diff: Vec::new(), impact: None, refusal, stored: Value::Null }
+}
+
+/// Adds a dry run's warnings, except repeats, and the API server's where the same line already has one of ours.
+fn add_warnings(new: Vec<Finding<Warning>>, warnings: &mut Vec<Finding<Warning>>) {
+    for warning in new {
+        let is_repeat = |known: &Finding<_>| match (&known.what, &warning.what) {
+            (Warning::Millibytes { .. }, Warning::Server { .. }) => known.place == warning.place,
+            _ => *known == warning,
+        };
+        if !warnings.iter().any(is_repeat) {
+            warnings.push(warning);
+        }
+    }
+}
+
+fn kubectl_command(context: &str, step: &Step, reveals: bool) -> Option<String> {
+    let shown = |object: &Value, before: Option<&Value>| {
+        if reveals { object.clone() } else { diff::masked(object, before) }
+    };
+    // The note has to be in the same write as the template.
+    if let Some(live) =
+        step.live.as_ref().filter(|_| step.note.is_some() && step.body() != step.body_without_note())
+    {
+        return Some(kubectl::patch(context, live, &step.body()));
+    }
+    Some(match &step.intent {
+        Intent::Create(object) => kubectl::create(context, &shown(object, None)),
+        Intent::Apply { file } => kubectl::apply(context, &shown(&step.with_note(file.clone()), None)),
+        Intent::Edit { opened, .. } => {
+            let live = step.live.as_ref().unwrap_or(opened);
+            kubectl::patch(context, &shown(live, None), &shown(&step.body(), Some(live)))
+        }
+        Intent::Delete(propagation) => kubectl::delete(context, &step.id, *propagation),
+        Intent::Relabel(edit) => kubectl::relabel(context, &step.id, edit),
+        Intent::Taint(edit) => kubectl::taint(context, step.live.as_ref()?, edit),
+        Intent::Cordon(cordoned) => kubectl::cordon(context, &step.id, *cordoned),
+        Intent::Refused(_) => return None,
+    })
+}

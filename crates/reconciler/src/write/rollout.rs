@@ -1,0 +1,67 @@
+//! The steps that start and steer rollouts.
+
+use jiff::Timestamp;
+use rollcall_model::{
+    api::{Problem, Target, WorkloadKind},
+    change::{
+        Action,
+        rollout::{self, Note, Verb},
+    },
+    document::authored,
+    object::{
+        guard::{GuardAnnotations, Settings},
+        reload::Rules,
+        template_digest,
+    },
+};
+
+use super::{
+    resolve::step_for_existing,
+    step::{Intent, Mode, Step},
+};
+use crate::{cache::parse, client::Api, read::revisions::Revisions};
+
+pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, Problem> {
+    let mut step = step_for_existing(api, target, |_| Intent::Refused(Problem::NotFound)).await?;
+    let live = step.live.as_ref().filter(|live| parse::workload(live).is_some()).ok_or(Problem::NotFound)?;
+    let (opened, mut edited) = (authored(live), authored(live));
+    match verb {
+        Verb::SetImage(images) => rollout::set_image(&mut edited, images),
+        Verb::SetRequests(requests) => rollout::set_requests(&mut edited, requests),
+        Verb::Restart(at) => {
+            rollout::restart(&mut edited, &Timestamp::from_second(*at).unwrap_or_default().to_string())
+        }
+        Verb::Undo(number) => rollout::undo(&mut edited, Revisions::of(api, live).await?.get(*number)?),
+        Verb::Pause | Verb::Resume => rollout::pause(&mut edited, *verb == Verb::Pause),
+        Verb::Order { order, revision, wave } => {
+            rollout::order(&mut edited, &GuardAnnotations::of(live), *order, revision, *wave)
+        }
+        Verb::Guard(settings) => rollout::guard(&mut edited, settings.as_ref()),
+        Verb::Reload(setting) => {
+            setting.put_on(&mut edited);
+            Rules::of(&edited).invalid_patterns().into_iter().next().map_or(Ok(()), Err)
+        }
+    }?;
+    step.intent = Intent::Edit { opened, edited };
+    Ok(step)
+}
+
+/// Gives the note to each step that makes a revision.
+pub async fn add_note(api: &Api, steps: &mut [Step], note: &Note) -> Result<(), Problem> {
+    note.guard.as_ref().map_or(Ok(()), Settings::check)?;
+    for step in steps.iter_mut().filter(|step| step.action(None) != Action::Delete) {
+        let before = step.live.as_ref().map(template_digest);
+        let body = step.body();
+        if WorkloadKind::of(&step.id).is_none_or(|kind| kind == WorkloadKind::Pod)
+            || before == Some(template_digest(&body))
+        {
+            continue;
+        }
+        // Defaults can undo the difference. A refusal is reported by the dry run that follows.
+        let stored = if before.is_some() { step.send(api, Mode::DryRun).await.ok() } else { None };
+        if stored.is_none_or(|stored| before != Some(template_digest(&stored.body))) {
+            step.note = Some(note.clone());
+        }
+    }
+    Ok(())
+}
