@@ -1,4 +1,4 @@
-//! The routes. The document around them is in `server/page.rs`.
+//! The routes. The document around them is in `server/html/app_page.rs`.
 
 use leptos::prelude::*;
 use leptos_router::{

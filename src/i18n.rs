@@ -68,7 +68,7 @@ fn with_bundle(format: impl FnOnce(&Bundle) -> Option<String>) -> Option<String>
     (if Language::current() == Language::Chinese { &CHINESE } else { &ENGLISH }).with(format)
 }
 
-/// A page fetches the messages of its own language alone; see `server/page.rs`.
+/// A page fetches the messages of its own language alone; see `server/html/app_page.rs`.
 #[cfg(not(feature = "ssr"))]
 fn with_bundle(format: impl FnOnce(&Bundle) -> Option<String>) -> Option<String> {
     use wasm_bindgen::prelude::*;

@@ -1,21 +1,19 @@
-//! `rollcall explain`
+//! `rollcall explain` prints why a DaemonSet has or lacks a pod on each node.
 
 use std::io::{self, Write};
 
 use clap::Args;
 use rollcall_model::{
-    problem::Warning,
-    view::{
-        Name,
-        explain::{Explanation, Group},
-    },
+    api::{Name, Warning},
+    view::explain::{Explanation, Group},
 };
 use rollcall_reconciler::Caller;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    Error, Target,
+    error::CommandError,
+    kubeconfig::KubeconfigFlags,
     output::{Format, printable},
 };
 use crate::i18n::{account, code, describe, t};
@@ -31,18 +29,19 @@ pub struct Arguments {
     #[arg(short, long, default_value = "text", value_name = "FORMAT")]
     output: Format,
     #[command(flatten)]
-    target: Target,
+    kubeconfig: KubeconfigFlags,
 }
 
-pub async fn run(Arguments { name, namespace, output, target }: Arguments) -> Result<(), Error> {
-    let cluster = target.connect().await?;
+pub async fn run(Arguments { name, namespace, output, kubeconfig }: Arguments) -> Result<(), CommandError> {
+    let cluster = kubeconfig.connect().await?;
     let namespace =
         namespace.filter(|name| !name.is_empty()).unwrap_or_else(|| cluster.default_namespace().into());
     let name = Name { namespace, name };
-    let explanation = cluster.explain(&Caller::Local, &name).await.map_err(|problem| Error::Unexplained {
-        name: printable(&name.to_string()),
-        cause: printable(&describe("problem", &problem)),
-    })?;
+    let explanation =
+        cluster.explain(&Caller::Local, &name).await.map_err(|problem| CommandError::CannotExplain {
+            name: printable(&name.to_string()),
+            cause: printable(&describe("problem", &problem)),
+        })?;
     let mut out = io::BufWriter::new(io::stdout().lock());
     match output {
         Format::Text => write_text(&mut out, &explanation)?,
@@ -59,52 +58,56 @@ fn write_text(out: &mut impl Write, explanation: &Explanation) -> io::Result<()>
         let event =
             group.evidence.iter().map(|event| ("event", format!("{}: {}", event.reason, event.message)));
         let fixes = group.fixes.iter().map(|fix| ("fix", describe("fix", fix)));
-        for (label, text) in [("nodes", names(group).join(" "))].into_iter().chain(event).chain(fixes) {
+        for (label, text) in [("nodes", node_names(group).join(" "))].into_iter().chain(event).chain(fixes) {
             writeln!(out, "  {label}: {}", printable(&text))?;
         }
     }
-    warnings(explanation)
-        .iter()
-        .try_for_each(|warning| writeln!(out, "\nwarning: {}", describe("warning", warning)))
+    for warning in warnings(explanation) {
+        writeln!(out, "\nwarning: {}", describe("warning", &warning))?;
+    }
+    Ok(())
 }
 
 fn to_json(name: &Name, explanation: &Explanation) -> Value {
-    let group = |group: &Group| {
+    let group_json = |group: &Group| {
         json!({
             "verdict": group.account.standing,
-            "reasons": messages("reason", &group.account.reasons),
-            "nodes": names(group),
-            "fixes": messages("fix", &group.fixes),
+            "reasons": codes_and_messages("reason", &group.account.reasons),
+            "nodes": node_names(group),
+            "fixes": codes_and_messages("fix", &group.fixes),
             "event": group.evidence.as_ref().map(|event| json!({ "reason": event.reason, "message": event.message })),
         })
     };
     let mut nodes: Vec<_> = explanation
         .groups
         .iter()
-        .flat_map(|group| names(group).into_iter().map(move |node| (node, &group.account)))
+        .flat_map(|group| node_names(group).into_iter().map(move |node| (node, &group.account)))
         .collect();
     nodes.sort();
     let nodes = nodes
         .iter()
-        .map(|(node, own)| json!({ "node": node, "verdict": own.standing, "reason": account(own) }));
+        .map(|(node, explained)| json!({ "node": node, "verdict": explained.standing, "reason": account(explained) }));
     json!({
         "namespace": name.namespace,
         "name": name.name,
-        "groups": explanation.groups.iter().map(group).collect::<Value>(),
+        "groups": explanation.groups.iter().map(group_json).collect::<Value>(),
         "nodes": nodes.collect::<Value>(),
-        "warnings": messages("warning", &warnings(explanation)),
+        "warnings": codes_and_messages("warning", &warnings(explanation)),
     })
 }
 
-fn names(group: &Group) -> Vec<&str> {
+fn node_names(group: &Group) -> Vec<&str> {
     group.nodes.iter().map(|(name, _)| name.as_str()).collect()
 }
 
 fn warnings(Explanation { doubts, left_out, .. }: &Explanation) -> Vec<Warning> {
-    let unseen = left_out.iter().map(|&kind| Warning::PartialForecast { kind });
-    doubts.iter().map(|&doubt| Warning::Unsure { doubt }).chain(unseen).collect()
+    let unlisted_kinds = left_out.iter().map(|&kind| Warning::PartialForecast { kind });
+    doubts.iter().map(|&doubt| Warning::Unsure { doubt }).chain(unlisted_kinds).collect()
 }
 
-fn messages(prefix: &str, all: &[impl Serialize]) -> Value {
-    all.iter().map(|one| json!({ "code": code(one), "message": describe(prefix, one) })).collect()
+fn codes_and_messages(prefix: &str, variants: &[impl Serialize]) -> Value {
+    variants
+        .iter()
+        .map(|variant| json!({ "code": code(variant), "message": describe(prefix, variant) }))
+        .collect()
 }

@@ -1,17 +1,17 @@
-//! What the commands that print share.
+//! The output formats, and text that is safe to print.
 
 use clap::ValueEnum;
 
-#[derive(Clone, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
     Text,
     Json,
 }
 
-/// Text from a file or a cluster must not drive the terminal.
+/// Escapes control characters, so that text from a file or a cluster cannot send commands to the terminal.
 pub fn printable(text: &str) -> String {
-    let shown = |character: char| {
+    let escape = |character: char| {
         if character.is_control() { character.escape_default().to_string() } else { character.into() }
     };
-    text.chars().map(shown).collect()
+    text.chars().map(escape).collect()
 }

@@ -1,4 +1,4 @@
-//! `rollcall plan`
+//! `rollcall plan` prints what applying a manifest would do.
 
 use std::{
     fs::File,
@@ -8,17 +8,21 @@ use std::{
 
 use clap::Args;
 use rollcall_model::{
-    change::{Change, Namespace, Plan},
-    forecast::{Forecast, PodEffect},
-    manifest,
-    problem::{Finding, Problem},
-    reload::{Fate, Reload},
+    api::{Finding, Problem},
+    change::{
+        Change, Namespace, Plan,
+        forecast::{Forecast, PodEffect},
+        reload::{Reload, ReloadOutcome},
+    },
+    document::manifest,
 };
+use rollcall_reconciler::Caller;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    Error, Target,
+    error::CommandError,
+    kubeconfig::KubeconfigFlags,
     output::{Format, printable},
 };
 use crate::i18n::{code, describe, reasons, t};
@@ -35,32 +39,33 @@ pub struct Arguments {
     #[arg(short, long, default_value = "text", value_name = "FORMAT")]
     output: Format,
     #[command(flatten)]
-    target: Target,
+    kubeconfig: KubeconfigFlags,
 }
 
-pub async fn run(Arguments { file, namespace, output, target }: Arguments) -> Result<(), Error> {
-    let label = if file == Path::new("-") { "<stdin>".into() } else { file.display().to_string() };
+pub async fn run(Arguments { file, namespace, output, kubeconfig }: Arguments) -> Result<(), CommandError> {
+    let file_name = if file == Path::new("-") { "<stdin>".into() } else { file.display().to_string() };
     let refuse = |findings: &[Finding<Problem>]| {
-        Error::Refused(
-            findings.iter().map(|finding| located(&label, "problem", finding)).collect::<Vec<_>>().join("\n"),
-        )
+        let lines: Vec<_> =
+            findings.iter().map(|finding| finding_line(&file_name, "problem", finding)).collect();
+        CommandError::ManifestRefused(lines.join("\n"))
     };
-    let bytes = read(&file).map_err(|source| Error::Read { file: label.clone(), source })?;
+    let bytes =
+        read_bounded(&file).map_err(|source| CommandError::Read { file: file_name.clone(), source })?;
     let text = manifest::decode(&bytes).map_err(|finding| refuse(&[finding]))?;
     let namespace = namespace.filter(|name| !name.is_empty()).map_or(Namespace::OfContext, Namespace::Only);
     let change = Change::Manifest { text, namespace, edit: None };
-    let plan = target.connect().await?.plan(&rollcall_reconciler::Caller::Local, &change).await;
+    let plan = kubeconfig.connect().await?.plan(&Caller::Local, &change).await;
     let plan = plan.map_err(|refusal| refuse(&refusal))?;
     let mut out = io::BufWriter::new(io::stdout().lock());
     match output {
-        Format::Text => write_text(&mut out, &label, &plan)?,
-        Format::Json => writeln!(out, "{:#}", to_json(&label, plan))?,
+        Format::Text => write_text(&mut out, &file_name, &plan)?,
+        Format::Json => writeln!(out, "{:#}", to_json(&file_name, plan))?,
     }
     Ok(out.flush()?)
 }
 
-/// Stops one byte past the limit, so that an endless input is refused too.
-fn read(file: &Path) -> io::Result<Vec<u8>> {
+/// Stops one byte past a manifest's size limit, so that an endless input is refused too.
+fn read_bounded(file: &Path) -> io::Result<Vec<u8>> {
     let source: Box<dyn Read> =
         if file == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
     let mut bytes = Vec::new();
@@ -71,12 +76,11 @@ fn read(file: &Path) -> io::Result<Vec<u8>> {
 fn to_json(file: &str, plan: Plan) -> Value {
     let objects =
         plan.objects.into_iter().map(|object| json!({ "action": object.action, "object": object.stored }));
-    let warnings = plan
-        .warnings
-        .iter()
-        .map(|warning| json!({ "code": code(&warning.what), "message": located(file, "warning", warning) }));
+    let warnings = plan.warnings.iter().map(
+        |warning| json!({ "code": code(&warning.what), "message": finding_line(file, "warning", warning) }),
+    );
     let Forecast { pods, eligible, .. } = plan.forecast.unwrap_or_default();
-    let pod = |pod: &PodEffect| {
+    let pod_json = |pod: &PodEffect| {
         json!({
             "namespace": pod.namespace,
             "workload": pod.workload,
@@ -90,12 +94,16 @@ fn to_json(file: &str, plan: Plan) -> Value {
     };
     let eligible = eligible
         .iter()
-        .map(|(object, found)| json!({ "object": object, "count": found.fitting, "nodes": found.nodes }));
+        .map(|(object, eligibility)| json!({ "object": object, "count": eligibility.fitting, "nodes": eligibility.nodes }));
+    let reloads = plan
+        .reloads
+        .iter()
+        .map(|reload| json!({ "object": reload.workload.id.to_string(), "effect": reload_effect(reload) }));
     json!({
         "objects": objects.collect::<Value>(),
-        "pods": pods.iter().map(pod).collect::<Value>(),
+        "pods": pods.iter().map(pod_json).collect::<Value>(),
         "eligible": eligible.collect::<Value>(),
-        "reloads": plan.reloads.iter().map(|found| json!({ "object": found.workload.id.to_string(), "effect": reload_effect(found) })).collect::<Value>(),
+        "reloads": reloads.collect::<Value>(),
         "warnings": warnings.collect::<Value>(),
     })
 }
@@ -103,9 +111,9 @@ fn to_json(file: &str, plan: Plan) -> Value {
 /// The command cannot know whether a controller runs, or with which filters.
 fn reload_effect(reload: &Reload) -> &'static str {
     match reload.fate {
-        Fate::Restarts | Fate::Off | Fate::Filtered => "reload",
-        Fate::Stays => "stay",
-        Fate::Breaks => "break",
+        ReloadOutcome::Restarts | ReloadOutcome::Off | ReloadOutcome::Filtered => "reload",
+        ReloadOutcome::Stays => "stay",
+        ReloadOutcome::Breaks => "break",
     }
 }
 
@@ -115,10 +123,14 @@ fn write_text(out: &mut impl Write, file: &str, plan: &Plan) -> io::Result<()> {
         if let Some(impact) = &object.impact {
             writeln!(out, "{}", describe("impact", impact))?;
         }
-        object.diff.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        for line in &object.diff {
+            writeln!(out, "{line}")?;
+        }
         writeln!(out)?;
     }
-    plan.forecast.iter().try_for_each(|forecast| write_forecast(out, forecast))?;
+    if let Some(forecast) = &plan.forecast {
+        write_forecast(out, forecast)?;
+    }
     for reload in &plan.reloads {
         writeln!(
             out,
@@ -127,9 +139,10 @@ fn write_text(out: &mut impl Write, file: &str, plan: &Plan) -> io::Result<()> {
             t!("reload-by-controller", effect = reload_effect(reload))
         )?;
     }
-    plan.warnings
-        .iter()
-        .try_for_each(|warning| writeln!(out, "warning: {}", located(file, "warning", warning)))
+    for warning in &plan.warnings {
+        writeln!(out, "warning: {}", finding_line(file, "warning", warning))?;
+    }
+    Ok(())
 }
 
 fn write_forecast(out: &mut impl Write, forecast: &Forecast) -> io::Result<()> {
@@ -138,18 +151,18 @@ fn write_forecast(out: &mut impl Write, forecast: &Forecast) -> io::Result<()> {
             t!("pod-on-node", pod = format!("{namespace}/{}", pod.as_ref().unwrap_or(workload)), node = node);
         writeln!(out, "{}", printable(&format!("{} {place}: {}", describe("effect", effect), reasons(why))))?;
     }
-    for (object, found) in &forecast.eligible {
-        let summary = t!("eligible", fitting = found.fitting, total = found.total);
+    for (object, eligibility) in &forecast.eligible {
+        let summary = t!("eligible", fitting = eligibility.fitting, total = eligibility.total);
         writeln!(out, "{}", printable(&format!("{object}: {summary}")))?;
-        for (why, count) in &found.refusals {
+        for (why, count) in &eligibility.refusals {
             writeln!(out, "  {}", printable(&t!("nodes-because", count = *count, why = reasons(why))))?;
         }
     }
     Ok(())
 }
 
-/// `file:line:column: object: message`, which editors can jump to.
-fn located(file: &str, prefix: &str, finding: &Finding<impl Serialize>) -> String {
+/// Formats a finding as `file:line:column: object: message`, which editors can jump to.
+fn finding_line(file: &str, prefix: &str, finding: &Finding<impl Serialize>) -> String {
     let place = finding.place.map(|place| format!(":{}:{}", place.line, place.column)).unwrap_or_default();
     let object = finding.object.as_ref().map(|object| format!("{object}: ")).unwrap_or_default();
     printable(&format!("{file}{place}: {object}{}", describe(prefix, &finding.what)))

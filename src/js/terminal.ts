@@ -1,4 +1,4 @@
-// xterm, joined to a shell's WebSocket; see src/server/terminal.rs.
+// xterm, joined to a shell's WebSocket; see src/server/websocket/terminal.rs.
 
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";

@@ -1,13 +1,11 @@
-//! The console's own figures, for Prometheus. Anybody may read them, so they name no user, cluster or object.
+//! The console's own metrics, for Prometheus. Anybody may read them, so they name no user, cluster or object.
 
 use std::{sync::Arc, time::Instant};
 
 use axum::{
     extract::{Request, State},
-    http::StatusCode,
-    http::header,
     middleware::Next,
-    response::{IntoResponse, Response},
+    response::Response,
 };
 use prometheus_client::{
     encoding::text::encode,
@@ -19,79 +17,62 @@ use prometheus_client::{
     registry::Registry,
 };
 use rollcall_model::view::cluster::Reachability;
+use rollcall_reconciler::Clusters;
 
-use super::Console;
-
-const MAX_SOCKETS: i64 = 1000;
+pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub struct Metrics {
     registry: Registry,
-    requests: Family<[(&'static str, String); 2], Histogram>,
-    pub sockets: Gauge,
-    clusters: Family<[(&'static str, &'static str); 1], Gauge>,
+    request_durations: Family<[(&'static str, String); 2], Histogram>,
+    open_sockets: Gauge,
+    clusters_by_state: Family<[(&'static str, &'static str); 1], Gauge>,
 }
-
-/// Counts as an open socket for as long as it lives.
-pub struct OpenSocket(Gauge);
 
 impl Metrics {
     pub fn new() -> Self {
-        let requests =
+        let request_durations =
             Family::<_, _>::new_with_constructor(|| Histogram::new(exponential_buckets(0.001, 4.0, 8)));
-        let (mut registry, sockets, clusters) =
-            (Registry::with_prefix("rollcall"), Gauge::default(), Family::default());
+        let open_sockets = Gauge::default();
+        let clusters_by_state = Family::default();
+        let mut registry = Registry::with_prefix("rollcall");
         registry.register(
             "request_duration_seconds",
             "Time to a response's head, by kind and status",
-            requests.clone(),
+            request_durations.clone(),
         );
-        registry.register("open_sockets", "Live pages and terminals", sockets.clone());
+        registry.register("open_sockets", "Live pages and terminals", open_sockets.clone());
         registry.register(
             "clusters",
             "Clusters in use, by whether their API server answers",
-            clusters.clone(),
+            clusters_by_state.clone(),
         );
-        Self { registry, requests, sockets, clusters }
+        Self { registry, request_durations, open_sockets, clusters_by_state }
     }
 
-    pub fn open_socket(&self) -> Result<OpenSocket, (StatusCode, String)> {
-        let (others, counted) = (self.sockets.inc(), OpenSocket(self.sockets.clone()));
-        let refusal =
-            || (StatusCode::SERVICE_UNAVAILABLE, format!("{MAX_SOCKETS} sockets are open already\n"));
-        if others < MAX_SOCKETS { Ok(counted) } else { Err(refusal()) }
+    /// Sets the gauges, and returns every metric as OpenMetrics text.
+    pub fn scrape(&self, clusters: &Clusters, open_sockets: usize) -> String {
+        let (down, up): (Vec<_>, Vec<_>) =
+            clusters.connected().partition(|cluster| matches!(cluster.reachability(), Reachability::Down(_)));
+        self.clusters_by_state.get_or_create(&[("state", "up")]).set(up.len() as i64);
+        self.clusters_by_state.get_or_create(&[("state", "down")]).set(down.len() as i64);
+        self.open_sockets.set(open_sockets as i64);
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        _ = encode(&mut text, &self.registry);
+        text
     }
 }
 
-impl Drop for OpenSocket {
-    fn drop(&mut self) {
-        self.0.dec();
-    }
-}
-
-pub async fn time(State(console): State<Arc<Console>>, request: Request, next: Next) -> Response {
+pub async fn time_request(State(metrics): State<Arc<Metrics>>, request: Request, next: Next) -> Response {
     let kind = match request.uri().path().split('/').nth(1) {
         Some("clusters") => "page",
         Some("api") => "api",
         Some("assets") => "asset",
         _ => "other",
     };
-    let (began, response) = (Instant::now(), next.run(request).await);
+    let started = Instant::now();
+    let response = next.run(request).await;
     let labels = [("kind", kind.into()), ("status", response.status().as_str().into())];
-    console.metrics.requests.get_or_create(&labels).observe(began.elapsed().as_secs_f64());
+    metrics.request_durations.get_or_create(&labels).observe(started.elapsed().as_secs_f64());
     response
-}
-
-pub async fn serve(State(console): State<Arc<Console>>) -> Response {
-    let (metrics, mut text) = (&console.metrics, String::new());
-    for (state, wanted) in [("up", false), ("down", true)] {
-        let clusters = console
-            .clusters
-            .connected()
-            .filter(|cluster| matches!(cluster.reachability(), Reachability::Down(_)) == wanted);
-        metrics.clusters.get_or_create(&[("state", state)]).set(clusters.count() as i64);
-    }
-    // Writing to a string cannot fail.
-    _ = encode(&mut text, &metrics.registry);
-    ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
-        .into_response()
 }

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use axum::http::request::Parts;
 use rollcall_model::{
-    problem::Problem,
+    api::Problem,
     view::{
         Topic,
         cluster::{Listed, Viewer},
@@ -14,35 +14,37 @@ use rollcall_reconciler::{Caller, Cluster, Frame};
 use serde_json::{Value, json};
 use tokio::{sync::watch, time::timeout};
 
-use super::{Console, auth::Pass};
+use super::{auth::SignIn, state::ServerState};
+
+/// How often an open socket checks that its user is still signed in.
+const SIGN_IN_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Session {
-    pub(super) console: Arc<Console>,
-    /// With tokens, one for each cluster.
-    passes: Arc<[Pass]>,
+    pub(super) server: Arc<ServerState>,
+    /// Under `--auth token` there is one for each cluster that the user has a token for.
+    sign_ins: Arc<[SignIn]>,
 }
 
 /// Why a socket must close.
-#[derive(PartialEq)]
-pub enum Ended {
+pub enum SessionEnd {
     SignedOut,
-    Stopping,
+    ServerStopping,
 }
 
 impl Session {
-    pub(super) fn new(console: &Arc<Console>, passes: Vec<Pass>) -> Self {
-        Self { console: Arc::clone(console), passes: passes.into() }
+    pub(super) fn new(server: &Arc<ServerState>, sign_ins: Vec<SignIn>) -> Self {
+        Self { server: Arc::clone(server), sign_ins: sign_ins.into() }
     }
 
-    /// Of the request that a page or a server function is answering.
+    /// Returns the session of the request that a page or a server function is answering.
     pub fn current() -> Option<Self> {
         leptos::prelude::with_context(|request: &Parts| request.extensions.get().cloned()).flatten()
     }
 
     /// The first step of every server function.
     pub async fn enter(cluster: &str) -> Result<(Caller, Arc<Cluster>), Problem> {
-        Self::current().ok_or(Problem::Unauthorized)?.reach(cluster).await
+        Self::current().ok_or(Problem::Unauthorized)?.connect(cluster).await
     }
 
     /// The whole of a server function that only delegates.
@@ -55,12 +57,12 @@ impl Session {
     }
 
     /// Connects the cluster if this is its first use.
-    pub(super) async fn reach(&self, cluster: &str) -> Result<(Caller, Arc<Cluster>), Problem> {
-        Ok((self.caller(cluster)?.clone(), self.console.clusters.until_connected(cluster).await?))
+    pub(super) async fn connect(&self, cluster: &str) -> Result<(Caller, Arc<Cluster>), Problem> {
+        Ok((self.caller(cluster)?.clone(), self.server.clusters.until_connected(cluster).await?))
     }
 
     pub fn view(&self, cluster: &str, topic: &Topic) -> Value {
-        let clusters = &self.console.clusters;
+        let clusters = &self.server.clusters;
         let listed = |name: &str| Listed {
             name: name.into(),
             health: clusters.reachability(name),
@@ -80,49 +82,48 @@ impl Session {
     pub(super) fn frame(&self, cluster: &str, topic: &Topic) -> Frame {
         let caller = self.caller(cluster).ok().filter(|_| !matches!(topic, Topic::Viewer | Topic::Clusters));
         let shared =
-            caller.and_then(|caller| Some(self.console.clusters.get(cluster).ok()?.frame(caller, topic)));
+            caller.and_then(|caller| Some(self.server.clusters.get(cluster).ok()?.frame(caller, topic)));
         shared.unwrap_or_else(|| Frame::of(self.view(cluster, topic)))
     }
 
-    /// `None` until the cluster is connected.
+    /// Returns `None` until the cluster is connected.
     pub(super) fn changes(&self, cluster: &str) -> Option<watch::Receiver<()>> {
         self.caller(cluster)
-            .and_then(|_| self.console.clusters.get(cluster))
+            .and_then(|_| self.server.clusters.get(cluster))
             .ok()
             .map(|cluster| cluster.changes())
     }
 
-    /// With a cluster, a sign-in to another one does not count.
-    pub(super) async fn until_ended(&self, cluster: Option<&str>) -> Ended {
-        let mut stopping = self.console.is_stopping.subscribe();
-        let counts = |pass: &&Pass| cluster.is_none_or(|cluster| pass.is_for(cluster));
-        let passes = Vec::from_iter(self.passes.iter().filter(counts));
-        while passes.iter().all(|pass| self.console.auth.is_valid(pass)) {
-            if timeout(Duration::from_secs(1), stopping.wait_for(|is_stopping| *is_stopping)).await.is_ok() {
-                return Ended::Stopping;
+    /// If `cluster` is given, the end of a sign-in to another cluster does not count.
+    pub(super) async fn until_ended(&self, cluster: Option<&str>) -> SessionEnd {
+        let is_relevant = |sign_in: &&SignIn| cluster.is_none_or(|cluster| sign_in.is_for(cluster));
+        let sign_ins = Vec::from_iter(self.sign_ins.iter().filter(is_relevant));
+        while sign_ins.iter().all(|sign_in| self.server.auth.is_valid(sign_in)) {
+            if timeout(SIGN_IN_CHECK_INTERVAL, self.server.until_shutdown_begins()).await.is_ok() {
+                return SessionEnd::ServerStopping;
             }
         }
-        Ended::SignedOut
+        SessionEnd::SignedOut
     }
 
     fn caller(&self, cluster: &str) -> Result<&Caller, Problem> {
-        if self.console.clusters.names().all(|known| known != cluster) {
+        if self.server.clusters.names().all(|known| known != cluster) {
             return Err(Problem::UnknownCluster { name: cluster.into() });
         }
-        self.passes
+        self.sign_ins
             .iter()
-            .find(|pass| pass.is_for(cluster))
-            .map(|pass| &pass.caller)
+            .find(|sign_in| sign_in.is_for(cluster))
+            .map(|sign_in| &sign_in.caller)
             .ok_or_else(|| Problem::NoTokenFor { cluster: cluster.into() })
     }
 
     fn viewer(&self, cluster: &str) -> Viewer {
-        let caller = self.caller(cluster).ok().or(self.passes.first().map(|pass| &pass.caller));
+        let caller = self.caller(cluster).ok().or(self.sign_ins.first().map(|sign_in| &sign_in.caller));
         Viewer {
             name: caller.and_then(Caller::name).map(Into::into),
-            can_sign_out: self.passes.iter().any(|pass| pass.id.is_some()),
-            is_read_only: self.console.clusters.home().is_read_only(),
-            clusters: self.console.clusters.names().count(),
+            can_sign_out: self.sign_ins.iter().any(SignIn::can_sign_out),
+            is_read_only: self.server.clusters.home().is_read_only(),
+            clusters: self.server.clusters.names().count(),
         }
     }
 }

@@ -5,35 +5,40 @@ use std::net::SocketAddr;
 use axum::http::HeaderMap;
 use subtle::ConstantTimeEq;
 
-use super::{
-    cookies::{Baking, cookie},
-    random,
+use super::{error::AuthError, random::random_hex};
+use crate::{
+    paths,
+    server::cookies::{self, SetCookies},
 };
-use crate::paths;
 
 /// The secrets of one run of the console.
-pub struct Local {
+pub struct LocalAuth {
     address: SocketAddr,
-    token: String,
-    cookie: String,
+    link_token: String,
+    cookie_value: String,
 }
 
-impl Local {
+impl LocalAuth {
     pub fn new(address: SocketAddr) -> Result<Self, getrandom::Error> {
-        Ok(Self { address, token: secret()?, cookie: secret()? })
+        Ok(Self { address, link_token: new_secret()?, cookie_value: new_secret()? })
     }
 
     pub fn link(&self) -> String {
-        format!("http://{}{}?token={}", self.address, paths::at(paths::SIGN_IN), self.token)
+        format!("http://{}{}?token={}", self.address, paths::at(paths::SIGN_IN), self.link_token)
     }
 
-    pub(super) fn admits(&self, headers: &HeaderMap) -> bool {
-        is_secret(cookie(headers, &self.cookie_name()), &self.cookie)
+    /// Adds the session's cookie to `response` if `token` is the one in the link.
+    pub fn exchange_token(&self, token: &str, mut response: SetCookies) -> Result<SetCookies, AuthError> {
+        if !equals_in_constant_time(token, &self.link_token) {
+            return Err(AuthError::NotSignedIn);
+        }
+        response.set(&self.cookie_name(), &self.cookie_value, None);
+        Ok(response)
     }
 
-    pub(super) fn exchange(&self, token: &str, mut baking: Baking) -> Option<Baking> {
-        baking.set(&self.cookie_name(), &self.cookie, None);
-        is_secret(Some(token), &self.token).then_some(baking)
+    pub(super) fn has_cookie(&self, request: &HeaderMap) -> bool {
+        cookies::get(request, &self.cookie_name())
+            .is_some_and(|value| equals_in_constant_time(value, &self.cookie_value))
     }
 
     /// Browsers share cookies between ports, and two consoles must not sign each other out.
@@ -42,15 +47,15 @@ impl Local {
     }
 }
 
-fn secret() -> Result<String, getrandom::Error> {
-    // `make dev` restarts the server on every save, which would sign the developer out.
+fn new_secret() -> Result<String, getrandom::Error> {
+    // `make dev` restarts the server on every save, and a new secret would sign the developer out.
     #[cfg(debug_assertions)]
     if let Ok(secret) = std::env::var("ROLLCALL_DEV_SECRET") {
         return Ok(secret);
     }
-    random(32)
+    random_hex(32)
 }
 
-fn is_secret(offered: Option<&str>, secret: &str) -> bool {
-    offered.is_some_and(|offered| offered.as_bytes().ct_eq(secret.as_bytes()).into())
+fn equals_in_constant_time(offered: &str, secret: &str) -> bool {
+    offered.as_bytes().ct_eq(secret.as_bytes()).into()
 }

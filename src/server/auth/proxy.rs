@@ -6,29 +6,36 @@ use axum::http::{HeaderMap, HeaderName};
 use ipnet::IpNet;
 use rollcall_reconciler::{ClaimError, Person};
 
-use super::{Denial, Naming};
+use super::{error::AuthError, identity::IdentityMapping};
 
-pub struct Proxy {
-    pub trusted: Vec<IpNet>,
+pub struct ProxyAuth {
+    pub trusted_ranges: Vec<IpNet>,
     pub user_header: HeaderName,
     pub groups_header: HeaderName,
-    pub naming: Naming,
+    pub identities: IdentityMapping,
 }
 
-impl Proxy {
-    pub(super) fn person(&self, peer: IpAddr, headers: &HeaderMap) -> Result<Person, Denial> {
-        if !self.trusted.iter().any(|range| range.contains(&peer.to_canonical())) {
-            return Err(Denial::Untrusted(peer));
+impl ProxyAuth {
+    pub(super) fn person(&self, peer: IpAddr, request: &HeaderMap) -> Result<Person, AuthError> {
+        if !self.trusted_ranges.iter().any(|range| range.contains(&peer.to_canonical())) {
+            return Err(AuthError::UntrustedProxy(peer));
         }
-        let texts = |name: &HeaderName| {
-            let values = headers.get_all(name).iter().map(|value| str::from_utf8(value.as_bytes()));
-            values.collect::<Result<Vec<_>, _>>().map_err(|_| ClaimError::Malformed(name.to_string()))
+        // If two users are named, the browser sent one of them and the proxy let it through.
+        let [user] = header_values(request, &self.user_header)?[..] else {
+            return Err(AuthError::NotSignedIn);
         };
-        // With two, one is the browser's own, which the proxy has let through.
-        let [user] = texts(&self.user_header)?[..] else { return Err(Denial::Anonymous) };
-        let lists = texts(&self.groups_header)?;
-        let groups =
-            lists.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|group| !group.is_empty());
-        Ok(self.naming.person(user, groups.map(String::from).collect())?)
+        let groups = header_values(request, &self.groups_header)?
+            .into_iter()
+            .flat_map(|list| list.split(','))
+            .map(str::trim)
+            .filter(|group| !group.is_empty())
+            .map(String::from)
+            .collect();
+        Ok(self.identities.person(user, groups)?)
     }
+}
+
+fn header_values<'a>(request: &'a HeaderMap, name: &HeaderName) -> Result<Vec<&'a str>, ClaimError> {
+    let values = request.get_all(name).iter().map(|value| str::from_utf8(value.as_bytes()));
+    values.collect::<Result<_, _>>().map_err(|_| ClaimError::Malformed(name.to_string()))
 }

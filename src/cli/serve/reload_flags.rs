@@ -1,19 +1,19 @@
 //! The flags of the reload controller.
 
 use clap::{Args, ValueEnum, builder::BoolishValueParser};
+use jiff::SignedDuration;
 use rollcall_model::{
-    config::ConfigKind,
-    reload::{self, Options},
-    selector::Selector,
+    api::{ConfigKind, Selector},
+    object::reload::{self, Options},
 };
 
 use crate::i18n::describe;
 
-const MAX_WINDOW_MS: u64 = 3_600_000;
+const MAX_WINDOW: SignedDuration = SignedDuration::from_hours(1);
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Reloading")]
-pub struct Flags {
+pub struct ReloadFlags {
     /// Restart workloads whose ConfigMaps or Secrets change, by Reloader's annotations
     #[arg(long, env = "ROLLCALL_RELOAD", value_parser = BoolishValueParser::new())]
     reload: bool,
@@ -21,7 +21,7 @@ pub struct Flags {
     #[arg(long, env = "ROLLCALL_RELOAD_STRATEGY", default_value = "env-vars", value_name = "STRATEGY")]
     reload_strategy: Strategy,
     /// Changes within this time of the first give one rollout
-    #[arg(long, env = "ROLLCALL_RELOAD_WINDOW", default_value = "2s", value_name = "DURATION", value_parser = milliseconds)]
+    #[arg(long, env = "ROLLCALL_RELOAD_WINDOW", default_value = "2s", value_name = "DURATION", value_parser = parse_window_ms)]
     reload_window: u64,
     /// Treat workloads without an auto annotation as having one
     #[arg(long, env = "ROLLCALL_RELOAD_ALL", value_parser = BoolishValueParser::new())]
@@ -33,14 +33,14 @@ pub struct Flags {
     #[arg(long, env = "ROLLCALL_RELOAD_IGNORE_NAMESPACES", value_delimiter = ',', value_name = "NAMES")]
     reload_ignore_namespaces: Vec<String>,
     /// Serve only the namespaces with these labels
-    #[arg(long, env = "ROLLCALL_RELOAD_NAMESPACE_SELECTOR", value_name = "SELECTOR", value_parser = selector)]
+    #[arg(long, env = "ROLLCALL_RELOAD_NAMESPACE_SELECTOR", value_name = "SELECTOR", value_parser = parse_selector)]
     reload_namespace_selector: Option<Selector>,
     /// Follow only the ConfigMaps and Secrets with these labels
-    #[arg(long, env = "ROLLCALL_RELOAD_SELECTOR", value_name = "SELECTOR", value_parser = selector)]
+    #[arg(long, env = "ROLLCALL_RELOAD_SELECTOR", value_name = "SELECTOR", value_parser = parse_selector)]
     reload_selector: Option<Selector>,
     /// Neither watch nor follow this kind
     #[arg(long, env = "ROLLCALL_RELOAD_IGNORE", value_name = "KIND", ignore_case = true)]
-    reload_ignore: Option<Ignored>,
+    reload_ignore: Option<IgnoredKind>,
 }
 
 #[derive(Clone, ValueEnum)]
@@ -52,15 +52,15 @@ enum Strategy {
 }
 
 #[derive(Clone, ValueEnum)]
-enum Ignored {
+enum IgnoredKind {
     Configmaps,
     Secrets,
 }
 
-impl Flags {
-    /// `None` if the controller is off.
+impl ReloadFlags {
+    /// Returns `None` if the controller is off.
     pub fn options(self) -> Option<Options> {
-        let names = |list: Vec<String>| {
+        let trimmed = |list: Vec<String>| {
             list.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect()
         };
         self.reload.then(|| Options {
@@ -69,27 +69,29 @@ impl Flags {
                 Strategy::Annotations => reload::Strategy::Annotations,
             },
             window_ms: self.reload_window,
-            namespaces: names(self.reload_namespaces),
-            ignored_namespaces: names(self.reload_ignore_namespaces),
+            namespaces: trimmed(self.reload_namespaces),
+            ignored_namespaces: trimmed(self.reload_ignore_namespaces),
             namespace_selector: self.reload_namespace_selector.unwrap_or_default(),
             selector: self.reload_selector.unwrap_or_default(),
             ignored_kind: self.reload_ignore.map(|kind| match kind {
-                Ignored::Configmaps => ConfigKind::ConfigMap,
-                Ignored::Secrets => ConfigKind::Secret,
+                IgnoredKind::Configmaps => ConfigKind::ConfigMap,
+                IgnoredKind::Secrets => ConfigKind::Secret,
             }),
             auto_all: self.reload_all,
         })
     }
 }
 
-fn selector(text: &str) -> Result<Selector, String> {
+fn parse_selector(text: &str) -> Result<Selector, String> {
     Selector::parse(text).map_err(|problem| describe("problem", &problem))
 }
 
-fn milliseconds(text: &str) -> Result<u64, String> {
-    let read = |(sign, unit): (&str, u64)| text.strip_suffix(sign)?.parse::<u64>().ok()?.checked_mul(unit);
-    let found = [("ms", 1), ("s", 1000), ("m", 60_000)].into_iter().find_map(read);
-    found
-        .filter(|found| *found <= MAX_WINDOW_MS)
-        .ok_or_else(|| "expected up to an hour, as in 500ms, 2s or 5m".into())
+fn parse_window_ms(text: &str) -> Result<u64, &'static str> {
+    let window = text
+        .parse::<SignedDuration>()
+        .ok()
+        .filter(|window| (SignedDuration::ZERO..=MAX_WINDOW).contains(window));
+    window
+        .and_then(|window| window.as_millis().try_into().ok())
+        .ok_or("expected up to an hour, as in 500ms, 2s or 5m")
 }

@@ -9,24 +9,26 @@ use jiff::SignedDuration;
 use reqwest::Url;
 use rollcall_reconciler::{Cluster, SignOuts, web};
 
-use super::Error;
 use crate::{
+    cli::error::CommandError,
     paths,
     server::{
-        auth::{Attempts, Auth, Local, Mode, Naming, Oidc, Proxy, Seal, random},
+        auth::{
+            AuthMode, Authenticator, CookieKey, GuessLimit, IdentityMapping, LocalAuth, OidcAuth, ProxyAuth,
+            random_hex,
+        },
         is_loopback,
     },
 };
 
 #[derive(Args)]
-#[group(skip)]
 #[command(next_help_heading = "Sign-in")]
-pub struct Flags {
+pub struct AuthFlags {
     /// How users sign in
     #[arg(long, env = "ROLLCALL_AUTH", default_value = "local", value_name = "MODE")]
-    auth: Kind,
+    auth: ModeName,
     /// The scheme and host that browsers use, such as https://ops.example
-    #[arg(long, env = "ROLLCALL_PUBLIC_URL", value_name = "URL", value_parser = origin, required_if_eq("auth", "oidc"))]
+    #[arg(long, env = "ROLLCALL_PUBLIC_URL", value_name = "URL", value_parser = parse_origin, required_if_eq("auth", "oidc"))]
     public_url: Option<String>,
     /// At least 32 random bytes that seal sign-ins, the same for every replica [default: new at each start]
     #[arg(long, env = "ROLLCALL_SESSION_KEY_FILE", value_name = "FILE")]
@@ -35,7 +37,7 @@ pub struct Flags {
     #[arg(long, env = "ROLLCALL_SESSION_NAMESPACE", value_name = "NAMESPACE", requires = "session_key_file")]
     session_namespace: Option<String>,
     /// How long a sign-in lasts
-    #[arg(long, env = "ROLLCALL_SESSION_LIFETIME", default_value = "8h", value_name = "DURATION", value_parser = seconds)]
+    #[arg(long, env = "ROLLCALL_SESSION_LIFETIME", default_value = "8h", value_name = "DURATION", value_parser = parse_lifetime_seconds)]
     session_lifetime: i64,
     /// Put before each user and group that oidc or proxy names
     #[arg(long, env = "ROLLCALL_IDENTITY_PREFIX", default_value = "", value_name = "TEXT")]
@@ -45,7 +47,7 @@ pub struct Flags {
     identity_groups: Vec<String>,
 
     /// The provider's issuer URL
-    #[arg(long, env = "ROLLCALL_OIDC_ISSUER", value_name = "URL", value_parser = issuer, required_if_eq("auth", "oidc"))]
+    #[arg(long, env = "ROLLCALL_OIDC_ISSUER", value_name = "URL", value_parser = parse_issuer, required_if_eq("auth", "oidc"))]
     oidc_issuer: Option<String>,
     /// The console's client id there
     #[arg(long, env = "ROLLCALL_OIDC_CLIENT_ID", value_name = "ID", required_if_eq("auth", "oidc"))]
@@ -73,7 +75,7 @@ pub struct Flags {
     oidc_groups_claim: String,
 
     /// An address or a range whose headers are believed. Repeatable
-    #[arg(long, env = "ROLLCALL_PROXY_FROM", value_delimiter = ',', value_name = "CIDR", value_parser = range, required_if_eq("auth", "proxy"))]
+    #[arg(long, env = "ROLLCALL_PROXY_FROM", value_delimiter = ',', value_name = "CIDR", value_parser = parse_address_range, required_if_eq("auth", "proxy"))]
     proxy_from: Vec<IpNet>,
     /// The header that names the user
     #[arg(long, env = "ROLLCALL_PROXY_USER_HEADER", default_value = "X-Forwarded-User", value_name = "NAME")]
@@ -89,7 +91,7 @@ pub struct Flags {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Kind {
+enum ModeName {
     /// With the printed link, on loopback only, acting as the kubeconfig's user
     Local,
     /// With a Kubernetes bearer token, pasted or in an Authorization header
@@ -100,79 +102,91 @@ enum Kind {
     Proxy,
 }
 
-impl Flags {
+impl AuthFlags {
     pub fn is_local(&self) -> bool {
-        self.auth == Kind::Local
+        self.auth == ModeName::Local
     }
 
-    pub fn check(&self, address: SocketAddr) -> Result<(), Error> {
-        if self.is_local() && !address.ip().is_loopback() { Err(Error::NotLoopback(address)) } else { Ok(()) }
+    /// `--auth local` gives the kubeconfig's rights to whoever has the link, so it must not leave this machine.
+    pub fn check_listen_address(&self, address: SocketAddr) -> Result<(), CommandError> {
+        if self.is_local() && !address.ip().is_loopback() {
+            Err(CommandError::NotLoopback(address))
+        } else {
+            Ok(())
+        }
     }
 
-    pub fn auth(self, address: SocketAddr, home: &Cluster) -> Result<Auth, Error> {
-        let secret =
+    pub fn into_authenticator(
+        self,
+        address: SocketAddr,
+        home: &Cluster,
+    ) -> Result<Authenticator, CommandError> {
+        let read_secret =
             |file: &PathBuf| web::read(file).map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
-        let naming = Naming { prefix: self.identity_prefix, groups: self.identity_groups };
+        let identities =
+            IdentityMapping { prefix: self.identity_prefix, allowed_groups: self.identity_groups };
         let mode = match self.auth {
-            Kind::Local => Mode::Local(Local::new(address)?),
-            Kind::Token => Mode::Token,
-            Kind::Proxy => Mode::Proxy(Proxy {
-                trusted: self.proxy_from,
+            ModeName::Local => AuthMode::Local(LocalAuth::new(address)?),
+            ModeName::Token => AuthMode::Token,
+            ModeName::Proxy => AuthMode::Proxy(ProxyAuth {
+                trusted_ranges: self.proxy_from,
                 user_header: self.proxy_user_header,
                 groups_header: self.proxy_groups_header,
-                naming,
+                identities,
             }),
-            Kind::Oidc => Mode::Oidc(Box::new(Oidc {
+            ModeName::Oidc => AuthMode::Oidc(Box::new(OidcAuth {
                 client: web::client(self.oidc_ca.as_deref())?,
                 issuer: self.oidc_issuer.unwrap_or_default(),
                 client_id: self.oidc_client_id.unwrap_or_default(),
-                client_secret: self.oidc_client_secret_file.as_ref().map(secret).transpose()?,
-                callback: self.public_url.clone().unwrap_or_default() + &paths::at(paths::SIGN_IN_CALLBACK),
+                client_secret: self.oidc_client_secret_file.as_ref().map(read_secret).transpose()?,
+                redirect_uri: self.public_url.clone().unwrap_or_default()
+                    + &paths::at(paths::SIGN_IN_CALLBACK),
                 scopes: format!("openid {}", self.oidc_scopes.join(" ")),
                 username_claim: self.oidc_username_claim,
                 groups_claim: self.oidc_groups_claim,
-                naming,
+                identities,
             })),
         };
-        let (key, sign_outs) = match self
-            .session_key_file
-            .filter(|_| matches!(mode, Mode::Token | Mode::Oidc(_)))
-        {
-            Some(file) => (web::read(&file)?, SignOuts::in_cluster(home, self.session_namespace.as_deref())),
-            None => (random(32)?.into(), SignOuts::in_memory()),
+        let uses_encrypted_cookies = matches!(mode, AuthMode::Token | AuthMode::Oidc(_));
+        // A key from a file outlives this process, so the sign-outs must too.
+        let (secret, sign_outs) = match self.session_key_file {
+            Some(file) if uses_encrypted_cookies => {
+                (web::read(&file)?, SignOuts::in_cluster(home, self.session_namespace.as_deref()))
+            }
+            _ => (random_hex(32)?.into(), SignOuts::in_memory()),
         };
-        let seal = Seal::new(&key).ok_or(Error::ShortKey)?;
-        Ok(Auth {
+        let cookie_key = CookieKey::new(&secret).ok_or(CommandError::SessionKeyTooShort)?;
+        Ok(Authenticator {
             mode,
-            attempts: Attempts::default(),
-            seal,
+            guess_limit: GuessLimit::default(),
+            cookie_key,
             sign_outs,
-            lifetime: self.session_lifetime,
+            lifetime_seconds: self.session_lifetime,
             public_origin: self.public_url,
         })
     }
 }
 
-fn origin(text: &str) -> Result<String, &'static str> {
+fn parse_origin(text: &str) -> Result<String, &'static str> {
     let url =
         Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
     url.map(|url| url.origin().ascii_serialization())
         .ok_or("expected a scheme and a host; a path goes in --base-path")
 }
 
-fn issuer(text: &str) -> Result<String, &'static str> {
+fn parse_issuer(text: &str) -> Result<String, &'static str> {
     let is_safe =
         |url: Url| url.scheme() == "https" || url.scheme() == "http" && is_loopback(url.authority());
     Url::parse(text).is_ok_and(is_safe).then(|| text.into()).ok_or("expected an https URL")
 }
 
-fn range(text: &str) -> Result<IpNet, &'static str> {
+fn parse_address_range(text: &str) -> Result<IpNet, &'static str> {
     text.parse()
         .or_else(|_| text.parse::<std::net::IpAddr>().map(IpNet::from))
         .map_err(|_| "expected an address, or a range such as 10.0.0.0/24")
 }
 
-fn seconds(text: &str) -> Result<i64, &'static str> {
+fn parse_lifetime_seconds(text: &str) -> Result<i64, &'static str> {
     let seconds = text.parse::<SignedDuration>().ok().map(|duration| duration.as_secs());
     seconds.filter(|seconds| (1..=30 * 86_400).contains(seconds)).ok_or("expected a duration from 1s to 720h")
 }

@@ -1,0 +1,53 @@
+//! The page that holds the app: its first render, the data behind that, and the scripts that hydrate it.
+
+use axum::http::{HeaderValue, header, request::Parts};
+use leptos::prelude::*;
+use leptos_axum::ResponseOptions;
+
+use super::{
+    assets,
+    document::{document, language},
+};
+use crate::{
+    app::App,
+    i18n::Language,
+    live::{SEED_ELEMENT, Seed},
+    pages::deferred,
+};
+
+pub fn app_page() -> impl IntoView {
+    let headers = with_context(|request: &Parts| request.headers.clone()).unwrap_or_default();
+    let nonce = use_nonce().map(|nonce| nonce.to_string()).unwrap_or_default();
+    let policy = format!(
+        "default-src 'none'; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; style-src 'self' 'nonce-{nonce}'; \
+         img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    );
+    if let (Some(response), Ok(policy)) = (use_context::<ResponseOptions>(), HeaderValue::try_from(policy)) {
+        response.insert_header(header::CONTENT_SECURITY_POLICY, policy);
+    }
+    let seed = Seed::at(rollcall_reconciler::now());
+    let code = deferred::load().into_inner();
+    let [script, wasm, bridge, deferred_wasm] =
+        ["pkg/rollcall.js", "pkg/rollcall.wasm", "js/bridge.js", "pkg/split_deferred.wasm"].map(assets::url);
+    let messages = assets::url(&format!("locales/{}.ftl", language(&headers).tag()));
+    let hydration_script = format!(
+        "import load, {{ hydrate }} from '{script}'; const loading = load({{ module_or_path: '{wasm}' }}); \
+         self.rollcallMessages = await (await fetch('{messages}')).text(); await loading; hydrate();"
+    );
+    let preload =
+        |href: String| view! { <link rel="preload" href=href r#as="fetch" crossorigin="anonymous" /> };
+    document(&headers, move || {
+        view! {
+            <App seed=seed.clone() code />
+            // This is a closure so that it is rendered after the pages have put their views in the seed.
+            {move || view! {
+                <script type="application/json" id=SEED_ELEMENT inner_html=seed.to_script()></script>
+                {(seed.has_deferred() && !cfg!(debug_assertions)).then(|| preload(deferred_wasm.clone()))}
+            }}
+            // This script draws the node grid, so it is loaded without waiting for the wasm.
+            <script type="module" src=bridge></script>
+            {[wasm, messages].map(preload)}
+            <script type="module" nonce=nonce inner_html=hydration_script></script>
+        }
+    })
+}

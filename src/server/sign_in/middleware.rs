@@ -1,0 +1,66 @@
+//! Gives each request its [`Session`], or answers it with the sign-in page.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    extract::{Request, State},
+    http::{Uri, request::Parts},
+    middleware::Next,
+    response::Response,
+};
+use rollcall_model::api::Problem;
+use rollcall_reconciler::Caller;
+use tokio::time::timeout;
+
+use super::page;
+use crate::{
+    paths,
+    server::{auth::AuthError, session::Session, state::ServerState},
+};
+
+/// A page that is not prepared within this time is sent as loading, and its socket fills it in.
+const PREPARE_DEADLINE: Duration = Duration::from_millis(1500);
+
+pub async fn require_sign_in(
+    State(server): State<Arc<ServerState>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let (mut head, body) = request.into_parts();
+    match open_session(&server, &head).await {
+        Ok(session) => {
+            head.extensions.insert(session);
+            next.run(Request::from_parts(head, body)).await
+        }
+        Err(error) => {
+            let requested_page = head.uri.path_and_query().map_or("", |uri| uri.as_str());
+            page::not_signed_in(&server, &head.headers, requested_page, &error)
+        }
+    }
+}
+
+async fn open_session(server: &Arc<ServerState>, request: &Parts) -> Result<Session, AuthError> {
+    let sign_ins = server.auth.authenticate(&server.clusters, request).await?;
+    let session = Session::new(server, sign_ins);
+    prepare_page(&session, &request.uri).await?;
+    Ok(session)
+}
+
+/// Connects a page's cluster and reviews its reader's rights, so that the page comes with its rows. Only a missing or
+/// rejected token is an error here: the page itself shows every other problem.
+async fn prepare_page(session: &Session, uri: &Uri) -> Result<(), AuthError> {
+    let Some((cluster, namespace)) = paths::place_of(uri.path(), uri.query().unwrap_or_default()) else {
+        return Ok(());
+    };
+    let preparing = async {
+        let (caller, cluster) = session.connect(&cluster).await?;
+        let reviewed = cluster.admit(&caller, namespace.as_deref()).await;
+        // For other callers, a rejected credential is the console's own, and signing in again would not help.
+        if matches!(caller, Caller::Bearer(_)) { reviewed } else { Ok(()) }
+    };
+    match timeout(PREPARE_DEADLINE, preparing).await {
+        Ok(Err(Problem::NoTokenFor { .. })) => Err(AuthError::NotSignedIn),
+        Ok(Err(Problem::Unauthorized)) => Err(AuthError::Cluster(Problem::Unauthorized)),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,9 @@
+//! The routes that sign users in and out, the check in front of all other routes, and the page that a refused user sees.
+//!
+//! It verifies no credential itself: `auth/` does.
+
+mod middleware;
+mod page;
+mod routes;
+
+pub use self::{middleware::require_sign_in, routes::routes};
