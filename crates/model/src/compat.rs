@@ -91,7 +91,12 @@ pub mod join {
 }
 
 pub mod kubectl {
-    pub use crate::change::kubectl::{apply, cordon, create, delete, drain, patch, relabel, release, taint};
+    pub use crate::change::kubectl::{apply, create, delete, drain, patch, relabel, release, taint};
+    use crate::{api::ObjectId, change::kubectl};
+
+    pub fn cordon(context: &str, node: &ObjectId, cordoned: bool) -> String {
+        if cordoned { kubectl::cordon(context, node) } else { kubectl::uncordon(context, node) }
+    }
 }
 
 pub mod live {
@@ -163,11 +168,16 @@ pub mod right {
 }
 
 pub mod rollout {
+    use crate::{api::Problem, change::rollout};
     pub use crate::{
         api::keys::{CHANGE_CAUSE as CAUSE, MAX_CAUSE_CHARACTERS},
-        change::rollout::{Note, Verb, guard, order, pause, restart, set_image, set_requests, undo},
+        change::rollout::{Note, Verb, guard, restart, send_command as order, set_image, set_requests, undo},
         object::RolloutStatus as Status,
     };
+
+    pub fn pause(workload: &mut serde_json::Value, is_paused: bool) -> Result<(), Problem> {
+        if is_paused { rollout::pause(workload) } else { rollout::resume(workload) }
+    }
 }
 
 pub mod schema {
@@ -250,6 +260,100 @@ pub(crate) mod in_view_nodes {
 
 pub(crate) mod in_view_reach {
     pub use crate::{scheduling::Eligibility, view::reach::TemplateFit as Reach};
+}
+
+/// The earlier names of methods in `change`, `controller::drain`, `editor`, `view::logs` and `view::usage`.
+mod renamed_methods {
+    use serde_json::Value;
+
+    use crate::{
+        api::{Finding, Problem, Resource},
+        change::{Action, Change, forecast::ChangedObjects, rollout},
+        controller::drain::{Budget, Options, Ownership, PodEviction},
+        editor::form::{BoundField, Form, Format, InputError, Note, Purpose, Row, UnshownField},
+        object::Pod,
+        view::{
+            logs::{Batch, Buffer},
+            usage::{Advice, UsageTarget},
+        },
+    };
+
+    impl Change {
+        pub fn bare(&self) -> &Self {
+            self.without_note()
+        }
+    }
+
+    impl ChangedObjects {
+        pub fn bear_on_pods(&self) -> bool {
+            self.affects_pods()
+        }
+    }
+
+    impl rollout::Note {
+        pub fn put_on(&self, object: &mut Value, inherited: Option<&Value>, exists: bool) {
+            self.write_to(object, inherited, if exists { Action::Update } else { Action::Create });
+        }
+    }
+
+    impl PodEviction {
+        pub fn of(pod: &Pod, orphaned: bool, options: &Options, budgets: &mut [Budget]) -> Self {
+            Self::decide(
+                pod,
+                if orphaned { Ownership::Orphaned } else { Ownership::Intact },
+                options,
+                budgets,
+            )
+        }
+    }
+
+    impl Form {
+        pub fn of_workload(document: Value, is_update: bool) -> Self {
+            Self::new(document, if is_update { Purpose::Update } else { Purpose::Create })
+        }
+
+        pub fn slots(&self) -> Vec<BoundField> {
+            self.bound_fields()
+        }
+
+        pub fn kept(&self) -> Vec<UnshownField> {
+            self.unshown_fields()
+        }
+
+        pub fn blame(&self, finding: &Finding<Problem>) -> Option<Note> {
+            self.locate_error(finding)
+        }
+    }
+
+    impl BoundField {
+        pub fn row_flaws(&self, rows: &[Row], index: usize) -> [Option<InputError>; 2] {
+            self.row_errors(rows, index)
+        }
+    }
+
+    impl Format {
+        pub fn flaw(self, value: &Value) -> Option<InputError> {
+            self.input_error(value)
+        }
+    }
+
+    impl Buffer {
+        pub fn take(&mut self, batch: Batch) {
+            self.add_batch(batch);
+        }
+    }
+
+    impl Advice {
+        pub fn is_hasty(&self) -> bool {
+            self.has_little_data()
+        }
+    }
+
+    impl UsageTarget {
+        pub fn need(&self, resource: Resource) -> String {
+            self.sizing_query(resource)
+        }
+    }
 }
 
 impl crate::object::Event {

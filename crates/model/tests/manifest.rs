@@ -106,6 +106,8 @@ fn bytes_of_another_encoding_are_refused_at_their_place() {
     assert_eq!(place(b"a: 1\nb: caf\xe9\n"), Some((2, 7)));
     assert_eq!(place(b"a\0:\0"), Some((1, 2)));
     assert_eq!(place(b"\xff\xfea\0:"), Some((1, 2)));
+    assert_eq!(place(b"\xfe\xff\0a\xd8\0\0b"), Some((1, 2)), "half a surrogate pair");
+    assert_eq!(place(b"\xef\xbf\xbda\xff"), Some((1, 3)), "a replacement character in the file is valid");
 }
 
 fn awkward_text(random: &mut fastrand::Rng) -> String {

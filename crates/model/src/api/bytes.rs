@@ -6,13 +6,13 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
 use sha1::{Digest, Sha1};
 
-/// It travels as base64, and is never logged.
+/// The bytes are serialized as base64. `Debug` shows only their number, so that they are never logged.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Bytes(pub Vec<u8>);
 
 impl Bytes {
-    /// SHA-1, in lowercase hexadecimal.
+    /// The SHA-1 of the bytes, in lowercase hexadecimal.
     pub fn digest(&self) -> String {
         format!("{:x}", Sha1::digest(&self.0))
     }

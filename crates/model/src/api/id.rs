@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::json::text;
 
-/// One object, and no successor of the same name.
+/// One object, with the UID that tells it from a later object of the same name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     pub id: ObjectId,
@@ -50,7 +50,7 @@ impl ObjectId {
         self.is("", "Node")
     }
 
-    /// Empty for the core group.
+    /// The API group, which is empty for the core group.
     pub fn group(&self) -> &str {
         self.api_version.split_once('/').map_or("", |(group, _)| group)
     }

@@ -1,7 +1,7 @@
 //! A number of pods, as a count or as a percentage of all.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum IntOrPercent {
+pub(crate) enum IntOrPercent {
     Count(usize),
     Percent(usize),
 }
@@ -14,7 +14,7 @@ impl IntOrPercent {
         }
     }
 
-    /// Rounded up.
+    /// The number of pods out of `total`. A percentage is rounded up.
     pub fn of(self, total: usize) -> usize {
         match self {
             Self::Count(count) => count,
@@ -22,7 +22,7 @@ impl IntOrPercent {
         }
     }
 
-    /// Rounded down.
+    /// The number of pods out of `total`. A percentage is rounded down.
     pub fn at_most(self, total: usize) -> usize {
         match self {
             Self::Count(count) => count,

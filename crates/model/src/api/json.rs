@@ -2,17 +2,14 @@
 
 use serde_json::Value;
 
-/// Empty for what is not text.
 pub(crate) fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().into()
 }
 
-/// None for what is not a list.
 pub(crate) fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
-/// None for what is not a map.
 pub(crate) fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
     map.as_object().into_iter().flatten()
 }

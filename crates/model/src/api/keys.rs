@@ -6,12 +6,12 @@ pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-config
 
 pub const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
 
-/// Only the controller writes it.
+/// The state of a guarded rollout. Only the guard's controller writes it.
 pub const ROLLOUT_STATE: &str = "rollcall.internal/rollout";
 
 pub const LAST_RELOAD: &str = "rollcall.internal/reloaded";
 
-pub const PAUSED_AT: &str = "deployment.reloader.stakater.com/paused-at";
+pub(crate) const PAUSED_AT: &str = "deployment.reloader.stakater.com/paused-at";
 
 pub const CHANGE_CAUSE: &str = "kubernetes.io/change-cause";
 

@@ -23,7 +23,7 @@ pub enum Kind {
 
 impl Kind {
     pub const CLUSTER_WIDE: [Self; 2] = [Self::Nodes, Self::Namespaces];
-    /// Those that are always watched.
+    /// The namespaced kinds that are always watched.
     pub const NAMESPACED: [Self; 7] = [
         Self::DaemonSets,
         Self::Deployments,
@@ -35,7 +35,7 @@ impl Kind {
     ];
 }
 
-/// It is serialized as the API's name for it.
+/// The variants are serialized as the API's names for these kinds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum ConfigKind {
     #[default]
@@ -64,7 +64,7 @@ impl ConfigKind {
     }
 }
 
-/// It is serialized as the API's name for it.
+/// The variants are serialized as the API's names for these kinds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum WorkloadKind {
     #[default]
@@ -78,7 +78,9 @@ impl WorkloadKind {
     pub const ALL: [Self; 4] = [Self::DaemonSet, Self::Deployment, Self::StatefulSet, Self::Pod];
 
     pub fn of(id: &ObjectId) -> Option<Self> {
-        Self::named(&id.kind).filter(|kind| id.group() == if *kind == Self::Pod { "" } else { "apps" })
+        let kind = Self::named(&id.kind)?;
+        let group = if kind == Self::Pod { "" } else { "apps" };
+        (id.group() == group).then_some(kind)
     }
 
     pub fn named(name: &str) -> Option<Self> {

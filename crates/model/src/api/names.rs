@@ -1,30 +1,30 @@
 //! The syntax of names and labels. Mirrors apimachinery's `util/validation`.
 
-pub fn is_dns_label(text: &str) -> bool {
+pub(crate) fn is_dns_label(text: &str) -> bool {
     text.len() <= 63 && is_dns_part(text)
 }
 
-pub fn is_dns_subdomain(text: &str) -> bool {
+pub(crate) fn is_dns_subdomain(text: &str) -> bool {
     text.len() <= 253 && text.split('.').all(is_dns_part)
 }
 
-pub fn is_label_key(key: &str) -> bool {
+pub(crate) fn is_label_key(key: &str) -> bool {
     match key.split_once('/') {
         Some((prefix, name)) => is_dns_subdomain(prefix) && is_label_name(name),
         None => is_label_name(key),
     }
 }
 
-pub fn is_label_value(text: &str) -> bool {
+pub(crate) fn is_label_value(text: &str) -> bool {
     text.is_empty() || is_label_name(text)
 }
 
-/// Unlike a label's, its prefix may hold capitals.
-pub fn is_annotation_key(key: &str) -> bool {
+/// The prefix of an annotation's key may hold capitals, unlike that of a label's.
+pub(crate) fn is_annotation_key(key: &str) -> bool {
     is_label_key(&key.to_lowercase())
 }
 
-pub fn is_port_name(text: &str) -> bool {
+pub(crate) fn is_port_name(text: &str) -> bool {
     text.len() <= 15 && is_dns_part(text) && !text.contains("--") && text.contains(char::is_alphabetic)
 }
 
@@ -36,7 +36,7 @@ fn is_label_name(text: &str) -> bool {
     text.len() <= 63 && is_word(text, "-_.")
 }
 
-/// Letters and digits, with `inner` characters allowed except at the ends.
+/// Whether the text is letters and digits, with `inner` characters allowed except at the ends.
 fn is_word(text: &str, inner: &str) -> bool {
     let alphanumeric = |character: char| character.is_ascii_alphanumeric();
     text.starts_with(alphanumeric)

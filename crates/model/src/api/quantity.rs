@@ -14,12 +14,12 @@ const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 
 const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
 
-/// In billionths, the finest step that Kubernetes keeps. Anything finer is rounded up.
+/// An amount in billionths, the finest step that Kubernetes keeps. Anything finer is rounded up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct Quantity(i128);
 
-/// By the resource's name.
+/// Amounts by the name of their resource.
 pub type Amounts = BTreeMap<String, Quantity>;
 
 impl Quantity {
@@ -61,41 +61,47 @@ impl Quantity {
         self.0 as f64 / ONE as f64
     }
 
-    /// Without a suffix, as in `0.25`.
+    /// Writes the amount without a suffix, as in `0.25`.
     pub fn decimal(self) -> String {
-        let (sign, magnitude) = (if self.is_negative() { "-" } else { "" }, self.0.abs());
+        let sign = if self.is_negative() { "-" } else { "" };
+        let magnitude = self.0.abs();
         let text = format!("{sign}{}.{:09}", magnitude / ONE, magnitude % ONE);
         text.trim_end_matches('0').trim_end_matches('.').into()
     }
 
-    /// As a manifest would have it for this resource.
+    /// Writes the amount as a manifest would have it for this resource.
     pub fn written(self, resource: &str) -> String {
-        match self.0 % ONE {
-            0 if counts_bytes(resource) => {
-                let fits = |step: &u32| self.0 != 0 && self.0 % (ONE << (10 * step)) == 0;
-                let step = (1..=4).rev().find(fits);
-                step.map_or(self.decimal(), |step| {
-                    format!("{}{}", self.0 / (ONE << (10 * step)), BINARY[step as usize - 1])
-                })
-            }
-            0 => self.decimal(),
-            _ => self
-                .0
-                .checked_mul(1000)
-                .map_or(self.decimal(), |millis| format!("{}m", Self(millis).decimal())),
+        if self.0 % ONE != 0 {
+            return match self.0.checked_mul(1000) {
+                Some(millis) => format!("{}m", Self(millis).decimal()),
+                None => self.decimal(),
+            };
         }
+        if counts_bytes(resource) && self.0 != 0 {
+            for power in (1..=4).rev() {
+                let unit = ONE << (10 * power);
+                if self.0 % unit == 0 {
+                    return format!("{}{}", self.0 / unit, BINARY[power - 1]);
+                }
+            }
+        }
+        self.decimal()
     }
 
-    /// Rounded, for reading at a glance.
+    /// Writes the amount rounded, for reading at a glance.
     pub fn roughly(self, resource: &str) -> String {
-        let step = (1..=4).rev().find(|step| counts_bytes(resource) && self.0 >= ONE << (10 * step));
-        step.map_or(self.decimal(), |step: usize| {
-            let tenths = ((self.0 >> (10 * step)) + ONE / 20) / (ONE / 10);
-            format!("{} {}B", Self(tenths * (ONE / 10)).decimal(), BINARY[step - 1])
-        })
+        if counts_bytes(resource) {
+            for power in (1..=4).rev() {
+                if self.0 >= ONE << (10 * power) {
+                    let tenths = ((self.0 >> (10 * power)) + ONE / 20) / (ONE / 10);
+                    return format!("{} {}B", Self(tenths * (ONE / 10)).decimal(), BINARY[power - 1]);
+                }
+            }
+        }
+        self.decimal()
     }
 
-    /// Rounded down. Zero where there is no whole.
+    /// The percentage is rounded down, and is zero if `whole` is.
     pub fn percent_of(self, whole: Self) -> u32 {
         self.0
             .saturating_mul(100)
@@ -104,14 +110,14 @@ impl Quantity {
             .unwrap_or(0)
     }
 
-    /// This times `part / whole`, rounded down to millicores or mebibytes.
+    /// Multiplies by `part / whole`, and rounds down to millicores or mebibytes.
     pub fn scaled(self, part: Self, whole: Self, resource: &str) -> Self {
         let step = if counts_bytes(resource) { ONE << 20 } else { ONE / 1000 };
         let steps = (self.0 / step).saturating_mul(part.0).checked_div(whole.0).unwrap_or(0);
         Self(steps.max(0).saturating_mul(step))
     }
 
-    /// As bytes, in the unit that gives the shortest exact figure.
+    /// Writes the amount as bytes, in the unit that gives the shortest exact figure.
     pub fn bytes(self) -> String {
         let exact = |suffix: &&str| {
             let unit = Self::parse(&format!("1{suffix}"))?.0 / ONE;
@@ -139,7 +145,7 @@ impl Sub for Quantity {
     }
 }
 
-/// JSON's numbers are too small.
+/// A quantity is serialized as text, because JSON's numbers are too small for it.
 impl From<Quantity> for String {
     fn from(quantity: Quantity) -> Self {
         quantity.decimal()
@@ -156,20 +162,20 @@ fn counts_bytes(resource: &str) -> bool {
     matches!(resource, "memory" | "ephemeral-storage") || resource.starts_with("hugepages-")
 }
 
-/// A suffix as a factor and a power of ten.
+/// Reads a suffix as a factor and a power of ten.
 fn scale(suffix: &str) -> Option<(i128, i32)> {
-    let position =
-        |suffixes: &[&str]| (0..).zip(suffixes).find(|(_, known)| **known == suffix).map(|found| found.0);
-    match (position(&BINARY), position(&DECIMAL)) {
-        (Some(step), _) => Some((1024 << (10 * step), 0)),
-        (_, Some(step)) => Some((1, 3 * step - 9)),
-        _ => Some((1, suffix.strip_prefix(['e', 'E'])?.parse().ok()?)),
+    if let Some(position) = BINARY.iter().position(|known| *known == suffix) {
+        return Some((1024 << (10 * position), 0));
     }
+    if let Some(position) = DECIMAL.iter().position(|known| *known == suffix) {
+        return Some((1, 3 * position as i32 - 9));
+    }
+    Some((1, suffix.strip_prefix(['e', 'E'])?.parse().ok()?))
 }
 
 /// Whether an amount of bytes is written like `512m`, which is about half a byte.
 pub fn is_in_millibytes(value: &Value) -> bool {
-    // The API server itself writes 1.1Gi as 1181116006400m, so a large amount is no slip.
+    // The API server itself writes 1.1Gi as 1181116006400m, so a large amount is no mistake.
     let is_tiny = Quantity::of(value).is_some_and(|quantity| quantity.0 < ONE << 20);
     is_tiny && value.as_str().is_some_and(|text| text.ends_with('m'))
 }

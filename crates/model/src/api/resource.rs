@@ -7,7 +7,7 @@ use super::Quantity;
 /// The resource of which every pod takes one.
 pub const PODS: &str = "pods";
 
-/// Amounts of it are in cores or in bytes.
+/// A resource whose use is measured: CPU in cores, and memory in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Resource {
@@ -22,7 +22,7 @@ impl Resource {
         if self == Self::Cpu { "cpu" } else { "memory" }
     }
 
-    /// Rounded, for reading at a glance.
+    /// Writes an amount rounded, for reading at a glance.
     pub fn roughly(self, amount: f64) -> String {
         match self {
             Self::Cpu if amount < 0.00995 => format!("{:.1}m", amount * 1000.0),

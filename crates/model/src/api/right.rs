@@ -12,9 +12,9 @@ pub struct Right {
     pub verb: Verb,
     pub kind: Kind,
     pub subresource: Option<Subresource>,
-    /// `None` for the whole cluster.
+    /// `None` stands for the whole cluster.
     pub namespace: Option<String>,
-    /// `None` for every object.
+    /// `None` stands for every object.
     pub name: Option<String>,
 }
 
@@ -36,7 +36,7 @@ pub enum Subresource {
     Exec,
 }
 
-/// The rights of a [`crate::view::Topic::Rights`] that the caller is known to lack, each with why.
+/// Those of the rights asked about that the caller is known to lack, each with the reason.
 pub type Lacking = Vec<(Right, Problem)>;
 
 impl Right {
@@ -59,7 +59,7 @@ impl Right {
         }
     }
 
-    /// To bootstrap tokens.
+    /// A right on the Secrets that hold bootstrap tokens.
     pub fn tokens(verb: Verb) -> Self {
         Self::new(verb, Kind::Secrets, Some(BOOTSTRAP_TOKEN_NAMESPACE))
     }
@@ -68,9 +68,9 @@ impl Right {
         self.verb >= Verb::Create
     }
 
-    /// As an access review's `resourceAttributes`.
+    /// The right as an access review's `resourceAttributes`.
     pub fn attributes(&self) -> serde_json::Value {
-        let is_app = matches!(
+        let is_in_apps_group = matches!(
             self.kind,
             Kind::DaemonSets
                 | Kind::Deployments
@@ -79,18 +79,20 @@ impl Right {
                 | Kind::ControllerRevisions
         );
         serde_json::json!({
-            "verb": self.verb, "group": if is_app { "apps" } else { "" }, "resource": self.kind,
+            "verb": self.verb, "group": if is_in_apps_group { "apps" } else { "" }, "resource": self.kind,
             "subresource": self.subresource, "namespace": self.namespace, "name": self.name,
         })
     }
 
+    /// The error for a caller who lacks this right.
     pub fn lacking(&self) -> Problem {
-        let all = self.attributes();
-        let word = |key: &str| all[key].as_str().unwrap_or_default().to_owned();
-        let resource = format!("{}/{}", word("resource"), word("subresource")).trim_end_matches('/').into();
+        let attributes = self.attributes();
+        let attribute = |key: &str| attributes[key].as_str().unwrap_or_default().to_owned();
+        let resource =
+            format!("{}/{}", attribute("resource"), attribute("subresource")).trim_end_matches('/').into();
         match self.namespace.clone() {
-            Some(namespace) => Problem::LacksRightIn { verb: word("verb"), resource, namespace },
-            None => Problem::LacksRight { verb: word("verb"), resource },
+            Some(namespace) => Problem::LacksRightIn { verb: attribute("verb"), resource, namespace },
+            None => Problem::LacksRight { verb: attribute("verb"), resource },
         }
     }
 }

@@ -10,10 +10,10 @@ use super::{
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Selector(Vec<(String, Test)>);
+pub struct Selector(Vec<(String, Condition)>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum Test {
+enum Condition {
     Exists,
     Absent,
     In(Vec<String>),
@@ -27,28 +27,37 @@ impl Selector {
         if text.trim().is_empty() {
             return Ok(Self(Vec::new()));
         }
-        let mut in_set = false;
+        let mut is_in_parentheses = false;
         let terms = text.split(|character| {
-            in_set = character == '(' || in_set && character != ')';
-            character == ',' && !in_set
+            match character {
+                '(' => is_in_parentheses = true,
+                ')' => is_in_parentheses = false,
+                _ => {}
+            }
+            character == ',' && !is_in_parentheses
         });
         let parse =
             |term: &str| requirement(term.trim()).ok_or(Problem::BadSelector { term: term.trim().into() });
         terms.map(parse).collect::<Result<_, _>>().map(Self)
     }
 
-    /// From `matchLabels` and `matchExpressions`. `None` if it is absent or malformed, and so matches nothing.
+    /// Reads `matchLabels` and `matchExpressions`. Returns `None` if the selector is absent or malformed, and so matches nothing.
     pub fn of(selector: &Value) -> Option<Self> {
         let labels =
             selector.as_object()?.get("matchLabels").and_then(Value::as_object).into_iter().flatten();
-        let labels = labels.map(|(key, value)| Some((key.clone(), Test::In(vec![value.as_str()?.into()]))));
+        let labels =
+            labels.map(|(key, value)| Some((key.clone(), Condition::In(vec![value.as_str()?.into()]))));
         labels.chain(items(&selector["matchExpressions"]).map(expression)).collect::<Option<_>>().map(Self)
     }
 
-    /// Also requires that a label has, or has not, this value.
-    pub(crate) fn require(&mut self, key: &str, value: &str, is_equal: bool) {
-        let test = if is_equal { Test::In } else { Test::NotIn };
-        self.0.push((key.into(), test(vec![value.into()])));
+    /// Adds the requirement that a label has this value.
+    pub(crate) fn require_equal(&mut self, key: &str, value: &str) {
+        self.0.push((key.into(), Condition::In(vec![value.into()])));
+    }
+
+    /// Adds the requirement that a label is absent or has another value.
+    pub(crate) fn require_not_equal(&mut self, key: &str, value: &str) {
+        self.0.push((key.into(), Condition::NotIn(vec![value.into()])));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,21 +65,24 @@ impl Selector {
     }
 
     pub fn matches(&self, labels: &Labels) -> bool {
-        self.0.iter().all(|(key, test)| test.passes(labels.get(key)))
+        self.0.iter().all(|(key, condition)| condition.passes(labels.get(key)))
     }
 
     /// The first requirement that these labels fail.
     pub(crate) fn unmet(&self, labels: &Labels) -> Option<String> {
-        self.0.iter().find(|(key, test)| !test.passes(labels.get(key))).map(|(key, test)| test.written(key))
+        self.0
+            .iter()
+            .find(|(key, condition)| !condition.passes(labels.get(key)))
+            .map(|(key, condition)| condition.written(key))
     }
 
     /// Each requirement, in kubectl's syntax.
     pub fn terms(&self) -> Vec<String> {
-        self.0.iter().map(|(key, test)| test.written(key)).collect()
+        self.0.iter().map(|(key, condition)| condition.written(key)).collect()
     }
 }
 
-impl Test {
+impl Condition {
     fn passes(&self, value: Option<&String>) -> bool {
         let number = || value.and_then(|value| value.parse::<i64>().ok());
         match self {
@@ -96,24 +108,24 @@ impl Test {
     }
 }
 
-fn expression(expression: &Value) -> Option<(String, Test)> {
+fn expression(expression: &Value) -> Option<(String, Condition)> {
     let value = |value: &Value| value.as_str().filter(|text| is_label_value(text)).map(String::from);
     let values: Vec<_> = items(&expression["values"]).map(value).collect::<Option<_>>()?;
-    let test = match (expression["operator"].as_str()?, values.as_slice()) {
-        ("In", [_, ..]) => Test::In(values),
-        ("NotIn", [_, ..]) => Test::NotIn(values),
-        ("Exists", []) => Test::Exists,
-        ("DoesNotExist", []) => Test::Absent,
-        ("Gt", [bound]) => Test::Above(bound.parse().ok()?),
-        ("Lt", [bound]) => Test::Below(bound.parse().ok()?),
+    let condition = match (expression["operator"].as_str()?, values.as_slice()) {
+        ("In", [_, ..]) => Condition::In(values),
+        ("NotIn", [_, ..]) => Condition::NotIn(values),
+        ("Exists", []) => Condition::Exists,
+        ("DoesNotExist", []) => Condition::Absent,
+        ("Gt", [bound]) => Condition::Above(bound.parse().ok()?),
+        ("Lt", [bound]) => Condition::Below(bound.parse().ok()?),
         _ => return None,
     };
-    Some((expression["key"].as_str().filter(|key| is_label_key(key))?.into(), test))
+    Some((expression["key"].as_str().filter(|key| is_label_key(key))?.into(), condition))
 }
 
-fn requirement(term: &str) -> Option<(String, Test)> {
+fn requirement(term: &str) -> Option<(String, Condition)> {
     if let Some(key) = term.strip_prefix('!').map(str::trim) {
-        return is_label_key(key).then(|| (key.into(), Test::Absent));
+        return is_label_key(key).then(|| (key.into(), Condition::Absent));
     }
     let end = term.find(|character: char| character.is_whitespace() || "=!<>(".contains(character));
     let (key, rest) = term.split_at(end.unwrap_or(term.len()));
@@ -123,16 +135,17 @@ fn requirement(term: &str) -> Option<(String, Test)> {
     let operand = rest[operator.len()..].trim();
     let set =
         || operand.strip_prefix('(')?.strip_suffix(')')?.split(',').map(value).collect::<Option<Vec<_>>>();
-    let test = match operator {
-        "==" | "=" => Test::In(vec![value(operand)?]),
-        "!=" => Test::NotIn(vec![value(operand)?]),
-        ">" => Test::Above(value(operand)?.parse().ok()?),
-        "<" => Test::Below(value(operand)?.parse().ok()?),
-        "in" => Test::In(set()?),
-        "notin" => Test::NotIn(set()?),
-        _ => operand.is_empty().then_some(Test::Exists)?,
+    let condition = match operator {
+        "==" | "=" => Condition::In(vec![value(operand)?]),
+        "!=" => Condition::NotIn(vec![value(operand)?]),
+        ">" => Condition::Above(value(operand)?.parse().ok()?),
+        "<" => Condition::Below(value(operand)?.parse().ok()?),
+        "in" => Condition::In(set()?),
+        "notin" => Condition::NotIn(set()?),
+        _ if operand.is_empty() => Condition::Exists,
+        _ => return None,
     };
-    is_label_key(key).then(|| (key.into(), test))
+    is_label_key(key).then(|| (key.into(), condition))
 }
 
 fn value(text: &str) -> Option<String> {

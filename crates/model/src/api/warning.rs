@@ -14,7 +14,7 @@ pub enum UncheckedRule {
     RuntimeClass,
     Scheduler,
     Preemption,
-    /// The reader cannot see them all.
+    /// The user cannot see all the pods on the node.
     OtherPods,
 }
 
@@ -64,7 +64,7 @@ pub enum Warning {
     Reloader {
         name: String,
     },
-    /// `count` nodes, of which this is the first.
+    /// The rollout would stop at `count` nodes that are not ready, of which `node` is the first.
     DeadNodes {
         node: String,
         count: usize,
@@ -72,16 +72,17 @@ pub enum Warning {
     ScalesDown {
         count: usize,
     },
-    /// `pods` names the first few.
+    /// Nothing will replace `count` pods. `pods` names the first few.
     NoController {
         count: usize,
         pods: String,
     },
-    /// Pods compete for `count` nodes, of which this is the first.
+    /// Pods compete for `count` nodes, of which `node` is the first.
     Contested {
         node: String,
         count: usize,
     },
+    /// The forecast may be wrong, because it does not check the rule in `doubt`.
     Unsure {
         doubt: UncheckedRule,
     },

@@ -3,41 +3,52 @@
 use serde_json::Value;
 
 use crate::{
-    api::{Finding, Warning, is_in_millibytes, keys::MANAGED_BY},
+    api::{Finding, Warning, is_in_millibytes, json::items, keys::MANAGED_BY},
     document::{manifest::Document, pointer},
 };
 
 /// The tool that will undo a change made by hand, if the object shows signs of one.
 pub fn manager(object: &Value) -> Option<Warning> {
     let metadata = &object["metadata"];
-    let mark = |key: &str| metadata["annotations"][key].as_str().or(metadata["labels"][key].as_str());
-    let entries = |list: &str| metadata[list].as_array().into_iter().flatten();
-    let owner = entries("ownerReferences")
+    let annotation_or_label =
+        |key: &str| metadata["annotations"][key].as_str().or(metadata["labels"][key].as_str());
+    let owner = items(&metadata["ownerReferences"])
         .find_map(|owner| Some(format!("{} {}", owner["kind"].as_str()?, owner["name"].as_str()?)));
-    let instance = mark("app.kubernetes.io/instance");
-    let written_by_argo = entries("managedFields")
+    let flux = annotation_or_label("helm.toolkit.fluxcd.io/name")
+        .or(annotation_or_label("kustomize.toolkit.fluxcd.io/name"));
+
+    let mut argo = annotation_or_label("argocd.argoproj.io/tracking-id")
+        .and_then(|id| id.split(':').next())
+        .or(annotation_or_label("argocd.argoproj.io/instance"));
+    let is_written_by_argo = items(&metadata["managedFields"])
         .any(|entry| entry["manager"].as_str().is_some_and(|name| name.starts_with("argocd-")));
-    let argo = mark("argocd.argoproj.io/tracking-id").and_then(|id| id.split(':').next());
-    // Flux and Argo CD install Helm charts, which then carry Helm's marks too.
-    let signs = [
+    // Many tools set this label, so it names an Argo CD application only on an object that Argo CD wrote.
+    if argo.is_none() && is_written_by_argo {
+        argo = annotation_or_label("app.kubernetes.io/instance");
+    }
+
+    // Flux and Argo CD come before Helm, because the charts that they install carry Helm's annotations too.
+    let names_by_tool = [
         ("operator", owner.as_deref()),
-        ("flux", mark("helm.toolkit.fluxcd.io/name").or(mark("kustomize.toolkit.fluxcd.io/name"))),
-        ("argo", argo.or(mark("argocd.argoproj.io/instance")).or(instance.filter(|_| written_by_argo))),
-        ("helm", mark("meta.helm.sh/release-name")),
-        ("other", mark(MANAGED_BY)),
+        ("flux", flux),
+        ("argo", argo),
+        ("helm", annotation_or_label("meta.helm.sh/release-name")),
+        ("other", annotation_or_label(MANAGED_BY)),
     ];
-    signs
+    names_by_tool
         .into_iter()
         .find_map(|(tool, name)| Some(Warning::Managed { tool: tool.into(), name: name?.into() }))
 }
 
-/// Amounts such as `memory: 512m`.
+/// Warns of amounts such as `memory: 512m`, where `512Mi` was meant.
 pub fn unit_mistakes(document: &Document) -> Vec<Finding<Warning>> {
-    let slip = |(at, value): (String, &Value)| {
-        let warning = millibytes(&at, value)?;
-        Some(document.finding(&pointer::field_name(&document.value, &at), warning))
-    };
-    pointer::leaves(&document.value, &|_| true).into_iter().filter_map(slip).collect()
+    let mut findings = Vec::new();
+    for (path, value) in pointer::leaves(&document.value, &|_| true) {
+        if let Some(warning) = millibytes(&path, value) {
+            findings.push(document.finding(&pointer::field_name(&document.value, &path), warning));
+        }
+    }
+    findings
 }
 
 pub(crate) fn millibytes(pointer: &str, value: &Value) -> Option<Warning> {
@@ -45,6 +56,9 @@ pub(crate) fn millibytes(pointer: &str, value: &Value) -> Option<Warning> {
         pointer.rsplit('/').take(2).collect::<Vec<_>>()[..],
         ["memory" | "ephemeral-storage" | "storage", "requests" | "limits"] | ["sizeLimit", "emptyDir"]
     );
-    let text = value.as_str().filter(|_| counts_bytes && is_in_millibytes(value))?;
+    if !counts_bytes || !is_in_millibytes(value) {
+        return None;
+    }
+    let text = value.as_str()?;
     Some(Warning::Millibytes { text: text.into(), meant: text.replace('m', "Mi") })
 }

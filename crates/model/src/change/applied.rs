@@ -16,7 +16,7 @@ pub struct Applied {
 pub enum Outcome {
     Done,
     Failed(Refusal),
-    /// The request went out and no verdict came back, so it may have taken effect.
+    /// The request went out and no answer came back, so it may have taken effect.
     Unknown(Refusal),
     /// An earlier object failed.
     NotTried,
@@ -27,11 +27,12 @@ impl Applied {
         results.iter().all(|result| result.outcome == Outcome::Done)
     }
 
-    /// The workload that there now is to look at.
+    /// The workload that this result created or updated, if it is about one.
     pub fn workload(&self) -> Option<(WorkloadKind, Name)> {
-        let exists = self.outcome == Outcome::Done && self.action != Action::Delete;
-        let name =
-            Name { namespace: self.id.namespace.clone().filter(|_| exists)?, name: self.id.name.clone() };
+        if self.outcome != Outcome::Done || self.action == Action::Delete {
+            return None;
+        }
+        let name = Name { namespace: self.id.namespace.clone()?, name: self.id.name.clone() };
         Some((WorkloadKind::of(&self.id)?, name))
     }
 }

@@ -1,4 +1,4 @@
-//! Editing key by key. A key that is not touched is not sent, and so keeps every byte.
+//! Editing a ConfigMap or Secret key by key. A key that is not touched is not sent, and so keeps every byte.
 
 use std::collections::BTreeSet;
 
@@ -25,9 +25,9 @@ pub struct Contents {
 pub struct Entry {
     pub key: String,
     pub size: usize,
-    /// It tells whether somebody else has changed the value.
+    /// A digest of the value, which tells whether somebody else has changed the value.
     pub version: String,
-    /// `None` for a Secret's, until it is asked for.
+    /// A Secret's value is `None` until the user asks for it.
     pub value: Option<Bytes>,
 }
 
@@ -44,13 +44,13 @@ pub struct Edit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KeyEdit {
     pub key: String,
-    /// That of its [`Entry`], if it had one.
+    /// The version of the key's [`Entry`] that the editor read. A new key has none.
     pub version: Option<String>,
     /// `None` removes the key.
     pub value: Option<Bytes>,
 }
 
-/// A value that a text box can hold without changing it. Those turn every line ending into LF.
+/// A value that a text box can hold without changing it. Text boxes turn every line ending into LF.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Text {
     pub lines: String,
@@ -58,7 +58,7 @@ pub struct Text {
 }
 
 impl Contents {
-    /// Of a Secret's values, it holds only the one under `revealed`.
+    /// A Secret's values are left out, except the one whose key is `revealed`.
     pub fn of(object: &Value, revealed: Option<&str>) -> Self {
         let entry = |(key, value): (String, Bytes)| Entry {
             size: value.0.len(),
@@ -71,23 +71,26 @@ impl Contents {
     }
 }
 
-/// Salted, so that it cannot be looked up.
+/// The digest is salted with the UID, so that it cannot be looked up in a table.
 fn version(object: &Value, value: &Bytes) -> String {
     Bytes([Target::of(object).uid.as_bytes(), &value.0].concat()).digest()
 }
 
 impl Edit {
     pub fn blank(&self) -> Value {
-        json!({ "apiVersion": "v1", "kind": self.id.kind, "metadata": { "name": self.id.name, "namespace": self.id.namespace } })
+        json!({
+            "apiVersion": "v1",
+            "kind": self.id.kind,
+            "metadata": { "name": self.id.name, "namespace": self.id.namespace },
+        })
     }
 
-    /// What can be told without the object.
+    /// Makes the checks that do not need the live object.
     pub fn check(&self) -> Result<(), Problem> {
         ConfigKind::of(&self.id).ok_or(Problem::NotFound)?;
         let mut seen = BTreeSet::new();
         for KeyEdit { key, .. } in self.keys.iter().filter(|edit| edit.value.is_some()) {
-            let is_plain = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
-            if !is_plain || !(1..=253).contains(&key.len()) || key == "." || key.starts_with("..") {
+            if !is_valid_key(key) {
                 return Err(Problem::BadConfigKey { key: key.chars().take(300).collect() });
             }
             if !seen.insert(key) {
@@ -102,29 +105,51 @@ impl Edit {
         if object["immutable"] == true && !self.keys.is_empty() {
             return Err(Problem::Immutable);
         }
-        let (present, mut edited) = (values(object), object.clone());
-        for KeyEdit { key, version: seen, value } in &self.keys {
-            let is_replaced =
-                seen.is_none() && self.keys.iter().any(|other| other.key == *key && other.version.is_some());
-            let is_as_seen = present.get(key).map(|now| version(object, now)) == *seen
-                || present.get(key) == value.as_ref();
-            if !(is_as_seen || is_replaced || self.overwrite) {
-                return Err(Problem::KeyChanged { key: key.clone() });
-            }
-            ["/data", "/binaryData"]
-                .iter()
-                .for_each(|field| pointer::remove(&mut edited, &pointer::child(field, key)));
+        if !self.overwrite {
+            self.check_conflicts(object)?;
         }
-        for (key, value) in self.keys.iter().filter_map(|edit| Some((&edit.key, edit.value.clone()?))) {
-            let (field, value) = match str::from_utf8(&value.0) {
-                _ if object["kind"] == "Secret" => ("/data", String::from(value)),
+        let mut edited = object.clone();
+        for KeyEdit { key, .. } in &self.keys {
+            pointer::remove(&mut edited, &pointer::child("/data", key));
+            pointer::remove(&mut edited, &pointer::child("/binaryData", key));
+        }
+        for KeyEdit { key, value, .. } in &self.keys {
+            let Some(value) = value else { continue };
+            let (field, stored) = match str::from_utf8(&value.0) {
+                _ if object["kind"] == "Secret" => ("/data", String::from(value.clone())),
                 Ok(text) if object["binaryData"].get(key).is_none() => ("/data", text.into()),
-                _ => ("/binaryData", value.into()),
+                _ => ("/binaryData", String::from(value.clone())),
             };
-            pointer::set(&mut edited, &pointer::child(field, key), value.into());
+            pointer::set(&mut edited, &pointer::child(field, key), stored.into());
         }
-        check_size(values(&edited).values()).map(|()| edited)
+        check_size(values(&edited).values())?;
+        Ok(edited)
     }
+
+    /// Refuses the edit if somebody else has changed one of its keys since the editor read them.
+    fn check_conflicts(&self, object: &Value) -> Result<(), Problem> {
+        let live_values = values(object);
+        for edit in &self.keys {
+            let live = live_values.get(&edit.key);
+            let is_unchanged = live.map(|value| version(object, value)) == edit.version;
+            let is_already_applied = live == edit.value.as_ref();
+            // A key can be removed and added again in one edit. Its removal then carries the version to check.
+            let is_added_again = edit.version.is_none()
+                && self.keys.iter().any(|other| other.key == edit.key && other.version.is_some());
+            if !(is_unchanged || is_already_applied || is_added_again) {
+                return Err(Problem::KeyChanged { key: edit.key.clone() });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Mirrors apimachinery's `IsConfigMapKey`.
+fn is_valid_key(key: &str) -> bool {
+    (1..=253).contains(&key.len())
+        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
+        && key != "."
+        && !key.starts_with("..")
 }
 
 fn check_size<'a>(values: impl Iterator<Item = &'a Bytes>) -> Result<(), Problem> {
@@ -135,8 +160,9 @@ fn check_size<'a>(values: impl Iterator<Item = &'a Bytes>) -> Result<(), Problem
 impl Text {
     pub fn of(bytes: &Bytes) -> Option<Self> {
         let text = str::from_utf8(&bytes.0).ok()?;
-        let this = Self { lines: text.replace("\r\n", "\n"), has_crlf: text.contains("\r\n") };
-        (!this.lines.contains(['\r', '\0']) && this.bytes() == *bytes).then_some(this)
+        let editable = Self { lines: text.replace("\r\n", "\n"), has_crlf: text.contains("\r\n") };
+        let is_lossless = !editable.lines.contains(['\r', '\0']) && editable.bytes() == *bytes;
+        is_lossless.then_some(editable)
     }
 
     pub fn bytes(&self) -> Bytes {

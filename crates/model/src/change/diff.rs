@@ -28,19 +28,24 @@ pub fn between(before: Option<&Value>, after: &Value) -> Vec<Line> {
     compare(before.map(|before| masked(before, None)).as_ref(), &masked(after, before))
 }
 
-/// With a Secret's values, as text where they are text.
+/// Like [`between`], but it shows a Secret's values, as text where they are text.
 pub fn revealing(before: Option<&Value>, after: &Value) -> Vec<Line> {
-    let revealed = |object: &Value| {
-        let mut object = object.clone();
-        for (key, value) in config::values(&object).into_iter().filter(|_| is_secret(after)) {
-            if let Ok(text) = String::from_utf8(value.0) {
-                pointer::remove(&mut object, &pointer::child("/data", &key));
-                pointer::set(&mut object, &pointer::child("/stringData", &key), text.into());
-            }
+    if is_secret(after) {
+        compare(before.map(with_values_as_text).as_ref(), &with_values_as_text(after))
+    } else {
+        compare(before, after)
+    }
+}
+
+fn with_values_as_text(secret: &Value) -> Value {
+    let mut secret = secret.clone();
+    for (key, value) in config::values(&secret) {
+        if let Ok(text) = String::from_utf8(value.0) {
+            pointer::remove(&mut secret, &pointer::child("/data", &key));
+            pointer::set(&mut secret, &pointer::child("/stringData", &key), text.into());
         }
-        object
-    };
-    compare(before.map(revealed).as_ref(), &revealed(after))
+    }
+    secret
 }
 
 /// A Secret gets a mask for each value, with a star if the value differs from `before`. No mask is valid base64, so
@@ -49,9 +54,10 @@ pub fn masked(object: &Value, before: Option<&Value>) -> Value {
     if !is_secret(object) {
         return object.clone();
     }
-    let (mut secret, old) = (authored(object), before.map(config::values).unwrap_or_default());
+    let mut secret = authored(object);
+    let old_values = before.map(config::values).unwrap_or_default();
     let mask = |(key, value)| {
-        let is_changed = old.get(&key).is_some_and(|old| *old != value);
+        let is_changed = old_values.get(&key).is_some_and(|old| *old != value);
         (key, if is_changed { "•••••• *" } else { "••••••" })
     };
     let masks: Value = config::values(object).into_iter().map(mask).collect();
@@ -66,39 +72,40 @@ pub fn is_secret(object: &Value) -> bool {
     ObjectId::of(object).is("", "Secret")
 }
 
-/// Long binary data is no use to a reader.
+/// The authored part, with a size and a digest in place of long binary data, which is of no use to a reader.
 fn readable(object: &Value) -> Value {
     let mut object = authored(object);
     let field = if is_secret(&object) { "data" } else { "binaryData" };
-    for (_, value) in object.get_mut(field).and_then(Value::as_object_mut).into_iter().flatten() {
-        if let Some(Ok(bytes)) = value
-            .as_str()
-            .filter(|text| text.len() > SHOWN_BASE64)
-            .map(|text| Bytes::try_from(text.to_owned()))
-        {
-            *value = format!("<{bytes:?}, SHA-1 {}>", bytes.digest()).into();
+    if let Some(Value::Object(values)) = object.get_mut(field) {
+        for value in values.values_mut() {
+            if let Some(base64) = value.as_str()
+                && base64.len() > SHOWN_BASE64
+                && let Ok(bytes) = Bytes::try_from(base64.to_owned())
+            {
+                *value = format!("<{bytes:?}, SHA-1 {}>", bytes.digest()).into();
+            }
         }
     }
     object
 }
 
 fn compare(before: Option<&Value>, after: &Value) -> Vec<Line> {
-    let (before, after) = (before.map(readable), readable(after));
-    let (before, after) = (before.as_ref().map(to_yaml).unwrap_or_default(), to_yaml(&after));
+    let before = before.map(|before| to_yaml(&readable(before))).unwrap_or_default();
+    let after = to_yaml(&readable(after));
     let diff = TextDiff::from_lines(&before, &after);
     let mut lines = Vec::new();
     for hunk in diff.grouped_ops(CONTEXT_LINES) {
         if hunk.first().is_some_and(|first| first.old_range().start > 0) {
             lines.push(Line::Gap);
         }
-        lines.extend(hunk.iter().flat_map(|operation| diff.iter_changes(operation)).map(|change| {
+        for change in hunk.iter().flat_map(|operation| diff.iter_changes(operation)) {
             let text = change.value().trim_end_matches('\n').to_owned();
-            match change.tag() {
+            lines.push(match change.tag() {
                 ChangeTag::Equal => Line::Same(text),
                 ChangeTag::Insert => Line::Added(text),
                 ChangeTag::Delete => Line::Removed(text),
-            }
-        }));
+            });
+        }
     }
     lines
 }

@@ -56,29 +56,30 @@ pub enum Fix {
 }
 
 impl Fix {
-    /// `room` is the least that the nodes concerned have left of a resource.
+    /// The fixes for one reason, best first. `room` is the least that the nodes concerned have left of a resource.
     pub(crate) fn all_for(
         reason: &Reason,
         placement: &Placement,
         nodes: &[&Node],
         room: impl Fn(&str) -> Quantity,
     ) -> Vec<Self> {
-        let is_within_reach = |node: &&Node| {
+        let is_large_enough = |node: &&Node| {
             placement
                 .demand
                 .requests
                 .iter()
                 .all(|(resource, wanted)| node.allocatable.get(resource) >= Some(wanted))
         };
-        let preempt = placement.priority_class != HIGHEST_PRIORITY && nodes.iter().any(is_within_reach);
-        let preempt = preempt.then_some(Self::Preempt);
+        let can_preempt = placement.priority_class != HIGHEST_PRIORITY && nodes.iter().any(is_large_enough);
         match reason.clone() {
             Reason::OtherNode { .. } => vec![Self::DropNodeName],
             Reason::Selector { key, value } => {
                 // A label that is there, such as the node's system or zone, states a fact that others rely on.
-                let is_new = nodes.iter().all(|node| !node.labels.contains_key(&key));
-                let label = is_new.then(|| Self::Label { key: key.clone(), value });
-                label.into_iter().chain([Self::DropSelector { key }]).collect()
+                if nodes.iter().any(|node| node.labels.contains_key(&key)) {
+                    vec![Self::DropSelector { key }]
+                } else {
+                    vec![Self::Label { key: key.clone(), value }, Self::DropSelector { key }]
+                }
             }
             Reason::Affinity { .. } | Reason::VoidAffinity => vec![Self::DropAffinity],
             // Kubernetes would put its own taints straight back.
@@ -90,7 +91,8 @@ impl Fix {
                 if ["cpu", "memory", "ephemeral-storage"].contains(&resource.as_str()) =>
             {
                 let room = room(&resource).max(Quantity::ZERO).written(&resource);
-                [Self::Shrink { resource, room }].into_iter().chain(preempt).collect()
+                let shrink = Self::Shrink { resource, room };
+                if can_preempt { vec![shrink, Self::Preempt] } else { vec![shrink] }
             }
             // On the host network the program would still want the port.
             Reason::PortTaken { port } if !placement.demand.host_network => vec![Self::DropHostPort { port }],
@@ -99,7 +101,11 @@ impl Fix {
             Reason::NoRoom { .. }
             | Reason::PortTaken { .. }
             | Reason::TooManyPods
-            | Reason::ShunnedByNeighbour { .. } => Vec::from_iter(preempt),
+            | Reason::ShunnedByNeighbour { .. }
+                if can_preempt =>
+            {
+                vec![Self::Preempt]
+            }
             _ => Vec::new(),
         }
     }
@@ -127,9 +133,9 @@ impl Fix {
         let rule = |name: &str| format!("/affinity/{name}/{REQUIRED_AFFINITY}");
         match self {
             Self::Tolerate { taint } => {
-                let all =
-                    items(&pod["tolerations"]).cloned().chain([Taint::parse(taint).toleration()]).collect();
-                pointer::set(&mut pod, "/tolerations", all);
+                let mut tolerations: Vec<_> = items(&pod["tolerations"]).cloned().collect();
+                tolerations.push(Taint::parse(taint).toleration());
+                pointer::set(&mut pod, "/tolerations", tolerations.into());
             }
             Self::DropNodeName => prune(&mut pod, "/nodeName"),
             Self::DropSelector { key } => prune(&mut pod, &pointer::child("/nodeSelector", key)),
@@ -139,19 +145,10 @@ impl Fix {
             Self::Shrink { resource, room } => {
                 shrink(&mut pod, resource, Quantity::parse(room).unwrap_or_default())
             }
-            Self::DropHostPort { port } => {
-                let ports = containers(&pod).into_iter().flat_map(|at| places(&pod, &format!("{at}/ports")));
-                let is_it = |at: &String| {
-                    HostPort::of(pointer::get(&pod, at), false).is_some_and(|own| own.to_string() == *port)
-                };
-                for at in ports.filter(is_it).collect::<Vec<_>>() {
-                    ["hostPort", "hostIP"]
-                        .iter()
-                        .for_each(|field| prune(&mut pod, &pointer::child(&at, field)));
-                }
-            }
+            Self::DropHostPort { port } => drop_host_port(&mut pod, port),
             Self::Preempt => {
-                ["/priority", "/preemptionPolicy"].iter().for_each(|at| prune(&mut pod, at));
+                prune(&mut pod, "/priority");
+                prune(&mut pod, "/preemptionPolicy");
                 pointer::set(&mut pod, "/priorityClassName", HIGHEST_PRIORITY.into());
             }
             Self::Label { .. } | Self::Untaint { .. } => {}
@@ -162,31 +159,48 @@ impl Fix {
     }
 }
 
-fn shrink(pod: &mut Value, resource: &str, room: Quantity) {
-    let wanted = Requirements::of(pod).request(resource);
-    for holder in containers(pod).into_iter().chain([String::new()]).filter(|_| wanted > room) {
-        let at = |kind: &str| pointer::child(&format!("{holder}/resources/{kind}"), resource);
-        if let Some(own) =
-            ["requests", "limits"].iter().find_map(|kind| Quantity::of(pointer::get(pod, &at(kind))))
-        {
-            pointer::set(pod, &at("requests"), own.scaled(room, wanted, resource).written(resource).into());
+fn drop_host_port(pod: &mut Value, port: &str) {
+    for container in container_paths(pod) {
+        for path in item_paths(pod, &format!("{container}/ports")) {
+            let host_port = HostPort::of(pointer::get(pod, &path), false);
+            if host_port.is_some_and(|host_port| host_port.to_string() == port) {
+                prune(pod, &pointer::child(&path, "hostPort"));
+                prune(pod, &pointer::child(&path, "hostIP"));
+            }
         }
     }
 }
 
-fn containers(pod: &Value) -> Vec<String> {
-    ["/initContainers", "/containers"].iter().flat_map(|list| places(pod, list)).collect()
+fn shrink(pod: &mut Value, resource: &str, room: Quantity) {
+    let total = Requirements::of(pod).request(resource);
+    if total <= room {
+        return;
+    }
+    // The pod itself can have resources too, at the empty path.
+    for holder in container_paths(pod).into_iter().chain([String::new()]) {
+        let request_path = pointer::child(&format!("{holder}/resources/requests"), resource);
+        let limit_path = pointer::child(&format!("{holder}/resources/limits"), resource);
+        // A request that is not set defaults to the limit.
+        let request =
+            Quantity::of(pointer::get(pod, &request_path)).or(Quantity::of(pointer::get(pod, &limit_path)));
+        if let Some(request) = request {
+            pointer::set(pod, &request_path, request.scaled(room, total, resource).written(resource).into());
+        }
+    }
 }
 
-/// Of a list's items.
-fn places(pod: &Value, list: &str) -> Vec<String> {
+fn container_paths(pod: &Value) -> Vec<String> {
+    ["/initContainers", "/containers"].iter().flat_map(|list| item_paths(pod, list)).collect()
+}
+
+fn item_paths(pod: &Value, list: &str) -> Vec<String> {
     (0..items(pointer::get(pod, list)).count()).map(|index| format!("{list}/{index}")).collect()
 }
 
 /// Removes a field, and the maps that this leaves empty.
-fn prune(pod: &mut Value, at: &str) {
-    pointer::remove(pod, at);
-    if let Some((parent, _)) = at.rsplit_once('/').filter(|(parent, _)| !parent.is_empty())
+fn prune(pod: &mut Value, path: &str) {
+    pointer::remove(pod, path);
+    if let Some((parent, _)) = path.rsplit_once('/').filter(|(parent, _)| !parent.is_empty())
         && *pointer::get(pod, parent) == json!({})
     {
         prune(pod, parent);

@@ -8,8 +8,7 @@ use super::{
 };
 use crate::{
     api::ObjectId,
-    controller::drain,
-    controller::drain::Loss,
+    controller::drain::{self, Loss},
     document::{authored, fits_annotation, manifest::to_yaml, with_bookkeeping},
 };
 
@@ -33,7 +32,7 @@ pub fn patch(context: &str, live: &Value, after: &Value) -> String {
     format!("{} --type=json -p {}", command(context, "patch", &ObjectId::of(live)), quote(&operations))
 }
 
-/// Takes a DaemonSet out of its guard's hands.
+/// Ends a DaemonSet's guard by going back to rolling updates.
 pub fn release(context: &str, daemon_set: &ObjectId) -> String {
     format!(
         r#"{} -p '{{"spec":{{"updateStrategy":{{"type":"RollingUpdate"}}}}}}'"#,
@@ -49,34 +48,37 @@ pub fn relabel(context: &str, object: &ObjectId, edit: &Relabel) -> String {
             quote(&edit.patch().to_string())
         );
     }
-    let line = |(verb, field): (&str, &str)| {
-        let word = |(key, value): (&String, &Value)| match value.as_str() {
-            Some(value) => quote(&format!("{key}={value}")),
-            None => quote(&format!("{key}-")),
-        };
-        let words: Vec<_> = edit.metadata[field].as_object()?.iter().map(word).collect();
-        Some(format!("{} --overwrite {}", command(context, verb, object), words.join(" ")))
+    let argument = |(key, value): (&String, &Value)| match value.as_str() {
+        Some(value) => quote(&format!("{key}={value}")),
+        None => quote(&format!("{key}-")),
     };
-    [("label", "labels"), ("annotate", "annotations")]
-        .into_iter()
-        .filter_map(line)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let mut lines = Vec::new();
+    for (verb, field) in [("label", "labels"), ("annotate", "annotations")] {
+        if let Some(entries) = edit.metadata[field].as_object() {
+            let arguments: Vec<_> = entries.iter().map(argument).collect();
+            lines.push(format!("{} --overwrite {}", command(context, verb, object), arguments.join(" ")));
+        }
+    }
+    lines.join("\n")
 }
 
 pub fn taint(context: &str, node: &Value, edit: &TaintEdit) -> String {
-    let words: Vec<_> = edit.words(node).iter().map(|word| quote(word)).collect();
+    let arguments: Vec<_> = edit.kubectl_arguments(node).iter().map(|argument| quote(argument)).collect();
     // kubectl takes no `node/name` here.
     format!(
         "kubectl --context={} taint node {} --overwrite {}",
         quote(context),
         quote(&ObjectId::of(node).name),
-        words.join(" ")
+        arguments.join(" ")
     )
 }
 
-pub fn cordon(context: &str, node: &ObjectId, cordoned: bool) -> String {
-    command(context, if cordoned { "cordon" } else { "uncordon" }, node)
+pub fn cordon(context: &str, node: &ObjectId) -> String {
+    command(context, "cordon", node)
+}
+
+pub fn uncordon(context: &str, node: &ObjectId) -> String {
+    command(context, "uncordon", node)
 }
 
 pub fn drain(context: &str, nodes: &[&str], options: &drain::Options) -> String {

@@ -17,13 +17,14 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub objects: Vec<ObjectPlan>,
-    /// `None` where the change bears on no pod, or where pods and nodes cannot be seen.
+    /// There is no forecast where the change affects no pod, or where pods and nodes cannot be seen.
     pub forecast: Option<Forecast>,
     pub drain: Option<drain::Preview>,
     /// The first few of the workloads that use or follow a config that changes.
     pub reloads: Vec<Reload>,
     pub more_reloads: usize,
     pub warnings: Vec<Finding<Warning>>,
+    /// What the review asks the user for.
     pub asks: NoteOptions,
     /// Shell commands that make the same change.
     pub commands: Vec<String>,
@@ -31,7 +32,7 @@ pub struct Plan {
     pub pin: String,
 }
 
-/// The parts of a [`Note`] that would make a difference.
+/// The parts of a [`Note`](super::rollout::Note) that would make a difference.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct NoteOptions {
     pub cause: bool,
@@ -47,7 +48,7 @@ pub struct ObjectPlan {
     pub impact: Option<Impact>,
     /// Why this object will fail, in a change whose other objects go ahead without it.
     pub refusal: Refusal,
-    /// As the API server would store it. It can hold Secret values, so it is never sent to a browser.
+    /// The object as the API server would store it. It can hold Secret values, so it is never sent to a browser.
     #[serde(skip)]
     pub stored: Value,
 }
@@ -73,38 +74,39 @@ pub enum Impact {
 }
 
 impl Impact {
-    /// By the controller's counts, which every caller can see.
-    pub fn of(change: &BeforeAfter<Workload>, propagation: Option<Propagation>) -> Option<Self> {
-        let Workload { counts, digest, strategy, .. } = change.before.as_ref()?;
-        let all = u64::from(counts.current) + u64::from(counts.misscheduled);
-        let Some(after) = &change.after else {
-            let is_orphaning = propagation == Some(Propagation::Orphan);
-            return Some(if is_orphaning {
-                Self::OrphansPods { pods: all }
-            } else {
-                Self::DeletesPods { pods: all }
+    /// Goes by the controller's counts, which every caller can see.
+    pub fn of(workload: &BeforeAfter<Workload>, propagation: Option<Propagation>) -> Option<Self> {
+        let before = workload.before.as_ref()?;
+        let all_pods = u64::from(before.counts.current) + u64::from(before.counts.misscheduled);
+        let Some(after) = &workload.after else {
+            return Some(match propagation {
+                Some(Propagation::Orphan) => Self::OrphansPods { pods: all_pods },
+                _ => Self::DeletesPods { pods: all_pods },
             });
         };
-        let pods = match (strategy, &after.strategy) {
+        let pods = match (&before.strategy, &after.strategy) {
             (_, Strategy::Paused) => 0,
-            _ if *digest != after.digest => all,
+            _ if before.digest != after.digest => all_pods,
             (Strategy::OnDelete, Strategy::OnDelete) => 0,
             (Strategy::Guarded { .. }, Strategy::Guarded { .. }) => 0,
-            // This releases the pods that were waiting.
+            // The new strategy releases the pods that were waiting to be updated.
             (Strategy::OnDelete | Strategy::Paused | Strategy::Guarded { .. }, _) => {
-                counts.current.saturating_sub(counts.updated).into()
+                before.counts.current.saturating_sub(before.counts.updated).into()
             }
             _ => 0,
         };
-        (pods > 0).then_some(match after.strategy {
+        if pods == 0 {
+            return None;
+        }
+        Some(match after.strategy {
             Strategy::OnDelete => Self::WaitsForDelete { pods },
             Strategy::Guarded { .. } => Self::RollsOutGuarded { pods },
             _ => Self::RollsOut { pods },
         })
     }
 
-    /// With the forecast's count in place of the controller's.
-    fn by(self, forecast: &Forecast, id: &ObjectId) -> Option<Self> {
+    /// Puts the forecast's count in place of the controller's.
+    fn recounted(self, forecast: &Forecast, id: &ObjectId) -> Option<Self> {
         let count = |effects: &[Effect]| {
             let existing = forecast.pods.iter().filter(|pod| pod.pod.is_some() && pod.is_of(id));
             existing.filter(|pod| effects.contains(&pod.effect)).count() as u64
@@ -124,7 +126,7 @@ impl Impact {
 impl Plan {
     pub fn add_forecast(&mut self, forecast: Forecast, warnings: Vec<Finding<Warning>>) {
         for object in &mut self.objects {
-            object.impact = object.impact.and_then(|impact| impact.by(&forecast, &object.id));
+            object.impact = object.impact.and_then(|impact| impact.recounted(&forecast, &object.id));
         }
         self.warnings.extend(warnings);
         self.forecast = Some(forecast);
@@ -135,14 +137,14 @@ impl Plan {
             || self.drain.as_ref().is_some_and(|drain| drain.evicted > 0)
     }
 
-    /// What to type before applying: a name, or the number of several. Only a change that takes pods or nodes
+    /// What the user must type before applying: a name, or the number of several. Only a change that takes pods or nodes
     /// away for good asks for it.
     pub fn confirmation(&self) -> Option<String> {
-        let is_grave = |object: &&ObjectPlan| {
+        let needs_confirmation = |object: &&ObjectPlan| {
             matches!(object.impact, Some(Impact::DeletesPods { pods: 1.. }))
                 || object.action == Action::Delete && object.id.is_node()
         };
-        match self.objects.iter().filter(is_grave).collect::<Vec<_>>().as_slice() {
+        match self.objects.iter().filter(needs_confirmation).collect::<Vec<_>>().as_slice() {
             [] => None,
             [one] => Some(one.id.name.clone()),
             several => Some(several.len().to_string()),

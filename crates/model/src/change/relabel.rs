@@ -28,7 +28,7 @@ pub struct CurrentMetadata {
     pub targets: Vec<Target>,
     pub workload: Value,
     pub pods: Value,
-    /// Of nodes: each taint, with how many of them have it.
+    /// For nodes, each taint comes with the number of nodes that have it.
     pub taints: Vec<(Taint, usize)>,
 }
 
@@ -47,40 +47,49 @@ impl Level {
         }
     }
 
+    /// The labels and annotations of all the objects, with null for a key whose value is not the same on all.
     pub fn summary(self, objects: &[Value]) -> Value {
         let objects: Vec<_> = objects.iter().map(authored).collect();
-        let union = |map: &str| {
+        let mut summary = Map::new();
+        for field in MAPS {
             let maps: Vec<_> =
-                objects.iter().map(|object| &pointer::get(object, self.pointer())[map]).collect();
-            let shared = |(key, value): (&String, &Value)| {
-                (
-                    key.clone(),
-                    if maps.iter().all(|other| other[key] == *value) { value.clone() } else { Value::Null },
-                )
-            };
-            let mut all: Map<_, _> = maps.iter().flat_map(|map| entries(map)).map(shared).collect();
-            all.sort_keys();
-            all
-        };
-        MAPS.into_iter().map(|map| (map, union(map))).collect()
+                objects.iter().map(|object| &pointer::get(object, self.pointer())[field]).collect();
+            let mut union = Map::new();
+            for (key, value) in maps.iter().flat_map(|map| entries(map)) {
+                let is_shared = maps.iter().all(|map| map[key] == *value);
+                union.insert(key.clone(), if is_shared { value.clone() } else { Value::Null });
+            }
+            union.sort_keys();
+            summary.insert(field.into(), union.into());
+        }
+        summary.into()
     }
 }
 
 impl Relabel {
-    /// What turns one summary into another. A key that was not touched is left out.
+    /// The edit that turns one summary into another. A key that was not touched is left out.
     pub fn between(level: Level, before: &Value, after: &Value) -> Self {
-        let patch = |map: &'static str| {
-            let removed = entries(&before[map]).filter(|(key, _)| after[map].get(key).is_none());
-            let changed =
-                entries(&after[map]).filter(|(key, value)| before[map][key] != **value && !value.is_null());
-            let all = removed.map(|(key, _)| (key, &Value::Null)).chain(changed);
-            let all: Map<_, _> = all.map(|(key, value)| (key.clone(), value.clone())).collect();
-            (!all.is_empty()).then_some((map, all))
-        };
-        Self { level, metadata: MAPS.into_iter().filter_map(patch).collect() }
+        let mut metadata = Map::new();
+        for field in MAPS {
+            let mut patch = Map::new();
+            for (key, _) in entries(&before[field]) {
+                if after[field].get(key).is_none() {
+                    patch.insert(key.clone(), Value::Null);
+                }
+            }
+            for (key, value) in entries(&after[field]) {
+                if !value.is_null() && before[field][key] != *value {
+                    patch.insert(key.clone(), value.clone());
+                }
+            }
+            if !patch.is_empty() {
+                metadata.insert(field.into(), patch.into());
+            }
+        }
+        Self { level, metadata: metadata.into() }
     }
 
-    /// As a merge patch of the whole object.
+    /// The edit as a merge patch of the whole object.
     pub fn patch(&self) -> Value {
         let mut patch = Map::new().into();
         for map in MAPS {

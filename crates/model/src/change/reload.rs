@@ -1,4 +1,4 @@
-//! Whom a change to a config restarts, and whom it does not.
+//! Which workloads a change to a config restarts, and which it leaves with the old values.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,12 +16,13 @@ use crate::{
     },
 };
 
-const MAX_USERS: usize = 200;
+const MAX_RELOADS: usize = 200;
 
 /// A workload that uses a config, or restarts for it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reload {
     pub workload: Target,
+    /// What the change does to the workload.
     pub fate: ReloadOutcome,
 }
 
@@ -29,12 +30,13 @@ pub struct Reload {
 #[serde(rename_all = "kebab-case")]
 pub enum ReloadOutcome {
     Restarts,
-    /// It asks to, and this console runs no reload controller.
+    /// The workload asks for reloads, but this console runs no reload controller.
     Off,
-    /// It asks to, and the controller's filters leave it out.
+    /// The workload asks for reloads, but the controller's filters leave it out.
     Filtered,
+    /// The workload uses the config, and does not ask for reloads.
     Stays,
-    /// What it uses is deleted.
+    /// A config that the workload uses is deleted.
     Breaks,
 }
 
@@ -44,111 +46,118 @@ impl ReloadOutcome {
         !matches!(self, Self::Restarts | Self::Breaks)
     }
 
-    /// `None` for a workload that has nothing to do with the config.
+    /// The outcome of new data in a config. It is `None` for a workload that has nothing to do with the config.
     pub(crate) fn of(snapshot: &Snapshot<'_>, workload: &Workload, config: &Config) -> Option<Self> {
         let options = snapshot.connection.reload.as_ref();
-        match options {
-            _ if !workload.reload.reloads(config, options.is_some_and(|options| options.auto_all)) => {
-                workload
-                    .reload
-                    .uses
-                    .contains_key(&(config.kind, config.meta.name.clone()))
-                    .then_some(Self::Stays)
-            }
-            None => Some(Self::Off),
-            Some(options)
-                if options.sees(config) && options.serves(snapshot.index, &config.meta.namespace) =>
-            {
-                Some(Self::Restarts)
-            }
-            Some(_) => Some(Self::Filtered),
+        if !workload.reload.reloads(config, options.is_some_and(|options| options.auto_all)) {
+            return uses(workload, config).then_some(Self::Stays);
         }
+        let Some(options) = options else { return Some(Self::Off) };
+        if options.sees(config) && options.serves(snapshot.index, &config.meta.namespace) {
+            Some(Self::Restarts)
+        } else {
+            Some(Self::Filtered)
+        }
+    }
+
+    /// The outcome of a config's creation, update or deletion.
+    fn of_change(snapshot: &Snapshot<'_>, workload: &Workload, config: &BeforeAfter<Config>) -> Option<Self> {
+        let Some(after) = &config.after else {
+            return uses(workload, config.before.as_ref()?).then_some(Self::Breaks);
+        };
+        let has_new_data = match &config.before {
+            Some(before) => before.hash != after.hash,
+            // A config of this name may have existed earlier, with other data.
+            None => differs_from_baseline(snapshot, workload, after),
+        };
+        if has_new_data { Self::of(snapshot, workload, after) } else { None }
     }
 }
 
 impl Reload {
     pub(crate) fn all_of(snapshot: &Snapshot<'_>, config: &Config) -> Vec<Self> {
-        let one = |workload: &Workload| {
+        let reload_of = |workload: &Workload| {
             Some(Self { workload: workload.target(), fate: ReloadOutcome::of(snapshot, workload, config)? })
         };
-        snapshot.index.workloads_in(&config.meta.namespace).filter_map(one).collect()
+        snapshot.index.workloads_in(&config.meta.namespace).filter_map(reload_of).collect()
     }
 }
 
-/// Adds the reloads to the plan, and their new templates to the shifts.
+/// Adds the reloads to the plan, and adds the workloads that restart to `changed`, so that the forecast covers them.
 pub fn add_reloads(
     snapshot: &Snapshot<'_>,
     changed: &mut ChangedObjects,
     plan: &mut Plan,
 ) -> Result<(), Problem> {
-    let (mut all, mut left_out) = (Vec::<Reload>::new(), Vec::new());
-    for BeforeAfter { before, after } in &changed.configs {
-        let Some(config) = after.as_ref().or(before.as_ref()) else { continue };
+    let mut reloads = Vec::new();
+    let mut unseen_kinds = Vec::new();
+    for versions in &changed.configs {
+        let Some(config) = versions.latest() else { continue };
         let namespace = &config.meta.namespace;
-        let ledger = snapshot
-            .index
-            .configs(config.kind)
-            .get(namespace, Baselines::NAME)
-            .and_then(|holder| holder.ledger.as_deref()?.as_ref().ok());
-        let fate = |workload: &Workload| match (before, after) {
-            (Some(before), Some(after)) => {
-                ReloadOutcome::of(snapshot, workload, after).filter(|_| before.hash != after.hash)
+        for workload in snapshot.index.workloads_in(namespace) {
+            if let Some(outcome) = ReloadOutcome::of_change(snapshot, workload, versions) {
+                reloads.push(Reload { workload: workload.target(), fate: outcome });
             }
-            (_, None) => workload
-                .reload
-                .uses
-                .contains_key(&(config.kind, config.meta.name.clone()))
-                .then_some(ReloadOutcome::Breaks),
-            // It may have been there before, with other data.
-            (None, _) => ReloadOutcome::of(snapshot, workload, config).filter(|_| {
-                ledger.is_some_and(|ledger| {
-                    ledger.differs(&Baselines::key(workload.kind, &workload.meta.uid), config)
-                })
-            }),
-        };
-        all.extend(
-            snapshot
-                .index
-                .workloads_in(namespace)
-                .filter_map(|workload| Some(Reload { workload: workload.target(), fate: fate(workload)? })),
-        );
-        for kind in
-            [Kind::DaemonSets, Kind::Deployments, Kind::StatefulSets].into_iter().filter(|_| before.is_some())
-        {
-            snapshot.access.optional(kind, Some(namespace), &mut left_out)?;
+        }
+        if versions.before.is_some() {
+            for kind in [Kind::DaemonSets, Kind::Deployments, Kind::StatefulSets] {
+                snapshot.access.optional(kind, Some(namespace), &mut unseen_kinds)?;
+            }
         }
     }
-    all.sort_by_key(|reload| (reload.workload.uid.clone(), reload.fate));
-    all.dedup_by(|later, first| later.workload == first.workload);
-    all.sort_by_key(|reload| (reload.fate, reload.workload.id.to_string()));
-    for Reload { workload: Target { id, uid }, .. } in
-        all.iter().filter(|reload| reload.fate == ReloadOutcome::Restarts)
-    {
-        let workload = snapshot
-            .index
-            .workloads_in(id.namespace.as_deref().unwrap_or_default())
-            .find(|found| found.meta.uid == *uid);
-        let is_shifted = changed
-            .workloads
-            .iter()
-            .filter_map(|change| change.before.as_ref())
-            .any(|other| other.meta.uid == *uid);
-        let restarted = |workload: &Workload| BeforeAfter {
-            before: Some(workload.clone()),
-            after: Some(Workload { digest: !workload.digest, ..workload.clone() }),
-        };
-        changed.workloads.extend(workload.filter(|_| !is_shifted).map(restarted));
+
+    // A workload that several configs affect is listed once, with the outcome that sorts first.
+    reloads.sort_by_key(|reload| (reload.workload.uid.clone(), reload.fate));
+    reloads.dedup_by(|later, first| later.workload == first.workload);
+    reloads.sort_by_key(|reload| (reload.fate, reload.workload.id.to_string()));
+    for reload in &reloads {
+        if reload.fate == ReloadOutcome::Restarts {
+            add_restart(snapshot, &reload.workload, changed);
+        }
     }
-    let rival = other_reloader(snapshot.index)
-        .filter(|_| !all.is_empty())
-        .map(|name| Warning::Reloader { name: name.to_string() });
-    left_out.sort();
-    left_out.dedup();
-    plan.warnings.extend(
-        left_out.into_iter().map(|kind| Warning::PartialForecast { kind }).chain(rival).map(Into::into),
-    );
-    plan.more_reloads = all.len().saturating_sub(MAX_USERS);
-    all.truncate(MAX_USERS);
-    plan.reloads = all;
+
+    unseen_kinds.sort();
+    unseen_kinds.dedup();
+    for kind in unseen_kinds {
+        plan.warnings.push(Warning::PartialForecast { kind }.into());
+    }
+    if !reloads.is_empty()
+        && let Some(name) = other_reloader(snapshot.index)
+    {
+        plan.warnings.push(Warning::Reloader { name: name.to_string() }.into());
+    }
+    plan.more_reloads = reloads.len().saturating_sub(MAX_RELOADS);
+    reloads.truncate(MAX_RELOADS);
+    plan.reloads = reloads;
     Ok(())
+}
+
+/// Records that a workload gets a new template, unless the change already alters that workload.
+fn add_restart(snapshot: &Snapshot<'_>, target: &Target, changed: &mut ChangedObjects) {
+    if changed
+        .workloads
+        .iter()
+        .filter_map(|versions| versions.before.as_ref())
+        .any(|before| before.meta.uid == target.uid)
+    {
+        return;
+    }
+    let namespace = target.id.namespace.as_deref().unwrap_or_default();
+    if let Some(workload) =
+        snapshot.index.workloads_in(namespace).find(|workload| workload.meta.uid == target.uid)
+    {
+        // Any other digest tells the forecast that the template is new.
+        let restarted = Workload { digest: !workload.digest, ..workload.clone() };
+        changed.workloads.push(BeforeAfter { before: Some(workload.clone()), after: Some(restarted) });
+    }
+}
+
+fn uses(workload: &Workload, config: &Config) -> bool {
+    workload.reload.uses.contains_key(&(config.kind, config.meta.name.clone()))
+}
+
+fn differs_from_baseline(snapshot: &Snapshot<'_>, workload: &Workload, config: &Config) -> bool {
+    let holder = snapshot.index.configs(config.kind).get(&config.meta.namespace, Baselines::NAME);
+    let Some(Ok(baselines)) = holder.and_then(|holder| holder.ledger.as_deref()) else { return false };
+    baselines.differs(&Baselines::key(workload.kind, &workload.meta.uid), config)
 }

@@ -81,7 +81,7 @@ pub enum Change {
 pub enum Namespace {
     OfContext,
     Default(String),
-    /// As `kubectl -n`: an object that names another namespace is refused.
+    /// As with `kubectl -n`, an object that names another namespace is refused.
     Only(String),
 }
 
@@ -105,7 +105,7 @@ impl Change {
     /// A file's objects can depend on each other, so there the first failure stops the rest.
     pub fn survives_failures(&self) -> bool {
         matches!(
-            self.bare(),
+            self.without_note(),
             Self::Relabel { .. }
                 | Self::Taint { .. }
                 | Self::Cordon { .. }
@@ -118,8 +118,8 @@ impl Change {
         matches!(self, Self::Noted { note, .. } if note.reveal)
     }
 
-    /// Without its note.
-    pub fn bare(&self) -> &Self {
-        if let Self::Noted { change, .. } = self { change.bare() } else { self }
+    /// The change inside any [`Change::Noted`].
+    pub fn without_note(&self) -> &Self {
+        if let Self::Noted { change, .. } = self { change.without_note() } else { self }
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::Action;
 use crate::{
     api::{
         ObjectId, Problem, Resource, Target, WorkloadKind,
@@ -20,17 +21,17 @@ use crate::{
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verb {
-    /// Container names, or `*` for all, with their images.
+    /// Sets the image of each named container. The name `*` stands for all.
     SetImage(Vec<(String, String)>),
-    /// Container names, each with a resource and its amount.
+    /// Sets each named container's request for a resource to an amount.
     SetRequests(Vec<(String, Resource, String)>),
-    /// At this time, in Unix seconds.
+    /// Restarts the pods, and records this time, in Unix seconds.
     Restart(i64),
-    /// To this revision. Zero is the one before the current.
+    /// Goes back to this revision. Zero stands for the one before the current.
     Undo(i64),
     Pause,
     Resume,
-    /// For the rollout of this revision hash. A promotion is for this wave only.
+    /// Sends a command to the guarded rollout of this revision hash. A promotion holds for this wave only.
     Order {
         order: Command,
         revision: String,
@@ -45,25 +46,30 @@ pub enum Verb {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Note {
     pub cause: String,
-    /// For DaemonSets that exist and have none.
+    /// A guard for the DaemonSets that already exist and have none.
     pub guard: Option<Settings>,
     /// Workloads to restart afterwards, each at a time in Unix seconds.
     pub restarts: Vec<(Target, i64)>,
-    /// The plan shows the values of Secrets.
+    /// Whether the plan shows the values of Secrets.
     pub reveal: bool,
 }
 
 impl Note {
-    /// For an object with a new template. `inherited` is the cause that would be left over from the last one.
-    pub fn put_on(&self, object: &mut Value, inherited: Option<&Value>, exists: bool) {
+    /// Writes the note on an object that `action` gives a new template. `inherited_cause` is the cause that
+    /// would be left over from the last template.
+    pub fn write_to(&self, object: &mut Value, inherited_cause: Option<&Value>, action: Action) {
         let cause: String = self.cause.trim().chars().take(MAX_CAUSE_CHARACTERS).collect();
-        if !cause.is_empty() || inherited == Some(&object["metadata"]["annotations"][CHANGE_CAUSE]) {
-            set_annotation(object, CHANGE_CAUSE, Some(cause.as_str()).filter(|cause| !cause.is_empty()));
+        if !cause.is_empty() {
+            set_annotation(object, CHANGE_CAUSE, Some(&cause));
+        } else if inherited_cause == Some(&object["metadata"]["annotations"][CHANGE_CAUSE]) {
+            set_annotation(object, CHANGE_CAUSE, None);
         }
-        // The note can be meant for another DaemonSet of the same file.
-        let has_own = pointer::get(object, UPDATE_STRATEGY) == ON_DELETE
-            && GuardAnnotations::of(object).waves().is_some();
-        if let Some(guard) = self.guard.as_ref().filter(|_| exists && is_daemon_set(object) && !has_own) {
+        // The note can be meant for another DaemonSet of the same file, so one that has a guard keeps it.
+        if let Some(guard) = &self.guard
+            && action != Action::Create
+            && is_daemon_set(object)
+            && !is_guarded(object)
+        {
             guard.put_on(object);
         }
     }
@@ -80,20 +86,27 @@ pub fn set_requests(workload: &mut Value, requests: &[(String, Resource, String)
     })
 }
 
-fn set_in_container(workload: &mut Value, name: &str, at: &str, text: &str) -> Result<(), Problem> {
-    let lists = workload.pointer_mut(POD_SPEC).and_then(Value::as_object_mut).into_iter().flatten();
-    let lists = lists.filter(|(key, _)| ["containers", "initContainers"].contains(&key.as_str()));
-    let all = lists.filter_map(|(_, list)| list.as_array_mut()).flatten();
-    let named = all.filter(|container| name == "*" || container["name"] == *name);
-    match named.map(|container| pointer::set(container, at, text.trim().into())).count() {
-        0 => Err(Problem::NoSuchContainer { name: name.into() }),
-        _ => Ok(()),
+fn set_in_container(workload: &mut Value, name: &str, path: &str, text: &str) -> Result<(), Problem> {
+    let mut matched = 0;
+    for list in ["containers", "initContainers"] {
+        let Some(Value::Array(containers)) = workload.pointer_mut(&format!("{POD_SPEC}/{list}")) else {
+            continue;
+        };
+        for container in containers {
+            if name == "*" || container["name"] == *name {
+                pointer::set(container, path, text.trim().into());
+                matched += 1;
+            }
+        }
     }
+    if matched == 0 { Err(Problem::NoSuchContainer { name: name.into() }) } else { Ok(()) }
 }
 
-/// `at` is in RFC 3339.
-pub fn restart(workload: &mut Value, at: &str) -> Result<(), Problem> {
-    check_unpaused(workload).map(|()| pointer::set(workload, RESTARTED_AT, at.into()))
+/// `time` is in RFC 3339.
+pub fn restart(workload: &mut Value, time: &str) -> Result<(), Problem> {
+    check_unpaused(workload)?;
+    pointer::set(workload, RESTARTED_AT, time.into());
+    Ok(())
 }
 
 /// Mirrors `polymorphichelpers/rollback.go`. `revision` is a ControllerRevision or a ReplicaSet.
@@ -104,64 +117,86 @@ pub fn undo(workload: &mut Value, revision: &Value) -> Result<(), Problem> {
     }
     pointer::set(workload, POD_TEMPLATE, pod_template(revision));
     if revision["kind"] == "ReplicaSet" {
-        let is_controllers = |key: &str| {
+        // A Deployment gets the revision's annotations back, except those that tools keep for themselves.
+        let is_bookkeeping = |key: &str| {
             key.starts_with("deployment.kubernetes.io/")
                 || key.starts_with("kubectl.kubernetes.io/last-applied")
         };
-        let own = entries(&workload["metadata"]["annotations"]).filter(|(key, _)| is_controllers(key));
-        let theirs = entries(&revision["metadata"]["annotations"]).filter(|(key, _)| !is_controllers(key));
-        let all: Map<_, _> = own.chain(theirs).map(|(key, value)| (key.clone(), value.clone())).collect();
-        pointer::set(workload, "/metadata/annotations", all.into());
+        let bookkeeping =
+            entries(&workload["metadata"]["annotations"]).filter(|(key, _)| is_bookkeeping(key));
+        let restored = entries(&revision["metadata"]["annotations"]).filter(|(key, _)| !is_bookkeeping(key));
+        let annotations: Map<_, _> =
+            bookkeeping.chain(restored).map(|(key, value)| (key.clone(), value.clone())).collect();
+        pointer::set(workload, "/metadata/annotations", annotations.into());
     }
     Ok(())
 }
 
-/// A DaemonSet's rolling update is paused by OnDelete. Its budgets stay, for when it goes on.
-pub fn pause(workload: &mut Value, is_paused: bool) -> Result<(), Problem> {
-    if workload["kind"] == WorkloadKind::Deployment.name() {
-        // Otherwise a reload's pause period would end a person's pause.
+/// A DaemonSet's rolling update is paused by OnDelete. Its limits stay, for when it is resumed.
+pub fn pause(workload: &mut Value) -> Result<(), Problem> {
+    if is_deployment(workload) {
+        // Otherwise the end of a reload's pause period would end a person's pause too.
         set_annotation(workload, PAUSED_AT, None);
-        match is_paused {
-            true => pointer::set(workload, "/spec/paused", true.into()),
-            false => pointer::remove(workload, "/spec/paused"),
-        }
+        pointer::set(workload, "/spec/paused", true.into());
         return Ok(());
     }
-    let (marks, is_on_delete) =
-        (GuardAnnotations::of(workload), pointer::get(workload, UPDATE_STRATEGY) == ON_DELETE);
-    let is_guarded = is_on_delete && marks.waves().is_some();
-    // Under a guard's settings, OnDelete would start the guard.
-    let is_rolling = marks.waves().is_none() && (!is_on_delete || marks.is_paused());
-    if !is_daemon_set(workload) || !is_guarded && !is_rolling {
-        return Err(Problem::NotRolling);
-    }
-    GuardAnnotations::set(workload, PAUSED, is_paused.then_some("true"));
-    pointer::set(
-        workload,
-        UPDATE_STRATEGY,
-        if is_paused || is_guarded { ON_DELETE } else { ROLLING_UPDATE }.into(),
-    );
+    check_pausable(workload)?;
+    GuardAnnotations::set(workload, PAUSED, Some("true"));
+    pointer::set(workload, UPDATE_STRATEGY, ON_DELETE.into());
     Ok(())
 }
 
-/// `marks` are those of the live object.
-pub fn order(
+pub fn resume(workload: &mut Value) -> Result<(), Problem> {
+    if is_deployment(workload) {
+        set_annotation(workload, PAUSED_AT, None);
+        pointer::remove(workload, "/spec/paused");
+        return Ok(());
+    }
+    check_pausable(workload)?;
+    let strategy = if is_guarded(workload) { ON_DELETE } else { ROLLING_UPDATE };
+    GuardAnnotations::set(workload, PAUSED, None);
+    pointer::set(workload, UPDATE_STRATEGY, strategy.into());
+    Ok(())
+}
+
+/// Accepts a DaemonSet that is guarded, that has a rolling update, or whose rolling update is paused.
+fn check_pausable(workload: &Value) -> Result<(), Problem> {
+    let annotations = GuardAnnotations::of(workload);
+    let is_pausable = if annotations.waves().is_some() {
+        // A guard's settings are ignored under RollingUpdate, and a switch to OnDelete would start the guard.
+        is_on_delete(workload)
+    } else {
+        !is_on_delete(workload) || annotations.is_paused()
+    };
+    if is_daemon_set(workload) && is_pausable { Ok(()) } else { Err(Problem::NotRolling) }
+}
+
+/// Leaves a command for the guard, unless the rollout has moved on since the user saw it.
+pub fn send_command(
     daemon_set: &mut Value,
-    marks: &GuardAnnotations,
-    order: Command,
+    live_annotations: &GuardAnnotations,
+    command: Command,
     revision: &str,
     wave: usize,
 ) -> Result<(), Problem> {
-    let state = marks
-        .state()?
-        .filter(|state| state.revision == revision && (order != Command::Promote || state.wave == wave));
-    state.map(|_| Command::set(Some(order), daemon_set)).ok_or(Problem::PlanOutdated)
+    let state = live_annotations.state()?.ok_or(Problem::PlanOutdated)?;
+    let promotes_other_wave = command == Command::Promote && state.wave != wave;
+    if state.revision != revision || promotes_other_wave {
+        return Err(Problem::PlanOutdated);
+    }
+    Command::set(Some(command), daemon_set);
+    Ok(())
 }
 
 pub fn guard(daemon_set: &mut Value, settings: Option<&Settings>) -> Result<(), Problem> {
+    if !is_daemon_set(daemon_set) {
+        return Err(Problem::NotFound);
+    }
     match settings {
-        _ if !is_daemon_set(daemon_set) => return Err(Problem::NotFound),
-        Some(settings) => settings.check().map(|()| settings.put_on(daemon_set))?,
+        Some(settings) => {
+            settings.check()?;
+            settings.put_on(daemon_set);
+        }
         None => {
             GuardAnnotations::clear(daemon_set);
             pointer::set(daemon_set, UPDATE_STRATEGY, ROLLING_UPDATE.into());
@@ -176,4 +211,16 @@ fn check_unpaused(workload: &Value) -> Result<(), Problem> {
 
 fn is_daemon_set(object: &Value) -> bool {
     WorkloadKind::of(&ObjectId::of(object)) == Some(WorkloadKind::DaemonSet)
+}
+
+fn is_deployment(workload: &Value) -> bool {
+    workload["kind"] == WorkloadKind::Deployment.name()
+}
+
+fn is_on_delete(workload: &Value) -> bool {
+    pointer::get(workload, UPDATE_STRATEGY) == ON_DELETE
+}
+
+fn is_guarded(workload: &Value) -> bool {
+    is_on_delete(workload) && GuardAnnotations::of(workload).waves().is_some()
 }

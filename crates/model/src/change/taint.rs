@@ -29,18 +29,22 @@ impl TaintEdit {
                 None => self.add.push(Taint { effect: effect.into(), ..Taint::parse(word) }),
             }
         }
-        self.check().map(|()| self)
+        self.check()?;
+        Ok(self)
     }
 
     pub fn check(&self) -> Result<(), Problem> {
-        self.remove.iter().try_for_each(|taint| taint.check(false))?;
-        self.add.iter().enumerate().try_for_each(|(position, taint)| {
+        for taint in &self.remove {
+            taint.check(false)?;
+        }
+        for (position, taint) in self.add.iter().enumerate() {
             taint.check(true)?;
-            match self.add.iter().take(position).chain(&self.remove).any(|other| other.displaces(taint)) {
-                true => Err(Problem::TaintRepeated { taint: taint.to_string() }),
-                false => Ok(()),
+            let added_earlier = self.add.iter().take(position);
+            if added_earlier.chain(&self.remove).any(|other| other.displaces(taint)) {
+                return Err(Problem::TaintRepeated { taint: taint.to_string() });
             }
-        })
+        }
+        Ok(())
     }
 
     /// The taints of a node that this edit takes away or replaces.
@@ -48,20 +52,26 @@ impl TaintEdit {
         Taint::of_node(node).filter(|taint| self.displaces(taint)).collect()
     }
 
-    /// Refuses to replace a taint unasked.
+    /// Refuses to replace one of the node's taints, unless `overwrite` is set.
     pub fn check_on(&self, node: &Value) -> Result<(), Problem> {
-        let is_replaced =
-            |taint: &Taint| !self.overwrite && self.add.iter().any(|added| added.displaces(taint));
-        let replaced = self.displaced(node).into_iter().find(is_replaced);
-        replaced.map_or(Ok(()), |taint| Err(Problem::TaintExists { taint: taint.to_string() }))
+        if self.overwrite {
+            return Ok(());
+        }
+        for taint in self.displaced(node) {
+            if self.add.iter().any(|added| added.displaces(&taint)) {
+                return Err(Problem::TaintExists { taint: taint.to_string() });
+            }
+        }
+        Ok(())
     }
 
     /// As with kubectl, new taints come first.
     pub fn applied_to(&self, node: &Value) -> Value {
         let is_new = |added: &&Taint| Taint::of_node(node).all(|taint| taint != **added);
-        let kept = items(pointer::get(node, NODE_TAINTS)).filter(|taint| !self.displaces(&Taint::of(taint)));
+        let remaining =
+            items(pointer::get(node, NODE_TAINTS)).filter(|taint| !self.displaces(&Taint::of(taint)));
         let taints: Vec<_> =
-            self.add.iter().filter(is_new).map(Taint::to_json).chain(kept.cloned()).collect();
+            self.add.iter().filter(is_new).map(Taint::to_json).chain(remaining.cloned()).collect();
         let mut node = node.clone();
         if taints.is_empty() {
             pointer::remove(&mut node, NODE_TAINTS);
@@ -71,14 +81,14 @@ impl TaintEdit {
         node
     }
 
-    /// The words for one node. kubectl refuses to remove a taint that is not there.
-    pub(crate) fn words(&self, node: &Value) -> Vec<String> {
-        let is_there = |removed: &&Taint| Taint::of_node(node).any(|taint| removed.displaces(&taint));
-        let removed = self.remove.iter().filter(is_there).map(|taint| format!("{taint}-"));
+    /// The arguments of `kubectl taint` for one node. kubectl refuses to remove a taint that is not there.
+    pub(crate) fn kubectl_arguments(&self, node: &Value) -> Vec<String> {
+        let is_on_node = |removed: &&Taint| Taint::of_node(node).any(|taint| removed.displaces(&taint));
+        let removed = self.remove.iter().filter(is_on_node).map(|taint| format!("{taint}-"));
         self.add.iter().map(Taint::to_string).chain(removed).collect()
     }
 
     fn displaces(&self, taint: &Taint) -> bool {
-        !self.add.contains(taint) && self.add.iter().chain(&self.remove).any(|own| own.displaces(taint))
+        !self.add.contains(taint) && self.add.iter().chain(&self.remove).any(|edited| edited.displaces(taint))
     }
 }

@@ -1,4 +1,4 @@
-//! Draining a node: what becomes of each pod, by the rules of `kubectl drain`, and how far a drain has come.
+//! Draining a node: which pods are evicted, skipped or held up, by the rules of `kubectl drain`.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +11,9 @@ const SHOWN_PODS: usize = 300;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
+    /// The losses that the user has agreed to.
     pub consent: Vec<Loss>,
-    /// For each node. Zero is no limit.
+    /// The time allowed for each node. Zero means no limit.
     pub timeout_seconds: u32,
 }
 
@@ -21,23 +22,25 @@ pub struct Options {
 #[serde(rename_all = "kebab-case")]
 pub enum Loss {
     EmptyDir,
-    /// No controller will replace it.
+    /// The pod itself is lost, because no controller will replace it.
     Pod,
 }
 
-/// Ordered by how much attention it needs, most first.
+/// What a drain does with one pod. The variants are ordered by how much attention they need, most first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
 pub enum EvictionVerdict {
+    /// Evicting the pod would cause a loss that the user has not agreed to.
     NeedsConsent,
     /// The API server refuses to evict a pod that several budgets select.
     SeveralBudgets {
         budgets: String,
     },
+    /// The pod's budget allows no disruption.
     Blocked {
         budget: String,
     },
-    /// Earlier pods use up what the budget allows, so it waits for their replacements.
+    /// Earlier pods use up what the budget allows, so this pod waits for their replacements.
     Queued {
         budget: String,
     },
@@ -51,8 +54,18 @@ pub struct PodEviction {
     pub pod: Name,
     pub uid: String,
     pub node: String,
+    /// What the drain does with the pod.
     pub fate: EvictionVerdict,
     pub losses: Vec<Loss>,
+}
+
+/// Whether a pod has outlived the DaemonSet that made it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ownership {
+    /// The pod's DaemonSet exists, or the pod is not a DaemonSet's.
+    Intact,
+    /// The pod's DaemonSet is gone, so nothing will replace the pod.
+    Orphaned,
 }
 
 /// A PodDisruptionBudget.
@@ -61,75 +74,85 @@ pub struct Budget {
     pub name: Name,
     /// `None` selects no pod.
     pub selector: Option<Selector>,
-    /// Zero while its controller has not caught up with it.
+    /// The disruptions that the budget allows. This is zero until its controller has caught up with it.
     pub allowed: u32,
-    /// By the pods that have been judged so far.
+    /// The disruptions that the pods decided so far would use.
     pub taken: u32,
-    /// Whether a pod that is not ready may go all the same.
+    /// Whether a pod that is not ready may be evicted even if the budget allows no disruption.
     pub frees_unready: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Preview {
-    /// The first few, by how much attention they need.
+    /// The first few pods, ordered by how much attention they need.
     pub pods: Vec<PodEviction>,
     pub total: usize,
     pub evicted: usize,
-    /// With or without consent.
+    /// Every loss that the drain would cause, whether or not the user has agreed to it.
     pub losses: Vec<Loss>,
 }
 
 impl PodEviction {
-    /// Mirrors kubectl's `drain/filters.go`, with `--ignore-daemonsets`. `orphaned` is for a DaemonSet's pod that
-    /// has outlived it. An eviction is taken out of its budget.
-    pub fn of(pod: &Pod, orphaned: bool, options: &Options, budgets: &mut [Budget]) -> Self {
-        let is_running = pod.phase != Phase::Finished;
-        let skip = match pod {
-            _ if is_running && pod.is_daemon() && !orphaned => Some(EvictionVerdict::SkipDaemon),
-            Pod { mirror: true, .. } => Some(EvictionVerdict::SkipMirror),
-            _ => None,
+    /// Mirrors kubectl's `drain/filters.go`, with `--ignore-daemonsets`. An eviction is counted against the
+    /// pod's budget in `budgets`.
+    pub fn decide(pod: &Pod, ownership: Ownership, options: &Options, budgets: &mut [Budget]) -> Self {
+        let eviction = |verdict, losses| Self {
+            pod: Name::of(&pod.meta),
+            uid: pod.meta.uid.clone(),
+            node: pod.node.clone(),
+            fate: verdict,
+            losses,
         };
-        let losses = [(Loss::EmptyDir, pod.has_empty_dir), (Loss::Pod, orphaned || pod.owner.is_none())];
-        let losses = losses.into_iter().filter(|(_, applies)| *applies && is_running && skip.is_none());
-        let losses: Vec<_> = losses.map(|(loss, _)| loss).collect();
-        let is_agreed = losses.iter().all(|loss| options.consent.contains(loss));
-        let fate = skip.unwrap_or_else(|| {
-            if is_agreed { by_budget(pod, budgets) } else { EvictionVerdict::NeedsConsent }
-        });
-        Self { pod: Name::of(&pod.meta), uid: pod.meta.uid.clone(), node: pod.node.clone(), fate, losses }
+        if pod.is_daemon() && pod.phase != Phase::Finished && ownership == Ownership::Intact {
+            return eviction(EvictionVerdict::SkipDaemon, Vec::new());
+        }
+        if pod.mirror {
+            return eviction(EvictionVerdict::SkipMirror, Vec::new());
+        }
+        let losses = losses_of(pod, ownership);
+        if !losses.iter().all(|loss| options.consent.contains(loss)) {
+            return eviction(EvictionVerdict::NeedsConsent, losses);
+        }
+        eviction(take_from_budget(pod, budgets), losses)
     }
 
     pub fn is_skipped(&self) -> bool {
         matches!(self.fate, EvictionVerdict::SkipDaemon | EvictionVerdict::SkipMirror)
     }
 
-    /// The refusal of a drain that would take pods without consent.
-    pub fn check_consent(all: &[Self]) -> Result<(), Problem> {
-        let first = all.iter().find(|pod| pod.fate == EvictionVerdict::NeedsConsent);
-        first.map_or(Ok(()), |first| Err(Problem::NeedsConsent { pod: first.pod.to_string() }))
+    /// Refuses a drain that would cause a loss without the user's consent.
+    pub fn check_consent(evictions: &[Self]) -> Result<(), Problem> {
+        match evictions.iter().find(|eviction| eviction.fate == EvictionVerdict::NeedsConsent) {
+            Some(eviction) => Err(Problem::NeedsConsent { pod: eviction.pod.to_string() }),
+            None => Ok(()),
+        }
     }
 }
 
+fn losses_of(pod: &Pod, ownership: Ownership) -> Vec<Loss> {
+    let mut losses = Vec::new();
+    if pod.phase == Phase::Finished {
+        return losses;
+    }
+    if pod.has_empty_dir {
+        losses.push(Loss::EmptyDir);
+    }
+    if pod.owner.is_none() || ownership == Ownership::Orphaned {
+        losses.push(Loss::Pod);
+    }
+    losses
+}
+
 /// Mirrors the API server's `pod/storage/eviction.go`.
-fn by_budget(pod: &Pod, budgets: &mut [Budget]) -> EvictionVerdict {
-    let selects = |budget: &&mut Budget| {
-        budget.name.namespace == pod.meta.namespace
-            && budget.selector.as_ref().is_some_and(|selector| selector.matches(&pod.placement().labels))
-    };
-    let mut own: Vec<_> = budgets.iter_mut().filter(selects).collect();
-    match own.as_mut_slice() {
-        _ if pod.phase != Phase::Running || pod.meta.deleting => EvictionVerdict::Evict,
+fn take_from_budget(pod: &Pod, budgets: &mut [Budget]) -> EvictionVerdict {
+    // Budgets protect only the pods that are running.
+    if pod.phase != Phase::Running || pod.meta.deleting {
+        return EvictionVerdict::Evict;
+    }
+    let mut selecting: Vec<_> = budgets.iter_mut().filter(|budget| budget.selects(pod)).collect();
+    match selecting.as_mut_slice() {
         [] => EvictionVerdict::Evict,
-        [budget] if !pod.ready && budget.frees_unready => EvictionVerdict::Evict,
-        [budget] if budget.allowed == 0 => EvictionVerdict::Blocked { budget: budget.name.name.clone() },
-        [budget] => {
-            budget.taken += 1;
-            if budget.taken > budget.allowed {
-                EvictionVerdict::Queued { budget: budget.name.name.clone() }
-            } else {
-                EvictionVerdict::Evict
-            }
-        }
+        [budget] => budget.take_disruption(pod),
         several => {
             let names: Vec<_> = several.iter().map(|budget| budget.name.name.as_str()).collect();
             EvictionVerdict::SeveralBudgets { budgets: names.join(", ") }
@@ -137,11 +160,34 @@ fn by_budget(pod: &Pod, budgets: &mut [Budget]) -> EvictionVerdict {
     }
 }
 
+impl Budget {
+    fn selects(&self, pod: &Pod) -> bool {
+        self.name.namespace == pod.meta.namespace
+            && self.selector.as_ref().is_some_and(|selector| selector.matches(&pod.placement().labels))
+    }
+
+    fn take_disruption(&mut self, pod: &Pod) -> EvictionVerdict {
+        if !pod.ready && self.frees_unready {
+            return EvictionVerdict::Evict;
+        }
+        if self.allowed == 0 {
+            return EvictionVerdict::Blocked { budget: self.name.name.clone() };
+        }
+        self.taken += 1;
+        if self.taken > self.allowed {
+            EvictionVerdict::Queued { budget: self.name.name.clone() }
+        } else {
+            EvictionVerdict::Evict
+        }
+    }
+}
+
 impl Preview {
     pub fn of(mut pods: Vec<PodEviction>) -> Self {
-        let has = |loss: &Loss| pods.iter().any(|pod| pod.losses.contains(loss));
-        let losses = [Loss::EmptyDir, Loss::Pod].into_iter().filter(has).collect();
-        let (total, evicted) = (pods.len(), pods.iter().filter(|pod| !pod.is_skipped()).count());
+        let is_caused = |loss: &Loss| pods.iter().any(|pod| pod.losses.contains(loss));
+        let losses = [Loss::EmptyDir, Loss::Pod].into_iter().filter(is_caused).collect();
+        let total = pods.len();
+        let evicted = pods.iter().filter(|pod| !pod.is_skipped()).count();
         pods.sort_by(|left, right| left.fate.cmp(&right.fate));
         pods.truncate(SHOWN_PODS);
         Self { pods, total, evicted, losses }

@@ -1,12 +1,12 @@
 //! `kubectl apply`: the file wins, what it dropped since the last apply goes, and everything else stays.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde_json::{Map, Value};
 
 use super::{
     annotate, authored,
-    lists::{Keyed, Lists},
+    lists::{KeyedItems, MergeRules},
 };
 use crate::api::keys::LAST_APPLIED;
 
@@ -15,10 +15,12 @@ const ANNOTATION_BYTES: usize = 256 << 10;
 
 /// What `live` becomes when `file` is applied to it.
 pub fn apply(file: &Value, live: &Value) -> Value {
-    let recorded = live["metadata"]["annotations"][LAST_APPLIED].as_str();
-    let last = recorded.and_then(|text| serde_json::from_str(text).ok()).map(|last| authored(&last));
-    let file_with_record = for_creation(file);
-    let mut object = overlay(Lists::of(live), "", last.as_ref(), &file_with_record, Some(live));
+    let annotation = live["metadata"]["annotations"][LAST_APPLIED].as_str();
+    let last_applied = annotation
+        .and_then(|text| serde_json::from_str(text).ok())
+        .map(|last_applied| authored(&last_applied));
+    let annotated_file = for_creation(file);
+    let mut object = overlay(MergeRules::of(live), "", last_applied.as_ref(), &annotated_file, Some(live));
     if !fits_annotation(file)
         && let Some(Value::Object(annotations)) = object.pointer_mut("/metadata/annotations")
     {
@@ -27,22 +29,22 @@ pub fn apply(file: &Value, live: &Value) -> Value {
     object
 }
 
-/// `file` with kubectl's record of it, from which the next apply, ours or kubectl's, learns what was dropped.
+/// Adds kubectl's last-applied annotation to `file`. From it the next apply, ours or kubectl's, learns what was dropped.
 pub fn for_creation(file: &Value) -> Value {
     let mut object = file.clone();
     if fits_annotation(file) {
-        annotate(&mut object, LAST_APPLIED, record(file).into());
+        annotate(&mut object, LAST_APPLIED, last_applied_text(file).into());
     }
     object
 }
 
-/// Whether there is room for that record. Without it `kubectl apply` works only with `--server-side`.
+/// Whether there is room for the last-applied annotation. Without it `kubectl apply` works only with `--server-side`.
 pub fn fits_annotation(file: &Value) -> bool {
-    LAST_APPLIED.len() + record(file).len() + file["metadata"]["annotations"].to_string().len()
+    LAST_APPLIED.len() + last_applied_text(file).len() + file["metadata"]["annotations"].to_string().len()
         <= ANNOTATION_BYTES
 }
 
-fn record(file: &Value) -> String {
+fn last_applied_text(file: &Value) -> String {
     let mut file = file.clone();
     if let Some(Value::Object(metadata)) = file.get_mut("metadata") {
         metadata.entry("annotations").or_insert(Map::new().into());
@@ -51,11 +53,19 @@ fn record(file: &Value) -> String {
     format!("{file}\n")
 }
 
-fn overlay(lists: Lists, field: &str, last: Option<&Value>, file: &Value, live: Option<&Value>) -> Value {
+fn overlay(
+    rules: MergeRules,
+    field: &str,
+    last_applied: Option<&Value>,
+    file: &Value,
+    live: Option<&Value>,
+) -> Value {
     if let Value::Object(wanted) = file {
         let mut fields = live.and_then(Value::as_object).cloned().unwrap_or_default();
-        let was_applied = |key: &str| last.is_some_and(|last| last.get(key).is_some());
-        let switches_member = lists.is_union(field)
+        let was_applied =
+            |key: &str| last_applied.is_some_and(|last_applied| last_applied.get(key).is_some());
+        // A file that names another member of a union, such as a volume's source, drops the present one.
+        let switches_member = rules.is_union(field)
             && wanted
                 .iter()
                 .any(|(key, value)| fields.get(key).is_none_or(|live| !value.is_object() && live != value));
@@ -64,40 +74,66 @@ fn overlay(lists: Lists, field: &str, last: Option<&Value>, file: &Value, live: 
             if value.is_null() {
                 fields.shift_remove(key);
             } else {
-                let merged = overlay(lists, key, last.and_then(|last| last.get(key)), value, fields.get(key));
+                let merged = overlay(
+                    rules,
+                    key,
+                    last_applied.and_then(|last_applied| last_applied.get(key)),
+                    value,
+                    fields.get(key),
+                );
                 fields.insert(key.clone(), merged);
             }
         }
         return fields.into();
     }
-    match (lists.keyed(field, last), lists.keyed(field, Some(file)), lists.keyed(field, live)) {
-        (Some(last), Some(file), Some(live)) => overlay_items(lists, field, last, file, &live),
+    match (rules.keyed(field, last_applied), rules.keyed(field, Some(file)), rules.keyed(field, live)) {
+        (Some(last_applied), Some(file), Some(live)) => {
+            overlay_items(rules, field, last_applied, file, &live)
+        }
         _ => file.clone(),
     }
 }
 
-/// The file's items in the file's order. An item that only the cluster has stays ahead of those that followed it.
-fn overlay_items(lists: Lists, field: &str, last: Keyed<'_>, file: Keyed<'_>, live: &Keyed<'_>) -> Value {
-    let last: HashMap<_, _> = last.into_iter().collect();
-    let wanted: HashMap<_, _> = file.iter().map(|(key, item)| (key, item)).collect();
-    let positions: HashMap<_, _> =
-        live.iter().enumerate().map(|(at, (key, item))| (key, (at, *item))).collect();
-    let is_foreign = |key: &String| !wanted.contains_key(key) && !last.contains_key(key);
-    let mut foreign = live.iter().enumerate().filter(|(_, (key, _))| is_foreign(key)).peekable();
-    // Upstream, each dropped item makes one new item count as standing at the end of the live list.
-    let mut at_end = live
-        .iter()
-        .filter(|(key, _)| !wanted.contains_key(key) && last.contains_key(key))
-        .map(|_| live.len());
+/// Gives the file's items in the file's order. An item that only the cluster has stays ahead of those that
+/// followed it.
+fn overlay_items(
+    rules: MergeRules,
+    field: &str,
+    last_applied: KeyedItems<'_>,
+    file: KeyedItems<'_>,
+    live: &KeyedItems<'_>,
+) -> Value {
+    let last_applied: HashMap<_, _> = last_applied.into_iter().collect();
+    let file_keys: HashSet<_> = file.iter().map(|(key, _)| key).collect();
+    let mut live_by_key = HashMap::new();
+    let mut cluster_only = VecDeque::new();
+    let mut dropped_count = 0_usize;
+    for (position, (key, item)) in live.iter().enumerate() {
+        if file_keys.contains(key) {
+            live_by_key.insert(key, (position, *item));
+        } else if last_applied.contains_key(key) {
+            dropped_count += 1;
+        } else {
+            cluster_only.push_back((position, *item));
+        }
+    }
+
     let mut items = Vec::new();
     for (key, item) in &file {
-        let (position, live_item) = positions.get(key).copied().unzip();
-        let position = position.or_else(|| at_end.next());
-        while let Some((_, (_, earlier))) = foreign.next_if(|(at, _)| Some(*at) < position) {
-            items.push((*earlier).clone());
+        let (position, live_item) = match live_by_key.get(key) {
+            Some(&(position, live_item)) => (position, Some(live_item)),
+            // In kubectl, each dropped item makes one new item count as standing at the end of the live list.
+            None if dropped_count > 0 => {
+                dropped_count -= 1;
+                (live.len(), None)
+            }
+            None => (0, None),
+        };
+        while let Some((_, earlier)) = cluster_only.pop_front_if(|(other, _)| *other < position) {
+            items.push(earlier.clone());
         }
-        items.push(overlay(lists, field, last.get(key).copied(), item, live_item));
+        items.push(overlay(rules, field, last_applied.get(key).copied(), item, live_item));
     }
-    items.extend(foreign.map(|(_, (_, item))| (*item).clone()));
+    items.extend(cluster_only.into_iter().map(|(_, item)| item.clone()));
     items.into()
 }

@@ -7,15 +7,15 @@ use serde_json::Value;
 use crate::api::ObjectId;
 
 /// A list's items, each with its key.
-pub type Keyed<'a> = Vec<(String, &'a Value)>;
+pub type KeyedItems<'a> = Vec<(String, &'a Value)>;
 
 /// How the lists of one kind of object merge.
 #[derive(Clone, Copy)]
-pub struct Lists {
+pub struct MergeRules {
     built_in: bool,
 }
 
-impl Lists {
+impl MergeRules {
     pub fn of(object: &Value) -> Self {
         // kubectl replaces a custom resource's lists whole. Other built-in groups have keys only in `metadata`.
         let id = ObjectId::of(object);
@@ -27,9 +27,9 @@ impl Lists {
         self.built_in && matches!(field, "volumes" | "strategy")
     }
 
-    /// `None` where the list is replaced whole: it has no key, or its keys are missing or repeated.
-    pub fn keyed<'a>(self, field: &str, list: Option<&'a Value>) -> Option<Keyed<'a>> {
-        let key: fn(&Value) -> Option<String> = match field {
+    /// Returns `None` where the list is replaced whole: it has no key, or its keys are missing or repeated.
+    pub fn keyed<'a>(self, field: &str, list: Option<&'a Value>) -> Option<KeyedItems<'a>> {
+        let key_of: fn(&Value) -> Option<String> = match field {
             "finalizers" => |item| text(item),
             "ownerReferences" => |item| text(&item["uid"]),
             _ if !self.built_in => return None,
@@ -46,8 +46,15 @@ impl Lists {
         };
         let Some(list) = list else { return Some(Vec::new()) };
         let mut seen = HashSet::new();
-        let unique_key = |item| Some((key(item).filter(|key| seen.insert(key.clone()))?, item));
-        list.as_array()?.iter().map(unique_key).collect()
+        let mut items = Vec::new();
+        for item in list.as_array()? {
+            let key = key_of(item)?;
+            if !seen.insert(key.clone()) {
+                return None;
+            }
+            items.push((key, item));
+        }
+        Some(items)
     }
 }
 

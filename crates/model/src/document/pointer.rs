@@ -16,14 +16,14 @@ pub fn is_within(pointer: &str, ancestor: &str) -> bool {
 }
 
 fn keys(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    let unescaped = |key| match str::contains(key, '~') {
-        true => key.replace("~1", "/").replace("~0", "~").into(),
-        false => Cow::Borrowed(key),
-    };
-    pointer.split('/').skip(1).map(unescaped)
+    pointer.split('/').skip(1).map(unescape)
 }
 
-/// Null stands for absent.
+fn unescape(key: &str) -> Cow<'_, str> {
+    if key.contains('~') { key.replace("~1", "/").replace("~0", "~").into() } else { key.into() }
+}
+
+/// Returns null for a value that is absent.
 pub fn get<'a>(document: &'a Value, pointer: &str) -> &'a Value {
     // `Value::pointer` allocates at every step, and the form looks up thousands of places at each keystroke.
     keys(pointer).fold(document, |value, key| match value {
@@ -34,7 +34,7 @@ pub fn get<'a>(document: &'a Value, pointer: &str) -> &'a Value {
     })
 }
 
-/// Makes the maps on the way. Does nothing where a value of another type is in the way.
+/// Creates the maps that are missing on the path. Does nothing where a value of another type is in the way.
 pub fn set(document: &mut Value, pointer: &str, value: Value) {
     let place = keys(pointer).try_fold(document, |parent, key| {
         if parent.is_null() {
@@ -60,21 +60,22 @@ pub fn remove(document: &mut Value, pointer: &str) {
     }
 }
 
-/// Every value that has no children, or that `enter` keeps closed, in document order.
+/// Every value that has no children, or for whose pointer `enter` is false, in document order.
 pub fn leaves<'a>(document: &'a Value, enter: &dyn Fn(&str) -> bool) -> Vec<(String, &'a Value)> {
-    let (mut found, mut waiting) = (Vec::new(), vec![(String::new(), document)]);
-    while let Some((pointer, value)) = waiting.pop() {
+    let mut leaves = Vec::new();
+    let mut to_visit = vec![(String::new(), document)];
+    while let Some((pointer, value)) = to_visit.pop() {
         let inside = if enter(&pointer) { children(value) } else { Vec::new() };
         if inside.is_empty() {
-            found.push((pointer, value));
+            leaves.push((pointer, value));
         } else {
-            waiting.extend(inside.into_iter().rev().map(|(key, value)| (child(&pointer, &key), value)));
+            to_visit.extend(inside.into_iter().rev().map(|(key, value)| (child(&pointer, &key), value)));
         }
     }
-    found
+    leaves
 }
 
-/// The deepest place that holds every difference between two documents. `None` if they are equal.
+/// The deepest place that holds every difference between two documents, or `None` if they are equal.
 pub fn of_difference(before: &Value, after: &Value) -> Option<String> {
     if before == after {
         return None;
@@ -98,13 +99,19 @@ fn children(value: &Value) -> Vec<(String, &Value)> {
     }
 }
 
-/// As the API server names it: `spec.containers[0].image`.
+/// Names a field as the API server does: `spec.containers[0].image`.
 pub fn field_name(document: &Value, pointer: &str) -> String {
-    let (mut name, mut value) = (String::new(), document);
+    let mut name = String::new();
+    let mut value = document;
     for key in keys(pointer) {
-        match key.parse::<usize>() {
-            Ok(index) if value.is_array() => (name, value) = (format!("{name}[{index}]"), &value[index]),
-            _ => (name, value) = (format!("{name}.{key}"), &value[key.as_ref()]),
+        if value.is_array()
+            && let Ok(index) = key.parse::<usize>()
+        {
+            name += &format!("[{index}]");
+            value = &value[index];
+        } else {
+            name += &format!(".{key}");
+            value = &value[key.as_ref()];
         }
     }
     name.trim_start_matches('.').into()
@@ -113,8 +120,11 @@ pub fn field_name(document: &Value, pointer: &str) -> String {
 /// The reverse of [`field_name`]. The field need not exist, and an item may be named by its key.
 pub fn of_field(document: &Value, field: &str) -> String {
     let steps = children(document).into_iter().filter_map(|(key, value)| {
-        let rest = after(field, &key)
-            .or_else(|| after(field, &item_label(value).filter(|_| document.is_array())?))?;
+        let rest = match after(field, &key) {
+            Some(rest) => rest,
+            None if document.is_array() => after(field, &item_label(value)?)?,
+            None => return None,
+        };
         Some((key, value, rest))
     });
     match steps.min_by_key(|(_, _, rest)| rest.len()) {

@@ -50,14 +50,14 @@ pub struct Suggestions {
 }
 
 impl Suggestions {
-    /// The first candidates that hold `typed`, whatever the case. One that equals it is never left out.
+    /// The first candidates that contain `typed`, in upper or lower case. A candidate that equals it is never left out.
     pub fn matching(typed: &str, candidates: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let wanted = typed.to_lowercase();
-        let found = candidates.into_iter().filter(|text| text.as_ref().to_lowercase().contains(&wanted));
-        let mut found: Vec<_> = found.collect();
-        found.sort_by_key(|text| text.as_ref() != typed);
-        let items = found.iter().take(MAX_ITEMS).map(|text| text.as_ref().into()).collect();
-        Self { items, truncated: found.len() > MAX_ITEMS }
+        let matches = candidates.into_iter().filter(|text| text.as_ref().to_lowercase().contains(&wanted));
+        let mut matches: Vec<_> = matches.collect();
+        matches.sort_by_key(|text| text.as_ref() != typed);
+        let items = matches.iter().take(MAX_ITEMS).map(|text| text.as_ref().into()).collect();
+        Self { items, truncated: matches.len() > MAX_ITEMS }
     }
 }
 

@@ -1,132 +1,208 @@
 //! What the DaemonSet controller does about a change.
 
+use std::ptr;
+
 use foldhash::HashMap;
 
-use super::{BeforeAfter, Effect, Simulation, scheduler::Arrival};
+use super::{BeforeAfter, Effect, Simulation, scheduler::UnscheduledPod};
 use crate::{
     api::WorkloadKind,
-    object::{Meta, Node, Pod, Strategy, Workload},
-    scheduling::Verdict,
+    cache::Index,
+    object::{Node, Pod, Strategy, Workload},
+    scheduling::{Reason, Verdict},
 };
 
-struct Daemon<'a> {
+/// A DaemonSet before and after the change. The two are the same if only its nodes or pods change.
+struct DaemonSetVersions<'a> {
     before: Option<&'a Workload>,
     after: &'a Workload,
     /// The hash of a revision that already has the new template.
-    known_hash: Option<&'a String>,
+    existing_hash: Option<&'a String>,
 }
 
 impl<'a> Simulation<'a> {
-    /// A changed DaemonSet is looked at on every node, and the others on the nodes that change or lose their pod.
+    /// Syncs each changed DaemonSet on every node, and the others on the nodes that change or lose their pod.
     pub(super) fn sync_daemon_sets(&mut self) {
-        let (index, changed, all_nodes) = (self.index, self.changed, self.cluster.nodes());
-        let changed_daemon_sets = || {
-            let is_daemon_set = |workload: &Workload| workload.kind == WorkloadKind::DaemonSet;
-            changed.workloads.iter().filter(move |change| change.either().is_some_and(is_daemon_set))
-        };
-        for BeforeAfter { before, after } in changed_daemon_sets() {
-            after.as_ref().inspect(|after| self.sync(before.as_ref(), after, &all_nodes));
+        let Self { index, changed, .. } = *self;
+        let changed_daemon_sets: Vec<_> = changed
+            .workloads
+            .iter()
+            .filter(|versions| {
+                versions.latest().is_some_and(|workload| workload.kind == WorkloadKind::DaemonSet)
+            })
+            .collect();
+
+        let all_nodes = self.cluster.nodes();
+        for BeforeAfter { before, after } in &changed_daemon_sets {
+            if let Some(after) = after {
+                self.sync_daemon_set(&DaemonSetVersions::new(index, before.as_ref(), after), &all_nodes);
+            }
         }
-        let changed_nodes: Vec<_> = changed.nodes.iter().filter_map(|change| change.after.as_ref()).collect();
+
         for daemon_set in index.daemon_sets.iter() {
-            let deleted = changed.pods.iter().filter_map(BeforeAfter::deleted);
-            let emptied = deleted.filter(|pod| pod.meta.parent.as_ref() == Some(&daemon_set.meta.uid));
-            let nodes: Vec<_> = emptied
-                .filter_map(|pod| self.cluster.node(&pod.node))
-                .chain(changed_nodes.iter().copied())
-                .collect();
-            let is_synced = changed_daemon_sets()
-                .filter_map(|change| change.before.as_ref())
-                .any(|other| other.meta.uid == daemon_set.meta.uid);
-            if !is_synced && !nodes.is_empty() {
-                self.sync(Some(daemon_set), daemon_set, &nodes);
+            let is_changed = changed_daemon_sets
+                .iter()
+                .filter_map(|versions| versions.before.as_ref())
+                .any(|before| before.meta.uid == daemon_set.meta.uid);
+            let nodes = self.nodes_to_sync(daemon_set);
+            if !is_changed && !nodes.is_empty() {
+                self.sync_daemon_set(&DaemonSetVersions::new(index, Some(daemon_set), daemon_set), &nodes);
             }
         }
     }
 
-    fn sync(&mut self, before: Option<&'a Workload>, after: &'a Workload, nodes: &[&'a Node]) {
-        if after.meta.deleting {
+    /// The nodes whose pod of this DaemonSet is deleted, and the nodes that change.
+    fn nodes_to_sync(&self, daemon_set: &Workload) -> Vec<&'a Node> {
+        let changed = self.changed;
+        let deleted_pods = changed.pods.iter().filter_map(BeforeAfter::deleted);
+        let emptied_nodes = deleted_pods
+            .filter(|pod| pod.meta.parent.as_ref() == Some(&daemon_set.meta.uid))
+            .filter_map(|pod| self.cluster.node(&pod.node));
+        let changed_nodes = changed.nodes.iter().filter_map(|versions| versions.after.as_ref());
+        emptied_nodes.chain(changed_nodes).collect()
+    }
+
+    fn sync_daemon_set(&mut self, daemon_set: &DaemonSetVersions<'a>, nodes: &[&'a Node]) {
+        if daemon_set.after.meta.deleting {
             return;
         }
-        let (index, namespace) = (self.index, &after.meta.namespace);
-        let is_own = |meta: &Meta| meta.parent.as_ref().is_none_or(|parent| *parent == after.meta.uid);
-        let known = index
-            .revisions
-            .in_namespace(namespace)
-            .find(|found| is_own(&found.meta) && found.digest == after.digest);
-        let daemon = Daemon { before, after, known_hash: known.map(|revision| &revision.hash) };
-        // A new DaemonSet adopts the pods without a controller that its selector matches.
-        let orphans = index.pods.in_namespace(namespace).take_while(|_| before.is_none());
-        let orphans =
-            orphans.filter(|pod| pod.owner.is_none() && after.selector.matches(&pod.placement().labels));
-        let mut adopted: HashMap<&str, Vec<&Pod>> = HashMap::default();
-        orphans.for_each(|pod| adopted.entry(&pod.node).or_default().push(pod));
-        let on_node = |node: &&'a Node| {
-            let (name, is_alive) = (node.meta.name.as_str(), |pod: &&Pod| pod.is_alive());
-            let own =
-                index.daemons_on(&after.meta, name).chain(adopted.get(name).into_iter().flatten().copied());
-            let mut pods = Vec::from_iter(own.filter(is_alive));
+        let index = self.index;
+        let adopted = daemon_set.adopted_pods_by_node(index);
+        let mut new_pods = Vec::new();
+        for node in nodes {
+            let name = node.meta.name.as_str();
+            let mut pods: Vec<&Pod> = index.daemons_on(&daemon_set.after.meta, name).collect();
+            if let Some(adopted) = adopted.get(name) {
+                pods.extend_from_slice(adopted);
+            }
+            pods.retain(|pod| pod.is_alive());
             pods.sort_by_key(|pod| &pod.meta.name);
-            self.sync_node(&daemon, node, &pods)
-        };
-        let arrivals = nodes.iter().filter_map(on_node).collect();
-        self.arrivals.push(arrivals);
+            if let Some(new_pod) = self.sync_node(daemon_set, node, &pods) {
+                new_pods.push(new_pod);
+            }
+        }
+        self.new_pods.push(new_pods);
     }
 
-    /// Returns the pod that the controller makes for the node, if it makes one.
-    fn sync_node(&mut self, daemon: &Daemon<'a>, node: &'a Node, pods: &[&'a Pod]) -> Option<Arrival<'a>> {
-        let staying: Vec<_> = pods.iter().copied().filter(|pod| self.is_staying(pod)).collect();
-        let arrival = |replaces| Arrival::new(daemon.after, node, replaces);
-        let (leaving, reasons): (Vec<_>, _) = match daemon.after.template.placement.admission(node) {
-            Verdict::Excluded(reasons) => (staying, reasons),
-            Verdict::MayStay(_) if daemon.after.marks.is_permanent() => return None,
+    /// Returns the pod that the controller creates for the node, if it creates one.
+    fn sync_node(
+        &mut self,
+        daemon_set: &DaemonSetVersions<'a>,
+        node: &'a Node,
+        pods: &[&'a Pod],
+    ) -> Option<UnscheduledPod<'a>> {
+        let mut staying: Vec<_> = pods.iter().copied().filter(|pod| self.is_staying(pod)).collect();
+        match daemon_set.after.template.placement.admission(node) {
+            Verdict::Excluded(reasons) => {
+                self.remove_pods(&staying, &reasons);
+                None
+            }
+            // A guard leaves a pod alone where no new one could start.
+            Verdict::MayStay(_) if daemon_set.after.marks.is_permanent() => None,
             // A rolling update deletes the old pod there, and nothing replaces it.
             Verdict::MayStay(reasons) => {
-                (staying.into_iter().filter(|pod| daemon.rolls_over(pod)).collect(), reasons)
+                staying.retain(|pod| daemon_set.rollout_deletes(pod));
+                self.remove_pods(&staying, &reasons);
+                None
             }
             _ if staying.is_empty() => {
-                return (!pods.is_empty() || !self.was_wanted(daemon, node)).then(|| arrival(None));
-            }
-            _ if staying.iter().all(|pod| daemon.rolls_over(pod)) => {
-                for pod in &staying {
-                    self.settled.insert(&pod.meta.uid);
-                    if !daemon.after.strategy.surges() {
-                        self.cluster.remove(pod);
-                    }
+                if pods.is_empty() && self.was_already_desired(daemon_set, node) {
+                    return None;
                 }
-                return Some(arrival(staying.first().copied()));
+                Some(UnscheduledPod::new(daemon_set.after, node, None))
             }
-            _ => return None,
-        };
-        leaving.into_iter().for_each(|pod| self.end(pod, Effect::Remove, reasons.clone()));
-        None
+            _ => self.replace_outdated(daemon_set, node, &staying),
+        }
     }
 
-    /// Whether the controller already tries to make the same pod there, so that the change is not the cause.
-    fn was_wanted(&self, daemon: &Daemon<'a>, node: &Node) -> bool {
-        let changed = self
-            .changed
-            .nodes
-            .iter()
-            .find(|change| change.after.as_ref().is_some_and(|after| std::ptr::eq(after, node)));
-        let node = changed.map_or(Some(node), |change| change.before.as_ref());
-        daemon.before.zip(node).is_some_and(|(before, node)| {
-            before.digest == daemon.after.digest && before.template.placement.admission(node).should_run()
-        })
+    fn remove_pods(&mut self, pods: &[&'a Pod], reasons: &[Reason]) {
+        for pod in pods {
+            self.remove_pod(pod, Effect::Remove, reasons.to_vec());
+        }
+    }
+
+    /// Returns the replacement for a node's pods, if the rollout deletes them all.
+    fn replace_outdated(
+        &mut self,
+        daemon_set: &DaemonSetVersions<'a>,
+        node: &'a Node,
+        pods: &[&'a Pod],
+    ) -> Option<UnscheduledPod<'a>> {
+        if !pods.iter().all(|pod| daemon_set.rollout_deletes(pod)) {
+            return None;
+        }
+        for pod in pods {
+            // The effect is reported once it is known whether the replacement fits.
+            self.leaving_pods.insert(&pod.meta.uid);
+            // With a surge the old pod keeps its room until the new one has started.
+            if !daemon_set.after.strategy.surges() {
+                self.cluster.remove(pod);
+            }
+        }
+        Some(UnscheduledPod::new(daemon_set.after, node, pods.first().copied()))
+    }
+
+    /// Whether the controller already tries to create the same pod there, so that the change is not the cause.
+    fn was_already_desired(&self, daemon_set: &DaemonSetVersions<'a>, node: &Node) -> bool {
+        let Some(before) = daemon_set.before_with_same_template() else { return false };
+        let is_this_node = |after: &Node| ptr::eq(after, node);
+        let node_versions =
+            self.changed.nodes.iter().find(|versions| versions.after.as_ref().is_some_and(is_this_node));
+        let node_before = match node_versions {
+            Some(versions) => versions.before.as_ref(),
+            None => Some(node),
+        };
+        node_before.is_some_and(|node| before.template.placement.admission(node).should_run())
     }
 }
 
-impl Daemon<'_> {
-    /// Whether the change makes a rolling update delete this pod.
-    fn rolls_over(&self, pod: &Pod) -> bool {
-        let same_template = self.before.filter(|before| before.digest == self.after.digest);
-        let is_current = self.known_hash.is_some_and(|hash| pod.revision_hash.as_ref() == Some(hash))
-            || same_template.is_some_and(|before| before.made(pod));
-        let was_rolling = same_template.is_some_and(|before| match before.strategy {
+impl<'a> DaemonSetVersions<'a> {
+    fn new(index: &'a Index, before: Option<&'a Workload>, after: &'a Workload) -> Self {
+        let existing = index.revisions.in_namespace(&after.meta.namespace).find(|revision| {
+            let is_owned_or_orphaned =
+                revision.meta.parent.as_ref().is_none_or(|parent| *parent == after.meta.uid);
+            is_owned_or_orphaned && revision.digest == after.digest
+        });
+        Self { before, after, existing_hash: existing.map(|revision| &revision.hash) }
+    }
+
+    /// A new DaemonSet adopts the pods without a controller that its selector matches.
+    fn adopted_pods_by_node(&self, index: &'a Index) -> HashMap<&'a str, Vec<&'a Pod>> {
+        let mut adopted: HashMap<&str, Vec<&Pod>> = HashMap::default();
+        if self.before.is_some() {
+            return adopted;
+        }
+        for pod in index.pods.in_namespace(&self.after.meta.namespace) {
+            if pod.owner.is_none() && self.after.selector.matches(&pod.placement().labels) {
+                adopted.entry(&pod.node).or_default().push(pod);
+            }
+        }
+        adopted
+    }
+
+    /// The DaemonSet as it was, if it existed and the change leaves its template alone.
+    fn before_with_same_template(&self) -> Option<&'a Workload> {
+        self.before.filter(|before| before.digest == self.after.digest)
+    }
+
+    /// Whether the change starts a rollout that deletes this pod.
+    fn rollout_deletes(&self, pod: &Pod) -> bool {
+        self.after.strategy != Strategy::OnDelete
+            && !self.was_already_rolling()
+            && !self.has_new_template(pod)
+    }
+
+    fn was_already_rolling(&self) -> bool {
+        let Some(before) = self.before_with_same_template() else { return false };
+        match before.strategy {
             Strategy::Guarded { .. } => matches!(self.after.strategy, Strategy::Guarded { .. }),
             Strategy::OnDelete => false,
             _ => true,
-        });
-        self.after.strategy != Strategy::OnDelete && !was_rolling && !is_current
+        }
+    }
+
+    fn has_new_template(&self, pod: &Pod) -> bool {
+        self.existing_hash.is_some_and(|hash| pod.revision_hash.as_ref() == Some(hash))
+            || self.before_with_same_template().is_some_and(|before| before.made(pod))
     }
 }

@@ -8,53 +8,61 @@ use crate::{
 };
 
 impl<'a> Simulation<'a> {
+    /// Removes the pods of deleted nodes, and evicts those that do not tolerate a new NoExecute taint.
     pub(super) fn evict_at_once(&mut self) {
         for (pod, before, after) in self.pods_on_changed_nodes() {
             let Some(after) = after else {
-                self.end(pod, Effect::Remove, vec![Reason::NodeDeleted]);
+                self.remove_pod(pod, Effect::Remove, vec![Reason::NodeDeleted]);
                 continue;
             };
-            let is_new = !matches!(Eviction::of(pod.placement(), before), Some(Eviction::Untolerated(_)));
-            if let (true, Some(eviction @ Eviction::Untolerated(taint))) =
-                (is_new, Eviction::of(pod.placement(), after))
-            {
-                self.end(pod, Effect::Evict, vec![eviction.reason()]);
-                if pod.is_alive() && pod.placement().mistakes_effect_of(taint) {
-                    self.warn(self.workload_of(pod), Warning::WrongEffect { taint: taint.to_string() });
-                }
+            let placement = pod.placement();
+            let was_already_evicted =
+                matches!(Eviction::of(placement, before), Some(Eviction::Untolerated(_)));
+            if was_already_evicted {
+                continue;
+            }
+            let Some(eviction @ Eviction::Untolerated(taint)) = Eviction::of(placement, after) else {
+                continue;
+            };
+            self.remove_pod(pod, Effect::Evict, vec![eviction.reason()]);
+            if pod.is_alive() && placement.mistakes_effect_of(taint) {
+                self.warn(self.workload_of(pod), Warning::WrongEffect { taint: taint.to_string() });
             }
         }
     }
 
-    /// These pods keep their room for now. A timer that is already running is not adjusted.
+    /// Reports the pods that tolerate a new taint only for a while. They keep their room until then.
     pub(super) fn evict_later(&mut self) {
         for (pod, before, after) in self.pods_on_changed_nodes() {
-            let after =
-                after.filter(|_| self.is_staying(pod) && Eviction::of(pod.placement(), before).is_none());
-            if let Some(eviction @ Eviction::After(seconds, taint)) =
-                after.and_then(|node| Eviction::of(pod.placement(), node))
-            {
-                self.note(pod, Effect::Evict, vec![eviction.reason()]);
-                if pod.is_daemon() {
-                    self.warn(
-                        self.workload_of(pod),
-                        Warning::EvictionLoop { taint: taint.to_string(), seconds },
-                    );
-                } else {
-                    self.later.entry(seconds).or_default().push(pod);
-                }
+            let Some(after) = after else { continue };
+            let placement = pod.placement();
+            // Kubernetes does not adjust an eviction timer that is already running.
+            if !self.is_staying(pod) || Eviction::of(placement, before).is_some() {
+                continue;
+            }
+            let Some(eviction @ Eviction::After(seconds, taint)) = Eviction::of(placement, after) else {
+                continue;
+            };
+            self.report_leaving(pod, Effect::Evict, vec![eviction.reason()]);
+            if pod.is_daemon() {
+                // The DaemonSet controller puts the pod back, so its room is never freed.
+                let warning = Warning::EvictionLoop { taint: taint.to_string(), seconds };
+                self.warn(self.workload_of(pod), warning);
+            } else {
+                self.delayed_evictions.entry(seconds).or_default().push(pod);
             }
         }
     }
 
+    /// Each pod comes with its node before the change, and after it unless the node is deleted.
     fn pods_on_changed_nodes(&self) -> impl Iterator<Item = (&'a Pod, &'a Node, Option<&'a Node>)> + use<'a> {
         let index = self.index;
-        let changed = self
+        let existing_nodes = self
             .changed
             .nodes
             .iter()
             .filter_map(|BeforeAfter { before, after }| Some((before.as_ref()?, after.as_ref())));
-        changed.flat_map(move |(before, after)| {
+        existing_nodes.flat_map(move |(before, after)| {
             index.pods_on(&before.meta.name).pods().map(move |pod| (pod, before, after))
         })
     }

@@ -19,44 +19,54 @@ impl<'a> Simulation<'a> {
                     self.index.pods_of(&before.meta).filter(|pod| pod.is_alive()).collect();
                 pods.sort_by_key(|pod| Reverse(ordinal(pod)));
                 self.scale_down(before, after, &pods);
-                self.roll(before, after, &pods);
+                self.roll_out(before, after, &pods);
             }
         }
     }
 
+    /// `pods` come with the highest ordinal first, which is the order in which a StatefulSet removes them.
     fn scale_down(&mut self, before: &Workload, after: &Workload, pods: &[&'a Pod]) {
-        let wanted = after.counts.desired as usize;
-        let count = pods.len().saturating_sub(wanted);
-        if count == 0 || after.counts.desired >= before.counts.desired {
+        let desired = after.counts.desired as usize;
+        let surplus = pods.len().saturating_sub(desired);
+        if surplus == 0 || after.counts.desired >= before.counts.desired {
             return;
         }
-        if after.kind == WorkloadKind::Deployment && wanted > 0 {
-            return self.warn(after.id().to_string(), Warning::ScalesDown { count });
+        // The forecast cannot tell which of a Deployment's pods will be removed, unless all are.
+        if after.kind == WorkloadKind::Deployment && desired > 0 {
+            self.warn(after.id().to_string(), Warning::ScalesDown { count: surplus });
+            return;
         }
-        pods.iter().take(count).for_each(|pod| self.end(pod, Effect::Remove, vec![Reason::ScaledDown]));
+        for pod in pods.iter().take(surplus) {
+            self.remove_pod(pod, Effect::Remove, vec![Reason::ScaledDown]);
+        }
     }
 
-    fn roll(&mut self, before: &Workload, after: &'a Workload, pods: &[&'a Pod]) {
+    fn roll_out(&mut self, before: &Workload, after: &'a Workload, pods: &[&'a Pod]) {
         let current = self.index.current_revision(after);
-        let is_replaced = |pod: &&&Pod| {
-            let was_due = before.digest == after.digest && is_reached(pod, before);
-            is_reached(pod, after) && !was_due && !after.is_current(pod, current)
+        let is_replaced = |pod: &Pod| {
+            let was_already_due = before.digest == after.digest && is_updated_by_strategy(pod, before);
+            is_updated_by_strategy(pod, after) && !was_already_due && !after.is_current(pod, current)
         };
-        let replaced: Vec<_> = pods.iter().filter(is_replaced).filter(|pod| self.is_staying(pod)).collect();
-        let fits_beside =
-            || Eligibility::of(&after.template.placement, SimulatedCluster::new(self.index), []).fitting > 0;
-        if !replaced.is_empty()
-            && after.strategy.may_be_down(after.kind, after.counts.desired as usize) == Some(0)
-            && !fits_beside()
-        {
+        let replaced: Vec<_> = pods.iter().filter(|pod| is_replaced(pod) && self.is_staying(pod)).collect();
+        if replaced.is_empty() {
+            return;
+        }
+        let must_surge = after.strategy.may_be_down(after.kind, after.counts.desired as usize) == Some(0);
+        if must_surge && !self.has_room_beside_old_pods(after) {
             self.warn(after.id().to_string(), Warning::NoRoomToSurge);
         }
-        replaced.into_iter().for_each(|pod| self.end(pod, Effect::Replace, vec![Reason::NewTemplate]));
+        for pod in replaced {
+            self.remove_pod(pod, Effect::Replace, vec![Reason::NewTemplate]);
+        }
+    }
+
+    fn has_room_beside_old_pods(&self, workload: &'a Workload) -> bool {
+        Eligibility::of(&workload.template.placement, SimulatedCluster::new(self.index), []).fitting > 0
     }
 }
 
 /// Whether the strategy replaces this pod when it is out of date.
-fn is_reached(pod: &Pod, workload: &Workload) -> bool {
+fn is_updated_by_strategy(pod: &Pod, workload: &Workload) -> bool {
     match workload.strategy {
         Strategy::Ordered { partition } => ordinal(pod).is_none_or(|ordinal| ordinal >= partition),
         Strategy::OnDelete | Strategy::Paused => false,

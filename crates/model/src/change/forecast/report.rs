@@ -13,13 +13,13 @@ const MAX_GROUPS: usize = 200;
 
 const NAMED_PODS: usize = 50;
 
-/// Ordered by the harm that it does, most first.
+/// What happens to one pod. The variants are ordered by the harm that they do, most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Effect {
     Evict,
     Remove,
-    /// It is created, and the scheduler refuses it.
+    /// The pod is created, and the scheduler refuses it.
     Pending,
     Replace,
     Start,
@@ -31,37 +31,37 @@ pub struct PodEffect {
     pub effect: Effect,
     pub namespace: String,
     pub workload: String,
-    /// The workload's. A pod without a controller is its own workload.
+    /// The kind of the workload. A pod without a controller is its own workload.
     pub kind: String,
     pub reasons: Vec<Reason>,
     pub node: String,
-    /// The pod that is there now.
+    /// The name of the pod that is on the node before the change, if there is one.
     pub pod: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Forecast {
-    /// It grows with the cluster, so it is never sent to a browser.
+    /// This list grows with the cluster, so it is never sent to a browser.
     #[serde(skip)]
     pub pods: Vec<PodEffect>,
     pub totals: Vec<(Effect, usize)>,
-    /// The first few.
+    /// The first few groups, most harmful first.
     pub groups: Vec<Group>,
-    /// By object, for those whose nodes the scheduler picks.
+    /// The nodes that fit each object whose nodes the scheduler picks.
     pub eligible: Vec<(String, Eligibility)>,
 }
 
-/// The pods of one workload that fare alike.
+/// The pods of one workload that have the same effect for the same reasons.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     pub first: PodEffect,
     pub count: usize,
-    /// The node and the pod of the first few.
+    /// The node and the name of the first few pods.
     pub places: Vec<(String, Option<String>)>,
 }
 
 impl PodEffect {
-    pub(super) fn on(pod: &Pod, index: &Index, effect: Effect, reasons: Vec<Reason>) -> Self {
+    pub(super) fn on_pod(pod: &Pod, index: &Index, effect: Effect, reasons: Vec<Reason>) -> Self {
         let (kind, workload) = index.known_as(pod);
         Self {
             effect,
@@ -74,21 +74,22 @@ impl PodEffect {
         }
     }
 
-    pub(super) fn of(
-        by: &Workload,
+    /// The effect on a pod that `workload` creates for `node`.
+    pub(super) fn on_new_pod(
+        workload: &Workload,
         node: &Node,
-        old: Option<&Pod>,
+        replaced: Option<&Pod>,
         effect: Effect,
         reasons: Vec<Reason>,
     ) -> Self {
         Self {
             effect,
-            namespace: by.meta.namespace.clone(),
-            workload: by.meta.name.clone(),
-            kind: by.kind.name().into(),
+            namespace: workload.meta.namespace.clone(),
+            workload: workload.meta.name.clone(),
+            kind: workload.kind.name().into(),
             reasons,
             node: node.meta.name.clone(),
-            pod: old.map(|pod| pod.meta.name.clone()),
+            pod: replaced.map(|pod| pod.meta.name.clone()),
         }
     }
 
@@ -96,7 +97,7 @@ impl PodEffect {
         self.workload == id.name && self.kind == id.kind && id.namespace.as_ref() == Some(&self.namespace)
     }
 
-    /// In how many seconds it happens, if not at once.
+    /// The seconds until the effect happens, or `None` if it happens at once.
     pub fn delay(&self) -> Option<i64> {
         self.reasons.iter().find_map(|reason| match reason {
             Reason::TolerationEnds { seconds, .. } | Reason::FitsLater { seconds } => Some(*seconds),
@@ -104,9 +105,16 @@ impl PodEffect {
         })
     }
 
-    fn is_like(&self, other: &Self) -> bool {
+    fn is_in_same_group(&self, other: &Self) -> bool {
         (self.effect, &self.namespace, &self.workload, &self.kind, &self.reasons)
             == (other.effect, &other.namespace, &other.workload, &other.kind, &other.reasons)
+    }
+}
+
+impl Group {
+    fn of(pods: &[PodEffect]) -> Option<Self> {
+        let places = pods.iter().take(NAMED_PODS).map(|pod| (pod.node.clone(), pod.pod.clone())).collect();
+        Some(Self { first: pods.first()?.clone(), count: pods.len(), places })
     }
 }
 
@@ -117,21 +125,17 @@ impl Forecast {
 
     pub(super) fn new(mut pods: Vec<PodEffect>, eligible: Vec<(String, Eligibility)>) -> Self {
         pods.sort();
-        let total = |same: &[PodEffect]| Some((same.first()?.effect, same.len()));
-        let group = |same: &[PodEffect]| {
-            let places = same.iter().take(NAMED_PODS).map(|pod| (pod.node.clone(), pod.pod.clone()));
-            Some(Group { first: same.first()?.clone(), count: same.len(), places: places.collect() })
-        };
-        Self {
-            totals: pods.chunk_by(|left, right| left.effect == right.effect).filter_map(total).collect(),
-            groups: pods.chunk_by(PodEffect::is_like).take(MAX_GROUPS).filter_map(group).collect(),
-            eligible,
-            pods,
-        }
+        let totals = pods
+            .chunk_by(|left, right| left.effect == right.effect)
+            .filter_map(|chunk| Some((chunk.first()?.effect, chunk.len())))
+            .collect();
+        let groups =
+            pods.chunk_by(PodEffect::is_in_same_group).take(MAX_GROUPS).filter_map(Group::of).collect();
+        Self { pods, totals, groups, eligible }
     }
 
     pub fn takes_pods_away(&self) -> bool {
-        self.totals.iter().any(|(effect, _)| *effect <= Effect::Remove)
+        self.totals.iter().any(|(effect, _)| matches!(effect, Effect::Evict | Effect::Remove))
     }
 
     /// How many pods are in none of the groups.

@@ -1,8 +1,8 @@
-//! The traps in a change that the API server accepts.
+//! Warnings about changes that the API server accepts, but that will not work as the user expects.
 
 use std::collections::BTreeSet;
 
-use super::{BeforeAfter, Effect, Simulation};
+use super::{BeforeAfter, Effect, PodEffect, Simulation};
 use crate::{
     api::{UncheckedRule, Warning, WorkloadKind},
     object::{Strategy, Workload},
@@ -10,72 +10,103 @@ use crate::{
 
 const NAMED_PODS: usize = 5;
 
-impl<'a> Simulation<'a> {
-    pub(super) fn add_cautions(&mut self) {
-        let is_guarded = |workload: &Workload| matches!(workload.strategy, Strategy::Guarded { .. });
+impl Simulation<'_> {
+    pub(super) fn add_warnings(&mut self) {
         for BeforeAfter { before, after } in &self.changed.workloads {
             let Some(workload) = after else { continue };
-            let mut warnings = self.wrong_effects(workload);
-            warnings.extend(
-                (before.as_ref().is_some_and(is_guarded) && !is_guarded(workload))
-                    .then_some(Warning::GuardReleased),
-            );
-            if workload.kind == WorkloadKind::DaemonSet {
-                warnings.extend(self.of_daemon_set(workload));
+            let mut warnings = self.wrong_effect_warnings(workload);
+            if before.as_ref().is_some_and(is_guarded) && !is_guarded(workload) {
+                warnings.push(Warning::GuardReleased);
             }
-            warnings.into_iter().for_each(|warning| self.warn(workload.id().to_string(), warning));
+            if workload.kind == WorkloadKind::DaemonSet {
+                warnings.extend(self.daemon_set_warnings(workload));
+            }
+            for warning in warnings {
+                self.warn(workload.id().to_string(), warning);
+            }
         }
-        let lost = self.effects.iter().filter(|pod| pod.kind == WorkloadKind::Pod.name());
-        let lost: Vec<_> = lost.map(|pod| format!("{}/{}", pod.namespace, pod.workload)).collect();
-        if !lost.is_empty() {
-            let named = lost
-                .iter()
-                .take(NAMED_PODS)
-                .map(String::as_str)
-                .chain((lost.len() > NAMED_PODS).then_some("…"));
-            let pods = named.collect::<Vec<_>>().join(", ");
-            self.warnings.push(Warning::NoController { count: lost.len(), pods }.into());
+        if let Some(warning) = self.no_controller_warning() {
+            self.warnings.push(warning.into());
         }
     }
 
-    fn wrong_effects(&self, workload: &Workload) -> Vec<Warning> {
+    /// Nothing brings back a pod that has no controller.
+    fn no_controller_warning(&self) -> Option<Warning> {
+        let lost: Vec<_> = self.effects.iter().filter(|pod| pod.kind == WorkloadKind::Pod.name()).collect();
+        if lost.is_empty() {
+            return None;
+        }
+        let mut names: Vec<_> =
+            lost.iter().take(NAMED_PODS).map(|pod| format!("{}/{}", pod.namespace, pod.workload)).collect();
+        if lost.len() > NAMED_PODS {
+            names.push("…".into());
+        }
+        Some(Warning::NoController { count: lost.len(), pods: names.join(", ") })
+    }
+
+    /// Warns of each taint that the workload would tolerate if its toleration named the right effect.
+    fn wrong_effect_warnings(&self, workload: &Workload) -> Vec<Warning> {
         let placement = &workload.template.placement;
         let taints = self.cluster.nodes().into_iter().flat_map(|node| &node.taints);
         let mistaken: BTreeSet<_> = taints.filter(|taint| placement.mistakes_effect_of(taint)).collect();
         mistaken.into_iter().map(|taint| Warning::WrongEffect { taint: taint.to_string() }).collect()
     }
 
-    fn of_daemon_set(&self, daemon_set: &Workload) -> Vec<Warning> {
+    fn daemon_set_warnings(&self, daemon_set: &Workload) -> Vec<Warning> {
         let placement = &daemon_set.template.placement;
         let mut warnings = Vec::new();
         if !self.cluster.nodes().iter().any(|node| placement.admission(node).should_run()) {
             warnings.push(Warning::NoMatchingNode);
         }
-        warnings.extend(placement.tolerations.iter().filter_map(|toleration| {
-            Some(Warning::EvictionLoop { taint: toleration.to_string(), seconds: toleration.seconds?.max(0) })
-        }));
-        let port = placement.demand.host_ports.first().filter(|_| daemon_set.strategy.surges());
-        warnings.extend(port.map(|port| Warning::SurgeWithHostPort { port: port.to_string() }));
-        let pending =
-            || self.effects.iter().filter(|pod| pod.effect == Effect::Pending && pod.is_of(&daemon_set.id()));
-        let is_rolling = daemon_set.strategy != Strategy::OnDelete && pending().any(|pod| pod.pod.is_some());
-        warnings.extend((is_rolling && port.is_none()).then_some(Warning::RolloutStalls));
-        warnings.extend(self.dead_nodes(daemon_set));
-        let matters =
-            |doubt: &&UncheckedRule| **doubt != UncheckedRule::Preemption || pending().next().is_some();
-        warnings.extend(placement.doubts.iter().filter(matters).map(|&doubt| Warning::Unsure { doubt }));
+        for toleration in &placement.tolerations {
+            if let Some(seconds) = toleration.seconds {
+                warnings
+                    .push(Warning::EvictionLoop { taint: toleration.to_string(), seconds: seconds.max(0) });
+            }
+        }
+
+        let pending = self.effects_on(daemon_set, Effect::Pending);
+        let has_pending_replacement = pending.iter().any(|pending| pending.pod.is_some());
+        if daemon_set.strategy.surges()
+            && let Some(port) = placement.demand.host_ports.first()
+        {
+            warnings.push(Warning::SurgeWithHostPort { port: port.to_string() });
+        } else if daemon_set.strategy != Strategy::OnDelete && has_pending_replacement {
+            warnings.push(Warning::RolloutStalls);
+        }
+        warnings.extend(self.dead_nodes_warning(daemon_set));
+
+        for &rule in &placement.doubts {
+            // Preemption can change the outcome only for a pod that does not fit.
+            if rule != UncheckedRule::Preemption || !pending.is_empty() {
+                warnings.push(Warning::Unsure { doubt: rule });
+            }
+        }
         warnings
     }
 
-    /// A pod that is deleted on a dead node never goes, and keeps its place in the budget.
-    fn dead_nodes(&self, daemon_set: &Workload) -> Option<Warning> {
-        let budget = daemon_set.strategy.may_be_down(daemon_set.kind, daemon_set.counts.desired as usize)?;
-        let is_rolling =
-            self.effects.iter().any(|pod| pod.effect == Effect::Replace && pod.is_of(&daemon_set.id()));
+    /// A pod that is deleted on a dead node never terminates, and counts as unavailable for good. Enough dead
+    /// nodes therefore stop a rollout.
+    fn dead_nodes_warning(&self, daemon_set: &Workload) -> Option<Warning> {
+        let max_unavailable =
+            daemon_set.strategy.may_be_down(daemon_set.kind, daemon_set.counts.desired as usize)?;
         let nodes = self.index.pods.children(&daemon_set.meta).filter_map(|pod| self.cluster.node(&pod.node));
         let dead: Vec<_> = nodes.filter(|node| !node.ready).collect();
-        let node = dead.first()?.meta.name.clone();
-        (is_rolling && (1..=dead.len()).contains(&budget))
-            .then_some(Warning::DeadNodes { node, count: dead.len() })
+        if max_unavailable == 0 || dead.len() < max_unavailable {
+            return None;
+        }
+        if self.effects_on(daemon_set, Effect::Replace).is_empty() {
+            return None;
+        }
+        Some(Warning::DeadNodes { node: dead.first()?.meta.name.clone(), count: dead.len() })
     }
+
+    fn effects_on(&self, workload: &Workload, effect: Effect) -> Vec<&PodEffect> {
+        let id = workload.id();
+        self.effects.iter().filter(|pod| pod.effect == effect && pod.is_of(&id)).collect()
+    }
+}
+
+fn is_guarded(workload: &Workload) -> bool {
+    matches!(workload.strategy, Strategy::Guarded { .. })
 }

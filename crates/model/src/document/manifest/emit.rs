@@ -74,11 +74,11 @@ fn inline(text: &str) -> String {
 
 fn fits_plain(text: &str) -> bool {
     // kubectl reads `12:30` and `2024-01-01` as text, but other YAML 1.1 tools do not.
-    let like_a_time = text.starts_with(|first: char| first.is_ascii_digit())
+    let looks_like_a_time = text.starts_with(|first: char| first.is_ascii_digit())
         && text.contains([':', '-'])
         && text.chars().all(|character| character.is_ascii_digit() || "+-:._ TZ".contains(character));
     scalar::plain(text).is_some_and(|value| value.is_string())
-        && !like_a_time
+        && !looks_like_a_time
         && !matches!(text, "-" | "<<" | "=")
         && !text.starts_with(|first: char| first.is_whitespace() || "?:,[]{}#&*!|>'\"%@`".contains(first))
         && !["- ", "---", "..."].iter().any(|start| text.starts_with(start))

@@ -20,7 +20,7 @@ const MAX_MEBIBYTES: usize = 4;
 
 pub const MAX_BYTES: usize = MAX_MEBIBYTES << 20;
 
-/// Each object costs a dry run.
+/// Objects are limited because each costs a dry run.
 const MAX_OBJECTS: usize = 500;
 
 type Result<T> = std::result::Result<T, Finding<Problem>>;
@@ -129,7 +129,7 @@ impl Document {
         Finding { field: Some(field.into()), ..Finding::at(self.place_of(field), what) }
     }
 
-    /// These four go into request paths.
+    /// Checks the four fields that go into request paths.
     pub fn check_identity(&self) -> Result<()> {
         let metadata = &self.value["metadata"];
         for (field, value, most_segments) in [
@@ -138,11 +138,10 @@ impl Document {
             ("metadata.name", &metadata["name"], 1),
             ("metadata.namespace", &metadata["namespace"], 1),
         ] {
+            let is_missing = value.is_null() || value == "";
             let problem = match value {
-                _ if value.is_null() || value == "" => match field {
-                    "metadata.namespace" => continue,
-                    _ => Problem::MissingField { field: field.into() },
-                },
+                _ if is_missing && field == "metadata.namespace" => continue,
+                _ if is_missing => Problem::MissingField { field: field.into() },
                 Value::String(text) if text.splitn(most_segments, '/').all(is_path_segment) => continue,
                 Value::String(text) => Problem::BadName { field: field.into(), text: text.clone() },
                 _ => Problem::NotText { field: field.into() },

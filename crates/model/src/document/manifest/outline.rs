@@ -10,7 +10,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
     pub place: Place,
-    /// In the order read: of two equal keys the later one counts.
+    /// The fields are in the order in which they were read. Of two equal keys, the later one counts.
     pub fields: Vec<(String, Outline)>,
     pub items: Vec<Outline>,
 }
@@ -25,20 +25,25 @@ impl Outline {
         field.map(|(_, list)| std::mem::take(&mut list.items)).unwrap_or_default()
     }
 
+    /// The place of the first value at `path` that passes `test`.
     pub fn find(&self, value: &Value, path: &str, test: &dyn Fn(&Value) -> bool) -> Option<Place> {
         if path.is_empty() && test(value) {
             return Some(self.place);
         }
-        // The API server's type errors name neither an item of a list nor a key of a map.
-        let within = || match value {
-            Value::Object(_) if !path.is_empty() => None,
-            _ => self.children(value).find_map(|(_, child, value)| child.find(value, path, test)),
-        };
-        self.steps(value, path)
-            .find_map(|(child, value, rest)| child.find(value, rest, test))
-            .or_else(|| if path.starts_with('[') { None } else { within() })
+        if let Some(place) =
+            self.steps(value, path).find_map(|(child, value, rest)| child.find(value, rest, test))
+        {
+            return Some(place);
+        }
+        // The API server's type errors name neither an item of a list nor a key of a map, so each is tried.
+        let may_omit_child = !path.starts_with('[') && (path.is_empty() || !value.is_object());
+        if !may_omit_child {
+            return None;
+        }
+        self.children(value).find_map(|(_, child, value)| child.find(value, path, test))
     }
 
+    /// The place of the deepest value on `path` that exists.
     pub fn nearest(&self, value: &Value, path: &str) -> Place {
         let longest_step = self.steps(value, path).min_by_key(|(_, _, rest)| rest.len());
         longest_step.map_or(self.place, |(child, value, rest)| child.nearest(value, rest))

@@ -3,7 +3,7 @@
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::Value;
 
-/// `None` for infinity and NaN, which JSON cannot hold.
+/// Returns `None` for infinity and NaN, which JSON cannot hold.
 pub fn plain(text: &str) -> Option<Value> {
     Some(match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
@@ -15,7 +15,7 @@ pub fn plain(text: &str) -> Option<Value> {
     })
 }
 
-/// A scalar with a tag such as `!!str`. `None` where the text is not of that type.
+/// Reads a scalar with a tag such as `!!str`. Returns `None` where the text is not of that type.
 pub fn tagged(tag: &str, text: &str) -> Option<Value> {
     match tag {
         "null" => plain(text).filter(Value::is_null),
@@ -41,8 +41,8 @@ fn number(text: &str) -> Option<Value> {
     }
     // After a leading dot the text goes straight to Go's parser, which wants a digit on each side of `_`.
     let digit = |character: char| character.is_ascii_digit();
-    let parted_by_digits = |(at, _)| text[..at].ends_with(digit) && text[at + 1..].starts_with(digit);
-    if text.starts_with('.') && !text.match_indices('_').all(parted_by_digits) {
+    let is_between_digits = |(at, _)| text[..at].ends_with(digit) && text[at + 1..].starts_with(digit);
+    if text.starts_with('.') && !text.match_indices('_').all(is_between_digits) {
         return None;
     }
     let text = text.replace('_', "");

@@ -1,4 +1,4 @@
-//! Cuts a file into documents before parsing, as kubectl does. So an anchor ends with its document.
+//! Cuts a file into documents before parsing, as kubectl does. An anchor therefore ends with its document.
 
 use serde_json::Value;
 
@@ -17,7 +17,9 @@ pub fn json(text: &str) -> Option<Vec<(Chunk<'_>, Value)>> {
         return None;
     }
     let mut stream = serde_json::Deserializer::from_str(text).into_iter();
-    let (mut values, mut start, mut lines_before) = (Vec::new(), 0, 0);
+    let mut values = Vec::new();
+    let mut start = 0;
+    let mut lines_before = 0;
     while let Some(value) = stream.next() {
         let chunk = Chunk { text: text.get(start..stream.byte_offset())?, lines_before };
         values.push((chunk, value.ok()?));
@@ -29,8 +31,8 @@ pub fn json(text: &str) -> Option<Vec<(Chunk<'_>, Value)>> {
 
 pub fn yaml<'a>(text: &'a str, warnings: &mut Vec<Finding<Warning>>) -> Result<Vec<Chunk<'a>>> {
     let mut chunks = Vec::new();
-    // The offset and line at which the current document began; `None` after `...`.
-    let mut open = Some((0, 0));
+    // The offset and line at which the current document began. After `...` there is no current document.
+    let mut document_start = Some((0, 0));
     let mut has_content = false;
     let mut offset = 0;
     // An empty last line closes the last document.
@@ -41,14 +43,14 @@ pub fn yaml<'a>(text: &'a str, warnings: &mut Vec<Finding<Warning>>) -> Result<V
             return Err(Finding::at(place, Problem::TextAfterSeparator));
         }
         if separator.is_some() || line.is_empty() || line.strip_prefix("...").is_some_and(is_blank) {
-            if let (Some((start, lines_before)), true) = (open, has_content) {
+            if has_content && let Some((start, lines_before)) = document_start {
                 chunks.push(Chunk { text: &text[start..offset], lines_before });
             }
-            open = separator.map(|_| (offset + line.len(), index + 1));
+            document_start = separator.map(|_| (offset + line.len(), index + 1));
             has_content = false;
         } else if !has_content && !is_blank(line) {
             has_content = true;
-            if open.is_none() {
+            if document_start.is_none() {
                 yaml::warn(warnings, Finding::at(place, Warning::IgnoredAfterEnd));
             }
         }
@@ -70,8 +72,8 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
             Some(at) => at + 1,
             None => rest.len(),
         };
-        let line;
-        (line, rest) = rest.split_at(end);
+        let line = &rest[..end];
+        rest = &rest[end..];
         (!line.is_empty()).then_some(line)
     })
 }

@@ -14,14 +14,14 @@ const MAX_VALUES: usize = 500_000;
 
 const MAX_WARNINGS: usize = 100;
 
-/// What a value weighs in the alias budget, besides its text.
-const VALUE_WEIGHT: usize = 16;
+/// The bytes that a value counts for in the alias budget, besides its text.
+const VALUE_OVERHEAD_BYTES: usize = 16;
 
 #[derive(Default)]
 pub struct Reader {
     pub warnings: Vec<Finding<Warning>>,
-    values: usize,
-    copied_weight: usize,
+    value_count: usize,
+    copied_bytes: usize,
 }
 
 pub fn warn(warnings: &mut Vec<Finding<Warning>>, warning: Finding<Warning>) {
@@ -77,18 +77,19 @@ fn round_whole_floats(value: &mut Value) {
 struct Node {
     value: Value,
     outline: Outline,
-    weight: usize,
-    /// How many levels of collections it holds, itself included.
+    /// What a copy of the node costs in the alias budget.
+    bytes: usize,
+    /// How many levels of collections the node holds, itself included.
     height: usize,
 }
 
 impl Node {
     fn new(place: Place) -> Self {
-        Self { outline: Outline::at(place), weight: VALUE_WEIGHT, ..Self::default() }
+        Self { outline: Outline::at(place), bytes: VALUE_OVERHEAD_BYTES, ..Self::default() }
     }
 
-    fn count(&mut self, child: &Node) {
-        self.weight += child.weight;
+    fn count_child(&mut self, child: &Node) {
+        self.bytes += child.bytes;
         self.height = self.height.max(child.height + 1);
     }
 }
@@ -121,8 +122,8 @@ impl<'a> Builder<'a> {
 
     fn node(&mut self, event: Event<'a>, place: Place, depth: usize) -> Result<Node> {
         let refuse = |problem| Finding::at(place, problem);
-        self.reader.values += 1;
-        if self.reader.values > MAX_VALUES {
+        self.reader.value_count += 1;
+        if self.reader.value_count > MAX_VALUES {
             return Err(refuse(Problem::TooManyValues { limit: MAX_VALUES }));
         }
         let anchor = event.anchor_id();
@@ -134,14 +135,14 @@ impl<'a> Builder<'a> {
                     None => Some(text.as_ref().into()),
                 };
                 let value = value.ok_or_else(|| refuse(Problem::BadScalar { text: text.to_string() }))?;
-                Node { value, weight: VALUE_WEIGHT + text.len(), ..Node::new(place) }
+                Node { value, bytes: VALUE_OVERHEAD_BYTES + text.len(), ..Node::new(place) }
             }
             Event::Alias { anchor_id, .. } => {
                 let target = self.anchors.get(&anchor_id).ok_or_else(|| refuse(Problem::RecursiveAlias))?;
                 if depth + target.height > MAX_DEPTH {
                     return Err(refuse(Problem::TooDeep { limit: MAX_DEPTH }));
                 }
-                copy(target, &mut self.reader.copied_weight).map_err(refuse)?
+                copy(target, &mut self.reader.copied_bytes).map_err(refuse)?
             }
             _ if depth == MAX_DEPTH => return Err(refuse(Problem::TooDeep { limit: MAX_DEPTH })),
             Event::SequenceStart { .. } => self.sequence(place, depth)?,
@@ -149,7 +150,7 @@ impl<'a> Builder<'a> {
             _ => return Err(refuse(Problem::NotAnObject)),
         };
         if let Some(anchor) = anchor {
-            self.anchors.insert(anchor, copy(&node, &mut self.reader.copied_weight).map_err(refuse)?);
+            self.anchors.insert(anchor, copy(&node, &mut self.reader.copied_bytes).map_err(refuse)?);
         }
         Ok(node)
     }
@@ -163,7 +164,7 @@ impl<'a> Builder<'a> {
                 return Ok(Node { value: items.into(), ..node });
             }
             let item = self.node(event, place, depth + 1)?;
-            node.count(&item);
+            node.count_child(&item);
             items.push(item.value);
             node.outline.items.push(item.outline);
         }
@@ -182,8 +183,8 @@ impl<'a> Builder<'a> {
             let key = self.node(event, key_place, depth + 1)?;
             let (event, place) = self.next()?;
             let child = self.node(event, place, depth + 1)?;
-            node.count(&key);
-            node.count(&child);
+            node.count_child(&key);
+            node.count_child(&child);
             if is_merge {
                 merge(child, &mut fields, &mut node.outline)
                     .ok_or(Finding::at(key_place, Problem::BadMerge))?;
@@ -208,9 +209,9 @@ fn core_name(tag: &Tag) -> &str {
     if tag.handle() == "tag:yaml.org,2002:" { tag.suffix() } else { "str" }
 }
 
-fn copy(node: &Node, copied_weight: &mut usize) -> std::result::Result<Node, Problem> {
-    *copied_weight += node.weight;
-    if *copied_weight > MAX_BYTES { Err(Problem::AliasBudget) } else { Ok(node.clone()) }
+fn copy(node: &Node, copied_bytes: &mut usize) -> std::result::Result<Node, Problem> {
+    *copied_bytes += node.bytes;
+    if *copied_bytes > MAX_BYTES { Err(Problem::AliasBudget) } else { Ok(node.clone()) }
 }
 
 /// Unlike the YAML specification, go-yaml lets `<<` overwrite the keys above it. In a list, earlier entries win.

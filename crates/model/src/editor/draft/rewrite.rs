@@ -15,37 +15,38 @@ struct Entry<'a> {
 pub fn rewrite(text: &str, old: &Value, new: &Value) -> Option<String> {
     let lines: Vec<_> = text.lines().map(String::from).collect();
     let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    Some(collection(&lines, old, new)?.join(ending) + ending)
+    Some(rewrite_collection(&lines, old, new)?.join(ending) + ending)
 }
 
-/// `None` unless `lines` are `old` in block style, and `new` is a collection of the same kind.
-fn collection(lines: &[String], old: &Value, new: &Value) -> Option<Vec<String>> {
+/// Returns `None` unless `lines` are `old` in block style, and `new` is a collection of the same kind.
+fn rewrite_collection(lines: &[String], old: &Value, new: &Value) -> Option<Vec<String>> {
     let column = indent(lines.iter().find(|line| is_content(line))?);
     let opens_entry =
         |line: &str| is_content(line) && indent(line) == column && is_item(line) == old.is_array();
     let starts: Vec<_> = (0..lines.len()).filter(|&index| opens_entry(&lines[index])).collect();
     // A comment that is indented further may be a line of a block scalar.
     let belongs_above = |line: &String| is_content(line) || !line.trim().is_empty() && indent(line) > column;
-    let (mut entries, mut taken) = (Vec::new(), 0);
+    let mut entries = Vec::new();
+    let mut previous_end = 0;
     for (&start, next) in starts.iter().zip(starts.iter().copied().skip(1).chain([lines.len()])) {
         let end = start + 1 + lines[start..next].iter().rposition(belongs_above)?;
-        entries.push(Entry { comments: &lines[taken..start], lines: &lines[start..end] });
-        taken = end;
+        entries.push(Entry { comments: &lines[previous_end..start], lines: &lines[start..end] });
+        previous_end = end;
     }
     let mut out = match (old, new) {
         (Value::Object(old), Value::Object(new)) if old.len() == entries.len() && !new.is_empty() => {
-            map(&entries, column, old, new)
+            rewrite_map(&entries, column, old, new)
         }
         (Value::Array(old), Value::Array(new)) if old.len() == entries.len() && !new.is_empty() => {
-            list(&entries, column, old, new)
+            rewrite_list(&entries, column, old, new)
         }
         _ => return None,
     };
-    out.extend_from_slice(&lines[taken..]);
+    out.extend_from_slice(&lines[previous_end..]);
     Some(out)
 }
 
-fn map(
+fn rewrite_map(
     entries: &[Entry<'_>],
     column: usize,
     old: &Map<String, Value>,
@@ -56,38 +57,53 @@ fn map(
         let Some(after) = new.get(key) else { continue };
         out.extend_from_slice(entry.comments);
         let (head, body) = entry.lines.split_at(1);
-        match collection(body, before, after).filter(|_| before != after) {
-            Some(body) => out.extend(head.iter().cloned().chain(body)),
-            None => out.extend(entry.whole(before, after, column, &json!({ key: after }))),
+        if before == after {
+            out.extend_from_slice(entry.lines);
+        } else if let Some(body) = rewrite_collection(body, before, after) {
+            out.extend_from_slice(head);
+            out.extend(body);
+        } else {
+            out.extend(entry.replaced(before, column, &json!({ key: after })));
         }
     }
     let added = new.iter().filter(|(key, _)| !old.contains_key(*key));
-    out.extend(added.flat_map(|(key, value)| fresh(column, &json!({ key: value }))));
+    out.extend(added.flat_map(|(key, value)| new_lines(column, &json!({ key: value }))));
     out
 }
 
-fn list(entries: &[Entry<'_>], column: usize, old: &[Value], new: &[Value]) -> Vec<String> {
+fn rewrite_list(entries: &[Entry<'_>], column: usize, old: &[Value], new: &[Value]) -> Vec<String> {
     let mut out = Vec::new();
     for (after, source) in new.iter().zip(sources(old, new)) {
         let Some((entry, before)) = source.map(|index| (&entries[index], &old[index])) else {
-            out.extend(fresh(column, &json!([after])));
+            out.extend(new_lines(column, &json!([after])));
             continue;
         };
         out.extend_from_slice(entry.comments);
-        let mut undashed = entry.lines.to_vec();
-        undashed[0] = undashed[0].replacen('-', " ", 1);
-        let is_block = before != after && !undashed[0].trim_start().starts_with(['{', '[']);
-        match collection(&undashed, before, after).filter(|_| is_block) {
-            Some(mut lines) => {
-                let first =
-                    lines.iter_mut().find(|line| is_content(line)).filter(|line| indent(line) > column);
-                first.into_iter().for_each(|line| line.replace_range(column..=column, "-"));
-                out.extend(lines);
-            }
-            None => out.extend(entry.whole(before, after, column, &json!([after]))),
+        if before == after {
+            out.extend_from_slice(entry.lines);
+        } else if let Some(lines) = rewrite_item(entry, column, before, after) {
+            out.extend(lines);
+        } else {
+            out.extend(entry.replaced(before, column, &json!([after])));
         }
     }
     out
+}
+
+/// Rewrites an item that is a block collection. Its dash is taken off for that, and then put back.
+fn rewrite_item(entry: &Entry<'_>, column: usize, old: &Value, new: &Value) -> Option<Vec<String>> {
+    let mut without_dash = entry.lines.to_vec();
+    without_dash[0] = without_dash[0].replacen('-', " ", 1);
+    if without_dash[0].trim_start().starts_with(['{', '[']) {
+        return None;
+    }
+    let mut lines = rewrite_collection(&without_dash, old, new)?;
+    if let Some(first) = lines.iter_mut().find(|line| is_content(line))
+        && indent(first) > column
+    {
+        first.replace_range(column..=column, "-");
+    }
+    Some(lines)
 }
 
 /// For each new item, the old one whose text it starts from: an equal one, else one of its name, else any left.
@@ -96,33 +112,36 @@ fn sources(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
         item_label(before).is_some_and(|label| Some(label) == item_label(after))
     };
     let any_left = |_: &Value, _: &Value| old.len() == new.len();
-    let (mut sources, mut free) = (vec![None; new.len()], Vec::from_iter(0..old.len()));
+    let mut sources = vec![None; new.len()];
+    let mut unused = Vec::from_iter(0..old.len());
     for is_same in [&Value::eq as &dyn Fn(&Value, &Value) -> bool, &same_name, &any_left] {
         for (after, source) in new.iter().zip(&mut sources).filter(|(_, source)| source.is_none()) {
-            *source = free.iter().position(|&index| is_same(&old[index], after)).map(|at| free.remove(at));
+            if let Some(position) = unused.iter().position(|&index| is_same(&old[index], after)) {
+                *source = Some(unused.remove(position));
+            }
         }
     }
     sources
 }
 
 impl Entry<'_> {
-    /// Its lines as they are, or else `replacement` with the comment that ended its one line.
-    fn whole(&self, before: &Value, after: &Value, column: usize, replacement: &Value) -> Vec<String> {
-        if before == after {
-            return self.lines.to_vec();
-        }
-        let mut lines = fresh(column, replacement);
-        if let ([line], Some(first), false) =
-            (self.lines, lines.first_mut(), before.to_string().contains('#'))
-            && let Some(at) = line.find(" #")
+    /// The lines of `replacement`. If the entry was one line that ended in a comment, the comment stays.
+    fn replaced(&self, before: &Value, column: usize, replacement: &Value) -> Vec<String> {
+        let mut lines = new_lines(column, replacement);
+        // A `#` in the old value could be mistaken for the start of a comment.
+        if !before.to_string().contains('#')
+            && let [line] = self.lines
+            && let Some(comment_start) = line.find(" #")
+            && let Some(first) = lines.first_mut()
         {
-            first.push_str(&line[line[..at].trim_end().len()..]);
+            let value_end = line[..comment_start].trim_end().len();
+            first.push_str(&line[value_end..]);
         }
         lines
     }
 }
 
-fn fresh(column: usize, value: &Value) -> Vec<String> {
+fn new_lines(column: usize, value: &Value) -> Vec<String> {
     let indented = |line: &str| if line.is_empty() { String::new() } else { " ".repeat(column) + line };
     to_yaml(value).lines().map(indented).collect()
 }

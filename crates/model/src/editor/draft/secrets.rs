@@ -32,28 +32,36 @@ impl PullSecret {
     }
 }
 
-/// The text without its Secrets, and their names, which are empty where they cannot be read.
+/// Returns the text without its Secrets, and their names. A name is empty where it cannot be read.
 ///
-/// A Secret goes whole: one with blank values could later be applied over the real one.
+/// A Secret is removed whole, because one with blank values could later be applied over the real one.
 pub fn without_secrets(text: &str) -> (String, Vec<String>) {
     let mut left_out = Vec::new();
-    let text = join(split(text).map(|text| match is_worth_reading(text).then(|| Piece::read(text)) {
-        None => text.into(),
-        // The parser skips what follows `...`.
-        Some(Ok(mut piece))
-            if !(piece.objects.is_empty() || text.contains("\n...") && may_hold_secret(text)) =>
-        {
-            let secrets = piece.objects.extract_if(.., |object| may_be_secret(object));
-            left_out.extend(secrets.map(|secret| ObjectId::of(&secret).name));
-            piece.text()
-        }
-        _ if may_hold_secret(text) => {
+    let mut remaining = Vec::new();
+    for text in split(text) {
+        if !is_worth_reading(text) {
+            remaining.push(text.to_owned());
+        } else if let Some(mut piece) = read_completely(text) {
+            for secret in piece.objects.extract_if(.., |object| may_be_secret(object)) {
+                left_out.push(ObjectId::of(&secret).name);
+            }
+            remaining.push(piece.text());
+        } else if may_hold_secret(text) {
             left_out.push(String::new());
-            String::new()
+        } else {
+            remaining.push(text.to_owned());
         }
-        _ => text.into(),
-    }));
-    (text, left_out)
+    }
+    (join(remaining.into_iter()), left_out)
+}
+
+/// Returns `None` where the parsed objects may not show a Secret that the text holds.
+fn read_completely(text: &str) -> Option<Piece> {
+    // The parser skips what follows `...`.
+    if text.contains("\n...") && may_hold_secret(text) {
+        return None;
+    }
+    Piece::read(text).ok().filter(|piece| !piece.objects.is_empty())
 }
 
 /// Parsing is slow, and a draft is stored at every pause in typing.
@@ -63,16 +71,16 @@ fn is_worth_reading(text: &str) -> bool {
     ["data", "stringData", "Secret"].into_iter().any(starts_a_word)
 }
 
-/// Its kind may be misspelt, or not typed yet.
+/// A Secret's kind may be misspelt, or not typed yet.
 fn may_be_secret(object: &Value) -> bool {
     let has_data = object.get("data").is_some() && object["kind"] != "ConfigMap";
     has_data || object.get("stringData").is_some() || object["kind"] == "Secret"
 }
 
-/// For text that does not parse, or is all comment.
+/// Goes by words alone, for text that does not parse or is all comment.
 fn may_hold_secret(text: &str) -> bool {
-    let bare = text.replace(['"', '\''], "").replace(':', " : ");
-    let words: Vec<_> = bare
+    let unquoted = text.replace(['"', '\''], "").replace(':', " : ");
+    let words: Vec<_> = unquoted
         .split(|letter: char| letter.is_whitespace() || "{,}#".contains(letter))
         .filter(|word| !word.is_empty())
         .collect();

@@ -14,7 +14,7 @@ pub struct Stored {
     pub text: String,
     /// The names of the Secrets that were taken out of the text.
     pub left_out: Vec<String>,
-    /// For objects that name none.
+    /// The namespace for objects that name none.
     pub namespace: String,
     /// The object that the draft started from. A later merge needs that, and not the object as it is by then.
     pub edit: Option<Edit>,

@@ -8,7 +8,7 @@ use super::{
 use crate::{api::WorkloadKind, editor::suggest::Listed};
 
 pub fn step(kind: WorkloadKind) -> Field {
-    let own = vec![
+    let identity = vec![
         text("name", "/name", Format::DnsSubdomain).required().locked(),
         text("namespace", "/namespace", Format::DnsLabel.naming(Listed::Namespaces)).locked(),
         labels("labels", "/labels"),
@@ -20,15 +20,15 @@ pub fn step(kind: WorkloadKind) -> Field {
         labels("selector", "/selector/matchLabels").locked(),
     ];
     let replicas = || text("replicas", "/replicas", COUNT);
-    let (title, more) = match kind {
+    let (title, kind_specific) = match kind {
         WorkloadKind::Deployment => ("deployment", vec![replicas()]),
         WorkloadKind::StatefulSet => {
             ("statefulset", vec![replicas(), text("service-name", "/serviceName", Format::DnsLabel).locked()])
         }
         _ => ("daemonset", Vec::new()),
     };
-    let pods = more.into_iter().chain(pods).collect();
-    stack("basics", "", vec![card(title, "/metadata", own), card("pods", "/spec", pods)])
+    let pods = kind_specific.into_iter().chain(pods).collect();
+    stack("basics", "", vec![card(title, "/metadata", identity), card("pods", "/spec", pods)])
 }
 
 pub fn metadata() -> Field {

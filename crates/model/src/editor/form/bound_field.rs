@@ -31,7 +31,7 @@ impl std::hash::Hash for BoundField {
     }
 }
 
-/// Whether a value says nothing.
+/// Whether a value is null, false or empty.
 pub(super) fn is_blank(value: &Value) -> bool {
     match value {
         Value::Null | Value::Bool(false) => true,
@@ -57,7 +57,8 @@ impl BoundField {
             return Vec::new();
         }
         let inner = |field, scope| Self { field, scope, page: self.page };
-        let (here, value) = (self.pointer(), self.value(document));
+        let here = self.pointer();
+        let value = self.value(document);
         match &self.field.control {
             Control::Group { fields, .. } => {
                 let is_shown = |field: &&Field| {
@@ -71,14 +72,14 @@ impl BoundField {
                 .collect(),
             Control::OneOf { variants, common, .. } => {
                 let chosen = self.variant(document).map(|index| &variants[index].0);
-                let common = common.as_deref().filter(|_| !value.is_null());
+                let common = if value.is_null() { None } else { common.as_deref() };
                 chosen.into_iter().chain(common).map(|field| inner(field, here.clone())).collect()
             }
             _ => Vec::new(),
         }
     }
 
-    /// The chosen variant of a `OneOf`. `None` where nothing is chosen, or something that has no control.
+    /// The chosen variant of a `OneOf`. There is none where nothing is chosen, or where the choice has no control.
     pub fn variant(&self, document: &Value) -> Option<usize> {
         let Control::OneOf { variants, .. } = &self.field.control else { return None };
         let value = self.value(document);
@@ -102,7 +103,7 @@ impl BoundField {
 }
 
 impl Offers {
-    /// Those that need no server.
+    /// The suggestions that need no server.
     pub fn local(self, document: &Value) -> Vec<String> {
         match self {
             Self::Fixed(texts) => texts.iter().map(|&text| text.into()).collect(),

@@ -34,21 +34,25 @@ pub enum InputError {
     Duplicate,
     RepeatedKey,
     NotApplicable,
-    /// One of a map's rows, which says what is wrong with it.
+    /// One of a map's rows is wrong. The row itself says how.
     BadRow,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum FieldMessage {
+    /// The form found the mistake by itself.
     Flaw(InputError),
-    /// From the API server.
+    /// The API server refused the value.
     Problem(Problem),
     Warning(Warning),
 }
 
+/// A message, and the control to show it at.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note {
+    /// The control that the message is about.
     pub slot: BoundField,
+    /// The error or warning.
     pub remark: FieldMessage,
 }
 
@@ -59,65 +63,87 @@ impl Note {
 }
 
 impl Form {
-    /// What the cluster has already accepted is no flaw, so that it never stands in the way of another change.
+    /// A value that the cluster has already accepted is no error, so that it never holds up another change.
     pub fn notes(&self, accepted: &Value) -> Vec<Note> {
         let mut notes = self.notes_on(&self.document);
-        if !accepted.is_null() && !notes.is_empty() {
-            let known = self.notes_on(accepted);
-            let is_known = |note: &Note| {
-                let mut alike = known
-                    .iter()
-                    .filter(|old| old.slot.field.key == note.slot.field.key && old.remark == note.remark);
-                alike.any(|old| old.slot.value(accepted) == note.slot.value(&self.document))
-            };
-            notes.retain(|note| !(note.is_error() && is_known(note)));
+        if accepted.is_null() || notes.is_empty() {
+            return notes;
         }
+        let accepted_notes = self.notes_on(accepted);
+        let was_accepted = |note: &Note| {
+            accepted_notes.iter().any(|old| {
+                old.slot.field.key == note.slot.field.key
+                    && old.remark == note.remark
+                    && old.slot.value(accepted) == note.slot.value(&self.document)
+            })
+        };
+        notes.retain(|note| !(note.is_error() && was_accepted(note)));
         notes
     }
 
     fn notes_on(&self, document: &Value) -> Vec<Note> {
         let mut seen = HashSet::new();
-        let note = |slot: BoundField| {
-            let is_repeat = identity(&slot, document).is_some_and(|identity| !seen.insert(identity));
-            let flaw = input_error(&slot, document).or(is_repeat.then_some(InputError::Duplicate));
-            let warning = || millibytes(&slot.pointer(), slot.value(document)).map(FieldMessage::Warning);
-            Some(Note { remark: flaw.map(FieldMessage::Flaw).or_else(warning)?, slot })
-        };
-        self.slots_in(document).into_iter().filter_map(note).collect()
+        let mut notes = Vec::new();
+        for bound in self.bound_fields_in(document) {
+            let is_duplicate = match unique_key(&bound, document) {
+                Some(key) => !seen.insert(key),
+                None => false,
+            };
+            let message = if let Some(error) = input_error(&bound, document) {
+                FieldMessage::Flaw(error)
+            } else if is_duplicate {
+                FieldMessage::Flaw(InputError::Duplicate)
+            } else if let Some(warning) = millibytes(&bound.pointer(), bound.value(document)) {
+                FieldMessage::Warning(warning)
+            } else {
+                continue;
+            };
+            notes.push(Note { slot: bound, remark: message });
+        }
+        notes
     }
 
-    /// Puts a refusal of this document at the control that caused it.
-    pub fn blame(&self, finding: &Finding<Problem>) -> Option<Note> {
-        let own = ObjectId::of(&self.document);
-        let is_own = |object: &&String| {
-            object.starts_with(&format!("{} ", own.kind)) && object.ends_with(&format!("/{}", own.name))
-        };
-        finding.object.as_ref().filter(is_own)?;
-        let at =
-            pointer::of_field(&self.document, finding.field.as_deref().filter(|field| !field.is_empty())?);
-        let slots =
-            self.slots().into_iter().filter(|slot| !matches!(slot.field.control, Control::Group { .. }));
-        let (around, inside): (Vec<_>, Vec<_>) =
-            slots.partition(|slot| pointer::is_within(&at, &slot.pointer()));
-        let exact = around.iter().rfind(|slot| slot.pointer() == at && !slot.field.path.is_empty());
+    /// Puts the API server's refusal of this document at the control that caused it.
+    pub fn locate_error(&self, finding: &Finding<Problem>) -> Option<Note> {
+        let id = ObjectId::of(&self.document);
+        let object = finding.object.as_ref()?;
+        if !object.starts_with(&format!("{} ", id.kind)) || !object.ends_with(&format!("/{}", id.name)) {
+            return None;
+        }
+        let field = finding.field.as_deref().filter(|field| !field.is_empty())?;
+        let error_path = pointer::of_field(&self.document, field);
+
+        let mut around = Vec::new();
+        let mut inside = Vec::new();
+        for bound in self.bound_fields() {
+            if matches!(bound.field.control, Control::Group { .. }) {
+                continue;
+            }
+            if pointer::is_within(&error_path, &bound.pointer()) {
+                around.push(bound);
+            } else if pointer::is_within(&bound.pointer(), &error_path) {
+                inside.push(bound);
+            }
+        }
+        let exact =
+            around.iter().rfind(|bound| bound.pointer() == error_path && !bound.field.path.is_empty());
         // The API server often names a map, such as `resources.requests`, and quotes the value in it.
-        let detail =
-            if let Problem::InvalidField { detail, .. } = &finding.what { detail.as_str() } else { "" };
-        let is_quoted = |slot: &&BoundField| {
-            let text = shown(slot.value(&self.document));
-            !text.is_empty()
-                && (detail.contains(&format!("\"{text}\"")) || detail.contains(&format!(": {text}:")))
-        };
-        let inside: Vec<_> =
-            inside.into_iter().filter(|slot| pointer::is_within(&slot.pointer(), &at)).collect();
-        let slot = exact.or(inside.iter().find(is_quoted)).or(inside.first()).or(around.last())?;
-        Some(Note { slot: slot.clone(), remark: FieldMessage::Problem(finding.what.clone()) })
+        let quoted = inside.iter().find(|bound| quotes_value(&finding.what, bound.value(&self.document)));
+        let bound = exact.or(quoted).or(inside.first()).or(around.last())?;
+        Some(Note { slot: bound.clone(), remark: FieldMessage::Problem(finding.what.clone()) })
     }
 }
 
-fn input_error(slot: &BoundField, document: &Value) -> Option<InputError> {
-    let (field, value) = (slot.field, slot.value(document));
-    if !(field.only_if)(pointer::get(document, &slot.scope)) {
+fn quotes_value(problem: &Problem, value: &Value) -> bool {
+    let Problem::InvalidField { detail, .. } = problem else { return false };
+    let text = shown(value);
+    !text.is_empty() && (detail.contains(&format!("\"{text}\"")) || detail.contains(&format!(": {text}:")))
+}
+
+fn input_error(bound: &BoundField, document: &Value) -> Option<InputError> {
+    let field = bound.field;
+    let value = bound.value(document);
+    if !(field.only_if)(pointer::get(document, &bound.scope)) {
         return Some(InputError::NotApplicable);
     }
     match &field.control {
@@ -125,23 +151,24 @@ fn input_error(slot: &BoundField, document: &Value) -> Option<InputError> {
             Some(InputError::NeedsItem)
         }
         _ if value.is_null() || value == "" => field.required.then_some(InputError::Required),
-        Control::Text(input) => input.format.flaw(value),
+        Control::Text(input) => input.format.input_error(value),
         Control::Pairs { .. } => {
-            let is_bad = |row| slot.row_flaws(&[row], 0) != [None, None];
-            slot.pairs(document).into_iter().any(is_bad).then_some(InputError::BadRow)
+            let is_bad = |row| bound.row_errors(&[row], 0) != [None, None];
+            bound.pairs(document).into_iter().any(is_bad).then_some(InputError::BadRow)
         }
         _ => None,
     }
 }
 
-/// For a value that must be unique in a pod: the set that it is unique in, and its key there.
-fn identity(slot: &BoundField, document: &Value) -> Option<(&'static str, String)> {
-    if !matches!(slot.field.path.as_str(), "/name" | "/containerPort" | "/hostPort") {
+/// For a value that must be unique in a pod, returns the set that it is unique in, and its key there.
+fn unique_key(bound: &BoundField, document: &Value) -> Option<(&'static str, String)> {
+    if !matches!(bound.field.path.as_str(), "/name" | "/containerPort" | "/hostPort") {
         return None;
     }
-    let (pointer, value) = (slot.pointer(), slot.value(document));
+    let pointer = bound.pointer();
+    let value = bound.value(document);
     let steps: Vec<_> = pointer.strip_prefix(POD_SPEC)?.split('/').skip(1).collect();
-    let item = pointer::get(document, &slot.scope);
+    let item = pointer::get(document, &bound.scope);
     let port = || format!("{value}/{}", item["protocol"].as_str().unwrap_or("TCP"));
     // An ordinary init container has ended before the others start.
     let runs_alongside = |list: &str, index: &str| {

@@ -36,6 +36,12 @@ const PROBE_TIMING: &[&str] = &[
     "terminationGracePeriodSeconds",
 ];
 
+#[derive(Clone, Copy, PartialEq)]
+enum ContainerKind {
+    Regular,
+    Init,
+}
+
 pub fn step() -> Field {
     let blank = json!({ "name": "", "image": "" });
     let pull_secret = text("secret", "/name", Format::Line.naming(Listed::PullSecrets)).required();
@@ -49,20 +55,22 @@ pub fn step() -> Field {
         ),
     ];
     let fields = vec![
-        list("containers", "/containers", container(false), blank.clone()).required(),
-        list("init-containers", "/initContainers", container(true), blank).ordered(),
+        list("containers", "/containers", container(ContainerKind::Regular), blank.clone()).required(),
+        list("init-containers", "/initContainers", container(ContainerKind::Init), blank).ordered(),
         card("shared", "", shared),
     ];
     stack("containers", POD_SPEC, fields)
 }
 
-fn container(is_init: bool) -> Field {
+fn container(kind: ContainerKind) -> Field {
     let mut fields = vec![
         text("container-name", "/name", Format::DnsLabel).required(),
         text("image", "/image", Format::Image.offering(Offers::Server(Source::Images))).required(),
         choice("pull-policy", "/imagePullPolicy", &["Always", "IfNotPresent", "Never"]),
     ];
-    fields.extend(is_init.then(|| Field::new("sidecar", "/restartPolicy", Control::Flag("Always".into()))));
+    if kind == ContainerKind::Init {
+        fields.push(Field::new("sidecar", "/restartPolicy", Control::Flag("Always".into())));
+    }
     fields.extend([
         resources(),
         other_resources("other-limits", "/resources/limits"),
@@ -85,9 +93,18 @@ fn container(is_init: bool) -> Field {
         hook("post-start", "/lifecycle/postStart"),
         hook("pre-stop", "/lifecycle/preStop"),
     ];
-    let is_sidecar = |container: &Value| container["restartPolicy"] == "Always";
-    fields.extend(while_running.map(|field| if is_init { field.only_if(is_sidecar) } else { field }));
-    card(if is_init { "init-container" } else { "container" }, "", fields)
+    match kind {
+        ContainerKind::Regular => {
+            fields.extend(while_running);
+            card("container", "", fields)
+        }
+        ContainerKind::Init => {
+            // Among init containers, only sidecars may have probes and hooks.
+            let is_sidecar = |container: &Value| container["restartPolicy"] == "Always";
+            fields.extend(while_running.map(|field| field.only_if(is_sidecar)));
+            card("init-container", "", fields)
+        }
+    }
 }
 
 fn resources() -> Field {

@@ -4,10 +4,13 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{BoundField, Control, Form, bound_field::is_blank, shown};
-use crate::{api::Problem, document::pointer};
+use super::{BoundField, Control, Form, Purpose, bound_field::is_blank, shown};
+use crate::{
+    api::{Problem, json::items},
+    document::pointer,
+};
 
-/// A field that is kept as it is.
+/// A field that the form has no control for, and leaves as it is.
 #[derive(Clone, Debug, PartialEq)]
 pub struct UnshownField {
     pub field: String,
@@ -16,68 +19,82 @@ pub struct UnshownField {
 }
 
 impl Form {
-    pub fn kept(&self) -> Vec<UnshownField> {
-        let (mut controlled, mut entered) =
-            (HashSet::from(["/apiVersion".into(), "/kind".into()]), HashSet::new());
-        for slot in self.slots() {
-            let at = slot.pointer();
-            entered.extend(at.match_indices('/').map(|(end, _)| at[..end].to_owned()));
-            match slot.field.control {
-                Control::Group { .. } | Control::List { .. } | Control::OneOf { .. } => entered.insert(at),
-                _ => controlled.insert(at),
+    pub fn unshown_fields(&self) -> Vec<UnshownField> {
+        // A control edits the whole value at a controlled path. A parent path leads to controls further in.
+        let mut controlled = HashSet::from(["/apiVersion".to_owned(), "/kind".to_owned()]);
+        let mut parents = HashSet::new();
+        for bound in self.bound_fields() {
+            let path = bound.pointer();
+            parents.extend(ancestors(&path).map(String::from));
+            match bound.field.control {
+                Control::Group { .. } | Control::List { .. } | Control::OneOf { .. } => parents.insert(path),
+                _ => controlled.insert(path),
             };
         }
-        let leaves = pointer::leaves(&self.document, &|at| entered.contains(at) && !controlled.contains(at));
-        let is_kept = |(at, value): &(String, &Value)| {
-            !(controlled.contains(at) || entered.contains(at) && is_blank(value))
-        };
-        let kept = |(at, value): (String, _)| UnshownField {
-            field: pointer::field_name(&self.document, &at),
-            value: shown(value),
-        };
-        leaves.into_iter().filter(is_kept).map(kept).collect()
+        let mut unshown = Vec::new();
+        for (path, value) in
+            pointer::leaves(&self.document, &|path| parents.contains(path) && !controlled.contains(path))
+        {
+            let is_empty_parent = parents.contains(&path) && is_blank(value);
+            if !controlled.contains(&path) && !is_empty_parent {
+                unshown.push(UnshownField {
+                    field: pointer::field_name(&self.document, &path),
+                    value: shown(value),
+                });
+            }
+        }
+        unshown
     }
+}
+
+enum ShapeError {
+    EmptyItem,
+    WrongType { expected: &'static str },
 }
 
 /// The fields whose shape is not what their controls expect, such as an empty item or a word in place of a list.
 pub fn shape_errors(workload: &Value) -> Vec<(String, Problem)> {
-    let mut found = Vec::new();
-    for slot in Form::of_workload(workload.clone(), false).slots() {
-        if let Some((at, expected)) = shape_error(&slot, workload) {
-            let field = pointer::field_name(workload, &at);
-            let problem = match expected {
-                None => Problem::EmptyItem { field: field.clone() },
-                Some(expected) => Problem::WrongType { field: field.clone(), expected: expected.into() },
-            };
-            if found.iter().all(|(known, _)| *known != field) {
-                found.push((field, problem));
+    let mut errors = Vec::new();
+    for bound in Form::new(workload.clone(), Purpose::Create).bound_fields() {
+        let Some((path, error)) = shape_error(&bound, workload) else { continue };
+        let field = pointer::field_name(workload, &path);
+        let problem = match error {
+            ShapeError::EmptyItem => Problem::EmptyItem { field: field.clone() },
+            ShapeError::WrongType { expected } => {
+                Problem::WrongType { field: field.clone(), expected: expected.into() }
             }
+        };
+        if errors.iter().all(|(known, _)| *known != field) {
+            errors.push((field, problem));
         }
     }
-    found
+    errors
 }
 
-/// Where it is, and the shape that was expected there. An empty item comes without one.
-fn shape_error(slot: &BoundField, document: &Value) -> Option<(String, Option<&'static str>)> {
-    let (at, value) = (slot.pointer(), slot.value(document));
-    let on_the_way =
-        at.match_indices('/').map(|(end, _)| &at[..end]).filter(|parent| parent.len() > slot.scope.len());
-    if let Some(parent) = on_the_way
-        .into_iter()
-        .find(|parent| !matches!(pointer::get(document, parent), Value::Null | Value::Object(_)))
-    {
-        return Some((parent.into(), Some("map")));
+/// The error comes with the pointer to the value that has the wrong shape.
+fn shape_error(bound: &BoundField, document: &Value) -> Option<(String, ShapeError)> {
+    let path = bound.pointer();
+    for parent in ancestors(&path).filter(|parent| parent.len() > bound.scope.len()) {
+        if !matches!(pointer::get(document, parent), Value::Null | Value::Object(_)) {
+            return Some((parent.into(), ShapeError::WrongType { expected: "map" }));
+        }
     }
-    let (fits, expected) = match &slot.field.control {
+    let value = bound.value(document);
+    let (fits, expected) = match &bound.field.control {
         Control::List { .. } => {
-            match value.as_array().and_then(|items| items.iter().position(Value::is_null)) {
-                Some(index) => return Some((format!("{at}/{index}"), None)),
-                None => (value.is_array(), "list"),
+            if let Some(index) = items(value).position(Value::is_null) {
+                return Some((format!("{path}/{index}"), ShapeError::EmptyItem));
             }
+            (value.is_array(), "list")
         }
         Control::Group { .. } | Control::OneOf { .. } | Control::Pairs { .. } => (value.is_object(), "map"),
         Control::Flag(Value::Bool(_)) => (value.is_boolean(), "boolean"),
         _ => (!value.is_object() && !value.is_array(), "other"),
     };
-    (!fits && !value.is_null()).then_some((at, Some(expected)))
+    if fits || value.is_null() { None } else { Some((path, ShapeError::WrongType { expected })) }
+}
+
+/// The pointers to the values around this one, outermost first.
+fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
 }

@@ -15,7 +15,7 @@ pub enum Action {
     Type(String),
     Toggle(bool),
     Pairs(Map<String, Value>),
-    /// This item, or a blank one.
+    /// Adds this item to a list, or else a blank one.
     Add(Option<Value>),
     Remove(usize),
     Swap(usize, usize),
@@ -23,66 +23,75 @@ pub enum Action {
 }
 
 impl Form {
-    pub fn is_locked(&self, slot: &BoundField) -> bool {
-        self.is_update && slot.field.locked
+    pub fn is_locked(&self, bound: &BoundField) -> bool {
+        self.is_update && bound.field.locked
     }
 
-    pub fn edit(&mut self, slot: &BoundField, mut action: Action) {
+    pub fn edit(&mut self, bound: &BoundField, mut action: Action) {
+        if self.is_locked(bound) {
+            return;
+        }
         if let Action::Pairs(pairs) = &mut action {
             // Emptying a value that differs between objects takes the edit back.
-            let was_mixed = |key: &str| slot.value(&self.original).get(key) == Some(&Value::Null);
-            pairs
-                .iter_mut()
-                .filter(|(key, value)| **value == "" && was_mixed(key))
-                .for_each(|(_, value)| *value = Value::Null);
+            for (key, value) in pairs {
+                let was_mixed = bound.value(&self.original).get(key) == Some(&Value::Null);
+                if was_mixed && *value == "" {
+                    *value = Value::Null;
+                }
+            }
         }
-        let value = changed(&slot.field.control, slot.value(&self.document), action);
-        let Some(value) = value.filter(|_| !self.is_locked(slot)) else { return };
+        let Some(value) = value_after(&bound.field.control, bound.value(&self.document), action) else {
+            return;
+        };
         // An empty item of a list is still an item.
-        let keeps_blank = slot.field.path.is_empty() || slot.field.required && value.is_string();
-        if slot.pointer() == NAME {
+        let is_list_item = bound.field.path.is_empty();
+        let keeps_blank = is_list_item || bound.field.required && value.is_string();
+        if bound.pointer() == NAME {
             rename(&mut self.document, value, &name_labels(&self.original));
         } else if keeps_blank || !is_blank(&value) {
-            pointer::set(&mut self.document, &slot.pointer(), value);
+            pointer::set(&mut self.document, &bound.pointer(), value);
         } else {
-            self.clear(slot);
+            self.clear(bound);
         }
-        // The API server copies this field to an older twin, and would restore it from there once cleared.
-        if slot.pointer() == format!("{POD_SPEC}/serviceAccountName") {
-            let (twin, name) = (format!("{POD_SPEC}/serviceAccount"), slot.value(&self.document).clone());
-            match self.original.pointer(&twin) {
-                Some(_) if !is_blank(&name) => pointer::set(&mut self.document, &twin, name),
-                _ => pointer::remove(&mut self.document, &twin),
+        // The API server copies this field to a deprecated one, and would restore it from there once cleared.
+        if bound.pointer() == format!("{POD_SPEC}/serviceAccountName") {
+            let deprecated = format!("{POD_SPEC}/serviceAccount");
+            let name = bound.value(&self.document).clone();
+            if self.original.pointer(&deprecated).is_some() && !is_blank(&name) {
+                pointer::set(&mut self.document, &deprecated, name);
+            } else {
+                pointer::remove(&mut self.document, &deprecated);
             }
         }
     }
 
     /// Types the first of the values that a field offers.
-    pub fn take_suggestion(&mut self, slot: &BoundField) {
-        if let Control::Text(Input { offers: Offers::Fixed([first, ..]), .. }) = slot.field.control {
-            self.edit(slot, Action::Type((*first).into()));
+    pub fn take_suggestion(&mut self, bound: &BoundField) {
+        if let Control::Text(Input { offers: Offers::Fixed([first, ..]), .. }) = bound.field.control {
+            self.edit(bound, Action::Type((*first).into()));
         }
     }
 
     /// Removes a field, and the maps on its path that this leaves empty. What was blank from the start stays as
     /// it was, since `privileged: false` or `securityContext: {}` turning into nothing would start a rollout.
-    fn clear(&mut self, slot: &BoundField) {
-        let mut at = slot.pointer();
-        while at.len() > slot.scope.len() {
-            if let Some(blank) = self.original.pointer(&at).filter(|value| is_blank(value)) {
-                return pointer::set(&mut self.document, &at, blank.clone());
+    fn clear(&mut self, bound: &BoundField) {
+        let mut path = bound.pointer();
+        while path.len() > bound.scope.len() {
+            if let Some(blank) = self.original.pointer(&path).filter(|value| is_blank(value)) {
+                pointer::set(&mut self.document, &path, blank.clone());
+                return;
             }
-            pointer::remove(&mut self.document, &at);
-            at.truncate(at.rfind('/').unwrap_or(0));
-            if !is_blank(pointer::get(&self.document, &at)) {
+            pointer::remove(&mut self.document, &path);
+            path.truncate(path.rfind('/').unwrap_or(0));
+            if !is_blank(pointer::get(&self.document, &path)) {
                 return;
             }
         }
     }
 }
 
-/// `None` for an action that does not fit the control.
-fn changed(control: &Control, value: &Value, action: Action) -> Option<Value> {
+/// Returns `None` for an action that does not fit the control.
+fn value_after(control: &Control, value: &Value, action: Action) -> Option<Value> {
     let mut items = value.as_array().cloned().unwrap_or_default();
     let mut fields = value.as_object().cloned().unwrap_or_default();
     match (control, action) {
@@ -118,13 +127,14 @@ pub fn name_labels(workload: &Value) -> Vec<String> {
     selector.filter(|(_, value)| *value == pointer::get(workload, NAME)).map(|(key, _)| key.clone()).collect()
 }
 
-/// These labels follow the name while they spell it, so that two DaemonSets from one template share no pods.
+/// Renames a workload. The labels with these keys follow the name while they spell it, so that
+/// two DaemonSets from one template share no pods.
 pub fn rename(workload: &mut Value, name: Value, keys: &[String]) {
     let old = pointer::get(workload, NAME).clone();
     for labels in [SELECTOR, "/spec/template/metadata/labels", "/metadata/labels"] {
-        for at in keys.iter().map(|key| pointer::child(labels, key)) {
-            if workload.pointer(&at) == Some(&old) {
-                pointer::set(workload, &at, name.clone());
+        for path in keys.iter().map(|key| pointer::child(labels, key)) {
+            if workload.pointer(&path) == Some(&old) {
+                pointer::set(workload, &path, name.clone());
             }
         }
     }

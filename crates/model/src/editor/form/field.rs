@@ -6,7 +6,7 @@ use super::Format;
 use crate::editor::suggest::{Listed, NodeFact, Source};
 
 /// A question about the value that a field's path starts from.
-type Test = fn(&Value) -> bool;
+type Predicate = fn(&Value) -> bool;
 
 #[derive(Debug)]
 pub struct Field {
@@ -19,9 +19,9 @@ pub struct Field {
     pub required: bool,
     /// Kubernetes does not let it change once the object exists.
     pub locked: bool,
-    pub(super) shown_if: Test,
+    pub(super) shown_if: Predicate,
     /// Where this fails the field must be empty, and it is shown only until it is.
-    pub(super) only_if: Test,
+    pub(super) only_if: Predicate,
 }
 
 #[derive(Debug)]
@@ -56,11 +56,11 @@ pub enum Control {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layout {
-    /// One under the other.
+    /// The fields are one under the other.
     Stack,
     /// A titled box of labelled rows.
     Card,
-    /// Side by side.
+    /// The fields are side by side.
     Line,
 }
 
@@ -70,6 +70,7 @@ pub struct Input {
     pub offers: Offers,
 }
 
+/// Where an input's suggestions come from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Offers {
     Nothing,
@@ -101,8 +102,15 @@ impl From<Format> for Input {
 
 impl Field {
     pub(super) fn new(key: &'static str, path: &str, control: Control) -> Self {
-        let (shown_if, only_if): (Test, Test) = (|_| true, |_| true);
-        Self { key, path: path.into(), control, required: false, locked: false, shown_if, only_if }
+        Self {
+            key,
+            path: path.into(),
+            control,
+            required: false,
+            locked: false,
+            shown_if: |_| true,
+            only_if: |_| true,
+        }
     }
 
     pub(super) fn required(self) -> Self {
@@ -113,11 +121,11 @@ impl Field {
         Self { locked: true, ..self }
     }
 
-    pub(super) fn shown_if(self, shown_if: Test) -> Self {
+    pub(super) fn shown_if(self, shown_if: Predicate) -> Self {
         Self { shown_if, ..self }
     }
 
-    pub(super) fn only_if(self, only_if: Test) -> Self {
+    pub(super) fn only_if(self, only_if: Predicate) -> Self {
         Self { only_if, ..self }
     }
 

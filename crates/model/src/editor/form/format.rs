@@ -18,7 +18,7 @@ pub enum Format {
     LabelValue,
     AnnotationKey,
     PortName,
-    /// The least and the most.
+    /// A whole number from the first bound to the second, both included.
     Integer(i64, i64),
     PortOrName,
     CountOrPercent,
@@ -52,40 +52,53 @@ impl Format {
         }
     }
 
-    pub fn flaw(self, value: &Value) -> Option<InputError> {
-        let text = value.as_str();
-        let unless = |is_right: bool, flaw| (!is_right).then_some(flaw);
-        let named = |is_right: fn(&str) -> bool, flaw| {
-            text.map_or(Some(InputError::NotText), |text| unless(is_right(text), flaw))
-        };
+    pub fn input_error(self, value: &Value) -> Option<InputError> {
         match self {
-            Self::Line | Self::Free => unless(value.is_string(), InputError::NotText),
-            Self::Image => {
-                named(|text| !text.contains(char::is_whitespace) && !text.ends_with(':'), InputError::Image)
+            Self::Line | Self::Free => error_unless(value.is_string(), InputError::NotText),
+            Self::Image => text_error(value, is_image, InputError::Image),
+            Self::DnsLabel => text_error(value, names::is_dns_label, InputError::DnsLabel),
+            Self::DnsSubdomain => text_error(value, names::is_dns_subdomain, InputError::DnsSubdomain),
+            Self::LabelKey => text_error(value, names::is_label_key, InputError::LabelKey),
+            Self::LabelValue => text_error(value, names::is_label_value, InputError::LabelValue),
+            Self::AnnotationKey => text_error(value, names::is_annotation_key, InputError::LabelKey),
+            Self::PortName => text_error(value, names::is_port_name, InputError::PortName),
+            Self::Integer(least, most) => {
+                let is_in_range = value.as_i64().is_some_and(|number| (least..=most).contains(&number));
+                error_unless(is_in_range, InputError::Range { least, most })
             }
-            Self::DnsLabel => named(names::is_dns_label, InputError::DnsLabel),
-            Self::DnsSubdomain => named(names::is_dns_subdomain, InputError::DnsSubdomain),
-            Self::LabelKey => named(names::is_label_key, InputError::LabelKey),
-            Self::LabelValue => named(names::is_label_value, InputError::LabelValue),
-            Self::AnnotationKey => named(names::is_annotation_key, InputError::LabelKey),
-            Self::PortName => named(names::is_port_name, InputError::PortName),
-            Self::Integer(least, most) => unless(
-                value.as_i64().is_some_and(|number| (least..=most).contains(&number)),
-                InputError::Range { least, most },
-            ),
-            Self::PortOrName if value.is_number() => PORT.flaw(value),
-            Self::PortOrName => Self::PortName.flaw(value),
+            Self::PortOrName if value.is_number() => PORT.input_error(value),
+            Self::PortOrName => Self::PortName.input_error(value),
             Self::CountOrPercent => {
-                let percent = text.and_then(|text| text.strip_suffix('%')?.parse::<u8>().ok());
-                unless(
-                    percent.is_some_and(|percent| percent <= 100) || COUNT.flaw(value).is_none(),
+                let is_count = COUNT.input_error(value).is_none();
+                error_unless(
+                    is_count || value.as_str().is_some_and(is_percentage),
                     InputError::CountOrPercent,
                 )
             }
-            Self::Cpu | Self::Memory | Self::Quantity => unless(
-                Quantity::of(value).is_some_and(|quantity| !quantity.is_negative()),
-                InputError::Quantity,
-            ),
+            Self::Cpu | Self::Memory | Self::Quantity => {
+                let is_amount = Quantity::of(value).is_some_and(|quantity| !quantity.is_negative());
+                error_unless(is_amount, InputError::Quantity)
+            }
         }
     }
+}
+
+fn error_unless(is_valid: bool, error: InputError) -> Option<InputError> {
+    if is_valid { None } else { Some(error) }
+}
+
+fn text_error(value: &Value, is_valid: fn(&str) -> bool, error: InputError) -> Option<InputError> {
+    match value.as_str() {
+        Some(text) => error_unless(is_valid(text), error),
+        None => Some(InputError::NotText),
+    }
+}
+
+fn is_image(text: &str) -> bool {
+    !text.contains(char::is_whitespace) && !text.ends_with(':')
+}
+
+fn is_percentage(text: &str) -> bool {
+    let percent = text.strip_suffix('%').and_then(|digits| digits.parse::<u8>().ok());
+    percent.is_some_and(|percent| percent <= 100)
 }

@@ -1,4 +1,4 @@
-//! The form, as lenses on a document.
+//! The form that edits a workload's document.
 //!
 //! [`Field`]s describe it as data. The page draws them, and the checks here walk the same ones, so the two
 //! cannot disagree about what has a control. An edit changes the place of its own field and nothing else.
@@ -47,27 +47,35 @@ fn steps(kind: WorkloadKind) -> [Field; 3] {
     [basics::step(kind), containers::step(), scheduling::step(kind)]
 }
 
+/// What applying the form's document will do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    Create,
+    /// The object exists, so some of its fields are locked.
+    Update,
+}
+
 #[derive(Clone, Debug)]
 pub struct Form {
     pub document: Value,
     /// The document as the form got it.
     original: Value,
-    /// The object exists, so some of its fields are locked.
+    /// Whether the form's purpose is [`Purpose::Update`].
     pub is_update: bool,
     pages: &'static [Field],
 }
 
 impl Form {
-    pub fn of_workload(document: Value, is_update: bool) -> Self {
+    pub fn new(document: Value, purpose: Purpose) -> Self {
         let pages = match WorkloadKind::of(&ObjectId::of(&document)) {
             Some(WorkloadKind::Deployment) => &*DEPLOYMENT,
             Some(WorkloadKind::StatefulSet) => &*STATEFUL_SET,
             _ => &*DAEMON_SET,
         };
-        Self { original: document.clone(), document, is_update, pages }
+        Self { original: document.clone(), document, is_update: purpose == Purpose::Update, pages }
     }
 
-    /// For a document that holds `labels` and `annotations`.
+    /// A form for a document that holds `labels` and `annotations`.
     pub fn of_metadata(document: Value) -> Self {
         Self { original: document.clone(), document, is_update: true, pages: &*METADATA }
     }
@@ -81,17 +89,18 @@ impl Form {
     }
 
     /// Every control that is shown, each before those inside it.
-    pub fn slots(&self) -> Vec<BoundField> {
-        self.slots_in(&self.document)
+    pub fn bound_fields(&self) -> Vec<BoundField> {
+        self.bound_fields_in(&self.document)
     }
 
-    fn slots_in(&self, document: &Value) -> Vec<BoundField> {
-        let (mut found, mut waiting) = (Vec::new(), self.pages());
-        waiting.reverse();
-        while let Some(slot) = waiting.pop() {
-            waiting.extend(slot.children(document).into_iter().rev());
-            found.push(slot);
+    fn bound_fields_in(&self, document: &Value) -> Vec<BoundField> {
+        let mut fields = Vec::new();
+        let mut to_visit = self.pages();
+        to_visit.reverse();
+        while let Some(bound) = to_visit.pop() {
+            to_visit.extend(bound.children(document).into_iter().rev());
+            fields.push(bound);
         }
-        found
+        fields
     }
 }

@@ -12,7 +12,7 @@ const MAX_NESTED_LISTS: usize = 4;
 pub struct Hint {
     pub label: String,
     pub insert: String,
-    /// Its type, as `kubectl explain` writes it.
+    /// The field's type, as `kubectl explain` writes it.
     pub detail: String,
     pub doc: String,
     pub required: bool,
@@ -27,12 +27,13 @@ impl Schemas {
             return Vec::new();
         };
         if cursor.in_value {
-            return values(schema);
+            return value_hints(schema);
         }
         let margin = " ".repeat(cursor.column + 2);
         let hint = |(key, field): (&String, &Schema)| {
-            let (own, (name, element)) = (self.resolve(field).1, self.element(field));
-            let (list, opening) = match own.kind.as_str() {
+            let (_, definition) = self.resolve(field);
+            let (name, element) = self.element(field);
+            let (list, opening) = match definition.kind.as_str() {
                 "array" => ("[]", format!("\n{margin}- ")),
                 "object" => ("", format!("\n{margin}")),
                 _ => ("", " ".into()),
@@ -41,7 +42,8 @@ impl Schemas {
                 label: key.clone(),
                 insert: format!("{key}:{opening}"),
                 detail: format!("{list}{}", if name.is_empty() { &element.kind } else { name }),
-                doc: if field.description.is_empty() { &own.description } else { &field.description }.clone(),
+                doc: if field.description.is_empty() { &definition.description } else { &field.description }
+                    .clone(),
                 required: schema.required.contains(key),
             }
         };
@@ -57,8 +59,11 @@ impl Schemas {
     }
 }
 
-fn values(schema: &Schema) -> Vec<Hint> {
-    let booleans = ["true", "false"].into_iter().filter(|_| schema.kind == "boolean").map(String::from);
+fn value_hints(schema: &Schema) -> Vec<Hint> {
+    let mut labels: Vec<_> = schema.allowed.iter().map(shown).filter(|text| !text.is_empty()).collect();
+    if schema.kind == "boolean" {
+        labels.extend(["true".into(), "false".into()]);
+    }
     let hint = |label: String| Hint {
         insert: label.clone(),
         label,
@@ -66,5 +71,5 @@ fn values(schema: &Schema) -> Vec<Hint> {
         doc: String::new(),
         required: false,
     };
-    schema.allowed.iter().map(shown).chain(booleans).filter(|text| !text.is_empty()).map(hint).collect()
+    labels.into_iter().map(hint).collect()
 }

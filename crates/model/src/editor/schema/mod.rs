@@ -32,26 +32,26 @@ struct Schema {
     properties: BTreeMap<String, Schema>,
     required: Vec<String>,
     items: Option<Box<Schema>>,
-    additional_properties: Option<Additional>,
+    additional_properties: Option<AdditionalProperties>,
     #[serde(rename = "enum")]
     allowed: Vec<Value>,
     #[serde(rename = "x-kubernetes-preserve-unknown-fields")]
-    is_open: bool,
+    preserves_unknown_fields: bool,
     #[serde(rename = "x-kubernetes-embedded-resource")]
-    is_object: bool,
+    is_embedded_resource: bool,
     #[serde(rename = "x-kubernetes-group-version-kind")]
-    serves: Vec<Served>,
+    group_kinds: Vec<GroupKind>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(untagged)]
-enum Additional {
+enum AdditionalProperties {
     Of(Box<Schema>),
     Any(bool),
 }
 
 #[derive(Debug, Deserialize)]
-struct Served {
+struct GroupKind {
     group: String,
     kind: String,
 }
@@ -60,29 +60,31 @@ impl Schemas {
     fn of_kind(&self, id: &ObjectId) -> Option<&Schema> {
         self.schemas
             .values()
-            .find(|schema| schema.serves.iter().any(|served| id.is(&served.group, &served.kind)))
+            .find(|schema| schema.group_kinds.iter().any(|known| id.is(&known.group, &known.kind)))
     }
 
     /// The definition that a field refers to, with its name, or else the field's own schema.
     fn resolve<'a>(&'a self, schema: &'a Schema) -> (&'a str, &'a Schema) {
         let reference = [schema].into_iter().chain(&schema.all_of).find_map(|part| part.reference.as_deref());
-        let found = reference.and_then(|reference| self.schemas.get_key_value(reference.rsplit('/').next()?));
-        found.map_or(("", schema), |(name, found)| (name.rsplit('.').next().unwrap_or(name), found))
+        let definition =
+            reference.and_then(|reference| self.schemas.get_key_value(reference.rsplit('/').next()?));
+        definition
+            .map_or(("", schema), |(name, definition)| (name.rsplit('.').next().unwrap_or(name), definition))
     }
 }
 
 impl Schema {
     fn field(&self, key: &str) -> Option<&Self> {
         match &self.additional_properties {
-            Some(Additional::Of(values)) => Some(values),
+            Some(AdditionalProperties::Of(values)) => Some(values),
             _ => self.properties.get(key),
         }
     }
 
     fn takes_any_field(&self) -> bool {
-        let is_declared_open = self.is_open
-            || self.is_object
-            || matches!(self.additional_properties, Some(Additional::Any(true)));
+        let is_declared_open = self.preserves_unknown_fields
+            || self.is_embedded_resource
+            || matches!(self.additional_properties, Some(AdditionalProperties::Any(true)));
         is_declared_open || self.properties.is_empty()
     }
 }

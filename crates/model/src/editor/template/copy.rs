@@ -8,7 +8,7 @@ use crate::{
     editor::form::{name_labels, rename},
 };
 
-/// The starts of labels and annotations that tell of the original's history, or claim it for a tool.
+/// The prefixes of labels and annotations that tell of the original's history, or claim it for a tool.
 const NOT_INHERITED: [&str; 11] = [
     MANAGED_BY,
     "addonmanager.kubernetes.io/",
@@ -23,16 +23,17 @@ const NOT_INHERITED: [&str; 11] = [
     "rollcall.internal/",
 ];
 
-const INSTANCE: &str = "rollcall.internal/name";
+const NAME_LABEL: &str = "rollcall.internal/name";
 
 pub fn copy_of(daemon_set: &Value) -> Value {
     let mut copy = detached(daemon_set);
-    let (name, keys) = (format!("{}-copy", ObjectId::of(&copy).name), name_labels(&copy));
+    let name = format!("{}-copy", ObjectId::of(&copy).name);
+    let keys = name_labels(&copy);
     rename(&mut copy, name.into(), &keys);
     copy
 }
 
-/// Like a copy, but under its own name and in no namespace.
+/// A template is like a copy, but it keeps the original's name and has no namespace.
 pub fn template_of(daemon_set: &Value) -> Value {
     let mut template = detached(daemon_set);
     pointer::remove(&mut template, "/metadata/namespace");
@@ -51,40 +52,41 @@ fn detached(daemon_set: &Value) -> Value {
     ] {
         pointer::remove(&mut copy, field);
     }
-    drop_marks(&mut copy);
+    drop_uninherited_metadata(&mut copy);
     drop_defaults(&mut copy);
     let name = ObjectId::of(&copy).name;
     // With the original's selector, the copy would adopt any pod that the original orphans.
     if name_labels(&copy).is_empty() {
         for labels in ["/spec/selector/matchLabels", "/spec/template/metadata/labels"] {
-            pointer::set(&mut copy, &pointer::child(labels, INSTANCE), name.as_str().into());
+            pointer::set(&mut copy, &pointer::child(labels, NAME_LABEL), name.as_str().into());
         }
     }
     copy
 }
 
-fn drop_marks(copy: &mut Value) {
+fn drop_uninherited_metadata(copy: &mut Value) {
     let selector = copy["spec"]["selector"].to_string();
-    for at in [
+    for path in [
         "/metadata/labels",
         "/metadata/annotations",
         "/spec/template/metadata/labels",
         "/spec/template/metadata/annotations",
     ] {
-        let Some(Value::Object(marks)) = copy.pointer_mut(at) else { continue };
+        let Some(Value::Object(entries)) = copy.pointer_mut(path) else { continue };
         let is_selected = |key: &str| selector.contains(&format!("\"{key}\""));
-        marks.retain(|key, _| is_selected(key) || !NOT_INHERITED.iter().any(|start| key.starts_with(start)));
-        if marks.is_empty() {
-            pointer::remove(copy, at);
+        entries
+            .retain(|key, _| is_selected(key) || !NOT_INHERITED.iter().any(|prefix| key.starts_with(prefix)));
+        if entries.is_empty() {
+            pointer::remove(copy, path);
         }
     }
 }
 
-/// The API server fills these in again.
+/// Removes the values that the API server would fill in again.
 fn drop_defaults(copy: &mut Value) {
     let rolling = json!({ "type": "RollingUpdate", "rollingUpdate": { "maxUnavailable": 1, "maxSurge": 0 } });
     drop_equal(copy.pointer_mut("/spec"), &json!({ "revisionHistoryLimit": 10, "updateStrategy": rolling }));
-    let of_pod = json!({
+    let pod_defaults = json!({
         "dnsPolicy": "ClusterFirst",
         "restartPolicy": "Always",
         "schedulerName": "default-scheduler",
@@ -92,16 +94,18 @@ fn drop_defaults(copy: &mut Value) {
         "terminationGracePeriodSeconds": 30,
         "serviceAccount": pointer::get(copy, POD_SPEC)["serviceAccountName"],
     });
-    drop_equal(copy.pointer_mut(POD_SPEC), &of_pod);
-    let of_container = json!({ "resources": {}, "terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File" });
+    drop_equal(copy.pointer_mut(POD_SPEC), &pod_defaults);
+    let container_defaults = json!({
+        "resources": {},
+        "terminationMessagePath": "/dev/termination-log",
+        "terminationMessagePolicy": "File",
+    });
     for list in ["containers", "initContainers"] {
-        for container in copy
-            .pointer_mut(&format!("{POD_SPEC}/{list}"))
-            .and_then(Value::as_array_mut)
-            .into_iter()
-            .flatten()
-        {
-            drop_equal(Some(container), &of_container);
+        let Some(Value::Array(containers)) = copy.pointer_mut(&format!("{POD_SPEC}/{list}")) else {
+            continue;
+        };
+        for container in containers {
+            drop_equal(Some(container), &container_defaults);
         }
     }
 }

@@ -11,7 +11,7 @@ pub use self::{
 };
 use crate::api::WorkloadKind;
 
-/// Each is named by `template-<key>` in `locales/`.
+/// The key and text of each built-in template. Its title is `template-<key>` in `locales/`.
 pub const BUILT_IN: [(&str, &str); 5] = [
     ("minimal", include_str!("minimal.yaml")),
     ("web-server", include_str!("web-server.yaml")),
@@ -20,7 +20,7 @@ pub const BUILT_IN: [(&str, &str); 5] = [
     ("gpu-nodes", include_str!("gpu-nodes.yaml")),
 ];
 
-/// It lacks only a name and an image.
+/// The blank template lacks only a name and an image.
 pub const BLANK: &str = include_str!("blank.yaml");
 
 pub fn blank(kind: WorkloadKind) -> String {

@@ -21,11 +21,14 @@ impl PodTerm {
     /// `template_labels` are needed for `matchLabelKeys`. In a pod, the API server has already merged them into the selector.
     pub fn of(term: &Value, namespace: &str, template_labels: Option<&Labels>) -> Self {
         let mut pods = Selector::of(&term["labelSelector"]);
-        for (list, is_equal) in [("matchLabelKeys", true), ("mismatchLabelKeys", false)] {
-            for (key, value) in
-                items(&term[list]).filter_map(|key| template_labels?.get_key_value(key.as_str()?))
-            {
-                pods.iter_mut().for_each(|pods| pods.require(key, value, is_equal));
+        if let Some(pods) = &mut pods {
+            let labels_named_in =
+                |list| items(&term[list]).filter_map(|key| template_labels?.get_key_value(key.as_str()?));
+            for (key, value) in labels_named_in("matchLabelKeys") {
+                pods.require_equal(key, value);
+            }
+            for (key, value) in labels_named_in("mismatchLabelKeys") {
+                pods.require_not_equal(key, value);
             }
         }
         let namespace_labels = Selector::of(&term["namespaceSelector"]);

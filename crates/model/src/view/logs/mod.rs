@@ -18,7 +18,7 @@ use crate::api::{Name, Problem, WorkloadKind};
 /// The most lines that a tab keeps, and so the longest tail that is of use.
 pub const MAX_LINES: usize = 10_000;
 
-/// An empty text stands for any.
+/// Which lines a tab wants. A filter that is empty lets everything through.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Query {
     pub kind: WorkloadKind,
@@ -29,22 +29,22 @@ pub struct Query {
     pub revision: Option<i64>,
     pub text: String,
     pub is_regex: bool,
-    /// The run before each container's last restart.
+    /// Whether to read the run before each container's last restart.
     pub previous: bool,
-    /// In seconds before now.
+    /// How far back to start, in seconds.
     pub since: Option<u32>,
-    /// For each container, before the text is looked for.
+    /// How many earlier lines to read from each container, before they are filtered by `text`.
     pub tail: u32,
 }
 
 /// One container of one pod.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Origin {
-    /// Empty until the pod is bound.
+    /// The node's name is empty until the pod is bound.
     pub node: String,
     pub pod: String,
     pub container: String,
-    /// The pod's.
+    /// The UID of the pod.
     pub uid: String,
 }
 
@@ -68,7 +68,7 @@ pub struct Line {
 /// Where a tab was when it lost its socket.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Resume {
-    /// In Unix seconds. Containers without a position are read from then on.
+    /// Containers without a position are read from this time on, in Unix seconds.
     pub since: i64,
     pub positions: Vec<(Origin, Position)>,
 }
@@ -78,17 +78,17 @@ pub struct Batch {
     /// The server's clock, in Unix seconds.
     pub sent: i64,
     pub lines: Vec<(Origin, Vec<Line>)>,
-    /// Now and then, how far each container has been read, since a filter can hold back all its lines.
+    /// How far each container has been read. This is sent now and then, since a filter can hold back all its lines.
     pub positions: Vec<(Origin, Position)>,
-    /// Since the last batch, because they came faster than the tab took them.
+    /// How many lines were dropped since the last batch, because they came faster than the tab took them.
     pub dropped: usize,
-    /// If it has changed.
+    /// The status is sent only when it has changed.
     pub status: Option<Result<Status, Problem>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Status {
-    /// That fit the query.
+    /// How many pods fit the query.
     pub pods: usize,
     pub followed: usize,
     /// Some container is being read.
@@ -110,7 +110,7 @@ impl Batch {
 }
 
 impl Position {
-    /// Standard output and standard error are stamped apart, so a line's time can be before its predecessor's.
+    /// Standard output and standard error get their timestamps separately, so a line's time can be before its predecessor's.
     pub fn after(last: Option<Self>, time: i64) -> Self {
         match last {
             Some(last) if time <= last.time => Self { repeat: last.repeat.saturating_add(1), ..last },

@@ -22,76 +22,90 @@ pub enum Colour {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Span {
     pub text: String,
+    /// The colour of the text.
     pub ink: Colour,
     pub bold: bool,
 }
 
-/// Enough for any real line. One with more is shown without colours.
+/// No real line has this many spans. A line with more is shown without colours.
 const MAX_SPANS: usize = 100;
 
 pub fn spans(line: &str) -> Vec<Span> {
-    let object = line.starts_with('{').then(|| serde_json::from_str(line).ok()).flatten();
-    match object.map_or_else(|| coloured(line), structured) {
-        spans if spans.len() > MAX_SPANS || spans.is_empty() => vec![span(plain(line), Colour::Plain)],
-        spans => spans,
-    }
-}
-
-/// Without escape sequences.
-pub fn plain(line: &str) -> String {
-    coloured(line).into_iter().map(|span| span.text).collect()
-}
-
-fn span(text: String, ink: Colour) -> Span {
-    Span { text, ink, bold: false }
-}
-
-fn structured(mut fields: Map<String, Value>) -> Vec<Span> {
-    let mut take = |keys: &[&str]| {
-        let key = keys.iter().find(|key| fields.get(**key).is_some_and(Value::is_string))?;
-        Some(plain(fields.shift_remove(*key)?.as_str()?))
+    let spans = if line.starts_with('{')
+        && let Ok(fields) = serde_json::from_str(line)
+    {
+        json_spans(fields)
+    } else {
+        ansi_spans(line)
     };
-    let level = take(&["level", "severity", "lvl"]).map(|level| {
-        let ink = match level.to_lowercase().as_str() {
+    if spans.is_empty() || spans.len() > MAX_SPANS { vec![span(plain(line), Colour::Plain)] } else { spans }
+}
+
+/// The line without its escape sequences.
+pub fn plain(line: &str) -> String {
+    ansi_spans(line).into_iter().map(|span| span.text).collect()
+}
+
+fn span(text: String, colour: Colour) -> Span {
+    Span { text, ink: colour, bold: false }
+}
+
+fn json_spans(mut fields: Map<String, Value>) -> Vec<Span> {
+    let mut spans = Vec::new();
+    if let Some(level) = take_text(&mut fields, &["level", "severity", "lvl"]) {
+        let colour = match level.to_lowercase().as_str() {
             "error" | "err" | "fatal" | "panic" | "critical" => Colour::Red,
             "warn" | "warning" => Colour::Yellow,
             "info" | "notice" => Colour::Blue,
             _ => Colour::Dim,
         };
-        Span { text: level.to_uppercase() + " ", ink, bold: true }
-    });
-    let message = take(&["msg", "message"]).map(|message| span(message + " ", Colour::Plain));
-    let rest = fields.into_iter().flat_map(|(key, value)| {
-        let word = value.as_str().filter(|text| !text.is_empty() && !text.contains(char::is_whitespace));
-        [
-            span(plain(&key) + "=", Colour::Dim),
-            span(word.map_or_else(|| value.to_string(), plain) + " ", Colour::Plain),
-        ]
-    });
-    level.into_iter().chain(message).chain(rest).collect()
+        spans.push(Span { text: level.to_uppercase() + " ", ink: colour, bold: true });
+    }
+    if let Some(message) = take_text(&mut fields, &["msg", "message"]) {
+        spans.push(span(message + " ", Colour::Plain));
+    }
+    for (key, value) in fields {
+        let text = match value.as_str() {
+            // A single word needs no quotes.
+            Some(word) if !word.is_empty() && !word.contains(char::is_whitespace) => plain(word),
+            _ => value.to_string(),
+        };
+        spans.push(span(plain(&key) + "=", Colour::Dim));
+        spans.push(span(text + " ", Colour::Plain));
+    }
+    spans
 }
 
-fn coloured(line: &str) -> Vec<Span> {
+/// Removes the first of these keys whose value is text, and returns that text.
+fn take_text(fields: &mut Map<String, Value>, keys: &[&str]) -> Option<String> {
+    let key = keys.iter().find(|key| fields.get(**key).is_some_and(Value::is_string))?;
+    Some(plain(fields.shift_remove(*key)?.as_str()?))
+}
+
+fn ansi_spans(line: &str) -> Vec<Span> {
     if !line.contains(char::is_control) {
         return vec![span(line.into(), Colour::Plain)];
     }
-    let (mut parser, mut painter) = (<Parser>::default(), AnsiSpans::default());
-    line.bytes().for_each(|byte| parser.advance(&mut painter, byte));
-    painter.spans
+    let mut parser = <Parser>::default();
+    let mut output = AnsiSpans::default();
+    for byte in line.bytes() {
+        parser.advance(&mut output, byte);
+    }
+    output.spans
 }
 
 #[derive(Default)]
 struct AnsiSpans {
     spans: Vec<Span>,
-    ink: Colour,
+    colour: Colour,
     bold: bool,
 }
 
 impl Perform for AnsiSpans {
     fn print(&mut self, character: char) {
-        match self.spans.last_mut().filter(|last| (last.ink, last.bold) == (self.ink, self.bold)) {
-            Some(last) => last.text.push(character),
-            None => self.spans.push(Span { text: character.into(), ink: self.ink, bold: self.bold }),
+        match self.spans.last_mut() {
+            Some(last) if last.ink == self.colour && last.bold == self.bold => last.text.push(character),
+            _ => self.spans.push(Span { text: character.into(), ink: self.colour, bold: self.bold }),
         }
     }
 
@@ -105,36 +119,47 @@ impl Perform for AnsiSpans {
     }
 
     fn csi_dispatch(&mut self, parameters: &Params, _: &[u8], _: bool, action: u8) {
-        let mut codes = parameters.iter().flatten().copied().filter(|_| action == b'm');
+        // Only the sequences that end in `m` set colours.
+        if action != b'm' {
+            return;
+        }
+        let mut codes = parameters.iter().flatten().copied();
         while let Some(code) = codes.next() {
             match code {
-                0 => (self.ink, self.bold) = (Colour::Plain, false),
-                1 | 22 => self.bold = code == 1,
-                2 | 90 => self.ink = Colour::Dim,
-                30..=37 | 91..=97 => self.ink = basic(code % 10),
-                39 => self.ink = Colour::Plain,
-                38 => self.ink = extended(&mut codes).unwrap_or_default(),
-                48 => _ = extended(&mut codes),
+                0 => {
+                    self.colour = Colour::Plain;
+                    self.bold = false;
+                }
+                1 => self.bold = true,
+                22 => self.bold = false,
+                2 | 90 => self.colour = Colour::Dim,
+                30..=37 | 91..=97 => self.colour = basic_colour(code % 10),
+                39 => self.colour = Colour::Plain,
+                38 => self.colour = extended_colour(&mut codes).unwrap_or_default(),
+                // A background colour is ignored, but its arguments must be skipped.
+                48 => _ = extended_colour(&mut codes),
                 _ => {}
             }
         }
     }
 }
 
-/// One bit each for red, green and blue.
-fn basic(bits: u16) -> Colour {
+/// Reads a colour that has one bit each for red, green and blue.
+fn basic_colour(bits: u16) -> Colour {
     use Colour::*;
     [Plain, Red, Green, Yellow, Blue, Magenta, Cyan, Plain][usize::from(bits % 8)]
 }
 
-/// One of 256 colours, or three channels.
-fn extended(codes: &mut impl Iterator<Item = u16>) -> Option<Colour> {
+/// Reads a colour that is given as one of 256, or as three channels.
+fn extended_colour(codes: &mut impl Iterator<Item = u16>) -> Option<Colour> {
     let channels = match (codes.next()?, codes.next()?) {
-        (5, index @ ..16) => return Some(basic(index)),
+        (5, index @ ..16) => return Some(basic_colour(index)),
         (5, index @ 16..232) => [36, 6, 1].map(|step| (index - 16) / step % 6),
         (2, red) => [red, codes.next()?, codes.next()?],
         _ => return Some(Colour::Dim),
     };
     let brightest = channels.into_iter().max()?;
-    Some(basic((0..).zip(channels).map(|(bit, channel)| u16::from(channel > brightest / 2) << bit).sum()))
+    Some(basic_colour(
+        (0..).zip(channels).map(|(bit, channel)| u16::from(channel > brightest / 2) << bit).sum(),
+    ))
 }

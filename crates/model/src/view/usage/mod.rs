@@ -18,15 +18,15 @@ use crate::{
     view::events::Subject,
 };
 
-/// From 15 minutes to 7 days, in seconds.
+/// The ranges that a chart can show, in seconds: from 15 minutes to 7 days.
 pub const RANGES: [u32; 5] = [900, 3600, 21_600, 86_400, 604_800];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Query {
     pub subject: Subject,
-    /// Empty for the sum of a pod's containers.
+    /// An empty name stands for the sum of a pod's containers.
     pub container: String,
-    /// In seconds.
+    /// How far back the chart goes, in seconds.
     pub range: u32,
 }
 
@@ -35,7 +35,7 @@ pub struct Usage {
     pub source: Option<Source>,
     /// Why Prometheus gave nothing, or else why `metrics.k8s.io` did not.
     pub hitch: Option<Problem>,
-    /// Of each line's values, in Unix seconds.
+    /// The times of each line's values, in Unix seconds.
     pub times: Vec<i64>,
     /// When each revision began to roll out, and its number.
     pub rollouts: Vec<(i64, i64)>,
@@ -45,9 +45,9 @@ pub struct Usage {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Source {
-    /// With its host, or its Service.
+    /// The text names the server's host, or its Service.
     Prometheus(String),
-    /// It knows only the present.
+    /// `metrics.k8s.io` knows only the present.
     MetricsApi,
 }
 
@@ -67,9 +67,9 @@ pub enum Curve {
     Low,
     High,
     Highest,
-    /// Of one pod, or of a whole node.
+    /// The use of one pod, or of a whole node.
     Total,
-    /// Of a node's pods.
+    /// The use of all the pods on a node.
     Pods,
 }
 

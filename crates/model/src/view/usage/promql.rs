@@ -5,7 +5,7 @@ use crate::{api::Resource, view::events::Subject};
 
 const POINTS: u32 = 180;
 
-/// Long enough for two scrapes a minute apart, whatever their jitter.
+/// The window is long enough for two scrapes a minute apart, whatever their jitter.
 const WINDOW: &str = "3m";
 
 /// The times that a chart has values for. They are multiples of the step, so that a refresh moves no point.
@@ -33,60 +33,65 @@ impl UsageTarget {
         Span { start: end - i64::from(POINTS) * step, end, step }
     }
 
-    /// Each gives at most one series.
+    /// The query for each line of a chart. Each query gives at most one series.
     pub fn curves(&self, resource: Resource) -> Vec<(Curve, String)> {
-        let pods = self.current(resource);
+        let current = self.current(resource);
         match &self.query.subject {
             Subject::Node(name) => {
-                let own = |on: &str| format!("sum({})", by_container(resource, on));
-                let of_pods = self.sees_all_pods.then(|| (Curve::Pods, self.on_node(name, own)));
-                [(Curve::Total, pods)].into_iter().chain(of_pods).collect()
+                let mut curves = vec![(Curve::Total, current)];
+                if self.sees_all_pods {
+                    let sum_of_pods = |matcher: &str| format!("sum({})", by_container(resource, matcher));
+                    curves.push((Curve::Pods, self.on_node(name, sum_of_pods)));
+                }
+                curves
             }
-            _ if self.pod_names.is_none() => vec![(Curve::Total, pods)],
+            _ if self.pod_names.is_none() => vec![(Curve::Total, current)],
             _ => [(Curve::Median, 0.5), (Curve::Low, 0.1), (Curve::High, 0.9), (Curve::Highest, 1.0)]
-                .map(|(curve, rank)| (curve, format!("quantile({rank}, {pods})")))
+                .map(|(curve, rank)| (curve, format!("quantile({rank}, {current})")))
                 .into(),
         }
     }
 
-    /// A series for each pod, with the label `pod`, or one for the node.
+    /// The query for present use. It gives a series for each pod, with the label `pod`, or one for the node.
     pub fn current(&self, resource: Resource) -> String {
         match (&self.query.subject, self.query.container.as_str()) {
-            (Subject::Node(name), _) => {
-                self.on_node(name, |on| format!("max({})", reading(resource, &format!(r#"{on},id="/""#))))
-            }
-            (_, "") => format!("sum by (pod) ({})", by_container(resource, &self.pods())),
+            (Subject::Node(name), _) => self.on_node(name, |matcher| {
+                format!("max({})", reading(resource, &format!(r#"{matcher},id="/""#)))
+            }),
+            (_, "") => format!("sum by (pod) ({})", by_container(resource, &self.pod_matchers())),
             (_, container) => {
-                let own = format!("{},container={}", self.pods(), quote(container));
-                format!("sum by (pod) ({})", by_container(resource, &own))
+                let matchers = format!("{},container={}", self.pod_matchers(), quote(container));
+                format!("sum by (pod) ({})", by_container(resource, &matchers))
             }
         }
     }
 
-    /// By `container`, over the range: what 19 in 20 pods stay under, at their peak for memory and 95% of the time
-    /// for CPU.
-    pub fn need(&self, resource: Resource) -> String {
-        let (range, own) = (self.range(), containers(&self.pods()));
+    /// The query for the amount that 19 in 20 pods stay under during the range, by `container`. It takes their
+    /// peak for memory, and their 95th percentile for CPU.
+    pub fn sizing_query(&self, resource: Resource) -> String {
+        let range = self.range();
+        let matchers = container_matchers(&self.pod_matchers());
         let by_pod = match resource {
             Resource::Cpu => {
                 format!(
                     "quantile_over_time(0.95, ({})[{range}s:{}s])",
-                    reading(resource, &own),
+                    reading(resource, &matchers),
                     range / POINTS
                 )
             }
-            Resource::Memory => format!("max_over_time({}{{{own}}}[{range}s])", metric(resource)),
+            Resource::Memory => format!("max_over_time({}{{{matchers}}}[{range}s])", metric(resource)),
         };
         format!("quantile by (container) (0.95, max by (pod, container) ({by_pod}))")
     }
 
-    /// For how many seconds of the range there is any data.
+    /// The query for the number of seconds in the range that have any data.
     pub fn observed(&self) -> String {
-        let (range, step) = (self.range(), self.range() / POINTS);
+        let range = self.range();
+        let step = range / POINTS;
         format!("{step} * count_over_time(count({})[{range}s:{step}s])", self.current(Resource::Memory))
     }
 
-    fn pods(&self) -> String {
+    fn pod_matchers(&self) -> String {
         let Subject::Workload(_, name) = &self.query.subject else { return r#"pod="/""#.into() };
         let pods = self.pod_names.as_ref().map_or(format!("pod={}", quote(&name.name)), |pod_names| {
             let lookalikes: Vec<_> = pod_names.lookalikes.iter().map(|name| regex::escape(name)).collect();
@@ -110,13 +115,13 @@ fn metric(resource: Resource) -> &'static str {
 }
 
 /// Leaves out a pod's own cgroup, which holds the sum of its containers, and its pause container.
-fn containers(matchers: &str) -> String {
+fn container_matchers(matchers: &str) -> String {
     format!(r#"{matchers},container!="",container!="POD""#)
 }
 
 /// A restarted container has two series for a while, and so has one that two jobs scrape.
 fn by_container(resource: Resource, matchers: &str) -> String {
-    format!("max by (namespace, pod, container) ({})", reading(resource, &containers(matchers)))
+    format!("max by (namespace, pod, container) ({})", reading(resource, &container_matchers(matchers)))
 }
 
 /// `rate` spreads a young series over the whole window, which would make every new pod look idle.

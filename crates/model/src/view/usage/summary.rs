@@ -16,14 +16,14 @@ const MEBIBYTE: f64 = 1_048_576.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
-    /// `None` where nothing reports.
+    /// There is no median if nothing reports.
     pub median: Option<f64>,
     pub reporting: usize,
     pub pods: usize,
-    /// The first few, highest first.
+    /// The first few outliers, highest first.
     pub outliers: Vec<Outlier>,
     pub outlier_count: usize,
-    /// Newest first.
+    /// The revisions come newest first.
     pub revisions: Vec<RevisionUsage>,
 }
 
@@ -34,27 +34,27 @@ pub struct Outlier {
     pub amount: f64,
 }
 
-/// Of the pods of one revision that report.
+/// The use of those pods of one revision that report any.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RevisionUsage {
     pub revision: i64,
     pub pods: usize,
     pub median: f64,
-    /// From the revision before it, in percent.
+    /// How much the median differs from that of the revision before, in percent.
     pub change: Option<i64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Advice {
     pub target: Target,
-    /// For how many seconds there is data.
+    /// The number of seconds that have data.
     pub observed: i64,
     pub proposals: Vec<Proposal>,
 }
 
 impl Advice {
     /// With less than about a day's data, a nightly peak could be missed.
-    pub fn is_hasty(&self) -> bool {
+    pub fn has_little_data(&self) -> bool {
         self.observed < 23 * 3600
     }
 }
@@ -66,109 +66,127 @@ pub struct Proposal {
     pub used: f64,
     pub current: Option<String>,
     pub request: String,
-    /// It would be higher, but a request cannot pass its limit.
+    /// The proposal would be higher, but a request cannot pass its limit.
     pub is_at_limit: bool,
 }
 
 impl Resource {
-    /// The least that is worth telling apart, and the least that is worth requesting.
-    fn grain(self) -> f64 {
+    /// The smallest difference that matters, which is also the smallest request that is proposed.
+    fn smallest_amount(self) -> f64 {
         if self == Self::Cpu { 0.005 } else { 8.0 * MEBIBYTE }
     }
 
     fn rounded_up(self, amount: f64) -> Quantity {
         let (unit, suffix) = if self == Self::Cpu { (0.001, "m") } else { (MEBIBYTE, "Mi") };
-        Quantity::parse(&format!("{}{suffix}", (amount.max(self.grain()) / unit).ceil())).unwrap_or_default()
+        Quantity::parse(&format!("{}{suffix}", (amount.max(self.smallest_amount()) / unit).ceil()))
+            .unwrap_or_default()
     }
 }
 
 impl UsageTarget {
     /// Reads a PodMetricsList or a NodeMetrics, for [`Self::summary`].
-    pub fn amounts(&self, resource: Resource, readings: &Value) -> HashMap<String, f64> {
-        let container = &self.query.container;
-        let amount =
+    pub fn amounts(&self, resource: Resource, metrics: &Value) -> HashMap<String, f64> {
+        let wanted = &self.query.container;
+        let amount_of =
             |holder: &Value| Quantity::of(&holder["usage"][resource.name()]).map(Quantity::approximately);
-        let of_pod = |pod: &Value| {
-            let own =
-                items(&pod["containers"]).filter(|found| container.is_empty() || found["name"] == *container);
-            Some((
-                pod["metadata"]["name"].as_str()?.into(),
-                own.filter_map(amount).reduce(|sum, own| sum + own)?,
-            ))
-        };
-        items(&readings["items"])
-            .filter_map(of_pod)
-            .chain(amount(readings).map(|whole| (String::new(), whole)))
-            .collect()
+        let mut amounts = HashMap::new();
+        for pod in items(&metrics["items"]) {
+            let Some(name) = pod["metadata"]["name"].as_str() else { continue };
+            let containers = items(&pod["containers"])
+                .filter(|container| wanted.is_empty() || container["name"] == *wanted);
+            if let Some(total) = containers.filter_map(amount_of).reduce(|sum, amount| sum + amount) {
+                amounts.insert(name.to_owned(), total);
+            }
+        }
+        if let Some(node_total) = amount_of(metrics) {
+            amounts.insert(String::new(), node_total);
+        }
+        amounts
     }
 
-    /// `amounts` are by pod. A node's is under the empty name.
+    /// `amounts` are by the pod's name. A node's amount is under the empty name.
     pub fn summary(&self, resource: Resource, amounts: &HashMap<String, f64>) -> Summary {
-        let known = self.members.iter().filter_map(|(pod, member)| Some((pod, member, *amounts.get(pod)?)));
-        let mut known: Vec<_> = known.collect();
-        known.sort_by(|left, right| right.2.total_cmp(&left.2).then(left.0.cmp(right.0)));
-        let mut by_revision = BTreeMap::<_, Vec<_>>::new();
-        known
+        let mut readings: Vec<_> = self
+            .pods
             .iter()
-            .for_each(|(_, member, amount)| by_revision.entry(member.revision).or_default().push(*amount));
-
-        // Each is held against its own revision: a hungrier release is no fault of the nodes that have it.
-        let is_outlier = |revision, amount| {
-            let usual = by_revision.get(revision).and_then(|peers| median(peers)).unwrap_or(amount);
-            amount > usual * 2.0 && amount > usual + resource.grain()
-        };
-        let outliers: Vec<_> =
-            known.iter().filter(|(_, member, amount)| is_outlier(&member.revision, *amount)).collect();
-        let mut revisions: Vec<RevisionUsage> = Vec::new();
-        for (revision, amounts) in
-            by_revision.iter().filter_map(|(number, amounts)| Some(((*number)?, amounts)))
-        {
-            let (median, before) =
-                (median(amounts).unwrap_or_default(), revisions.first().map(|older| older.median));
-            let change = before
-                .filter(|before| *before > 0.0)
-                .map(|before| ((median / before - 1.0) * 100.0).round() as i64);
-            revisions.insert(0, RevisionUsage { revision, pods: amounts.len(), median, change });
+            .filter_map(|(name, pod)| Some(Reading { name, pod, amount: *amounts.get(name)? }))
+            .collect();
+        readings.sort_by(|left, right| right.amount.total_cmp(&left.amount).then(left.name.cmp(right.name)));
+        let sorted_amounts: Vec<_> = readings.iter().map(|reading| reading.amount).collect();
+        let mut by_revision = BTreeMap::<_, Vec<_>>::new();
+        for reading in &readings {
+            by_revision.entry(reading.pod.revision).or_default().push(reading.amount);
         }
-        let name = |&(pod, member, amount): &(&String, &TargetPod, f64)| Outlier {
-            node: member.node.clone(),
-            pod: pod.clone(),
-            amount,
+
+        // Each pod is compared with its own revision, so that a release that uses more does not make outliers.
+        let is_outlier = |reading: &&Reading<'_>| {
+            let peers = by_revision.get(&reading.pod.revision);
+            let usual = peers.and_then(|peers| median(peers)).unwrap_or(reading.amount);
+            reading.amount > usual * 2.0 && reading.amount > usual + resource.smallest_amount()
         };
+        let outliers: Vec<_> = readings.iter().filter(is_outlier).collect();
         Summary {
-            median: median(&Vec::from_iter(known.iter().map(|(.., amount)| *amount)))
-                .or(amounts.get("").copied()),
-            reporting: known.len(),
-            pods: self.members.len(),
+            median: median(&sorted_amounts).or(amounts.get("").copied()),
+            reporting: readings.len(),
+            pods: self.pods.len(),
             outlier_count: outliers.len(),
-            outliers: outliers.into_iter().take(NAMED_OUTLIERS).map(name).collect(),
-            revisions,
+            outliers: outliers.into_iter().take(NAMED_OUTLIERS).map(Reading::to_outlier).collect(),
+            revisions: revision_usage(&by_revision),
         }
     }
 
-    /// `needs` are by container. One without data gets no proposal.
-    pub fn proposals(&self, resource: Resource, needs: &HashMap<String, f64>) -> Vec<Proposal> {
-        let known = self
-            .containers
-            .iter()
-            .take(self.own_containers)
-            .filter_map(|found| Some((found, *needs.get(&found.name)?)));
-        let proposals = known.map(|(container, used)| {
-            let (bounds, wanted) = (container.bounds(resource), resource.rounded_up(used * HEADROOM));
-            let limit = bounds.limit.filter(|limit| *limit < wanted);
-            Proposal {
+    /// `used_by_container` is the answer to [`Self::sizing_query`]. A container without data gets no proposal.
+    pub fn proposals(&self, resource: Resource, used_by_container: &HashMap<String, f64>) -> Vec<Proposal> {
+        let mut proposals = Vec::new();
+        for container in self.containers.iter().take(self.template_container_count) {
+            let Some(&used) = used_by_container.get(&container.name) else { continue };
+            let bounds = container.bounds(resource);
+            let wanted = resource.rounded_up(used * HEADROOM);
+            let lower_limit = bounds.limit.filter(|limit| *limit < wanted);
+            proposals.push(Proposal {
                 container: container.name.clone(),
                 resource,
                 used,
                 current: bounds.request.or(bounds.limit).map(|request| request.written(resource.name())),
-                request: limit.unwrap_or(wanted).written(resource.name()),
-                is_at_limit: limit.is_some(),
-            }
-        });
-        proposals.collect()
+                request: lower_limit.unwrap_or(wanted).written(resource.name()),
+                is_at_limit: lower_limit.is_some(),
+            });
+        }
+        proposals
     }
 }
 
+/// What one pod uses at present.
+struct Reading<'a> {
+    name: &'a str,
+    pod: &'a TargetPod,
+    amount: f64,
+}
+
+impl Reading<'_> {
+    fn to_outlier(&self) -> Outlier {
+        Outlier { node: self.pod.node.clone(), pod: self.name.into(), amount: self.amount }
+    }
+}
+
+/// Takes sorted amounts by revision number, and gives the revisions newest first.
+fn revision_usage(by_revision: &BTreeMap<Option<i64>, Vec<f64>>) -> Vec<RevisionUsage> {
+    let mut revisions: Vec<RevisionUsage> = Vec::new();
+    for (revision, amounts) in by_revision {
+        let Some(revision) = *revision else { continue };
+        let median = median(amounts).unwrap_or_default();
+        let change = match revisions.last() {
+            Some(older) if older.median > 0.0 => Some(((median / older.median - 1.0) * 100.0).round() as i64),
+            _ => None,
+        };
+        revisions.push(RevisionUsage { revision, pods: amounts.len(), median, change });
+    }
+    revisions.reverse();
+    revisions
+}
+
 fn median(sorted: &[f64]) -> Option<f64> {
-    Some((sorted.get(sorted.len().checked_sub(1)? / 2)? + sorted.get(sorted.len() / 2)?) / 2.0)
+    let lower = sorted.get(sorted.len().checked_sub(1)? / 2)?;
+    let upper = sorted.get(sorted.len() / 2)?;
+    Some((lower + upper) / 2.0)
 }
