@@ -22,16 +22,24 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-use crate::{Error, Result, janitor::Janitor, network::Network, pki::Pki};
+use crate::{
+    cleanup::CleanupProcess,
+    error::{Error, Result},
+    network::Network,
+    options::Options,
+    pki::Pki,
+};
 
 const API_SERVER: &str = "kube-apiserver";
 const EGRESS_SOCKET: &str = "egress.sock";
 const START_DEADLINE: Duration = Duration::from_secs(180);
+/// Up to this many simulated nodes, the servers' heaps are small enough to trade memory for time.
+const SMALL_CLUSTER: usize = 100;
 const CONTROLLER_FLAGS: &str =
     "--kubeconfig=kubeconfig --leader-elect=false --secure-port=0 --kube-api-qps=1000 --kube-api-burst=2000";
 
 pub struct ControlPlane {
-    janitor: Janitor,
+    cleanup: CleanupProcess,
     processes: BTreeMap<String, Child>,
     folder: PathBuf,
     kubeconfig: PathBuf,
@@ -39,28 +47,30 @@ pub struct ControlPlane {
     client: Client,
     port: u16,
     api_server_flags: String,
+    /// The servers' `GOGC`: by how many percent a heap grows before its garbage is collected.
+    heap_growth: &'static str,
 }
 
 impl ControlPlane {
-    pub async fn start(context: &str) -> Result<Self> {
+    pub async fn start(options: &Options) -> Result<Self> {
         // Another program can take a port between our choosing it and a server's binding it.
         for _ in 0..2 {
-            match Self::try_start(context).await {
+            match Self::try_start(options).await {
                 Err(Error::Exited { log, .. }) if log.contains("address already in use") => {}
                 started => return started,
             }
         }
-        Self::try_start(context).await
+        Self::try_start(options).await
     }
 
-    async fn try_start(context: &str) -> Result<Self> {
+    async fn try_start(options: &Options) -> Result<Self> {
         let mut builder = tempfile::Builder::new();
         let folder =
             builder.prefix("rollcall-sandbox-").permissions(Permissions::from_mode(0o700)).tempdir()?.keep();
-        let janitor = Janitor::hire(&folder)?;
+        let cleanup = CleanupProcess::spawn(&folder)?;
         let [etcd_port, peer_port, api_port] = free_ports()?;
         let pki = Pki::generate()?;
-        let kubeconfig = write_files(&folder, &pki, context, api_port)?;
+        let kubeconfig = write_files(&folder, &pki, &options.context, api_port)?;
         let mut config = Config::from_custom_kubeconfig(
             Kubeconfig::read_from(&kubeconfig)?,
             &KubeConfigOptions::default(),
@@ -80,8 +90,8 @@ impl ControlPlane {
              --enable-bootstrap-token-auth --feature-gates=WatchList=false"
         );
         let client = Client::try_from(config)?;
-        let mut this = Self {
-            janitor,
+        let mut control_plane = Self {
+            cleanup,
             processes: BTreeMap::new(),
             folder,
             kubeconfig,
@@ -89,6 +99,7 @@ impl ControlPlane {
             client,
             port: api_port,
             api_server_flags,
+            heap_growth: if options.workers + options.gpu_nodes <= SMALL_CLUSTER { "400" } else { "100" },
         };
 
         let etcd_flags = format!(
@@ -96,22 +107,24 @@ impl ControlPlane {
              --advertise-client-urls={etcd} --listen-peer-urls={peer} --initial-advertise-peer-urls={peer}
              --initial-cluster=default={peer}"
         );
-        this.spawn("etcd", &etcd_flags)?;
-        this.start_api_server().await?;
-        // Simulated nodes send no heartbeats.
+        control_plane.spawn("etcd", &etcd_flags)?;
+        control_plane.start_api_server().await?;
+        // The grace period is endless, because simulated nodes send no heartbeats.
         let manager_flags = format!(
             "{CONTROLLER_FLAGS} --node-monitor-grace-period=87600h --root-ca-file=ca.crt --flex-volume-plugin-dir=plugins
              --controllers=*,bootstrapsigner,tokencleaner"
         );
-        this.spawn("kube-controller-manager", &manager_flags)?;
-        // Some changes wake no pending pod. It is then tried again within 30 seconds, and not after five minutes.
-        this.spawn(
+        control_plane.spawn("kube-controller-manager", &manager_flags)?;
+        // Some changes wake no pending pod. This flag has such a pod tried again within 30 seconds, and not after five minutes.
+        control_plane.spawn(
             "kube-scheduler",
             &format!("{CONTROLLER_FLAGS} --pod-max-in-unschedulable-pods-duration=1s"),
         )?;
-        let accounts = Api::<ServiceAccount>::namespaced(this.client(), "default");
-        this.wait("the controller manager", || async { accounts.get("default").await.is_ok() }).await?;
-        Ok(this)
+        let accounts = Api::<ServiceAccount>::namespaced(control_plane.client(), "default");
+        control_plane
+            .wait("the controller manager", || async { accounts.get("default").await.is_ok() })
+            .await?;
+        Ok(control_plane)
     }
 
     pub fn client(&self) -> Client {
@@ -126,7 +139,7 @@ impl ControlPlane {
         &self.folder
     }
 
-    /// Where the API server asks for its connections to nodes, pods and Services.
+    /// Binds the socket on which the API server asks for its connections to nodes, pods and Services.
     pub fn egress(&self) -> Result<UnixListener> {
         Ok(UnixListener::bind(self.folder.join(EGRESS_SOCKET))?)
     }
@@ -143,10 +156,10 @@ impl ControlPlane {
         if !self.processes.contains_key(API_SERVER) {
             self.spawn(API_SERVER, &self.api_server_flags.clone())?;
         }
-        self.wait_for_page("the API server", "/readyz").await
+        self.wait_for_path("the API server", "/readyz").await
     }
 
-    pub async fn wait_for_page(&mut self, what: &'static str, path: &str) -> Result<()> {
+    pub async fn wait_for_path(&mut self, what: &'static str, path: &str) -> Result<()> {
         let client = self.client();
         let is_ready = || async {
             let request = axum::http::Request::get(path).body(Vec::new());
@@ -160,7 +173,7 @@ impl ControlPlane {
         if let Some(mut server) = self.processes.remove(API_SERVER) {
             server.kill().await?;
         }
-        self.tell_janitor()
+        self.register_for_cleanup()
     }
 
     pub fn spawn(&mut self, program: &'static str, flags: &str) -> Result<()> {
@@ -171,18 +184,19 @@ impl ControlPlane {
     pub fn spawn_as(&mut self, name: &str, program: &'static str, flags: &str) -> Result<u32> {
         let log = File::create(self.log_of(name))?;
         let mut command = Command::new(program);
-        // A bare environment keeps out proxies and etcd's own variables. A group of its own keeps out Ctrl-C.
+        // A bare environment keeps out proxies and etcd's own variables. A process group of its own keeps out Ctrl-C.
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path))).process_group(0);
+        command.env("GOGC", self.heap_growth);
         command.args(flags.split_whitespace()).current_dir(&self.folder);
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
         let child = command.spawn().map_err(|source| Error::Spawn { program, source })?;
         let id = child.id().unwrap_or_default();
         self.processes.insert(name.into(), child);
-        self.tell_janitor().map(|()| id)
+        self.register_for_cleanup().map(|()| id)
     }
 
-    fn tell_janitor(&mut self) -> Result<()> {
-        Ok(self.janitor.track(self.processes.values().filter_map(Child::id))?)
+    fn register_for_cleanup(&mut self) -> Result<()> {
+        Ok(self.cleanup.set_processes(self.processes.values().filter_map(Child::id))?)
     }
 
     fn log_of(&self, program: &str) -> PathBuf {
@@ -201,7 +215,7 @@ impl ControlPlane {
                 .iter_mut()
                 .find_map(|(name, child)| child.try_wait().ok()?.map(|_| name.clone()));
             if let Some(program) = exited {
-                self.tell_janitor()?;
+                self.register_for_cleanup()?;
                 let log = fs::read_to_string(self.log_of(&program))?;
                 let tail = log.rmatch_indices('\n').nth(20).map_or(0, |(at, _)| at);
                 return Err(Error::Exited { program, log: log[tail..].into() });

@@ -1,4 +1,4 @@
-# It has the port first, so node-metrics stays pending on this node.
+# This pod takes the host port first, so node-metrics stays pending on this node.
 apiVersion: v1
 kind: Pod
 metadata:

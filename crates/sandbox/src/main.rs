@@ -87,16 +87,18 @@ async fn run(arguments: Arguments) -> Outcome {
     eprintln!("The sandbox is ready. For kubectl:");
     println!("export KUBECONFIG={}", sandbox.kubeconfig().display());
 
-    let Some((program, arguments)) = command.split_first() else { return obey_input(&mut sandbox).await };
+    let Some((program, arguments)) = command.split_first() else {
+        return run_input_commands(&mut sandbox).await;
+    };
     let mut command = Command::new(program);
     command.args(arguments).envs(sandbox.environment()).kill_on_drop(true);
-    // These outrank KUBECONFIG, and could name a real cluster.
+    // These variables outrank KUBECONFIG, and could name a real cluster.
     command.env_remove("ROLLCALL_KUBECONFIG").env_remove("ROLLCALL_CONTEXT");
     Ok(if command.status().await?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-async fn obey_input(sandbox: &mut Sandbox) -> Outcome {
-    // A thread of its own, since tokio's stdin would hold up the exit until a line came.
+async fn run_input_commands(sandbox: &mut Sandbox) -> Outcome {
+    // The input is read on a thread of its own, since tokio's stdin would hold up the exit until a line came.
     let (sender, mut lines) = mpsc::channel(1);
     std::thread::spawn(move || {
         std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.blocking_send(line))

@@ -23,19 +23,19 @@ use tokio::{
 
 #[derive(Clone)]
 pub enum Route {
-    /// To this port of the host's loopback, whichever was asked for. A server that plays many hosts tells them
-    /// apart by the address that the call comes from.
+    /// Leads to this port of the host's loopback, whichever port was asked for. A server that simulates many hosts
+    /// tells them apart by the connection's source address.
     Loopback { port: u16, from: Ipv4Addr },
-    /// Into this network namespace, with the address unchanged.
+    /// Leads into this network namespace, with the address unchanged.
     Namespace(Arc<File>),
 }
 
-/// Routes by host.
+/// The route to each host.
 #[derive(Clone, Default)]
 pub struct Network(Arc<RwLock<HashMap<String, Route>>>);
 
 impl Network {
-    /// For the API server's `--egress-selector-config-file`.
+    /// The contents of the API server's `--egress-selector-config-file`.
     pub fn configuration(socket: &Path) -> Value {
         let connection =
             json!({ "proxyProtocol": "HTTPConnect", "transport": { "uds": { "udsName": socket } } });
@@ -51,23 +51,23 @@ impl Network {
     }
 
     pub async fn serve(self, listener: UnixListener) {
-        relay_each(|| listener.accept(), |caller| self.clone().tunnel(caller)).await;
+        relay_each(|| listener.accept(), |client| self.clone().tunnel(client)).await;
     }
 
-    async fn tunnel(self, caller: UnixStream) -> io::Result<()> {
-        let (mut caller, mut head) = (BufReader::new(caller), String::new());
-        while caller.read_line(&mut head).await? > "\r\n".len() {}
-        match self.dial(head.split(' ').nth(1).unwrap_or_default()).await {
-            Ok(mut callee) => {
-                callee.set_nodelay(true)?;
-                caller.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await?;
-                copy_bidirectional(&mut caller, &mut callee).await.map(drop)
+    async fn tunnel(self, client: UnixStream) -> io::Result<()> {
+        let (mut client, mut head) = (BufReader::new(client), String::new());
+        while client.read_line(&mut head).await? > "\r\n".len() {}
+        match self.connect(head.split(' ').nth(1).unwrap_or_default()).await {
+            Ok(mut upstream) => {
+                upstream.set_nodelay(true)?;
+                client.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await?;
+                copy_bidirectional(&mut client, &mut upstream).await.map(drop)
             }
-            Err(_) => caller.write_all(b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\n\r\n").await,
+            Err(_) => client.write_all(b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\n\r\n").await,
         }
     }
 
-    async fn dial(&self, address: &str) -> io::Result<TcpStream> {
+    async fn connect(&self, address: &str) -> io::Result<TcpStream> {
         let route = address.rsplit_once(':').and_then(|(host, _)| self.0.read().get(host).cloned());
         match route.ok_or(io::ErrorKind::HostUnreachable)? {
             Route::Loopback { port, from } => {
@@ -87,10 +87,10 @@ pub fn share_port(port: u16, namespace: &File) -> io::Result<impl Future<Output 
     let (address, socket) = (SocketAddr::from((Ipv4Addr::LOCALHOST, port)), socket_in(namespace)?);
     socket.bind(address)?;
     let listener = socket.listen(128)?;
-    let relay = move |mut caller: TcpStream| async move {
-        let mut callee = TcpStream::connect(address).await?;
-        caller.set_nodelay(true).and(callee.set_nodelay(true))?;
-        copy_bidirectional(&mut caller, &mut callee).await.map(drop)
+    let relay = move |mut client: TcpStream| async move {
+        let mut upstream = TcpStream::connect(address).await?;
+        client.set_nodelay(true).and(upstream.set_nodelay(true))?;
+        copy_bidirectional(&mut client, &mut upstream).await.map(drop)
     };
     Ok(async move { relay_each(|| listener.accept(), relay).await })
 }
@@ -103,7 +103,7 @@ where
     let mut relays = JoinSet::new();
     loop {
         match accept().await {
-            Ok((caller, _)) => _ = relays.spawn(relay(caller)),
+            Ok((client, _)) => _ = relays.spawn(relay(client)),
             Err(error) => return tracing::error!(%error, "the sandbox's network stopped"),
         }
         while relays.try_join_next().is_some() {}

@@ -2,12 +2,12 @@
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 
-use crate::Result;
+use crate::error::Result;
 
-/// All in PEM, except the token.
+/// Every field but the token is in PEM.
 pub struct Pki {
     pub authority: String,
-    /// For 127.0.0.1. All of the sandbox's servers share it.
+    /// All of the sandbox's servers share this certificate, which is for 127.0.0.1.
     pub certificate: String,
     pub key: String,
     pub signing_key: String,

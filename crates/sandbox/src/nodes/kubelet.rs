@@ -1,4 +1,4 @@
-//! Plays the kubelet of every simulated node: starts bound pods, reports on them, and completes their deletion.
+//! Acts as the kubelet of every simulated node: starts bound pods, reports on them, and completes their deletion.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
@@ -17,7 +17,7 @@ use tokio::{
     time::sleep,
 };
 
-use super::status::{self, Report};
+use super::status::{self, StatusReport};
 use crate::real;
 
 const PARALLEL_WRITES: usize = 32;
@@ -29,35 +29,40 @@ struct Kubelet {
     writes: Semaphore,
 }
 
+/// The task that looks after one pod.
+struct PodWorker {
+    task: AbortHandle,
+    is_stopping: bool,
+}
+
 pub async fn run(client: Client, start_delay: Duration) {
     let bound = watcher::Config::default().fields("spec.nodeName!=");
     let mut events = watcher(Api::<Pod>::all(client.clone()), bound).boxed();
     let kubelet = Arc::new(Kubelet { client, start_delay, writes: Semaphore::new(PARALLEL_WRITES) });
     let mut tasks = JoinSet::new();
-    // For each pod, the task that looks after it, and whether that task is stopping it.
-    let mut workers: HashMap<Option<String>, (AbortHandle, bool)> = HashMap::new();
+    let mut workers: HashMap<Option<String>, PodWorker> = HashMap::new();
     while let Some(event) = events.next().await {
         while tasks.try_join_next().is_some() {}
         let replaced = match event {
             Ok(watcher::Event::Apply(pod) | watcher::Event::InitApply(pod))
-                if node_of(&pod).starts_with(real::PREFIX) =>
+                if node_of(&pod).starts_with(real::NAME_PREFIX) =>
             {
                 None
             }
             Ok(watcher::Event::Apply(pod) | watcher::Event::InitApply(pod)) => {
-                let (uid, stopping) = (pod.uid(), pod.metadata.deletion_timestamp.is_some());
-                if workers.get(&uid).is_some_and(|(_, was_stopping)| *was_stopping == stopping) {
+                let (uid, is_stopping) = (pod.uid(), pod.metadata.deletion_timestamp.is_some());
+                if workers.get(&uid).is_some_and(|worker| worker.is_stopping == is_stopping) {
                     continue;
                 }
                 let kubelet = Arc::clone(&kubelet);
                 let task = tasks.spawn(async move {
-                    if stopping {
+                    if is_stopping {
                         kubelet.stop(&pod).await
                     } else {
                         kubelet.keep_running(&pod).await
                     };
                 });
-                workers.insert(uid, (task, stopping))
+                workers.insert(uid, PodWorker { task, is_stopping })
             }
             Ok(watcher::Event::Delete(pod)) => workers.remove(&pod.uid()),
             Ok(_) => None,
@@ -66,8 +71,8 @@ pub async fn run(client: Client, start_delay: Duration) {
                 None
             }
         };
-        if let Some((task, _)) = replaced {
-            task.abort();
+        if let Some(worker) = replaced {
+            worker.task.abort();
         }
     }
 }
@@ -95,7 +100,7 @@ impl Kubelet {
 
     async fn stop(&self, pod: &Pod) -> Option<()> {
         sleep(self.start_delay / 2).await;
-        while self.is_dead(pod).await {
+        while self.is_node_down(pod).await {
             sleep(RETRY).await;
         }
         let same_pod = Preconditions { uid: pod.uid(), resource_version: None };
@@ -105,13 +110,13 @@ impl Kubelet {
     }
 
     /// A node that is marked as not ready stops no pod.
-    async fn is_dead(&self, pod: &Pod) -> bool {
+    async fn is_node_down(&self, pod: &Pod) -> bool {
         let node = Api::<Node>::all(self.client.clone()).get(node_of(pod)).await.ok();
         let mut conditions = node.and_then(|node| node.status?.conditions).into_iter().flatten();
         conditions.any(|condition| condition.type_ == "Ready" && condition.status != "True")
     }
 
-    async fn publish(&self, pod: &Pod, report: &Report) -> Option<()> {
+    async fn publish(&self, pod: &Pod, report: &StatusReport) -> Option<()> {
         let patch = Patch::Strategic(json!({ "metadata": { "uid": pod.uid() }, "status": report.status }));
         let (pods, name, patching) = (self.api::<Pod>(pod), pod.name_any(), PatchParams::default());
         self.write(|| pods.patch_status(&name, &patching, &patch)).await?;
@@ -131,7 +136,7 @@ impl Kubelet {
         Some(())
     }
 
-    /// Repeats a request until the API server gives a verdict. `None` if it refuses.
+    /// Repeats a request until the API server accepts or refuses it. Returns `None` if it refuses.
     async fn write<T, F: Future<Output = kube::Result<T>>>(&self, request: impl Fn() -> F) -> Option<()> {
         let _permit = self.writes.acquire().await;
         loop {

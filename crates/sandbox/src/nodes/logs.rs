@@ -19,13 +19,13 @@ use serde::Deserialize;
 use tokio::time::sleep;
 
 use super::{
-    fate::Fate,
+    container::Behaviour,
     status::{containers, start_time, time},
 };
 
 /// A container with this variable writes its value first, so that a test can choose what a log holds.
-const GREETING_VARIABLE: &str = "SANDBOX_LOG";
-/// The lines that a container writes each second, if not one.
+const FIRST_LINES_VARIABLE: &str = "SANDBOX_LOG";
+/// This variable sets how many lines a container writes each second. The default is one.
 const RATE_VARIABLE: &str = "SANDBOX_LOG_RATE";
 
 #[derive(Default, Deserialize)]
@@ -52,12 +52,12 @@ async fn logs(
     let pod = pod.map_err(|error| (StatusCode::NOT_FOUND, error.to_string()))?;
     let now = Timestamp::now().as_second();
     let all = containers(&pod, start_time(&pod), now);
-    let tracked = all.iter().find(|tracked| tracked.container.name == name);
-    let tracked = tracked.ok_or((StatusCode::NOT_FOUND, format!("container {name:?} not found")))?;
-    let life = tracked.life.as_ref();
-    let run = life.and_then(|life| if options.previous { life.last_crashed() } else { life.run });
+    let simulated = all.iter().find(|simulated| simulated.spec.name == name);
+    let simulated = simulated.ok_or((StatusCode::NOT_FOUND, format!("container {name:?} not found")))?;
+    let state = simulated.state.as_ref();
+    let run = state.and_then(|state| if options.previous { state.last_crashed() } else { state.run });
     let run = run.ok_or_else(|| {
-        let message = match life {
+        let message = match state {
             _ if options.previous => {
                 format!("previous terminated container {name:?} in pod {pod_name:?} not found")
             }
@@ -68,25 +68,25 @@ async fn logs(
         };
         (StatusCode::BAD_REQUEST, message)
     })?;
-    let last = match Fate::of(tracked.container.image.as_deref().unwrap_or_default()) {
-        _ if tracked.completed() => Some(run.started),
-        Fate::CrashesAfter(lifetime) => Some(run.crashed.unwrap_or(run.started + lifetime)),
+    let last = match Behaviour::of_image(simulated.spec.image.as_deref().unwrap_or_default()) {
+        _ if simulated.completed() => Some(run.started),
+        Behaviour::CrashesAfter(lifetime) => Some(run.crashed.unwrap_or(run.started + lifetime)),
         _ => None,
     };
-    let script = Script {
-        container: tracked.container.clone(),
+    let log = RunLog {
+        container: simulated.spec.clone(),
         started: run.started,
-        crash: last.filter(|_| !tracked.completed()),
+        crash: last.filter(|_| !simulated.completed()),
         timestamps: options.timestamps,
     };
 
     let last = last.unwrap_or(i64::MAX);
     let since = options.since_time.map(Timestamp::as_second).or(options.since_seconds.map(|ago| now - ago));
     let seconds = since.unwrap_or(run.started).max(run.started)..=last.min(now);
-    let newest_first = seconds.rev().flat_map(|second| script.lines(second).into_iter().rev());
+    let newest_first = seconds.rev().flat_map(|second| log.lines(second).into_iter().rev());
     let past: Vec<_> = newest_first.take(options.tail_lines.unwrap_or(usize::MAX)).collect();
     let future = stream::iter(now + 1..=if options.follow { last } else { now }).then(move |second| {
-        let lines = script.lines(second).concat();
+        let lines = log.lines(second).concat();
         let wait = Duration::try_from(time(second).duration_since(Timestamp::now())).unwrap_or_default();
         async move {
             sleep(wait).await;
@@ -98,21 +98,21 @@ async fn logs(
 }
 
 /// What one run of a container writes.
-struct Script {
+struct RunLog {
     container: Container,
     started: i64,
     crash: Option<i64>,
     timestamps: bool,
 }
 
-impl Script {
+impl RunLog {
     fn lines(&self, second: i64) -> Vec<String> {
         let Container { name, image, env, .. } = &self.container;
         let tick = second - self.started;
         let variable = |name| env.iter().flatten().find(|variable| variable.name == name)?.value.as_deref();
         let mut lines = Vec::new();
         if tick == 0 {
-            lines.extend(variable(GREETING_VARIABLE).into_iter().flat_map(str::lines).map(String::from));
+            lines.extend(variable(FIRST_LINES_VARIABLE).into_iter().flat_map(str::lines).map(String::from));
             lines.push(format!(
                 "level=info msg=\"starting {name}\" image={}",
                 image.as_deref().unwrap_or_default()

@@ -1,6 +1,8 @@
-//! Simulated nodes: Node objects, one loop that plays every kubelet, and one server for their logs and metrics.
+//! Simulated nodes: Node objects, one loop that acts as every kubelet, and one server for their logs and metrics.
+//!
+//! This folder runs no container. Of the real nodes it knows only the names, so that it leaves their pods alone.
 
-mod fate;
+mod container;
 mod kubelet;
 mod logs;
 mod status;
@@ -18,10 +20,16 @@ use kube::{
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use crate::{Error, Options, Result, Sandbox, network::Route};
+use crate::{
+    control_plane::ControlPlane,
+    error::{Error, Result},
+    network::Route,
+    options::Options,
+    servers::Servers,
+};
 
 const FIRST_ADDRESS: Ipv4Addr = Ipv4Addr::new(10, 1, 0, 1);
-/// Turns 10.x.y.z into 127.x.y.z, and back.
+/// An exclusive or with this mask turns 10.x.y.z into 127.x.y.z, and back.
 const TO_LOOPBACK: u32 = (10 ^ 127) << 24;
 const ZONES: [&str; 3] = ["eu-west-1a", "eu-west-1b", "eu-west-1c"];
 
@@ -32,7 +40,7 @@ enum Pool {
     Gpu,
 }
 
-pub async fn start(sandbox: &mut Sandbox, options: &Options) -> Result<()> {
+pub async fn start(control_plane: &ControlPlane, servers: &mut Servers, options: &Options) -> Result<()> {
     let pools = [(Pool::ControlPlane, 1), (Pool::Worker, options.workers), (Pool::Gpu, options.gpu_nodes)];
     let places = pools.into_iter().flat_map(|(pool, size)| (0..size).map(move |index| (pool, index, size)));
     let (mut objects, mut names) = (Vec::new(), HashMap::new());
@@ -43,17 +51,16 @@ pub async fn start(sandbox: &mut Sandbox, options: &Options) -> Result<()> {
         objects.push(object);
     }
 
-    let client = sandbox.client();
-    let port = sandbox
-        .serve(logs::router(client.clone()).merge(usage::router(client.clone(), names.clone())))
-        .await?;
+    let client = control_plane.client();
+    let router = logs::router(client.clone()).merge(usage::router(client.clone(), names.clone()));
+    let port = servers.serve(control_plane.pki(), router).await?;
     for &from in names.keys() {
-        sandbox.network.add(
+        servers.network.add(
             &Ipv4Addr::from_bits(from.to_bits() ^ TO_LOOPBACK).to_string(),
             Route::Loopback { port, from },
         );
     }
-    sandbox.tasks.spawn(kubelet::run(client.clone(), options.start_delay));
+    servers.tasks.spawn(kubelet::run(client.clone(), options.start_delay));
 
     let nodes = Api::<Node>::all(client);
     let create = async |object| nodes.create(&PostParams::default(), &object).await;

@@ -27,19 +27,19 @@ const BUSY_NODE_SUFFIX: &str = "3";
 const MEBIBYTE: f64 = 1_048_576.0;
 
 /// The API client, and the nodes' names by the address that calls to them come from.
-type Fleet = State<(Client, Arc<HashMap<Ipv4Addr, String>>)>;
-type Caller = ConnectInfo<SocketAddr>;
+type ServerState = State<(Client, Arc<HashMap<Ipv4Addr, String>>)>;
+type Peer = ConnectInfo<SocketAddr>;
 
 #[derive(Clone, Copy, Default)]
-struct Use {
+struct Usage {
     cores: f64,
     cpu_seconds: f64,
     bytes: f64,
 }
 
 struct Sample {
-    node: Use,
-    pods: Vec<(Pod, Vec<(String, Use)>)>,
+    node: Usage,
+    pods: Vec<(Pod, Vec<(String, Usage)>)>,
 }
 
 pub fn router(client: Client, names: HashMap<Ipv4Addr, String>) -> Router {
@@ -48,18 +48,19 @@ pub fn router(client: Client, names: HashMap<Ipv4Addr, String>) -> Router {
     routes.with_state((client, Arc::new(names)))
 }
 
-async fn cadvisor(fleet: Fleet, caller: Caller) -> Result<String, StatusCode> {
-    let Sample { node, pods } = sample(fleet, caller).await.ok_or(StatusCode::BAD_GATEWAY)?;
+async fn cadvisor(server: ServerState, peer: Peer) -> Result<String, StatusCode> {
+    let Sample { node, pods } = sample(server, peer).await.ok_or(StatusCode::BAD_GATEWAY)?;
     let mut series = vec![(r#"id="/",container="""#.to_owned(), node)];
     for (pod, containers) in pods {
         let (namespace, name) = (pod.namespace().unwrap_or_default(), pod.name_any());
         // As in cAdvisor, the pod's own cgroup holds the sum of its containers.
-        let whole = (String::new(), containers.iter().map(|(_, used)| *used).fold(Use::default(), Use::plus));
+        let whole =
+            (String::new(), containers.iter().map(|(_, used)| *used).fold(Usage::default(), Usage::plus));
         for (container, used) in containers.into_iter().chain([whole]) {
             series.push((format!("namespace={namespace:?},pod={name:?},container={container:?}"), used));
         }
     }
-    let lines = series.iter().map(|(labels, Use { cpu_seconds, bytes, .. })| {
+    let lines = series.iter().map(|(labels, Usage { cpu_seconds, bytes, .. })| {
         format!(
             "container_cpu_usage_seconds_total{{{labels}}} {cpu_seconds}\n\
              container_memory_working_set_bytes{{{labels}}} {bytes:.0}\n"
@@ -68,9 +69,9 @@ async fn cadvisor(fleet: Fleet, caller: Caller) -> Result<String, StatusCode> {
     Ok(lines.collect())
 }
 
-async fn summary(fleet: Fleet, caller: Caller) -> Result<Json<Value>, StatusCode> {
-    let Sample { node, pods } = sample(fleet, caller).await.ok_or(StatusCode::BAD_GATEWAY)?;
-    let stats = |name: &str, used: Use| {
+async fn summary(server: ServerState, peer: Peer) -> Result<Json<Value>, StatusCode> {
+    let Sample { node, pods } = sample(server, peer).await.ok_or(StatusCode::BAD_GATEWAY)?;
+    let stats = |name: &str, used: Usage| {
         let cpu = json!({ "time": Timestamp::now(), "usageNanoCores": (used.cores * 1e9) as u64 });
         json!({ "name": name, "cpu": cpu, "memory": { "workingSetBytes": used.bytes as u64 } })
     };
@@ -81,30 +82,31 @@ async fn summary(fleet: Fleet, caller: Caller) -> Result<Json<Value>, StatusCode
     Ok(Json(json!({ "node": stats("", node), "pods": pods.collect::<Value>() })))
 }
 
-async fn sample(State((client, names)): Fleet, ConnectInfo(caller): Caller) -> Option<Sample> {
-    let SocketAddr::V4(caller) = caller else { return None };
-    let node = names.get(caller.ip())?;
+async fn sample(State((client, names)): ServerState, ConnectInfo(peer): Peer) -> Option<Sample> {
+    let SocketAddr::V4(peer) = peer else { return None };
+    let node = names.get(peer.ip())?;
     let here = ListParams::default().fields(&format!("spec.nodeName={node}"));
     let now = Timestamp::now().as_duration().as_secs_f64();
-    let scale = if node.ends_with(BUSY_NODE_SUFFIX) { 3.0 } else { 0.85 + 0.3 * chance(node) };
+    let scale = if node.ends_with(BUSY_NODE_SUFFIX) { 3.0 } else { 0.85 + 0.3 * stable_fraction(node) };
     let of_pod = |pod: Pod| {
-        let running = containers(&pod, start_time(&pod), now as i64).into_iter().filter_map(|tracked| {
-            let run = tracked.life.as_ref().filter(|life| life.is_running() && !tracked.completed())?.run?;
-            let appetite = chance(&tracked.container.image);
-            let (cores, mebibytes) = (0.015 + 0.03 * appetite, 35.0 + 25.0 * appetite);
-            let used = Use::swaying(cores * scale, mebibytes * scale, now - run.started as f64);
-            Some((tracked.container.name.clone(), used))
+        let running = containers(&pod, start_time(&pod), now as i64).into_iter().filter_map(|simulated| {
+            let run =
+                simulated.state.as_ref().filter(|state| state.is_running() && !simulated.completed())?.run?;
+            let weight = stable_fraction(&simulated.spec.image);
+            let (cores, mebibytes) = (0.015 + 0.03 * weight, 35.0 + 25.0 * weight);
+            let used = Usage::oscillating(cores * scale, mebibytes * scale, now - run.started as f64);
+            Some((simulated.spec.name.clone(), used))
         });
         let running: Vec<_> = running.collect();
         (!running.is_empty()).then_some((pod, running))
     };
     let pods = Api::<Pod>::all(client).list(&here).await.ok()?.into_iter().filter_map(of_pod).collect();
-    Some(Sample { node: Use::swaying(0.6 * scale, 1800.0 * scale, now), pods })
+    Some(Sample { node: Usage::oscillating(0.6 * scale, 1800.0 * scale, now), pods })
 }
 
-impl Use {
-    /// Around these means, `age` seconds after its start.
-    fn swaying(cores: f64, mebibytes: f64, age: f64) -> Self {
+impl Usage {
+    /// The usage `age` seconds after a start. It oscillates around these means.
+    fn oscillating(cores: f64, mebibytes: f64, age: f64) -> Self {
         const PERIOD: f64 = 50.0;
         Self {
             cores: cores * (1.0 + 0.2 * (age / PERIOD).sin()),
@@ -122,8 +124,8 @@ impl Use {
     }
 }
 
-/// From 0 to 1, and always the same for one seed.
-fn chance(seed: &impl Hash) -> f64 {
+/// A number from 0 to 1, which is always the same for one seed.
+fn stable_fraction(seed: &impl Hash) -> f64 {
     let mut hasher = DefaultHasher::new();
     seed.hash(&mut hasher);
     hasher.finish() as f64 / u64::MAX as f64

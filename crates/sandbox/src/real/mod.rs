@@ -1,4 +1,6 @@
 //! Real nodes: each is a kubelet and a containerd in namespaces of its own. They need root.
+//!
+//! This folder knows nothing of the simulated nodes.
 
 use std::{
     fs::{self, File},
@@ -10,23 +12,24 @@ use k8s_openapi::api::core::v1::Node;
 use kube::Api;
 
 use crate::{
-    Error, Result, Sandbox,
+    control_plane::ControlPlane,
+    error::{Error, Result},
     network::{Route, share_port},
+    servers::Servers,
 };
 
-pub const PREFIX: &str = "real-";
+pub const NAME_PREFIX: &str = "real-";
 /// Names the folder in which `scripts/with-kubelets` has unpacked containerd and the rest.
-const TOOLS: &str = "ROLLCALL_NODE_TOOLS";
+const TOOLS_VARIABLE: &str = "ROLLCALL_NODE_TOOLS";
 
-pub async fn start(sandbox: &mut Sandbox, count: u8) -> Result<()> {
-    let tools = PathBuf::from(std::env::var_os(TOOLS).ok_or(Error::NoNodeTools)?);
-    let control_plane = &mut sandbox.control_plane;
+pub async fn start(control_plane: &mut ControlPlane, servers: &mut Servers, count: u8) -> Result<()> {
+    let tools = PathBuf::from(std::env::var_os(TOOLS_VARIABLE).ok_or(Error::NoNodeTools)?);
     let folder = control_plane.folder().to_owned();
     std::os::unix::fs::symlink(tools, folder.join("tools"))?;
     fs::write(folder.join("node.sh"), include_str!("node.sh"))?;
     fs::write(folder.join("images.sh"), include_str!("images.sh"))?;
 
-    let names: Vec<_> = (1..=count).map(|number| format!("{PREFIX}{number}")).collect();
+    let names: Vec<_> = (1..=count).map(|number| format!("{NAME_PREFIX}{number}")).collect();
     for (number, name) in (1..).zip(&names) {
         let address = format!("10.2.0.{number}");
         let id = control_plane.spawn_as(
@@ -38,8 +41,8 @@ pub async fn start(sandbox: &mut Sandbox, count: u8) -> Result<()> {
             .wait("a node's network", || async { folder.join(name).join("online").exists() })
             .await?;
         let namespace = Arc::new(File::open(format!("/proc/{id}/ns/net"))?);
-        sandbox.tasks.spawn(share_port(control_plane.port(), &namespace)?);
-        sandbox.network.add(&address, Route::Namespace(namespace));
+        servers.tasks.spawn(share_port(control_plane.port(), &namespace)?);
+        servers.network.add(&address, Route::Namespace(namespace));
     }
     let nodes = Api::<Node>::all(control_plane.client());
     for name in &names {

@@ -5,9 +5,11 @@ set -euo pipefail
 name=$1 address=$2 pods=$3 sandbox=$PWD
 home=$sandbox/$name
 export PATH="$sandbox/tools/usr/bin:$sandbox/tools/usr/sbin:$PATH:/usr/sbin:/sbin"
+# Tests compare the node's memory at two moments, so its programs keep their usual, steadier heaps.
+unset GOGC
 hierarchies=$(grep -E '^\S+ /sys/fs/cgroup\S* cgroup2? ' /proc/mounts)
 
-# A cgroup of its own keeps the kubelet from the host's, and makes the node's figures its own. The janitor removes it.
+# A cgroup of its own keeps the kubelet from the host's, and makes the node's figures its own. cleanup.rs removes it.
 enter_cgroups() {
   while read -r _ mount _; do
     own=$mount/$(basename "$sandbox")-$name

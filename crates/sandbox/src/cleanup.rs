@@ -7,8 +7,8 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-/// Each line read replaces the list of processes. The input ends when its writer does. Real nodes have cgroups that
-/// are named after the folder.
+/// Each line of input replaces the list of processes to kill. The input ends when the sandbox's process does, and the
+/// script then kills them and removes the folder. It also removes the real nodes' cgroups, which are named after the folder.
 const SCRIPT: &str = r#"
 trap '' INT TERM HUP
 while read -r line; do pids=$line; done
@@ -20,24 +20,24 @@ for _ in 1 2 3 4 5 6 7 8 9 10; do
 done
 "#;
 
-pub struct Janitor(Child);
+pub struct CleanupProcess(Child);
 
-impl Janitor {
-    pub fn hire(folder: &Path) -> io::Result<Self> {
+impl CleanupProcess {
+    pub fn spawn(folder: &Path) -> io::Result<Self> {
         let mut shell = Command::new("sh");
-        shell.args(["-c", SCRIPT, "janitor"]).arg(folder).process_group(0);
+        shell.args(["-c", SCRIPT, "cleanup"]).arg(folder).process_group(0);
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
     }
 
-    pub fn track(&mut self, pids: impl Iterator<Item = u32>) -> io::Result<()> {
+    pub fn set_processes(&mut self, pids: impl Iterator<Item = u32>) -> io::Result<()> {
         let line = pids.map(|pid| pid.to_string()).collect::<Vec<_>>().join(" ") + "\n";
         self.0.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(line.as_bytes())
     }
 }
 
-impl Drop for Janitor {
+impl Drop for CleanupProcess {
     fn drop(&mut self) {
-        // Waiting closes its input first, which sets it to work.
+        // Waiting closes its input first, which starts the cleanup.
         if let Err(error) = self.0.wait() {
             tracing::warn!(%error, "cannot wait for the sandbox to be removed");
         }

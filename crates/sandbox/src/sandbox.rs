@@ -1,0 +1,69 @@
+//! Puts a control plane, its nodes and their monitoring together.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Output,
+};
+
+use kube::Client;
+
+use crate::{
+    bootstrap, control_plane::ControlPlane, demo, error::Result, kubectl, monitoring, nodes,
+    options::Options, real, servers::Servers,
+};
+
+/// A local cluster. Its processes and files are removed when it is dropped, or when this process ends in any way.
+pub struct Sandbox {
+    control_plane: ControlPlane,
+    _servers: Servers,
+}
+
+impl Sandbox {
+    pub async fn start(options: &Options) -> Result<Self> {
+        let mut control_plane = ControlPlane::start(options).await?;
+        let mut servers = Servers::default();
+        servers.tasks.spawn(servers.network.clone().serve(control_plane.egress()?));
+        if options.real_nodes > 0 {
+            real::start(&mut control_plane, &mut servers, options.real_nodes).await?;
+        }
+        nodes::start(&control_plane, &mut servers, options).await?;
+        bootstrap::install(&control_plane).await?;
+        if options.metrics {
+            monitoring::start(&mut control_plane, &mut servers).await?;
+        }
+        Ok(Self { control_plane, _servers: servers })
+    }
+
+    /// The path of an administrator's kubeconfig.
+    pub fn kubeconfig(&self) -> &Path {
+        self.control_plane.kubeconfig()
+    }
+
+    pub fn client(&self) -> Client {
+        self.control_plane.client()
+    }
+
+    /// Runs kubectl on this sandbox, with `input` as its standard input.
+    pub async fn kubectl(&self, arguments: &[&str], input: &[u8]) -> Result<Output> {
+        kubectl::output(self.kubeconfig(), arguments, input).await
+    }
+
+    /// Variables that keep kubectl to this sandbox, and out of the home folder.
+    pub fn environment(&self) -> [(&'static str, PathBuf); 2] {
+        kubectl::environment(self.kubeconfig())
+    }
+
+    /// Adds a few agents, two of them in trouble, and a shop, and cordons a worker.
+    pub async fn add_demo(&self) -> Result<()> {
+        demo::install(self.kubeconfig()).await
+    }
+
+    /// Kills the API server. What etcd holds is kept.
+    pub async fn stop_api_server(&mut self) -> Result<()> {
+        self.control_plane.stop_api_server().await
+    }
+
+    pub async fn start_api_server(&mut self) -> Result<()> {
+        self.control_plane.start_api_server().await
+    }
+}
