@@ -1,7 +1,8 @@
 //! The form changes what the user changed, and nothing else: not a field, and not a comment.
 #![cfg(test)]
 
-mod support;
+#[path = "support/corpus.rs"]
+mod corpus;
 
 use fastrand::Rng;
 use rollcall_model::{
@@ -19,7 +20,7 @@ const TYPED: [&str; 12] =
 
 fn texts() -> Vec<String> {
     let own = BUILT_IN.map(|(_, text)| text).into_iter().chain([AWKWARD]).map(String::from);
-    own.chain(support::corpus().iter().map(|path| std::fs::read_to_string(path).unwrap())).collect()
+    own.chain(corpus::corpus().iter().map(|path| std::fs::read_to_string(path).unwrap())).collect()
 }
 
 fn open(text: &str) -> (Draft, Form) {
