@@ -1,5 +1,7 @@
 //! A manifest is applied as kubectl applies it.
 
+use std::collections::HashSet;
+
 use rollcall_model::{
     change::{Action, Change, Impact, Outcome, Propagation, Target},
     document::{ObjectId, authored},
@@ -8,7 +10,10 @@ use rollcall_model::{
 };
 use serde_json::Value;
 
-use crate::support::{Scope, WORKERS, corpus, daemon_set, in_namespace, lines_and_problems, objects};
+use crate::{
+    corpus::corpus,
+    support::{Scope, WORKERS, daemon_set, in_namespace, lines_and_problems, objects},
+};
 
 fn config_map(name: &str, namespace: &str) -> String {
     format!("---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}, namespace: '{namespace}'}}\n")
@@ -29,7 +34,7 @@ async fn assert_planned_as_kubectl_would(scope: &Scope, text: &str) {
     let plan = scope.plan(&change).await.unwrap();
     let comparable = |object: &Value| {
         let mut object = authored(object);
-        // Allocated anew by each request.
+        // Each request is allocated new addresses.
         object.pointer_mut("/spec/clusterIP").map(Value::take);
         object.pointer_mut("/spec/clusterIPs").map(Value::take);
         object
@@ -39,21 +44,17 @@ async fn assert_planned_as_kubectl_would(scope: &Scope, text: &str) {
 }
 
 #[test]
-fn public_manifests_are_planned_as_kubectl_would_store_them() {
+fn corpus_manifests_are_planned_as_kubectl_would_store_them() {
     in_namespace("corpus-plans", async |scope| {
+        let mut created = HashSet::new();
         for path in corpus() {
             let text = std::fs::read_to_string(&path).unwrap();
             let documents = manifest::read(&text).unwrap().documents;
-            let mut namespaces: Vec<_> =
-                documents.iter().filter_map(|document| ObjectId::of(&document.value).namespace).collect();
-            namespaces.dedup();
-            for namespace in namespaces {
-                scope
-                    .kubectl(
-                        "apply -f -",
-                        &format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: {namespace}}}}}"),
-                    )
-                    .await;
+            for namespace in documents.iter().filter_map(|document| ObjectId::of(&document.value).namespace) {
+                let object = format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: {namespace}}}}}");
+                if created.insert(namespace) {
+                    scope.kubectl("apply -f -", &object).await;
+                }
             }
             assert_planned_as_kubectl_would(&scope, &text).await;
         }
@@ -143,8 +144,8 @@ spec:
         );
 
         scope.plan_and_apply(&scope.change(&text)).await;
-        scope.get("widget/w").await;
-        scope.get("configmap/c -n brought").await;
+        scope.kubectl("get widget/w", "").await;
+        scope.kubectl("get configmap/c -n brought", "").await;
     });
 }
 

@@ -8,13 +8,16 @@ use rollcall_model::{
 };
 use rollcall_reconciler::Caller;
 
-use crate::support::{corpus, daemon_set, in_namespace, lines_and_problems, until};
+use crate::{
+    corpus::corpus,
+    support::{daemon_set, in_namespace, lines_and_problems, until},
+};
 
 #[test]
 fn good_manifests_get_no_error() {
     in_namespace("lint-good", async |scope| {
-        let public = corpus().into_iter().map(|path| std::fs::read_to_string(path).unwrap());
-        for text in public.chain(BUILT_IN.map(|(_, text)| text.into())) {
+        let files = corpus().into_iter().map(|path| std::fs::read_to_string(path).unwrap());
+        for text in files.chain(BUILT_IN.map(|(_, text)| text.into())) {
             assert_eq!(scope.cluster.lint(&Caller::Local, &text).await.unwrap().problems, [], "{text}");
         }
     });

@@ -15,7 +15,10 @@ use rollcall_model::{
 use rollcall_reconciler::Caller;
 use serde_json::{Value, json};
 
-use crate::support::{PATIENCE, Scope, corpus, daemon_set, in_namespace, until};
+use crate::{
+    corpus::corpus,
+    support::{Scope, daemon_set, in_namespace, until},
+};
 
 fn object(text: &str) -> Value {
     Draft::open(text, None).unwrap().workload().clone()
@@ -36,14 +39,14 @@ async fn edited(scope: &Scope, name: &str, typed: &[(&str, &str)]) -> Change {
 }
 
 #[test]
-fn public_daemon_sets_are_saved_unchanged_changed_in_one_field_and_cloned() {
+fn corpus_daemon_sets_are_saved_unchanged_changed_in_one_field_and_cloned() {
     in_namespace("corpus-form", async |scope| {
         scope.forbid_pods().await;
         for path in corpus() {
             let mut file = object(&std::fs::read_to_string(&path).unwrap());
             file["metadata"]["namespace"] = scope.namespace.into();
             let name = file["metadata"]["name"].as_str().unwrap();
-            scope.kubectl("create -f -", &file.to_string()).await;
+            scope.put(&file).await;
             let stored = async || scope.get(&format!("daemonset/{name}")).await;
             let first = stored().await;
 
@@ -66,7 +69,7 @@ fn public_daemon_sets_are_saved_unchanged_changed_in_one_field_and_cloned() {
             assert_eq!((copy.action, copy.id.name), (Planned::Create, format!("{name}-copy")));
             assert_ne!(copy.stored["spec"]["selector"], first["spec"]["selector"]);
             assert_eq!(copy.stored["spec"]["template"]["spec"], first["spec"]["template"]["spec"]);
-            scope.kubectl(&format!("delete daemonset/{name} --wait=false"), "").await;
+            scope.delete(&format!("daemonset/{name}")).await;
         }
     });
 }
@@ -195,8 +198,12 @@ fn the_node_count_equals_the_controllers() {
         ];
         for (index, pod) in pods.iter().enumerate() {
             let text = daemon_set(&format!("agent-{index}"), "agent:1", "") + "      " + pod;
-            scope.kubectl("create -f -", &text).await;
-            scope.kubectl(&format!("wait daemonset/agent-{index} --for=jsonpath={{.status.observedGeneration}}=1 --timeout={PATIENCE:?}"), "").await;
+            scope.put(&object(&text)).await;
+            scope
+                .until_object(&format!("daemonset/agent-{index}"), |agent| {
+                    agent["status"]["observedGeneration"] == 1
+                })
+                .await;
             let placement = WorkloadKind::DaemonSet.placement(&object(&text), scope.namespace).into();
             let topic = Topic::Reach { placement, edited: None };
             let reach = until::<Reach>(scope.cluster, topic, Result::is_ok).await.unwrap();
@@ -229,7 +236,7 @@ fn a_plan_warns_of_an_owner_and_of_millibytes() {
         scope.forbid_pods().await;
         let owner = scope.get("serviceaccount/default").await["metadata"]["uid"].clone();
         let helm = "meta.helm.sh/release-name: chart";
-        for (tool, name, marks) in [
+        for (tool, name, metadata) in [
             ("helm", "chart", format!("annotations: {{{helm}}}")),
             (
                 "argo",
@@ -252,7 +259,7 @@ fn a_plan_warns_of_an_owner_and_of_millibytes() {
                     "create -f -",
                     &daemon_set(tool, "agent:1", "").replacen(
                         "metadata:",
-                        &format!("metadata:\n  {marks}"),
+                        &format!("metadata:\n  {metadata}"),
                         1,
                     ),
                 )

@@ -11,7 +11,7 @@ use rollcall_reconciler::Caller;
 use serde_json::json;
 
 use crate::{
-    reloading::rig::{AUTO, config, user},
+    reloading::fixture::{AUTO, config, workload_using},
     support::{Scope, eventually, in_namespace, lines_and_problems, with_nodes},
 };
 
@@ -145,12 +145,12 @@ fn a_secret_s_values_are_in_no_plan_until_they_are_revealed() {
 #[test]
 fn a_plan_names_a_config_s_users_and_restarts_those_that_are_ticked() {
     with_nodes("users", async |scope| {
-        let mut reloader = user("Deployment", "reloader", &[], &[]);
+        let mut reloader = workload_using("Deployment", "reloader", &[], &[]);
         reloader["spec"]["template"]["spec"]["containers"][0]["image"] =
             "ghcr.io/stakater/reloader:v1.4.21".into();
         let users = [
-            user("DaemonSet", "asks", AUTO, &["ConfigMap/settings"]),
-            user("StatefulSet", "plain", &[], &["ConfigMap/settings"]),
+            workload_using("DaemonSet", "asks", AUTO, &["ConfigMap/settings"]),
+            workload_using("StatefulSet", "plain", &[], &["ConfigMap/settings"]),
         ];
         scope
             .create(

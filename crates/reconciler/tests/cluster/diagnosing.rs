@@ -14,9 +14,9 @@ use crate::support::{Scope, container, in_namespace, with_nodes, workload};
 
 /// Rolls `first` out, patches its spec, and waits for the stall.
 async fn stall(scope: &Scope, name: &str, first: Value, spec: Value, cause: Cause) -> Stall {
-    scope.kubectl("apply -f -", &workload("DaemonSet", name, first).to_string()).await;
-    scope.kubectl(&format!("rollout status daemonset/{name} --timeout=90s"), "").await;
-    scope.kubectl(&format!("patch daemonset/{name} -p {}", json!({ "spec": spec })), "").await;
+    scope.put(&workload("DaemonSet", name, first)).await;
+    scope.until_ready(&format!("daemonset/{name}")).await;
+    scope.patch(&format!("daemonset/{name}"), json!({ "spec": spec })).await;
     until_stalled(scope, name, cause).await
 }
 
@@ -125,6 +125,6 @@ fn a_dead_node_holds_the_only_slot() {
         let is_stuck = |rollout: &Rollout| rollout.status == Status::Updating { updated: 0, desired: 2 };
         assert_eq!(scope.until_rollout(DaemonSet, "agent", is_stuck).await.budget.unwrap().used, 1);
         scope.set_ready("worker-2", true).await;
-        scope.kubectl("rollout status daemonset/agent --timeout=90s", "").await;
+        scope.until_ready("daemonset/agent").await;
     });
 }

@@ -9,7 +9,7 @@ use rollcall_model::{
 use rollcall_reconciler::Caller;
 use serde_json::{Value, json};
 
-use crate::support::{PATIENCE, Scope, lines_and_problems, until, with_nodes, workload};
+use crate::support::{Scope, TIMEOUT, lines_and_problems, until, with_nodes, workload};
 
 const NODE: &str = "worker-1";
 const EVERYTHING: [Loss; 2] = [Loss::EmptyDir, Loss::Pod];
@@ -20,7 +20,7 @@ fn pod(name: &str, metadata: Value) -> Value {
     pod
 }
 
-/// It cannot come back once the node is cordoned.
+/// A Deployment whose pod cannot come back once the node is cordoned.
 fn pinned(name: &str, mut spec: Value) -> Value {
     spec["nodeSelector"]["kubernetes.io/hostname"] = NODE.into();
     workload("Deployment", name, spec)
@@ -32,22 +32,10 @@ fn budget(name: &str, app: &str, mut spec: Value) -> Value {
 }
 
 async fn until_counted(scope: &Scope, budget: &str, healthy: usize) {
-    scope
-        .kubectl(
-            &format!(
-                "wait pdb/{budget} --for=jsonpath={{.status.observedGeneration}}=1 --timeout={PATIENCE:?}"
-            ),
-            "",
-        )
-        .await;
-    scope
-        .kubectl(
-            &format!(
-                "wait pdb/{budget} --for=jsonpath={{.status.currentHealthy}}={healthy} --timeout={PATIENCE:?}"
-            ),
-            "",
-        )
-        .await;
+    let is_counted = |found: &Value| {
+        found["status"]["observedGeneration"] == 1 && found["status"]["currentHealthy"] == healthy
+    };
+    scope.until_object(&format!("poddisruptionbudget/{budget}"), is_counted).await;
 }
 
 async fn drain(scope: &Scope, consent: &[Loss], timeout_seconds: u32) -> Change {
@@ -110,7 +98,7 @@ fn verdicts_equal_those_of_kubectl_s_dry_run() {
         scope
             .kubectl(r#"patch pod finished --subresource=status -p {"status":{"phase":"Succeeded"}}"#, "")
             .await;
-        scope.kubectl(&format!("wait pods -l app!=finished --for=jsonpath={{.status.phase}}=Running --timeout={PATIENCE:?}"), "").await;
+        scope.kubectl(&format!("wait pods -l app!=finished --for=jsonpath={{.status.phase}}=Running --timeout={TIMEOUT:?}"), "").await;
         until_counted(&scope, "strict", 1).await;
         // The garbage collector deletes it at once, so a finalizer holds it.
         let owner = json!({ "apiVersion": "apps/v1", "kind": "DaemonSet", "name": "gone", "uid": "1", "controller": true });

@@ -9,7 +9,7 @@ use rollcall_reconciler::Caller;
 use serde_json::{Value, json};
 
 use crate::{
-    support::{PATIENCE, Scope, container, eventually, with_nodes, workload},
+    support::{Scope, TIMEOUT, container, eventually, with_nodes, workload},
     tainting::taint,
 };
 
@@ -93,10 +93,7 @@ fn a_surge_with_a_host_port_stays_pending() {
             (vec!["Pending agent worker-1".into()], "surge-with-host-port".into())
         );
         scope.plan_and_apply(&scope.change(&agent.to_string())).await;
-        eventually("the refusal", async || {
-            scope.kubectl("get pods -o yaml", "").await.contains("have free ports").then_some(())
-        })
-        .await;
+        scope.until_event("FailedScheduling", "have free ports").await;
     });
 }
 
@@ -140,10 +137,11 @@ fn a_taint_names_whom_it_evicts_and_when_and_the_loop_is_real() {
         );
         assert_eq!(warnings(&plan), "wrong-effect eviction-loop no-controller");
         scope.apply(&change, &plan).await.unwrap();
-        let creations =
-            "get events --field-selector=involvedObject.name=looping,reason=SuccessfulCreate -o name";
+        let is_creation = |event: &&Value| {
+            event["involvedObject"]["name"] == "looping" && event["reason"] == "SuccessfulCreate"
+        };
         eventually("the pod to return twice", async || {
-            (scope.kubectl(creations, "").await.lines().count() > 2).then_some(())
+            (scope.list("event").await.iter().filter(is_creation).count() > 2).then_some(())
         })
         .await;
     });
@@ -171,7 +169,7 @@ fn going_back_in_a_stuck_rollout_replaces_only_the_new_pods() {
         // A new DaemonSet adopts what an old one orphaned.
         let target = Target::of(&scope.get("daemonset/agent").await);
         scope.plan_and_apply(&Change::Delete { target, propagation: Propagation::Orphan }).await;
-        scope.kubectl(&format!("wait --for=delete daemonset/agent --timeout={PATIENCE:?}"), "").await;
+        scope.kubectl(&format!("wait --for=delete daemonset/agent --timeout={TIMEOUT:?}"), "").await;
         eventually("the adoption", async || {
             (effects(&plan(&scope, &agent).await) == effects(&back)).then_some(())
         })
@@ -183,7 +181,7 @@ fn going_back_in_a_stuck_rollout_replaces_only_the_new_pods() {
 fn a_deployment_s_plan_names_the_nodes_that_the_scheduler_then_picks_from() {
     with_nodes("eligible", async |scope| {
         scope.kubectl("cordon worker-1", "").await;
-        scope.kubectl(&format!("wait node/worker-1 --for=jsonpath={{.spec.taints[0].effect}}=NoSchedule --timeout={PATIENCE:?}"), "").await;
+        scope.kubectl(&format!("wait node/worker-1 --for=jsonpath={{.spec.taints[0].effect}}=NoSchedule --timeout={TIMEOUT:?}"), "").await;
         scope.until_cached().await;
         let mut web =
             workload("Deployment", "web", container(json!({ "resources": { "requests": { "cpu": "5" } } })));
@@ -275,7 +273,7 @@ fn a_deleted_pod_of_a_daemon_set_comes_back() {
         scope
             .create(&[workload("DaemonSet", "agent", json!({ "nodeName": "worker-1" }))], "daemonset/agent")
             .await;
-        let target = Target::of(&scope.get("pods").await["items"][0]);
+        let target = Target::of(&scope.list("pod").await[0]);
         let plan =
             scope.plan(&Change::Delete { target, propagation: Propagation::Background }).await.unwrap();
         assert_eq!(effects(&plan), ["Remove agent worker-1", "Start agent worker-1"]);

@@ -11,7 +11,7 @@ use rollcall_model::{
 use rollcall_reconciler::Caller;
 use serde_json::json;
 
-use crate::support::{PATIENCE, Scope, container, in_namespace, on_fleet, workload};
+use crate::support::{Scope, TIMEOUT, container, in_namespace, on_fleet, workload};
 
 /// What a tab keeps of a stream.
 struct Tab {
@@ -27,7 +27,7 @@ impl Tab {
             Query { kind, of: scope.name(name), tail: 1000, ..query },
             None,
         );
-        let batches = Box::pin(batches.take_until(tokio::time::sleep(PATIENCE)));
+        let batches = Box::pin(batches.take_until(tokio::time::sleep(TIMEOUT)));
         Self { batches, buffer: Buffer::default(), status: Status::default() }
     }
 
@@ -96,7 +96,7 @@ fn a_hundred_pods_are_followed_and_a_failing_one_takes_a_place() {
         let mut deployment = workload("Deployment", "web", json!({}));
         deployment["spec"]["replicas"] = 104.into();
         scope.kubectl("apply -f -", &deployment.to_string()).await;
-        scope.kubectl("rollout status deployment/web --timeout=90s", "").await;
+        scope.until_ready("deployment/web").await;
         let mut tab = Tab::open(&scope, WorkloadKind::Deployment, "web", Query::default());
         let pods =
             |tab: &Tab| BTreeSet::from_iter(tab.buffer.entries.iter().map(|entry| entry.origin.pod.clone()));

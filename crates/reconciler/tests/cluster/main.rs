@@ -1,11 +1,13 @@
 //! The reconciler against a real control plane, with kubectl as the oracle. Most tests share one sandbox,
-//! each in a namespace of its own. Those that change nodes take turns on a second.
+//! each in a namespace of its own. One that changes nodes has a sandbox to itself while it runs.
 #![cfg(test)]
 
 mod applying;
 mod assisting;
 mod authoring;
 mod configuring;
+#[path = "../../../model/tests/support/corpus.rs"]
+mod corpus;
 mod diagnosing;
 mod differential;
 mod draining;
@@ -20,8 +22,6 @@ mod refusals;
 mod relabelling;
 mod reloading;
 mod rolling;
-#[path = "../../../model/tests/support/mod.rs"]
-mod shared;
 mod sharing;
 mod support;
 mod tainting;

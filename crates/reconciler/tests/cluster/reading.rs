@@ -3,7 +3,10 @@
 use rollcall_model::manifest::{decode, read, to_yaml};
 use serde_json::Value;
 
-use crate::support::{Scope, corpus, in_namespace, objects};
+use crate::{
+    corpus::corpus,
+    support::{Scope, in_namespace, objects},
+};
 
 const HEAD: &str = "apiVersion: test/v1\nkind: Thing\nmetadata: {name: a}\n";
 
@@ -139,7 +142,7 @@ fn line_endings_and_encodings() {
 }
 
 #[test]
-fn public_manifests() {
+fn corpus_manifests() {
     in_namespace("corpus-text", async |scope| {
         for path in corpus() {
             let [plain, others @ ..] = encodings(&std::fs::read_to_string(&path).unwrap());

@@ -11,7 +11,7 @@ use rollcall_model::{
 use rollcall_reconciler::Caller;
 use serde_json::json;
 
-use crate::support::{PATIENCE, Scope, daemon_set, in_namespace, lines_and_problems, until_ok, workload};
+use crate::support::{Scope, daemon_set, in_namespace, lines_and_problems, until_ok, workload};
 
 const KINDS: [WorkloadKind; 3] = [DaemonSet, Deployment, StatefulSet];
 
@@ -21,10 +21,6 @@ pub fn image(container: &str, image: &str) -> Verb {
 
 pub fn noted(change: Change, cause: &str, guard: Option<Settings>) -> Change {
     Change::Noted { change: change.into(), note: Note { cause: cause.into(), guard, ..Note::default() } }
-}
-
-async fn settle(scope: &Scope, object: &str) {
-    scope.kubectl(&format!("rollout status {object} --timeout={PATIENCE:?}"), "").await;
 }
 
 async fn their_history(scope: &Scope, object: &str) -> Vec<String> {
@@ -69,7 +65,7 @@ fn each_verb_leaves_what_kubectl_leaves() {
                 );
                 first["metadata"]["annotations"][CAUSE] = "first".into();
                 scope.kubectl("apply -f -", &first.to_string()).await;
-                settle(&scope, object).await;
+                scope.until_ready(object).await;
             }
             for (verb, line) in [
                 (image("main", "agent:2"), "set image {} main=agent:2"),
@@ -83,14 +79,14 @@ fn each_verb_leaves_what_kubectl_leaves() {
                 scope.plan_and_apply(&scope.verb(&ours, verb).await).await;
                 scope.kubectl(&line.replace("{}", &theirs), "").await;
                 let result = async |object: &str| {
-                    settle(&scope, object).await;
+                    scope.until_ready(object).await;
                     let stored = scope.get(object).await;
-                    let marks = stored["spec"]["template"]["metadata"]["annotations"]
+                    let annotations = stored["spec"]["template"]["metadata"]["annotations"]
                         .as_object()
                         .map(|all| Vec::from_iter(all.keys().cloned()));
                     json!([
                         stored["spec"]["template"]["spec"],
-                        marks,
+                        annotations,
                         stored["metadata"]["annotations"][CAUSE]
                     ])
                 };
@@ -131,18 +127,18 @@ fn a_revision_gets_the_cause_that_was_given_and_never_the_last_one() {
         scope
             .plan_and_apply(&noted(scope.change(&daemon_set("agent", "agent:1", "")), "created", None))
             .await;
-        settle(&scope, "daemonset/agent").await;
+        scope.until_ready("daemonset/agent").await;
         // The cause can be typed after the plan was made.
         let plan = scope.plan(&change(image("main", "agent:2"), "").await).await.unwrap();
         assert!(plan.asks.cause && plan.asks.guard);
         scope.apply(&change(image("main", "agent:2"), "it's $(new)").await, &plan).await.unwrap();
-        settle(&scope, "daemonset/agent").await;
+        scope.until_ready("daemonset/agent").await;
         scope.plan_and_apply(&noted(scope.change(&daemon_set("agent", "agent:3", "")), "", None)).await;
-        settle(&scope, "daemonset/agent").await;
+        scope.until_ready("daemonset/agent").await;
         scope
             .run_commands(&scope.plan(&change(image("main", "agent:4"), "by 'hand'").await).await.unwrap())
             .await;
-        settle(&scope, "daemonset/agent").await;
+        scope.until_ready("daemonset/agent").await;
         assert_eq!(
             until_history_agrees(&scope, DaemonSet, "agent").await,
             ["1 created", "2 it's $(new)", "3 <none>", "4 by 'hand'"]
@@ -211,9 +207,9 @@ fn the_status_is_the_one_that_kubectl_prints() {
         ];
         let check = async |(number, (kind, spec, status, words)): (usize, (WorkloadKind, _, _, &str))| {
             let (name, object) = (format!("case-{number}"), format!("{}/case-{number}", kind.name()));
-            scope.kubectl("apply -f -", &workload(kind.name(), &name, json!({})).to_string()).await;
-            settle(&scope, &object).await;
-            scope.kubectl(&format!("patch {object} -p {}", json!({ "spec": spec })), "").await;
+            scope.put(&workload(kind.name(), &name, json!({}))).await;
+            scope.until_ready(&object).await;
+            scope.patch(&object, json!({ "spec": spec })).await;
             until_ok(async || {
                 let output = scope
                     .sandbox
@@ -237,7 +233,7 @@ fn a_rolling_update_is_paused_and_goes_on_with_its_own_budget() {
         agent["spec"]["updateStrategy"] =
             json!({ "type": "RollingUpdate", "rollingUpdate": { "maxUnavailable": "50%", "maxSurge": 0 } });
         scope.kubectl("apply -f -", &agent.to_string()).await;
-        settle(&scope, "daemonset/agent").await;
+        scope.until_ready("daemonset/agent").await;
         let act = async |verb| scope.plan_and_apply(&scope.verb("daemonset/agent", verb).await).await;
         act(image("main", "agent:unpullable")).await;
         let stuck = scope
@@ -258,7 +254,7 @@ fn a_rolling_update_is_paused_and_goes_on_with_its_own_budget() {
             })
             .await;
         act(Verb::Resume).await;
-        settle(&scope, "daemonset/agent").await;
+        scope.until_ready("daemonset/agent").await;
         assert_eq!(
             scope.get("daemonset/agent").await["spec"]["updateStrategy"],
             agent["spec"]["updateStrategy"]

@@ -14,7 +14,7 @@ use rollcall_model::{
 };
 use serde_json::{Value, json};
 
-use crate::support::{WORKERS, daemon_set, in_namespace, until};
+use crate::support::{WORKERS, daemon_set, in_namespace, until, workload};
 
 fn names(list: &Result<List, Problem>) -> Option<Vec<String>> {
     Some(list.as_ref().ok()?.page.as_ref().ok()?.rows.iter().map(|row| row.name.name.clone()).collect())
@@ -94,24 +94,14 @@ fn a_pods_status_and_restarts_are_kubectls() {
     ];
     in_namespace("pod-status", async |scope| {
         // No scheduler takes these pods, so no simulated kubelet writes over the status that is set here.
-        let spec = "{schedulerName: none, initContainers: [{name: init, image: i}, {name: side, image: i, restartPolicy: Always}], \
-            containers: [{name: first, image: i}, {name: second, image: i}]}";
+        let spec = json!({
+            "schedulerName": "none",
+            "initContainers": [{ "name": "init", "image": "i" }, { "name": "side", "image": "i", "restartPolicy": "Always" }],
+            "containers": [{ "name": "first", "image": "i" }, { "name": "second", "image": "i" }],
+        });
         for (index, (status, failing)) in cases.into_iter().enumerate() {
-            scope
-                .kubectl(
-                    "create -f -",
-                    &format!("{{apiVersion: v1, kind: Pod, metadata: {{name: p{index}}}, spec: {spec}}}"),
-                )
-                .await;
-            scope
-                .kubectl(
-                    &format!(
-                        "patch pod p{index} --subresource=status --type=merge -p {}",
-                        json!({ "status": status })
-                    ),
-                    "",
-                )
-                .await;
+            scope.put(&workload("Pod", &format!("p{index}"), spec.clone())).await;
+            scope.report(&format!("p{index}"), status).await;
             let row = scope.kubectl(&format!("get pod p{index} --no-headers"), "").await;
             let expected: Vec<_> = row.split_whitespace().skip(2).take(2).collect();
             let matches = |pods::Detail { row: pod, .. }: &pods::Detail| {

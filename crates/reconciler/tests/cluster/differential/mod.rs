@@ -33,13 +33,13 @@ const PAIRS: usize = 2000;
 const NODE_CHANGES: usize = 100;
 const DAEMON_SETS: usize = 5;
 
-struct Run {
+struct Comparison {
     scope: Scope,
     random: Random,
     oracle: Oracle,
     pods: Pods,
     daemon_sets: Vec<Target>,
-    /// Of the effects and reasons that were confirmed.
+    /// The codes of the effects and reasons that were confirmed.
     codes: BTreeSet<String>,
 }
 
@@ -47,25 +47,28 @@ struct Run {
 fn forecasts_equal_what_the_cluster_does() {
     let seed = std::env::var("ROLLCALL_SEED").map_or(4, |seed| seed.parse().unwrap());
     on_new_cluster(async |scope| {
-        let mut run = Run::start(scope, seed).await;
+        let mut comparison = Comparison::start(scope, seed).await;
         let (mut pairs, mut node_changes, mut contested) = (0, 0, 0);
         for round in 0.. {
             if pairs >= PAIRS && node_changes >= NODE_CHANGES {
                 break;
             }
             if round % 30 == 0 {
-                run.add_tenants(round).await;
+                comparison.add_tenants(round).await;
             }
-            let change =
-                if round % 3 == 0 { run.template_change(round).await } else { run.node_change().await };
-            match (run.check(&change).await, change) {
+            let change = if round % 3 == 0 {
+                comparison.template_change(round).await
+            } else {
+                comparison.node_change().await
+            };
+            match (comparison.check(&change).await, change) {
                 (false, _) => contested += 1,
                 (true, Change::Manifest { .. }) => pairs += NODES,
                 (true, _) => node_changes += 1,
             }
         }
-        while !run.daemon_sets.is_empty() {
-            run.delete_oldest().await;
+        while !comparison.daemon_sets.is_empty() {
+            comparison.delete_oldest().await;
         }
         println!(
             "{pairs} pairs and {node_changes} node changes matched; {contested} more changes had competing pods"
@@ -73,13 +76,13 @@ fn forecasts_equal_what_the_cluster_does() {
         let wanted = "evict remove pending replace start other-node selector affinity taint no-room too-many-pods \
                       port-taken no-neighbour shuns-neighbour shunned-by-neighbour fits-now toleration-ends";
         assert_eq!(
-            Vec::from_iter(wanted.split_whitespace().filter(|code| !run.codes.contains(*code))),
+            Vec::from_iter(wanted.split_whitespace().filter(|code| !comparison.codes.contains(*code))),
             [""; 0]
         );
     });
 }
 
-impl Run {
+impl Comparison {
     async fn start(scope: Scope, seed: u64) -> Self {
         let mut random = Random(fastrand::Rng::with_seed(seed));
         let nodes: String = (0..NODES).map(|number| random.node(number).to_string()).collect();
@@ -88,18 +91,18 @@ impl Run {
         for namespace in NAMESPACES {
             Scope { namespace, ..scope }.create_namespace().await;
         }
-        let is_seen_to = |node: &Node| {
+        let has_its_taints = |node: &Node| {
             let taints = json!(node.spec)["taints"].to_string();
             let troubles = json!(node.status)["conditions"].to_string().matches("True").count() - 1;
             let automatic = troubles + usize::from(json!(node.spec)["unschedulable"] == true);
             !taints.contains("not-ready") && taints.matches("node.kubernetes.io/").count() == automatic
         };
         eventually("the nodes' own taints", async || {
-            all_nodes(&scope).await.iter().all(is_seen_to).then_some(())
+            all_nodes(&scope).await.iter().all(has_its_taints).then_some(())
         })
         .await;
         let oracle = Oracle::start(scope.sandbox.client());
-        let run = Self {
+        let comparison = Self {
             scope,
             random,
             oracle,
@@ -108,9 +111,9 @@ impl Run {
             codes: BTreeSet::new(),
         };
         for node in all_nodes(&scope).await {
-            run.until_cached(&Target::of(&json!(node))).await;
+            comparison.until_cached(&Target::of(&json!(node))).await;
         }
-        run
+        comparison
     }
 
     /// Returns whether the scheduler had no choice, so that the forecast could be held to every detail.
@@ -124,11 +127,10 @@ impl Run {
             self.wake_controller(&effects).await;
         }
         println!("{change:?}: {}", json!(effects));
-        let confirmed = self.oracle.confirm(&self.pods, &effects, contested).await;
-        self.pods = confirmed.unwrap_or_else(|wrong| panic!("{wrong:#?}"));
+        self.pods = self.oracle.confirm(&self.pods, &effects, contested).await;
         for effect in effects.iter().filter(|_| !contested) {
-            self.note(json!([{ "code": effect.effect }]));
-            self.note(json!(effect.reasons));
+            self.record_codes(json!([{ "code": effect.effect }]));
+            self.record_codes(json!(effect.reasons));
         }
         for result in results.iter().filter(|_| !matches!(change, Change::Delete { .. })) {
             let target = Target::of(&self.live(&Target { id: result.id.clone(), uid: String::new() }).await);
@@ -148,11 +150,10 @@ impl Run {
             effects.iter().filter(|pod| pod.effect == Effect::Remove && pod.reasons != [Reason::Deleted])
         {
             if !self.pods[&(workload.clone(), node.clone())].bound {
-                let line = format!(
-                    "annotate -n {namespace} daemonset/{workload} --overwrite woken={node}-{}",
-                    fastrand::u64(..)
-                );
-                self.scope.kubectl(&line, "").await;
+                let patch =
+                    json!({ "metadata": { "annotations": { "woken": fastrand::u64(..).to_string() } } });
+                let namespace = NAMESPACES.into_iter().find(|known| known == namespace).unwrap();
+                Scope { namespace, ..self.scope }.patch(&format!("daemonset/{workload}"), patch).await;
             }
         }
     }
@@ -204,14 +205,14 @@ impl Run {
         }
     }
 
-    /// They go where nothing evicts them at once.
+    /// Adds bare pods, on nodes where nothing evicts them at once.
     async fn add_tenants(&mut self, round: usize) {
         let nodes = all_nodes(&self.scope).await;
-        let calm: Vec<_> =
+        let without_no_execute: Vec<_> =
             nodes.iter().filter(|node| !json!(node.spec).to_string().contains("NoExecute")).collect();
         let count = if round == 0 { 30 } else { 6 };
         let tenant = |number| {
-            let node = self.random.pick(&calm).metadata.name.as_deref().unwrap();
+            let node = self.random.pick(&without_no_execute).metadata.name.as_deref().unwrap();
             self.random.tenant(&format!("tenant-{round}-{number}"), node).to_string()
         };
         let tenants: String = (0..count).map(tenant).collect();
@@ -297,7 +298,7 @@ impl Run {
         };
         let (now, reasons) = until_ok(explained).await;
         self.pods = now;
-        self.note(json!(reasons));
+        self.record_codes(json!(reasons));
     }
 
     fn cached_pods(&self) -> BTreeSet<(String, bool)> {
@@ -317,7 +318,7 @@ impl Run {
             .collect()
     }
 
-    fn note(&mut self, coded: Value) {
+    fn record_codes(&mut self, coded: Value) {
         self.codes
             .extend(coded.as_array().unwrap().iter().map(|item| item["code"].as_str().unwrap().to_owned()));
     }

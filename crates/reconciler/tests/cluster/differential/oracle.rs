@@ -1,6 +1,6 @@
 //! What the real controllers and the real scheduler have done, read without any of Rollcall's code.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::collections::BTreeMap;
 
 use futures::StreamExt;
 use k8s_openapi::api::core::v1::Pod;
@@ -11,13 +11,13 @@ use kube::{
 use rollcall_model::forecast::{Effect, PodEffect};
 use serde_json::json;
 
-use crate::support::PATIENCE;
+use crate::support::until_ok;
 
-/// By workload and node.
-pub type Pods = BTreeMap<(String, String), Seen>;
+/// The keys are the workload and the node.
+pub type Pods = BTreeMap<(String, String), ObservedPod>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Seen {
+pub struct ObservedPod {
     pub name: String,
     pub bound: bool,
 }
@@ -32,7 +32,7 @@ impl Oracle {
         Self(store)
     }
 
-    /// `None` while a pod is terminating, or the scheduler has yet to look at one.
+    /// Returns `None` while a pod is terminating, or the scheduler has yet to look at one.
     pub fn at_rest(&self) -> Option<Pods> {
         let mut pods = Pods::new();
         for pod in self.0.state().iter() {
@@ -48,9 +48,10 @@ impl Oracle {
                 terms[0]["matchFields"][0]["values"][0].as_str().map(String::from)
             };
             let workload = pod.owner_references().first().map_or(pod.name_any(), |owner| owner.name.clone());
-            let seen = Seen { name: pod.name_any(), bound: spec.node_name.is_some() };
-            let is_resting = pod.metadata.deletion_timestamp.is_none() && (seen.bound || refused);
-            if pods.insert((workload, spec.node_name.clone().or_else(wanted)?), seen).is_some() || !is_resting
+            let observed = ObservedPod { name: pod.name_any(), bound: spec.node_name.is_some() };
+            let is_resting = pod.metadata.deletion_timestamp.is_none() && (observed.bound || refused);
+            if pods.insert((workload, spec.node_name.clone().or_else(wanted)?), observed).is_some()
+                || !is_resting
             {
                 return None;
             }
@@ -58,26 +59,15 @@ impl Oracle {
         Some(pods)
     }
 
-    /// Waits until every named pod has met its fate, and no other has moved. Where pods compete, the scheduler may
+    /// Waits until every named pod has done what was forecast, and no other has moved. Where pods compete, the scheduler may
     /// pick any of them.
-    pub async fn confirm(
-        &self,
-        before: &Pods,
-        effects: &[PodEffect],
-        contested: bool,
-    ) -> Result<Pods, Vec<String>> {
-        let deadline = tokio::time::Instant::now() + PATIENCE;
-        loop {
-            let now = self.at_rest();
-            let wrong = now
-                .as_ref()
-                .map_or(vec!["never at rest".into()], |now| mismatches(before, effects, now, contested));
-            match now {
-                Some(now) if wrong.is_empty() => return Ok(now),
-                _ if tokio::time::Instant::now() > deadline => return Err(wrong),
-                _ => tokio::time::sleep(Duration::from_millis(20)).await,
-            }
-        }
+    pub async fn confirm(&self, before: &Pods, effects: &[PodEffect], contested: bool) -> Pods {
+        until_ok(async || {
+            let now = self.at_rest().ok_or("the pods never came to rest")?;
+            let wrong = mismatches(before, effects, &now, contested);
+            if wrong.is_empty() { Ok(now) } else { Err(wrong.join("\n")) }
+        })
+        .await
     }
 }
 

@@ -1,4 +1,4 @@
-//! A guarded DaemonSet named `agent`, its controller, and a witness that watches its pods without Rollcall's code.
+//! A guarded DaemonSet named `agent`, its controller, and a history of its pods that is kept without Rollcall's code.
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -22,37 +22,37 @@ use rollcall_reconciler::Cluster;
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
-use crate::support::{Scope, eventually, until_ok, workload};
+use crate::support::{Scope, until_ok, workload};
 
 pub const AGENT: &str = "daemonset/agent";
 
-pub struct Rig {
+pub struct GuardedAgent {
     pub scope: Scope,
-    /// Of a user with the documented rights in this namespace only, so that tests keep out of each other's way.
+    /// Its user has the documented rights in this namespace only, so that tests keep out of each other's way.
     kubeconfig: PathBuf,
-    witness: Arc<Mutex<Witness>>,
+    history: Arc<Mutex<PodHistory>>,
     tasks: JoinSet<()>,
 }
 
 #[derive(Default)]
-pub struct Witness {
-    pods: HashMap<String, Seen>,
-    /// The nodes that had a ready pod at the start.
+pub struct PodHistory {
+    pods: HashMap<String, ObservedPod>,
+    /// How many nodes had a ready pod at the start.
     fleet: usize,
     pub most_down: usize,
-    /// By image.
+    /// The nodes that each image has reached.
     pub reached: BTreeMap<String, BTreeSet<String>>,
     pub deleted: BTreeSet<String>,
 }
 
-struct Seen {
+struct ObservedPod {
     node: String,
     image: String,
     is_up: bool,
 }
 
-impl Witness {
-    fn see(&mut self, pod: &Pod, is_gone: bool) {
+impl PodHistory {
+    fn record(&mut self, pod: &Pod, is_gone: bool) {
         let (object, is_leaving) = (json!(pod), is_gone || pod.metadata.deletion_timestamp.is_some());
         let Some(node) = object["spec"]["nodeName"].as_str() else { return };
         let image = object["spec"]["containers"][0]["image"].as_str().unwrap();
@@ -65,21 +65,21 @@ impl Witness {
         self.deleted.extend(is_leaving.then(|| pod.name_any()));
         self.pods.insert(
             pod.name_any(),
-            Seen { node: node.into(), image: image.into(), is_up: is_ready && !is_leaving },
+            ObservedPod { node: node.into(), image: image.into(), is_up: is_ready && !is_leaving },
         );
         self.most_down = self.most_down.max(self.fleet.saturating_sub(self.up().count()));
     }
 
-    fn up(&self) -> impl Iterator<Item = (&String, &Seen)> {
+    fn up(&self) -> impl Iterator<Item = (&String, &ObservedPod)> {
         self.pods.iter().filter(|(_, pod)| pod.is_up)
     }
 }
 
-impl Rig {
-    /// `marks` are the annotations, without their prefix. With none, the strategy is a rolling update.
-    pub async fn new(scope: Scope, marks: Value) -> Self {
+impl GuardedAgent {
+    /// The keys of `annotations` lack their prefix. With none, the strategy is a rolling update.
+    pub async fn new(scope: Scope, annotations: Value) -> Self {
         let mut agent = workload("DaemonSet", "agent", json!({}));
-        for (name, value) in marks.as_object().unwrap() {
+        for (name, value) in annotations.as_object().unwrap() {
             agent["metadata"]["annotations"][format!("rollcall.internal/{name}")] = value.clone();
             agent["spec"]["updateStrategy"]["type"] = "OnDelete".into();
         }
@@ -104,25 +104,25 @@ impl Rig {
             })
             .await;
 
-        let (witness, mut tasks) = (Arc::new(Mutex::new(Witness::default())), JoinSet::new());
+        let (history, mut tasks) = (Arc::new(Mutex::new(PodHistory::default())), JoinSet::new());
         let (events, own) = (
             watcher(Api::<Pod>::namespaced(scope.sandbox.client(), name), Default::default()),
-            Arc::clone(&witness),
+            Arc::clone(&history),
         );
         tasks.spawn(events.default_backoff().for_each(move |event| {
             match event {
                 Ok(watcher::Event::Apply(pod) | watcher::Event::InitApply(pod)) => {
-                    own.lock().unwrap().see(&pod, false)
+                    own.lock().unwrap().record(&pod, false)
                 }
-                Ok(watcher::Event::Delete(pod)) => own.lock().unwrap().see(&pod, true),
+                Ok(watcher::Event::Delete(pod)) => own.lock().unwrap().record(&pod, true),
                 _ => {}
             }
             std::future::ready(())
         }));
-        let rig = Self { scope, kubeconfig: scope.service_account_kubeconfig(name).await, witness, tasks };
-        rig.until_running(&[("agent:1", rollout.counts.desired as usize)]).await;
-        rig.witness.lock().unwrap().fleet = rollout.counts.desired as usize;
-        rig
+        let this = Self { scope, kubeconfig: scope.service_account_kubeconfig(name).await, history, tasks };
+        this.until_running(&[("agent:1", rollout.counts.desired as usize)]).await;
+        this.history.lock().unwrap().fleet = rollout.counts.desired as usize;
+        this
     }
 
     /// A console of its own, with a cache of its own. It does nothing unless it is polled.
@@ -141,24 +141,24 @@ impl Rig {
         self.tasks.spawn(console)
     }
 
-    pub async fn running(scope: Scope, marks: Value) -> Self {
-        let mut rig = Self::new(scope, marks).await;
-        rig.start("test").await;
-        rig
+    pub async fn running(scope: Scope, annotations: Value) -> Self {
+        let mut agent = Self::new(scope, annotations).await;
+        agent.start("test").await;
+        agent
     }
 
-    pub fn witness<T>(&self, ask: impl FnOnce(&Witness) -> T) -> T {
-        ask(&self.witness.lock().unwrap())
+    pub fn history<T>(&self, ask: impl FnOnce(&PodHistory) -> T) -> T {
+        ask(&self.history.lock().unwrap())
     }
 
     pub fn reached(&self, image: &str) -> Vec<String> {
-        self.witness(|seen| seen.reached.get(image).into_iter().flatten().cloned().collect())
+        self.history(|pods| pods.reached.get(image).into_iter().flatten().cloned().collect())
     }
 
     /// The name of a ready pod with this image, on a node whose name ends so.
     pub fn pod(&self, image: &str, node: &str) -> String {
-        self.witness(|seen| {
-            seen.up().find(|(_, pod)| pod.image == image && pod.node.ends_with(node)).unwrap().0.clone()
+        self.history(|pods| {
+            pods.up().find(|(_, pod)| pod.image == image && pod.node.ends_with(node)).unwrap().0.clone()
         })
     }
 
@@ -166,8 +166,8 @@ impl Rig {
         self.scope.kubectl(&format!("set image {AGENT} main={image}"), "").await;
     }
 
-    pub async fn annotate(&self, mark: &str) {
-        self.scope.kubectl(&format!("annotate --overwrite {AGENT} rollcall.internal/{mark}"), "").await;
+    pub async fn annotate(&self, annotation: &str) {
+        self.scope.kubectl(&format!("annotate --overwrite {AGENT} rollcall.internal/{annotation}"), "").await;
     }
 
     pub async fn act(&self, verb: Verb) {
@@ -192,8 +192,8 @@ impl Rig {
     pub async fn until_running(&self, wanted: &[(&str, usize)]) {
         until_ok(async || {
             let mut counts = BTreeMap::<String, usize>::new();
-            self.witness(|seen| {
-                seen.up().for_each(|(_, pod)| *counts.entry(pod.image.clone()).or_default() += 1)
+            self.history(|pods| {
+                pods.up().for_each(|(_, pod)| *counts.entry(pod.image.clone()).or_default() += 1)
             });
             let is_same =
                 counts.iter().map(|(image, count)| (image.as_str(), *count)).eq(wanted.iter().copied());
@@ -203,12 +203,12 @@ impl Rig {
     }
 
     pub async fn until_event(&self, reason: &str) -> String {
-        let line = format!("get events --field-selector=reason={reason} -o jsonpath={{.items[*].message}}");
-        eventually(reason, async || Some(self.scope.kubectl(&line, "").await).filter(|text| !text.is_empty()))
-            .await
+        self.scope.until_event(reason, "").await
     }
 
+    /// The name is empty while nobody holds the Lease.
     pub async fn lease_holder(&self) -> String {
-        self.scope.kubectl("get leases -o jsonpath={.items[*].spec.holderIdentity}", "").await
+        let leases = self.scope.list("lease").await;
+        leases.iter().filter_map(|lease| lease["spec"]["holderIdentity"].as_str()).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Guarded rollouts on the real DaemonSet controller.
 
+mod fixture;
 mod killing;
-mod rig;
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ use rollcall_model::{
 };
 use serde_json::json;
 
-use self::rig::{AGENT, Rig};
+use self::fixture::{AGENT, GuardedAgent};
 use crate::{
     rolling::{image, noted},
     support::{FLEET, Scope, eventually, in_namespace, lines_and_problems, on_fleet, with_nodes},
@@ -24,10 +24,10 @@ const LATE: &str = "agent:crash-later";
 #[test]
 fn a_late_crash_reaches_every_node_natively_and_only_the_canary_under_guard() {
     on_fleet("native", async |scope| {
-        let native = Rig::new(scope, json!({})).await;
+        let native = GuardedAgent::new(scope, json!({})).await;
         let scope = Scope { namespace: "guarded", ..scope };
         scope.create_namespace().await;
-        let guarded = Rig::running(scope, json!({ "waves": "1,25%,100%", "soak": "60s" })).await;
+        let guarded = GuardedAgent::running(scope, json!({ "waves": "1,25%,100%", "soak": "60s" })).await;
         assert_eq!(scope.kubectl("get leases -o name", "").await, "");
         let budget = r#"patch daemonset/agent -p {"spec":{"updateStrategy":{"rollingUpdate":{"maxUnavailable":"25%"}}}}"#;
         native.scope.kubectl(budget, "").await;
@@ -46,45 +46,47 @@ fn a_late_crash_reaches_every_node_natively_and_only_the_canary_under_guard() {
 #[test]
 fn waves_spread_over_zones_and_obey_pause_promote_and_abort() {
     on_fleet("waves", async |scope| {
-        let rig = Rig::running(scope, json!({ "waves": "3,10%,50%", "soak": "1h", "max-down": "2" })).await;
-        rig.set_image("agent:2").await;
-        let canary = rig.until(2, Phase::Soaking).await;
+        let agent =
+            GuardedAgent::running(scope, json!({ "waves": "3,10%,50%", "soak": "1h", "max-down": "2" }))
+                .await;
+        agent.set_image("agent:2").await;
+        let canary = agent.until(2, Phase::Soaking).await;
         let zones = format!(
             r"get nodes {} -o jsonpath={{.items[*].metadata.labels.topology\.kubernetes\.io/zone}}",
-            rig.reached("agent:2").join(" ")
+            agent.reached("agent:2").join(" ")
         );
         assert_eq!(BTreeSet::from_iter(scope.kubectl(&zones, "").await.split(' ')).len(), 3);
         assert_eq!(canary.waves, [3, 5, 25, FLEET]);
-        assert!(rig.until_view(|_| true).await.seconds_left.unwrap() > 3 * 3600);
+        assert!(agent.until_view(|_| true).await.seconds_left.unwrap() > 3 * 3600);
 
-        rig.act(Verb::Pause).await;
-        rig.order(Order::Promote, &canary).await;
-        assert_eq!(rig.until(2, Phase::Updating).await.wave, 1);
+        agent.act(Verb::Pause).await;
+        agent.order(Order::Promote, &canary).await;
+        assert_eq!(agent.until(2, Phase::Updating).await.wave, 1);
         let again = scope
             .verb(AGENT, Verb::Order { order: Order::Promote, revision: canary.hash.clone(), wave: 0 })
             .await;
         assert_eq!(lines_and_problems(scope.plan(&again).await.unwrap_err()), [(0, Problem::PlanOutdated)]);
-        assert_eq!(rig.witness(|seen| seen.deleted.len()), 3);
-        rig.act(Verb::Resume).await;
-        rig.until(2, Phase::Soaking).await;
-        rig.until_running(&[("agent:1", FLEET - 5), ("agent:2", 5)]).await;
+        assert_eq!(agent.history(|pods| pods.deleted.len()), 3);
+        agent.act(Verb::Resume).await;
+        agent.until(2, Phase::Soaking).await;
+        agent.until_running(&[("agent:1", FLEET - 5), ("agent:2", 5)]).await;
 
         // A newer template starts over from the canary, and the first revision is still the one to go back to.
-        rig.set_image("agent:3").await;
-        let newer = rig.until(3, Phase::Soaking).await;
-        rig.until_running(&[("agent:1", FLEET - 5), ("agent:2", 2), ("agent:3", 3)]).await;
+        agent.set_image("agent:3").await;
+        let newer = agent.until(3, Phase::Soaking).await;
+        agent.until_running(&[("agent:1", FLEET - 5), ("agent:2", 2), ("agent:3", 3)]).await;
         assert_eq!((newer.wave, newer.good), (0, Some(1)));
-        rig.order(Order::Abort, &newer).await;
-        assert_eq!(rig.until(3, Phase::RolledBack).await.evidence.unwrap().fault, Fault::Aborted);
-        rig.until_running(&[("agent:1", FLEET)]).await;
-        assert!(rig.witness(|seen| seen.most_down) <= 2);
+        agent.order(Order::Abort, &newer).await;
+        assert_eq!(agent.until(3, Phase::RolledBack).await.evidence.unwrap().fault, Fault::Aborted);
+        agent.until_running(&[("agent:1", FLEET)]).await;
+        assert!(agent.history(|pods| pods.most_down) <= 2);
     });
 }
 
 #[test]
 fn a_guard_for_one_change_gives_the_strategy_back_whether_it_passes_or_fails() {
     in_namespace("once", async |scope| {
-        let rig = Rig::running(scope, json!({})).await;
+        let agent = GuardedAgent::running(scope, json!({})).await;
         scope.kubectl(r#"patch daemonset/agent -p {"spec":{"updateStrategy":{"rollingUpdate":{"maxUnavailable":2}}}}"#, "").await;
         let strategy = scope.get(AGENT).await["spec"]["updateStrategy"].take();
         for (wanted, number, phase) in [
@@ -105,99 +107,102 @@ fn a_guard_for_one_change_gives_the_strategy_back_whether_it_passes_or_fails() {
             };
             eventually("the forecast", is_guarded).await;
             scope.plan_and_apply(&change).await;
-            rig.until(number, phase).await;
-            rig.until_running(&[("agent:2", 3)]).await;
-            let agent = scope.get(AGENT).await;
-            let marks = agent["metadata"]["annotations"]
+            agent.until(number, phase).await;
+            agent.until_running(&[("agent:2", 3)]).await;
+            let stored = scope.get(AGENT).await;
+            let own_annotations = stored["metadata"]["annotations"]
                 .as_object()
                 .unwrap()
                 .keys()
                 .filter(|key| key.starts_with("rollcall"));
             assert_eq!(
-                (&agent["spec"]["updateStrategy"], Vec::from_iter(marks)),
+                (&stored["spec"]["updateStrategy"], Vec::from_iter(own_annotations)),
                 (&strategy, vec![&STATE.into()])
             );
         }
-        assert_eq!(rig.reached("agent:crash"), ["worker-2"]);
+        assert_eq!(agent.reached("agent:crash"), ["worker-2"]);
     });
 }
 
 #[test]
 fn a_failed_template_that_is_applied_again_is_held() {
     in_namespace("gitops", async |scope| {
-        let rig = Rig::running(scope, json!({ "waves": "1,100%", "soak": "0s", "deadline": "2s" })).await;
-        rig.set_image("agent:unready").await;
-        assert_eq!(rig.until(2, Phase::RolledBack).await.evidence.unwrap().fault, Fault::Late);
-        rig.set_image("agent:unready").await;
-        let held = rig.until(4, Phase::Held).await;
-        rig.until_event("RolloutHeld").await;
-        eventually("the controller to rest", async || rig.lease_holder().await.is_empty().then_some(()))
+        let agent =
+            GuardedAgent::running(scope, json!({ "waves": "1,100%", "soak": "0s", "deadline": "2s" })).await;
+        agent.set_image("agent:unready").await;
+        assert_eq!(agent.until(2, Phase::RolledBack).await.evidence.unwrap().fault, Fault::Late);
+        agent.set_image("agent:unready").await;
+        let held = agent.until(4, Phase::Held).await;
+        agent.until_event("RolloutHeld").await;
+        eventually("the controller to rest", async || agent.lease_holder().await.is_empty().then_some(()))
             .await;
-        assert_eq!(rig.witness(|seen| seen.deleted.len()), 2);
+        assert_eq!(agent.history(|pods| pods.deleted.len()), 2);
 
-        rig.annotate("on-failure=halt").await;
-        rig.order(Order::Retry, &held).await;
-        rig.until(4, Phase::Halted).await;
-        rig.until_running(&[("agent:1", 2)]).await;
+        agent.annotate("on-failure=halt").await;
+        agent.order(Order::Retry, &held).await;
+        agent.until(4, Phase::Halted).await;
+        agent.until_running(&[("agent:1", 2)]).await;
         // The fix goes first to the node that the failure broke.
-        rig.annotate("deadline-").await;
-        rig.set_image("agent:2").await;
-        rig.until(5, Phase::Done).await;
-        assert_eq!(rig.witness(|seen| seen.most_down), 1);
+        agent.annotate("deadline-").await;
+        agent.set_image("agent:2").await;
+        agent.until(5, Phase::Done).await;
+        assert_eq!(agent.history(|pods| pods.most_down), 1);
     });
 }
 
 #[test]
 fn a_malformed_guard_deletes_nothing_and_the_shown_command_releases_it() {
     in_namespace("malformed", async |scope| {
-        let rig = Rig::running(scope, json!({ "waves": "one,all", "soak": "1h" })).await;
-        rig.set_image("agent:2").await;
+        let agent = GuardedAgent::running(scope, json!({ "waves": "one,all", "soak": "1h" })).await;
+        agent.set_image("agent:2").await;
         assert!(
-            rig.until_event("InvalidGuard")
+            agent
+                .until_event("InvalidGuard")
                 .await
                 .contains(r#"rollcall.internal/waves has the malformed value "one,all""#)
         );
-        rig.until_view(|rollout| matches!(rollout.flaw, Some(Problem::BadGuard { .. }))).await;
-        rig.annotate("canary-selector=pool=none").await;
-        rig.annotate("waves=1").await;
-        let target = rig.until_view(|rollout| rollout.flaw == Some(Problem::NoCanary)).await.target;
-        assert_eq!(rig.witness(|seen| seen.deleted.len()), 0);
+        agent.until_view(|rollout| matches!(rollout.flaw, Some(Problem::BadGuard { .. }))).await;
+        agent.annotate("canary-selector=pool=none").await;
+        agent.annotate("waves=1").await;
+        let target = agent.until_view(|rollout| rollout.flaw == Some(Problem::NoCanary)).await.target;
+        assert_eq!(agent.history(|pods| pods.deleted.len()), 0);
 
-        rig.annotate("canary-selector=kubernetes.io/hostname=worker-3").await;
-        rig.until(2, Phase::Soaking).await;
-        assert_eq!(rig.reached("agent:2"), ["worker-3"]);
+        agent.annotate("canary-selector=kubernetes.io/hostname=worker-3").await;
+        agent.until(2, Phase::Soaking).await;
+        assert_eq!(agent.reached("agent:2"), ["worker-3"]);
         scope.run_in_shell(&rollcall_model::kubectl::release(scope.cluster.name(), &target.id)).await;
-        rig.until_running(&[("agent:2", 3)]).await;
-        rig.until_event("GuardReleased").await;
+        agent.until_running(&[("agent:2", 3)]).await;
+        agent.until_event("GuardReleased").await;
     });
 }
 
 #[test]
 fn nodes_that_were_unhealthy_neither_block_nor_count() {
     with_nodes("unhealthy", async |scope| {
-        let rig =
-            Rig::running(scope, json!({ "waves": "1,100%", "soak": "0s", "promotion": "manual" })).await;
+        let agent =
+            GuardedAgent::running(scope, json!({ "waves": "1,100%", "soak": "0s", "promotion": "manual" }))
+                .await;
         scope.set_ready("worker-1", false).await;
         let crashing = json!({ "name": "main", "image": "agent:1", "imageID": "", "ready": false, "restartCount": 7, "state": { "waiting": { "reason": "CrashLoopBackOff" } } });
-        let sick = rig.pod("agent:1", "worker-2");
+        let sick = agent.pod("agent:1", "worker-2");
         scope.report(&sick, json!({ "containerStatuses": [crashing] })).await;
         scope.make_unready(&sick).await;
-        rig.annotate("soak=1h").await;
-        rig.set_image("agent:2").await;
-        let run = rig.until(2, Phase::Soaking).await;
+        agent.annotate("soak=1h").await;
+        agent.set_image("agent:2").await;
+        let run = agent.until(2, Phase::Soaking).await;
         assert_eq!(
-            (&run.exempt_nodes, rig.reached("agent:2")),
+            (&run.exempt_nodes, agent.reached("agent:2")),
             (&vec!["worker-1".into(), "worker-2".into()], vec!["worker-3".into()])
         );
 
-        // Its pod is replaced by something else, and fails on the new template too.
+        // Something else replaces the sick pod, which fails on the new template too.
         scope.kubectl(&format!("delete pod {sick}"), "").await;
-        rig.until_running(&[("agent:1", 1), ("agent:2", 2)]).await;
-        scope.report(&rig.pod("agent:2", "worker-2"), json!({ "containerStatuses": [crashing] })).await;
-        rig.order(Order::Promote, &run).await;
-        rig.until(2, Phase::Done).await;
+        agent.until_running(&[("agent:1", 1), ("agent:2", 2)]).await;
+        scope.report(&agent.pod("agent:2", "worker-2"), json!({ "containerStatuses": [crashing] })).await;
+        agent.order(Order::Promote, &run).await;
+        agent.until(2, Phase::Done).await;
         // The dead node catches up when it is back.
         scope.set_ready("worker-1", true).await;
-        rig.until_running(&[("agent:2", 3)]).await;
+        agent.until_running(&[("agent:2", 3)]).await;
     });
 }

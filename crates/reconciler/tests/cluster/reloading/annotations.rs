@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::rig::{AUTO, Rig, annotations, config, user};
+use super::fixture::{AUTO, ReloadFixture, annotations, config, workload_using};
 use crate::support::{in_namespace, workload};
 
 const BOTH: &[&str] = &["ConfigMap/app.conf", "Secret/login"];
@@ -11,7 +11,7 @@ const SECRET: &str = "LOGIN_SECRET";
 const MAP_AND_SECRET: &str = "APP_CONF_CONFIGMAP LOGIN_SECRET";
 
 /// The names of Reloader's variables, with the container's position if it is not the first.
-fn marks(workload: &Value) -> String {
+fn variable_names(workload: &Value) -> String {
     let containers =
         workload["spec"]["template"]["spec"]["containers"].as_array().unwrap().iter().enumerate();
     let own = containers.flat_map(|(at, container)| {
@@ -27,7 +27,7 @@ fn marks(workload: &Value) -> String {
 
 fn by_annotation() -> Vec<(Value, &'static str)> {
     let case = |own: &[(&str, &str)], of_pods: &[(&str, &str)], configs: &[&str], wanted| {
-        let mut object = user("DaemonSet", "", own, configs);
+        let mut object = workload_using("DaemonSet", "", own, configs);
         object["spec"]["template"]["metadata"]["annotations"] = annotations(of_pods);
         (object, wanted)
     };
@@ -123,27 +123,26 @@ fn every_annotation_and_reference_has_reloader_s_effect() {
                 ("ConfigMap", "matched", "/match"),
                 ("ConfigMap", "ignored", "/ignore"),
             ];
-            all.map(|(kind, name, mark)| {
+            all.map(|(kind, name, annotation)| {
                 let mut object = config(kind, name, json!({ "key": value }));
-                object["metadata"]["annotations"] = annotations(&[(mark, "true")]);
+                object["metadata"]["annotations"] = annotations(&[(annotation, "true")]);
                 object
             })
         };
-        let mut rig = Rig::new(scope, &[&objects[..], &configs("1")].concat()).await;
-        rig.start("test").await;
-        assert_eq!(rig.restarted().await, [""; 0]);
-        rig.apply(&configs("2")).await;
-        rig.settle().await;
-        rig.settle().await;
-        let all = rig.workloads().await;
+        let mut reloader = ReloadFixture::new(scope, &[&objects[..], &configs("1")].concat()).await;
+        reloader.start("test").await;
+        assert_eq!(reloader.restarted().await, [""; 0]);
+        reloader.apply(&configs("2")).await;
+        reloader.settle().await;
+        let all = reloader.workloads().await;
         assert_eq!(all.len(), wanted.len());
         for workload in all {
             let number: usize =
                 workload["metadata"]["name"].as_str().unwrap()["case-".len()..].parse().unwrap();
-            let mut found: Vec<_> = marks(&workload).split(' ').map(String::from).collect();
+            let mut found: Vec<_> = variable_names(&workload).split(' ').map(String::from).collect();
             found.sort();
             assert_eq!(found.join(" "), wanted[number], "{}", objects[number]);
         }
-        rig.until_event("InvalidReload", r#""*" is not a regular expression"#).await;
+        scope.until_event("InvalidReload", r#""*" is not a regular expression"#).await;
     });
 }

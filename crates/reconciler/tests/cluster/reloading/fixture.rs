@@ -7,9 +7,9 @@ use rollcall_reconciler::Cluster;
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
-use crate::support::{Scope, eventually, objects, workload};
+use crate::support::{Scope, eventually, workload};
 
-pub struct Rig {
+pub struct ReloadFixture {
     pub scope: Scope,
     pub kubeconfig: PathBuf,
     pub options: Options,
@@ -21,44 +21,48 @@ pub fn config(kind: &str, name: &str, data: Value) -> Value {
     json!({ "apiVersion": "v1", "kind": kind, "metadata": { "name": name }, field: data })
 }
 
-/// Each of `marks` is a key without Reloader's domain, as in `configmap./reload`, and its value.
-pub fn annotations(marks: &[(&str, &str)]) -> Value {
-    marks.iter().map(|(key, value)| (key.replacen('/', "reloader.stakater.com/", 1), *value)).collect()
+/// Each of `pairs` is a key without Reloader's domain, as in `configmap./reload`, and its value.
+pub fn annotations(pairs: &[(&str, &str)]) -> Value {
+    pairs.iter().map(|(key, value)| (key.replacen('/', "reloader.stakater.com/", 1), *value)).collect()
 }
 
-/// It takes its variables from these, each named `ConfigMap/name` or `Secret/name`.
-pub fn user(kind: &str, name: &str, marks: &[(&str, &str)], configs: &[&str]) -> Value {
+/// A workload that takes its variables from these configs, each named `ConfigMap/name` or `Secret/name`.
+pub fn workload_using(kind: &str, name: &str, pairs: &[(&str, &str)], configs: &[&str]) -> Value {
     let source = |config: &&str| match config.split_once('/').unwrap() {
         ("Secret", name) => json!({ "secretRef": { "name": name } }),
         (_, name) => json!({ "configMapRef": { "name": name } }),
     };
     let mut object = workload(kind, name, json!({}));
     object["spec"]["template"]["spec"]["containers"][0]["envFrom"] = configs.iter().map(source).collect();
-    object["metadata"]["annotations"] = annotations(marks);
+    object["metadata"]["annotations"] = annotations(pairs);
     object
 }
 
 pub const AUTO: &[(&str, &str)] = &[("/auto", "true")];
 
-impl Rig {
-    /// Its `witness` is a DaemonSet that reloads on a ConfigMap of that name. No pod is made.
+impl ReloadFixture {
+    /// Adds a DaemonSet named `marker`, which reloads on a ConfigMap of that name, to the objects. No pod is made.
     pub async fn new(scope: Scope, objects: &[Value]) -> Self {
         scope.forbid_pods().await;
         let options =
             Options { window_ms: 300, namespaces: vec![scope.namespace.into()], ..Options::default() };
-        let rig =
+        let reloader =
             Self { scope, kubeconfig: scope.sandbox.kubeconfig().into(), options, console: JoinSet::new() };
-        let mut witness = config("ConfigMap", "witness", json!({}));
-        witness["metadata"]["labels"]["watched"] = "yes".into();
-        rig.apply(
-            &[objects, &[witness, user("DaemonSet", "witness", AUTO, &["ConfigMap/witness"])]].concat(),
-        )
-        .await;
-        rig
+        let mut marker = config("ConfigMap", "marker", json!({}));
+        marker["metadata"]["labels"]["watched"] = "yes".into();
+        reloader
+            .apply(
+                &[objects, &[marker, workload_using("DaemonSet", "marker", AUTO, &["ConfigMap/marker"])]]
+                    .concat(),
+            )
+            .await;
+        reloader
     }
 
     pub async fn apply(&self, objects: &[Value]) {
-        self.scope.kubectl("apply -f -", &objects.iter().map(Value::to_string).collect::<String>()).await;
+        for object in objects {
+            self.scope.put(object).await;
+        }
     }
 
     /// Starts a console, beside any that runs, and waits until it has a baseline.
@@ -67,7 +71,7 @@ impl Rig {
         self.console.spawn(cluster.watch());
         self.console.spawn(cluster.reload(identity, self.options.clone()));
         eventually("the caches", async || cluster.is_filled().then_some(())).await;
-        self.scope.kubectl("wait --for=create configmap/rollcall-reload --timeout=90s", "").await;
+        self.scope.until_object("configmap/rollcall-reload", |_| true).await;
         self.settle().await;
     }
 
@@ -75,39 +79,47 @@ impl Rig {
         self.console.shutdown().await;
     }
 
-    /// Whatever was due before has had its turn once a later change has been acted on.
+    /// Returns once the controller has done all that was due. The first reload of the marker can be written together
+    /// with the others, and so a second one follows it.
     pub async fn settle(&self) {
-        let before = self.generation("daemonset/witness").await;
-        self.change("configmap/witness", &format!("at={}", jiff::Timestamp::now().as_nanosecond())).await;
-        eventually("the witness", async || {
-            (self.generation("daemonset/witness").await > before).then_some(())
-        })
-        .await;
-        let is_stored = async || {
-            let hash =
-                self.variables("daemonset/witness").await[0].split_off("STAKATER_WITNESS_CONFIGMAP=".len());
-            self.scope.get("configmap/rollcall-reload").await["data"]
-                .to_string()
-                .contains(&hash[..12])
-                .then_some(())
-        };
+        self.reload_marker().await;
+        self.reload_marker().await;
+    }
+
+    async fn reload_marker(&self) {
+        let before = self.generation("daemonset/marker").await;
+        self.change("configmap/marker", &format!("at={}", jiff::Timestamp::now().as_nanosecond())).await;
+        self.scope
+            .until_object("daemonset/marker", |marker| marker["metadata"]["generation"] != before)
+            .await;
         if self.options.strategy == Default::default() {
-            eventually("the baseline", is_stored).await;
+            let hash =
+                self.variables("daemonset/marker").await[0].split_off("STAKATER_MARKER_CONFIGMAP=".len());
+            let has_hash = |baseline: &Value| baseline["data"].to_string().contains(&hash[..12]);
+            self.scope.until_object("configmap/rollcall-reload", has_hash).await;
         }
+    }
+
+    /// Counts the namespace's ReplicaSets, once the controller of this Deployment has seen its latest change.
+    pub async fn replica_sets(&self, deployment: &str) -> usize {
+        let is_observed =
+            |found: &Value| found["status"]["observedGeneration"] == found["metadata"]["generation"];
+        self.scope.until_object(deployment, is_observed).await;
+        self.scope.list("replicaset").await.len()
     }
 
     /// `pair` is `key=value`.
     pub async fn change(&self, object: &str, pair: &str) {
         let ((key, value), field) =
             (pair.split_once('=').unwrap(), if object.starts_with("secret") { "stringData" } else { "data" });
-        self.scope.kubectl(&format!("patch {object} -p {}", json!({ field: { key: value } })), "").await;
+        self.scope.patch(object, json!({ field: { key: value } })).await;
     }
 
     pub async fn generation(&self, object: &str) -> i64 {
         self.scope.get(object).await["metadata"]["generation"].as_i64().unwrap()
     }
 
-    /// Of the first container, as `name=value`.
+    /// The first container's variables, as `name=value`.
     pub async fn variables(&self, object: &str) -> Vec<String> {
         let stored = self.scope.get(object).await;
         let all = stored["spec"]["template"]["spec"]["containers"][0]["env"].as_array().into_iter().flatten();
@@ -117,12 +129,13 @@ impl Rig {
         .collect()
     }
 
-    /// Every workload but the witness.
+    /// Every workload but the marker.
     pub async fn workloads(&self) -> Vec<Value> {
-        let mut all = objects(
-            self.scope.kubectl("get daemonsets,deployments,statefulsets -o json", "").await.as_bytes(),
-        );
-        all.retain(|object| object["metadata"]["name"] != "witness");
+        let mut all = Vec::new();
+        for kind in ["daemonset", "deployment", "statefulset"] {
+            all.extend(self.scope.list(kind).await);
+        }
+        all.retain(|object| object["metadata"]["name"] != "marker");
         all
     }
 
@@ -131,13 +144,5 @@ impl Rig {
         let written =
             self.workloads().await.into_iter().filter(|object| object["metadata"]["generation"] != 1);
         written.map(|object| object["metadata"]["name"].as_str().unwrap().into()).collect()
-    }
-
-    pub async fn until_event(&self, reason: &str, words: &str) -> String {
-        let line = format!("get events --field-selector=reason={reason} -o jsonpath={{.items[*].message}}");
-        eventually(reason, async || {
-            Some(self.scope.kubectl(&line, "").await).filter(|text| text.contains(words))
-        })
-        .await
     }
 }

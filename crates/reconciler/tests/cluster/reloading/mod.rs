@@ -1,7 +1,7 @@
 //! The reload controller on the real control plane.
 
 mod annotations;
-pub mod rig;
+pub mod fixture;
 
 use futures::FutureExt;
 use rollcall_model::{
@@ -12,7 +12,7 @@ use rollcall_reconciler::Cluster;
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
-use self::rig::{AUTO, Rig, config, user};
+use self::fixture::{AUTO, ReloadFixture, config, workload_using};
 use crate::support::{eventually, in_namespace};
 
 const AGENT: &str = "daemonset/agent";
@@ -21,7 +21,7 @@ fn agent_with_configs() -> [Value; 3] {
     [
         config("ConfigMap", "settings", json!({ "mode": "slow", "level": "1" })),
         config("Secret", "login", json!({ "password": "first" })),
-        user("DaemonSet", "agent", AUTO, &["ConfigMap/settings", "Secret/login"]),
+        workload_using("DaemonSet", "agent", AUTO, &["ConfigMap/settings", "Secret/login"]),
     ]
 }
 
@@ -29,43 +29,45 @@ fn agent_with_configs() -> [Value; 3] {
 fn only_a_change_of_data_rolls_and_it_rolls_once_even_if_the_console_was_down() {
     in_namespace("baseline", async |scope| {
         let [settings, login, mut agent] = agent_with_configs();
-        // As Reloader may have left it.
+        // Reloader may have left such a variable.
         agent["spec"]["template"]["spec"]["containers"][0]["env"] =
             json!([{ "name": "STAKATER_LOGIN_SECRET", "value": "stale" }]);
-        let mut rig = Rig::new(
+        let mut reloader = ReloadFixture::new(
             scope,
-            &[settings, login, agent, user("Deployment", "idle", AUTO, &["ConfigMap/absent"])],
+            &[settings, login, agent, workload_using("Deployment", "idle", AUTO, &["ConfigMap/absent"])],
         )
         .await;
         for _ in 0..3 {
-            rig.stop().await;
-            rig.start("test").await;
+            reloader.stop().await;
+            reloader.start("test").await;
         }
         scope.kubectl("label configmap/settings team=a", "").await;
         scope.kubectl("create configmap absent", "").await;
-        rig.settle().await;
-        assert_eq!(rig.restarted().await, [""; 0]);
+        reloader.settle().await;
+        assert_eq!(reloader.restarted().await, [""; 0]);
 
-        rig.stop().await;
-        rig.change("secret/login", "password=hunter2").await;
-        rig.start("test").await;
-        rig.start("other").await;
+        reloader.stop().await;
+        reloader.change("secret/login", "password=hunter2").await;
+        reloader.start("test").await;
+        reloader.start("other").await;
         // `printf password=hunter2 | sha1sum`
         assert_eq!(
-            (rig.generation(AGENT).await, rig.variables(AGENT).await),
+            (reloader.generation(AGENT).await, reloader.variables(AGENT).await),
             (2, vec!["STAKATER_LOGIN_SECRET=ef1c496a196ff5903e51873eea66100d635fdfd2".into()])
         );
         let cause = "Reload: Secret login changed (password)";
         assert!(scope.kubectl(&format!("rollout history {AGENT}"), "").await.contains(cause));
-        assert_eq!(rig.until_event("Reloaded", cause).await.matches(cause).count(), 1);
+        assert_eq!(scope.until_event("Reloaded", cause).await.matches(cause).count(), 1);
         assert!(!scope.get("configmap/rollcall-reload").await.to_string().contains("login"));
 
         for (level, generation) in [("1", 2), ("2", 3)] {
             scope.kubectl("delete configmap/settings", "").await;
-            rig.settle().await;
-            rig.apply(&[config("ConfigMap", "settings", json!({ "mode": "slow", "level": level }))]).await;
-            rig.settle().await;
-            assert_eq!(rig.generation(AGENT).await, generation);
+            reloader.settle().await;
+            reloader
+                .apply(&[config("ConfigMap", "settings", json!({ "mode": "slow", "level": level }))])
+                .await;
+            reloader.settle().await;
+            assert_eq!(reloader.generation(AGENT).await, generation);
         }
         assert_eq!(
             scope.get(AGENT).await["metadata"]["annotations"][CAUSE],
@@ -81,23 +83,27 @@ fn changes_in_one_window_roll_once_and_a_rollback_stands() {
     {
         in_namespace(namespace, async |scope| {
             let [settings, login, _] = agent_with_configs();
-            let mut rig = Rig::new(
+            let mut reloader = ReloadFixture::new(
                 scope,
-                &[settings, login, user("Deployment", "web", AUTO, &["ConfigMap/settings", "Secret/login"])],
+                &[
+                    settings,
+                    login,
+                    workload_using("Deployment", "web", AUTO, &["ConfigMap/settings", "Secret/login"]),
+                ],
             )
             .await;
-            (rig.options.strategy, rig.options.window_ms) = (strategy, 2000);
-            rig.start("test").await;
+            (reloader.options.strategy, reloader.options.window_ms) = (strategy, 1000);
+            reloader.start("test").await;
             let mut binary = config("ConfigMap", "settings", json!({ "a": "2", "a-b": "1" }));
             binary["binaryData"]["raw"] = "/wA=".into();
-            rig.apply(&[config("Secret", "login", json!({ "password": "second" })), binary]).await;
-            rig.settle().await;
+            reloader.apply(&[config("Secret", "login", json!({ "password": "second" })), binary]).await;
+            reloader.settle().await;
             let template = scope.get("deployment/web").await["spec"]["template"].take();
-            assert_eq!(scope.kubectl("get replicasets -o name", "").await.lines().count(), 2);
+            assert_eq!(reloader.replica_sets("deployment/web").await, 2);
             if strategy == Strategy::EnvVars {
                 // `printf 'a-b=1;a=2;raw=/wA=' | sha1sum`
                 assert_eq!(
-                    rig.variables("deployment/web").await[0],
+                    reloader.variables("deployment/web").await[0],
                     "STAKATER_SETTINGS_CONFIGMAP=2e6755d2b1ff07a48a226c57fa17f92d20378c42"
                 );
             } else {
@@ -107,14 +113,14 @@ fn changes_in_one_window_roll_once_and_a_rollback_stands() {
                 let mut source: Value = serde_json::from_str(source).unwrap();
                 assert!(source["observedAt"].take().is_i64());
                 let wanted = json!({ "type": "SECRET", "name": "login", "namespace": namespace, "hash": "6f2b8bc1144fd20b4349d3dfa8d4e023697ce2f5", "containerRefs": ["main"], "observedAt": null });
-                assert_eq!((source, rig.variables("deployment/web").await), (wanted, Vec::new()));
+                assert_eq!((source, reloader.variables("deployment/web").await), (wanted, Vec::new()));
             }
 
             scope.kubectl("rollout undo deployment/web", "").await;
-            let undone = rig.generation("deployment/web").await;
-            rig.stop().await;
-            rig.start("test").await;
-            assert_eq!(rig.generation("deployment/web").await, undone);
+            let undone = reloader.generation("deployment/web").await;
+            reloader.stop().await;
+            reloader.start("test").await;
+            assert_eq!(reloader.generation("deployment/web").await, undone);
         });
     }
 }
@@ -123,41 +129,45 @@ fn changes_in_one_window_roll_once_and_a_rollback_stands() {
 fn a_pause_period_holds_a_deployment_and_ends_after_a_restart_too() {
     in_namespace("pause-period", async |scope| {
         let [settings, ..] = agent_with_configs();
-        let marks = [("/auto", "true"), ("deployment./pause-period", "1h")];
+        let annotations = [("/auto", "true"), ("deployment./pause-period", "1h")];
         let users = [("Deployment", "web"), ("DaemonSet", "agent")]
-            .map(|(kind, name)| user(kind, name, &marks, &["ConfigMap/settings"]));
-        let mut rig = Rig::new(scope, &[&users[..], &[settings]].concat()).await;
-        rig.start("test").await;
+            .map(|(kind, name)| workload_using(kind, name, &annotations, &["ConfigMap/settings"]));
+        let mut reloader = ReloadFixture::new(scope, &[&users[..], &[settings]].concat()).await;
+        reloader.start("test").await;
         for level in ["level=2", "level=3"] {
-            rig.change("configmap/settings", level).await;
-            rig.settle().await;
+            reloader.change("configmap/settings", level).await;
+            reloader.settle().await;
         }
-        let replica_sets = async || scope.kubectl("get replicasets -o name", "").await.lines().count();
         assert_eq!(
-            (scope.get("deployment/web").await["spec"]["paused"].take(), replica_sets().await),
+            (
+                scope.get("deployment/web").await["spec"]["paused"].take(),
+                reloader.replica_sets("deployment/web").await
+            ),
             (true.into(), 1)
         );
-        assert_eq!(rig.generation(AGENT).await, 3);
-        rig.stop().await;
+        assert_eq!(reloader.generation(AGENT).await, 3);
+        reloader.stop().await;
         scope
             .kubectl(
                 "annotate --overwrite deployment/web deployment.reloader.stakater.com/pause-period=1s",
                 "",
             )
             .await;
-        rig.start("test").await;
-        eventually("one rollout", async || (replica_sets().await == 2).then_some(())).await;
+        reloader.start("test").await;
+        eventually("one rollout", async || {
+            (reloader.replica_sets("deployment/web").await == 2).then_some(())
+        })
+        .await;
         scope
             .kubectl(
                 "annotate --overwrite deployment/web deployment.reloader.stakater.com/pause-period=1h",
                 "",
             )
             .await;
-        rig.change("configmap/settings", "level=4").await;
+        reloader.change("configmap/settings", "level=4").await;
         scope.kubectl("wait --for=jsonpath={.spec.paused}=true deployment/web --timeout=90s", "").await;
         scope.kubectl("rollout resume deployment/web", "").await;
-        rig.settle().await;
-        rig.settle().await;
+        reloader.settle().await;
         assert!(
             scope.get("deployment/web").await["metadata"]["annotations"]["deployment.reloader.stakater.com/paused-at"].is_null());
     });
@@ -175,12 +185,12 @@ fn filters_leave_configs_out_and_a_refused_workload_holds_up_no_other() {
             labelled("ConfigMap"),
             labelled("Secret"),
             config("ConfigMap", "plain", json!({})),
-            user("Deployment", "refused", AUTO, &["ConfigMap/labelled"]),
-            user("DaemonSet", "unmarked", &[], &["ConfigMap/labelled"]),
-            user("DaemonSet", "opted-out", &[("/auto", "false")], &["ConfigMap/labelled"]),
-            user("DaemonSet", "filtered", AUTO, &["ConfigMap/plain", "Secret/labelled"]),
+            workload_using("Deployment", "refused", AUTO, &["ConfigMap/labelled"]),
+            workload_using("DaemonSet", "unmarked", &[], &["ConfigMap/labelled"]),
+            workload_using("DaemonSet", "opted-out", &[("/auto", "false")], &["ConfigMap/labelled"]),
+            workload_using("DaemonSet", "filtered", AUTO, &["ConfigMap/plain", "Secret/labelled"]),
         ];
-        let mut rig = Rig::new(scope, &objects).await;
+        let mut reloader = ReloadFixture::new(scope, &objects).await;
         scope.kubectl("create role reload --verb=get,list,watch,create,update --resource=configmaps,daemonsets,leases,events", "").await;
         scope.kubectl("create role read --verb=get,list,watch --resource=deployments", "").await;
         let bind = async |role: &str| {
@@ -192,20 +202,23 @@ fn filters_leave_configs_out_and_a_refused_workload_holds_up_no_other() {
                 .await
         };
         tokio::join!(bind("reload"), bind("read"));
-        rig.kubeconfig = scope.service_account_kubeconfig("default").await;
-        (rig.options.selector, rig.options.auto_all) = (Selector::parse("watched=yes").unwrap(), true);
-        rig.options.ignored_kind = Some(ConfigKind::Secret);
-        rig.start("test").await;
+        reloader.kubeconfig = scope.service_account_kubeconfig("default").await;
+        (reloader.options.selector, reloader.options.auto_all) =
+            (Selector::parse("watched=yes").unwrap(), true);
+        reloader.options.ignored_kind = Some(ConfigKind::Secret);
+        reloader.start("test").await;
         for object in ["configmap/labelled", "configmap/plain", "secret/labelled"] {
-            rig.change(object, "a=1").await;
+            reloader.change(object, "a=1").await;
         }
-        rig.settle().await;
-        assert_eq!(rig.restarted().await, ["unmarked"]);
-        rig.until_event("ReloadFailed", "cannot update").await;
+        reloader.settle().await;
+        assert_eq!(reloader.restarted().await, ["unmarked"]);
+        scope.until_event("ReloadFailed", "cannot update").await;
         scope.kubectl("create role write --verb=update --resource=deployments", "").await;
         bind("write").await;
-        eventually("the retry", async || (rig.restarted().await == ["unmarked", "refused"]).then_some(()))
-            .await;
+        eventually("the retry", async || {
+            (reloader.restarted().await == ["unmarked", "refused"]).then_some(())
+        })
+        .await;
     });
 }
 
@@ -215,17 +228,17 @@ fn a_guarded_daemon_set_takes_a_reload_in_waves_and_halts_if_it_fails() {
         let [settings, login, mut agent] = agent_with_configs();
         agent["metadata"]["annotations"]["rollcall.internal/waves"] = "1,100%".into();
         agent["spec"]["updateStrategy"]["type"] = "OnDelete".into();
-        let mut rig = Rig::new(scope, &[settings, login, agent]).await;
+        let mut reloader = ReloadFixture::new(scope, &[settings, login, agent]).await;
         scope.kubectl("delete quota no-pods", "").await;
         scope.until_rollout(DaemonSet, "agent", |rollout| rollout.counts.available == 3).await;
-        rig.start("test").await;
+        reloader.start("test").await;
         scope.kubectl("create rolebinding guard --clusterrole=cluster-admin --serviceaccount=guarded-reload:default", "").await;
         scope.as_user("--verb=list,watch --resource=nodes").await;
         let console = Cluster::connect(Some(&scope.service_account_kubeconfig(scope.namespace).await), None)
             .await
             .unwrap();
         let _running = JoinSet::from_iter([console.watch().boxed(), console.guard("test").boxed()]);
-        rig.change("configmap/settings", "level=2").await;
+        reloader.change("configmap/settings", "level=2").await;
         let in_phase = async |phase| {
             scope
                 .until_rollout(DaemonSet, "agent", |rollout| {
@@ -242,8 +255,8 @@ fn a_guarded_daemon_set_takes_a_reload_in_waves_and_halts_if_it_fails() {
             .await;
         scope.make_unready(&canary).await;
         assert!(in_phase(Phase::Halted).await.run.unwrap().is_reload);
-        rig.until_event("RolloutHalted", "a rollback cannot restore the old config").await;
-        assert_eq!(rig.generation(AGENT).await, 2);
+        scope.until_event("RolloutHalted", "a rollback cannot restore the old config").await;
+        assert_eq!(reloader.generation(AGENT).await, 2);
     });
 }
 
@@ -251,32 +264,35 @@ fn a_guarded_daemon_set_takes_a_reload_in_waves_and_halts_if_it_fails() {
 fn the_baseline_follows_what_the_pods_were_started_with() {
     in_namespace("catching-up", async |scope| {
         let [settings, ..] = agent_with_configs();
-        let mut rig = Rig::new(
+        let mut reloader = ReloadFixture::new(
             scope,
-            &[settings, user("DaemonSet", "agent", &[("/search", "true")], &["ConfigMap/settings"])],
+            &[
+                settings,
+                workload_using("DaemonSet", "agent", &[("/search", "true")], &["ConfigMap/settings"]),
+            ],
         )
         .await;
-        rig.start("test").await;
-        let change = async |rig: &Rig, level: &str| {
+        reloader.start("test").await;
+        let change = async |reloader: &ReloadFixture, level: &str| {
             let patch = json!({ "metadata": { "annotations": { "reloader.stakater.com/match": "true" } }, "data": { "level": level } });
             scope.kubectl(&format!("patch configmap/settings -p {patch}"), "").await;
-            rig.settle().await;
-            rig.generation(AGENT).await
+            reloader.settle().await;
+            reloader.generation(AGENT).await
         };
         // The same write makes it count.
-        assert_eq!([change(&rig, "2").await, change(&rig, "3").await], [2, 3]);
+        assert_eq!([change(&reloader, "2").await, change(&reloader, "3").await], [2, 3]);
         scope.kubectl(&format!("rollout undo {AGENT}"), "").await;
         let mut behind = scope.get("configmap/rollcall-reload").await;
-        assert_eq!(change(&rig, "2").await, 5);
+        assert_eq!(change(&reloader, "2").await, 5);
 
         // As if the console had died between the workload and the baseline, and the config went back meanwhile.
         behind["metadata"]["resourceVersion"].take();
         for (level, generation) in [("2", 5), ("3", 6)] {
-            rig.stop().await;
+            reloader.stop().await;
             scope.kubectl("replace -f -", &behind.to_string()).await;
-            rig.change("configmap/settings", &format!("level={level}")).await;
-            rig.start("test").await;
-            assert_eq!(rig.generation(AGENT).await, generation);
+            reloader.change("configmap/settings", &format!("level={level}")).await;
+            reloader.start("test").await;
+            assert_eq!(reloader.generation(AGENT).await, generation);
         }
     });
 }

@@ -1,4 +1,6 @@
-use std::{path::PathBuf, sync::LazyLock, time::Duration};
+//! What a test is given: a namespace, and ways to act in it through kubectl and through Rollcall.
+
+use std::path::PathBuf;
 
 use rollcall_model::{
     change::{Applied, Change, Namespace, Plan, Target},
@@ -9,26 +11,13 @@ use rollcall_model::{
     workload::WorkloadKind,
 };
 use rollcall_reconciler::{Caller, Cluster};
-use rollcall_sandbox::{Options, Sandbox};
-use serde::de::DeserializeOwned;
+use rollcall_sandbox::Sandbox;
 use serde_json::{Value, json};
-use tokio::{
-    runtime::Runtime,
-    sync::{Mutex, OnceCell},
+
+use super::{
+    manifests::daemon_set,
+    wait::{eventually, until},
 };
-
-pub use crate::shared::corpus;
-
-pub const WORKERS: usize = 3;
-pub const FLEET: usize = 50;
-pub const PATIENCE: Duration = Duration::from_secs(90);
-
-static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
-static SHARED: OnceCell<(Sandbox, Cluster)> = OnceCell::const_new();
-static LARGE: OnceCell<(Sandbox, Cluster)> = OnceCell::const_new();
-static EXCLUSIVE: OnceCell<(Sandbox, Cluster)> = OnceCell::const_new();
-/// It holds the namespace of the last test that had it.
-static TURN: Mutex<&str> = Mutex::const_new("default");
 
 #[derive(Clone, Copy)]
 pub struct Scope {
@@ -37,149 +26,15 @@ pub struct Scope {
     pub namespace: &'static str,
 }
 
-pub fn in_namespace(namespace: &'static str, test: impl AsyncFnOnce(Scope)) {
-    sharing(&SHARED, WORKERS, namespace, test);
-}
-
-pub fn on_fleet(namespace: &'static str, test: impl AsyncFnOnce(Scope)) {
-    sharing(&LARGE, FLEET, namespace, test);
-}
-
-fn sharing(
-    home: &'static OnceCell<(Sandbox, Cluster)>,
-    workers: usize,
-    namespace: &'static str,
-    test: impl AsyncFnOnce(Scope),
-) {
-    RUNTIME.block_on(async {
-        let (sandbox, cluster) = home.get_or_init(|| start(workers)).await;
-        let scope = Scope { sandbox, cluster, namespace };
-        scope.create_namespace().await;
-        test(scope).await;
-    });
-}
-
-/// For a test that changes nodes. It finds the workers without pods, taints or cordons.
-pub fn with_nodes(namespace: &'static str, test: impl AsyncFnOnce(Scope)) {
-    RUNTIME.block_on(async {
-        let (mut turn, (sandbox, cluster)) = (TURN.lock().await, EXCLUSIVE.get_or_init(|| start(WORKERS)).await);
-        let scope = Scope { sandbox, cluster, namespace };
-        let last = Scope { namespace: std::mem::replace(&mut turn, namespace), ..scope };
-        scope.report_nodes("worker-1 worker-2 worker-3", true).await;
-        let delete = "delete daemonsets,deployments,replicasets,statefulsets,pods --all --wait=false";
-        eventually("the last test's pods to go", async || (!last.kubectl(delete, "").await.contains("deleted")).then_some(())).await;
-        scope.kubectl(r#"patch node worker-1 worker-2 worker-3 --type=merge -p {"spec":{"taints":null,"unschedulable":null}}"#, "").await;
-        scope.create_namespace().await;
-        scope.until_cached().await;
-        test(scope).await;
-    });
-}
-
-pub fn on_new_cluster(test: impl AsyncFnOnce(Scope)) {
-    RUNTIME.block_on(async {
-        let (sandbox, cluster) = Box::leak(Box::new(start(WORKERS).await));
-        test(Scope { sandbox, cluster, namespace: "default" }).await;
-    });
-}
-
-/// Asks until there is an answer.
-pub async fn eventually<T>(what: &str, ask: impl AsyncFn() -> Option<T>) -> T {
-    until_ok(async || ask().await.ok_or_else(|| format!("gave up waiting for {what}"))).await
-}
-
-/// Tries until there is no error, and fails with the last one.
-pub async fn until_ok<T>(attempt: impl AsyncFn() -> Result<T, String>) -> T {
-    let deadline = tokio::time::Instant::now() + PATIENCE;
-    loop {
-        match attempt().await {
-            Ok(answer) => return answer,
-            Err(error) => assert!(tokio::time::Instant::now() < deadline, "{error}"),
-        }
-        tokio::time::sleep(Duration::from_millis(20)).await;
-    }
-}
-
-async fn start(workers: usize) -> (Sandbox, Cluster) {
-    let options = Options { context: "it's a test".into(), workers, gpu_nodes: 1, ..Options::default() };
-    let sandbox = Sandbox::start(&options).await.unwrap();
-    let cluster = Cluster::connect(Some(sandbox.kubeconfig()), None).await.unwrap();
-    tokio::spawn(cluster.watch());
-    (sandbox, cluster)
-}
-
-/// A DaemonSet with one container, which `container` may add lines to. The image is on line 13.
-pub fn daemon_set(name: &str, image: &str, container: &str) -> String {
-    let extra: String = container.lines().map(|line| format!("          {line}\n")).collect();
-    format!(
-        "apiVersion: apps/v1
-kind: DaemonSet
-metadata:
-  name: {name}
-spec:
-  selector: {{matchLabels: {{app: {name}}}}}
-  template:
-    metadata:
-      labels: {{app: {name}}}
-    spec:
-      containers:
-        - name: main
-          image: {image}
-{extra}"
-    )
-}
-
-/// A pod or a workload of any kind, with one container. `spec` is merged into the pod's.
-pub fn workload(kind: &str, name: &str, spec: Value) -> Value {
-    let labels = json!({ "app": name });
-    let mut pod = json!({ "metadata": { "labels": labels }, "spec": { "containers": [{ "name": "main", "image": "agent:1" }] } });
-    json_patch::merge(&mut pod["spec"], &spec);
-    match kind {
-        "Pod" => {
-            json!({ "apiVersion": "v1", "kind": kind, "metadata": { "name": name, "labels": labels }, "spec": pod["spec"] })
-        }
-        _ => {
-            json!({ "apiVersion": "apps/v1", "kind": kind, "metadata": { "name": name }, "spec": { "selector": { "matchLabels": labels }, "template": pod } })
-        }
-    }
-}
-
-/// A pod spec whose container has these further fields.
-pub fn container(mut fields: Value) -> Value {
-    json_patch::merge(&mut fields, &json!({ "name": "main", "image": "agent:1" }));
-    json!({ "containers": [fields] })
-}
-
-/// The objects in kubectl's `-o json`, which prints either a List or one after the other.
-pub fn objects(output: &[u8]) -> Vec<Value> {
-    let values = serde_json::Deserializer::from_slice(output).into_iter::<Value>().map(Result::unwrap);
-    values.flat_map(|value| value["items"].as_array().cloned().unwrap_or_else(|| vec![value])).collect()
-}
-
-/// Waits until `check` accepts the view, and returns that view.
-pub async fn until<T: DeserializeOwned + std::fmt::Debug>(
-    cluster: &Cluster,
-    topic: Topic,
-    check: impl Fn(&Result<T, Problem>) -> bool,
-) -> Result<T, Problem> {
-    let (mut changes, deadline) = (cluster.changes(), tokio::time::Instant::now() + PATIENCE);
-    loop {
-        let view = serde_json::from_value(cluster.view(&Caller::Local, &topic)).unwrap();
-        if check(&view) {
-            return view;
-        }
-        assert!(tokio::time::Instant::now() < deadline, "{topic:?} stayed at {view:#?}");
-        _ = tokio::time::timeout(Duration::from_secs(1), changes.changed()).await;
-    }
-}
-
 pub fn lines_and_problems(refusal: Refusal) -> Vec<(usize, Problem)> {
     refusal.into_iter().map(|finding| (finding.place.map_or(0, |place| place.line), finding.what)).collect()
 }
 
 impl Scope {
     pub async fn create_namespace(&self) {
-        self.kubectl(&format!("create namespace {}", self.namespace), "").await;
-        self.kubectl(&format!("wait --for=create serviceaccount/default --timeout={PATIENCE:?}"), "").await;
+        self.put(&json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": self.namespace } }))
+            .await;
+        self.until_object("serviceaccount/default", |_| true).await;
     }
 
     /// Waits until the cache has the cluster's nodes and pods. Only for a cluster that no other test is changing.
@@ -196,32 +51,26 @@ impl Scope {
                 cached["Ok"]["uid"] == uid
                     && cached["Ok"]["row"]["node"] == object["spec"]["nodeName"].as_str().unwrap_or("")
             };
-            let all = objects(self.kubectl("get nodes,pods --all-namespaces -o json", "").await.as_bytes());
+            let (all_nodes, all_pods) = (self.list("node").await, self.list_at("/api/v1/pods").await);
             let every_pod = Topic::PodList {
                 scope: pods::Scope::All { namespace: None, bare: false },
                 search: String::new(),
                 page: 1,
             };
             let count = self.cluster.view(&Caller::Local, &every_pod)["Ok"]["page"]["total"].take();
-            (all.iter().all(is_same) && count == all.iter().filter(|object| object["kind"] == "Pod").count())
-                .then_some(())
+            (all_nodes.iter().chain(&all_pods).all(is_same) && count == all_pods.len()).then_some(())
         };
         eventually("the cache", is_cached).await;
     }
 
-    async fn report_nodes(&self, nodes: &str, is_ready: bool) {
-        let status =
-            json!({ "conditions": [{ "type": "Ready", "status": if is_ready { "True" } else { "False" } }] });
-        self.kubectl(
-            &format!("patch node {nodes} --subresource=status -p {}", json!({ "status": status })),
-            "",
-        )
-        .await;
+    pub(super) async fn report_node(&self, node: &str, is_ready: bool) {
+        let condition = json!({ "type": "Ready", "status": if is_ready { "True" } else { "False" } });
+        self.patch(&format!("node/{node}/status"), json!({ "status": { "conditions": [condition] } })).await;
     }
 
-    /// Reports for the simulated kubelet, and waits for the taint that follows.
+    /// Reports in place of the simulated kubelet, and waits for the taint that follows.
     pub async fn set_ready(&self, node: &str, is_ready: bool) {
-        self.report_nodes(node, is_ready).await;
+        self.report_node(node, is_ready).await;
         let taints = || {
             self.cluster.view(&Caller::Local, &Topic::Node(node.into()))["Ok"]["row"]["taints"].to_string()
         };
@@ -232,17 +81,11 @@ impl Scope {
         Target::of(&self.get(&format!("node/{name}")).await)
     }
 
-    /// Creates objects, and waits for those that `ready` names, as `kubectl wait` takes them.
+    /// Creates objects, and waits for those that `ready` names, as in `pod/a deployment/b`.
     pub async fn create(&self, objects: &[Value], ready: &str) {
         self.kubectl("apply -f -", &objects.iter().map(Value::to_string).collect::<String>()).await;
         for object in ready.split_whitespace() {
-            match object.starts_with("pod/") {
-                true => {
-                    self.kubectl(&format!("wait --for=condition=Ready {object} --timeout={PATIENCE:?}"), "")
-                        .await
-                }
-                false => self.kubectl(&format!("rollout status {object} --timeout={PATIENCE:?}"), "").await,
-            };
+            self.until_ready(object).await;
         }
         self.until_cached().await;
     }
@@ -264,7 +107,7 @@ impl Scope {
         Cluster::connect(Some(&self.service_account_kubeconfig("default").await), None).await.unwrap()
     }
 
-    /// `namespace` is its context's.
+    /// The context of this kubeconfig has `namespace` as its default.
     pub async fn service_account_kubeconfig(&self, namespace: &str) -> PathBuf {
         let mut config: Value =
             serde_json::from_slice(&std::fs::read(self.sandbox.kubeconfig()).unwrap()).unwrap();
@@ -286,13 +129,12 @@ impl Scope {
         String::from_utf8(output.stdout).unwrap()
     }
 
-    pub async fn get(&self, object: &str) -> Value {
-        serde_json::from_str(&self.kubectl(&format!("get {object} -o json"), "").await).unwrap()
-    }
-
-    /// For tests that need objects only. Their pods could take a host port or room from another test's.
+    /// Tests that need objects only call this, because their pods could take a host port or room from another test's.
     pub async fn forbid_pods(&self) {
-        self.kubectl("create quota no-pods --hard=pods=0", "").await;
+        let spec = json!({ "hard": { "pods": "0" } });
+        self.put(&json!({ "apiVersion": "v1", "kind": "ResourceQuota", "metadata": { "name": "no-pods" }, "spec": spec })).await;
+        // Admission ignores a quota until its controller has written its status.
+        self.until_object("resourcequota/no-pods", |quota| quota["status"]["used"]["pods"].is_string()).await;
     }
 
     /// Whether the API server would take this object.
@@ -302,7 +144,11 @@ impl Scope {
 
     pub async fn roll_out(&self, name: &str) {
         self.kubectl("apply -f -", &daemon_set(name, "agent:1", "")).await;
-        self.kubectl(&format!("rollout status daemonset/{name} --timeout={PATIENCE:?}"), "").await;
+        self.until_ready(&format!("daemonset/{name}")).await;
+        self.until_rollout(WorkloadKind::DaemonSet, name, |rollout| {
+            rollout.counts.desired > 0 && rollout.counts.available == rollout.counts.desired
+        })
+        .await;
     }
 
     /// Runs a plan's kubectl commands in a real shell.
@@ -344,11 +190,9 @@ impl Scope {
             .unwrap()
     }
 
-    /// Makes a report for the simulated kubelet, which does not take it back.
+    /// Writes a pod's status in place of the simulated kubelet, which leaves it as it is.
     pub async fn report(&self, pod: &str, status: Value) {
-        let patch = json!({ "status": status }).to_string();
-        let line = ["-n", self.namespace, "patch", "pod", pod, "--subresource=status", "-p", &patch];
-        assert!(self.sandbox.kubectl(&line, b"").await.unwrap().status.success());
+        self.patch(&format!("pod/{pod}/status"), json!({ "status": status })).await;
     }
 
     pub async fn make_unready(&self, pod: &str) {

@@ -1,0 +1,16 @@
+//! The clusters that tests run on, and the helpers that they share.
+//!
+//! This folder knows no single test. What it reads from a cluster for comparison never passes through Rollcall's code.
+
+mod clusters;
+mod manifests;
+mod requests;
+mod scope;
+mod wait;
+
+pub use self::{
+    clusters::{FLEET, WORKERS, in_namespace, on_fleet, on_new_cluster, with_nodes},
+    manifests::{container, daemon_set, objects, workload},
+    scope::{Scope, lines_and_problems},
+    wait::{TIMEOUT, eventually, until, until_ok},
+};
