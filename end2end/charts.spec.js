@@ -4,13 +4,10 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-import AxeBuilder from "@axe-core/playwright";
-
+import { accessibilityViolations } from "./support/axe.js";
 import { CLUSTER, LIST, WORKERS, button, cells, expect, rollOut, test, untilReady, visit } from "./support/fixtures.js";
 import { fill } from "./support/form.js";
 import { certify, serve, startConsole } from "./support/processes.js";
-
-test.use({ extras: "--metrics" });
 
 const card = (page, name) => page.getByRole("region", { name, exact: true });
 const answer = async (page, action) => (await (await Promise.all([page.waitForResponse("**/usage"), action()]))[0].json()).Ok;
@@ -28,7 +25,7 @@ test("a fleet is drawn as a median with its spread, its outliers are named, and 
   const [newer, older] = await cells(card(page, "Memory"), "By revision");
   expect([newer.slice(0, 2), older.slice(0, 2)]).toEqual([["2", "1"], ["1", `${WORKERS - 1}`]]);
   expect(Math.abs(parseFloat(newer[3]) - (parseFloat(newer[2]) / parseFloat(older[2]) - 1) * 100)).toBeLessThan(1);
-  expect((await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze()).violations).toEqual([]);
+  expect(await accessibilityViolations(page)).toEqual([]);
 
   const { charts, rollouts } = await answer(page, () => page.reload());
   const median = charts[1].lines[0][1];

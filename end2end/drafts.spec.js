@@ -50,6 +50,7 @@ test("a draft survives leaving and a lost connection, until it is discarded", as
 });
 
 test("text that does not parse survives too, but Secrets are never stored", async ({ page }) => {
+  await visit(page, LIST);
   const broken = daemonSet("agent", { extra: "          args: [half\n" });
   await link(page, "Create from YAML").click();
   await typeManifest(page, `${broken}---\napiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {password: hunter2}\n`);

@@ -83,6 +83,7 @@ test("a draft survives other people's changes, and overwrites none unseen", asyn
 });
 
 test("mistakes are marked while typing, and fields complete with their docs", async ({ page }) => {
+  await visit(page, LIST);
   await link(page, "Create from YAML").click();
   const problems = page.getByRole("status", { name: "Problems" });
   await typeManifest(page, daemonSet("agent", { extra: "          resources: {limits: {memory: 512m}}" }));
@@ -107,6 +108,7 @@ test("mistakes are marked while typing, and fields complete with their docs", as
 });
 
 test("a half-typed item is pointed at, and keeps the form closed", async ({ page }) => {
+  await visit(page, LIST);
   await link(page, "Create from YAML").click();
   for (const [extra, line, list] of [
     ["        -", 14, "containers[1]"],
@@ -124,6 +126,7 @@ test("a half-typed item is pointed at, and keeps the form closed", async ({ page
 });
 
 test("a file is uploaded and downloaded, and one that cannot be read changes nothing", async ({ page }) => {
+  await visit(page, LIST);
   await link(page, "Create from YAML").click();
   const text = `# 中文\n${daemonSet("uploaded")}`;
   const upload = (buffer) => page.getByLabel("Upload").setInputFiles({ name: "a.yaml", mimeType: "text/plain", buffer });

@@ -1,15 +1,16 @@
-// Each fault strikes with pages open, a draft typed, and a guarded rollout, a drain and a reload under way.
+// Each fault is injected with pages open, a draft typed, and a guarded rollout, a drain and a reload under way.
 
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { CLUSTER, LIST, WORKERS, button, cells, daemonSet, editor, expect, legend, retype, rollOut, untilReady, visit } from "./support/fixtures.js";
-import { nodesOf } from "./support/placement.js";
+import { nodesOf, podNames } from "./support/placement.js";
 import { freeHost, startConsole } from "./support/processes.js";
 import { refuse, startRelay } from "./support/relay.js";
 import { SIGN_IN_ERRORS, test as base } from "./support/team.js";
 import { startWebhook } from "./support/webhook.js";
 
 const NODE = "worker-2";
+const DEADLINES = "request=6s,probe=4s,lease=4s,eviction-retry=1s";
 const OBJECTS = `apiVersion: v1
 kind: ConfigMap
 metadata: {name: settings}
@@ -47,38 +48,40 @@ ${daemonSet("drafted", { extra: "      nodeSelector: {nowhere: x}" })}`;
 const test = base.extend({
   server: [({}, use) => use({ origin: "http://127.0.0.1" }), { scope: "worker" }],
   /** Returns once all is under way. */
-  scene: async ({ page, context, later, folder, sandbox, namespace, kubectl, expectedErrors }, use) => {
+  scenario: async ({ page, context, later, folder, sandbox, namespace, kubectl, expectedErrors }, use) => {
     expectedErrors.push(SIGN_IN_ERRORS);
     const [relay, listen] = [later(await startRelay(sandbox, folder)), await freeHost()];
-    const scene = { page, relay, sandbox, kubectl, namespace, folder, later, drain: await context.newPage(), draft: await context.newPage() };
-    scene.launch = async () => {
-      scene.server = later(await startConsole(relay.kubeconfig, { listen, flags: ["--reload"] }));
-      await untilReady(scene.server);
-      await context.request.get(scene.server.link);
+    const scenario = { page, relay, sandbox, kubectl, namespace, folder, later, drain: await context.newPage(), draft: await context.newPage() };
+    scenario.launch = async () => {
+      scenario.server = later(await startConsole(relay.kubeconfig, { listen, flags: ["--reload"], deadlines: DEADLINES }));
+      await untilReady(scenario.server);
+      await context.request.get(scenario.server.link);
     };
     await kubectl("apply -f -", OBJECTS);
-    await Promise.all([scene.launch(), rollOut(kubectl, "agent"), expect.poll(() => nodesOf(kubectl, "web")).toEqual([NODE])]);
-    await kubectl("wait --for=create configmap/rollcall-reload --timeout=60s");
-    await kubectl("wait --for=jsonpath={.status.currentHealthy}=1 poddisruptionbudget/web --timeout=60s");
-    const { origin } = scene.server;
+    await Promise.all([scenario.launch(), rollOut(kubectl, "agent"), expect.poll(() => nodesOf(kubectl, "web")).toEqual([NODE])]);
+    scenario.oldPods = await podNames(kubectl);
+    await expect(async () => {
+      await sandbox.request(`/api/v1/namespaces/${namespace}/configmaps/rollcall-reload`);
+      expect((await sandbox.request(`/apis/policy/v1/namespaces/${namespace}/poddisruptionbudgets/web`)).status.currentHealthy).toBe(1);
+    }).toPass({ timeout: 60_000 });
+    const { origin } = scenario.server;
     await visit(page, `${origin}${LIST}/${namespace}/agent`);
-    await visit(scene.draft, `${origin}${LIST}/${namespace}/drafted/edit?view=yaml`);
-    await retype(scene.draft, "image", "agent:1", "agent:draft");
-    await visit(scene.drain, `${origin}${CLUSTER}/nodes/${NODE}`);
-    await startDrain(scene.drain);
-    await expect(scene.drain.getByRole("dialog")).toContainText("disruption budget web");
-    await button(scene.drain, "Close").click();
-    await kubectl("annotate daemonset/agent rollcall.internal/waves=1,50%,100% rollcall.internal/soak=2s rollcall.internal/max-down=3");
-    await kubectl('patch daemonset/agent -p {"spec":{"updateStrategy":{"type":"OnDelete"}}}');
+    await visit(scenario.draft, `${origin}${LIST}/${namespace}/drafted/edit?view=yaml`);
+    await retype(scenario.draft, "image", "agent:1", "agent:draft");
+    await visit(scenario.drain, `${origin}${CLUSTER}/nodes/${NODE}`);
+    await startDrain(scenario.drain);
+    await expect(scenario.drain.getByRole("dialog")).toContainText("disruption budget web");
+    await button(scenario.drain, "Close").click();
+    const annotations = { "rollcall.internal/waves": "1,50%,100%", "rollcall.internal/soak": "2s", "rollcall.internal/max-down": "3" };
+    await kubectl(`patch daemonset/agent -p ${JSON.stringify({ metadata: { annotations }, spec: { updateStrategy: { type: "OnDelete" } } })}`);
     await kubectl("set image daemonset/agent main=agent:2");
     await expect.poll(() => relay.writes, { intervals: [20] }).toContainEqual(expect.stringMatching(/^DELETE .*agent-/));
     await kubectl('patch configmap/settings -p {"data":{"level":"2"}}');
-    await use(scene);
+    await use(scenario);
     await kubectl("delete daemonsets,deployments,poddisruptionbudgets --all");
     await kubectl(`uncordon ${NODE}`);
   },
 });
-test.use({ tenant: "faults" });
 test.describe.configure({ mode: "parallel" });
 
 async function startDrain(page) {
@@ -87,6 +90,7 @@ async function startDrain(page) {
 }
 
 const banner = (page) => page.getByRole("alert").filter({ hasText: /^Cannot reach/ });
+const drainOf = (page) => page.getByRole("region", { name: `Drain of ${NODE}` });
 const cutWatches = ({ watches }) => watches.forEach(({ response }) => response.destroy());
 
 /** The draft is refused with this cause, and kept. */
@@ -96,9 +100,9 @@ async function expectRefusal({ draft }, cause) {
   await expect(editor(draft)).toContainText("agent:draft");
 }
 
-/** For a fault that ends a drain. */
-async function drainAgain({ drain }, told) {
-  await expect(drain.getByText(told).first()).toBeVisible();
+/** Starts a drain again, after a fault has ended it with this message. */
+async function drainAgain({ drain }, message) {
+  await expect(drain.getByText(message).first()).toBeVisible();
   await expect(banner(drain)).toBeHidden();
   await startDrain(drain);
   await button(drain, "Close").click();
@@ -106,37 +110,48 @@ async function drainAgain({ drain }, told) {
 
 /** Each returns once the fault is over. */
 const FAULTS = {
-  async "the API server is killed"(scene) {
-    await scene.sandbox.tell("stop-api");
+  async "the API server is killed"(scenario) {
+    await scenario.sandbox.tell("stop-api");
     try {
-      await expect(banner(scene.page)).toBeVisible();
-      await expectRefusal(scene, "No connection to the API server");
+      await expect(banner(scenario.page)).toBeVisible();
+      await expectRefusal(scenario, "No connection to the API server");
     } finally {
-      await scene.sandbox.tell("start-api");
+      await scenario.sandbox.tell("start-api");
     }
   },
   async "watches expire, with deletions in the gap"({ relay, kubectl }) {
     const watches = [...relay.watches];
-    watches.forEach(({ deafen }) => deafen());
+    watches.forEach(({ dropEvents }) => dropEvents());
     await kubectl("delete pods -l app=agent --field-selector=spec.nodeName=worker-1");
     const expired = `\n${JSON.stringify({ type: "ERROR", object: { kind: "Status", status: "Failure", code: 410, reason: "Expired" } })}\n`;
     watches.forEach(({ response }) => response.end(expired));
   },
-  async "the connection goes silent"(scene) {
-    scene.relay.fault = () => false;
-    scene.relay.watches.forEach(({ deafen }) => deafen());
-    await expect(banner(scene.page)).toBeVisible();
-    await expectRefusal(scene, "did not answer within 35 seconds");
+  async "the connection goes silent"(scenario) {
+    scenario.relay.fault = () => false;
+    scenario.relay.watches.forEach(({ dropEvents }) => dropEvents());
+    await expect(banner(scenario.page)).toBeVisible();
+    await expectRefusal(scenario, "did not answer within 6 seconds");
   },
-  async "requests get 429, then 500, then are slow"(scene) {
+  async "requests get 429, then 500, then are slow"(scenario) {
     for (const [code, message] of [[429, "too many requests"], [500, "etcd is unwell"]]) {
-      scene.relay.fault = (_, response) => refuse(response, code, message) ?? false;
-      cutWatches(scene.relay);
-      await expect(banner(scene.page)).toContainText(message);
-      await expectRefusal(scene, message);
+      const refused = [];
+      scenario.relay.fault = ({ url }, response) => {
+        refused.push(url);
+        refuse(response, code, message);
+        return false;
+      };
+      cutWatches(scenario.relay);
+      await expect(banner(scenario.page)).toContainText(message);
+      await expectRefusal(scenario, message);
+      // The drain must meet each code. That it meets the 500 also shows that it outlasted the 429.
+      await expect.poll(() => refused).toContainEqual(expect.stringContaining("/eviction"));
     }
-    scene.relay.fault = () => sleep(1000);
-    await expect(banner(scene.page)).toBeHidden();
+    // As with kubectl, a 500 ends a drain, because it is also the lasting answer for a pod with two budgets.
+    await expect(drainOf(scenario.drain)).toContainText("etcd is unwell");
+    scenario.relay.fault = () => sleep(1000);
+    await expect(banner(scenario.page)).toBeHidden();
+    scenario.relay.fault = undefined;
+    await drainAgain(scenario, "etcd is unwell");
   },
   async "the answers to writes are lost"({ relay }) {
     const lost = new Set();
@@ -148,49 +163,52 @@ const FAULTS = {
     };
     await expect.poll(() => [...lost].join()).toMatch(/(?=.*deployments\/reader)(?=.*DELETE)/);
   },
-  async "a webhook refuses, then hangs"(scene) {
+  async "a webhook refuses, then hangs"(scenario) {
     let verdict = false;
     const rule = { apiGroups: ["apps"], operations: ["UPDATE"], resources: ["daemonsets", "deployments"] };
-    const webhook = await startWebhook(scene, rule, 2, () => verdict);
-    await expect.poll(() => scene.kubectl("label daemonset/drafted a=b --dry-run=server").catch(String)).toContain("the policy says no");
-    await expectRefusal(scene, "the policy says no");
-    await visit(scene.page, `${scene.page.url()}?tab=rollout`);
-    await expect(scene.page.getByRole("alert").filter({ hasText: "the policy says no" })).toBeVisible();
+    const webhook = await startWebhook(scenario, rule, 2, () => verdict);
+    await expect.poll(() => scenario.kubectl("label daemonset/drafted a=b --dry-run=server").catch(String)).toContain("the policy says no");
+    await expectRefusal(scenario, "the policy says no");
+    await visit(scenario.page, `${scenario.page.url()}?tab=rollout`);
+    await expect(scenario.page.getByRole("alert").filter({ hasText: "the policy says no" })).toBeVisible();
     verdict = new Promise(() => {});
-    await expectRefusal(scene, "failed calling webhook");
+    await expectRefusal(scenario, "failed calling webhook");
     await webhook.stop();
-    await expect.poll(() => scene.kubectl("label daemonset/drafted a=b --dry-run=server").catch(String)).toContain("labeled");
-    await visit(scene.page, scene.page.url().split("?")[0]);
+    await expect.poll(() => scenario.kubectl("label daemonset/drafted a=b --dry-run=server").catch(String)).toContain("labeled");
+    await visit(scenario.page, scenario.page.url().split("?")[0]);
   },
-  async "the credential expires"(scene) {
-    scene.relay.fault = (request) => void (request.headers.authorization = "Bearer expired");
-    cutWatches(scene.relay);
-    await expect(banner(scene.page)).toContainText("credentials");
-    await expectRefusal(scene, "credentials");
-    await expect(scene.drain.getByRole("region", { name: `Drain of ${NODE}` })).toContainText("credentials");
-    scene.relay.fault = undefined;
-    await drainAgain(scene, "credentials");
+  async "the credential expires"(scenario) {
+    scenario.relay.fault = (request) => void (request.headers.authorization = "Bearer expired");
+    cutWatches(scenario.relay);
+    await expect(banner(scenario.page)).toContainText("credentials");
+    await expectRefusal(scenario, "credentials");
+    await expect(drainOf(scenario.drain)).toContainText("credentials");
+    scenario.relay.fault = undefined;
+    await drainAgain(scenario, "credentials");
   },
-  async "the console is killed"(scene) {
-    await scene.server.stop("SIGKILL");
-    await expect(banner(scene.page)).toBeVisible();
-    await scene.launch();
-    await drainAgain(scene, "The drain has stopped before its end");
+  async "the console is killed"(scenario) {
+    await scenario.server.stop("SIGKILL");
+    await expect(banner(scenario.page)).toBeVisible();
+    await scenario.launch();
+    await drainAgain(scenario, "The drain has stopped before its end");
   },
 };
 
-async function expectRecovery({ page, drain, relay, kubectl }) {
+async function expectRecovery({ page, drain, relay, kubectl, oldPods }) {
   await kubectl("delete poddisruptionbudget/web");
   await expect(legend(page)).toContainText(`Old revision 0Ready 0Available ${WORKERS}`, { timeout: 120_000 });
   await expect(banner(page)).toBeHidden();
   const pods = JSON.parse(await kubectl("get pods -l app=agent -o json")).items;
   expect(pods.map(({ spec }) => spec.containers[0].image)).toEqual(Array(WORKERS).fill("agent:2"));
   await expect.poll(async () => (await cells(page, "Pods by node")).filter((row) => row.length > 3).map((row) => row[2]).sort()).toEqual(pods.map(({ metadata }) => metadata.name).sort());
-  expect(new Set(relay.writes.filter((write) => write.startsWith("DELETE"))).size, "no new pod was replaced").toBeLessThanOrEqual(WORKERS);
+  // A node's pod is replaced twice if and only if a pod that the rollout made is deleted.
+  const deleted = relay.writes.filter((write) => write.startsWith("DELETE")).map((write) => write.split("/").at(-1));
+  expect(deleted).not.toEqual([]);
+  expect(deleted.filter((name) => !oldPods.includes(name)), "no new pod was deleted").toEqual([]);
 
-  await expect(drain.getByRole("region", { name: `Drain of ${NODE}` })).toContainText("Drained");
+  await expect(drainOf(drain)).toContainText("Drained");
   expect(await nodesOf(kubectl, "web")).not.toContain(NODE);
-  expect(new Set(relay.writes.filter((write) => write.endsWith("eviction"))).size).toBe(1);
+  expect(relay.writes.filter((write) => write.endsWith("eviction")), "one eviction was accepted").toHaveLength(1);
   await expect.poll(() => relay.writes.filter((write) => write.endsWith("deployments/reader"))).toHaveLength(1);
 }
 
@@ -201,23 +219,23 @@ async function applyDraft({ draft, kubectl }) {
   expect(await kubectl("get daemonset/drafted deployment/reader -o jsonpath={..metadata.generation}"), "each was written once").toBe("2 2");
 }
 
-for (const [name, strike] of Object.entries(FAULTS)) {
-  test(`nothing is lost or done twice when ${name}`, async ({ scene }) => {
-    await strike(scene);
-    scene.relay.fault = undefined;
-    await expectRecovery(scene);
-    await applyDraft(scene);
+for (const [name, inject] of Object.entries(FAULTS)) {
+  test(`nothing is lost or done twice when ${name}`, async ({ scenario }) => {
+    await inject(scenario);
+    scenario.relay.fault = undefined;
+    await expectRecovery(scenario);
+    await applyDraft(scenario);
   });
 }
 
-test("objects that are made again under the same names are not taken for the old ones", async ({ scene }) => {
-  const { page, relay, kubectl } = scene;
+test("objects that are made again under the same names are not taken for the old ones", async ({ scenario }) => {
+  const { page, relay, kubectl } = scenario;
   await kubectl("delete daemonset/agent daemonset/drafted --cascade=foreground");
   await expect(page.getByText("It does not exist, or it has been deleted.")).toBeVisible();
   await kubectl("apply -f -", `${daemonSet("agent", { image: "agent:2" })}---\n${daemonSet("drafted", { image: "another:1" })}`);
   const before = relay.writes.length;
-  await expectRecovery(scene);
+  await expectRecovery(scenario);
   expect(relay.writes.slice(before).filter((write) => /daemonsets\/|^DELETE/.test(write))).toEqual([]);
-  await expectRefusal(scene, "another was created under its name");
+  await expectRefusal(scenario, "another was created under its name");
   expect(await kubectl("get daemonset/drafted -o jsonpath={..containers[0].image}")).toBe("another:1");
 });

@@ -2,8 +2,6 @@
 
 import { CLUSTER, LIST, WORKERS, button, daemonSet, expect, legend, link, rollOut, test, visit } from "./support/fixtures.js";
 
-test.use({ tenant: "finding" });
-
 const card = (page, name) => page.getByRole("region", { name, exact: true });
 
 async function command(page, text, label = text) {
@@ -43,6 +41,7 @@ test("the first page names stuck rollouts, gaps and sick nodes, until they are m
 });
 
 test("a DaemonSet is created, found, restarted and deleted with the keyboard alone", async ({ page, namespace, kubectl }) => {
+  await visit(page, LIST);
   const [keys, dialog] = [page.keyboard, page.getByRole("dialog")];
   const press = async (control) => (await tabTo(page, control), keys.press("Enter"));
   const enter = async (control, text) => (await tabTo(page, control), await keys.press("Control+a"), keys.type(text));

@@ -16,6 +16,7 @@ async function update(page, namespace, stepName, edit) {
 }
 
 test("a name and an image are enough, in a new namespace too", async ({ page, sandbox }) => {
+  await visit(page, LIST);
   await link(page, "Create DaemonSet").click();
   await button(page, "Review plan").click();
   await expect(field(page, "Name")).toHaveAccessibleDescription(/This is required/);
@@ -31,6 +32,7 @@ test("a name and an image are enough, in a new namespace too", async ({ page, sa
 });
 
 test("a picker works by keyboard", async ({ page }) => {
+  await visit(page, LIST);
   await link(page, "Create DaemonSet").click();
   await field(page, "Namespace").pressSequentially("kube-");
   await expect(page.getByRole("option")).toHaveText(["kube-node-lease", "kube-public", "kube-system"]);
@@ -171,7 +173,8 @@ test("what the form has no control for is listed and kept", async ({ page, names
   expect(await pod(kubectl)).toEqual(before);
 });
 
-test("drawing every step of a public manifest changes none of its text", async ({ page }) => {
+test("drawing every step of a corpus manifest changes none of its text", async ({ page }) => {
+  await visit(page, LIST);
   await link(page, "Create from YAML").click();
   for (const file of corpus()) {
     const text = (await readFile(file, "utf8")).replaceAll("\r\n", "\n");

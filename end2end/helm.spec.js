@@ -21,7 +21,6 @@ const test = base.extend({
       return code === 0 ? "" : stderr;
     }),
 });
-test.use({ tenant: "helm", extras: "--metrics" });
 
 test("the rights follow the features, and the pod meets the restricted standard", async ({ helm, namespace, kubectl }) => {
   await kubectl(`label namespace/${namespace} pod-security.kubernetes.io/enforce=restricted`);

@@ -14,6 +14,7 @@ function recordSweep(page) {
 }
 
 test("a DaemonSet is created, updated, read and deleted", async ({ page, namespace, kubectl }) => {
+  await visit(page, LIST);
   const pods = async (path) => (await kubectl(`get pods -o jsonpath={.items[*]${path}}`)).split(" ").filter(Boolean).sort();
   const workers = (await kubectl("get nodes -l node-role.kubernetes.io/worker -o name")).replaceAll("node/", "").split("\n");
 

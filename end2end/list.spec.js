@@ -20,6 +20,7 @@ test("counts equal kubectl's", async ({ page, namespace, kubectl }) => {
 });
 
 test("filters, sort and page work and are in the address", async ({ page, namespace, kubectl }) => {
+  await visit(page, LIST);
   const all = Array.from({ length: 60 }, (_, index) => `agent-${String(index).padStart(2, "0")}`);
   const manifest = (name, index) => daemonSet(name, { image: `image-${index}:1`, labels: `{tier: t${index % 20}}`, extra: NOWHERE });
   await kubectl("create -f -", all.map(manifest).join("---\n"));

@@ -1,5 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
-
+import { accessibilityViolations } from "./support/axe.js";
 import { CLUSTER, LIST, button, expect, link, rollOut, test, visit } from "./support/fixtures.js";
 import { field } from "./support/form.js";
 
@@ -11,8 +10,7 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 768]]) {
     await kubectl("set image daemonset/agent main=agent:crash");
     const check = async (landmark) => {
       await expect(landmark).toBeVisible();
-      const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze();
-      expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+      expect(await accessibilityViolations(page)).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
     };
 
@@ -97,6 +95,7 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 768]]) {
 }
 
 test("language and theme can be switched, and are remembered", async ({ page }) => {
+  await visit(page, LIST);
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await background();
   await button(page, "Switch theme").click();

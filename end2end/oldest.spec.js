@@ -4,6 +4,7 @@ import { LIST, button, daemonSet, expect, retype, test, visit } from "./support/
 import { field, reviewAndApply } from "./support/form.js";
 
 test("a field that our types do not have is kept through the form, the editor, a restart and an undo", async ({ page, namespace, kubectl }) => {
+  await visit(page, LIST);
   await expect(page.getByRole("region", { name: "Cluster" })).toContainText("v1.30.");
   // 1.31 moved the claim's name out of `source`.
   await kubectl("apply -f -", daemonSet("agent", { extra: "      resourceClaims: [{name: gpu, source: {resourceClaimName: shared}}]" }));

@@ -1,13 +1,12 @@
 // Placement and node care: labels, affinity, cordon, drain, delete and join.
 
-import { CLUSTER, button, cells, expect, link, test, visit } from "./support/fixtures.js";
+import { CLUSTER, LIST, button, cells, expect, link, test, visit } from "./support/fixtures.js";
 import { add, addPair, field, fill, group, pick } from "./support/form.js";
 import { applyAndClose, applyAndLeave, editScheduling, forecast, nodesOf, podNames, startWorkload, untilOn, workers } from "./support/placement.js";
 
-test.use({ tenant: "placement" });
-
 test("workloads are placed, and a node is cordoned, drained, deleted and invited back", async ({ page, context, sandbox, namespace, kubectl }) => {
   test.slow();
+  await visit(page, LIST);
   const [probe, web] = [`daemonsets/${namespace}/probe`, `deployments/${namespace}/web`];
   const dialog = page.getByRole("dialog");
   const review = async (...effects) => {

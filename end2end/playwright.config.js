@@ -2,8 +2,8 @@ import { defineConfig } from "@playwright/test";
 
 export const shared = defineConfig({
   outputDir: `${import.meta.dirname}/../test-results`,
-  // Each has a sandbox of its own, and mostly waits for it.
-  workers: 2,
+  // A worker mostly waits for its sandbox, so there are more of them than a small machine has cores.
+  workers: 6,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 240_000,
@@ -18,11 +18,24 @@ export const shared = defineConfig({
   },
 });
 
+const files = (...names) => names.map((name) => `${name}.spec.js`);
+const project = (name, testMatch, use = {}, workers = 1) => ({ name, testMatch, use, workers });
 const oldest = [`${import.meta.dirname}/support/oldest`, process.env.ROLLCALL_OLDEST_KUBERNETES];
 
+// Each worker of a project has a sandbox of its own, so a file that changes nodes or needs other flags is a project.
+// Projects start in this order, and the longest come first.
+const separate = [
+  project("real-nodes", files("real-nodes", "real-logs"), { sandboxFlags: ["--real-nodes=2", "--metrics"] }),
+  project("faults", files("faults"), {}, 2),
+  project("helm", files("helm"), { sandboxFlags: ["--metrics"] }),
+  project("charts", files("charts"), { sandboxFlags: ["--metrics"], consoleOptions: { deadlines: "metrics-discovery=2s" } }),
+  project("taints", files("taints")),
+  project("placement", files("placement")),
+  project("reload", files("reload"), { consoleOptions: { flags: ["--reload"] } }),
+  project("finding", files("finding")),
+];
+const common = { ...project("common", "*.spec.js", {}, 3), testIgnore: [...separate.flatMap(({ testMatch }) => testMatch), ...files("oldest")] };
+
 export default defineConfig(shared, {
-  projects: [
-    { name: "newest", testMatch: "*.spec.js", testIgnore: "oldest.spec.js" },
-    { name: "oldest", testMatch: ["authoring", "life", "oldest"].map((name) => `${name}.spec.js`), use: { controlPlane: oldest } },
-  ],
+  projects: [...separate.slice(0, 3), common, project("oldest", files("authoring", "life", "oldest"), { controlPlane: oldest }), ...separate.slice(3)],
 });

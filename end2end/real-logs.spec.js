@@ -89,6 +89,7 @@ test("a lost socket, a lost API server and a restart in the gap neither repeat n
     const numbers = async (node) => (await downloadLog(page)).filter((line) => line.node === node).map(({ text }) => Number(text));
     await expect.poll(async () => (await numbers("real-1")).at(-1)).toBeGreaterThan(wanted);
     for (const node of REAL_NODES) {
+      await expect.poll(() => numbers(node)).not.toEqual([]);
       const found = await numbers(node);
       expect(found).toEqual(found.map((_, index) => found[0] + index));
     }

@@ -7,15 +7,13 @@ import { LOGIN, startRegistries } from "./support/registry.js";
 /** More than a page of the catalog. */
 const FILLERS = Array.from({ length: 110 }, (_, index) => [`filler/${index}`, ["1"]]);
 
+let registries;
+base.beforeAll(async () => {
+  registries = await startRegistries({ ...Object.fromEntries(FILLERS), "team/agent": ["1.9", "latest", "1.10", "v2.0"] });
+});
+base.afterAll(() => registries?.stop());
+
 const test = base.extend({
-  registries: [
-    async ({}, use) => {
-      const registries = await startRegistries({ ...Object.fromEntries(FILLERS), "team/agent": ["1.9", "latest", "1.10", "v2.0"] });
-      await use(registries);
-      await registries.stop();
-    },
-    { scope: "worker", timeout: 120_000 },
-  ],
   /** Starts a console with these flags, and returns a function that asks it as the image picker does. */
   picker: async ({ sandbox, request }, use) => {
     let server;
@@ -33,7 +31,7 @@ const test = base.extend({
   },
 });
 
-test("repositories and tags are listed, across pages and with each way to sign in", async ({ registries, picker }) => {
+test("repositories and tags are listed, across pages and with each way to sign in", async ({ picker }) => {
   const { open, basic, token, certificate, folder } = registries;
   const addresses = ["--registry", `http://${open},https://${basic}`, "--registry", `private.example=http://${token}`];
   const auths = { [`https://${basic}/v1/`]: { auth: LOGIN }, "private.example": { username: "me", password: "s3cret:pw" } };
@@ -70,7 +68,7 @@ test("no request goes to an address that a browser or a listing names", async ({
   await Promise.all([elsewhere.stop(), faulty.stop()]);
 });
 
-test("a registry that hangs hides no other, and is asked once", async ({ registries, picker }) => {
+test("a registry that hangs hides no other, and is asked once", async ({ picker }) => {
   let asked = 0;
   const silent = await serve(() => asked++);
   const ask = await picker(["--registry", `agents=http://${silent.host},r=http://${registries.open}`]);

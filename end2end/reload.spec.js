@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 
-import { CLUSTER, WORKERS, button, cells, daemonSet, expect, link, test, typeManifest, visit } from "./support/fixtures.js";
+import { CLUSTER, LIST, WORKERS, button, cells, daemonSet, expect, link, test, typeManifest, visit } from "./support/fixtures.js";
 import { field, fill, group, reviewAndApply } from "./support/form.js";
 import { applyAndLeave, forecast } from "./support/placement.js";
 import { ROLLCALL, run } from "./support/processes.js";
@@ -28,12 +28,11 @@ spec:
       volumes: [{name: site, configMap: {name: site}}]
 `;
 
-test.use({ flags: ["--reload"] });
-
 const card = (page) => page.getByRole("region", { name: "Reload on config change" });
 
 test("workloads restart when their configs are edited, as the plans say", async ({ page, namespace, kubectl }) => {
   test.slow();
+  await visit(page, LIST);
   const revisions = async (object) => (await kubectl(`rollout history ${object}`)).split("\n").slice(2).map((line) => line.replace(/^\d+ +/, ""));
   const users = async () => (await cells(page, "Used by")).map(([effect, workload]) => `${effect} ${workload.split("/")[1]}`);
   const untilBaseline = (kind, name) => expect.poll(async () => {

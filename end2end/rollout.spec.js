@@ -28,6 +28,7 @@ async function apply(page, label) {
 
 test("a web server is rolled out, rolled back, and updated by hand", async ({ page, namespace, kubectl }) => {
   test.slow();
+  await visit(page, LIST);
   const nodes = WORKERS + 1;
   const until = async (image) => {
     await expect.poll(() => images(kubectl)).toEqual({ [image]: nodes });

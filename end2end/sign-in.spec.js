@@ -1,4 +1,4 @@
-import { LIST, expect, test } from "./support/fixtures.js";
+import { LIST, expect, test, visit } from "./support/fixtures.js";
 import { SOCKET, send, status } from "./support/http.js";
 import { ROLLCALL, run } from "./support/processes.js";
 
@@ -40,6 +40,7 @@ test("Host and Origin are checked on requests and sockets", async ({ server }) =
 });
 
 test("the content security policy stops markup from running", async ({ page, expectedErrors }) => {
+  await visit(page, LIST);
   expectedErrors.push(/Content Security Policy/);
   const breach = await page.evaluate(
     () =>

@@ -1,13 +1,12 @@
 // Taints and tolerations, and the gaps that they leave.
 
-import { CLUSTER, WORKERS, button, cells, expect, link, rollOut, test, visit } from "./support/fixtures.js";
+import { CLUSTER, LIST, WORKERS, button, cells, expect, link, rollOut, test, visit } from "./support/fixtures.js";
 import { add, fill, group } from "./support/form.js";
 import { applyAndClose, applyAndLeave, editScheduling, forecast, nodesOf, planTaint, podNames, startWorkload, untilOn, workers } from "./support/placement.js";
 
 const CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
 const ALL_WORKERS = workers(1, 2, 3, 4, 5, 6);
 
-test.use({ tenant: "taints" });
 test.afterEach(({ kubectl }) => kubectl("delete daemonsets,deployments --all --cascade=foreground"));
 
 const taintsOf = async (sandbox, node) => JSON.parse(await sandbox.kubectl(`get node ${node} -o json`)).spec.taints;
@@ -36,6 +35,7 @@ test("a taint is saved, a second with its key and effect is refused, and one wit
 });
 
 test("a gap leads from the coverage page to its cause, and a fix closes it", async ({ page, namespace, kubectl }) => {
+  await visit(page, LIST);
   await rollOut(kubectl, "agent");
   await link(page, "Coverage").click();
   await expect.poll(() => cells(page, "Coverage")).toEqual([[`agent ${namespace}`, "2 of 4", "2 of 2", "2 of 2", expect.stringContaining("is not tolerated")]]);

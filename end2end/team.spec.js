@@ -3,8 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import AxeBuilder from "@axe-core/playwright";
-
+import { accessibilityViolations } from "./support/axe.js";
 import { CLUSTER, CONTEXT, LIST, WORKERS, button, daemonSet, expect, legend, link, rollOut, typeManifest, visit } from "./support/fixtures.js";
 import { field, fill } from "./support/form.js";
 import { status } from "./support/http.js";
@@ -22,11 +21,11 @@ async function account(kubectl, namespace, verbs, resources) {
 test("a user with rights in one namespace works there, is told what they lack, and loses a live page with the right", async ({ page, launch, sandbox, namespace, kubectl }) => {
   await sandbox.kubectl("-n kube-system apply -f -", daemonSet("not-theirs"));
   const token = await account(kubectl, namespace, "get,list,watch,create,update", "daemonsets,pods,pods/log,controllerrevisions,events");
-  const server = await launch(["--auth=token"]);
+  const server = await launch(["--auth=token"], { deadlines: "rights-refresh=2s" });
   await page.goto(server.origin + LIST);
   await pasteToken(page, "wrong");
   await expect(page.getByRole("alert")).toContainText("does not accept this token");
-  expect((await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze()).violations).toEqual([]);
+  expect(await accessibilityViolations(page)).toEqual([]);
   await pasteToken(page, token);
   await page.locator("html[data-interactive]").waitFor();
   await expect(page.getByText(`system:serviceaccount:${namespace}:default`)).toBeVisible();

@@ -4,7 +4,7 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 
 import { corpus } from "../support/corpus.js";
-import { button, editor, expect, link, test } from "../support/fixtures.js";
+import { LIST, button, editor, expect, link, test, visit } from "../support/fixtures.js";
 import { field, group, step } from "../support/form.js";
 import { report } from "./measure.js";
 
@@ -33,6 +33,8 @@ async function type(page) {
 }
 
 test("a keystroke in the largest public manifest", async ({ page }) => {
+  test.skip(!process.env.ROLLCALL_CORPUS, "ROLLCALL_CORPUS is not set");
+  await visit(page, LIST);
   const [largest] = corpus().toSorted((left, right) => statSync(right).size - statSync(left).size);
   await link(page, "Create from YAML").click();
   await page.getByLabel("Upload").setInputFiles(largest);

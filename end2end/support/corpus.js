@@ -1,11 +1,13 @@
 import { globSync } from "node:fs";
 
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 
-/** The paths of the public manifests. Without them the calling test is skipped, and says so. */
+/** The paths of our own manifests, followed by the public ones in the folder that ROLLCALL_CORPUS names, if it is set. */
 export function corpus() {
-  test.skip(!process.env.ROLLCALL_CORPUS, "ROLLCALL_CORPUS is not set");
-  const files = globSync(`${process.env.ROLLCALL_CORPUS}/*.yaml`);
-  expect(files).not.toEqual([]);
-  return files;
+  const folders = [`${import.meta.dirname}/../../crates/model/tests/manifests`, process.env.ROLLCALL_CORPUS].filter(Boolean);
+  return folders.flatMap((folder) => {
+    const files = globSync(`${folder}/*.yaml`);
+    expect(files, `the manifests in ${folder}`).not.toEqual([]);
+    return files;
+  });
 }

@@ -13,26 +13,23 @@ export const WORKERS = 6;
 let namespaces = 0;
 
 export const test = base.extend({
-  /** The tests with one value share a sandbox. Those that change nodes give one of their own. */
-  tenant: ["shared", { scope: "worker", option: true }],
   /** Further flags for the sandbox. */
-  extras: ["", { scope: "worker", option: true }],
-  /** Folders to look in first for its programs. */
+  sandboxFlags: [[], { scope: "worker", option: true }],
+  /** The folders to look in first for the control plane's programs. */
   controlPlane: [[], { scope: "worker", option: true }],
   sandbox: [
-    async ({ tenant, extras, controlPlane }, use) => {
+    async ({ sandboxFlags, controlPlane }, use) => {
       const usual = [`--workers=${WORKERS}`, "--gpu-nodes=1", "--start-delay=600", `--context=${CONTEXT}`];
-      const sandbox = await startSandbox([...usual, ...extras.split(" ").filter(Boolean)], "debug", { PATH: [...controlPlane, process.env.PATH].join(":") });
-      await use({ ...sandbox, tenant });
+      const sandbox = await startSandbox([...usual, ...sandboxFlags], "debug", { PATH: [...controlPlane, process.env.PATH].join(":") });
+      await use(sandbox);
       await sandbox.stop();
     },
     { scope: "worker", timeout: 240_000 },
   ],
-  /** For the console. */
-  flags: [[], { scope: "worker", option: true }],
+  consoleOptions: [{}, { scope: "worker", option: true }],
   server: [
-    async ({ sandbox, flags }, use) => {
-      const server = await startConsole(sandbox.kubeconfig, { flags });
+    async ({ sandbox, consoleOptions }, use) => {
+      const server = await startConsole(sandbox.kubeconfig, consoleOptions);
       await untilReady(server);
       await use(server);
       await server.stop();
@@ -43,18 +40,19 @@ export const test = base.extend({
   /** A namespace of the test's own. */
   namespace: async ({ sandbox }, use) => {
     const name = `test-${++namespaces}`;
-    await sandbox.kubectl(`create namespace ${name}`);
-    await sandbox.kubectl(`-n ${name} wait --for=create serviceaccount/default --timeout=60s`);
+    await sandbox.request("/api/v1/namespaces", { metadata: { name } });
+    await expect(() => sandbox.request(`/api/v1/namespaces/${name}/serviceaccounts/default`)).toPass({ intervals: [20, 50, 100], timeout: 60_000 });
     await use(name);
   },
   kubectl: ({ sandbox, namespace }, use) => use((line, input) => sandbox.kubectl(`-n ${namespace} ${line}`, input)),
   /** Browser errors that the test provokes. Any other fails it, a breach of the content security policy included. */
   expectedErrors: ({}, use) => use([]),
+  /** The page is blank, and signed in to `server`. */
   page: async ({ page, server, expectedErrors }, use) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-    if (server.link) await visit(page, server.link);
+    if (server.link) await page.request.get(server.link, { maxRedirects: 0 });
     await use(page);
     expect(errors.filter((error) => !expectedErrors.some((pattern) => pattern.test(error)))).toEqual([]);
   },

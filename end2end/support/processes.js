@@ -4,10 +4,11 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { createServer as createTlsServer } from "node:https";
+import { createServer as createTlsServer, request } from "node:https";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { json } from "node:stream/consumers";
 
 export const ROLLCALL = process.env.ROLLCALL_BINARY ?? join(import.meta.dirname, "../../dist/rollcall");
 
@@ -54,15 +55,28 @@ export async function startSandbox(args, profile = "debug", variables = {}) {
   const { child, nextLine, stop } = start(join(process.env.CARGO_TARGET_DIR, profile, "rollcall-sandbox"), args, variables);
   const kubeconfig = (await nextLine()).replace("export KUBECONFIG=", "");
   const env = { KUBECONFIG: kubeconfig, KUBECACHEDIR: join(dirname(kubeconfig), "kubectl-cache") };
+  const { clusters, users } = JSON.parse(readFileSync(kubeconfig));
+  const { server, "certificate-authority": authority } = clusters[0].cluster;
+  const credentials = { ca: readFileSync(authority), headers: { authorization: `Bearer ${users[0].user.token}` } };
   return {
     kubeconfig,
     env,
     stop,
     async kubectl(line, input) {
-      const { code, stdout, stderr } = await run("kubectl", line.split(" "), { input, env });
+      // kubectl ends too soon to gain from collecting garbage, which takes a quarter of its time.
+      const { code, stdout, stderr } = await run("kubectl", line.split(" "), { input, env: { ...env, GOGC: "off" } });
       if (code !== 0) throw new Error(`kubectl ${line}: ${stderr}`);
       return stdout.trim();
     },
+    /** Reads a path of the API, or posts `object` to it. This costs far less than starting kubectl. */
+    async request(path, object) {
+      const sending = request(server + path, { ...credentials, method: object ? "POST" : "GET" });
+      const [answer] = await once(sending.end(JSON.stringify(object)), "response");
+      const body = await json(answer);
+      if (answer.statusCode >= 300) throw new Error(`${path}: ${body.message}`);
+      return body;
+    },
+    /** `command` is "stop-api" or "start-api". */
     async tell(command) {
       child.stdin.write(`${command}\n`);
       await nextLine();
@@ -70,8 +84,9 @@ export async function startSandbox(args, profile = "debug", variables = {}) {
   };
 }
 
-export async function startConsole(kubeconfig, { listen = "127.0.0.1:0", flags = [] } = {}) {
-  return untilServing(start(ROLLCALL, ["serve", "--kubeconfig", kubeconfig, "--listen", listen, ...flags]));
+/** `deadlines` shortens some of the console's own, as in "request=5s,probe=3s". */
+export async function startConsole(kubeconfig, { listen = "127.0.0.1:0", flags = [], deadlines } = {}) {
+  return untilServing(start(ROLLCALL, ["serve", "--kubeconfig", kubeconfig, "--listen", listen, ...flags], { ROLLCALL_TEST_DEADLINES: deadlines }));
 }
 
 export async function untilServing({ child, nextLine, stop, errors }) {

@@ -6,9 +6,9 @@ import { button, test } from "./fixtures.js";
 
 export const REAL_NODES = ["real-1", "real-2"];
 
+/** The project that runs the calling file starts the nodes. */
 export function useRealNodes() {
   test.skip(!process.env.ROLLCALL_NODE_TOOLS, "real nodes need root and apt");
-  test.use({ extras: "--real-nodes=2 --metrics" });
   test.afterEach(({ kubectl }) => kubectl("delete daemonsets,pods --all --wait=false"));
 }
 

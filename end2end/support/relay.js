@@ -12,7 +12,7 @@ export const refuse = (response, code, message) => void response.writeHead(code,
 
 /**
  * `relay.fault(request, response)` runs first, and the request goes on unless it returns false. `writes` has those that
- * the API server took, and `watches` the open ones, each with a way to stop hearing of its events.
+ * the API server took, and `watches` the open ones, each with a way to stop passing on its events.
  */
 export async function startRelay(sandbox, folder) {
   const [config, tls] = [readKubeconfig(sandbox), await certify(folder)];
@@ -28,7 +28,7 @@ export async function startRelay(sandbox, folder) {
       response.writeHead(answer.statusCode, answer.headers).flushHeaders();
       answer.on("error", () => response.destroy()).pipe(response);
       if (!url.includes("watch=true")) return;
-      const watch = { response, deafen: () => answer.unpipe(response).removeAllListeners("error").on("error", () => {}) };
+      const watch = { response, dropEvents: () => answer.unpipe(response).removeAllListeners("error").on("error", () => {}) };
       relay.watches.add(watch);
       response.on("close", () => (relay.watches.delete(watch), onward.destroy()));
     });

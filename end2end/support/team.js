@@ -22,8 +22,8 @@ export const test = base.extend({
   },
   /** Starts a console that logs in JSON, and waits until it is ready. */
   launch: ({ sandbox, later }, use) =>
-    use(async (flags, { kubeconfig = sandbox.kubeconfig, listen } = {}) => {
-      const server = later(await startConsole(kubeconfig, { flags: ["--log-format=json", ...flags], listen }));
+    use(async (flags, { kubeconfig = sandbox.kubeconfig, ...options } = {}) => {
+      const server = later(await startConsole(kubeconfig, { flags: ["--log-format=json", ...flags], ...options }));
       await untilReady(server);
       return server;
     }),
