@@ -4,14 +4,14 @@
 use std::collections::BTreeSet;
 
 use rollcall_model::{
-    draft::Draft,
-    form::{Action, Control, Field, Flaw, Form, Remark, Slot},
-    manifest::to_yaml,
-    placement::Demand,
-    problem::{Problem, Warning},
-    quantity::Quantity,
-    template::{BLANK, blank},
-    workload::WorkloadKind,
+    api::{Problem, Quantity, Warning, WorkloadKind},
+    document::manifest::to_yaml,
+    editor::{
+        draft::Draft,
+        form::{Action, BoundField, Control, Field, FieldMessage, Form, InputError},
+        template::{BLANK, blank},
+    },
+    object::placement::Requirements,
 };
 use serde_json::{Value, json};
 
@@ -21,7 +21,7 @@ fn open(text: &str, is_update: bool) -> Form {
     Form::of_workload(Draft::open(text, None).unwrap().workload().clone(), is_update)
 }
 
-fn slot(form: &Form, key: &str) -> Slot {
+fn slot(form: &Form, key: &str) -> BoundField {
     form.slots().into_iter().find(|slot| slot.field.key == key).unwrap()
 }
 
@@ -37,7 +37,7 @@ fn with_container(mut container: Value) -> Value {
     with_pod(json!({ "containers": [container] }))
 }
 
-fn remarks(document: Value, accepted: &Value) -> Vec<(&'static str, Remark)> {
+fn messages(document: Value, accepted: &Value) -> Vec<(&'static str, FieldMessage)> {
     let notes = Form::of_workload(document, false).notes(accepted);
     notes.into_iter().map(|note| (note.slot.field.key, note.remark)).collect()
 }
@@ -45,9 +45,9 @@ fn remarks(document: Value, accepted: &Value) -> Vec<(&'static str, Remark)> {
 #[test]
 fn a_name_and_an_image_are_all_that_is_missing() {
     let mut form = open(BLANK, false);
-    let required = Remark::Flaw(Flaw::Required);
+    let required = FieldMessage::Flaw(InputError::Required);
     assert_eq!(
-        remarks(form.document.clone(), &Value::Null),
+        messages(form.document.clone(), &Value::Null),
         [("name", required.clone()), ("image", required)]
     );
     for (key, typed) in [("name", "a"), ("name", ""), ("name", "agent"), ("image", "agent:1")] {
@@ -70,53 +70,56 @@ fn mistakes_are_found_at_their_field() {
         )
     };
     let ports = |ports: Value| with_container(json!({ "ports": ports }));
-    let out_of_range = Flaw::Range { least: 1, most: 65535 };
+    let out_of_range = InputError::Range { least: 1, most: 65535 };
     for (document, wanted) in [
-        (with_pod(json!({ "containers": [] })), Some(("containers", Flaw::NeedsItem))),
+        (with_pod(json!({ "containers": [] })), Some(("containers", InputError::NeedsItem))),
         (
             with_pod(json!({ "initContainers": [{ "name": "a", "image": "a" }] })),
-            Some(("container-name", Flaw::Duplicate)),
+            Some(("container-name", InputError::Duplicate)),
         ),
-        (init(Value::Null), Some(("liveness", Flaw::NotApplicable))),
+        (init(Value::Null), Some(("liveness", InputError::NotApplicable))),
         (init("Always".into()), None),
         (ports(json!([{ "containerPort": 0 }])), Some(("container-port", out_of_range.clone()))),
         (ports(json!([{ "containerPort": 1, "hostPort": 65536 }])), Some(("host-port", out_of_range))),
         (ports(json!([{ "containerPort": 53 }, { "containerPort": 53, "protocol": "UDP" }])), None),
         (
             ports(json!([{ "containerPort": 53 }, { "containerPort": 53, "protocol": "TCP" }])),
-            Some(("container-port", Flaw::Duplicate)),
+            Some(("container-port", InputError::Duplicate)),
         ),
         (
             ports(json!([{ "containerPort": 1, "hostPort": 9 }, { "containerPort": 2, "hostPort": 9 }])),
-            Some(("host-port", Flaw::Duplicate)),
+            Some(("host-port", InputError::Duplicate)),
         ),
-        (with_container(json!({ "env": [{ "name": "A", "value": true }] })), Some(("value", Flaw::NotText))),
+        (
+            with_container(json!({ "env": [{ "name": "A", "value": true }] })),
+            Some(("value", InputError::NotText)),
+        ),
         (
             with_container(json!({ "resources": { "limits": { "memory": "1GB" } } })),
-            Some(("memory-limit", Flaw::Quantity)),
+            Some(("memory-limit", InputError::Quantity)),
         ),
         (
             with_pod(json!({ "tolerations": [{ "operator": "Exists", "value": "x" }] })),
-            Some(("value", Flaw::NotApplicable)),
+            Some(("value", InputError::NotApplicable)),
         ),
-        (with_pod(json!({ "nodeSelector": { "a b": "c" } })), Some(("node-selector", Flaw::BadRow))),
+        (with_pod(json!({ "nodeSelector": { "a b": "c" } })), Some(("node-selector", InputError::BadRow))),
     ] {
-        let wanted = Vec::from_iter(wanted.map(|(key, flaw)| (key, Remark::Flaw(flaw))));
-        assert_eq!(remarks(document.clone(), &Value::Null), wanted, "{document}");
-        assert_eq!(remarks(document.clone(), &document), [], "the cluster has accepted {document}");
+        let wanted = Vec::from_iter(wanted.map(|(key, flaw)| (key, FieldMessage::Flaw(flaw))));
+        assert_eq!(messages(document.clone(), &Value::Null), wanted, "{document}");
+        assert_eq!(messages(document.clone(), &document), [], "the cluster has accepted {document}");
     }
 }
 
 #[test]
 fn memory_in_millibytes_gets_a_warning() {
     let memory = |amount| {
-        remarks(
+        messages(
             with_container(json!({ "resources": { "requests": { "cpu": "512m", "memory": amount } } })),
             &Value::Null,
         )
     };
     let warning = Warning::Millibytes { text: "512m".into(), meant: "512Mi".into() };
-    assert_eq!(memory("512m"), [("memory-request", Remark::Warning(warning))]);
+    assert_eq!(memory("512m"), [("memory-request", FieldMessage::Warning(warning))]);
     assert_eq!([memory("512M"), memory("1181116006400m")], [[], []]);
 }
 
@@ -184,7 +187,7 @@ fn rows_with_a_repeated_key_are_not_written() {
     let rows = [("app".into(), "a".into()), (String::new(), "".into()), ("app".into(), "".into())];
     assert_eq!(
         [0, 1, 2].map(|index| labels.row_flaws(&rows, index)[0].clone()),
-        [None, None, Some(Flaw::RepeatedKey)]
+        [None, None, Some(InputError::RepeatedKey)]
     );
     assert_eq!([labels.to_map(&rows), limits.to_map(&[("cpu".into(), "1".into())])], [None, None]);
     assert_eq!(labels.to_map(&rows[..2]).map(Value::from), Some(json!({ "app": "a" })));
@@ -215,7 +218,7 @@ fn a_name_does_not_capture_a_label_that_it_spells_in_passing() {
 #[test]
 fn a_pods_requests_add_up_exactly() {
     let asking = |cpu: Value| json!({ "resources": { "requests": { "cpu": cpu } } });
-    let cores = |pod: Value| Demand::of(&pod).request("cpu").decimal();
+    let cores = |pod: Value| Requirements::of(&pod).request("cpu").decimal();
     assert_eq!(cores(json!({ "containers": [asking(0.25.into()), asking("1.75".into())] })), "2");
     assert_eq!(
         cores(

@@ -2,11 +2,13 @@
 #![cfg(test)]
 
 use rollcall_model::{
-    access::{Access, Kind, Sight},
-    guard::{Fault, Marks, Phase, State, Turn, turn},
-    index::Index,
-    record::{self, Meta, Node, Pod, Revision, Strategy, Trouble, Workload},
-    view::{Scene, cluster::Connection},
+    api::Kind,
+    cache::{Access, Connection, Index, Snapshot, Visibility},
+    controller::guard::{Decision, decide},
+    object::{
+        self, ContainerFailure, Meta, Node, Pod, Revision, Strategy, Workload,
+        guard::{Fault, GuardAnnotations, Phase, State},
+    },
 };
 use serde_json::{Value, json};
 
@@ -26,11 +28,11 @@ fn meta(name: &str) -> Meta {
 }
 
 impl Fleet {
-    fn new(marks: &[(&str, &str)]) -> Self {
+    fn new(annotations: &[(&str, &str)]) -> Self {
         let mut fleet =
             Self { index: Index::default(), daemon_set: json!({ "metadata": {} }), template: 'b', now: 0 };
-        for (name, value) in [("waves", "1,100%"), ("soak", "60s")].iter().chain(marks) {
-            Marks::set(&mut fleet.daemon_set, name, Some(value));
+        for (name, value) in [("waves", "1,100%"), ("soak", "60s")].iter().chain(annotations) {
+            GuardAnnotations::set(&mut fleet.daemon_set, name, Some(value));
         }
         for (number, hash) in [(1, 'a'), (2, 'b')] {
             fleet.index.revisions.insert(Revision {
@@ -60,7 +62,7 @@ impl Fleet {
             meta: Meta { created: self.now, ..meta(&format!("{hash}{node}")) },
             node: node.to_string(),
             bound: true,
-            phase: record::Phase::Running,
+            phase: object::Phase::Running,
             revision_hash: Some(hash.into()),
             ready: true,
             ready_since: self.now,
@@ -71,10 +73,11 @@ impl Fleet {
         self.index.pods.insert(pod);
     }
 
-    /// Lets time pass, takes a turn, and returns the pods to delete.
+    /// Lets time pass, asks for a decision, and returns the pods to delete.
     fn after(&mut self, seconds: i64) -> String {
         self.now += seconds;
-        let (strategy, marks) = (Strategy::Guarded { waves: String::new() }, Marks::of(&self.daemon_set));
+        let (strategy, marks) =
+            (Strategy::Guarded { waves: String::new() }, GuardAnnotations::of(&self.daemon_set));
         let workload = Workload {
             meta: meta("agent"),
             strategy,
@@ -85,8 +88,8 @@ impl Fleet {
         let mut access = Access::default();
         [Kind::Nodes, Kind::Pods, Kind::ControllerRevisions]
             .into_iter()
-            .for_each(|kind| access.set(kind, None, Sight::Visible));
-        let scene = Scene {
+            .for_each(|kind| access.set(kind, None, Visibility::Visible));
+        let snapshot = Snapshot {
             index: &self.index,
             access: &access,
             connection: &Connection::default(),
@@ -94,22 +97,22 @@ impl Fleet {
             hitches: &Default::default(),
             now: self.now,
         };
-        let Turn::Act(next) = turn(&scene, &workload).unwrap() else { return String::new() };
+        let Decision::Act(next) = decide(&snapshot, &workload).unwrap() else { return String::new() };
         self.daemon_set = next.applied_to(&self.daemon_set, None);
         self.template = next.revert_to.map_or(self.template, |name| name.parse().unwrap());
         Vec::from_iter(next.delete.iter().map(|pod| pod.uid.as_str())).join(" ")
     }
 
     fn state(&self) -> State {
-        Marks::of(&self.daemon_set).state().unwrap().unwrap()
+        GuardAnnotations::of(&self.daemon_set).state().unwrap().unwrap()
     }
 
     fn fault(&self) -> Option<Fault> {
         self.state().evidence.map(|evidence| evidence.fault)
     }
 
-    fn soaking(marks: &[(&str, &str)]) -> Self {
-        let mut fleet = Self::new(marks);
+    fn soaking(annotations: &[(&str, &str)]) -> Self {
+        let mut fleet = Self::new(annotations);
         assert_eq!(fleet.after(0), "a0");
         fleet.pod(0, 'b', |_| {});
         assert_eq!((fleet.after(0).as_str(), fleet.state().phase), ("", Phase::Soaking));
@@ -118,18 +121,18 @@ impl Fleet {
 }
 
 fn starting(pod: &mut Pod) {
-    (pod.ready, pod.started, pod.phase) = (false, None, record::Phase::Pending);
+    (pod.ready, pod.started, pod.phase) = (false, None, object::Phase::Pending);
 }
 
 fn crashing(pod: &mut Pod) {
-    (pod.ready, pod.failing, pod.trouble) = (false, true, Some(Trouble::Crash));
+    (pod.ready, pod.failing, pod.trouble) = (false, true, Some(ContainerFailure::Crash));
 }
 
 #[test]
 fn a_pod_that_the_cache_still_shows_counts_as_down_even_after_an_abort() {
     let mut fleet = Fleet::soaking(&[]);
     assert_eq!([fleet.after(60), fleet.after(1), fleet.after(5)], ["", "a1", "a1"]);
-    Marks::set(&mut fleet.daemon_set, "order", Some("abort"));
+    GuardAnnotations::set(&mut fleet.daemon_set, "order", Some("abort"));
     assert_eq!([fleet.after(0), fleet.after(30)], ["", "a1"]);
 }
 
@@ -140,7 +143,7 @@ fn a_template_that_kills_its_node_gets_no_second_canary_and_a_retry_leaves_the_n
     fleet.pod(0, 'b', starting);
     fleet.node(0, false);
     assert_eq!((fleet.after(45).as_str(), fleet.fault()), ("", Some(Fault::LostNode)));
-    Marks::set(&mut fleet.daemon_set, "order", Some("retry"));
+    GuardAnnotations::set(&mut fleet.daemon_set, "order", Some("retry"));
     assert_eq!((fleet.after(1).as_str(), fleet.fault()), ("a1", None));
 }
 
@@ -186,7 +189,7 @@ fn the_deadline_is_the_new_pod_s_and_a_passing_error_is_borne() {
     assert_eq!((fleet.after(3600).as_str(), fleet.fault()), ("", None));
     fleet.pod(0, 'b', |pod| {
         starting(pod);
-        (pod.failing, pod.trouble) = (true, Some(Trouble::Other));
+        (pod.failing, pod.trouble) = (true, Some(ContainerFailure::Other));
     });
     assert_eq!((fleet.after(60).as_str(), fleet.fault()), ("", None));
     assert_eq!((fleet.after(1).as_str(), fleet.fault()), ("", Some(Fault::CannotStart)));

@@ -1,9 +1,9 @@
 //! How log lines are shown and kept.
 #![cfg(test)]
 
-use rollcall_model::logs::{Batch, Buffer, Ink, Line, Origin, Position, plain, spans};
+use rollcall_model::view::logs::{Batch, Buffer, Colour, Line, Origin, Position, plain, spans};
 
-fn inks(line: &str) -> Vec<(String, Ink)> {
+fn colours(line: &str) -> Vec<(String, Colour)> {
     spans(line).into_iter().map(|span| (span.text, span.ink)).collect()
 }
 
@@ -11,19 +11,19 @@ fn inks(line: &str) -> Vec<(String, Ink)> {
 fn every_way_to_name_a_colour_is_read_and_other_sequences_are_dropped() {
     for code in ["31", "91", "38;5;1", "38;5;196", "38;2;250;20;20", "48;5;2;31", "0;1;31"] {
         assert_eq!(
-            inks(&format!("\x1b[{code}m危\x1b[m b")),
-            [("危".into(), Ink::Red), (" b".into(), Ink::Plain)],
+            colours(&format!("\x1b[{code}m危\x1b[m b")),
+            [("危".into(), Colour::Red), (" b".into(), Colour::Plain)],
             "{code}"
         );
     }
     assert_eq!(plain("\x1b[2J\x1b]8;;http://x\x07a\0\tb\x1b[38;5"), "a\tb");
-    assert_eq!(inks(&"\x1b[31ma\x1b[32mb".repeat(60)), [("ab".repeat(60), Ink::Plain)]);
+    assert_eq!(colours(&"\x1b[31ma\x1b[32mb".repeat(60)), [("ab".repeat(60), Colour::Plain)]);
 }
 
 #[test]
 fn what_only_looks_like_json_stays_as_it_is() {
     for line in ["{}", "{not json", r#"{"a":1} trailing"#, "[1]", ""] {
-        assert_eq!(inks(line), [(line.into(), Ink::Plain)]);
+        assert_eq!(colours(line), [(line.into(), Colour::Plain)]);
     }
 }
 

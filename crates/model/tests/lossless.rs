@@ -6,11 +6,12 @@ mod corpus;
 
 use fastrand::Rng;
 use rollcall_model::{
-    document::changes,
-    draft::Draft,
-    form::{Action, Control, Form, Slot, shown},
-    manifest,
-    template::{BLANK, BUILT_IN},
+    document::{changes, manifest},
+    editor::{
+        draft::Draft,
+        form::{Action, BoundField, Control, Form, shown},
+        template::{BLANK, BUILT_IN},
+    },
 };
 use serde_json::{Map, Value};
 
@@ -39,8 +40,7 @@ fn objects(text: &str) -> Vec<Value> {
     manifest::read_unfinished(text).unwrap().documents.into_iter().map(|document| document.value).collect()
 }
 
-/// Their documented effect reaches past their own field.
-fn has_followers(slot: &Slot) -> bool {
+fn changes_other_fields(slot: &BoundField) -> bool {
     ["name", "namespace", "service-account"].contains(&slot.field.key)
 }
 
@@ -101,7 +101,7 @@ fn row(key: &str) -> Map<String, Value> {
     Map::from_iter([(key.to_owned(), key.into())])
 }
 
-fn random_action(random: &mut Rng, slot: &Slot) -> Option<Action> {
+fn random_action(random: &mut Rng, slot: &BoundField) -> Option<Action> {
     let typed = random.choice(TYPED)?;
     Some(match &slot.field.control {
         Control::Text(_) => Action::Type(typed.into()),
@@ -141,7 +141,8 @@ fn random_edits_touch_only_their_field_and_survive_the_yaml_view() {
             let (draft, mut form) = open(&text);
             for _ in 0..12 {
                 let slot = random.choice(form.slots()).unwrap();
-                let Some(action) = random_action(&mut random, &slot).filter(|_| !has_followers(&slot)) else {
+                let Some(action) = random_action(&mut random, &slot).filter(|_| !changes_other_fields(&slot))
+                else {
                     continue;
                 };
                 let before = all_but(&form.document, &slot.pointer());
@@ -199,7 +200,7 @@ fn any_syntax_gives_the_right_objects() {
         let (mut draft, mut form) = open(&text);
         let selector = form.slots().into_iter().find(|slot| slot.field.key == "selector").unwrap();
         form.edit(&selector, Action::Pairs(row("x")));
-        let namespace = rollcall_model::draft::namespace("new");
+        let namespace = rollcall_model::editor::draft::namespace("new");
         draft.add(namespace.clone());
         assert_eq!(objects(&written(&draft, &form)), [namespace, all[0].clone(), form.document], "{text}");
     }

@@ -2,8 +2,8 @@
 #![cfg(test)]
 
 use rollcall_model::{
-    manifest::{MAX_BYTES, decode, read, to_yaml},
-    problem::{Problem, Warning},
+    api::{Problem, Warning},
+    document::manifest::{MAX_BYTES, decode, read, to_yaml},
 };
 use serde_json::{Value, json};
 

@@ -2,12 +2,10 @@
 #![cfg(test)]
 
 use rollcall_model::{
-    diff,
+    api::Problem,
+    change::diff,
     document::{changes, merge, pointer},
-    guard::Settings,
-    problem::Problem,
-    record::{Counts, Strategy, Workload},
-    rollout::Status,
+    object::{Counts, RolloutStatus, Strategy, Workload, guard::Settings},
     view::state::Health,
 };
 use serde_json::{Value, json};
@@ -113,7 +111,7 @@ fn a_rollout_is_not_finished_between_batches() {
     for updated in [0, 1] {
         let counts = Counts { desired: 4, current: 4, ready: 4, available: 4, updated, misscheduled: 0 };
         let daemon_set = Workload { generation: 5, observed_generation: 5, counts, ..Workload::default() };
-        assert_eq!(Status::of(&daemon_set), Status::Updating { updated, desired: 4 });
+        assert_eq!(RolloutStatus::of(&daemon_set), RolloutStatus::Updating { updated, desired: 4 });
     }
 }
 

@@ -2,14 +2,18 @@
 #![cfg(test)]
 
 use rollcall_model::{
+    api::{Bytes, ConfigKind, Problem, keys::LAST_RELOAD},
     change::Edit,
-    config::{Bytes, ConfigKind},
-    draft::{Draft, PullSecret, Stored, namespace, without_secrets},
-    guard::{Phase, State},
-    manifest,
-    problem::Problem,
-    reload::{Ledger, RELOADED, Reloaded},
-    template::{BLANK, Saved},
+    document::manifest,
+    editor::{
+        draft::{Draft, PullSecret, Stored, namespace, without_secrets},
+        template::{BLANK, Saved},
+    },
+    object::{
+        config::Baselines,
+        guard::{Phase, State},
+        reload::LastReload,
+    },
 };
 use serde_json::json;
 
@@ -102,7 +106,7 @@ fn a_rollout_in_format_1_opens_whole() {
 #[test]
 fn a_reload_baseline_and_a_last_reload_in_format_1_open_whole() {
     let text = r#"{"format":1,"workloads":{"DaemonSet/uid":{"serial":1,"configs":{"settings":"0123456789ab"}}},"keys":{"0123456789ab":[["mode","abcdef"]]}}"#;
-    let read = |text: &str| Ledger::read(&[("baseline".into(), Bytes(text.into()))].into());
+    let read = |text: &str| Baselines::read(&[("baseline".into(), Bytes(text.into()))].into());
     assert_eq!(read(text).unwrap().object(ConfigKind::ConfigMap, "default", None)["data"]["baseline"], text);
     assert_eq!(
         [read(r#"{"format":2}"#), read("{")],
@@ -111,7 +115,7 @@ fn a_reload_baseline_and_a_last_reload_in_format_1_open_whole() {
 
     let text = r#"{"format":1,"serial":1,"at":100,"configs":[{"kind":"Secret","name":"login","version":"abc","keys":["password"]}],"generation":"2"}"#;
     let last =
-        Reloaded::of(&serde_json::json!({ "metadata": { "annotations": { RELOADED: text } } })).unwrap();
+        LastReload::of(&serde_json::json!({ "metadata": { "annotations": { LAST_RELOAD: text } } })).unwrap();
     assert_eq!(
         (last.cause().as_str(), last.at, last.generation.as_deref()),
         ("Reload: Secret login changed (password)", 100, Some("2"))

@@ -2,11 +2,10 @@
 #![cfg(test)]
 
 use rollcall_model::{
-    access::{Access, Kind, Sight},
-    delta::Delta,
-    index::Index,
-    record::{Meta, Node, Pod, Workload},
-    view::{Name, Scene, Topic, cluster::Connection, fleet},
+    api::{Kind, Name},
+    cache::{Access, Connection, Index, Snapshot, Visibility},
+    object::{Meta, Node, Pod, Workload},
+    view::{Topic, delta::Delta, fleet},
 };
 use serde_json::{Value, json};
 
@@ -39,9 +38,9 @@ fn fleet_of(nodes: usize) -> Index {
 fn answer(index: &Index, topic: &Topic) -> Value {
     let mut access = Access::default();
     for kind in [Kind::DaemonSets, Kind::Pods, Kind::Nodes, Kind::ControllerRevisions] {
-        access.set(kind, None, Sight::Visible);
+        access.set(kind, None, Visibility::Visible);
     }
-    topic.answer(&Scene {
+    topic.answer(&Snapshot {
         index,
         access: &access,
         connection: &Connection::default(),

@@ -1,15 +1,18 @@
 //! What must hold for any input to a parser, besides that it does not panic. `make fuzz` looks for inputs that break it.
 
 use rollcall_model::{
-    draft::Draft,
-    guard::{Marks, SETTINGS, STATE, Settings, State},
-    manifest::{self, to_yaml},
-    quantity::Quantity,
-    reload::{RELOADED, Rules, Setting},
-    schema::Cursor,
-    selector::Selector,
-    taint::{Taint, TaintEdit},
-    workload::WorkloadKind,
+    api::{
+        Quantity, Selector, WorkloadKind,
+        keys::{LAST_RELOAD, ROLLOUT_STATE},
+    },
+    change::TaintEdit,
+    document::manifest::{self, to_yaml},
+    editor::{draft::Draft, schema::Cursor},
+    object::{
+        guard::{GuardAnnotations, SETTINGS, Settings, State},
+        reload::{Rules, Setting},
+        taint::Taint,
+    },
 };
 use serde_json::{Map, json};
 
@@ -80,12 +83,12 @@ fn annotations(text: &str) {
     let keys = SETTINGS
         .map(|name| format!("rollcall.internal/{name}"))
         .into_iter()
-        .chain(reloader.into_iter().chain([STATE, RELOADED]).map(String::from));
+        .chain(reloader.into_iter().chain([ROLLOUT_STATE, LAST_RELOAD]).map(String::from));
     let annotations: Map<_, _> = keys.zip(text.lines().map(Into::into)).collect();
     let mut object = json!({ "metadata": { "annotations": annotations } });
     let values = SETTINGS.into_iter().zip(text.lines()).map(|(name, value)| (name.into(), value.into()));
     _ = (Settings { values: values.collect(), once: false }.check(), Rules::of(&object).invalid_patterns());
-    if let Ok(Some(state)) = Marks::of(&object).state() {
+    if let Ok(Some(state)) = GuardAnnotations::of(&object).state() {
         assert_eq!(State::read(&state.text()), Ok(state));
     }
     Setting::of(&object).put_on(&mut object);

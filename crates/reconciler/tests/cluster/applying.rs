@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use rollcall_model::{
-    change::{Action, Change, Impact, Outcome, Propagation, Target},
-    document::{ObjectId, authored},
-    manifest,
-    problem::{Problem, Warning},
+    api::{ObjectId, Problem, Target, Warning},
+    change::{Action, Change, Impact, Outcome, Propagation},
+    document::{authored, manifest},
 };
 use serde_json::Value;
 

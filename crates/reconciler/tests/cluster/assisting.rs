@@ -1,10 +1,12 @@
 //! Errors, completions and suggestions, from the cluster's own schemas and objects.
 
 use rollcall_model::{
-    schema::Cursor,
-    suggest::{Listed, NodeFact, Query, Source},
-    template::BUILT_IN,
-    view::{Topic, reach::Reach},
+    editor::{
+        schema::Cursor,
+        suggest::{Listed, NodeFact, Query, Source},
+        template::BUILT_IN,
+    },
+    view::{Topic, reach::TemplateFit},
 };
 use rollcall_reconciler::Caller;
 
@@ -103,7 +105,7 @@ fn pickers_offer_what_the_cluster_has() {
                 Query { source, namespace: scope.namespace.into(), about: about.into(), typed: typed.into() };
             scope.cluster.suggest(&Caller::Local, &query).await.map(|found| found.items.join(" "))
         };
-        until::<Reach>(
+        until::<TemplateFit>(
             scope.cluster,
             Topic::Reach { placement: Box::default(), edited: None },
             Result::is_ok,

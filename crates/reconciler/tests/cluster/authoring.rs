@@ -1,16 +1,15 @@
 //! The form's rules, against the API server and the DaemonSet controller.
 
 use rollcall_model::{
+    api::{Quantity, Warning, WorkloadKind},
     change::{Action as Planned, Change, Edit, Namespace},
-    document::{authored, changes},
-    draft::{Draft, PullSecret},
-    form::{Action, Form, Format, Slot},
-    manifest::to_yaml,
-    problem::Warning,
-    quantity::Quantity,
-    template::copy_of,
-    view::{Topic, reach::Reach},
-    workload::WorkloadKind,
+    document::{authored, changes, manifest::to_yaml},
+    editor::{
+        draft::{Draft, PullSecret},
+        form::{Action, BoundField, Form, Format},
+        template::copy_of,
+    },
+    view::{Topic, reach::TemplateFit},
 };
 use rollcall_reconciler::Caller;
 use serde_json::{Value, json};
@@ -24,7 +23,7 @@ fn object(text: &str) -> Value {
     Draft::open(text, None).unwrap().workload().clone()
 }
 
-fn slot(form: &Form, key: &str) -> Slot {
+fn field(form: &Form, key: &str) -> BoundField {
     form.slots().into_iter().find(|slot| slot.field.key == key).unwrap()
 }
 
@@ -33,7 +32,7 @@ async fn edited(scope: &Scope, name: &str, typed: &[(&str, &str)]) -> Change {
     let edit: Edit = scope.cluster.open(&Caller::Local, &scope.id(name)).await.unwrap();
     let mut draft = Draft::open(&edit.yaml, Some(&scope.id(name))).unwrap();
     let mut form = Form::of_workload(draft.workload().clone(), true);
-    typed.iter().for_each(|(key, text)| form.edit(&slot(&form, key), Action::Type((*text).into())));
+    typed.iter().for_each(|(key, text)| form.edit(&field(&form, key), Action::Type((*text).into())));
     draft.set_workload(form.document);
     Change::Manifest { text: draft.text(), namespace: Namespace::OfContext, edit: Some(edit) }
 }
@@ -206,7 +205,7 @@ fn the_node_count_equals_the_controllers() {
                 .await;
             let placement = WorkloadKind::DaemonSet.placement(&object(&text), scope.namespace).into();
             let topic = Topic::Reach { placement, edited: None };
-            let reach = until::<Reach>(scope.cluster, topic, Result::is_ok).await.unwrap();
+            let reach = until::<TemplateFit>(scope.cluster, topic, Result::is_ok).await.unwrap();
             assert_eq!(
                 json!(reach.eligibility.matching),
                 scope.get(&format!("daemonset/agent-{index}")).await["status"]["desiredNumberScheduled"],

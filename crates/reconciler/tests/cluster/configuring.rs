@@ -1,11 +1,13 @@
 //! Editing ConfigMaps and Secrets key by key.
 
 use rollcall_model::{
-    change::{Change, Plan},
-    config::{Bytes, ConfigKind, Contents, Edit, KeyEdit, MAX_BYTES, Text},
-    problem::{Problem, Warning},
-    reload::Fate,
-    rollout::Note,
+    api::{Bytes, ConfigKind, Problem, Warning},
+    change::{
+        Change, Plan,
+        config::{Contents, Edit, KeyEdit, MAX_BYTES, Text},
+        reload::ReloadOutcome,
+        rollout::Note,
+    },
 };
 use rollcall_reconciler::Caller;
 use serde_json::json;
@@ -170,7 +172,7 @@ fn a_plan_names_a_config_s_users_and_restarts_those_that_are_ticked() {
         let plan = eventually("the warning", async || scope.plan(&change).await.ok().filter(warns)).await;
         assert_eq!(
             Vec::from_iter(plan.reloads.iter().map(|found| (found.workload.id.name.as_str(), found.fate))),
-            [("asks", Fate::Off), ("plain", Fate::Stays)]
+            [("asks", ReloadOutcome::Off), ("plain", ReloadOutcome::Stays)]
         );
         scope
             .plan_and_apply(&with(

@@ -1,12 +1,12 @@
 //! Each way for a rollout to get stuck, on the real controllers.
 
 use rollcall_model::{
-    rollout::Status,
+    api::WorkloadKind::{DaemonSet, Deployment},
+    object::RolloutStatus,
     view::{
         diagnosis::{Cause, Stall},
         rollout::Rollout,
     },
-    workload::WorkloadKind::{DaemonSet, Deployment},
 };
 use serde_json::{Value, json};
 
@@ -122,7 +122,8 @@ fn a_dead_node_holds_the_only_slot() {
         scope.make_unready(&pod).await;
         scope.kubectl("set image daemonset/agent main=agent:2", "").await;
         assert_eq!(until_stalled(&scope, "agent", Cause::DeadNode).await.nodes, ["worker-2"]);
-        let is_stuck = |rollout: &Rollout| rollout.status == Status::Updating { updated: 0, desired: 2 };
+        let is_stuck =
+            |rollout: &Rollout| rollout.status == RolloutStatus::Updating { updated: 0, desired: 2 };
         assert_eq!(scope.until_rollout(DaemonSet, "agent", is_stuck).await.budget.unwrap().used, 1);
         scope.set_ready("worker-2", true).await;
         scope.until_ready("daemonset/agent").await;

@@ -1,9 +1,10 @@
 //! Drains, against `kubectl drain`.
 
 use rollcall_model::{
+    api::Problem,
     change::Change,
-    drain::{Drain, Fate, Loss, Options, PodFate, Progress, State},
-    problem::Problem,
+    controller::drain::{EvictionVerdict, Loss, Options, PodEviction},
+    object::drain::{Drain, Progress, State},
     view::Topic,
 };
 use rollcall_reconciler::Caller;
@@ -45,7 +46,7 @@ async fn drain(scope: &Scope, consent: &[Loss], timeout_seconds: u32) -> Change 
     }
 }
 
-async fn fates(scope: &Scope, consent: &[Loss]) -> Vec<PodFate> {
+async fn planned_evictions(scope: &Scope, consent: &[Loss]) -> Vec<PodEviction> {
     scope.plan(&drain(scope, consent, 0).await).await.unwrap().drain.unwrap().pods
 }
 
@@ -109,18 +110,22 @@ fn verdicts_equal_those_of_kubectl_s_dry_run() {
             [(&[][..], ""), (&[Loss::Pod], "--force"), (&[Loss::EmptyDir], "--delete-emptydir-data")]
         {
             let printed = kubectl_dry_run(&scope, flags).await;
-            for PodFate { pod, fate, .. } in fates(&scope, consent).await {
+            for PodEviction { pod, fate, .. } in planned_evictions(&scope, consent).await {
                 let is_refused = printed
                     .lines()
                     .any(|line| line.starts_with("cannot delete") && line.contains(&pod.to_string()));
-                assert_eq!(fate == Fate::NeedsConsent, is_refused, "{pod} with {flags:?}:\n{printed}");
+                assert_eq!(
+                    fate == EvictionVerdict::NeedsConsent,
+                    is_refused,
+                    "{pod} with {flags:?}:\n{printed}"
+                );
             }
         }
         let (ours, printed) = (
-            fates(&scope, &EVERYTHING).await,
+            planned_evictions(&scope, &EVERYTHING).await,
             kubectl_dry_run(&scope, "--force --delete-emptydir-data").await,
         );
-        for PodFate { pod, fate, .. } in &ours {
+        for PodEviction { pod, fate, .. } in &ours {
             let says =
                 |text: &str| printed.lines().any(|line| line.contains(&pod.name) && line.contains(text));
             let theirs = match () {
@@ -134,15 +139,15 @@ fn verdicts_equal_those_of_kubectl_s_dry_run() {
         }
         let mut found: Vec<_> =
             ours.iter().map(|pod| (pod.pod.name.split('-').next().unwrap(), pod.fate.clone())).collect();
-        found.retain(|(_, fate)| *fate != Fate::Evict);
-        let blocked = |budget: &str| Fate::Blocked { budget: budget.into() };
-        let several = Fate::SeveralBudgets { budgets: "first, second".into() };
+        found.retain(|(_, fate)| *fate != EvictionVerdict::Evict);
+        let blocked = |budget: &str| EvictionVerdict::Blocked { budget: budget.into() };
+        let several = EvictionVerdict::SeveralBudgets { budgets: "first, second".into() };
         let wanted = [
             ("doubly", several),
             ("sick", blocked("sick")),
             ("guarded", blocked("strict")),
-            ("daemon", Fate::SkipDaemon),
-            ("static", Fate::SkipMirror),
+            ("daemon", EvictionVerdict::SkipDaemon),
+            ("static", EvictionVerdict::SkipMirror),
         ];
         assert_eq!((found, ours.len()), (wanted.into(), 11));
         scope.kubectl(r#"patch pod orphan --type=merge -p {"metadata":{"finalizers":null}}"#, "").await;
@@ -211,8 +216,8 @@ fn a_budget_holds_a_drain_until_it_is_cancelled_or_the_budget_allows() {
             .create(&[guarded, budget("one", "guarded", json!({ "minAvailable": 1 }))], "deployment/guarded")
             .await;
         until_counted(&scope, "one", 2).await;
-        let verdicts: Vec<_> = fates(&scope, &[]).await.into_iter().map(|pod| pod.fate).collect();
-        assert_eq!(verdicts, [Fate::Queued { budget: "one".into() }, Fate::Evict]);
+        let verdicts: Vec<_> = planned_evictions(&scope, &[]).await.into_iter().map(|pod| pod.fate).collect();
+        assert_eq!(verdicts, [EvictionVerdict::Queued { budget: "one".into() }, EvictionVerdict::Evict]);
 
         let change = drain(&scope, &[], 0).await;
         let is_held = |drain: &Drain| {

@@ -1,9 +1,9 @@
 //! An edit is pinned to the object and the fields that it was made from.
 
 use rollcall_model::{
+    api::Problem,
     change::{Action, Applied, Change, Edit, Impact, Namespace},
     document::authored,
-    problem::Problem,
 };
 use rollcall_reconciler::Caller;
 

@@ -1,12 +1,12 @@
 //! Explanations, their fixes, and the views of nodes and coverage.
 
 use rollcall_model::{
-    fix::Fix,
-    placement::Reason,
+    change::Fix,
+    scheduling::Reason,
     view::{
         Topic,
         coverage::{Coverage, Row},
-        explain::{Explanation, Group, Standing},
+        explain::{Explanation, Group, NodeVerdict},
         nodes,
     },
 };
@@ -17,7 +17,7 @@ use crate::support::{Scope, container, eventually, until, with_nodes, workload};
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
-/// Waits until worker-1 has this standing.
+/// Waits until worker-1 is in a group that `check` accepts.
 async fn group_of_worker(scope: &Scope, name: &str, check: impl Fn(&Group) -> bool) -> (Explanation, Group) {
     let own = |explanation: &Explanation| {
         let has_it = |group: &&Group| group.nodes.iter().any(|(node, _)| node == "worker-1");
@@ -68,13 +68,13 @@ fn each_fix_gets_the_pod_onto_the_node() {
             }
             scope.kubectl("create -f -", &workload("DaemonSet", wanted, spec).to_string()).await;
             let is_settled = |group: &Group| {
-                group.account.standing != Standing::Missing
+                group.account.standing != NodeVerdict::Missing
                     && json!(group.account.reasons)[0]["code"] == reason
             };
             let (explanation, group) = group_of_worker(&scope, wanted, is_settled).await;
             let fix = group.fixes.iter().find(|fix| json!(fix)["code"] == wanted).unwrap().clone();
             scope.plan_and_apply(&fix.change(explanation.daemon_set, group.targets().unwrap())).await;
-            group_of_worker(&scope, wanted, |group| group.account.standing == Standing::Running).await;
+            group_of_worker(&scope, wanted, |group| group.account.standing == NodeVerdict::Running).await;
         }
     });
 }
@@ -98,7 +98,7 @@ fn what_cannot_be_known_is_said_with_the_cluster_s_events() {
         scope.create(&[workload("DaemonSet", "refused", json!({}))], "").await;
         assert_eq!(
             group_of_worker(&scope, "refused", says("quota")).await.1.account.standing,
-            Standing::Missing
+            NodeVerdict::Missing
         );
     });
 }
@@ -140,14 +140,14 @@ fn coverage_and_a_node_s_page_put_gaps_first() {
 
         let node =
             until::<nodes::Detail>(scope.cluster, Topic::Node("gpu-1".into()), Result::is_ok).await.unwrap();
-        let standings =
+        let verdicts =
             node.daemon_sets.iter().map(|(target, group)| (target.id.name.as_str(), group.account.standing));
         assert_eq!(
-            Vec::from_iter(standings),
+            Vec::from_iter(verdicts),
             [
-                ("c-plain", Standing::Tainted),
-                ("b-workers", Standing::NotSelected),
-                ("a-all", Standing::Running)
+                ("c-plain", NodeVerdict::Tainted),
+                ("b-workers", NodeVerdict::NotSelected),
+                ("a-all", NodeVerdict::Running)
             ]
         );
         let taint = "nvidia.com/gpu=true:NoSchedule".to_owned();

@@ -1,9 +1,11 @@
 //! The warnings of a forecast, and its cases that the differential test does not reach.
 
 use rollcall_model::{
-    change::{Change, Impact, Plan, Propagation, Target},
-    forecast::{Effect, PodEffect},
-    problem::Finding,
+    api::{Finding, Target},
+    change::{
+        Change, Impact, Plan, Propagation,
+        forecast::{Effect, PodEffect},
+    },
 };
 use rollcall_reconciler::Caller;
 use serde_json::{Value, json};

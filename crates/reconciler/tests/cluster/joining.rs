@@ -1,9 +1,9 @@
 //! Bootstrap tokens and the join command, against kubeadm.
 
 use rollcall_model::{
+    api::Problem,
     change::{Change, Propagation},
-    join::TokenState,
-    problem::Problem,
+    view::join::TokenState,
 };
 use rollcall_reconciler::Caller;
 

@@ -4,9 +4,8 @@ use std::{collections::BTreeSet, pin::Pin};
 
 use futures::{Stream, StreamExt};
 use rollcall_model::{
-    logs::{Batch, Buffer, MAX_LINES, Query, Status},
-    problem::Problem,
-    workload::WorkloadKind,
+    api::{Problem, WorkloadKind},
+    view::logs::{Batch, Buffer, MAX_LINES, Query, Status},
 };
 use rollcall_reconciler::Caller;
 use serde_json::json;

@@ -1,6 +1,6 @@
 //! Manifests are read as kubectl reads them.
 
-use rollcall_model::manifest::{decode, read, to_yaml};
+use rollcall_model::document::manifest::{decode, read, to_yaml};
 use serde_json::Value;
 
 use crate::{

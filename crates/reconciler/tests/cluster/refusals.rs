@@ -1,8 +1,8 @@
 //! The API server's refusals land on the lines that caused them.
 
 use rollcall_model::{
+    api::{Problem, Warning},
     change::{Change, Namespace},
-    problem::{Problem, Warning},
 };
 use serde_json::json;
 

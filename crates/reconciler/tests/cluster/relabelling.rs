@@ -1,17 +1,19 @@
 //! Labels and annotations on several DaemonSets.
 
 use rollcall_model::{
-    change::{Change, Impact, Outcome},
+    api::Problem,
+    change::{
+        Change, Impact, Outcome,
+        relabel::{CurrentMetadata, Level, Relabel},
+    },
     document::authored,
-    problem::Problem,
-    relabel::{Level, Relabel, Survey},
 };
 use rollcall_reconciler::Caller;
 use serde_json::{Value, json};
 
 use crate::support::{Scope, WORKERS, daemon_set, in_namespace};
 
-async fn survey(scope: &Scope, names: &[&str]) -> Survey {
+async fn survey(scope: &Scope, names: &[&str]) -> CurrentMetadata {
     let names: Vec<_> = names.iter().map(|name| scope.id(name)).collect();
     scope.cluster.survey(&Caller::Local, &names).await.unwrap()
 }
@@ -23,7 +25,7 @@ fn only_the_rows_that_were_touched_change_and_no_pod_does() {
             scope.kubectl("apply -f -", &daemon_set(name, "agent:1", "")).await;
             scope.kubectl(&format!("label daemonset/{name} {labels}"), "").await;
         }
-        let Survey { targets, workload, .. } = survey(&scope, &["a", "b"]).await;
+        let CurrentMetadata { targets, workload, .. } = survey(&scope, &["a", "b"]).await;
         assert_eq!(
             workload,
             json!({ "labels": { "old": null, "team": "x", "tier": null }, "annotations": {} })
@@ -53,7 +55,7 @@ fn each_target_has_its_own_result() {
             )
             .await;
         scope.roll_out("good").await;
-        let Survey { targets, .. } = survey(&scope, &["gone", "selected", "good"]).await;
+        let CurrentMetadata { targets, .. } = survey(&scope, &["gone", "selected", "good"]).await;
         scope.kubectl("delete daemonset/gone", "").await;
         let edit = Relabel::between(Level::Pods, &Value::Null, &json!({ "labels": { "tier": "high" } }));
         let change = Change::Relabel { targets, edit };

@@ -1,12 +1,17 @@
 //! Set image, restart, history, undo, status and pause, against kubectl.
 
 use rollcall_model::{
-    change::{Action, Change},
-    guard::Settings,
-    problem::{Problem, Warning},
-    rollout::{CAUSE, Note, Status, Verb},
+    api::{
+        Problem, Warning,
+        WorkloadKind::{self, DaemonSet, Deployment, StatefulSet},
+        keys::CHANGE_CAUSE,
+    },
+    change::{
+        Action, Change,
+        rollout::{Note, Verb},
+    },
+    object::{RolloutStatus, guard::Settings},
     view::{Topic, diagnosis::Cause, history::History},
-    workload::WorkloadKind::{self, DaemonSet, Deployment, StatefulSet},
 };
 use rollcall_reconciler::Caller;
 use serde_json::json;
@@ -63,7 +68,7 @@ fn each_verb_leaves_what_kubectl_leaves() {
                     name,
                     json!({ "initContainers": [{ "name": "setup", "image": "setup:1" }] }),
                 );
-                first["metadata"]["annotations"][CAUSE] = "first".into();
+                first["metadata"]["annotations"][CHANGE_CAUSE] = "first".into();
                 scope.kubectl("apply -f -", &first.to_string()).await;
                 scope.until_ready(object).await;
             }
@@ -87,7 +92,7 @@ fn each_verb_leaves_what_kubectl_leaves() {
                     json!([
                         stored["spec"]["template"]["spec"],
                         annotations,
-                        stored["metadata"]["annotations"][CAUSE]
+                        stored["metadata"]["annotations"][CHANGE_CAUSE]
                     ])
                 };
                 assert_eq!(result(&ours).await, result(&theirs).await, "{theirs}: {line}");
@@ -160,48 +165,53 @@ fn the_status_is_the_one_that_kubectl_prints() {
             spec
         };
         let cases = [
-            (DaemonSet, json!({}), Status::Done, "successfully rolled out"),
+            (DaemonSet, json!({}), RolloutStatus::Done, "successfully rolled out"),
             (
                 DaemonSet,
                 json!({ "template": { "spec": { "nodeSelector": { "hardware": "none" } } } }),
-                Status::Done,
+                RolloutStatus::Done,
                 "successfully rolled out",
             ),
             (
                 DaemonSet,
                 unpullable.clone(),
-                Status::Updating { updated: 1, desired: 3 },
+                RolloutStatus::Updating { updated: 1, desired: 3 },
                 "1 out of 3 new pods have been updated",
             ),
             (
                 DaemonSet,
                 json!({ "minReadySeconds": 3600 }),
-                Status::Unavailable { available: 0, desired: 3 },
+                RolloutStatus::Unavailable { available: 0, desired: 3 },
                 "0 of 3 updated pods are available",
             ),
             (
                 Deployment,
                 with(json!({ "replicas": 2 })),
-                Status::Updating { updated: 1, desired: 2 },
+                RolloutStatus::Updating { updated: 1, desired: 2 },
                 "1 out of 2 new replicas have been updated",
             ),
             (
                 Deployment,
                 unpullable.clone(),
-                Status::Terminating { count: 1 },
+                RolloutStatus::Terminating { count: 1 },
                 "1 old replicas are pending termination",
             ),
             (
                 Deployment,
                 with(json!({ "progressDeadlineSeconds": 1 })),
-                Status::Late,
+                RolloutStatus::Late,
                 "exceeded its progress deadline",
             ),
-            (StatefulSet, unpullable.clone(), Status::Unready { count: 1 }, "Waiting for 1 pods to be ready"),
+            (
+                StatefulSet,
+                unpullable.clone(),
+                RolloutStatus::Unready { count: 1 },
+                "Waiting for 1 pods to be ready",
+            ),
             (
                 StatefulSet,
                 with(json!({ "updateStrategy": { "rollingUpdate": { "partition": 1 } } })),
-                Status::Done,
+                RolloutStatus::Done,
                 "roll out complete",
             ),
         ];

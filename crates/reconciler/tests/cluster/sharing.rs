@@ -1,9 +1,9 @@
 //! Users who share one cache see only what RBAC lets each of them.
 
 use rollcall_model::{
-    change::Change,
-    problem::Warning,
-    taint::{Taint, TaintEdit},
+    api::Warning,
+    change::{Change, TaintEdit},
+    object::taint::Taint,
     view::{Topic, pods::Scope as Pods},
 };
 use rollcall_reconciler::{Caller, Person};

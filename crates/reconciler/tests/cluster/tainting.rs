@@ -1,9 +1,9 @@
 //! Taints, cordons and deletion of nodes, against kubectl.
 
 use rollcall_model::{
-    change::{Applied, Change, Target},
-    problem::Problem,
-    taint::{Taint, TaintEdit},
+    api::{Problem, Target},
+    change::{Applied, Change, TaintEdit},
+    object::taint::Taint,
 };
 use serde_json::json;
 

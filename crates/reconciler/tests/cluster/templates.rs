@@ -1,9 +1,9 @@
 //! Built-in and saved templates.
 
 use rollcall_model::{
+    api::Problem,
     change::{Change, Propagation},
-    problem::Problem,
-    template::BUILT_IN,
+    editor::template::BUILT_IN,
 };
 use rollcall_reconciler::Caller;
 

@@ -1,12 +1,10 @@
 //! Views say what kubectl says.
 
 use rollcall_model::{
-    access::Kind,
-    problem::Problem,
+    api::{Kind, Problem, keys},
     view::{
         Page, Topic,
         fleet::{self, Grid},
-        grouping,
         list::{self, List},
         pods,
         state::NodeState,
@@ -175,7 +173,7 @@ fn a_user_with_rights_in_one_namespace_can_work_there() {
         .await
         .unwrap();
 
-        let topic = Topic::Grid { of: scope.name("agent"), label: grouping::ZONE_LABEL.into() };
+        let topic = Topic::Grid { of: scope.name("agent"), label: keys::ZONE_LABEL.into() };
         let grid: Grid = until(&cluster, topic, Result::is_ok).await.unwrap();
         assert_eq!(
             (grid.left_out, grid.groups[0].cells.len()),

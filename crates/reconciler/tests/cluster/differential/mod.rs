@@ -11,14 +11,15 @@ use std::collections::BTreeSet;
 use k8s_openapi::api::core::v1::Node;
 use kube::api::ListParams;
 use rollcall_model::{
-    change::{Applied, Change, Propagation, Target},
-    forecast::{Effect, PodEffect},
-    placement::Reason,
-    problem::Warning,
-    relabel::{Level, Relabel},
-    taint::{Taint, TaintEdit},
-    view::{Name, Topic, detail, explain::Standing, pods},
-    workload::WorkloadKind,
+    api::{Name, Target, Warning, WorkloadKind},
+    change::{
+        Applied, Change, Propagation, TaintEdit,
+        forecast::{Effect, PodEffect},
+        relabel::{Level, Relabel},
+    },
+    object::taint::Taint,
+    scheduling::Reason,
+    view::{Topic, detail, explain::NodeVerdict, pods},
 };
 use rollcall_reconciler::Caller;
 use serde_json::{Value, json};
@@ -275,12 +276,12 @@ impl Comparison {
                         now.get(&(target.id.name.clone(), node.clone())).map(|pod| pod.bound)
                     };
                     let allowed: &[_] = match group.account.standing {
-                        Standing::Running | Standing::Unready | Standing::Staying => &[Some(true)],
-                        Standing::Pending if !group.account.reasons.is_empty() => &[Some(false)],
+                        NodeVerdict::Running | NodeVerdict::Unready | NodeVerdict::Staying => &[Some(true)],
+                        NodeVerdict::Pending if !group.account.reasons.is_empty() => &[Some(false)],
                         // A pending pod is kept under a NoSchedule taint.
-                        Standing::Tainted => &[None, Some(false)],
-                        Standing::NotSelected => &[None],
-                        Standing::Pending | Standing::Missing | Standing::Leaving => &[],
+                        NodeVerdict::Tainted => &[None, Some(false)],
+                        NodeVerdict::NotSelected => &[None],
+                        NodeVerdict::Pending | NodeVerdict::Missing | NodeVerdict::Leaving => &[],
                     };
                     if let Some(node) = group.nodes.iter().find(|node| !allowed.contains(&pod(node))) {
                         return Err(format!(

@@ -8,7 +8,7 @@ use kube::{
     Api, Client, ResourceExt,
     runtime::{WatchStreamExt, reflector, watcher},
 };
-use rollcall_model::forecast::{Effect, PodEffect};
+use rollcall_model::change::forecast::{Effect, PodEffect};
 use serde_json::json;
 
 use crate::support::until_ok;

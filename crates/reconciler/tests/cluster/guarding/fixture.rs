@@ -13,10 +13,10 @@ use kube::{
     runtime::{WatchStreamExt, watcher},
 };
 use rollcall_model::{
-    guard::{Order, Phase},
-    rollout::Verb,
+    api::WorkloadKind::DaemonSet,
+    change::rollout::Verb,
+    object::guard::{Command, Phase},
     view::rollout::{Rollout, Run},
-    workload::WorkloadKind::DaemonSet,
 };
 use rollcall_reconciler::Cluster;
 use serde_json::{Value, json};
@@ -174,7 +174,7 @@ impl GuardedAgent {
         self.scope.plan_and_apply(&self.scope.verb(AGENT, verb).await).await;
     }
 
-    pub async fn order(&self, order: Order, run: &Run) {
+    pub async fn order(&self, order: Command, run: &Run) {
         self.act(Verb::Order { order, revision: run.hash.clone(), wave: run.wave }).await;
     }
 

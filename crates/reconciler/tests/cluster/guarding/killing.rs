@@ -11,7 +11,10 @@ use std::{
 
 use k8s_openapi::api::apps::v1::DaemonSet;
 use kube::ResourceExt;
-use rollcall_model::guard::{Phase, STATE, State};
+use rollcall_model::{
+    api::keys::ROLLOUT_STATE,
+    object::guard::{Phase, State},
+};
 use serde_json::json;
 
 use super::fixture::GuardedAgent;
@@ -24,7 +27,7 @@ async fn stored(agent: &GuardedAgent) -> Option<State> {
         .get("agent")
         .await
         .unwrap();
-    daemon_set.annotations().get(STATE).map(|text| State::read(text).unwrap())
+    daemon_set.annotations().get(ROLLOUT_STATE).map(|text| State::read(text).unwrap())
 }
 
 /// Lets a future run until it has to wait, and then waits until it could go on.

@@ -6,10 +6,9 @@ mod killing;
 use std::collections::BTreeSet;
 
 use rollcall_model::{
-    change::Impact,
-    guard::{Fault, Order, Phase, STATE, Settings},
-    problem::Problem,
-    rollout::Verb,
+    api::{Problem, keys::ROLLOUT_STATE},
+    change::{Impact, rollout::Verb},
+    object::guard::{Command, Fault, Phase, Settings},
 };
 use serde_json::json;
 
@@ -60,10 +59,10 @@ fn waves_spread_over_zones_and_obey_pause_promote_and_abort() {
         assert!(agent.until_view(|_| true).await.seconds_left.unwrap() > 3 * 3600);
 
         agent.act(Verb::Pause).await;
-        agent.order(Order::Promote, &canary).await;
+        agent.order(Command::Promote, &canary).await;
         assert_eq!(agent.until(2, Phase::Updating).await.wave, 1);
         let again = scope
-            .verb(AGENT, Verb::Order { order: Order::Promote, revision: canary.hash.clone(), wave: 0 })
+            .verb(AGENT, Verb::Order { order: Command::Promote, revision: canary.hash.clone(), wave: 0 })
             .await;
         assert_eq!(lines_and_problems(scope.plan(&again).await.unwrap_err()), [(0, Problem::PlanOutdated)]);
         assert_eq!(agent.history(|pods| pods.deleted.len()), 3);
@@ -76,7 +75,7 @@ fn waves_spread_over_zones_and_obey_pause_promote_and_abort() {
         let newer = agent.until(3, Phase::Soaking).await;
         agent.until_running(&[("agent:1", FLEET - 5), ("agent:2", 2), ("agent:3", 3)]).await;
         assert_eq!((newer.wave, newer.good), (0, Some(1)));
-        agent.order(Order::Abort, &newer).await;
+        agent.order(Command::Abort, &newer).await;
         assert_eq!(agent.until(3, Phase::RolledBack).await.evidence.unwrap().fault, Fault::Aborted);
         agent.until_running(&[("agent:1", FLEET)]).await;
         assert!(agent.history(|pods| pods.most_down) <= 2);
@@ -117,7 +116,7 @@ fn a_guard_for_one_change_gives_the_strategy_back_whether_it_passes_or_fails() {
                 .filter(|key| key.starts_with("rollcall"));
             assert_eq!(
                 (&stored["spec"]["updateStrategy"], Vec::from_iter(own_annotations)),
-                (&strategy, vec![&STATE.into()])
+                (&strategy, vec![&ROLLOUT_STATE.into()])
             );
         }
         assert_eq!(agent.reached("agent:crash"), ["worker-2"]);
@@ -139,7 +138,7 @@ fn a_failed_template_that_is_applied_again_is_held() {
         assert_eq!(agent.history(|pods| pods.deleted.len()), 2);
 
         agent.annotate("on-failure=halt").await;
-        agent.order(Order::Retry, &held).await;
+        agent.order(Command::Retry, &held).await;
         agent.until(4, Phase::Halted).await;
         agent.until_running(&[("agent:1", 2)]).await;
         // The fix goes first to the node that the failure broke.
@@ -170,7 +169,7 @@ fn a_malformed_guard_deletes_nothing_and_the_shown_command_releases_it() {
         agent.annotate("canary-selector=kubernetes.io/hostname=worker-3").await;
         agent.until(2, Phase::Soaking).await;
         assert_eq!(agent.reached("agent:2"), ["worker-3"]);
-        scope.run_in_shell(&rollcall_model::kubectl::release(scope.cluster.name(), &target.id)).await;
+        scope.run_in_shell(&rollcall_model::change::kubectl::release(scope.cluster.name(), &target.id)).await;
         agent.until_running(&[("agent:2", 3)]).await;
         agent.until_event("GuardReleased").await;
     });
@@ -199,7 +198,7 @@ fn nodes_that_were_unhealthy_neither_block_nor_count() {
         scope.kubectl(&format!("delete pod {sick}"), "").await;
         agent.until_running(&[("agent:1", 1), ("agent:2", 2)]).await;
         scope.report(&agent.pod("agent:2", "worker-2"), json!({ "containerStatuses": [crashing] })).await;
-        agent.order(Order::Promote, &run).await;
+        agent.order(Command::Promote, &run).await;
         agent.until(2, Phase::Done).await;
         // The dead node catches up when it is back.
         scope.set_ready("worker-1", true).await;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rollcall_model::reload::Options;
+use rollcall_model::object::reload::Options;
 use rollcall_reconciler::Cluster;
 use serde_json::{Value, json};
 use tokio::task::JoinSet;

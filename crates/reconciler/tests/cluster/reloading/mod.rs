@@ -5,8 +5,8 @@ pub mod fixture;
 
 use futures::FutureExt;
 use rollcall_model::{
-    config::ConfigKind, guard::Phase, reload::Strategy, rollout::CAUSE, selector::Selector,
-    workload::WorkloadKind::DaemonSet,
+    api::{ConfigKind, Selector, WorkloadKind::DaemonSet, keys::CHANGE_CAUSE},
+    object::{guard::Phase, reload::Strategy},
 };
 use rollcall_reconciler::Cluster;
 use serde_json::{Value, json};
@@ -70,7 +70,7 @@ fn only_a_change_of_data_rolls_and_it_rolls_once_even_if_the_console_was_down() 
             assert_eq!(reloader.generation(AGENT).await, generation);
         }
         assert_eq!(
-            scope.get(AGENT).await["metadata"]["annotations"][CAUSE],
+            scope.get(AGENT).await["metadata"]["annotations"][CHANGE_CAUSE],
             "Reload: ConfigMap settings changed (level)"
         );
     });

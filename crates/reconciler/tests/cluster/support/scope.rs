@@ -3,12 +3,9 @@
 use std::path::PathBuf;
 
 use rollcall_model::{
-    change::{Applied, Change, Namespace, Plan, Target},
-    document::ObjectId,
-    problem::{Problem, Refusal},
-    rollout::Verb,
-    view::{Name, Topic, pods, rollout::Rollout},
-    workload::WorkloadKind,
+    api::{Name, ObjectId, Problem, Refusal, Target, WorkloadKind},
+    change::{Applied, Change, Namespace, Plan, rollout::Verb},
+    view::{Topic, pods, rollout::Rollout},
 };
 use rollcall_reconciler::{Caller, Cluster};
 use rollcall_sandbox::Sandbox;

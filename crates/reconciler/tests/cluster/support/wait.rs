@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rollcall_model::{problem::Problem, view::Topic};
+use rollcall_model::{api::Problem, view::Topic};
 use rollcall_reconciler::{Caller, Cluster};
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, sleep};
