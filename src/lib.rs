@@ -1,4 +1,8 @@
 //! The console. It is built twice: with `ssr` into the server, and with `hydrate` for the browser.
+//!
+//! Each module imports only those before it in this list:
+//!
+//! `browser`, `i18n`, `paths`, `routes`, `ui`, `live`, `shared`, `pages`, `app`, `server`, `cli`.
 
 mod app;
 mod browser;
@@ -8,8 +12,10 @@ mod i18n;
 mod live;
 mod pages;
 mod paths;
+mod routes;
 #[cfg(feature = "ssr")]
 mod server;
+mod shared;
 mod ui;
 
 #[cfg(feature = "ssr")]
@@ -20,15 +26,19 @@ pub use cli::run;
 pub async fn hydrate() {
     use app::App;
     use leptos::prelude::*;
+    use shared::lazy::LazyCode;
 
     console_error_panic_hook::set_once();
     let root = document().document_element();
     paths::set_base(root.and_then(|root| root.get_attribute("data-base")).unwrap_or_default());
-    let (seed, mut code) = (live::Seed::from_document(), Err(rollcall_model::problem::Problem::Loading));
-    // Without it the page cannot be taken over, and stays as the server sent it.
+    let seed = live::Seed::from_document();
+    let mut code = LazyCode::Pending;
     if seed.has_deferred() {
-        let Ok(loaded) = pages::deferred::load().await else { return };
-        code = Ok(loaded);
+        code = app::load_lazy_code().await;
+    }
+    // Without the code of a view that the server rendered, the page cannot be hydrated. It stays as it was sent.
+    if matches!(code, LazyCode::Failed) {
+        return;
     }
     leptos::mount::hydrate_body(move || view! { <App seed code /> });
 }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use rollcall_model::live::{Reply, Request, Source};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::{browser, pages::route::use_cluster, paths};
+use crate::{browser, paths, routes::use_cluster};
 
 type Receiver = Rc<dyn Fn(&str)>;
 

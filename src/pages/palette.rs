@@ -8,8 +8,7 @@ use rollcall_model::{
     workload::WorkloadKind,
 };
 
-use super::route::use_cluster;
-use crate::{browser, i18n::t, live, paths, ui::dialog::Dialog};
+use crate::{browser, i18n::t, live, paths, routes::use_cluster, ui::dialog::Dialog};
 
 #[derive(Clone, PartialEq)]
 struct Entry {

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::http::request::Parts;
+use futures::future::BoxFuture;
 use rollcall_model::{
     api::Problem,
     view::{
@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use tokio::{sync::watch, time::timeout};
 
 use super::{auth::SignIn, state::ServerState};
+use crate::live::backend::Backend;
 
 /// How often an open socket checks that its user is still signed in.
 const SIGN_IN_CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -32,28 +33,19 @@ pub enum SessionEnd {
     ServerStopping,
 }
 
+impl Backend for Session {
+    fn answer(&self, cluster: &str, topic: &Topic) -> Value {
+        self.view(cluster, topic)
+    }
+
+    fn connect<'a>(&'a self, cluster: &'a str) -> BoxFuture<'a, Result<(Caller, Arc<Cluster>), Problem>> {
+        Box::pin(self.connect(cluster))
+    }
+}
+
 impl Session {
     pub(super) fn new(server: &Arc<ServerState>, sign_ins: Vec<SignIn>) -> Self {
         Self { server: Arc::clone(server), sign_ins: sign_ins.into() }
-    }
-
-    /// Returns the session of the request that a page or a server function is answering.
-    pub fn current() -> Option<Self> {
-        leptos::prelude::with_context(|request: &Parts| request.extensions.get().cloned()).flatten()
-    }
-
-    /// The first step of every server function.
-    pub async fn enter(cluster: &str) -> Result<(Caller, Arc<Cluster>), Problem> {
-        Self::current().ok_or(Problem::Unauthorized)?.connect(cluster).await
-    }
-
-    /// The whole of a server function that only delegates.
-    pub async fn read<T, F: Future<Output = Result<T, Problem>>>(
-        cluster: &str,
-        read: impl FnOnce(Caller, Arc<Cluster>) -> F,
-    ) -> Result<T, Problem> {
-        let (caller, cluster) = Self::enter(cluster).await?;
-        read(caller, cluster).await
     }
 
     /// Connects the cluster if this is its first use.

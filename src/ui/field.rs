@@ -2,7 +2,7 @@
 
 use leptos::{html, prelude::*};
 
-use super::url::use_url;
+use crate::routes::use_url;
 
 #[component]
 pub fn TextFilter(

@@ -1,7 +1,8 @@
-//! Building blocks for pages. They hold no rule of Kubernetes.
+//! Building blocks for pages: tables, inputs, dialogs, charts. They hold no rule of Kubernetes, and fetch no data.
 
 pub mod button;
 pub mod chart;
+pub mod debounce;
 pub mod dialog;
 pub mod diff;
 pub mod editor;
@@ -10,9 +11,8 @@ pub mod field;
 pub mod grid;
 pub mod heading;
 pub mod notice;
-pub mod reading;
 pub mod table;
 pub mod tabs;
 pub mod textbox;
 pub mod time;
-pub mod url;
+pub mod unsubscribe;

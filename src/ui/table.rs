@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use rollcall_model::view::Page;
 
-use super::{reading::release_later, url::UrlState};
-use crate::i18n::t;
+use super::unsubscribe::release_later;
+use crate::{i18n::t, routes::UrlState};
 
 /// It scrolls sideways where it is too wide.
 pub fn table(label: String, head: Vec<AnyView>, rows: Vec<AnyView>) -> AnyView {

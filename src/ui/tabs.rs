@@ -1,7 +1,6 @@
 use leptos::prelude::*;
 
-use super::url::use_url;
-use crate::i18n::t;
+use crate::{i18n::t, routes::use_url};
 
 /// The tab that the URL names, and links to the overview and to `others`, which are keys with their labels.
 pub fn tabs(

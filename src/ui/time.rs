@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use web_sys::js_sys::Date;
 
-use super::reading::release_later;
+use super::unsubscribe::release_later;
 use crate::i18n::t;
 
 /// The server's clock: the browser's may be wrong.
@@ -22,30 +22,6 @@ pub fn provide_clock(server_now: i64) {
             Duration::from_secs(1),
         );
     });
-}
-
-/// Runs `action` each time that what `track` reads has been still for `pause`.
-pub fn after_pause(pause: Duration, track: impl Fn() + 'static, action: impl Fn() + Copy + 'static) {
-    Effect::new(move || {
-        track();
-        if let Ok(timer) = set_timeout_with_handle(action, pause) {
-            on_cleanup(move || timer.clear());
-        }
-    });
-}
-
-/// A memo of `compute` that waits for what `track` reads to be still. What `compute` reads itself counts at once.
-pub fn paused_memo<T: PartialEq + Send + Sync + 'static>(
-    pause: Duration,
-    track: impl Fn() + 'static,
-    compute: impl Fn() -> T + Send + Sync + 'static,
-) -> Memo<T> {
-    let paused = Trigger::new();
-    after_pause(pause, track, move || paused.notify());
-    Memo::new(move |_| {
-        paused.track();
-        compute()
-    })
 }
 
 /// In Unix seconds.

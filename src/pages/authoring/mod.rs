@@ -1,14 +1,14 @@
-//! Creating and editing a workload, in the form or in YAML.
+//! Creating and editing a workload, in the form or in YAML. It knows no list or detail page.
 
+mod autosave;
 mod document;
-mod extras;
-mod keeping;
+mod editor;
+mod open;
 mod pull_secret;
 mod reload;
-mod start;
+mod shortcuts;
 mod steps;
 mod summary;
-mod workbench;
 mod yaml;
 
-pub use self::start::{create_page, edit_page};
+pub use self::open::{create_page, edit_page};

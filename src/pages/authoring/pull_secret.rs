@@ -14,11 +14,9 @@ use serde_json::json;
 use super::document::Document;
 use crate::{
     i18n::{describe, t},
-    pages::{
-        form::{Sheet, suggest},
-        remote::fetch,
-        route::use_cluster,
-    },
+    live::request::fetch,
+    routes::use_cluster,
+    shared::form::{Sheet, suggest},
     ui::dialog::Dialog,
 };
 

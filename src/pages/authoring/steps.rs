@@ -7,7 +7,7 @@ use super::{
     reload::ReloadSwitch,
     summary::{Summary, watch_reach},
 };
-use crate::{i18n::t, pages::form::Sheet};
+use crate::{i18n::t, shared::form::Sheet};
 
 /// The children go at the start of its toolbar.
 #[component]

@@ -18,8 +18,8 @@ use super::document::Document;
 use crate::{
     i18n::{describe, t},
     live::{self, Live},
-    pages::placement::eligibility,
-    ui::{button::icon_button, time::paused_memo},
+    shared::scheduling::eligibility,
+    ui::{button::icon_button, debounce::paused_memo},
 };
 
 const PAUSE: Duration = Duration::from_millis(200);

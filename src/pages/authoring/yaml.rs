@@ -13,13 +13,11 @@ use serde::Serialize;
 
 use super::document::Document;
 #[cfg(feature = "ssr")]
-use crate::server::Session;
+use crate::live::backend;
 use crate::{
     i18n::{describe, t},
-    pages::{
-        remote::{Answer, fetch, flatten},
-        route::use_cluster,
-    },
+    live::request::{Answer, fetch, flatten},
+    routes::use_cluster,
     ui::{
         button::{CopyButton, DownloadButton, upload_button},
         editor::{Mark, Question, YamlEditor},
@@ -30,12 +28,12 @@ const PAUSE: Duration = Duration::from_millis(350);
 
 #[server(endpoint = "lint", input = Json)]
 async fn lint_text(cluster: String, text: String) -> Answer<Lint> {
-    Ok(Session::read(&cluster, async |caller, cluster| cluster.lint(&caller, &text).await).await)
+    Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.lint(&caller, &text).await).await)
 }
 
 #[server(endpoint = "hints", input = Json)]
 async fn hints(cluster: String, cursor: Cursor) -> Answer<Vec<Hint>> {
-    Ok(Session::read(&cluster, async |caller, cluster| cluster.hints(&caller, &cursor).await).await)
+    Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.hints(&caller, &cursor).await).await)
 }
 
 /// The children go at the start of its toolbar.

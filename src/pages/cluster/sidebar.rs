@@ -15,11 +15,9 @@ use crate::{
     browser,
     i18n::{Language, t},
     live::{self, Live},
-    pages::{
-        deferred::{Deferred, deferred},
-        route::use_cluster,
-    },
     paths,
+    routes::use_cluster,
+    shared::lazy::{Deferred, deferred},
     ui::notice::{Tone, badge},
 };
 

@@ -10,9 +10,11 @@ use rollcall_model::{
 use super::keys::Keys;
 use crate::{
     i18n::t,
-    pages::{change::Stages, cluster::use_default_namespace, route::use_cluster},
+    live::use_default_namespace,
     paths,
-    ui::{heading::PageHeading, url::use_url},
+    routes::{use_cluster, use_url},
+    shared::review::Stages,
+    ui::heading::PageHeading,
 };
 
 pub fn create_page(kind: ConfigKind) -> impl IntoView {

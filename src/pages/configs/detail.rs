@@ -11,24 +11,23 @@ use rollcall_model::{
 };
 
 use super::{
+    cells::user_link,
     keys::{Keys, read_contents},
-    user_link,
 };
 use crate::{
     i18n::t,
-    live,
-    pages::{
-        change::{PlanDialog, Stages, Submission},
-        reload::{fate_badge, service_notes},
-        remote::fetch,
-        rights::{needing, obstacle},
-        route::{about_object, use_cluster},
-    },
+    live::{self, request::fetch},
+    pages::reload::service_notes,
     paths,
+    routes::{about_object, use_cluster, use_url},
+    shared::{
+        badges::fate_badge,
+        review::{PlanDialog, Stages, Submission},
+        rights::{needing, obstacle},
+    },
     ui::{
         heading::PageHeading,
         notice::{Callout, Tone, more, problem_state},
-        url::use_url,
     },
 };
 

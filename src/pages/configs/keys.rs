@@ -7,16 +7,14 @@ use rollcall_model::{
     problem::Problem,
 };
 
-use super::size;
+use super::cells::size;
 #[cfg(feature = "ssr")]
-use crate::server::Session;
+use crate::live::backend;
 use crate::{
     browser,
     i18n::{describe, t},
-    pages::{
-        remote::{Answer, flatten},
-        route::use_cluster,
-    },
+    live::request::{Answer, flatten},
+    routes::use_cluster,
     ui::{
         button::{action, icon_button, upload_button},
         textbox::unique_id,
@@ -25,7 +23,7 @@ use crate::{
 
 #[server(endpoint = "contents", input = Json)]
 pub async fn read_contents(cluster: String, id: ObjectId, revealed: Option<String>) -> Answer<Contents> {
-    Ok(Session::read(&cluster, async |caller, cluster| {
+    Ok(backend::with_cluster(&cluster, async |caller, cluster| {
         cluster.contents(&caller, &id, revealed.as_deref()).await
     })
     .await)

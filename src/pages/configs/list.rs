@@ -10,22 +10,20 @@ use rollcall_model::{
     },
 };
 
-use super::{size, user_link};
+use super::cells::{size, user_link};
 use crate::{
     i18n::t,
-    live,
-    pages::{
-        cluster::use_default_namespace, marks::left_out, reload::service_notes, rights::link_needing,
-        route::use_cluster,
-    },
+    live::{self, use_default_namespace},
+    pages::reload::service_notes,
     paths,
+    routes::{use_cluster, use_url},
+    shared::rights::{left_out, link_needing},
     ui::{
         field::TextFilter,
         heading::PageHeading,
         notice::{EmptyState, Tone, badge, more},
         table::{column, number_column, pager, table, wide_column},
         time::age,
-        url::use_url,
     },
 };
 

@@ -1,28 +1,10 @@
-//! ConfigMaps and Secrets.
+//! Listing, creating and editing ConfigMaps and Secrets. It only links to the workloads that use them, and knows none
+//! of their pages.
 
+mod cells;
 mod create;
 mod detail;
 mod keys;
 mod list;
 
-use leptos::prelude::*;
-use rollcall_model::{reload::Reload, view::Name, workload::WorkloadKind};
-
 pub use self::{create::create_page, detail::detail_page, list::list_page};
-use crate::{i18n::t, paths};
-
-fn user_link(cluster: &str, Reload { workload, .. }: &Reload) -> AnyView {
-    let name =
-        Name { namespace: workload.id.namespace.clone().unwrap_or_default(), name: workload.id.name.clone() };
-    let href = WorkloadKind::of(&workload.id).map(|kind| paths::workload(cluster, kind, &name));
-    view! { <a class="link font-mono text-xs" href=href>{format!("{} {}", workload.id.kind, name.name)}</a> }
-        .into_any()
-}
-
-fn size(bytes: usize) -> String {
-    if bytes < 10_000 {
-        t!("size-bytes", count = bytes)
-    } else {
-        t!("size-kibibytes", count = bytes.div_ceil(1024))
-    }
-}

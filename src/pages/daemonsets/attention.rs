@@ -11,13 +11,9 @@ use rollcall_model::{
 
 use crate::{
     i18n::{describe, t},
-    live,
-    pages::route::use_cluster,
-    paths,
-    ui::{
-        notice::{Tone, badge},
-        url::use_url,
-    },
+    live, paths,
+    routes::{use_cluster, use_url},
+    ui::notice::{Tone, badge},
 };
 
 /// An address, a name, and what is wrong.

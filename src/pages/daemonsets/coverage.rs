@@ -12,14 +12,13 @@ use rollcall_model::{
 use super::grid::{GroupBy, group_label, group_title};
 use crate::{
     i18n::{account, t},
-    live,
-    pages::{marks::left_out, route::use_cluster},
-    paths,
+    live, paths,
+    routes::{use_cluster, use_url},
+    shared::rights::left_out,
     ui::{
         heading::PageHeading,
         notice::{EmptyState, Tone, badge},
         table::{column, pager, table, wide_column},
-        url::use_url,
     },
 };
 

@@ -9,11 +9,13 @@ use rollcall_model::view::{
 use crate::{
     i18n::{account, t},
     live,
-    pages::{
-        fix::Fixing,
-        marks::{left_out, node_links},
-        placement::{doubts, evidence, standing_badge},
-        route::use_cluster,
+    routes::use_cluster,
+    shared::{
+        badges::standing_badge,
+        fixes::Fixing,
+        links::node_links,
+        rights::left_out,
+        scheduling::{doubts, evidence},
     },
     ui::notice::more,
 };

@@ -11,11 +11,14 @@ use rollcall_model::view::{
 use crate::{
     i18n::{code, describe, t},
     live,
-    pages::marks::{cell_class, left_out, node_state},
+    routes::{UrlState, use_url},
+    shared::{
+        badges::{cell_class, node_state},
+        rights::left_out,
+    },
     ui::{
         field::Select,
         grid::{cells, size_class},
-        url::{UrlState, use_url},
     },
 };
 

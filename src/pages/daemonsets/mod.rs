@@ -1,4 +1,5 @@
-//! What only DaemonSets have: an account of every node.
+//! What only DaemonSets have: the node grid, coverage, and the reason why each node has or lacks a pod. It does not
+//! know the pages that embed these parts.
 
 mod attention;
 mod coverage;

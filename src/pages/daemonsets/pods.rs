@@ -1,27 +1,26 @@
 //! Pods by node: the grid's twin, for keyboards and screen readers too.
 
 use leptos::prelude::*;
-use rollcall_model::view::{
-    Name, Page, Topic,
-    fleet::{PodRow, Query, Row},
-    state::NodeState,
+use rollcall_model::{
+    change::Target,
+    view::{
+        Name, Page, Topic,
+        fleet::{PodRow, Query, Row},
+        state::NodeState,
+    },
+    workload::WorkloadKind,
 };
-use rollcall_model::{change::Target, workload::WorkloadKind};
 
 use crate::{
     i18n::{account, code, describe, t},
-    live,
-    pages::{
-        marks::{node_state, pod_links},
-        route::use_cluster,
-    },
-    paths,
+    live, paths,
+    routes::{use_cluster, use_url},
+    shared::{badges::node_state, links::pod_links},
     ui::{
         field::{Select, TextFilter},
         notice::EmptyState,
         table::{Selection, pager},
         time::age,
-        url::use_url,
     },
 };
 

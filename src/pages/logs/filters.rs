@@ -12,11 +12,12 @@ use rollcall_model::{
 
 use crate::{
     i18n::t,
-    pages::marks::container_select,
+    routes::{UrlState, use_url},
+    shared::pod_spec::container_select,
     ui::{
+        debounce::paused_memo,
         field::{Select, TextFilter, Toggle},
-        time::{paused_memo, span},
-        url::{UrlState, use_url},
+        time::span,
     },
 };
 

@@ -14,9 +14,9 @@ use super::Log;
 use crate::{
     browser,
     i18n::{code, t},
-    pages::route::use_cluster,
     paths,
-    ui::{button::action, url::use_url},
+    routes::{use_cluster, use_url},
+    ui::button::action,
 };
 
 /// The rows that are drawn at first, and that each step back adds.

@@ -16,30 +16,27 @@ use rollcall_model::{
 };
 
 use super::{
-    care::Care,
+    actions::Care,
+    badges::{amounts, badges, meter},
     drain::Progress,
-    marks::{amounts, badges, meter},
 };
 use crate::{
     i18n::{account, t},
     live::{self, Live},
     pages::{
-        fix::Fixing,
-        marks::left_out,
         object::{EventsTab, YamlTab},
-        placement::{evidence, standing_badge},
         pods::PodTable,
-        route::{about_object, use_cluster},
         usage::UsageTab,
     },
     paths,
+    routes::{about_object, use_cluster, use_url},
+    shared::{badges::standing_badge, fixes::Fixing, rights::left_out, scheduling::evidence},
     ui::{
         facts::{chips, fact, pairs},
         heading::PageHeading,
         notice::{Tone, badge, problem_state},
         tabs::tabs,
         time::age,
-        url::use_url,
     },
 };
 

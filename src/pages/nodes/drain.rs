@@ -9,17 +9,19 @@ use rollcall_model::{
     view::{Name, Topic},
 };
 
-use super::care::first_name;
+use super::actions::first_name;
 #[cfg(feature = "ssr")]
-use crate::server::Session;
+use crate::live::backend;
 use crate::{
     i18n::{describe, t},
-    live,
-    pages::{
-        change::{PlanDialog, Submission},
-        remote::{Answer, flatten},
+    live::{
+        self,
+        request::{Answer, flatten},
+    },
+    routes::use_cluster,
+    shared::{
+        review::{PlanDialog, Submission},
         rights::needing,
-        route::use_cluster,
     },
     ui::{
         button::action,
@@ -34,7 +36,8 @@ const USUAL_TIMEOUT: u32 = 900;
 
 #[server(endpoint = "cancel-drains", input = Json)]
 async fn cancel_drains(cluster: String, nodes: Vec<Target>) -> Answer<()> {
-    Ok(Session::read(&cluster, async |caller, cluster| cluster.cancel_drains(&caller, &nodes).await).await)
+    Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.cancel_drains(&caller, &nodes).await)
+        .await)
 }
 
 /// `on_delete` is for a drain that was started on the way to deleting the nodes.

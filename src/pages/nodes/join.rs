@@ -10,22 +10,23 @@ use rollcall_model::{
 };
 
 #[cfg(feature = "ssr")]
-use crate::server::Session;
+use crate::live::backend;
 use crate::{
     i18n::{describe, t},
-    pages::{
-        change::{PlanDialog, Submission, refusal_list},
-        remote::{Answer, fetch},
-        rights::needing,
-        route::use_cluster,
-    },
+    live::request::{Answer, fetch},
     paths,
+    routes::use_cluster,
+    shared::{
+        review::{PlanDialog, Submission, refusal_list},
+        rights::needing,
+    },
     ui::{
         button::{CopyButton, action},
+        debounce::after_pause,
         heading::PageHeading,
         notice::{Callout, EmptyState, Tone, badge, problem_state},
         table::{column, table, wide_column},
-        time::{after_pause, now, span, time_left},
+        time::{now, span, time_left},
     },
 };
 
@@ -34,7 +35,8 @@ const SIGNATURE_POLL: Duration = Duration::from_secs(2);
 
 #[server(endpoint = "joining", input = Json)]
 async fn read_joining(cluster: String, token_id: String) -> Answer<Joining> {
-    Ok(Session::read(&cluster, async |caller, cluster| cluster.joining(&caller, &token_id).await).await)
+    Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.joining(&caller, &token_id).await)
+        .await)
 }
 
 #[component]

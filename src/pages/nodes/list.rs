@@ -11,21 +11,20 @@ use rollcall_model::{
 };
 
 use super::{
-    care::Care,
-    marks::{amounts, badges, meter},
+    actions::Care,
+    badges::{amounts, badges, meter},
 };
 use crate::{
     i18n::{code, describe, t},
-    live,
-    pages::{marks::left_out, rights::link_needing, route::use_cluster},
-    paths,
+    live, paths,
+    routes::{use_cluster, use_url},
+    shared::rights::{left_out, link_needing},
     ui::{
         field::{Select, TextFilter},
         heading::PageHeading,
         notice::EmptyState,
         table::{Selection, column, pager, sort_heading, table, wide_column},
         time::age,
-        url::use_url,
     },
 };
 

@@ -1,11 +1,12 @@
-//! The pages of nodes, and what can be done to them.
+//! The pages of nodes, and the actions on them: labels, taints, cordon, drain, delete and join. It knows no
+//! workload's page.
 
-mod care;
+mod actions;
+mod badges;
 mod detail;
 mod drain;
 mod join;
 mod list;
-mod marks;
 mod taints;
 
-pub use self::{care::Care, detail::NodePage, join::JoinPage, list::NodesPage};
+pub use self::{actions::node_dialog, detail::NodePage, join::JoinPage, list::NodesPage};

@@ -10,7 +10,8 @@ use rollcall_model::{
 
 use crate::{
     i18n::{describe, t},
-    pages::{change::Stages, object::SurveyDialog},
+    pages::object::SurveyDialog,
+    shared::review::Stages,
     ui::{field::radio, table::Selection},
 };
 

@@ -9,12 +9,10 @@ use rollcall_model::{
 
 use crate::{
     i18n::t,
-    pages::{
-        change::{PlanDialog, Submission},
-        route::use_cluster,
-    },
     paths,
-    ui::{field::radio, url::use_url},
+    routes::{use_cluster, use_url},
+    shared::review::{PlanDialog, Submission},
+    ui::field::radio,
 };
 
 /// It keeps the UID that it opened on, so it can never delete a successor of the same name.

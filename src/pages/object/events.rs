@@ -9,15 +9,12 @@ use rollcall_model::view::{
 use crate::{
     i18n::t,
     live,
-    pages::{
-        marks::{left_out, node_links},
-        route::use_cluster,
-    },
+    routes::{use_cluster, use_url},
+    shared::{links::node_links, rights::left_out},
     ui::{
         notice::{EmptyState, Tone, badge},
         table::{column, number_column, pager, table, wide_column},
         time::age,
-        url::use_url,
     },
 };
 

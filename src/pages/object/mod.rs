@@ -1,4 +1,5 @@
-//! The tabs and dialogs that the pages of every kind share.
+//! The tabs and dialogs that the pages of every kind share: events, YAML, labels and delete. It knows no other
+//! feature.
 
 mod delete;
 mod events;

@@ -12,15 +12,12 @@ use rollcall_model::{
 };
 
 #[cfg(feature = "ssr")]
-use crate::server::Session;
+use crate::live::backend;
 use crate::{
     i18n::t,
-    pages::{
-        change::Stages,
-        form::Sheet,
-        remote::{Answer, fetch},
-        route::use_cluster,
-    },
+    live::request::{Answer, fetch},
+    routes::use_cluster,
+    shared::{form::Sheet, review::Stages},
     ui::{
         button::action,
         dialog::Dialog,
@@ -30,7 +27,7 @@ use crate::{
 
 #[server(endpoint = "survey", input = Json)]
 async fn take_survey(cluster: String, ids: Vec<ObjectId>) -> Answer<Survey> {
-    Ok(Session::read(&cluster, async |caller, cluster| cluster.survey(&caller, &ids).await).await)
+    Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.survey(&caller, &ids).await).await)
 }
 
 /// A dialog whose editor starts from what these objects have now.

@@ -5,7 +5,9 @@ use rollcall_model::{document::ObjectId, problem::Problem};
 
 use crate::{
     i18n::t,
-    pages::{change, cluster::use_is_stale, remote::flatten, route::use_cluster},
+    live::{request::flatten, use_is_stale},
+    routes::use_cluster,
+    shared::review,
     ui::{
         button::{CopyButton, DownloadButton},
         editor::YamlEditor,
@@ -27,7 +29,7 @@ pub fn YamlTab(id: ObjectId, version: Signal<Option<String>>) -> impl IntoView {
         }
         busy.set(true);
         fetched.set_value(Some(wanted.get()));
-        let opening = change::open(cluster.clone(), id.clone());
+        let opening = review::open(cluster.clone(), id.clone());
         spawn_local(async move {
             let opened = flatten(opening.await);
             if busy.try_set(false).is_some() {

@@ -8,7 +8,7 @@ use rollcall_model::{
 };
 
 use super::{
-    table::{node, owner, status_badge},
+    table::{node, owner},
     terminal::TerminalTab,
 };
 use crate::{
@@ -16,13 +16,16 @@ use crate::{
     live,
     pages::{
         object::{DeleteDialog, EventsTab, YamlTab},
-        placement::eligible_nodes,
-        rights::{link_needing, needing},
-        route::{about_object, trail, use_cluster},
         usage::UsageTab,
-        workloads::spec_facts,
     },
     paths,
+    routes::{about_object, trail, use_cluster},
+    shared::{
+        badges::status_badge,
+        pod_spec::spec_facts,
+        rights::{link_needing, needing},
+        scheduling::eligible_nodes,
+    },
     ui::{facts::fact, heading::PageHeading, notice::problem_state, tabs::tabs, time::age},
 };
 

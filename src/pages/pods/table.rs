@@ -9,18 +9,14 @@ use rollcall_model::{
 
 use crate::{
     i18n::t,
-    live,
-    pages::{
-        marks::{left_out, pod_links},
-        route::use_cluster,
-    },
-    paths,
+    live, paths,
+    routes::{use_cluster, use_url},
+    shared::{badges::status_badge, links::pod_links, rights::left_out},
     ui::{
         field::TextFilter,
-        notice::{EmptyState, Tone, badge},
+        notice::EmptyState,
         table::{column, number_column, pager, table, wide_column},
         time::age,
-        url::use_url,
     },
 };
 
@@ -84,15 +80,6 @@ fn row(cluster: &str, pod: &Row, shows_owner: bool, shows_node: bool) -> AnyView
         </tr>
     }
     .into_any()
-}
-
-pub fn status_badge(pod: &Row) -> impl IntoView + use<> {
-    let tone = match pod {
-        Row { failing: true, .. } => Tone::Bad,
-        Row { ready: true, .. } => Tone::Good,
-        _ => Tone::Quiet,
-    };
-    badge(tone, pod.status.clone())
 }
 
 pub(super) fn owner(cluster: &str, pod: &Row) -> AnyView {

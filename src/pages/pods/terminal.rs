@@ -6,12 +6,12 @@ use rollcall_model::{problem::Problem, right::Right, terminal::Ending, view::Nam
 use crate::{
     browser,
     i18n::{describe, t},
-    pages::{rights::obstacle, route::use_cluster},
     paths,
+    routes::{use_cluster, use_url},
+    shared::rights::obstacle,
     ui::{
         field::Select,
         notice::{Callout, EmptyState, Tone},
-        url::use_url,
     },
 };
 

@@ -10,7 +10,7 @@ use rollcall_model::{
 
 use crate::{
     i18n::{code, t},
-    pages::change::Stages,
+    shared::review::Stages,
     ui::dialog::Dialog,
 };
 

@@ -10,28 +10,22 @@ use rollcall_model::{
 
 use crate::{
     i18n::t,
-    pages::{
-        change::{GuardFields, PlanDialog, Stages, Submission},
-        deferred::{Deferred, deferred},
+    routes::use_url,
+    shared::{
         form::image_box,
-        marks::container_title,
+        lazy::{Deferred, deferred},
+        open_dialog::{OpenRolloutDialog, RolloutDialog},
+        pod_spec::container_title,
+        review::{GuardFields, PlanDialog, Stages, Submission},
     },
     ui::{
         dialog::Dialog,
         textbox::{TextBox, unique_id},
-        url::use_url,
     },
 };
 
-#[derive(Clone)]
-enum Task {
-    Plan { title: String, help: String, label: String, change: Change },
-    SetImage(Target, Vec<Container>),
-    Guard(Target, Settings),
-}
-
 #[derive(Clone, Copy)]
-pub struct Actions(RwSignal<Option<Task>>);
+pub struct Actions(pub OpenRolloutDialog);
 
 impl Actions {
     pub fn new() -> Self {
@@ -41,12 +35,12 @@ impl Actions {
     /// `label` is for the button that applies.
     pub fn plan(self, label: String, help: String, target: Target, verb: Verb) {
         let title = t!("action-title", action = &label, name = &target.id.name);
-        self.0.set(Some(Task::Plan { title, help, label, change: Change::Roll { target, verb } }));
+        self.0.set(Some(RolloutDialog::Plan { title, help, label, change: Change::Roll { target, verb } }));
     }
 
     pub fn update_pods(self, targets: Vec<Target>) {
         let label = t!("update-pods", count = targets.len());
-        self.0.set(Some(Task::Plan {
+        self.0.set(Some(RolloutDialog::Plan {
             title: label.clone(),
             help: t!("update-pods-help"),
             label,
@@ -55,16 +49,16 @@ impl Actions {
     }
 
     pub fn set_image(self, target: Target, containers: Vec<Container>) {
-        self.0.set(Some(Task::SetImage(target, containers)));
+        self.0.set(Some(RolloutDialog::SetImage(target, containers)));
     }
 
     pub fn edit_guard(self, target: Target, settings: Settings) {
-        self.0.set(Some(Task::Guard(target, settings)));
+        self.0.set(Some(RolloutDialog::Guard(target, settings)));
     }
 
     /// Keep it outside any live view: an update would close it.
     pub fn dialogs(self) -> impl IntoView {
-        view! { <Show when=move || self.0.read().is_some()>{deferred(Deferred::RolloutDialog(self))}</Show> }
+        view! { <Show when=move || self.0.read().is_some()>{deferred(Deferred::RolloutDialog(self.0))}</Show> }
     }
 
     pub fn dialog(self) -> impl IntoView {
@@ -76,15 +70,15 @@ impl Actions {
         move || {
             let task = self.0.get()?;
             Some(untrack(|| match task {
-                Task::Plan { title, help, label, change } => {
+                RolloutDialog::Plan { title, help, label, change } => {
                     let submission = Submission::new();
                     Effect::new(move |_| submission.is_done().then(|| on_done.run(())));
                     view! { <PlanDialog title submission change on_close label=Some(label)><p class="text-muted">{help}</p></PlanDialog> }.into_any()
                 }
-                Task::SetImage(target, containers) => {
+                RolloutDialog::SetImage(target, containers) => {
                     set_image(target, containers, on_close, on_done).into_any()
                 }
-                Task::Guard(target, settings) => {
+                RolloutDialog::Guard(target, settings) => {
                     let (title, settings) = (
                         t!("action-title", action = t!("guard-settings"), name = &target.id.name),
                         RwSignal::new(settings),

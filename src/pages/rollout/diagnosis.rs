@@ -9,8 +9,10 @@ use rollcall_model::{
 
 use crate::{
     i18n::{code, describe, t},
-    pages::{logs::Log, marks::node_links, route::use_cluster},
+    pages::logs::Log,
     paths,
+    routes::use_cluster,
+    shared::links::node_links,
     ui::notice::{Tone, badge},
 };
 

@@ -12,8 +12,8 @@ use rollcall_model::{
 use super::progress::Controls;
 use crate::{
     i18n::{code, describe, t},
-    pages::{
-        marks::node_links,
+    shared::{
+        links::node_links,
         rights::{needing, to_update},
     },
     ui::{

@@ -17,15 +17,17 @@ use rollcall_model::{
 
 use super::Actions;
 #[cfg(feature = "ssr")]
-use crate::server::Session;
+use crate::live::backend;
 use crate::{
     i18n::t,
-    live,
-    pages::{
-        marks::{left_out, node_links},
-        remote::{Answer, fetch},
-        rights::{needing, to_update},
-        route::use_cluster,
+    live::{
+        self,
+        request::{Answer, fetch},
+    },
+    routes::{UrlState, use_cluster, use_url},
+    shared::{
+        links::node_links,
+        rights::{left_out, needing, to_update},
     },
     ui::{
         diff::diff,
@@ -33,13 +35,13 @@ use crate::{
         notice::{Tone, badge, problem_state},
         table::{column, number_column, table, wide_column},
         time::age,
-        url::{UrlState, use_url},
     },
 };
 
 #[server(endpoint = "compare", input = Json)]
 async fn compare(cluster: String, id: ObjectId, numbers: [i64; 2]) -> Answer<Vec<Line>> {
-    Ok(Session::read(&cluster, async |caller, cluster| cluster.compare(&caller, &id, numbers).await).await)
+    Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.compare(&caller, &id, numbers).await)
+        .await)
 }
 
 #[component]

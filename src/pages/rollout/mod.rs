@@ -1,4 +1,4 @@
-//! Starting, following and undoing rollouts.
+//! Starting, following and undoing rollouts. It does not know the workload's page, which embeds its tabs.
 
 mod actions;
 mod diagnosis;

@@ -20,12 +20,13 @@ use crate::{
     i18n::{describe, t},
     live,
     pages::{
-        change::{Submission, refusal_list},
         daemonsets::{NodeGrid, PodsByNode},
-        marks::left_out,
         pods::PodTable,
-        rights::{needing, to_update},
-        route::use_cluster,
+    },
+    routes::use_cluster,
+    shared::{
+        review::{Submission, refusal_list},
+        rights::{left_out, needing, to_update},
     },
     ui::{button::action, facts::fact, table::Selection, time::span},
 };

@@ -10,9 +10,9 @@ use rollcall_model::{
 
 use crate::{
     i18n::t,
-    pages::{
-        change::{Submission, refusal_list},
-        cluster::use_connection,
+    live::use_connection,
+    shared::{
+        review::{Submission, refusal_list},
         rights::needing,
     },
     ui::{

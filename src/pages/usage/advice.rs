@@ -10,14 +10,12 @@ use rollcall_model::{
 };
 
 #[cfg(feature = "ssr")]
-use crate::server::Session;
+use crate::live::backend;
 use crate::{
     i18n::{describe, t},
-    pages::{
-        change::Stages,
-        remote::{Answer, fetch},
-        route::use_cluster,
-    },
+    live::request::{Answer, fetch},
+    routes::use_cluster,
+    shared::review::Stages,
     ui::{
         button::action,
         dialog::Dialog,
@@ -29,7 +27,7 @@ use crate::{
 
 #[server(endpoint = "advise", input = Json)]
 async fn advise(cluster: String, query: Query) -> Answer<Advice> {
-    Ok(Session::read(&cluster, async |caller, cluster| cluster.advise(&caller, &query).await).await)
+    Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.advise(&caller, &query).await).await)
 }
 
 pub fn button(is_open: RwSignal<bool>, has_history: Memo<bool>) -> impl IntoView {

@@ -16,14 +16,14 @@ use super::overview::OverviewTab;
 use crate::{
     i18n::t,
     live,
-    pages::{
-        deferred::{Deferred, deferred},
-        marks::health_badge,
-        rights::{link_needing, needing},
-        rollout::Actions,
-        route::{about_object, trail, use_cluster},
-    },
+    pages::rollout::Actions,
     paths,
+    routes::{about_object, trail, use_cluster},
+    shared::{
+        badges::health_badge,
+        lazy::{Deferred, deferred},
+        rights::{link_needing, needing},
+    },
     ui::{heading::PageHeading, notice::problem_state, tabs::tabs, time::now},
 };
 
@@ -92,8 +92,8 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
         {tab_links}
         {move || match (problem.get(), tab.get()) {
             (Some(problem), _) => problem_state(&problem).into_any(),
-            (_, Some("rollout")) => deferred(Deferred::RolloutTab(kind, name, actions)).into_any(),
-            (_, Some("history")) => deferred(Deferred::HistoryTab(kind, name, actions)).into_any(),
+            (_, Some("rollout")) => deferred(Deferred::RolloutTab(kind, name, actions.0)).into_any(),
+            (_, Some("history")) => deferred(Deferred::HistoryTab(kind, name, actions.0)).into_any(),
             (_, Some("logs")) => deferred(Deferred::LogsTab(kind, name)).into_any(),
             (_, Some("charts")) => deferred(Deferred::UsageTab(of())).into_any(),
             (_, Some("events")) => deferred(Deferred::EventsTab(of())).into_any(),

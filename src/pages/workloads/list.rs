@@ -1,28 +1,27 @@
 //! The list of one kind of workload.
 
 use leptos::prelude::*;
-use rollcall_model::view::{
-    Page, Topic,
-    list::{Column, List, Query, Row},
-};
 use rollcall_model::{
     document::ObjectId,
     right::{Right, Verb},
+    view::{
+        Page, Topic,
+        list::{Column, List, Query, Row},
+    },
     workload::WorkloadKind,
 };
 
 use crate::{
     i18n::{code, describe, t},
-    live,
-    pages::{
-        cluster::use_default_namespace,
-        daemonsets::NeedsAttention,
-        deferred::{Deferred, deferred},
-        marks::health_badge,
-        rights::{link_needing, needing},
-        route::use_cluster,
-    },
+    live::{self, use_default_namespace},
+    pages::daemonsets::NeedsAttention,
     paths,
+    routes::{UrlState, use_cluster, use_url},
+    shared::{
+        badges::health_badge,
+        lazy::{Deferred, deferred},
+        rights::{link_needing, needing},
+    },
     ui::{
         button::action,
         field::{Select, TextFilter},
@@ -30,7 +29,6 @@ use crate::{
         notice::{Callout, EmptyState, Tone, problem_state},
         table::{Selection, pager, sort_heading},
         time::age,
-        url::{UrlState, use_url},
     },
 };
 

@@ -1,7 +1,8 @@
-//! The pages of DaemonSets, Deployments and StatefulSets.
+//! The list and the page of DaemonSets, Deployments and StatefulSets. They are in the first wasm file, so this folder
+//! may reach its other tabs and its dialogs only through `shared/lazy.rs`.
 
 mod detail;
 mod list;
 mod overview;
 
-pub use self::{detail::detail_page, list::list_page, overview::spec_facts};
+pub use self::{detail::detail_page, list::list_page};

@@ -3,11 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     record::Counts,
-    view::{
-        Name,
-        detail::{Detail, Spec},
-        pods::Scope,
-    },
+    view::{Name, detail::Detail, pods::Scope},
     workload::WorkloadKind,
 };
 
@@ -16,12 +12,14 @@ use crate::{
     live::Live,
     pages::{
         daemonsets::{Explain, NodeGrid, PodsByNode},
-        deferred::{Deferred, deferred},
-        marks::container_title,
         reload::ReloadCard,
     },
+    shared::{
+        lazy::{Deferred, deferred},
+        pod_spec::spec_facts,
+    },
     ui::{
-        facts::{chips, fact, pairs},
+        facts::{chips, fact},
         time::age,
     },
 };
@@ -78,25 +76,5 @@ fn spec(detail: &Detail) -> impl IntoView + use<> {
                 {fact(t!("column-age"), age(detail.created))}
             </dl>
         </section>
-    }
-}
-
-pub fn spec_facts(spec: &Spec) -> impl IntoView + use<> {
-    let containers = spec.containers.iter().map(|container| {
-        let name = container_title(container);
-        view! { <p class="w-full font-mono text-xs"><span class="block text-muted">{name}</span>{container.image.clone()}</p> }
-    });
-    let tolerations = spec.tolerations.iter().map(|(taint, seconds)| match seconds {
-        Some(seconds) => t!("tolerated-for", taint = taint, seconds = *seconds),
-        None => taint.clone(),
-    });
-    let mut nodes = pairs(&spec.node_selector);
-    nodes.extend((!spec.node_name.is_empty()).then(|| format!("nodeName: {}", spec.node_name)));
-    nodes.extend(spec.has_node_affinity.then(|| t!("node-affinity")));
-    view! {
-        {fact(t!("containers"), containers.collect_view())}
-        {fact(t!("node-selector"), chips(nodes))}
-        {fact(t!("tolerations"), chips(tolerations.collect()))}
-        {fact(t!("labels"), chips(pairs(&spec.labels)))}
     }
 }

@@ -1,0 +1,40 @@
+//! The state of the connection to the open cluster, for every page under its layout.
+
+use leptos::prelude::*;
+use rollcall_model::view::{
+    Topic,
+    cluster::{Connection, Status},
+};
+
+use super::{Live, is_console_lost, watch};
+
+#[derive(Clone, Copy)]
+struct ClusterStatus {
+    status: Live<Status>,
+    is_stale: Memo<bool>,
+}
+
+/// Follows the cluster's status, and provides it to the functions below. Call this once, above a cluster's pages.
+pub fn provide_cluster_status() -> Live<Status> {
+    let status = watch::<Status>(|| Some(Topic::Cluster));
+    let is_console_lost = is_console_lost();
+    let is_stale = Memo::new(move |_| {
+        is_console_lost.get() || status.read(|status| status.connection.outage.is_some()) == Some(true)
+    });
+    provide_context(ClusterStatus { status, is_stale });
+    status
+}
+
+/// Whether the console or the cluster is out of reach.
+pub fn use_is_stale() -> Signal<bool> {
+    use_context().map_or(false.into(), |ClusterStatus { is_stale, .. }| is_stale.into())
+}
+
+pub fn use_default_namespace() -> String {
+    use_connection().default_namespace
+}
+
+pub fn use_connection() -> Connection {
+    let status = use_context().map(|ClusterStatus { status, .. }| status);
+    untrack(|| status?.read(|status| status.connection.clone())).unwrap_or_default()
+}

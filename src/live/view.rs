@@ -1,0 +1,114 @@
+//! Following one view: its first value comes with the page, and its updates come over the socket.
+
+use std::cell::RefCell;
+
+use leptos::prelude::*;
+use rollcall_model::{delta::Delta, live::Source, problem::Problem, view::Topic};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Seed, subscribe};
+use crate::{
+    routes::use_cluster,
+    ui::{notice::problem_state, unsubscribe::release_later},
+};
+
+pub struct Live<T: Send + Sync + 'static>(ReadSignal<Result<T, Problem>>);
+
+impl<T: Send + Sync> Clone for Live<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Send + Sync> Copy for Live<T> {}
+
+/// Follows the view that `topic` names. When the topic changes, the old data stays until the new has come.
+pub fn watch<T>(topic: impl Fn() -> Option<Topic> + Send + Sync + 'static) -> Live<T>
+where
+    T: DeserializeOwned + Send + Sync + 'static,
+{
+    let topic = Memo::new(move |_| topic());
+    let seeded = use_context::<Seed>().zip(topic.get_untracked());
+    let first = seeded.and_then(|(seed, topic)| seed.view(&use_cluster(), &topic));
+    let (view, set_view) = signal(first.as_ref().map_or(Err(Problem::Loading), parse));
+    let received = RefCell::new(Value::Null);
+    subscribe(
+        move || topic.get().map(Source::View),
+        move |delta: Delta| {
+            delta.apply(&mut received.borrow_mut());
+            set_view.set(parse(&received.borrow()));
+        },
+    );
+    Live(view)
+}
+
+/// Only a console that was upgraded under an open page sends something unreadable.
+fn parse<T: DeserializeOwned>(answer: &Value) -> Result<T, Problem> {
+    Result::deserialize(answer).unwrap_or(Err(Problem::ConsoleUnreachable))
+}
+
+impl<T: Send + Sync> Live<T> {
+    /// A part of the view, or `None` while there is no view.
+    pub fn read<U>(self, part: impl FnOnce(&T) -> U) -> Option<U> {
+        self.0.with(|view| view.as_ref().ok().map(part))
+    }
+
+    /// A memo of a part of the view, which can come and go while the view stays.
+    pub fn memo<U: PartialEq + Send + Sync + 'static>(
+        self,
+        part: impl Fn(&T) -> Option<U> + Send + Sync + 'static,
+    ) -> Memo<Option<U>> {
+        Memo::new(move |_| {
+            release_later(self.0);
+            self.read(&part).flatten()
+        })
+    }
+
+    pub fn problem(self) -> Option<Problem> {
+        self.0.with(|view| view.as_ref().err().cloned())
+    }
+
+    /// Renders the view, or why there is none. Each update changes the elements in place, but runs `render`
+    /// again: keep anything with state of its own, such as an input, outside it.
+    pub fn show<V: IntoView + 'static>(
+        self,
+        render: impl Fn(&T) -> V + Send + Sync + 'static,
+    ) -> impl IntoView {
+        move || {
+            self.0.with(|view| match view {
+                Ok(view) => render(view).into_any(),
+                Err(problem) => problem_state(problem).into_any(),
+            })
+        }
+    }
+
+    /// Like [`Self::show`], but `render` runs again only when its part of the view has changed.
+    pub fn show_part<P: PartialEq + Send + Sync + 'static, V: IntoView + 'static>(
+        self,
+        part: impl Fn(&T) -> P + Send + Sync + 'static,
+        render: impl Fn(&P) -> V + Send + Sync + 'static,
+    ) -> impl IntoView {
+        let part = Memo::new(move |_| self.0.with(|view| view.as_ref().map(&part).map_err(Clone::clone)));
+        move || {
+            part.with(|part| match part {
+                Ok(part) => render(part).into_any(),
+                Err(problem) => problem_state(problem).into_any(),
+            })
+        }
+    }
+
+    /// Renders a list in the view, and after that only the items that change.
+    pub fn each<R: Clone + PartialEq + Send + Sync + 'static, V: IntoView + 'static>(
+        self,
+        items: fn(&T) -> &[R],
+        render: impl Fn(&R) -> V + Clone + Send + Sync + 'static,
+    ) -> impl IntoView {
+        let count = Memo::new(move |_| self.read(|view| items(view).len()).unwrap_or(0));
+        let item = move |at: usize| {
+            let (item, render) = (self.memo(move |view| items(view).get(at).cloned()), render.clone());
+            move || item.with(|item| item.as_ref().map(&render))
+        };
+        view! { <For each=move || 0..count.get() key=|at| *at children=item /> }
+    }
+}

@@ -1,0 +1,176 @@
+//! The actions on one node or on a selection, and their dialogs.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    access::Kind,
+    change::{Change, Target},
+    right::{Right, Verb},
+};
+
+use super::{drain::DrainDialog, taints::TaintDialog};
+use crate::{
+    i18n::t,
+    pages::object::RelabelDialog,
+    paths,
+    routes::use_cluster,
+    shared::{
+        lazy::{Deferred, deferred},
+        open_dialog::{NodeDialog, OpenNodeDialog},
+        review::{PlanDialog, Submission, refusal_list, results_table},
+        rights::needing,
+    },
+    ui::{
+        button::action,
+        dialog::Dialog,
+        notice::{Callout, Tone},
+    },
+};
+
+#[derive(Clone, Copy)]
+pub struct Care {
+    targets: Signal<Vec<Target>>,
+    open: OpenNodeDialog,
+    on_deleted: Callback<()>,
+}
+
+impl Care {
+    pub fn new(targets: impl Fn() -> Vec<Target> + Send + Sync + 'static, on_deleted: Callback<()>) -> Self {
+        Self { targets: Signal::derive(targets), open: RwSignal::new(None), on_deleted }
+    }
+
+    /// `cordoned` is `None` for a selection, which gets both buttons.
+    pub fn buttons(
+        self,
+        cordoned: impl Fn() -> Option<bool> + Copy + Send + Sync + 'static,
+    ) -> impl IntoView {
+        let is_idle = move || {
+            self.targets.read().is_empty()
+                || matches!(*self.open.read(), Some((NodeDialog::Cordon | NodeDialog::Uncordon, _)))
+        };
+        let opener = move |task: NodeDialog, label: String| {
+            view! {
+                <button type="button" class="button" class=("text-bad", task == NodeDialog::Delete) disabled=is_idle on:click=move |_| self.open.set(Some((task, self.targets.get())))>
+                    {label}
+                </button>
+            }
+        };
+        let cordon = move |dialog: NodeDialog, label: String| {
+            view! {
+                <button
+                    type="button"
+                    class="button"
+                    hidden=move || cordoned() == Some(dialog == NodeDialog::Cordon)
+                    disabled=is_idle
+                    on:click=move |_| self.open.set(Some((dialog, self.targets.get())))
+                >
+                    {label}
+                </button>
+            }
+        };
+        let updates = view! {
+        {opener(NodeDialog::Relabel, t!("edit-labels"))}
+        {opener(NodeDialog::Taint, t!("edit-taints"))}
+        {cordon(NodeDialog::Cordon, t!("cordon"))}
+        {cordon(NodeDialog::Uncordon, t!("uncordon"))}
+        {opener(NodeDialog::Drain, t!("drain"))}
+        };
+        let to = |verb| Right::new(verb, Kind::Nodes, None);
+        (
+            needing(to(Verb::Update), updates),
+            needing(to(Verb::Delete), opener(NodeDialog::Delete, t!("delete"))),
+        )
+    }
+
+    pub fn dialogs(self) -> impl IntoView {
+        view! { <Show when=move || self.open.read().is_some()>{deferred(Deferred::NodeDialog(self.open, self.on_deleted))}</Show> }
+    }
+}
+
+pub fn node_dialog(open: OpenNodeDialog, on_deleted: Callback<()>) -> impl IntoView {
+    let on_close = Callback::new(move |()| open.set(None));
+    let switch_to = move |next: NodeDialog| {
+        Callback::new(move |()| {
+            if let Some((dialog, _)) = &mut *open.write() {
+                *dialog = next;
+            }
+        })
+    };
+    let render = move |(dialog, nodes): (NodeDialog, Vec<Target>)| {
+        let ids = nodes.iter().map(|node| node.id.clone()).collect();
+        match dialog {
+            NodeDialog::Relabel => view! { <RelabelDialog ids on_close /> }.into_any(),
+            NodeDialog::Taint => view! { <TaintDialog ids on_close /> }.into_any(),
+            NodeDialog::Cordon | NodeDialog::Uncordon => {
+                let cordoned = dialog == NodeDialog::Cordon;
+                cordon(Change::Cordon { targets: nodes, cordoned }, on_close).into_any()
+            }
+            NodeDialog::Drain | NodeDialog::DrainBeforeDelete => {
+                let on_delete =
+                    (dialog == NodeDialog::DrainBeforeDelete).then(|| switch_to(NodeDialog::Delete));
+                view! { <DrainDialog nodes on_close on_delete /> }.into_any()
+            }
+            NodeDialog::Delete => {
+                let on_drain = switch_to(NodeDialog::DrainBeforeDelete);
+                view! { <DeleteDialog nodes on_close on_drain on_deleted /> }.into_any()
+            }
+        }
+    };
+    view! { <For each=move || open.get() key=|(dialog, _)| *dialog children=render /> }
+}
+
+/// It does no harm, so there is a dialog only if it fails.
+fn cordon(change: Change, on_close: Callback<()>) -> impl IntoView {
+    let submission = Submission::new();
+    submission.perform(change);
+    Effect::new(move |_| submission.is_done().then(|| on_close.run(())));
+    view! {
+        <Show when=move || !submission.failures().is_empty()>
+            <Dialog title=t!("cordon-failed") on_close>
+                {refusal_list(&untrack(|| submission.refusal()), None)}
+                {untrack(|| submission.results()).map(|results| results_table(&use_cluster(), &results))}
+                <div class="action-bar">{action(t!("close"), move || on_close.run(()))}</div>
+            </Dialog>
+        </Show>
+    }
+}
+
+#[component]
+fn DeleteDialog(
+    nodes: Vec<Target>,
+    on_close: Callback<()>,
+    on_drain: Callback<()>,
+    on_deleted: Callback<()>,
+) -> impl IntoView {
+    let (submission, join, count) =
+        (Submission::new(), StoredValue::new(paths::join(&use_cluster())), nodes.len());
+    let title = t!("delete-nodes-title", count = count, name = first_name(&nodes));
+    let leave = Callback::new(move |()| {
+        let is_deleted = untrack(|| submission.is_done());
+        on_close.run(());
+        is_deleted.then(|| on_deleted.run(()));
+    });
+    let rejoin = move || {
+        view! {
+            <section class="flex flex-col items-start gap-1" aria-label=t!("rejoin")>
+                <h3 class="font-semibold">{t!("rejoin")}</h3>
+                <p class="text-muted">{t!("rejoin-help")}</p>
+                <a class="link" href=join.get_value()>{t!("rejoin-link")}</a>
+            </section>
+        }
+    };
+    let done = move || view! { <Callout tone=Tone::Good><strong>{t!("nodes-deleted", count = count)}</strong></Callout> {rejoin()} };
+    let (label, change) = (Some(t!("delete-nodes", count = count)), Change::DeleteNodes { targets: nodes });
+    view! {
+        <PlanDialog title submission change on_close=leave label done>
+            <div class="flex items-center gap-4">
+                <p class="mr-auto">{t!("delete-nodes-help")}</p>
+                {action(t!("drain-first"), move || on_drain.run(()))}
+            </div>
+            {rejoin()}
+        </PlanDialog>
+    }
+}
+
+pub(super) fn first_name(nodes: &[Target]) -> String {
+    nodes.first().map(|node| node.id.name.clone()).unwrap_or_default()
+}

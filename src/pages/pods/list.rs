@@ -1,0 +1,30 @@
+//! The page that lists all pods.
+
+use leptos::prelude::*;
+use rollcall_model::{view::pods::Scope, workload::WorkloadKind};
+
+use super::table::PodTable;
+use crate::{
+    i18n::t,
+    routes::use_url,
+    ui::{
+        field::{TextFilter, Toggle},
+        heading::PageHeading,
+    },
+};
+
+#[component]
+pub fn PodsPage() -> impl IntoView {
+    let url = use_url();
+    let scope = Signal::derive(move || Scope::All {
+        namespace: url.get("namespace"),
+        bare: url.get("bare").is_some(),
+    });
+    view! {
+        <PageHeading title=t!("workloads", kind = WorkloadKind::Pod.name()) />
+        <PodTable scope>
+            <TextFilter key="namespace" label=t!("column-namespace") placeholder=t!("all-namespaces") mono=true />
+            <Toggle key="bare" label=t!("bare-pods") />
+        </PodTable>
+    }
+}

@@ -1,0 +1,133 @@
+//! The Charts tab: the CPU and memory of a workload, a pod or a node.
+
+use std::time::Duration;
+
+use leptos::{prelude::*, server_fn::codec::Json};
+use rollcall_model::{
+    problem::Problem,
+    right::{Right, Verb},
+    usage::{Query, RANGES, Resource, Source, Usage},
+    view::events::Subject,
+    workload::WorkloadKind,
+};
+
+use super::{advice, chart, current};
+#[cfg(feature = "ssr")]
+use crate::live::backend;
+use crate::{
+    i18n::{describe, t},
+    live::request::{Answer, fetch},
+    routes::{use_cluster, use_url},
+    shared::{pod_spec::container_select, rights::needing},
+    ui::{
+        field::Select,
+        notice::{Callout, EmptyState, Tone, problem_state},
+        time::span,
+    },
+};
+
+#[server(endpoint = "usage", input = Json)]
+async fn read_usage(cluster: String, query: Query) -> Answer<Usage> {
+    Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.usage(&caller, &query).await).await)
+}
+
+#[component]
+pub fn UsageTab(of: Subject) -> impl IntoView {
+    let (url, cluster, subject) = (use_url(), use_cluster(), StoredValue::new(of));
+    let query = Memo::new(move |_| Query {
+        subject: subject.get_value(),
+        container: url.text("container"),
+        range: url.text("range").parse().unwrap_or(RANGES[0]),
+    });
+    let refresh = Trigger::new();
+    let answer = fetch(Duration::ZERO, move || {
+        refresh.track();
+        Some(read_usage(cluster.clone(), query.get()))
+    });
+    // From each answer, so that a slow Prometheus is never asked twice at once. Long ranges cost it more.
+    Effect::new(move || {
+        let wait = Duration::from_secs((query.read().range / 360).clamp(10, 300).into());
+        if answer.read().as_ref().err() != Some(&Problem::Loading)
+            && let Ok(timer) = set_timeout_with_handle(move || refresh.notify(), wait)
+        {
+            on_cleanup(move || timer.clear());
+        }
+    });
+    let usage = Memo::new(move |_| answer.get().ok());
+    let source = Memo::new(move |_| usage.read().as_ref().and_then(|usage| usage.source.clone()));
+    let has_history = Memo::new(move |_| matches!(source.get(), Some(Source::Prometheus(_))));
+
+    let containers =
+        Memo::new(move |_| usage.read().as_ref().map(|usage| usage.containers.clone()).unwrap_or_default());
+    let ranges = move || Vec::from(RANGES.map(|seconds| (seconds.to_string(), span(seconds.into()))));
+    let is_advising = RwSignal::new(false);
+    let offer = move || match subject.get_value() {
+        Subject::Workload(kind, name) if kind != WorkloadKind::Pod => Some(needing(
+            Right::new(Verb::Update, kind.cached(), Some(&name.namespace)).on(&name.name),
+            advice::button(is_advising, has_history),
+        )),
+        _ => None,
+    };
+    let named = move || {
+        source.get().map(|source| match source {
+            Source::Prometheus(name) => t!("usage-from-prometheus", name = name),
+            Source::MetricsApi => t!("usage-from-api"),
+        })
+    };
+    view! {
+        <div class="flex flex-col gap-4">
+            {move || answer.read().as_ref().err().map(problem_state)}
+            {move || usage.read().as_ref().map(shortfall)}
+            <Show when=move || source.read().is_some()>
+                <div class="flex flex-wrap items-center gap-x-4 gap-y-2">
+                    <Show when=move || has_history.get()><Select key="range" label=t!("usage-range") options=ranges() default=RANGES[0].to_string() /></Show>
+                    <Show when=move || { containers.read().len() > 1 }>{container_select(move || containers.get())}</Show>
+                    <p class="mr-auto text-muted">{named}</p>
+                    {offer()}
+                </div>
+                <div class="grid grid-cols-1 gap-4 xl:grid-cols-2">
+                    {Resource::ALL.map(|resource| card(resource, usage, has_history, subject))}
+                </div>
+            </Show>
+        </div>
+        // Outside the charts, which a failed refresh takes away.
+        <Show when=move || is_advising.get()>{advice::dialog(query.get_untracked(), Callback::new(move |()| is_advising.set(false)))}</Show>
+    }
+}
+
+/// What is missing, and how to get it.
+fn shortfall(Usage { source, hitch, .. }: &Usage) -> AnyView {
+    let cause =
+        hitch.as_ref().map(|problem| view! { <p class="text-muted">{describe("problem", problem)}</p> });
+    match source {
+        Some(Source::Prometheus(_)) => ().into_any(),
+        Some(Source::MetricsApi) => {
+            let tone = if cause.is_some() { Tone::Warn } else { Tone::Quiet };
+            view! { <Callout tone><p><strong>{t!("usage-no-history")}</strong> " " {t!("usage-connect")}</p>{cause}</Callout> }.into_any()
+        }
+        None => view! {
+            <section class="card"><EmptyState title=t!("usage-none")><p>{t!("usage-connect")}</p><p>{t!("usage-connect-api")}</p>{cause}</EmptyState></section>
+        }
+        .into_any(),
+    }
+}
+
+fn card(
+    resource: Resource,
+    usage: Memo<Option<Usage>>,
+    has_history: Memo<bool>,
+    subject: StoredValue<Subject>,
+) -> impl IntoView {
+    let (title, cluster) = (describe("column", &resource), use_cluster());
+    let own = Memo::new(move |_| {
+        usage.read().as_ref()?.charts.iter().find(|chart| chart.resource == resource).cloned()
+    });
+    view! {
+        <section class="card readings" aria-label=title.clone()>
+            <div class="card-heading"><h2>{title.clone()}</h2></div>
+            {move || own.read().as_ref().map(|chart| current::figures(chart, &subject.read_value()))}
+            <Show when=move || has_history.get()>{chart::history(usage, own)}</Show>
+            {move || own.read().as_ref().map(|chart| (current::outliers(&cluster, &subject.read_value(), chart), current::revisions(chart)))}
+        </section>
+    }
+}

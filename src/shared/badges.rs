@@ -1,0 +1,73 @@
+//! How states look, wherever they are shown.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    reload::Fate,
+    view::{
+        explain::Standing,
+        pods,
+        state::{Health, NodeState},
+    },
+};
+
+use crate::{
+    i18n::describe,
+    ui::notice::{Tone, badge},
+};
+
+pub fn health_badge(health: Health) -> impl IntoView {
+    let tone = match health {
+        Health::Halted | Health::Failing => Tone::Bad,
+        Health::Unavailable | Health::Outdated | Health::RolledBack => Tone::Warn,
+        Health::RollingOut => Tone::Busy,
+        Health::Deleting | Health::NoNodes | Health::NoReplicas => Tone::Quiet,
+        Health::Healthy => Tone::Good,
+    };
+    badge(tone, describe("health", &health))
+}
+
+pub fn cell_class(state: NodeState) -> &'static str {
+    match state {
+        NodeState::Failing => "fail",
+        NodeState::Starting => "start",
+        NodeState::Terminating => "stop",
+        NodeState::Old => "old",
+        NodeState::Warming => "warm",
+        NodeState::Ready => "ok",
+        NodeState::NoPod => "none",
+    }
+}
+
+pub fn node_state(state: NodeState) -> impl IntoView {
+    view! { <span class="swatch"><i class=cell_class(state)></i>{describe("node", &state)}</span> }
+}
+
+pub fn status_badge(pod: &pods::Row) -> impl IntoView + use<> {
+    let tone = match pod {
+        pods::Row { failing: true, .. } => Tone::Bad,
+        pods::Row { ready: true, .. } => Tone::Good,
+        _ => Tone::Quiet,
+    };
+    badge(tone, pod.status.clone())
+}
+
+pub fn fate_badge(fate: Fate) -> impl IntoView {
+    let tone = match fate {
+        Fate::Restarts => Tone::Busy,
+        Fate::Off | Fate::Filtered => Tone::Warn,
+        Fate::Stays => Tone::Quiet,
+        Fate::Breaks => Tone::Bad,
+    };
+    badge(tone, describe("reload", &fate))
+}
+
+pub fn standing_badge(standing: Standing) -> impl IntoView {
+    let tone = match standing {
+        Standing::Pending | Standing::Missing => Tone::Bad,
+        Standing::Unready | Standing::Tainted | Standing::Staying => Tone::Warn,
+        Standing::Leaving => Tone::Busy,
+        Standing::NotSelected => Tone::Quiet,
+        Standing::Running => Tone::Good,
+    };
+    badge(tone, describe("standing", &standing))
+}

@@ -1,0 +1,96 @@
+//! Inputs that suggest what the cluster or a registry has. Typing always works without them.
+
+use std::time::Duration;
+
+use leptos::{prelude::*, server_fn::codec::Json};
+use rollcall_model::{
+    form::{Format, Input, Offers},
+    problem::Problem,
+    suggest::{Query, Source, Suggestions, split_tag},
+};
+
+use super::Sheet;
+#[cfg(feature = "ssr")]
+use crate::live::backend;
+use crate::{
+    i18n::{describe, t},
+    live::request::{Answer, fetch},
+    routes::use_cluster,
+    ui::textbox::{Menu, TextBox},
+};
+
+const PAUSE: Duration = Duration::from_millis(120);
+
+#[server(endpoint = "suggest", input = Json)]
+pub async fn suggest(cluster: String, query: Query) -> Answer<Suggestions> {
+    Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.suggest(&caller, &query).await).await)
+}
+
+/// `about` gives the neighbouring text that a source depends on.
+pub fn text_box(
+    sheet: Sheet,
+    input: Input,
+    text: TextBox,
+    about: impl Fn(Source) -> String + 'static,
+) -> AnyView {
+    let filter = RwSignal::new(None::<String>);
+    let menu = match input.offers {
+        _ if input.format == Format::Free => return text.multiline(),
+        Offers::Nothing => None,
+        Offers::Server(source) => Some(from_server(sheet.namespace, source, filter, text.value, about)),
+        local => {
+            let items = move || {
+                Suggestions::matching(
+                    &filter.get().unwrap_or_default(),
+                    local.local(&sheet.form.read().document),
+                )
+                .items
+            };
+            Some(Menu { filter, items: Signal::derive(items), footer: None.into(), leads_on: |_| false })
+        }
+    };
+    text.line(menu)
+}
+
+pub fn image_box(text: TextBox) -> AnyView {
+    let menu =
+        from_server(String::new().into(), Source::Images, RwSignal::new(None), text.value, |_| String::new());
+    text.line(Some(menu))
+}
+
+fn from_server(
+    namespace: Signal<String>,
+    source: Source,
+    filter: RwSignal<Option<String>>,
+    value: Signal<String>,
+    about: impl Fn(Source) -> String + 'static,
+) -> Menu {
+    let cluster = use_cluster();
+    let answer = fetch(PAUSE, move || {
+        let typed = match (filter.get()?, split_tag(&value.read_untracked())) {
+            // Opened on an image that is filled in, it lists that image's other tags.
+            (typed, (repository, Some(_))) if typed.is_empty() && source == Source::Images => {
+                format!("{repository}:")
+            }
+            (typed, _) => typed.trim().into(),
+        };
+        let query = Query { source, namespace: namespace.get_untracked(), about: about(source), typed };
+        Some(suggest(cluster.clone(), query))
+    });
+    // Until the next answer comes, the last one is narrowed to what has been typed since.
+    let items = move || {
+        let found = answer.read().as_ref().map(|found| found.items.clone()).unwrap_or_default();
+        let typed = filter.get().unwrap_or_default();
+        let wanted = if source == Source::Images { split_tag(&typed).0 } else { &typed };
+        let narrowed = Suggestions::matching(wanted.trim(), found).items.into_iter();
+        narrowed.filter(|item| *item != typed).collect()
+    };
+    let footer = move || match &*answer.read() {
+        Ok(found) => found.truncated.then(|| t!("more-matches")),
+        Err(Problem::Loading) => None,
+        Err(problem) => Some(t!("no-suggestions", cause = describe("problem", problem))),
+    };
+    let leads_on: fn(&str) -> bool =
+        if source == Source::Images { |item| item.ends_with([':', '/']) } else { |_| false };
+    Menu { filter, items: Signal::derive(items), footer: Signal::derive(footer), leads_on }
+}

@@ -1,0 +1,13 @@
+//! Components that several features use, such as the review of a plan, the form, and the checks of rights. They may
+//! fetch data, and know no page.
+
+pub mod badges;
+pub mod fixes;
+pub mod form;
+pub mod lazy;
+pub mod links;
+pub mod open_dialog;
+pub mod pod_spec;
+pub mod review;
+pub mod rights;
+pub mod scheduling;

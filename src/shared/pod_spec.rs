@@ -1,0 +1,48 @@
+//! The containers and the scheduling rules of a pod or a pod template.
+
+use leptos::prelude::*;
+use rollcall_model::{view::detail::Spec, workload::Container};
+
+use crate::{
+    i18n::t,
+    ui::{
+        facts::{chips, fact, pairs},
+        field::Select,
+    },
+};
+
+pub fn container_title(container: &Container) -> String {
+    if container.init { t!("init-container", name = &container.name) } else { container.name.clone() }
+}
+
+/// One of `names` or all of them, under the URL's key `container`.
+pub fn container_select(names: impl Fn() -> Vec<String> + Send + Sync + 'static) -> impl IntoView {
+    let options = Signal::derive(move || {
+        Vec::from_iter(
+            [(String::new(), t!("all"))]
+                .into_iter()
+                .chain(names().into_iter().map(|name| (name.clone(), name))),
+        )
+    });
+    view! { <Select key="container" label=t!("container") options /> }
+}
+
+pub fn spec_facts(spec: &Spec) -> impl IntoView + use<> {
+    let containers = spec.containers.iter().map(|container| {
+        let name = container_title(container);
+        view! { <p class="w-full font-mono text-xs"><span class="block text-muted">{name}</span>{container.image.clone()}</p> }
+    });
+    let tolerations = spec.tolerations.iter().map(|(taint, seconds)| match seconds {
+        Some(seconds) => t!("tolerated-for", taint = taint, seconds = *seconds),
+        None => taint.clone(),
+    });
+    let mut nodes = pairs(&spec.node_selector);
+    nodes.extend((!spec.node_name.is_empty()).then(|| format!("nodeName: {}", spec.node_name)));
+    nodes.extend(spec.has_node_affinity.then(|| t!("node-affinity")));
+    view! {
+        {fact(t!("containers"), containers.collect_view())}
+        {fact(t!("node-selector"), chips(nodes))}
+        {fact(t!("tolerations"), chips(tolerations.collect()))}
+        {fact(t!("labels"), chips(pairs(&spec.labels)))}
+    }
+}

@@ -1,0 +1,53 @@
+//! The server functions. A refusal is an answer like any other, so it travels inside `Ok`.
+
+use leptos::{prelude::*, server_fn::codec::Json};
+use rollcall_model::{
+    change::{Applied, Change, Edit, Plan},
+    document::ObjectId,
+    manifest,
+    problem::{Problem, Refusal},
+};
+
+#[cfg(feature = "ssr")]
+use crate::live::backend;
+use crate::live::request::Answer;
+
+pub async fn plan(cluster: String, change: Change) -> Result<Plan, Refusal> {
+    // Checked here too, since the server drops an oversized request without reading it.
+    if let Change::Manifest { text, .. } | Change::SaveTemplate { text, .. } = change.bare() {
+        manifest::check_size(text.len()).map_err(|finding| vec![finding])?;
+    }
+    plan_on_server(cluster, change).await.unwrap_or_else(|_| Err(vec![Problem::ConsoleUnreachable.into()]))
+}
+
+pub async fn apply(cluster: String, change: Change, pin: String) -> Result<Vec<Applied>, Refusal> {
+    apply_on_server(cluster, change, pin).await.unwrap_or_else(|_| Err(vec![Problem::AnswerLost.into()]))
+}
+
+#[server(endpoint = "open", input = Json)]
+pub async fn open(cluster: String, id: ObjectId) -> Answer<Edit> {
+    Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.open(&caller, &id).await).await)
+}
+
+#[server(endpoint = "plan", input = Json)]
+async fn plan_on_server(cluster: String, change: Change) -> Result<Result<Plan, Refusal>, ServerFnError> {
+    Ok(match backend::connect(&cluster).await {
+        Ok((caller, cluster)) => cluster.plan(&caller, &change).await,
+        Err(problem) => Err(vec![problem.into()]),
+    })
+}
+
+#[server(endpoint = "apply", input = Json)]
+async fn apply_on_server(
+    cluster: String,
+    change: Change,
+    pin: String,
+) -> Result<Result<Vec<Applied>, Refusal>, ServerFnError> {
+    Ok(match backend::connect(&cluster).await {
+        // In a task of its own, so that closing the tab does not stop it halfway.
+        Ok((caller, cluster)) => {
+            tokio::spawn(async move { cluster.apply(&caller, &change, &pin).await }).await?
+        }
+        Err(problem) => Err(vec![problem.into()]),
+    })
+}

@@ -1,0 +1,83 @@
+//! What a plan does to pods.
+
+use leptos::prelude::*;
+use rollcall_model::forecast::{Effect, Forecast, Group};
+
+use crate::{
+    i18n::{describe, reasons, t},
+    shared::scheduling::eligible_nodes,
+    ui::{
+        notice::{Tone, badge, more},
+        table::{column, table, wide_column},
+    },
+};
+
+/// A longer list of pods starts folded.
+const FEW_PODS: usize = 4;
+
+pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
+    let total = |&(effect, count): &(Effect, usize)| {
+        badge(tone(effect), t!("effect-total", effect = describe("effect", &effect), count = count))
+    };
+    let head = vec![
+        column(t!("column-effect")),
+        column(t!("column-workload")),
+        column(t!("column-why")),
+        wide_column(t!("column-where")),
+    ];
+    let rows = forecast.groups.iter().map(row).collect();
+    let is_quiet = forecast.totals.is_empty();
+    let makes_pods = forecast.makes_pods();
+    let eligible = forecast
+        .eligible
+        .iter()
+        .map(|(object, eligibility)| eligible_nodes(Some(object.clone()), eligibility));
+    view! {
+        {(!is_quiet || forecast.eligible.is_empty()).then(|| view! {
+            <section class="card" aria-label=t!("forecast")>
+                <div class="card-heading last:border-0">
+                    <h2 class="mr-auto">{t!("forecast")}</h2>
+                    {is_quiet.then(|| t!("forecast-quiet"))}
+                    {forecast.totals.iter().map(total).collect_view()}
+                </div>
+                {(!is_quiet).then(|| view! { <div class="max-h-96 overflow-y-auto">{table(t!("forecast"), head, rows)}</div> })}
+                {(forecast.ungrouped() > 0).then(|| view! { <p class="card-note">{more(forecast.ungrouped())}</p> })}
+                {makes_pods.then(|| view! { <p class="card-note">{t!("forecast-admission")}</p> })}
+            </section>
+        })}
+        {eligible.collect_view()}
+    }
+}
+
+fn tone(effect: Effect) -> Tone {
+    match effect {
+        Effect::Evict | Effect::Remove => Tone::Bad,
+        Effect::Pending => Tone::Warn,
+        Effect::Replace => Tone::Busy,
+        Effect::Start => Tone::Good,
+    }
+}
+
+fn row(Group { first, count, places }: &Group) -> AnyView {
+    let place = |(node, pod): &(String, Option<String>)| {
+        let text = pod.as_ref().map_or(node.clone(), |pod| t!("pod-on-node", pod = pod, node = node));
+        view! { <span class="chip whitespace-nowrap">{text}</span> " " }
+    };
+    let all =
+        view! { <p class="chips">{places.iter().map(place).collect_view()} {more(count - places.len())}</p> };
+    let all = match *count > FEW_PODS {
+        true => view! { <details><summary class="link">{t!("pod-count", count = *count)}</summary>{all}</details> }.into_any(),
+        false => all.into_any(),
+    };
+    view! {
+        <tr>
+            <td>{badge(tone(first.effect), describe("effect", &first.effect))}</td>
+            <th scope="row" class="font-mono">
+                {format!("{}/{}", first.namespace, first.workload)} " " <span class="block font-sans text-xs text-muted">{first.kind.clone()}</span>
+            </th>
+            <td class="min-w-48 whitespace-normal wrap-anywhere">{reasons(&first.reasons)}</td>
+            <td class="whitespace-normal">{all}</td>
+        </tr>
+    }
+    .into_any()
+}

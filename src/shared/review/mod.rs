@@ -1,0 +1,22 @@
+//! The path that every change takes: plan, review, apply, results. It knows nothing of the page that made the change.
+
+mod api;
+mod dialog;
+mod drain_preview;
+mod findings;
+mod forecast;
+mod plan;
+mod reloads;
+mod results;
+mod rollout_fields;
+mod submission;
+
+pub use self::{
+    api::open,
+    dialog::{PlanDialog, Stages},
+    findings::refusal_list,
+    plan::Review,
+    results::results_table,
+    rollout_fields::GuardFields,
+    submission::Submission,
+};

@@ -1,0 +1,55 @@
+//! Verdicts on nodes, wherever they are shown.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    placement::Doubt,
+    view::{explain::Group, reach::Eligibility},
+};
+
+use crate::{
+    i18n::{code, reasons, t},
+    ui::{notice::more, time::age},
+};
+
+pub fn doubts(doubts: &[Doubt], class: &'static str) -> impl IntoView + use<> {
+    let note = |doubt| view! { <p class=class>{t!("warning-unsure", doubt = code(doubt))}</p> };
+    doubts.iter().map(note).collect_view()
+}
+
+/// The nodes that fit, up to `limit` by name, and why the others do not.
+pub fn eligibility(found: &Eligibility, limit: usize) -> impl IntoView + use<> {
+    let node = |name: &String| view! { <span class="chip">{name.clone()}</span> " " };
+    let refusal = |(why, count): &(Vec<_>, usize)| view! { <li>{t!("nodes-because", count = *count, why = reasons(why))}</li> };
+    let listed: usize = found.refusals.iter().map(|(_, count)| count).sum();
+    view! {
+        <p class="chips empty:hidden">{found.nodes.iter().take(limit).map(node).collect_view()} {more(found.fitting - found.nodes.len().min(limit))}</p>
+        <ul class="flex flex-col gap-1 text-muted wrap-anywhere">
+            {found.refusals.iter().map(refusal).collect_view()}
+            {more(found.total - found.fitting - listed).map(|rest| view! { <li>{rest}</li> })}
+        </ul>
+        {doubts(&found.doubts, "text-muted")}
+    }
+}
+
+pub fn eligible_nodes(object: Option<String>, found: &Eligibility) -> impl IntoView + use<> {
+    view! {
+        <section class="card" aria-label=t!("eligible-nodes")>
+            <div class="card-heading">
+                <h2>{t!("eligible-nodes")}</h2>
+                <span class="mr-auto font-mono text-xs text-muted">{object}</span>
+                <span class=("text-warn", found.fitting == 0)>{t!("eligible", fitting = found.fitting, total = found.total)}</span>
+            </div>
+            <div class="flex flex-col gap-2 px-4 py-3">{eligibility(found, usize::MAX)}</div>
+        </section>
+    }
+}
+
+/// What the cluster itself says about a group.
+pub fn evidence(group: &Group) -> Option<impl IntoView + use<>> {
+    let event = group.evidence.clone()?;
+    Some(view! {
+        <p class="text-xs text-muted wrap-anywhere">
+            <span class="font-medium">{t!("evidence", reason = event.reason)}</span> " " {event.message} " (" {age(event.last_seen)} ")"
+        </p>
+    })
+}
