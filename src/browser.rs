@@ -18,7 +18,7 @@ extern "C" {
         parent: &web_sys::Element,
         label: &str,
         on_change: JsValue,
-        on_ask: JsValue,
+        on_complete: JsValue,
     ) -> Editor;
     #[wasm_bindgen(method)]
     pub fn show(this: &Editor, text: &str);
@@ -44,24 +44,24 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Terminal);
 
-    /// Returns a function that ends the guard.
+    /// Asks `question` before the page is left with unsaved work. Returns a function that stops asking.
     #[wasm_bindgen(js_name = guardLeaving)]
     fn guard_leaving(question: &str, would_lose_work: JsValue) -> Function;
-    /// Asks, if work would be lost.
+    /// Returns whether the page may be left. If work would be lost, it asks the user first.
     #[wasm_bindgen(js_name = mayLeave)]
     pub fn may_leave() -> bool;
-    /// Asks first if there are any, and returns false if the answer is no.
+    /// Removes all stored drafts. If there are any it asks `question` first, and returns false if the user declines.
     #[wasm_bindgen(js_name = forgetDrafts)]
     pub fn forget_drafts(question: &str) -> bool;
     #[wasm_bindgen(js_name = recallDraft)]
     pub fn recall_draft(key: &str) -> Option<String>;
-    /// Returns whether it worked. Without a draft, it removes the stored one.
+    /// Stores `draft`, or removes the stored one if it is `None`. Returns false if the browser's storage refused.
     #[wasm_bindgen(js_name = storeDraft)]
     pub fn store_draft(key: &str, draft: Option<String>) -> bool;
 
     /// Reads the first bytes of the file that was chosen in this input.
     #[wasm_bindgen(js_name = readChosenFile)]
-    pub fn read_chosen_file(input: &web_sys::HtmlInputElement, most_bytes: usize, on_read: JsValue);
+    pub fn read_chosen_file(input: &web_sys::HtmlInputElement, max_bytes: usize, on_read: JsValue);
     pub fn download(name: &str, text: &str);
     #[wasm_bindgen(js_name = download)]
     pub fn download_bytes(name: &str, bytes: &[u8]);
@@ -70,7 +70,7 @@ extern "C" {
     pub fn focus_within(selector: &str);
     #[wasm_bindgen(js_name = showDialog)]
     pub fn show_dialog(dialog: &web_sys::HtmlDialogElement);
-    /// The labels of what can be pressed on the page.
+    /// Returns the labels of the buttons and links on the page, for the command palette.
     pub fn controls() -> Vec<String>;
     #[wasm_bindgen(js_name = pressControl)]
     pub fn press_control(label: &str);

@@ -36,7 +36,7 @@ impl Language {
 
     pub fn current() -> Self {
         thread_local! {
-            static OF_DOCUMENT: Language = {
+            static DOCUMENT_LANGUAGE: Language = {
                 let root = leptos::prelude::document().document_element();
                 Language::from_tag(&root.and_then(|root| root.get_attribute("lang")).unwrap_or_default())
             };
@@ -44,7 +44,7 @@ impl Language {
         if cfg!(feature = "ssr") {
             leptos::context::use_context().unwrap_or_default()
         } else {
-            OF_DOCUMENT.with(|found| *found)
+            DOCUMENT_LANGUAGE.with(|language| *language)
         }
     }
 
@@ -79,16 +79,16 @@ fn with_bundle(format: impl FnOnce(&Bundle) -> Option<String>) -> Option<String>
         static MESSAGES: JsValue;
     }
     thread_local! {
-        static OWN: Bundle = Language::current().bundle(&MESSAGES.with(JsValue::as_string).unwrap_or_default());
+        static BUNDLE: Bundle = Language::current().bundle(&MESSAGES.with(JsValue::as_string).unwrap_or_default());
     }
-    OWN.with(format)
+    BUNDLE.with(format)
 }
 
 pub fn text(key: &str, arguments: Vec<(&str, FluentValue<'_>)>) -> String {
     optional(key, arguments).unwrap_or_else(|| key.into())
 }
 
-/// For a message that need not exist.
+/// Formats a message that need not exist, such as the help text of a form field.
 pub fn optional(key: &str, arguments: Vec<(&str, FluentValue<'_>)>) -> Option<String> {
     with_bundle(|bundle| {
         let pattern = bundle.get_message(key)?.value()?;
@@ -109,7 +109,7 @@ pub fn reasons(reasons: &[Reason]) -> String {
         .join(&text("reason-separator", Vec::new()))
 }
 
-/// Why a node has or lacks a DaemonSet's pod.
+/// Says why a node has or lacks a DaemonSet's pod.
 pub fn account(Account { standing, reasons: why }: &Account) -> String {
     if why.is_empty() { text("unexplained", vec![("standing", code(standing).into())]) } else { reasons(why) }
 }

@@ -31,14 +31,14 @@ pub async fn hydrate() {
     console_error_panic_hook::set_once();
     let root = document().document_element();
     paths::set_base(root.and_then(|root| root.get_attribute("data-base")).unwrap_or_default());
-    let seed = live::Seed::from_document();
+    let initial_data = live::InitialData::from_document();
     let mut code = LazyCode::Pending;
-    if seed.has_deferred() {
+    if initial_data.has_lazy_view() {
         code = app::load_lazy_code().await;
     }
     // Without the code of a view that the server rendered, the page cannot be hydrated. It stays as it was sent.
     if matches!(code, LazyCode::Failed) {
         return;
     }
-    leptos::mount::hydrate_body(move || view! { <App seed code /> });
+    leptos::mount::hydrate_body(move || view! { <App initial_data code /> });
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rollcall_model::{config::ConfigKind, logs, view::Name, workload::WorkloadKind};
 
-// These are below the base path; see `at`.
+// These paths are relative to the base path. `at` makes an address of one.
 pub const CLUSTERS: &str = "/clusters";
 pub const ICON: &str = "/icon.svg";
 #[cfg(feature = "ssr")]
@@ -19,7 +19,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'
 
 static BASE: OnceLock<String> = OnceLock::new();
 
-/// Call once, before anything is rendered. It is empty, or starts with a slash and ends without.
+/// Call this once, before anything is rendered. `base` is empty, or starts with a slash and ends without one.
 #[cfg(any(feature = "ssr", feature = "hydrate"))]
 pub fn set_base(base: String) {
     leptos::server_fn::client::set_server_url(BASE.get_or_init(|| base));
@@ -29,7 +29,7 @@ pub fn base() -> &'static str {
     BASE.get().map_or("", String::as_str)
 }
 
-/// The address that a browser uses for one of the console's own.
+/// Puts the base path in front of one of the console's paths.
 pub fn at(path: &str) -> String {
     format!("{}{path}", base())
 }
@@ -143,7 +143,7 @@ pub fn node(cluster: &str, name: &str) -> String {
     format!("{}/{}", nodes(cluster), escape(name))
 }
 
-/// Not under `nodes`, where any word could be a node's name.
+/// This page is not under `nodes/`, because any word there could be a node's name.
 pub fn join(cluster: &str) -> String {
     section(cluster, "join")
 }

@@ -1,6 +1,6 @@
 // The browser APIs that the Rust side calls; see src/browser.rs.
 
-import type { Ask } from "./assist";
+import type { RequestHints } from "./completion";
 import "./cells";
 import type { Chart } from "./chart";
 import type { Editor, EditorOptions } from "./editor";
@@ -27,8 +27,8 @@ function socketUrl(path: string): URL {
   return url;
 }
 
-/** For what is loaded on first use. Calls made before it has arrived run in order once it has. */
-function once<T>(ready: Promise<T>): (call: (loaded: T) => void) => void {
+/** Wraps a module that is loaded on first use. Calls that are made before it arrives run in order afterwards. */
+function queueUntil<T>(ready: Promise<T>): (call: (loaded: T) => void) => void {
   return (call) => void ready.then(call);
 }
 
@@ -67,33 +67,36 @@ export function mountEditor(
   parent: HTMLElement,
   label: string,
   onChange: EditorOptions["onChange"],
-  ask: Ask | undefined,
+  requestHints: RequestHints | undefined,
 ): Editor {
-  const later = once(import("./editor").then(({ createEditor }) => createEditor({ parent, label, onChange, ask })));
+  const whenLoaded = queueUntil(import("./editor").then(({ createEditor }) => createEditor({ parent, label, onChange, requestHints })));
   return {
-    show: (text) => later((editor) => editor.show(text)),
-    mark: (marks) => later((editor) => editor.mark(marks)),
-    reveal: (line, column) => later((editor) => editor.reveal(line, column)),
-    destroy: () => later((editor) => editor.destroy()),
+    show: (text) => whenLoaded((editor) => editor.show(text)),
+    mark: (marks) => whenLoaded((editor) => editor.mark(marks)),
+    reveal: (line, column) => whenLoaded((editor) => editor.reveal(line, column)),
+    destroy: () => whenLoaded((editor) => editor.destroy()),
   };
 }
 
 export function mountChart(parent: HTMLElement): Chart {
-  const later = once(import("./chart").then(({ createChart }) => createChart(parent)));
-  return { draw: (drawing) => later((chart) => chart.draw(drawing)), destroy: () => later((chart) => chart.destroy()) };
+  const whenLoaded = queueUntil(import("./chart").then(({ createChart }) => createChart(parent)));
+  return {
+    draw: (drawing) => whenLoaded((chart) => chart.draw(drawing)),
+    destroy: () => whenLoaded((chart) => chart.destroy()),
+  };
 }
 
 export function mountTerminal(parent: HTMLElement, path: string, onEnd: (ending: string) => void): { destroy(): void } {
-  const later = once(import("./terminal").then(({ openTerminal }) => openTerminal(parent, socketUrl(path), onEnd)));
-  return { destroy: () => later((close) => close()) };
+  const whenLoaded = queueUntil(import("./terminal").then(({ openTerminal }) => openTerminal(parent, socketUrl(path), onEnd)));
+  return { destroy: () => whenLoaded((close) => close()) };
 }
 
 export function focusWithin(selector: string): void {
-  const asker = document.activeElement;
+  const focusedBefore = document.activeElement;
   requestAnimationFrame(() => {
     const found = document.querySelector(selector);
-    // A quick hand may have moved on already.
-    if (!found || ![asker, document.body].includes(document.activeElement)) return;
+    // The user may have moved the focus since, and must keep it.
+    if (!found || ![focusedBefore, document.body].includes(document.activeElement)) return;
     (found.querySelector<HTMLElement>("input, textarea, select") ?? found.querySelector("button"))?.focus();
   });
 }
@@ -103,7 +106,7 @@ export function scrollToId(id: string): void {
 }
 
 export function setLanguage(tag: string): void {
-  remember("language", tag);
+  storePreference("language", tag);
   location.reload();
 }
 
@@ -111,15 +114,15 @@ export function toggleTheme(): void {
   const { dataset } = document.documentElement;
   const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = dark ? "light" : "dark";
-  remember("theme", dataset.theme);
+  storePreference("theme", dataset.theme);
 }
 
-/** Tests and the benchmark wait for this. */
+/** Marks the page as hydrated. Tests and the benchmark wait for this attribute. */
 export function markInteractive(): void {
   document.documentElement.dataset.interactive = "";
 }
 
-/** In a cookie, so that the server renders the next page with it. */
-function remember(name: string, value: string): void {
+/** A preference is kept in a cookie, so that the server renders the next page with it. */
+function storePreference(name: string, value: string): void {
   document.cookie = `rollcall-${name}=${value}; Path=/; Max-Age=${YEAR_SECONDS}; SameSite=Lax`;
 }

@@ -1,4 +1,4 @@
-// A block of cells, from a digit for each; see src/ui/grid.rs. Only those that change are touched.
+// Draws a block of cells from one digit for each, and touches only the cells that change. See src/ui/grid.rs.
 
 class CellBlock extends HTMLElement {
   static observedAttributes = ["data-classes", "data-cells"];
@@ -10,10 +10,10 @@ class CellBlock extends HTMLElement {
     const names = classes.split(" ");
     for (let count = this.#drawn.length; count > cells.length; count--) this.lastElementChild?.remove();
     const elements = [...this.children];
-    for (let at = 0; at < cells.length; at++) {
-      if (cells[at] === this.#drawn[at]) continue;
-      const element = elements[at] ?? this.appendChild(document.createElement("i"));
-      element.className = names[Number(cells[at])] ?? "";
+    for (let index = 0; index < cells.length; index++) {
+      if (cells[index] === this.#drawn[index]) continue;
+      const element = elements[index] ?? this.appendChild(document.createElement("i"));
+      element.className = names[Number(cells[index])] ?? "";
     }
     this.#drawn = cells;
   }

@@ -29,16 +29,19 @@ const STROKES = {
 };
 
 export function createChart(parent: HTMLElement): Chart {
-  let [plot, drawing]: [uPlot?, Drawing?] = [];
+  let plot: uPlot | undefined;
+  let drawing: Drawing | undefined;
   const redraw = (): void => plot?.redraw();
   const sizes = new ResizeObserver(() => plot?.setSize({ width: parent.clientWidth, height: HEIGHT }));
-  const [themes, scheme] = [new MutationObserver(redraw), matchMedia("(prefers-color-scheme: dark)")];
+  const themes = new MutationObserver(redraw);
+  const scheme = matchMedia("(prefers-color-scheme: dark)");
   sizes.observe(parent);
   themes.observe(document.documentElement, { attributeFilter: ["data-theme"] });
   scheme.addEventListener("change", redraw);
   return {
     draw(drawingJson: string): void {
-      const [last, next] = [drawing, JSON.parse(drawingJson) as Drawing];
+      const last = drawing;
+      const next = JSON.parse(drawingJson) as Drawing;
       const data: uPlot.AlignedData = [next.times, ...next.lines.map((line) => line.values)];
       const labels = (of?: Drawing): string | undefined => of?.lines.map((line) => line.label).join();
       drawing = next;
@@ -62,12 +65,12 @@ export function createChart(parent: HTMLElement): Chart {
 
 function options(parent: HTMLElement, { lines, isBytes, timeLabel }: Drawing, markers: () => Drawing["markers"]): uPlot.Options {
   // A canvas cannot read the theme's variables, so an element works them out.
-  const paint = (name: string, percent = 100) => (): string => {
+  const themeColour = (name: string, percent = 100) => (): string => {
     parent.style.outlineColor = `color-mix(in srgb, var(--color-${name}) ${percent}%, transparent)`;
     return getComputedStyle(parent).outlineColor;
   };
-  const amount = isBytes ? bytes : cores;
-  const axis = { stroke: paint("muted"), font: FONT, grid: { stroke: paint("line"), width: 1 }, ticks: { show: false } };
+  const formatValue = isBytes ? bytes : cores;
+  const axis = { stroke: themeColour("muted"), font: FONT, grid: { stroke: themeColour("line"), width: 1 }, ticks: { show: false } };
   const band = lines.findIndex((line) => line.stroke === "band") + 1;
   const latest = (plot: uPlot, series: number): number | null => plot.data[series]?.at(-1) ?? null;
   return {
@@ -77,33 +80,34 @@ function options(parent: HTMLElement, { lines, isBytes, timeLabel }: Drawing, ma
     cursor: { y: false, drag: { x: false, y: false }, sync: { key: "usage", scales: ["x", null] } },
     scales: { y: { range: (_plot, _least, most) => [0, most > 0 ? most * 1.08 : isBytes ? 2 ** 26 : 0.1] } },
     axes: [
-      { ...axis, size: 28, space: 70, values: (_plot, times, _axis, _space, step) => times.map((time) => clock(time, step)) },
-      { ...axis, size: 64, values: (_plot, values) => values.map(amount), ...(isBytes && { incrs: BYTE_STEPS }) },
+      { ...axis, size: 28, space: 70, values: (_plot, times, _axis, _space, step) => times.map((time) => formatTime(time, step)) },
+      { ...axis, size: 64, values: (_plot, values) => values.map(formatValue), ...(isBytes && { incrs: BYTE_STEPS }) },
     ],
     series: [
-      { label: timeLabel, value: (plot, time, series, index) => clock((index === null ? latest(plot, series) : time) ?? 0, 0) },
+      { label: timeLabel, value: (plot, time, series, index) => formatTime((index === null ? latest(plot, series) : time) ?? 0, 0) },
       ...lines.map(({ label, stroke }): uPlot.Series => ({
         label,
         ...STROKES[stroke],
-        stroke: paint(STROKES[stroke].colour, stroke === "band" ? 40 : 100),
-        points: { show: false, ...(stroke === "main" && { filter: lonePoints, fill: paint("accent") }) },
-        value: (plot, value, series, index): string => amount(index === null ? latest(plot, series) : value),
+        stroke: themeColour(STROKES[stroke].colour, stroke === "band" ? 40 : 100),
+        points: { show: false, ...(stroke === "main" && { filter: isolatedPoints, fill: themeColour("accent") }) },
+        value: (plot, value, series, index): string => formatValue(index === null ? latest(plot, series) : value),
       })),
     ],
-    bands: band > 0 ? [{ series: [band + 1, band], fill: paint("accent", 16) }] : [],
-    hooks: { draw: [(plot): void => drawMarkers(plot, markers(), paint("ink", 70)())] },
+    bands: band > 0 ? [{ series: [band + 1, band], fill: themeColour("accent", 16) }] : [],
+    hooks: { draw: [(plot): void => drawMarkers(plot, markers(), themeColour("ink", 70)())] },
   };
 }
 
-/** A value between two gaps has no line to show it. */
-function lonePoints(plot: uPlot, series: number): number[] {
+/** A value between two gaps has no line to show it, so it is drawn as a point. */
+function isolatedPoints(plot: uPlot, series: number): number[] {
   const values = Array.from(plot.data[series] ?? []);
-  return values.flatMap((value, index) => (value !== null && (values[index - 1] ?? values[index + 1] ?? null) === null ? [index] : []));
+  const hasValue = (index: number): boolean => (values[index] ?? null) !== null;
+  return [...values.keys()].filter((index) => hasValue(index) && !hasValue(index - 1) && !hasValue(index + 1));
 }
 
 function drawMarkers(plot: uPlot, markers: Drawing["markers"], colour: string): void {
   const { ctx, bbox } = plot;
-  let taken = Infinity;
+  let labelsStartAt = Infinity;
   ctx.save();
   Object.assign(ctx, { strokeStyle: colour, fillStyle: colour, lineWidth: uPlot.pxRatio, textAlign: "right", textBaseline: "bottom" });
   ctx.font = FONT.replace("11", String(11 * uPlot.pxRatio));
@@ -111,28 +115,37 @@ function drawMarkers(plot: uPlot, markers: Drawing["markers"], colour: string): 
   for (const [time, label] of markers.toSorted(([left], [right]) => right - left)) {
     const x = Math.min(plot.valToPos(time, "x", true), bbox.left + bbox.width);
     ctx.stroke(new Path2D(`M${x} ${bbox.top}v${bbox.height}`));
-    // The newest keeps its label where several are close.
-    if (x > taken) continue;
+    // Where markers are too close for their labels, only the newest gets one.
+    if (x > labelsStartAt) continue;
     ctx.fillText(label, x, bbox.top);
-    taken = x - ctx.measureText(`${label}  `).width;
+    labelsStartAt = x - ctx.measureText(`${label}  `).width;
   }
   ctx.restore();
 }
 
-/** As much of a time as tells apart two that are `step` seconds from each other. */
-function clock(time: number, step: number): string {
-  const [day, hour] = [{ month: "short", day: "numeric" }, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" }] as const;
-  const parts = step === 0 ? { ...day, ...hour, second: "2-digit" as const } : step >= 86_400 ? day : step >= 43_200 ? { ...day, ...hour } : hour;
-  return new Date(time * 1000).toLocaleString(document.documentElement.lang, parts);
+/** Formats a time just precisely enough to tell apart two that are `step` seconds from each other. */
+function formatTime(time: number, step: number): string {
+  return new Date(time * 1000).toLocaleString(document.documentElement.lang, timeParts(step));
+}
+
+function timeParts(step: number): Intl.DateTimeFormatOptions {
+  const day = { month: "short", day: "numeric" } as const;
+  const hour = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
+  if (step === 0) return { ...day, ...hour, second: "2-digit" };
+  if (step >= 86_400) return day;
+  if (step >= 43_200) return { ...day, ...hour };
+  return hour;
 }
 
 const round = (value: number): number => Number(value.toPrecision(value < 1000 ? 3 : 4));
 
 function cores(value: number | null): string {
-  return value === null ? "–" : value > 0 && value < 1 ? `${round(value * 1000)}m` : String(round(value));
+  if (value === null) return "–";
+  return value > 0 && value < 1 ? `${round(value * 1000)}m` : String(round(value));
 }
 
 function bytes(value: number | null): string {
-  const power = Math.min(Math.floor(Math.log2(Math.max(value ?? 1, 1)) / 10), BYTE_UNITS.length - 1);
-  return value === null ? "–" : `${round(value / 1024 ** power)} ${BYTE_UNITS[power] ?? ""}`;
+  if (value === null) return "–";
+  const power = Math.min(Math.floor(Math.log2(Math.max(value, 1)) / 10), BYTE_UNITS.length - 1);
+  return `${round(value / 1024 ** power)} ${BYTE_UNITS[power] ?? ""}`;
 }

@@ -1,6 +1,8 @@
-// What a user could press on the page, for the command palette. Those of a table's rows are left to the table.
+// Finds the buttons and links of the page, for the command palette. Those in a table's rows are left out.
 
-const CONTROLS = "main :is(button, a.button[href], .tabs a):not(:disabled, dialog *, table *, .plain), .sidebar :is(a, button:not([aria-keyshortcuts]))";
+const PAGE_CONTROLS = "main :is(button, a.button[href], .tabs a):not(:disabled, dialog *, table *, .plain)";
+const SIDEBAR_CONTROLS = ".sidebar :is(a, button:not([aria-keyshortcuts]))";
+const CONTROLS = `${PAGE_CONTROLS}, ${SIDEBAR_CONTROLS}`;
 
 function byLabel(): Map<string, HTMLElement> {
   const shown = [...document.querySelectorAll<HTMLElement>(CONTROLS)].filter((control) => control.checkVisibility());
@@ -17,7 +19,7 @@ export function controls(): string[] {
   return [...byLabel().keys()];
 }
 
-/** Once the palette has closed. The control gets the focus, so that a dialog which it opens gives that back to it. */
+/** Clicks the control once the palette has closed. It is focused first, so that a dialog returns the focus to it. */
 export function pressControl(label: string): void {
   const control = byLabel().get(label);
   setTimeout(() => {

@@ -13,7 +13,7 @@ export function recallDraft(key: string): string | undefined {
   }
 }
 
-/** Storage can be full or turned off. */
+/** Returns false if the draft could not be stored, because storage is full or turned off. */
 export function storeDraft(key: string, draft: string | undefined): boolean {
   if (isSigningOut) return true;
   try {
@@ -21,16 +21,16 @@ export function storeDraft(key: string, draft: string | undefined): boolean {
       for (const storage of [sessionStorage, localStorage]) storage.setItem(PREFIX + key, draft);
       return true;
     }
-    const own = sessionStorage.getItem(PREFIX + key);
+    const tabCopy = sessionStorage.getItem(PREFIX + key);
     sessionStorage.removeItem(PREFIX + key);
-    if (own === localStorage.getItem(PREFIX + key)) localStorage.removeItem(PREFIX + key);
+    if (tabCopy === localStorage.getItem(PREFIX + key)) localStorage.removeItem(PREFIX + key);
     return true;
   } catch {
     return draft === undefined;
   }
 }
 
-/** So that whoever signs in next does not get them. Returns false if the user would rather stay. */
+/** Removes all drafts, so that the next user to sign in does not get them. Returns false if the user would rather stay. */
 export function forgetDrafts(question: string): boolean {
   try {
     const keys = [sessionStorage, localStorage].flatMap((storage) => Object.keys(storage)).filter((key) => key.startsWith(PREFIX));

@@ -9,14 +9,14 @@ import { EditorState, type Extension, type Text, Transaction } from "@codemirror
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
-import { type Ask, assistance } from "./assist";
+import { type RequestHints, completion } from "./completion";
 
 export interface EditorOptions {
   parent: HTMLElement;
   label: string;
-  /** Without it the editor is read-only. */
+  /** The editor is read-only if this is undefined. */
   onChange: ((text: string) => void) | undefined;
-  ask: Ask | undefined;
+  requestHints: RequestHints | undefined;
 }
 
 export interface Editor {
@@ -33,7 +33,7 @@ interface Mark {
   message: string;
 }
 
-export function createEditor({ parent, label, onChange, ask }: EditorOptions): Editor {
+export function createEditor({ parent, label, onChange, requestHints }: EditorOptions): Editor {
   const view = new EditorView({
     parent,
     extensions: [
@@ -45,13 +45,13 @@ export function createEditor({ parent, label, onChange, ask }: EditorOptions): E
       syntaxHighlighting(classHighlighter),
       keymap.of([...defaultKeymap, ...searchKeymap]),
       onChange ? editing(onChange) : EditorState.readOnly.of(true),
-      ask ? assistance(ask) : [],
+      requestHints ? completion(requestHints) : [],
     ],
   });
   return {
     show(text: string): void {
       const changes = { from: 0, to: view.state.doc.length, insert: text };
-      // An upload can be undone. The first text cannot.
+      // Replacing the text, as an upload does, can be undone. Showing the first text cannot.
       const annotations = Transaction.addToHistory.of(view.state.doc.length > 0);
       if (text !== view.state.doc.toString()) view.dispatch({ changes, annotations });
     },

@@ -1,6 +1,6 @@
-export function readChosenFile(input: HTMLInputElement, mostBytes: number, onRead: (bytes: Uint8Array) => void): void {
-  const start = input.files?.[0]?.slice(0, mostBytes);
-  // So that choosing the same file again counts as a change.
+export function readChosenFile(input: HTMLInputElement, maxBytes: number, onRead: (bytes: Uint8Array) => void): void {
+  const start = input.files?.[0]?.slice(0, maxBytes);
+  // The input is cleared, so that choosing the same file again counts as a change.
   input.value = "";
   void start?.arrayBuffer().then((buffer) => onRead(new Uint8Array(buffer)));
 }

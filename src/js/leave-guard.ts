@@ -9,7 +9,7 @@ export function mayLeave(): boolean {
   return [...guards].every((allows) => allows());
 }
 
-/** Returns a function that ends it. */
+/** Asks `question` before the page is left while `isUnsaved` holds. Returns a function that stops asking. */
 export function guardLeaving(question: string, isUnsaved: () => boolean): () => void {
   const allows = (): boolean => !isUnsaved() || confirm(question);
   const listeners = new AbortController();

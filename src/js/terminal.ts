@@ -3,21 +3,22 @@
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";
 
-/** Under the server's limit for one message. */
+/** This stays under the server's limit for one message. */
 const MAX_MESSAGE_BYTES = 32 << 10;
 
-/** Returns a function that closes it. */
-export function openTerminal(parent: HTMLElement, url: URL, onEnd: (ending: string) => void): () => void {
+/** Returns a function that closes the terminal and its socket. */
+export function openTerminal(parent: HTMLElement, url: URL, onEnd: (exitMessage: string) => void): () => void {
   const { fontFamily, color, backgroundColor } = getComputedStyle(parent);
   const theme = { foreground: color, background: backgroundColor };
   const terminal = new Terminal({ fontFamily, fontSize: 13, theme, scrollback: 5000 });
-  const [fit, socket] = [new FitAddon(), new WebSocket(url)];
+  const fit = new FitAddon();
+  const socket = new WebSocket(url);
   const sizes = new ResizeObserver(() => fit.fit());
-  const early: (string | Uint8Array)[] = [];
-  let ending = "";
+  const queued: (string | Uint8Array)[] = [];
+  let exitMessage = "";
 
   const send = (message: string | Uint8Array): void => {
-    if (socket.readyState === WebSocket.CONNECTING) early.push(message);
+    if (socket.readyState === WebSocket.CONNECTING) queued.push(message);
     if (socket.readyState === WebSocket.OPEN) socket.send(message);
   };
   const type = (bytes: Uint8Array): void => {
@@ -25,15 +26,15 @@ export function openTerminal(parent: HTMLElement, url: URL, onEnd: (ending: stri
   };
   const sendSize = (): void => send(JSON.stringify({ columns: terminal.cols, rows: terminal.rows }));
   socket.binaryType = "arraybuffer";
-  socket.onopen = (): void => early.splice(0).forEach(send);
+  socket.onopen = (): void => queued.splice(0).forEach(send);
   socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>): void => {
-    if (typeof data === "string") ending = data;
+    if (typeof data === "string") exitMessage = data;
     // An empty message tells the server that one more piece of output has been drawn.
     else terminal.write(new Uint8Array(data), () => send(new Uint8Array()));
   };
   socket.onclose = (): void => {
     terminal.options.disableStdin = true;
-    onEnd(ending);
+    onEnd(exitMessage);
   };
 
   terminal.loadAddon(fit);

@@ -6,7 +6,7 @@ use rollcall_model::view::{
     cluster::{Connection, Status},
 };
 
-use super::{Live, is_console_lost, watch};
+use super::{Live, SocketState, use_socket_state, watch};
 
 #[derive(Clone, Copy)]
 struct ClusterStatus {
@@ -17,9 +17,10 @@ struct ClusterStatus {
 /// Follows the cluster's status, and provides it to the functions below. Call this once, above a cluster's pages.
 pub fn provide_cluster_status() -> Live<Status> {
     let status = watch::<Status>(|| Some(Topic::Cluster));
-    let is_console_lost = is_console_lost();
+    let socket = use_socket_state();
     let is_stale = Memo::new(move |_| {
-        is_console_lost.get() || status.read(|status| status.connection.outage.is_some()) == Some(true)
+        socket.get() != SocketState::Open
+            || status.read(|status| status.connection.outage.is_some()) == Some(true)
     });
     provide_context(ClusterStatus { status, is_stale });
     status

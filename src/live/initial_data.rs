@@ -9,24 +9,25 @@ use rollcall_model::view::Topic;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub const SEED_ELEMENT: &str = "seed";
+pub const INITIAL_DATA_ELEMENT: &str = "seed";
 
 #[derive(Clone, Default)]
-pub struct Seed(Arc<Mutex<Contents>>);
+pub struct InitialData(Arc<Mutex<Contents>>);
 
 #[derive(Default, Serialize, Deserialize)]
 struct Contents {
     now: i64,
-    has_deferred: bool,
-    /// By topic.
+    #[serde(rename = "has_deferred")]
+    has_lazy_view: bool,
+    /// The answers, keyed by the JSON of their cluster and topic.
     views: BTreeMap<String, Value>,
 }
 
-impl Seed {
+impl InitialData {
     #[cfg(feature = "hydrate")]
     pub fn from_document() -> Self {
         let text = leptos::prelude::document()
-            .get_element_by_id(SEED_ELEMENT)
+            .get_element_by_id(INITIAL_DATA_ELEMENT)
             .and_then(|element| element.text_content());
         Self(Arc::new(Mutex::new(text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default())))
     }
@@ -36,18 +37,22 @@ impl Seed {
         self.contents().now
     }
 
-    pub fn has_deferred(&self) -> bool {
-        self.contents().has_deferred
+    pub fn has_lazy_view(&self) -> bool {
+        self.contents().has_lazy_view
     }
 
-    pub fn note_deferred(&self) {
-        self.contents().has_deferred = true;
+    pub fn note_lazy_view(&self) {
+        self.contents().has_lazy_view = true;
     }
 
+    /// On the server this computes the answer and keeps it for the page. In the browser it only looks it up.
     pub(super) fn view(&self, cluster: &str, topic: &Topic) -> Option<Value> {
-        let (key, views) = (serde_json::to_string(&(cluster, topic)).ok()?, &mut self.contents().views);
+        let key = serde_json::to_string(&(cluster, topic)).ok()?;
+        let views = &mut self.contents().views;
         #[cfg(feature = "ssr")]
-        if let (false, Some(backend)) = (views.contains_key(&key), super::backend::current()) {
+        if !views.contains_key(&key)
+            && let Some(backend) = super::backend::current()
+        {
             views.insert(key.clone(), backend.answer(cluster, topic));
         }
         views.get(&key).cloned()
@@ -63,12 +68,12 @@ impl Seed {
 }
 
 #[cfg(feature = "ssr")]
-impl Seed {
+impl InitialData {
     pub fn at(now: i64) -> Self {
         Self(Arc::new(Mutex::new(Contents { now, ..Contents::default() })))
     }
 
-    /// JSON that is safe inside a script element.
+    /// Returns JSON that is safe inside a script element.
     pub fn to_script(&self) -> String {
         serde_json::json!(*self.contents()).to_string().replace('<', "\\u003c")
     }

@@ -12,21 +12,21 @@ mod view;
 use leptos::prelude::*;
 
 #[cfg(feature = "ssr")]
-pub use self::initial_data::SEED_ELEMENT;
+pub use self::initial_data::INITIAL_DATA_ELEMENT;
 pub use self::{
     cluster_status::{provide_cluster_status, use_connection, use_default_namespace, use_is_stale},
-    initial_data::Seed,
-    socket::{is_console_lost, is_signed_out, subscribe},
+    initial_data::InitialData,
+    socket::{SocketState, subscribe, use_socket_state},
     view::{Live, watch},
 };
 
-/// Call once, above the routes.
-pub fn start(seed: Seed) {
-    provide_context(seed.clone());
+/// Opens the socket, and makes `initial_data` available to views. Call this once, above the routes.
+pub fn start(initial_data: InitialData) {
+    provide_context(initial_data.clone());
     socket::connect();
     // Effects run after hydration. A view that is opened from then on must not start from the page's old data.
     Effect::new(move || {
-        seed.clear();
+        initial_data.clear();
         crate::browser::mark_interactive();
     });
 }

@@ -8,70 +8,83 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::{browser, paths, routes::use_cluster};
 
-type Receiver = Rc<dyn Fn(&str)>;
+type MessageHandler = Rc<dyn Fn(&str)>;
 
 #[derive(Default)]
-struct Hub {
+struct SocketClient {
     socket: Option<browser::Socket>,
-    subscriptions: BTreeMap<u32, Receiver>,
+    subscriptions: BTreeMap<u32, MessageHandler>,
     last_id: u32,
 }
 
 thread_local! {
-    static HUB: RefCell<Hub> = RefCell::default();
+    static CLIENT: RefCell<SocketClient> = RefCell::default();
 }
 
-#[derive(Clone, Copy)]
-struct Lost {
-    lost: RwSignal<bool>,
-    signed_out: RwSignal<bool>,
+#[derive(Clone, Copy, PartialEq)]
+pub enum SocketState {
+    /// This is also the state before the first connection, so that a page does not start with a warning.
+    Open,
+    Lost,
+    SignedOut,
+}
+
+impl SocketState {
+    /// The state after `js/bridge.ts` has reported `status`.
+    fn after(self, status: &str) -> Self {
+        match status {
+            "open" => Self::Open,
+            "signed-out" => Self::SignedOut,
+            // Every attempt after a sign-out is refused too, and the browser does not say why.
+            _ if self == Self::SignedOut => Self::SignedOut,
+            _ => Self::Lost,
+        }
+    }
 }
 
 pub(super) fn connect() {
-    let (lost, signed_out) = (RwSignal::new(false), RwSignal::new(false));
-    provide_context(Lost { lost, signed_out });
+    let state = RwSignal::new(SocketState::Open);
+    provide_context(state);
     Effect::new(move || {
-        let on_status = browser::callback(move |status| {
-            lost.set(status != "open");
-            // The attempts that follow are refused, and a browser does not say why.
-            signed_out.set(status == "signed-out" || status == "closed" && signed_out.get_untracked());
-        });
+        let on_status = browser::callback(move |status| state.update(|state| *state = state.after(&status)));
         let socket =
             browser::open_socket(&paths::at(paths::LIVE_SOCKET), on_status, browser::callback(deliver));
-        HUB.with_borrow_mut(|hub| hub.socket = Some(socket));
+        CLIENT.with_borrow_mut(|client| client.socket = Some(socket));
     });
 }
 
-pub fn is_console_lost() -> Signal<bool> {
-    use_context().map_or(false.into(), |Lost { lost, .. }| lost.into())
+pub fn use_socket_state() -> Signal<SocketState> {
+    use_context::<RwSignal<SocketState>>().map_or(Signal::stored(SocketState::Open), Signal::from)
 }
 
-pub fn is_signed_out() -> Signal<bool> {
-    use_context().map_or(false.into(), |Lost { signed_out, .. }| signed_out.into())
-}
-
-/// Each new source gets a new id, so that no late reply to the last one is taken for its own. `source` is
-/// asked again each time that the socket opens.
+/// Calls `on_update` with each update from `source`, which is evaluated again whenever the socket opens. Each new
+/// source gets a new id, so that a late reply to the previous source is not taken for its own.
 pub fn subscribe<U: DeserializeOwned>(
     source: impl Fn() -> Option<Source> + 'static,
     on_update: impl Fn(U) + 'static,
 ) {
-    let (cluster, lost) = (use_cluster(), is_console_lost());
-    let on_update: Receiver = Rc::new(move |message| {
-        _ = serde_json::from_str(message).map(|Reply { update, .. }| on_update(update))
+    let cluster = use_cluster();
+    let state = use_socket_state();
+    let on_update: MessageHandler = Rc::new(move |message| {
+        if let Ok(Reply { update, .. }) = serde_json::from_str(message) {
+            on_update(update);
+        }
     });
     Effect::new(move || {
-        let Some(source) = source().filter(|_| !lost.get()) else { return };
-        let id = HUB.with_borrow_mut(|hub| {
-            hub.last_id += 1;
-            hub.send(&Request::Subscribe { id: hub.last_id, cluster: cluster.clone(), source });
-            hub.subscriptions.insert(hub.last_id, Rc::clone(&on_update));
-            hub.last_id
+        let Some(source) = source() else { return };
+        if state.get() != SocketState::Open {
+            return;
+        }
+        let id = CLIENT.with_borrow_mut(|client| {
+            client.last_id += 1;
+            client.send(&Request::Subscribe { id: client.last_id, cluster: cluster.clone(), source });
+            client.subscriptions.insert(client.last_id, Rc::clone(&on_update));
+            client.last_id
         });
         on_cleanup(move || {
-            HUB.with_borrow_mut(|hub| {
-                hub.subscriptions.remove(&id);
-                hub.send(&Request::Unsubscribe { id });
+            CLIENT.with_borrow_mut(|client| {
+                client.subscriptions.remove(&id);
+                client.send(&Request::Unsubscribe { id });
             });
         });
     });
@@ -79,12 +92,12 @@ pub fn subscribe<U: DeserializeOwned>(
 
 fn deliver(message: String) {
     let Ok(Reply { id, update: IgnoredAny }) = serde_json::from_str(&message) else { return };
-    if let Some(on_update) = HUB.with_borrow(|hub| hub.subscriptions.get(&id).cloned()) {
+    if let Some(on_update) = CLIENT.with_borrow(|client| client.subscriptions.get(&id).cloned()) {
         on_update(&message);
     }
 }
 
-impl Hub {
+impl SocketClient {
     fn send(&self, request: &Request) {
         if let (Some(socket), Ok(message)) = (&self.socket, serde_json::to_string(request)) {
             socket.send(&message);

@@ -7,10 +7,10 @@ use rollcall_model::{delta::Delta, live::Source, problem::Problem, view::Topic};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Seed, subscribe};
+use super::{InitialData, subscribe};
 use crate::{
     routes::use_cluster,
-    ui::{notice::problem_state, unsubscribe::release_later},
+    ui::{notice::problem_state, unsubscribe::unsubscribe_on_cleanup},
 };
 
 pub struct Live<T: Send + Sync + 'static>(ReadSignal<Result<T, Problem>>);
@@ -29,8 +29,8 @@ where
     T: DeserializeOwned + Send + Sync + 'static,
 {
     let topic = Memo::new(move |_| topic());
-    let seeded = use_context::<Seed>().zip(topic.get_untracked());
-    let first = seeded.and_then(|(seed, topic)| seed.view(&use_cluster(), &topic));
+    let initial = use_context::<InitialData>().zip(topic.get_untracked());
+    let first = initial.and_then(|(initial_data, topic)| initial_data.view(&use_cluster(), &topic));
     let (view, set_view) = signal(first.as_ref().map_or(Err(Problem::Loading), parse));
     let received = RefCell::new(Value::Null);
     subscribe(
@@ -43,13 +43,13 @@ where
     Live(view)
 }
 
-/// Only a console that was upgraded under an open page sends something unreadable.
+/// An answer is unreadable only if the console was upgraded under an open page.
 fn parse<T: DeserializeOwned>(answer: &Value) -> Result<T, Problem> {
     Result::deserialize(answer).unwrap_or(Err(Problem::ConsoleUnreachable))
 }
 
 impl<T: Send + Sync> Live<T> {
-    /// A part of the view, or `None` while there is no view.
+    /// Reads a part of the view. Returns `None` while the view is loading or has failed.
     pub fn read<U>(self, part: impl FnOnce(&T) -> U) -> Option<U> {
         self.0.with(|view| view.as_ref().ok().map(part))
     }
@@ -60,7 +60,7 @@ impl<T: Send + Sync> Live<T> {
         part: impl Fn(&T) -> Option<U> + Send + Sync + 'static,
     ) -> Memo<Option<U>> {
         Memo::new(move |_| {
-            release_later(self.0);
+            unsubscribe_on_cleanup(self.0);
             self.read(&part).flatten()
         })
     }
@@ -69,8 +69,8 @@ impl<T: Send + Sync> Live<T> {
         self.0.with(|view| view.as_ref().err().cloned())
     }
 
-    /// Renders the view, or why there is none. Each update changes the elements in place, but runs `render`
-    /// again: keep anything with state of its own, such as an input, outside it.
+    /// Renders the view, or the reason why there is none. Each update changes the elements in place, but runs
+    /// `render` again. So keep anything that has state of its own, such as an input, outside it.
     pub fn show<V: IntoView + 'static>(
         self,
         render: impl Fn(&T) -> V + Send + Sync + 'static,
@@ -105,10 +105,11 @@ impl<T: Send + Sync> Live<T> {
         render: impl Fn(&R) -> V + Clone + Send + Sync + 'static,
     ) -> impl IntoView {
         let count = Memo::new(move |_| self.read(|view| items(view).len()).unwrap_or(0));
-        let item = move |at: usize| {
-            let (item, render) = (self.memo(move |view| items(view).get(at).cloned()), render.clone());
+        let item = move |index: usize| {
+            let item = self.memo(move |view| items(view).get(index).cloned());
+            let render = render.clone();
             move || item.with(|item| item.as_ref().map(&render))
         };
-        view! { <For each=move || 0..count.get() key=|at| *at children=item /> }
+        view! { <For each=move || 0..count.get() key=|index| *index children=item /> }
     }
 }

@@ -14,19 +14,23 @@ use crate::{browser, i18n::t, live, paths, routes::use_cluster, ui::dialog::Dial
 struct Entry {
     label: String,
     note: String,
-    /// Without one, it presses the page's control with its label.
+    /// An entry without an address presses the page's control that has its label.
     address: Option<String>,
 }
 
 #[component]
 pub fn Palette(on_close: Callback<()>) -> impl IntoView {
-    let (cluster, typed, active) = (use_cluster(), RwSignal::new(String::new()), RwSignal::new(0));
+    let cluster = use_cluster();
+    let typed = RwSignal::new(String::new());
+    let active = RwSignal::new(0);
     let navigate = StoredValue::new_local(use_navigate());
     let hits = live::watch::<Vec<Hit>>(move || Some(Topic::Find(typed.get())));
     let entries = Memo::new(move |_| {
-        let (typed, hits) = (typed.get(), hits.read(Clone::clone).unwrap_or_default());
+        let typed = typed.get();
+        let hits = hits.read(Clone::clone).unwrap_or_default();
         let wanted = typed.trim().to_lowercase();
-        // Anew for each key, since the page may have been loading when the palette opened.
+        // The commands are collected again for each key, because the page may have been loading when the palette
+        // opened.
         let mut entries = commands(&cluster);
         entries.retain(|entry| entry.label.to_lowercase().contains(&wanted));
         entries.sort_by_key(|entry| entry.label.to_lowercase() != wanted);
@@ -40,8 +44,8 @@ pub fn Palette(on_close: Callback<()>) -> impl IntoView {
         }
         entries
     });
-    let choose = move |at: usize| {
-        let Some(Entry { label, address, .. }) = entries.read_untracked().get(at).cloned() else { return };
+    let choose = move |index: usize| {
+        let Some(Entry { label, address, .. }) = entries.read_untracked().get(index).cloned() else { return };
         match address {
             Some(_) if !browser::may_leave() => {}
             Some(address) => {
@@ -56,16 +60,18 @@ pub fn Palette(on_close: Callback<()>) -> impl IntoView {
         match event.key().as_str() {
             "ArrowDown" => active.set((active.get() + 1) % count),
             "ArrowUp" => active.set((active.get() + count - 1) % count),
-            // An input method takes Enter to settle a word.
+            // An input method uses Enter to confirm a word.
             "Enter" if !event.is_composing() => choose(active.get()),
             _ => return,
         }
         event.prevent_default();
-        active.try_get().inspect(|at| browser::scroll_to_id(&option_id(*at)));
+        if let Some(index) = active.try_get() {
+            browser::scroll_to_id(&option_id(index));
+        }
     };
-    let option = move |(at, Entry { label, note, .. }): (usize, Entry)| {
+    let option = move |(index, Entry { label, note, .. }): (usize, Entry)| {
         view! {
-            <li role="option" id=option_id(at) aria-selected=move || (active.get() == at).to_string() on:click=move |_| choose(at)>
+            <li role="option" id=option_id(index) aria-selected=move || (active.get() == index).to_string() on:click=move |_| choose(index)>
                 {label} " " <span class="shrink-0 text-xs text-muted">{note}</span>
             </li>
         }
@@ -96,8 +102,8 @@ pub fn Palette(on_close: Callback<()>) -> impl IntoView {
     }
 }
 
-fn option_id(at: usize) -> String {
-    format!("palette-{at}")
+fn option_id(index: usize) -> String {
+    format!("palette-{index}")
 }
 
 fn commands(cluster: &str) -> Vec<Entry> {
@@ -111,8 +117,9 @@ fn commands(cluster: &str) -> Vec<Entry> {
     let pages = workloads.into_iter().chain(configs).chain([(t!("add-node"), paths::join(cluster))]);
     let mut entries = Vec::from_iter(controls);
     for (label, address) in pages {
-        let is_new = entries.iter().all(|entry| entry.label != label);
-        entries.extend(is_new.then_some(Entry { label, note: String::new(), address: Some(address) }));
+        if entries.iter().all(|entry| entry.label != label) {
+            entries.push(Entry { label, note: String::new(), address: Some(address) });
+        }
     }
     entries
 }
@@ -132,7 +139,8 @@ fn object(cluster: &str, Hit { kind, name }: &Hit) -> Entry {
     }
 }
 
-/// Configs are not listed until somebody asks for them.
+/// The palette only links to a search, because ConfigMaps and Secrets are not watched until somebody opens their
+/// list.
 fn search_in(cluster: &str, kind: ConfigKind, text: &str) -> Entry {
     let address = paths::with_query(paths::configs(cluster, kind), [("search", text)].into_iter());
     Entry {

@@ -6,17 +6,17 @@ use rollcall_model::{view::Name, workload::WorkloadKind};
 use crate::{i18n::t, paths};
 
 /// The breadcrumbs down to a namespace, and on to one of its workloads.
-pub fn trail(
+pub fn workload_breadcrumbs(
     cluster: &str,
     kind: WorkloadKind,
     namespace: &str,
     workload: Option<String>,
 ) -> Vec<(String, String)> {
-    let mut trail = vec![
+    let mut breadcrumbs = vec![
         (t!("workloads", kind = kind.name()), paths::workloads(cluster, kind)),
         (namespace.into(), paths::workloads_in(cluster, kind, namespace)),
     ];
     let address = |name| paths::workload(cluster, kind, &Name { namespace: namespace.into(), name });
-    trail.extend(workload.map(|name| (name.clone(), address(name))));
-    trail
+    breadcrumbs.extend(workload.map(|name| (name.clone(), address(name))));
+    breadcrumbs
 }

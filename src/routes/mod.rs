@@ -6,7 +6,7 @@ mod params;
 mod query;
 
 pub use self::{
-    breadcrumbs::trail,
-    params::{about_object, use_cluster},
+    breadcrumbs::workload_breadcrumbs,
+    params::{object_page, use_cluster},
     query::{UrlState, use_url},
 };

@@ -1,16 +1,17 @@
-//! What the address says that a page is about.
+//! The parameters of the current route.
 
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
 use rollcall_model::view::Name;
 
-/// No link inside the app leads to another cluster, so this is not reactive.
+/// The name of the open cluster. It is not reactive, because switching clusters loads a new page.
 pub fn use_cluster() -> String {
     use_params_map().read_untracked().get("cluster").unwrap_or_default()
 }
 
-/// Renders a page about one object, anew when the address names another, so that no state carries over.
-pub fn about_object<V: IntoView + 'static>(
+/// Renders the page of the object that the address names. The page is built anew for another object, so that no state
+/// carries over.
+pub fn object_page<V: IntoView + 'static>(
     page: impl Fn(Name) -> V + Clone + Send + 'static,
 ) -> impl IntoView {
     let params = use_params_map();

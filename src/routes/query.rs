@@ -14,8 +14,9 @@ pub struct UrlState {
 }
 
 pub fn use_url() -> UrlState {
-    let (location, navigate) = (hooks::use_location(), hooks::use_navigate());
-    // Addresses have the base path already.
+    let location = hooks::use_location();
+    let navigate = hooks::use_navigate();
+    // Addresses include the base path already, so the router must not resolve them.
     let navigate = Callback::new(move |(address, options): (String, _)| {
         navigate(&address, NavigateOptions { resolve: false, ..options })
     });
@@ -31,7 +32,7 @@ impl UrlState {
         self.get(key).unwrap_or_default()
     }
 
-    /// An enum, by its serialized name.
+    /// Reads an enum by its serialized name.
     pub fn choice<T: DeserializeOwned>(self, key: &str) -> Option<T> {
         serde_json::from_value(self.get(key)?.into()).ok()
     }
@@ -40,7 +41,8 @@ impl UrlState {
         self.text("page").parse().unwrap_or(1)
     }
 
-    /// This address with some values changed, on its first page. An empty value removes its key.
+    /// Returns the current address with some values changed, and without its page number. An empty value removes its
+    /// key.
     pub fn with(self, changes: &[(&str, &str)]) -> String {
         let current: Vec<_> = self.query.get().into_iter().collect();
         let is_kept = |key: &str| key != "page" && changes.iter().all(|(changed, _)| *changed != key);

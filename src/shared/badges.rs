@@ -1,4 +1,4 @@
-//! How states look, wherever they are shown.
+//! The badges for the states of workloads, pods and nodes, so that a state looks the same on every page.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -38,11 +38,11 @@ pub fn cell_class(state: NodeState) -> &'static str {
     }
 }
 
-pub fn node_state(state: NodeState) -> impl IntoView {
+pub fn node_state_badge(state: NodeState) -> impl IntoView {
     view! { <span class="swatch"><i class=cell_class(state)></i>{describe("node", &state)}</span> }
 }
 
-pub fn status_badge(pod: &pods::Row) -> impl IntoView + use<> {
+pub fn pod_status_badge(pod: &pods::Row) -> impl IntoView + use<> {
     let tone = match pod {
         pods::Row { failing: true, .. } => Tone::Bad,
         pods::Row { ready: true, .. } => Tone::Good,
@@ -51,7 +51,7 @@ pub fn status_badge(pod: &pods::Row) -> impl IntoView + use<> {
     badge(tone, pod.status.clone())
 }
 
-pub fn fate_badge(fate: Fate) -> impl IntoView {
+pub fn reload_badge(fate: Fate) -> impl IntoView {
     let tone = match fate {
         Fate::Restarts => Tone::Busy,
         Fate::Off | Fate::Filtered => Tone::Warn,
@@ -61,7 +61,7 @@ pub fn fate_badge(fate: Fate) -> impl IntoView {
     badge(tone, describe("reload", &fate))
 }
 
-pub fn standing_badge(standing: Standing) -> impl IntoView {
+pub fn verdict_badge(standing: Standing) -> impl IntoView {
     let tone = match standing {
         Standing::Pending | Standing::Missing => Tone::Bad,
         Standing::Unready | Standing::Tainted | Standing::Staying => Tone::Warn,

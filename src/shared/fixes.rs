@@ -10,38 +10,38 @@ use rollcall_model::{
 };
 
 use super::{
-    lazy::{Deferred, deferred},
-    rights::{needing, to_update},
+    lazy::{LazyView, lazy_view},
+    rights::{requiring_right, right_to_update},
 };
 use crate::{
     i18n::{describe, t},
     shared::review::{PlanDialog, Submission},
 };
 
-/// The fix whose plan is open.
+/// Offers fixes as buttons, and holds the title and the change of the fix whose plan is open.
 #[derive(Clone, Copy)]
-pub struct Fixing(RwSignal<Option<(String, Change)>>);
+pub struct NodeFixes(RwSignal<Option<(String, Change)>>);
 
-impl Fixing {
+impl NodeFixes {
     pub fn new() -> Self {
         Self(RwSignal::new(None))
     }
 
     pub fn buttons(self, daemon_set: &Target, group: &Group) -> impl IntoView + use<> {
         let button = |fix: &Fix| {
-            let (label, nodes) =
-                (describe("fix", fix), if fix.changes_nodes() { group.targets() } else { Some(Vec::new()) });
-            let change = nodes.map(|nodes| (label.clone(), fix.clone().change(daemon_set.clone(), nodes)));
-            let obstacle = change.is_none().then(|| t!("fix-too-many"));
-            let right = if fix.changes_nodes() {
-                Right::new(Verb::Update, Kind::Nodes, None)
+            let label = describe("fix", fix);
+            let (nodes, right) = if fix.changes_nodes() {
+                (group.targets(), Right::new(Verb::Update, Kind::Nodes, None))
             } else {
-                to_update(daemon_set)
+                (Some(Vec::new()), right_to_update(daemon_set))
             };
-            needing(
+            let change = nodes.map(|nodes| (label.clone(), fix.clone().change(daemon_set.clone(), nodes)));
+            let why_disabled = change.is_none().then(|| t!("fix-too-many"));
+            let open = move |_| self.0.set(change.clone());
+            requiring_right(
                 right,
                 view! {
-                    <button type="button" class="button fix" disabled=obstacle.is_some() title=obstacle.clone() on:click=move |_| self.0.set(change.clone())>
+                    <button type="button" class="button fix" disabled=why_disabled.is_some() title=why_disabled.clone() on:click=open>
                         {label}
                     </button>
                 },
@@ -50,15 +50,15 @@ impl Fixing {
         view! { <div class="flex flex-wrap justify-end gap-2">{group.fixes.iter().map(button).collect_view()}</div> }
     }
 
-    /// Keep it outside any live view: an update would close it.
+    /// Render the dialog outside any live view, because an update of the view would close it.
     pub fn dialog(self) -> impl IntoView {
         let on_close = Callback::new(move |()| self.0.set(None));
-        move || self.0.get().map(|(title, change)| deferred(Deferred::FixDialog(title, change, on_close)))
+        move || self.0.get().map(|(title, change)| lazy_view(LazyView::FixDialog(title, change, on_close)))
     }
 }
 
 pub fn fix_dialog(title: String, change: Change, on_close: Callback<()>) -> impl IntoView {
     let submission = Submission::new();
-    Effect::new(move |_| submission.is_done().then(|| on_close.run(())));
+    submission.on_done(move || on_close.run(()));
     view! { <PlanDialog title submission change on_close /> }
 }

@@ -19,15 +19,15 @@ use rollcall_model::{
 use super::open_dialog::{OpenNodeDialog, OpenRolloutDialog};
 use crate::{
     i18n::t,
-    live::{Live, Seed},
-    ui::{button::action, notice::problem_state},
+    live::{InitialData, Live},
+    ui::{button::text_button, notice::problem_state},
 };
 
 type Close = Callback<()>;
 
 /// Each variant is rendered by `app/lazy_registry.rs`.
 #[derive(Clone)]
-pub enum Deferred {
+pub enum LazyView {
     Clusters,
     Create(WorkloadKind),
     Edit(WorkloadKind),
@@ -61,7 +61,7 @@ pub enum Deferred {
 }
 
 /// The one function of the second wasm file.
-pub type RenderLazyView = fn(Deferred) -> AnyView;
+pub type RenderLazyView = fn(LazyView) -> AnyView;
 
 #[derive(Clone, Copy)]
 pub enum LazyCode {
@@ -108,15 +108,15 @@ impl Loader {
 }
 
 /// Renders `view` once its code has arrived.
-pub fn deferred(view: Deferred) -> Option<impl IntoView> {
-    with_context(Seed::note_deferred);
+pub fn lazy_view(view: LazyView) -> Option<impl IntoView> {
+    with_context(InitialData::note_lazy_view);
     let loader = use_context::<Loader>()?;
     Effect::new(move || loader.fetch());
     Some(move || match loader.code.get() {
         LazyCode::Loaded(render) => untrack(|| render(view.clone())),
         LazyCode::Pending => problem_state(&Problem::Loading).into_any(),
         LazyCode::Failed => {
-            let retry = action(t!("try-again"), move || loader.fetch());
+            let retry = text_button(t!("try-again"), move || loader.fetch());
             view! { <div class="flex flex-col items-center">{problem_state(&Problem::CodeUnavailable)} {retry}</div> }.into_any()
         }
     })

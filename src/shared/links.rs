@@ -3,14 +3,14 @@
 use leptos::prelude::*;
 use rollcall_model::view::Name;
 
-use crate::{i18n::t, paths, ui::notice::more};
+use crate::{i18n::t, paths, ui::notice::and_more};
 
-/// The first few of `count` nodes.
+/// Links to the nodes in `names`, and says how many of all `count` nodes are not named.
 pub fn node_links<'a>(cluster: &str, names: impl Iterator<Item = &'a String>, count: usize) -> AnyView {
     let link =
         |name: &String| view! { <a class="chip link" href=paths::node(cluster, name)>{name.clone()}</a> " " };
     let links: Vec<_> = names.map(link).collect();
-    let rest = more(count.saturating_sub(links.len()));
+    let rest = and_more(count.saturating_sub(links.len()));
     view! { <p class="chips empty:hidden">{links} {rest}</p> }.into_any()
 }
 

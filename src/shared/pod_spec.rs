@@ -15,7 +15,7 @@ pub fn container_title(container: &Container) -> String {
     if container.init { t!("init-container", name = &container.name) } else { container.name.clone() }
 }
 
-/// One of `names` or all of them, under the URL's key `container`.
+/// A menu that picks one container or all of them. The choice is kept under the URL's key `container`.
 pub fn container_select(names: impl Fn() -> Vec<String> + Send + Sync + 'static) -> impl IntoView {
     let options = Signal::derive(move || {
         Vec::from_iter(

@@ -1,4 +1,5 @@
-//! Actions that the user may not take stay visible, are disabled, and name the right that is missing.
+//! What the user may not do or see. An action that they may not take stays visible, is disabled, and names the
+//! missing right.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,57 +20,63 @@ use crate::{
 /// One subscription serves all the buttons of a page.
 #[derive(Clone, Copy)]
 struct Rights {
-    /// Each with the number of controls that need it.
+    /// Each right that the page needs, with the number of controls that need it.
     needed: RwSignal<BTreeMap<Right, usize>>,
     lacking: Live<Lacking>,
 }
 
-/// Call once, above a cluster's pages.
+/// Call this once, above a cluster's pages.
 pub fn provide_rights() {
     let needed = RwSignal::new(BTreeMap::new());
     let lacking = live::watch(move || {
-        Some(Vec::from_iter(needed.read().keys().cloned())).filter(|all| !all.is_empty()).map(Topic::Rights)
+        let rights = Vec::from_iter(needed.read().keys().cloned());
+        (!rights.is_empty()).then_some(Topic::Rights(rights))
     });
     provide_context(Rights { needed, lacking });
 }
 
-/// Why the user cannot do this, once that is known.
-pub fn obstacle(right: Right) -> Signal<Option<String>> {
+/// Says why the user lacks `right`. The signal is `None` if they have it, or while that is not known yet.
+pub fn denial_reason(right: Right) -> Signal<Option<String>> {
     let Some(Rights { needed, lacking }) = use_context().filter(|_| cfg!(feature = "hydrate")) else {
         return None.into();
     };
     *needed.write().entry(right.clone()).or_default() += 1;
-    let own = right.clone();
+    let released = right.clone();
     on_cleanup(move || {
         needed.try_update(|needed| {
-            needed.entry(own).and_modify(|count| *count -= 1);
+            needed.entry(released).and_modify(|count| *count -= 1);
             needed.retain(|_, count| *count > 0);
         });
     });
     lacking
-        .memo(move |all| all.iter().find(|(own, _)| *own == right).map(|(_, why)| describe("problem", why)))
+        .memo(move |all| {
+            all.iter().find(|(lacked, _)| *lacked == right).map(|(_, why)| describe("problem", why))
+        })
         .into()
 }
 
 /// Disables the buttons in `controls` for a user who lacks the right.
-pub fn needing(right: Right, controls: impl IntoView + 'static) -> AnyView {
-    let obstacle = obstacle(right);
-    view! { <fieldset class="contents" role="none" disabled=move || obstacle.read().is_some() title=obstacle>{controls.into_any()}</fieldset> }.into_any()
+pub fn requiring_right(right: Right, controls: impl IntoView + 'static) -> AnyView {
+    let denial = denial_reason(right);
+    let is_denied = move || denial.read().is_some();
+    view! { <fieldset class="contents" role="none" disabled=is_denied title=denial>{controls.into_any()}</fieldset> }.into_any()
 }
 
-/// A link that looks like a button. It also leads nowhere while `href` is `None`.
-pub fn link_needing(
+/// A link that looks like a button. It is disabled if the user lacks the right, and while `href` is `None`.
+pub fn link_requiring_right(
     right: Right,
     class: &'static str,
     label: String,
     href: impl Fn() -> Option<String> + Send + Sync + 'static,
 ) -> AnyView {
-    let obstacle = obstacle(right);
-    let href = Signal::derive(move || href().filter(|_| obstacle.read().is_none()));
-    view! { <a class=class role="link" href=href aria-disabled=move || href.read().is_none().to_string() title=obstacle>{label}</a> }.into_any()
+    let denial = denial_reason(right);
+    let href = Signal::derive(move || href().filter(|_| denial.read().is_none()));
+    let is_disabled = move || href.read().is_none().to_string();
+    view! { <a class=class role="link" href=href aria-disabled=is_disabled title=denial>{label}</a> }
+        .into_any()
 }
 
-/// The same reasons in words, since a tooltip is no help to a keyboard or a touch screen.
+/// Lists the missing rights as text, because a tooltip is no help with a keyboard or a touch screen.
 pub fn missing_rights() -> impl IntoView {
     let rights = use_context::<Rights>();
     move || {
@@ -84,8 +91,8 @@ pub fn missing_rights() -> impl IntoView {
     }
 }
 
-/// To change a workload.
-pub fn to_update(Target { id, .. }: &Target) -> Right {
+/// The right that is needed to change a workload.
+pub fn right_to_update(Target { id, .. }: &Target) -> Right {
     Right::new(
         Verb::Update,
         WorkloadKind::of(id).map_or(Kind::Nodes, WorkloadKind::cached),
@@ -94,8 +101,8 @@ pub fn to_update(Target { id, .. }: &Target) -> Right {
     .on(&id.name)
 }
 
-/// Says what a view had to do without.
-pub fn left_out(kinds: &[Kind]) -> impl IntoView + use<> {
+/// Says which kinds a view had to leave out, because the user cannot list them.
+pub fn left_out_notes(kinds: &[Kind]) -> impl IntoView + use<> {
     let note = |kind| view! { <p class="card-note">{t!("left-out", kind = code(kind))}</p> };
     kinds.iter().map(note).collect_view()
 }

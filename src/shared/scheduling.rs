@@ -1,4 +1,4 @@
-//! Verdicts on nodes, wherever they are shown.
+//! Which nodes a pod can run on, and why it cannot run on the others.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -8,26 +8,28 @@ use rollcall_model::{
 
 use crate::{
     i18n::{code, reasons, t},
-    ui::{notice::more, time::age},
+    ui::{notice::and_more, time::age},
 };
 
-pub fn doubts(doubts: &[Doubt], class: &'static str) -> impl IntoView + use<> {
+pub fn unchecked_rule_notes(doubts: &[Doubt], class: &'static str) -> impl IntoView + use<> {
     let note = |doubt| view! { <p class=class>{t!("warning-unsure", doubt = code(doubt))}</p> };
     doubts.iter().map(note).collect_view()
 }
 
-/// The nodes that fit, up to `limit` by name, and why the others do not.
+/// Names up to `limit` of the nodes that fit, and says why the others do not.
 pub fn eligibility(found: &Eligibility, limit: usize) -> impl IntoView + use<> {
     let node = |name: &String| view! { <span class="chip">{name.clone()}</span> " " };
     let refusal = |(why, count): &(Vec<_>, usize)| view! { <li>{t!("nodes-because", count = *count, why = reasons(why))}</li> };
     let listed: usize = found.refusals.iter().map(|(_, count)| count).sum();
+    let nodes = found.nodes.iter().take(limit).map(node).collect_view();
+    let unnamed = found.fitting - found.nodes.len().min(limit);
     view! {
-        <p class="chips empty:hidden">{found.nodes.iter().take(limit).map(node).collect_view()} {more(found.fitting - found.nodes.len().min(limit))}</p>
+        <p class="chips empty:hidden">{nodes} {and_more(unnamed)}</p>
         <ul class="flex flex-col gap-1 text-muted wrap-anywhere">
             {found.refusals.iter().map(refusal).collect_view()}
-            {more(found.total - found.fitting - listed).map(|rest| view! { <li>{rest}</li> })}
+            {and_more(found.total - found.fitting - listed).map(|rest| view! { <li>{rest}</li> })}
         </ul>
-        {doubts(&found.doubts, "text-muted")}
+        {unchecked_rule_notes(&found.doubts, "text-muted")}
     }
 }
 
@@ -44,8 +46,8 @@ pub fn eligible_nodes(object: Option<String>, found: &Eligibility) -> impl IntoV
     }
 }
 
-/// What the cluster itself says about a group.
-pub fn evidence(group: &Group) -> Option<impl IntoView + use<>> {
+/// Shows the cluster's latest warning event about a group of nodes.
+pub fn latest_warning(group: &Group) -> Option<impl IntoView + use<>> {
     let event = group.evidence.clone()?;
     Some(view! {
         <p class="text-xs text-muted wrap-anywhere">

@@ -8,12 +8,12 @@ use crate::browser;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Drawing {
-    /// For those who cannot see it.
+    /// The text that screen readers get in place of the chart.
     pub description: String,
     pub time_label: String,
-    /// Otherwise the values are cores.
+    /// The values are bytes if this is set, and cores otherwise.
     pub is_bytes: bool,
-    /// In Unix seconds.
+    /// The times are in Unix seconds.
     pub times: Vec<i64>,
     pub lines: Vec<Line>,
     pub markers: Vec<(i64, String)>,
@@ -23,7 +23,7 @@ pub struct Drawing {
 pub struct Line {
     pub label: String,
     pub stroke: Stroke,
-    /// `None` is a gap.
+    /// A value of `None` leaves a gap in the line.
     pub values: Vec<Option<f32>>,
 }
 
@@ -32,7 +32,7 @@ pub struct Line {
 pub enum Stroke {
     Main,
     Minor,
-    /// The space between two of these is filled. The lower comes first.
+    /// The space between two lines of this kind is filled. The lower line must come first.
     Band,
     Level,
     Ceiling,

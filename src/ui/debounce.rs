@@ -4,26 +4,27 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-/// Runs `action` each time that what `track` reads has been still for `pause`.
-pub fn after_pause(pause: Duration, track: impl Fn() + 'static, action: impl Fn() + Copy + 'static) {
+/// Runs `action` whenever the signals that `track` reads have been unchanged for `delay`.
+pub fn debounce(delay: Duration, track: impl Fn() + 'static, action: impl Fn() + Copy + 'static) {
     Effect::new(move || {
         track();
-        if let Ok(timer) = set_timeout_with_handle(action, pause) {
+        if let Ok(timer) = set_timeout_with_handle(action, delay) {
             on_cleanup(move || timer.clear());
         }
     });
 }
 
-/// A memo of `compute` that waits for what `track` reads to be still. What `compute` reads itself counts at once.
-pub fn paused_memo<T: PartialEq + Send + Sync + 'static>(
-    pause: Duration,
+/// A memo that is computed again once the signals that `track` reads have been unchanged for `delay`. A signal that
+/// `compute` reads itself updates the memo at once.
+pub fn debounced_memo<T: PartialEq + Send + Sync + 'static>(
+    delay: Duration,
     track: impl Fn() + 'static,
     compute: impl Fn() -> T + Send + Sync + 'static,
 ) -> Memo<T> {
-    let paused = Trigger::new();
-    after_pause(pause, track, move || paused.notify());
+    let settled = Trigger::new();
+    debounce(delay, track, move || settled.notify());
     Memo::new(move |_| {
-        paused.track();
+        settled.track();
         compute()
     })
 }

@@ -1,5 +1,9 @@
-use leptos::{html, prelude::*};
+//! The modal dialog.
 
+use leptos::{html, prelude::*};
+use rollcall_model::problem::Problem;
+
+use super::{button::text_button, notice::problem_state};
 use crate::browser;
 
 /// A modal dialog, open for as long as it is rendered. Escape calls `on_close`.
@@ -11,11 +15,25 @@ pub fn Dialog(
     children: Children,
 ) -> impl IntoView {
     let element = NodeRef::<html::Dialog>::new();
-    Effect::new(move |_| element.get().map(|dialog| browser::show_dialog(&dialog)));
+    Effect::new(move || {
+        if let Some(dialog) = element.get() {
+            browser::show_dialog(&dialog);
+        }
+    });
+    let close = move |_: web_sys::Event| on_close.run(());
     view! {
-        <dialog node_ref=element class="dialog" class:wide=wide aria-labelledby="dialog-title" on:close=move |_: web_sys::Event| on_close.run(())>
+        <dialog node_ref=element class="dialog" class:wide=wide aria-labelledby="dialog-title" on:close=close>
             <h2 id="dialog-title" class="text-base font-semibold wrap-anywhere">{title}</h2>
             {children()}
         </dialog>
     }
+}
+
+/// Stands in for the content of a dialog that could not be loaded, with a button that closes it.
+pub fn dialog_problem(problem: &Problem, close_label: String, on_close: Callback<()>) -> AnyView {
+    view! {
+        {problem_state(problem)}
+        <div class="action-bar">{text_button(close_label, move || on_close.run(()))}</div>
+    }
+    .into_any()
 }

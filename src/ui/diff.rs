@@ -1,3 +1,5 @@
+//! A unified diff.
+
 use leptos::prelude::*;
 use rollcall_model::diff::Line;
 

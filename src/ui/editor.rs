@@ -8,35 +8,43 @@ use web_sys::js_sys::Function;
 
 use crate::browser;
 
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// A message that is shown at a place in the text.
 #[derive(Clone, PartialEq)]
 pub struct Mark {
     pub place: Place,
-    pub is_error: bool,
+    pub severity: Severity,
     pub message: String,
 }
 
 /// A request for what can be typed at the cursor.
-pub struct Question {
+pub struct CompletionRequest {
     pub before: String,
     pub after: String,
     reply: Function,
 }
 
-impl Question {
+impl CompletionRequest {
     pub fn answer(self, hints: &impl serde::Serialize) {
         _ = self.reply.call1(&JsValue::NULL, &json!(hints).to_string().into());
     }
 }
 
-/// Without `on_change` it is read-only.
+/// The editor is read-only unless it gets `on_change`.
 #[component]
 pub fn YamlEditor(
     label: String,
     #[prop(into)] text: Signal<String>,
     #[prop(optional)] on_change: Option<Callback<String>>,
-    #[prop(optional)] on_ask: Option<Callback<Question>>,
+    #[prop(optional)] on_complete: Option<Callback<CompletionRequest>>,
     #[prop(optional, into)] marks: Signal<Vec<Mark>>,
-    /// The cursor goes there whenever this is set.
+    /// The cursor moves to this place whenever the signal is set.
     #[prop(optional, into)]
     cursor: Signal<Option<Place>>,
 ) -> impl IntoView {
@@ -44,21 +52,31 @@ pub fn YamlEditor(
     Effect::new(move || {
         let Some(parent) = parent.get() else { return };
         let on_change = on_change.map(|on_change| browser::callback(move |text| _ = on_change.try_run(text)));
-        let on_ask = on_ask.map(|on_ask| {
-            let ask = move |before, after, reply| _ = on_ask.try_run(Question { before, after, reply });
+        let on_complete = on_complete.map(|on_complete| {
+            let ask = move |before, after, reply| {
+                _ = on_complete.try_run(CompletionRequest { before, after, reply })
+            };
             Closure::<dyn Fn(String, String, Function)>::new(ask).into_js_value()
         });
-        let editor =
-            StoredValue::new_local(browser::mount_editor(&parent, &label, on_change.into(), on_ask.into()));
+        let editor = StoredValue::new_local(browser::mount_editor(
+            &parent,
+            &label,
+            on_change.into(),
+            on_complete.into(),
+        ));
         Effect::new(move || editor.read_value().show(&text.read()));
         Effect::new(move || {
-            let mark = |Mark { place, is_error, message }| {
-                let severity = if is_error { "error" } else { "warning" };
-                json!({ "line": place.line, "column": place.column, "severity": severity, "message": message })
+            let mark = |Mark { place, severity, message }| {
+                let Place { line, column } = place;
+                json!({ "line": line, "column": column, "severity": severity, "message": message })
             };
             editor.read_value().mark(&marks.get().into_iter().map(mark).collect::<Value>().to_string());
         });
-        Effect::new(move |_| cursor.get().map(|place| editor.read_value().reveal(place.line, place.column)));
+        Effect::new(move || {
+            if let Some(place) = cursor.get() {
+                editor.read_value().reveal(place.line, place.column);
+            }
+        });
         on_cleanup(move || _ = editor.try_with_value(browser::Editor::destroy));
     });
     view! { <div node_ref=parent class="editor"></div> }

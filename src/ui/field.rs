@@ -11,7 +11,8 @@ pub fn TextFilter(
     placeholder: String,
     #[prop(optional)] mono: bool,
 ) -> impl IntoView {
-    let (url, input) = (use_url(), NodeRef::<html::Input>::new());
+    let url = use_url();
+    let input = NodeRef::<html::Input>::new();
     Effect::new(move || {
         let value = url.text(key);
         // While the user types, the URL follows the input, not the other way round.
@@ -51,7 +52,8 @@ pub fn Select(
     let url = use_url();
     let chosen = Memo::new(move |_| url.get(key).unwrap_or_else(|| default.get()));
     let choices = move || {
-        let (mut options, chosen) = (options.get(), chosen.get());
+        let mut options = options.get();
+        let chosen = chosen.get();
         if options.iter().all(|(value, _)| *value != chosen) {
             options.push((chosen.clone(), chosen));
         }
@@ -74,13 +76,13 @@ pub fn Select(
     }
 }
 
-/// The URL has its key only while it is not as usual.
+/// A checkbox whose key is in the URL only while it differs from its default.
 #[component]
-pub fn Toggle(key: &'static str, label: String, #[prop(optional)] is_usual: bool) -> impl IntoView {
+pub fn Toggle(key: &'static str, label: String, #[prop(optional)] is_on_by_default: bool) -> impl IntoView {
     let url = use_url();
-    let is_on = move || url.get(key).is_some() != is_usual;
+    let is_on = move || url.get(key).is_some() != is_on_by_default;
     let change = move |is_on: bool| {
-        url.set(&[(key, &if is_on == is_usual { String::new() } else { is_on.to_string() })])
+        url.set(&[(key, &if is_on == is_on_by_default { String::new() } else { is_on.to_string() })])
     };
     view! {
         <label class="flex items-center gap-1.5">
@@ -95,7 +97,7 @@ pub fn Toggle(key: &'static str, label: String, #[prop(optional)] is_usual: bool
     }
 }
 
-/// One of the choices for `chosen`.
+/// A radio button that sets `chosen` to `value`.
 pub fn radio<T>(group: &'static str, chosen: RwSignal<T>, value: T, label: String, help: String) -> AnyView
 where
     T: Copy + PartialEq + Send + Sync + 'static,

@@ -37,8 +37,16 @@ pub fn cells<Point: Fn(usize) + 'static, Pick: Fn(usize) + 'static>(
             "data-cells",
             String::from_iter(cells.iter().filter_map(|&cell| char::from_digit(cell.into(), 10))),
         )
-        .on(ev::mouseover, move |event| _ = position(&event).map(&on_point))
-        .on(ev::click, move |event| _ = position(&event).map(&on_pick))
+        .on(ev::mouseover, move |event| {
+            if let Some(cell) = position(&event) {
+                on_point(cell)
+            }
+        })
+        .on(ev::click, move |event| {
+            if let Some(cell) = position(&event) {
+                on_pick(cell)
+            }
+        })
 }
 
 fn position(event: &MouseEvent) -> Option<usize> {

@@ -4,11 +4,11 @@ use leptos::prelude::*;
 
 use crate::i18n::t;
 
-/// `trail` holds the text and address of each page above this one. The children are the page's actions.
+/// `breadcrumbs` holds the text and address of each page above this one. The children are the page's actions.
 #[component]
 pub fn PageHeading(
     title: String,
-    #[prop(optional, into)] trail: Signal<Vec<(String, String)>>,
+    #[prop(optional, into)] breadcrumbs: Signal<Vec<(String, String)>>,
     #[prop(optional, into)] status: ViewFn,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
@@ -18,7 +18,7 @@ pub fn PageHeading(
     view! {
         <header class="mb-4">
             <nav class="flex min-h-5 flex-wrap gap-1.5 text-muted" aria-label=t!("breadcrumbs")>
-                {move || trail.get().into_iter().map(step).collect_view()}
+                {move || breadcrumbs.get().into_iter().map(step).collect_view()}
             </nav>
             <div class="flex min-h-9 flex-wrap items-center gap-3">
                 <h1 class="text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>

@@ -1,4 +1,4 @@
-//! What stands in for content, and what interrupts it.
+//! Badges, callouts, and the states that stand in for content: loading, empty and failed.
 
 use leptos::prelude::*;
 use rollcall_model::problem::Problem;
@@ -27,7 +27,7 @@ impl Tone {
     }
 }
 
-/// A state in a word, with a colour and a shape.
+/// Shows a state as a word, with a colour and a shape.
 pub fn badge(tone: Tone, text: String) -> impl IntoView {
     view! { <span class=tone.class("badge")>{text}</span> }
 }
@@ -67,7 +67,17 @@ pub fn problem_state(problem: &Problem) -> impl IntoView + use<> {
     view! { <EmptyState title>{cause}</EmptyState> }.into_any()
 }
 
-/// Stands for the rest of a list that was cut short.
-pub fn more(count: usize) -> Option<impl IntoView> {
+/// Says how many items a shortened list leaves out.
+pub fn and_more(count: usize) -> Option<impl IntoView> {
     (count > 0).then(|| view! { <span class="text-muted">{t!("and-more", count = count)}</span> })
+}
+
+/// Stands in for a table whose filters match no row. `unfiltered` is the address of the table without them.
+pub fn no_matches(unfiltered: String) -> AnyView {
+    view! {
+        <EmptyState title=t!("no-matches")>
+            <a class="button" href=unfiltered>{t!("clear-filters")}</a>
+        </EmptyState>
+    }
+    .into_any()
 }

@@ -2,11 +2,15 @@
 
 use leptos::prelude::*;
 use rollcall_model::view::Page;
+use serde::Serialize;
 
-use super::unsubscribe::release_later;
-use crate::{i18n::t, routes::UrlState};
+use super::unsubscribe::unsubscribe_on_cleanup;
+use crate::{
+    i18n::{code, describe, t},
+    routes::UrlState,
+};
 
-/// It scrolls sideways where it is too wide.
+/// A table that scrolls sideways where it is too wide.
 pub fn table(label: String, head: Vec<AnyView>, rows: Vec<AnyView>) -> AnyView {
     view! {
         <div class="overflow-x-auto" tabindex="0">
@@ -20,7 +24,7 @@ pub fn column(label: String) -> AnyView {
     heading(label, "")
 }
 
-/// It takes the width that is left over.
+/// The heading of the column that takes the remaining width.
 pub fn wide_column(label: String) -> AnyView {
     heading(label, "w-full")
 }
@@ -33,24 +37,45 @@ fn heading(label: String, class: &'static str) -> AnyView {
     view! { <th scope="col" class=class>{label}</th> }.into_any()
 }
 
-/// A heading that sorts by `column`. `descending` is `None` unless the table is sorted by it.
-pub fn sort_heading(
+#[derive(Clone, Copy, PartialEq)]
+pub enum Align {
+    Text,
+    Number,
+}
+
+/// The column that a table is sorted by, and the direction.
+#[derive(Clone, Copy)]
+pub struct Sorting<C> {
+    pub column: C,
+    pub descending: bool,
+}
+
+/// A heading that sorts the table by `column`, or reverses the order if it is sorted by that column already.
+pub fn sort_heading<C: PartialEq + Serialize>(
     url: UrlState,
-    column: &str,
-    label: String,
-    descending: Option<bool>,
-    numeric: bool,
-) -> impl IntoView + use<> {
-    let href = url.with(&[("sort", column), ("order", if descending == Some(false) { "desc" } else { "" })]);
-    let order = descending.map(|descending| if descending { "descending" } else { "ascending" });
+    column: C,
+    current: Sorting<C>,
+    align: Align,
+) -> AnyView {
+    let (order, next_order) = if current.column != column {
+        (None, "")
+    } else if current.descending {
+        (Some("descending"), "")
+    } else {
+        (Some("ascending"), "desc")
+    };
+    let href = url.with(&[("sort", &code(&column)), ("order", next_order)]);
+    let label = describe("column", &column);
+    let is_number = align == Align::Number;
     view! {
-        <th scope="col" aria-sort=order class:number=numeric>
+        <th scope="col" aria-sort=order class:number=is_number>
             <a href=href data-noscroll>{label}</a>
         </th>
     }
+    .into_any()
 }
 
-/// Nothing, where all rows fit on one page.
+/// Links to the previous and the next page. Returns `None` if all rows fit on one page.
 pub fn pager<T>(url: UrlState, page: &Page<T>) -> Option<impl IntoView + use<T>> {
     let link = |number: usize, label: String| {
         let exists = (1..=page.pages).contains(&number);
@@ -70,7 +95,7 @@ pub fn pager<T>(url: UrlState, page: &Page<T>) -> Option<impl IntoView + use<T>>
     })
 }
 
-/// The rows that are ticked. It outlasts paging and filtering.
+/// The rows that are ticked. The selection survives paging and filtering.
 pub struct Selection<T: Send + Sync + 'static>(RwSignal<Vec<T>>);
 
 impl<T: Send + Sync> Clone for Selection<T> {
@@ -120,17 +145,19 @@ impl<T: Clone + PartialEq + Send + Sync> Selection<T> {
         }
     }
 
-    /// Ticks all of `items` at once.
+    /// A checkbox that ticks all of `items` at once.
     pub fn checkbox(self, label: String, items: Vec<T>) -> impl IntoView {
         let watched = items.clone();
         let is_on = move || {
-            release_later(self.0);
+            unsubscribe_on_cleanup(self.0);
             watched.iter().all(|item| self.0.read().contains(item))
         };
         let change = move |is_on: bool| {
             self.0.update(|all| {
                 all.retain(|item| !items.contains(item));
-                all.extend(items.iter().filter(|_| is_on).cloned());
+                if is_on {
+                    all.extend(items.iter().cloned());
+                }
             });
         };
         view! {

@@ -1,13 +1,17 @@
+//! A page's tabs. The open one is named in the URL.
+
 use leptos::prelude::*;
 
 use crate::{i18n::t, routes::use_url};
 
-/// The tab that the URL names, and links to the overview and to `others`, which are keys with their labels.
+/// Returns the key of the open tab, which is `None` for the overview, and the row of links. `others` holds the key
+/// and the label of each tab after the overview.
 pub fn tabs(
     address: String,
     others: Vec<(&'static str, String)>,
 ) -> (Memo<Option<&'static str>>, impl IntoView) {
-    let (url, keys) = (use_url(), Vec::from_iter(others.iter().map(|(key, _)| *key)));
+    let url = use_url();
+    let keys = Vec::from_iter(others.iter().map(|(key, _)| *key));
     let tab = Memo::new(move |_| keys.iter().copied().find(|key| url.text("tab") == *key));
     let link = |(key, label): (Option<&'static str>, String)| {
         let href = key.map_or(address.clone(), |key| format!("{address}?tab={key}"));

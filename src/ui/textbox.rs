@@ -6,7 +6,7 @@ use leptos::{ev::KeyboardEvent, prelude::*};
 
 use crate::browser;
 
-/// For elements that are made in the browser only: the server would count differently.
+/// Use this only for elements that are created in the browser, because the server would count differently.
 pub fn unique_id() -> String {
     static NEXT: AtomicUsize = AtomicUsize::new(0);
     format!("id{}", NEXT.fetch_add(1, Ordering::Relaxed))
@@ -14,7 +14,7 @@ pub fn unique_id() -> String {
 
 #[derive(Clone)]
 pub struct TextBox {
-    /// The element `<id>-notes` describes it, if there is one.
+    /// If an element has the id `<id>-notes`, screen readers get it as the input's description.
     pub id: String,
     pub label: String,
     pub placeholder: Signal<Option<String>>,
@@ -26,18 +26,20 @@ pub struct TextBox {
 
 #[derive(Clone, Copy)]
 pub struct Menu {
-    /// `None` while it is closed, and empty until the user types.
+    /// What the user has typed. It is `None` while the menu is closed, and empty until the user types.
     pub filter: RwSignal<Option<String>>,
     pub items: Signal<Vec<String>>,
     pub footer: Signal<Option<String>>,
     /// Whether picking this item leads to a further choice.
-    pub leads_on: fn(&str) -> bool,
+    pub has_next_choice: fn(&str) -> bool,
 }
 
 impl TextBox {
-    /// What the element shows. While it has the focus that is what was typed, even if the value was tidied.
-    fn buffer(&self) -> (Memo<String>, RwSignal<Option<String>>) {
-        let (typed, value) = (RwSignal::new(None), self.value);
+    /// The text that the input shows. While it has the focus, that is what was typed, even if the value was
+    /// normalized.
+    fn displayed_text(&self) -> (Memo<String>, RwSignal<Option<String>>) {
+        let typed = RwSignal::new(None);
+        let value = self.value;
         (Memo::new(move |_| typed.get().unwrap_or_else(|| value.get())), typed)
     }
 
@@ -64,24 +66,29 @@ impl TextBox {
     }
 
     pub fn line(self, menu: Option<Menu>) -> AnyView {
-        let ((shown, typed), menu) = (self.buffer(), menu.filter(|_| !self.locked.get_untracked()));
+        let (shown, typed) = self.displayed_text();
+        let menu = menu.filter(|_| !self.locked.get_untracked());
         let Self { id, label, placeholder, on_input, invalid, locked, .. } = self;
-        let (active, list) = (RwSignal::new(None::<usize>), StoredValue::new(format!("{id}-menu")));
+        let active = RwSignal::new(None::<usize>);
+        let menu_id = StoredValue::new(format!("{id}-menu"));
         let show_menu = move |filter: Option<String>| {
             active.try_set(None);
-            menu.map(|menu| menu.filter.try_set(filter));
+            if let Some(menu) = menu {
+                menu.filter.try_set(filter);
+            }
         };
         let pick = move |item: String| {
             typed.set(None);
             on_input.run(item.clone());
-            show_menu(menu.filter(|menu| (menu.leads_on)(&item)).map(|_| item));
+            show_menu(menu.filter(|menu| (menu.has_next_choice)(&item)).map(|_| item));
         };
         let items = move || {
             menu.filter(|menu| menu.filter.read().is_some()).map(|menu| menu.items.get()).unwrap_or_default()
         };
-        let option_id = move |index: usize| format!("{}-{index}", list.read_value());
+        let option_id = move |index: usize| format!("{}-{index}", menu_id.read_value());
         let on_key = move |event: KeyboardEvent| {
-            let (items, is_open) = (items(), menu.is_some_and(|menu| menu.filter.read().is_some()));
+            let items = items();
+            let is_open = menu.is_some_and(|menu| menu.filter.read().is_some());
             let last = items.len().saturating_sub(1);
             match (event.key().as_str(), active.get().and_then(|index| items.get(index))) {
                 ("ArrowDown", _) if !is_open => show_menu(Some(String::new())),
@@ -95,23 +102,31 @@ impl TextBox {
                 _ => return,
             }
             event.prevent_default();
-            active.get().inspect(|&index| browser::scroll_to_id(&option_id(index)));
+            if let Some(index) = active.get() {
+                browser::scroll_to_id(&option_id(index));
+            }
         };
         let popup_label = label.clone();
         let popup = move || {
-            let (items, footer) = (items(), menu.filter(|menu| menu.filter.read().is_some())?.footer.get());
+            let items = items();
+            let footer = menu.filter(|menu| menu.filter.read().is_some())?.footer.get();
             let option = |(index, item): (usize, String)| {
                 let picked = item.clone();
                 let is_active = move || (active.get() == Some(index)).to_string();
                 view! { <li role="option" id=option_id(index) aria-selected=is_active on:click=move |_| pick(picked.clone())>{item}</li> }
             };
+            if items.is_empty() && footer.is_none() {
+                return None;
+            }
             let options = (!items.is_empty()).then(|| {
-                view! { <ul role="listbox" id=list.get_value() aria-label=popup_label.clone()>{items.into_iter().enumerate().map(option).collect_view()}</ul> }
+                let options = items.into_iter().enumerate().map(option).collect_view();
+                view! { <ul role="listbox" id=menu_id.get_value() aria-label=popup_label.clone()>{options}</ul> }
             });
-            // Without the default of a mouse press, the input keeps the focus.
-            (options.is_some() || footer.is_some()).then(|| view! {
-                <div class="menu" on:mousedown=|event| event.prevent_default()>{options} {footer.map(|text| view! { <p role="status">{text}</p> })}</div>
-            })
+            let footer = footer.map(|text| view! { <p role="status">{text}</p> });
+            // Preventing the default of a mouse press keeps the focus in the input.
+            Some(
+                view! { <div class="menu" on:mousedown=|event| event.prevent_default()>{options} {footer}</div> },
+            )
         };
         view! {
             <div class="textbox">
@@ -123,7 +138,7 @@ impl TextBox {
                     aria-describedby=format!("{id}-notes")
                     aria-invalid=move || invalid.get().to_string()
                     aria-expanded=move || menu.map(|_| (!items().is_empty()).to_string())
-                    aria-controls=menu.map(|_| list.get_value())
+                    aria-controls=menu.map(|_| menu_id.get_value())
                     aria-activedescendant=move || active.get().map(option_id)
                     placeholder=placeholder
                     readonly=locked

@@ -1,14 +1,14 @@
-//! Ages and pauses.
+//! The page's clock, and the ages and countdowns that follow it.
 
 use std::time::Duration;
 
 use leptos::prelude::*;
 use web_sys::js_sys::Date;
 
-use super::unsubscribe::release_later;
+use super::unsubscribe::unsubscribe_on_cleanup;
 use crate::i18n::t;
 
-/// The server's clock: the browser's may be wrong.
+/// The time on the server, which is used because the browser's clock may be wrong.
 #[derive(Clone, Copy)]
 struct Clock(RwSignal<i64>);
 
@@ -24,29 +24,35 @@ pub fn provide_clock(server_now: i64) {
     });
 }
 
-/// In Unix seconds.
+/// The server's time, in Unix seconds.
 pub fn now() -> Signal<i64> {
     use_context().map_or(0.into(), |Clock(now)| now.into())
 }
 
-/// For a closure in a view.
-fn ticking() -> impl Fn() -> i64 {
+/// Reads the clock from a closure in a view, and unsubscribes that closure when its row is dropped.
+fn clock_reader() -> impl Fn() -> i64 {
     let clock = use_context();
-    move || clock.map(|Clock(now)| now).inspect(|&now| release_later(now)).map_or(0, |now| now.get())
+    move || {
+        let Some(Clock(now)) = clock else { return 0 };
+        unsubscribe_on_cleanup(now);
+        now.get()
+    }
 }
 
 /// The time since `then`, kept current.
 pub fn age(then: i64) -> impl IntoView {
-    let now = ticking();
-    move || span(now() - then)
+    let now = clock_reader();
+    move || format_duration(now() - then)
 }
 
 pub fn time_left(then: i64) -> impl IntoView {
-    let now = ticking();
-    move || Some(then - now()).filter(|left| *left > 0).map(|left| t!("time-left", span = span(left)))
+    let now = clock_reader();
+    move || {
+        Some(then - now()).filter(|left| *left > 0).map(|left| t!("time-left", span = format_duration(left)))
+    }
 }
 
-pub fn span(seconds: i64) -> String {
+pub fn format_duration(seconds: i64) -> String {
     match seconds.max(0) {
         seconds @ ..120 => t!("age-seconds", count = seconds),
         seconds @ 120..7200 => t!("age-minutes", count = seconds / 60),

@@ -1,13 +1,13 @@
-//! For rows that are drawn again and again from a signal that lives as long as the page.
+//! Prevents a leak in rows that are redrawn from a signal that lives as long as the page.
 
 use leptos::{
     prelude::on_cleanup,
     reactive::graph::{Observer, ToAnySource},
 };
 
-/// Leptos keeps a dropped reader on a signal's list for good, so an open page would grow. Call this straight from the
-/// closure or memo that reads `signal`: it takes that one off the list when it goes.
-pub fn release_later(signal: impl ToAnySource) {
+/// Leptos never removes a dropped reader from a signal's subscribers, so an open page would grow. Call this directly
+/// from the closure or memo that reads `signal`, and that reader is unsubscribed when it is dropped.
+pub fn unsubscribe_on_cleanup(signal: impl ToAnySource) {
     if let Some(reader) = Observer::get() {
         let source = signal.to_any_source();
         on_cleanup(move || source.remove_subscriber(&reader));

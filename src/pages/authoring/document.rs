@@ -11,17 +11,24 @@ use rollcall_model::{
 };
 use serde_json::Value;
 
-/// In the YAML view `yaml` holds it. In the form, `form` holds the workload and `draft` the text around it.
+#[derive(Clone, Copy, PartialEq)]
+enum EditorView {
+    Form,
+    Yaml,
+}
+
+/// In the YAML view, `yaml` holds the whole document. In the form, `form` holds the workload and `draft` the text
+/// around it.
 #[derive(Clone, Copy)]
 pub struct Document {
     pub yaml: RwSignal<String>,
     pub form: RwSignal<Form>,
     draft: RwSignal<Draft>,
-    in_form: RwSignal<bool>,
-    /// For objects that name none.
+    view: RwSignal<EditorView>,
+    /// The namespace for objects that name none.
     pub default_namespace: RwSignal<String>,
     pub edit: StoredValue<Option<Edit>>,
-    /// The workload as it was opened. Null for a new one.
+    /// The workload as it was when the editor opened. It is null for a new workload.
     pub opened: StoredValue<Value>,
 }
 
@@ -32,7 +39,7 @@ impl Document {
             yaml: RwSignal::new(text),
             form: RwSignal::new(Form::of_workload(Value::Null, false)),
             draft: RwSignal::default(),
-            in_form: RwSignal::new(false),
+            view: RwSignal::new(EditorView::Yaml),
             default_namespace: RwSignal::new(default_namespace),
             edit: StoredValue::new(edit),
             opened: StoredValue::new(opened.workload().clone()),
@@ -40,24 +47,24 @@ impl Document {
     }
 
     pub fn in_form(self) -> bool {
-        self.in_form.get()
+        self.view.get() == EditorView::Form
     }
 
     pub fn show_form(self) -> Result<(), Refusal> {
-        if !self.in_form.get_untracked() {
+        if self.view.get_untracked() == EditorView::Yaml {
             let draft =
                 Draft::open(&self.yaml.read_untracked(), Some(&ObjectId::of(&self.opened.read_value())))?;
             self.form.set(Form::of_workload(draft.workload().clone(), self.edit.read_value().is_some()));
             self.draft.set(draft);
-            self.in_form.set(true);
+            self.view.set(EditorView::Form);
         }
         Ok(())
     }
 
     pub fn show_yaml(self) {
-        if self.in_form.get_untracked() {
+        if self.view.get_untracked() == EditorView::Form {
             self.yaml.set(self.text());
-            self.in_form.set(false);
+            self.view.set(EditorView::Yaml);
         }
     }
 
@@ -73,7 +80,7 @@ impl Document {
         untrack(|| if self.in_form() { self.current_draft().text() } else { self.yaml.get() })
     }
 
-    /// An object from the cluster is freed of its owners first.
+    /// The text to save as a template. If the workload came from the cluster, the marks of its owners are removed.
     pub fn template_text(self) -> String {
         match Draft::open(&self.text(), None) {
             Ok(mut draft) if self.edit.read_value().is_some() => {
@@ -84,7 +91,8 @@ impl Document {
         }
     }
 
-    /// Of the form, only the namespace bears on them. So a keystroke elsewhere copies no draft.
+    /// The other objects in the text. Of the form's fields only the namespace affects them, so typing elsewhere
+    /// copies no draft.
     pub fn companions(self) -> Memo<Vec<ObjectId>> {
         let namespace = Memo::new(move |_| ObjectId::of(&self.form.read().document).namespace);
         Memo::new(move |_| {
@@ -106,7 +114,7 @@ impl Document {
         draft
     }
 
-    /// Where the form's workload goes.
+    /// The namespace that the form's workload will be applied in.
     pub fn namespace(self) -> String {
         ObjectId::of(&self.form.read().document)
             .namespace

@@ -1,4 +1,5 @@
-//! The form or the editor, then the plan, then the results. The draft is only hidden meanwhile.
+//! The editor of a workload: the form or the YAML, then the plan, then the results. The draft is hidden during the
+//! review, and not dropped.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -8,60 +9,72 @@ use rollcall_model::{
     workload::WorkloadKind,
 };
 
-use super::{autosave::Keeper, document::Document, shortcuts::extras, steps::Steps, yaml::YamlView};
+use super::{
+    autosave::Autosave, document::Document, shortcuts::field_shortcuts, steps::Steps, yaml::YamlView,
+};
 use crate::{
     i18n::{describe, t},
-    pages::templates::SaveButton,
+    pages::templates::SaveTemplateButton,
     paths,
     routes::{use_cluster, use_url},
     shared::{
-        form::Sheet,
-        review::{Review, Submission, refusal_list, results_table},
+        form::FormState,
+        review::{PlanReview, Submission, refusal_list, results_table},
     },
-    ui::notice::{Callout, Tone},
+    ui::{
+        button::{switch_button, text_button},
+        notice::{Callout, Tone},
+    },
 };
 
 #[derive(Clone, Default)]
-pub struct Start {
-    /// What its draft is stored under.
+pub struct InitialDocument {
+    /// The key that the draft is stored under.
     pub key: String,
     pub text: String,
     pub namespace: String,
     pub edit: Option<Edit>,
     pub kind: WorkloadKind,
-    /// Where Cancel leads.
+    /// The address that Cancel leads to.
     pub back: String,
 }
 
 #[component]
-pub fn Workbench(start: Start, on_discard: Callback<()>) -> impl IntoView {
-    let (url, cluster, submission) = (use_url(), StoredValue::new(use_cluster()), Submission::new());
-    let keeper = Keeper::new(&cluster.read_value(), &start.key, start.text.clone());
-    let recalled = keeper.recall();
+pub fn WorkloadEditor(initial: InitialDocument, on_discard: Callback<()>) -> impl IntoView {
+    let url = use_url();
+    let cluster = StoredValue::new(use_cluster());
+    let submission = Submission::new();
+    let autosave = Autosave::new(&cluster.read_value(), &initial.key, initial.text.clone());
+    let recalled = autosave.restore();
     let restored = RwSignal::new(recalled.as_ref().map(|stored| stored.left_out.clone()));
     let document = match recalled {
         Some(stored) => Document::new(stored.text, stored.namespace, stored.edit),
-        None => Document::new(start.text, start.namespace, start.edit),
+        None => Document::new(initial.text, initial.namespace, initial.edit),
     };
-    keeper.follow(document);
+    autosave.start(document);
     let namespace = Signal::derive(move || document.namespace());
-    let sheet =
-        Sheet::new(document.form, document.opened.get_value(), namespace).with_extras(extras(document));
+    let form_state = FormState::new(document.form, document.opened.get_value(), namespace)
+        .with_shortcuts(field_shortcuts(document));
 
-    // What is refused, and is not shown at a control of the form.
-    let (refusal, cursor) = (RwSignal::new(Refusal::new()), RwSignal::new(None::<Place>));
+    // `refusal` holds the errors that are not shown at a control of the form.
+    let refusal = RwSignal::new(Refusal::new());
+    let cursor = RwSignal::new(None::<Place>);
     let step = RwSignal::new(
         untrack(|| url.text("step")).parse::<usize>().map_or(0, |number| number.clamp(1, 3) - 1),
     );
     let show_form = move || {
-        let misfits = document.show_form().err().unwrap_or_default();
-        cursor.set(misfits.first().and_then(|finding| finding.place));
-        refusal.set(misfits);
+        let errors = document.show_form().err().unwrap_or_default();
+        cursor.set(errors.first().and_then(|finding| finding.place));
+        refusal.set(errors);
     };
     if untrack(|| url.text("view")) != "yaml" {
         show_form();
     }
-    Effect::new(move |_| cursor.get().map(|_| document.show_yaml()));
+    Effect::new(move || {
+        if cursor.get().is_some() {
+            document.show_yaml();
+        }
+    });
     Effect::watch(
         move || (document.in_form(), step.get()),
         move |&(in_form, step), _, _| {
@@ -71,46 +84,62 @@ pub fn Workbench(start: Start, on_discard: Callback<()>) -> impl IntoView {
     );
     let review = move |overwrite| {
         refusal.set(Vec::new());
-        match untrack(|| document.in_form()).then(|| sheet.first_flawed_page()).flatten() {
+        let invalid_page =
+            if untrack(|| document.in_form()) { form_state.first_invalid_page() } else { None };
+        match invalid_page {
             Some(page) => step.set(page),
             None => submission.review(document.change(overwrite)),
         }
     };
     let on_refused = move |found: &Refusal| {
         let in_form = document.in_form();
-        let blame = |finding| document.form.read().blame(finding).filter(|_| in_form);
-        let rest: Refusal = found.iter().filter(|finding| blame(finding).is_none()).cloned().collect();
+        let locate = |finding| document.form.read().blame(finding).filter(|_| in_form);
+        let unlocated: Refusal = found.iter().filter(|finding| locate(finding).is_none()).cloned().collect();
         if in_form {
-            sheet.show_verdicts(found.iter().filter_map(blame).collect()).inspect(|&page| step.set(page));
+            if let Some(page) = form_state.show_server_errors(found.iter().filter_map(locate).collect()) {
+                step.set(page);
+            }
         } else {
-            cursor.set(rest.iter().find_map(|finding| finding.place));
+            cursor.set(unlocated.iter().find_map(|finding| finding.place));
         }
-        refusal.set(rest);
+        refusal.set(unlocated);
     };
     Effect::watch(move || submission.refusal(), move |found, _, _| untrack(|| on_refused(found)), false);
     Effect::new(move || {
         let Some(results) = submission.results().filter(|_| submission.is_done()) else { return };
-        keeper.release(document);
+        autosave.discard(document);
         restored.set(None);
-        if let [only] = results.as_slice() {
-            only.workload()
-                .inspect(|(kind, name)| url.go(paths::workload(&cluster.read_value(), *kind, name)));
+        if let [only] = results.as_slice()
+            && let Some((kind, name)) = only.workload()
+        {
+            url.go(paths::workload(&cluster.read_value(), kind, &name));
         }
     });
 
-    let discard = move || {
-        let is_agreed =
-            !keeper.has_work(document) || window().confirm_with_message(&t!("discard-question")) == Ok(true);
-        is_agreed.then(|| keeper.release(document))
+    // This returns false if the user would rather keep their changes.
+    let try_discard = move || {
+        let is_agreed = !autosave.has_changes(document)
+            || window().confirm_with_message(&t!("discard-question")) == Ok(true);
+        if is_agreed {
+            autosave.discard(document);
+        }
+        is_agreed
+    };
+    let discard_draft = move || {
+        if try_discard() {
+            on_discard.run(());
+        }
     };
     let notices = move || {
         restored.get().map(|left_out| {
-            let secrets = (!left_out.is_empty()).then(|| t!("draft-without-secrets", count = left_out.len(), names = left_out.join(" ")));
+            let count = left_out.len();
+            let names = left_out.join(" ");
+            let secrets = (count > 0).then(|| t!("draft-without-secrets", count = count, names = names));
             view! {
                 <Callout tone=if secrets.is_some() { Tone::Warn } else { Tone::Quiet }>
                     <div class="flex items-center gap-3">
                         <p class="mr-auto">{t!("draft-restored")} " " {secrets}</p>
-                        <button type="button" class="button" on:click=move |_| _ = discard().map(|()| on_discard.run(()))>{t!("discard-draft")}</button>
+                        {text_button(t!("discard-draft"), discard_draft)}
                     </div>
                 </Callout>
             }
@@ -118,31 +147,39 @@ pub fn Workbench(start: Start, on_discard: Callback<()>) -> impl IntoView {
     };
     let manager = advice::manager(&document.opened.read_value())
         .map(|warning| view! { <Callout tone=Tone::Warn>{describe("warning", &warning)}</Callout> });
-    let has_conflict = move || submission.refusal().iter().any(|finding| finding.what.is_conflict());
+
     let switch = move || {
         view! {
             <div class="switch" role="group" aria-label=t!("view")>
-                <button type="button" aria-pressed=move || document.in_form().to_string() on:click=move |_| show_form()>{t!("view-form")}</button>
-                <button type="button" aria-pressed=move || (!document.in_form()).to_string() on:click=move |_| document.show_yaml()>{t!("tab-yaml")}</button>
+                {switch_button(t!("view-form"), move || document.in_form(), show_form)}
+                {switch_button(t!("tab-yaml"), move || !document.in_form(), move || document.show_yaml())}
             </div>
         }
     };
-    let back = start.back;
+    let back = initial.back;
+    let cancel = move || {
+        if try_discard() {
+            url.go(back.clone());
+        }
+    };
+    let template_text = Callback::new(move |()| document.template_text());
+    let save_template = (initial.kind == WorkloadKind::DaemonSet)
+        .then(|| view! { <SaveTemplateButton text=template_text /> });
     view! {
         <div class="workbench" class:fixed-height=move || !document.in_form() hidden=move || !submission.is_drafting()>
             {manager} {notices}
             {move || refusal_list(&refusal.read(), Some(cursor))}
             <Show when=move || document.in_form() fallback=move || view! { <YamlView document refusal cursor>{switch()}</YamlView> }>
-                <Steps document sheet step>{switch()}</Steps>
+                <Steps document form_state step>{switch()}</Steps>
             </Show>
             <div class="action-bar">
-                {(start.kind == WorkloadKind::DaemonSet).then(|| view! { <SaveButton text=Callback::new(move |()| document.template_text()) /> })}
+                {save_template}
                 <span class="ml-auto text-muted" role="status">{move || submission.is_busy().then(|| t!("working"))}</span>
-                <button type="button" class="button" on:click=move |_| _ = discard().map(|()| url.go(back.clone()))>{t!("cancel")}</button>
+                {text_button(t!("cancel"), cancel)}
                 <Show when=move || document.in_form() && step.get() < 2>
                     <button type="button" class="button" on:click=move |_| step.update(|step| *step += 1)>{t!("next-step")}</button>
                 </Show>
-                <Show when=has_conflict>
+                <Show when=move || submission.has_conflict()>
                     <button type="button" class="button" on:click=move |_| review(true)>{t!("review-overwrite")}</button>
                 </Show>
                 <button type="button" class="button primary" disabled=move || submission.is_busy() on:click=move |_| review(false)>
@@ -152,9 +189,9 @@ pub fn Workbench(start: Start, on_discard: Callback<()>) -> impl IntoView {
         </div>
         <Show when=move || submission.plan().is_some()>
             <p class="mb-3 text-muted">{t!("plan-help")}</p>
-            <Review submission cancel_label=t!("back-to-editor") on_cancel=Callback::new(move |()| submission.reset()) />
+            <PlanReview submission cancel_label=t!("back-to-editor") on_cancel=Callback::new(move |()| submission.reset()) />
         </Show>
-        {move || submission.results().map(|results| outcome(&cluster.read_value(), start.kind, &results, submission))}
+        {move || submission.results().map(|results| outcome(&cluster.read_value(), initial.kind, &results, submission))}
     }
 }
 
@@ -164,14 +201,16 @@ fn outcome(
     results: &[Applied],
     submission: Submission,
 ) -> impl IntoView + use<> {
-    let onward = Applied::all_done(results)
-        .then(|| view! { <a class="button primary" href=paths::workloads(cluster, kind)>{t!("go-to-list", kind = kind.name())}</a> });
+    let list_link = Applied::all_done(results).then(|| {
+        let label = t!("go-to-list", kind = kind.name());
+        view! { <a class="button primary" href=paths::workloads(cluster, kind)>{label}</a> }
+    });
     view! {
         <div class="flex flex-col gap-3">
             {results_table(cluster, results)}
             <div class="action-bar">
-                <button type="button" class="button" hidden=onward.is_some() on:click=move |_| submission.reset()>{t!("back-to-editor")}</button>
-                {onward}
+                <button type="button" class="button" hidden=list_link.is_some() on:click=move |_| submission.reset()>{t!("back-to-editor")}</button>
+                {list_link}
             </div>
         </div>
     }

@@ -1,4 +1,4 @@
-//! The two pages, which find the text to start from.
+//! The pages that create and edit a workload. Each loads the text that the editor starts from.
 
 use std::time::Duration;
 
@@ -8,22 +8,22 @@ use rollcall_model::{
     workload::WorkloadKind,
 };
 
-use super::editor::{Start, Workbench};
+use super::editor::{InitialDocument, WorkloadEditor};
 use crate::{
     i18n::t,
     live::{
-        request::{Answer, fetch},
+        request::{ServerResult, fetch},
         use_default_namespace,
     },
     pages::templates,
     paths,
-    routes::{about_object, trail, use_cluster, use_url},
+    routes::{object_page, use_cluster, use_url, workload_breadcrumbs},
     shared::review,
     ui::{heading::PageHeading, notice::problem_state},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Origin {
+enum DocumentSource {
     Blank,
     BuiltIn(String),
     Saved(String),
@@ -31,38 +31,45 @@ enum Origin {
 }
 
 pub fn create_page(kind: WorkloadKind) -> impl IntoView {
-    let (url, cluster) = (use_url(), StoredValue::new(use_cluster()));
-    let trail = vec![(t!("workloads", kind = kind.name()), paths::workloads(&cluster.read_value(), kind))];
-    let origin = Memo::new(move |_| {
-        let named = url.get("template").map(Origin::BuiltIn).or(url.get("saved").map(Origin::Saved));
-        (named.or(url.get("clone").map(Origin::CloneOf)).unwrap_or(Origin::Blank), url.text("namespace"))
+    let url = use_url();
+    let cluster = StoredValue::new(use_cluster());
+    let breadcrumbs =
+        vec![(t!("workloads", kind = kind.name()), paths::workloads(&cluster.read_value(), kind))];
+    let source = Memo::new(move |_| {
+        let named =
+            url.get("template").map(DocumentSource::BuiltIn).or(url.get("saved").map(DocumentSource::Saved));
+        (
+            named.or(url.get("clone").map(DocumentSource::CloneOf)).unwrap_or(DocumentSource::Blank),
+            url.text("namespace"),
+        )
     });
-    let workbench = move |(origin, namespace): (Origin, String)| {
-        let (cluster, key) =
-            (cluster.get_value(), format!("{}new/{namespace}/{}", key_prefix(kind), origin.key()));
+    let editor = move |(source, namespace): (DocumentSource, String)| {
+        let cluster = cluster.get_value();
+        let key = format!("{}new/{namespace}/{}", key_prefix(kind), source.key());
         let namespace = if namespace.is_empty() { use_default_namespace() } else { namespace };
-        let start = Start {
+        let initial = InitialDocument {
             key,
             kind,
             back: paths::workloads(&cluster, kind),
             namespace: namespace.clone(),
-            ..Start::default()
+            ..InitialDocument::default()
         };
-        opening(move || {
-            let (text, start) =
-                (origin.clone().text(kind, cluster.clone(), namespace.clone()), start.clone());
-            async move { Ok(text.await?.map(|text| Start { text, ..start })) }
+        load_editor(move || {
+            let text = source.clone().text(kind, cluster.clone(), namespace.clone());
+            let initial = initial.clone();
+            async move { Ok(text.await?.map(|text| InitialDocument { text, ..initial })) }
         })
     };
+    let templates_href = move || paths::templates(&cluster.read_value(), &url.text("namespace"));
     view! {
-        <PageHeading title=t!("apply-create", kind = kind.name()) trail>
-            <a class="button" hidden=kind != WorkloadKind::DaemonSet href=move || paths::templates(&cluster.read_value(), &url.text("namespace"))>{t!("use-a-template")}</a>
+        <PageHeading title=t!("apply-create", kind = kind.name()) breadcrumbs>
+            <a class="button" hidden=kind != WorkloadKind::DaemonSet href=templates_href>{t!("use-a-template")}</a>
         </PageHeading>
-        <For each=move || [origin.get()] key=Clone::clone children=workbench />
+        <For each=move || [source.get()] key=Clone::clone children=editor />
     }
 }
 
-impl Origin {
+impl DocumentSource {
     fn key(&self) -> String {
         match self {
             Self::Blank => "blank".into(),
@@ -72,7 +79,7 @@ impl Origin {
         }
     }
 
-    async fn text(self, kind: WorkloadKind, cluster: String, namespace: String) -> Answer<String> {
+    async fn text(self, kind: WorkloadKind, cluster: String, namespace: String) -> ServerResult<String> {
         Ok(match self {
             Self::Blank => Ok(template::blank(kind)),
             Self::BuiltIn(wanted) => template::BUILT_IN
@@ -92,47 +99,56 @@ impl Origin {
     }
 }
 
-/// Of the key that a draft is stored under.
+/// The start of the key that a draft is stored under.
 fn key_prefix(kind: WorkloadKind) -> &'static str {
     if kind == WorkloadKind::DaemonSet { "" } else { kind.name() }
 }
 
 pub fn edit_page(kind: WorkloadKind) -> impl IntoView {
-    about_object(move |name| editing(kind, name))
+    object_page(move |name| edit_workload(kind, name))
 }
 
-fn editing(kind: WorkloadKind, name: Name) -> impl IntoView {
+fn edit_workload(kind: WorkloadKind, name: Name) -> impl IntoView {
     let cluster = use_cluster();
-    let (title, trail) = (
-        t!("edit-title", name = &name.name),
-        trail(&cluster, kind, &name.namespace, Some(name.name.clone())),
-    );
-    let (key, back) = (format!("{}edit/{name}", key_prefix(kind)), paths::workload(&cluster, kind, &name));
-    let start = Start { key, kind, back, namespace: name.namespace.clone(), ..Start::default() };
-    let workbench = opening(move || {
-        let (opened, start) = (review::open(cluster.clone(), kind.id(&name)), start.clone());
+    let title = t!("edit-title", name = &name.name);
+    let breadcrumbs = workload_breadcrumbs(&cluster, kind, &name.namespace, Some(name.name.clone()));
+    let key = format!("{}edit/{name}", key_prefix(kind));
+    let back = paths::workload(&cluster, kind, &name);
+    let initial =
+        InitialDocument { key, kind, back, namespace: name.namespace.clone(), ..InitialDocument::default() };
+    let editor = load_editor(move || {
+        let opened = review::open(cluster.clone(), kind.id(&name));
+        let initial = initial.clone();
         async move {
-            Ok(opened.await?.map(|edit: Edit| Start { text: edit.yaml.clone(), edit: Some(edit), ..start }))
+            Ok(opened.await?.map(|edit: Edit| InitialDocument {
+                text: edit.yaml.clone(),
+                edit: Some(edit),
+                ..initial
+            }))
         }
     });
-    view! { <PageHeading title trail /> {workbench} }
+    view! { <PageHeading title breadcrumbs /> {editor} }
 }
 
-/// Discarding a draft opens the workbench again, on what the cluster has by then.
-fn opening<F: Future<Output = Answer<Start>> + 'static>(open: impl Fn() -> F + 'static) -> impl IntoView {
-    let again = Trigger::new();
-    let start = fetch(Duration::ZERO, move || {
-        again.track();
+/// Shows the editor once its document has loaded. Discarding a draft loads the document again, as the cluster has it
+/// by then.
+fn load_editor<F: Future<Output = ServerResult<InitialDocument>> + 'static>(
+    open: impl Fn() -> F + 'static,
+) -> impl IntoView {
+    let reload = Trigger::new();
+    let initial = fetch(Duration::ZERO, move || {
+        reload.track();
         Some(open())
     });
     let opened = StoredValue::new(0_usize);
     let numbered = move || {
         opened.update_value(|count| *count += 1);
-        [(opened.get_value(), start.get())]
+        [(opened.get_value(), initial.get())]
     };
-    let show = move |(_, start): (usize, Result<Start, Problem>)| match start {
-        Ok(start) => {
-            view! { <Workbench start on_discard=Callback::new(move |()| again.notify()) /> }.into_any()
+    let show = move |(_, initial): (usize, Result<InitialDocument, Problem>)| match initial {
+        Ok(initial) => {
+            view! { <WorkloadEditor initial on_discard=Callback::new(move |()| reload.notify()) /> }
+                .into_any()
         }
         Err(problem) => problem_state(&problem).into_any(),
     };

@@ -16,15 +16,16 @@ use crate::{
     i18n::{describe, t},
     live::request::fetch,
     routes::use_cluster,
-    shared::form::{Sheet, suggest},
+    shared::form::{FormState, suggest},
     ui::dialog::Dialog,
 };
 
-const PAUSE: Duration = Duration::from_millis(250);
+const DEBOUNCE: Duration = Duration::from_millis(250);
 
 #[component]
-pub fn NewPullSecret(document: Document, sheet: Sheet, list: Slot) -> impl IntoView {
-    let (is_open, slot) = (RwSignal::new(false), StoredValue::new(list));
+pub fn NewPullSecret(document: Document, form_state: FormState, list: Slot) -> impl IntoView {
+    let is_open = RwSignal::new(false);
+    let slot = StoredValue::new(list);
     let on_add = Callback::new(move |secret: PullSecret| {
         let namespace = ObjectId::of(&document.form.read().document).namespace;
         document.change_companions(|draft| draft.add(secret.object(namespace)));
@@ -35,7 +36,7 @@ pub fn NewPullSecret(document: Document, sheet: Sheet, list: Slot) -> impl IntoV
             .as_array()
             .is_some_and(|listed| listed.contains(&reference));
         if !is_listed {
-            sheet.edit(&slot.read_value(), Action::Add(Some(reference)));
+            form_state.edit(&slot.read_value(), Action::Add(Some(reference)));
         }
         is_open.set(false);
     });
@@ -49,9 +50,9 @@ pub fn NewPullSecret(document: Document, sheet: Sheet, list: Slot) -> impl IntoV
 
 #[component]
 fn SecretDialog(namespace: String, on_add: Callback<PullSecret>, on_close: Callback<()>) -> impl IntoView {
-    let (cluster, [name, server, username, password]) =
-        (use_cluster(), [(); 4].map(|()| RwSignal::new(String::new())));
-    let existing = fetch(PAUSE, move || {
+    let cluster = use_cluster();
+    let [name, server, username, password] = [(); 4].map(|()| RwSignal::new(String::new()));
+    let existing = fetch(DEBOUNCE, move || {
         let query = Query {
             source: Source::Names(Listed::Secrets),
             namespace: namespace.clone(),

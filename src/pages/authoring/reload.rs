@@ -1,4 +1,4 @@
-//! The form's switch for reloading. It is a view of the annotations above it.
+//! The form's switch for reloading. It has no state of its own, and edits the workload's annotations.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -12,7 +12,7 @@ use super::document::Document;
 use crate::{
     i18n::t,
     live,
-    pages::reload::{ReloadFields, last_reload, service_notes},
+    pages::reload::{ReloadFields, last_reload, reload_controller_notes},
 };
 
 #[component]
@@ -30,7 +30,7 @@ pub fn ReloadSwitch(document: Document) -> impl IntoView {
                 <ReloadFields setting on_change />
                 {move || stored.read(|found| view! { <p class="text-muted">{last_reload(found.last.as_ref())}</p> })}
             </div>
-            {service_notes()}
+            {reload_controller_notes()}
         </section>
     }
 }

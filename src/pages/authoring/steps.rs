@@ -7,22 +7,35 @@ use super::{
     reload::ReloadSwitch,
     summary::{Summary, watch_reach},
 };
-use crate::{i18n::t, shared::form::Sheet};
+use crate::{i18n::t, shared::form::FormState};
 
-/// The children go at the start of its toolbar.
+/// The children are shown at the start of the toolbar.
 #[component]
-pub fn Steps(document: Document, sheet: Sheet, step: RwSignal<usize>, children: Children) -> impl IntoView {
+pub fn Steps(
+    document: Document,
+    form_state: FormState,
+    step: RwSignal<usize>,
+    children: Children,
+) -> impl IntoView {
     let reach = watch_reach(document);
     provide_context(reach);
     Effect::watch(
         move || step.get(),
-        |now, before, _| (before != Some(now)).then(|| window().scroll_to_with_x_and_y(0.0, 0.0)),
+        |current, previous, _| {
+            if previous != Some(current) {
+                window().scroll_to_with_x_and_y(0.0, 0.0);
+            }
+        },
         false,
     );
     let tab = move |(index, title): (usize, String)| {
         let errors = move || {
-            let count =
-                sheet.notes.read().iter().filter(|note| note.is_error() && note.slot.page == index).count();
+            let count = form_state
+                .notes
+                .read()
+                .iter()
+                .filter(|note| note.is_error() && note.slot.page == index)
+                .count();
             (count > 0)
                 .then(|| view! { <span class="badge tone-bad">{t!("error-count", count = count)}</span> })
         };
@@ -39,7 +52,10 @@ pub fn Steps(document: Document, sheet: Sheet, step: RwSignal<usize>, children: 
             <nav class="steps" aria-label=t!("steps")>{titles.into_iter().enumerate().map(tab).collect_view()}</nav>
         </div>
         <div class="grid flex-1 grid-cols-1 content-start items-start gap-4 xl:grid-cols-[minmax(0,1fr)_17rem]">
-            <div><For each=move || [step.get()] key=|step| *step children=move |step| sheet.page(step) /><Show when=move || step.get() == 0><ReloadSwitch document /></Show></div>
+            <div>
+                <For each=move || [step.get()] key=|step| *step children=move |step| form_state.page(step) />
+                <Show when=move || step.get() == 0><ReloadSwitch document /></Show>
+            </div>
             <Summary document reach />
         </div>
     }

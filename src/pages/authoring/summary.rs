@@ -19,16 +19,16 @@ use crate::{
     i18n::{describe, t},
     live::{self, Live},
     shared::scheduling::eligibility,
-    ui::{button::icon_button, debounce::paused_memo},
+    ui::{button::icon_button, debounce::debounced_memo},
 };
 
-const PAUSE: Duration = Duration::from_millis(200);
+const DEBOUNCE: Duration = Duration::from_millis(200);
 const SHOWN_CHARACTERS: usize = 120;
 const SHOWN_NODES: usize = 6;
 
 /// It reads the whole form, so it waits for a pause in typing.
 fn of_form<T: PartialEq + Send + Sync + 'static>(document: Document, part: fn(Document) -> T) -> Memo<T> {
-    paused_memo(PAUSE, move || document.track(), move || untrack(|| part(document)))
+    debounced_memo(DEBOUNCE, move || document.track(), move || untrack(|| part(document)))
 }
 
 fn kind_of(workload: &Value) -> WorkloadKind {
@@ -37,8 +37,8 @@ fn kind_of(workload: &Value) -> WorkloadKind {
 
 pub fn watch_reach(document: Document) -> Live<Reach> {
     let topic = of_form(document, |document| {
-        let (workload, opened) =
-            (&document.form.read().document, ObjectId::of(&document.opened.read_value()));
+        let workload = &document.form.read().document;
+        let opened = ObjectId::of(&document.opened.read_value());
         let edited = WorkloadKind::of(&opened)
             .zip(opened.namespace.map(|namespace| Name { namespace, name: opened.name }));
         Topic::Reach {
@@ -78,8 +78,8 @@ pub fn Summary(document: Document, reach: Live<Reach>) -> impl IntoView {
         none if none == [Quantity::default(); 2] => t!("requests-none"),
         [cpu, memory] => t!("requests", cpu = t!("cores", count = cpu.decimal()), memory = memory.bytes()),
     };
-    let (companions, kept) =
-        (document.companions(), of_form(document, |document| document.form.read().kept()));
+    let companions = document.companions();
+    let kept = of_form(document, |document| document.form.read().kept());
     let companion = move |id: ObjectId| {
         let name = format!("{} {}", id.kind, id.name);
         let remove = icon_button("✕", t!("remove", name = &name), false.into(), move || {

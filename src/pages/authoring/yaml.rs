@@ -6,7 +6,7 @@ use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use rollcall_model::{
     draft::Draft,
     manifest,
-    problem::{Finding, Lint, Place, Refusal},
+    problem::{Finding, Lint, Place, Problem, Refusal},
     schema::{Cursor, Hint},
 };
 use serde::Serialize;
@@ -16,27 +16,27 @@ use super::document::Document;
 use crate::live::backend;
 use crate::{
     i18n::{describe, t},
-    live::request::{Answer, fetch, flatten},
+    live::request::{ServerResult, fetch, flatten_result},
     routes::use_cluster,
     ui::{
         button::{CopyButton, DownloadButton, upload_button},
-        editor::{Mark, Question, YamlEditor},
+        editor::{CompletionRequest, Mark, Severity, YamlEditor},
     },
 };
 
-const PAUSE: Duration = Duration::from_millis(350);
+const DEBOUNCE: Duration = Duration::from_millis(350);
 
 #[server(endpoint = "lint", input = Json)]
-async fn lint_text(cluster: String, text: String) -> Answer<Lint> {
+async fn lint_text(cluster: String, text: String) -> ServerResult<Lint> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.lint(&caller, &text).await).await)
 }
 
 #[server(endpoint = "hints", input = Json)]
-async fn hints(cluster: String, cursor: Cursor) -> Answer<Vec<Hint>> {
+async fn hints(cluster: String, cursor: Cursor) -> ServerResult<Vec<Hint>> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.hints(&caller, &cursor).await).await)
 }
 
-/// The children go at the start of its toolbar.
+/// The children are shown at the start of the toolbar.
 #[component]
 pub fn YamlView(
     document: Document,
@@ -44,9 +44,11 @@ pub fn YamlView(
     cursor: RwSignal<Option<Place>>,
     children: Children,
 ) -> impl IntoView {
-    let (cluster, text) = (StoredValue::new(use_cluster()), document.yaml);
-    let linted = fetch(PAUSE, move || {
-        let (cluster, text) = (cluster.get_value(), text.get());
+    let cluster = StoredValue::new(use_cluster());
+    let text = document.yaml;
+    let linted = fetch(DEBOUNCE, move || {
+        let cluster = cluster.get_value();
+        let text = text.get();
         Some(async move {
             // The server would drop an oversized request without reading it.
             match manifest::check_size(text.len()) {
@@ -56,16 +58,20 @@ pub fn YamlView(
         })
     });
     // A refusal says more than the schema can, but only about the text that it was given.
-    let (marks, is_refusal_current) = (RwSignal::new(Vec::new()), StoredValue::new(false));
+    let marks = RwSignal::new(Vec::new());
+    let is_refusal_current = StoredValue::new(false);
     Effect::new(move || {
-        let refused = to_marks("problem", &refusal.read());
+        let refused = to_marks(Severity::Error, &refusal.read());
         is_refusal_current.set_value(!refused.is_empty());
-        (!refused.is_empty()).then(|| marks.set(refused));
+        if !refused.is_empty() {
+            marks.set(refused);
+        }
     });
     Effect::new(move || {
         let Lint { problems, warnings } = linted.get().unwrap_or_default();
         if !is_refusal_current.get_value() {
-            marks.set([to_marks("problem", &problems), to_marks("warning", &warnings)].concat());
+            marks
+                .set([to_marks(Severity::Error, &problems), to_marks(Severity::Warning, &warnings)].concat());
         }
     });
     let on_change = Callback::new(move |typed: String| {
@@ -74,26 +80,33 @@ pub fn YamlView(
             text.set(typed);
         }
     });
-    let on_ask = Callback::new(move |question: Question| {
-        let asking = Cursor::between(&question.before, &question.after)
-            .map(|cursor| hints(cluster.get_value(), cursor));
+    let on_complete = Callback::new(move |request: CompletionRequest| {
+        let pending_hints =
+            Cursor::between(&request.before, &request.after).map(|cursor| hints(cluster.get_value(), cursor));
         spawn_local(async move {
-            let found = if let Some(asking) = asking { flatten(asking.await).ok() } else { None };
-            question.answer(&found.unwrap_or_default());
+            let found = if let Some(pending_hints) = pending_hints {
+                flatten_result(pending_hints.await).ok()
+            } else {
+                None
+            };
+            request.answer(&found.unwrap_or_default());
         });
     });
-    let status = move || {
-        match (marks.read().first().cloned(), linted.get().err()) {
-        (Some(Mark { place, is_error, message }), _) => view! {
-            <button type="button" class="truncate" class=("text-bad", is_error) class=("text-warn", !is_error) on:click=move |_| cursor.set(Some(place))>
-                {t!("first-problem", count = marks.read().len(), line = place.line, message = message)}
+    let first_mark = move |Mark { place, severity, message }| {
+        let is_error = severity == Severity::Error;
+        let text = t!("first-problem", count = marks.read().len(), line = place.line, message = message);
+        let go_there = move |_| cursor.set(Some(place));
+        view! {
+            <button type="button" class="truncate" class=("text-bad", is_error) class=("text-warn", !is_error) on:click=go_there>
+                {text}
             </button>
         }
-        .into_any(),
-        (None, Some(rollcall_model::problem::Problem::Loading)) => ().into_any(),
+    };
+    let status = move || match (marks.read().first().cloned(), linted.get().err()) {
+        (Some(mark), _) => first_mark(mark).into_any(),
+        (None, Some(Problem::Loading)) => ().into_any(),
         (None, Some(problem)) => t!("not-checked", cause = describe("problem", &problem)).into_any(),
         (None, None) => t!("no-problems").into_any(),
-    }
     };
     let file_name = Signal::derive(move || {
         let draft = Draft::open(&text.read(), None).unwrap_or_default();
@@ -119,7 +132,7 @@ pub fn YamlView(
             <DownloadButton name=file_name text />
         </div>
         <section class="card">
-            <YamlEditor label=t!("manifest") text on_change on_ask marks cursor />
+            <YamlEditor label=t!("manifest") text on_change on_complete marks cursor />
             <div class="flex gap-6 border-t border-line px-4 py-1.5 text-xs text-muted">
                 <p class="flex min-w-0 flex-1" role="status" aria-label=t!("problems")>{status}</p>
                 <p class="max-lg:hidden">{t!("editor-keys")}</p>
@@ -128,13 +141,13 @@ pub fn YamlView(
     }
 }
 
-fn to_marks(prefix: &str, findings: &[Finding<impl Serialize>]) -> Vec<Mark> {
+fn to_marks(severity: Severity, findings: &[Finding<impl Serialize>]) -> Vec<Mark> {
+    let prefix = match severity {
+        Severity::Error => "problem",
+        Severity::Warning => "warning",
+    };
     let mark = |finding: &Finding<_>| {
-        Some(Mark {
-            place: finding.place?,
-            is_error: prefix == "problem",
-            message: describe(prefix, &finding.what),
-        })
+        Some(Mark { place: finding.place?, severity, message: describe(prefix, &finding.what) })
     };
     findings.iter().filter_map(mark).collect()
 }
@@ -146,7 +159,7 @@ fn upload(text: RwSignal<String>, refusal: RwSignal<Refusal>) -> impl IntoView {
             text.try_set(read.trim_start_matches('\u{feff}').into());
             refusal.try_set(Vec::new());
         }
-        // Its place is in the file, and not in the editor.
+        // The error's line is in the file and not in the editor, so it is dropped.
         Err(finding) => _ = refusal.try_set(vec![finding.what.into()]),
     };
     upload_button(manifest::MAX_BYTES, on_read)

@@ -2,11 +2,13 @@
 
 use leptos::prelude::*;
 use leptos_router::components::Outlet;
+use rollcall_model::view::cluster::Outage;
 
 use super::sidebar::Sidebar;
 use crate::{
     i18n::{describe, t},
-    live, paths,
+    live::{self, SocketState},
+    paths,
     routes::use_cluster,
     shared::rights::{missing_rights, provide_rights},
     ui::{
@@ -16,36 +18,17 @@ use crate::{
 };
 
 #[component]
-pub fn Frame() -> impl IntoView {
+pub fn ClusterLayout() -> impl IntoView {
     let status = live::provide_cluster_status();
-    let (console_lost, signed_out, home) =
-        (live::is_console_lost(), live::is_signed_out(), StoredValue::new(paths::home(&use_cluster())));
+    let socket = live::use_socket_state();
+    let home = paths::home(&use_cluster());
     provide_rights();
     let outage = Memo::new(move |_| status.read(|status| status.connection.outage.clone()).flatten());
     let is_stale = live::use_is_stale();
-    let banner = move || {
-        match outage.get() {
-        _ if signed_out.get() => Some(
-            view! { <Callout tone=Tone::Warn><strong>{t!("sign-in-ended")}</strong> " " <a class="link" href=home.get_value() target="_blank">{t!("sign-in-again")}</a></Callout> }
-                .into_any(),
-        ),
-        _ if console_lost.get() => Some(
-            view! { <Callout tone=Tone::Warn><strong>{t!("console-lost")}</strong><p>{t!("console-lost-help")}</p></Callout> }
-                .into_any(),
-        ),
-        Some(outage) => Some(
-            view! {
-                <Callout tone=Tone::Warn>
-                    <strong>{t!("cluster-lost")}</strong>
-                    <span class="ml-2 tabular-nums" aria-hidden="true">{age(outage.since)}</span>
-                    <p>{t!("cluster-lost-help")}</p>
-                    <p class="text-muted">{describe("problem", &outage.cause)}</p>
-                </Callout>
-            }
-            .into_any(),
-        ),
-        None => None,
-    }
+    let banner = move || match socket.get() {
+        SocketState::SignedOut => Some(signed_out_banner(home.clone())),
+        SocketState::Lost => Some(console_lost_banner()),
+        SocketState::Open => outage.get().map(outage_banner),
     };
     view! {
         <div class="flex min-h-screen flex-col lg:flex-row">
@@ -57,4 +40,37 @@ pub fn Frame() -> impl IntoView {
             </main>
         </div>
     }
+}
+
+fn signed_out_banner(home: String) -> AnyView {
+    view! {
+        <Callout tone=Tone::Warn>
+            <strong>{t!("sign-in-ended")}</strong>
+            " "
+            <a class="link" href=home target="_blank">{t!("sign-in-again")}</a>
+        </Callout>
+    }
+    .into_any()
+}
+
+fn console_lost_banner() -> AnyView {
+    view! {
+        <Callout tone=Tone::Warn>
+            <strong>{t!("console-lost")}</strong>
+            <p>{t!("console-lost-help")}</p>
+        </Callout>
+    }
+    .into_any()
+}
+
+fn outage_banner(outage: Outage) -> AnyView {
+    view! {
+        <Callout tone=Tone::Warn>
+            <strong>{t!("cluster-lost")}</strong>
+            <span class="ml-2 tabular-nums" aria-hidden="true">{age(outage.since)}</span>
+            <p>{t!("cluster-lost-help")}</p>
+            <p class="text-muted">{describe("problem", &outage.cause)}</p>
+        </Callout>
+    }
+    .into_any()
 }

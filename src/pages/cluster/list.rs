@@ -41,12 +41,13 @@ fn row(Listed { name, health, needs_token }: &Listed) -> AnyView {
         Reachability::Connected { version } => (Tone::Good, t!("cluster-connected"), version.clone()),
         Reachability::Down(problem) => (Tone::Bad, t!("cluster-down"), describe("problem", problem)),
     };
+    let token_badge = needs_token.then(|| badge(Tone::Quiet, t!("cluster-needs-token")));
     view! {
         <tr>
-            // A new page load, so that nothing of one cluster carries over to another.
+            // This link loads a new page, so that nothing of one cluster carries over to another.
             <th scope="row"><a class="link font-mono font-medium" href=paths::home(name) rel="external">{name.clone()}</a></th>
             <td>{badge(tone, word)}</td>
-            <td class="whitespace-normal text-muted wrap-anywhere">{detail} " " {needs_token.then(|| badge(Tone::Quiet, t!("cluster-needs-token")))}</td>
+            <td class="whitespace-normal text-muted wrap-anywhere">{detail} " " {token_badge}</td>
         </tr>
     }
     .into_any()

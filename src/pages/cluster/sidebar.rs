@@ -17,7 +17,7 @@ use crate::{
     live::{self, Live},
     paths,
     routes::use_cluster,
-    shared::lazy::{Deferred, deferred},
+    shared::lazy::{LazyView, lazy_view},
     ui::notice::{Tone, badge},
 };
 
@@ -46,12 +46,17 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
     };
     let workloads =
         |kind: WorkloadKind| section(paths::workloads(&cluster, kind), t!("workloads", kind = kind.name()));
+    let configs =
+        |kind: ConfigKind| section(paths::configs(&cluster, kind), t!("workloads", kind = kind.name()));
     let viewer = live::watch::<Viewer>(|| Some(Topic::Viewer));
-    let extras = move || {
-        viewer.read(|viewer| view! {
-            {viewer.is_read_only.then(|| view! { <p class="lg:mt-2">{badge(Tone::Warn, t!("read-only"))}</p> })}
-            {(viewer.clusters > 1).then(|| view! { <a class="link block text-xs lg:mt-2" href=paths::at(paths::CLUSTERS) rel="external">{t!("switch-cluster")}</a> })}
-        })
+    let read_only_badge = move || {
+        let is_read_only = viewer.read(|viewer| viewer.is_read_only)?;
+        is_read_only.then(|| view! { <p class="lg:mt-2">{badge(Tone::Warn, t!("read-only"))}</p> })
+    };
+    let switch_cluster_link = move || {
+        let has_others = viewer.read(|viewer| viewer.clusters > 1)?;
+        let href = paths::at(paths::CLUSTERS);
+        has_others.then(|| view! { <a class="link block text-xs lg:mt-2" href=href rel="external">{t!("switch-cluster")}</a> })
     };
     view! {
         <aside class="sidebar">
@@ -61,7 +66,8 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
                 <p class="font-mono font-medium wrap-anywhere">{cluster.clone()}</p>
                 <p class="text-xs text-muted">{facts}</p>
                 {simulated}
-                {extras}
+                {read_only_badge}
+                {switch_cluster_link}
             </section>
             <PaletteButton />
             <nav class="flex flex-wrap lg:gap-1 max-lg:order-last max-lg:w-full lg:flex-col" aria-label=t!("navigation")>
@@ -71,10 +77,10 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
                 {section(paths::templates(&cluster, ""), t!("templates"))}
                 <hr class="mx-2.5 my-1.5 border-line max-lg:hidden" />
                 {[WorkloadKind::Deployment, WorkloadKind::StatefulSet, WorkloadKind::Pod].map(workloads)}
-                {ConfigKind::ALL.map(|kind| section(paths::configs(&cluster, kind), t!("workloads", kind = kind.name())))}
+                {ConfigKind::ALL.map(configs)}
             </nav>
             <div class="flex gap-1 max-lg:items-center lg:mt-auto lg:flex-col">
-                {move || viewer.read(account)}
+                {move || viewer.read(signed_in_user)}
                 <Preferences />
             </div>
         </aside>
@@ -86,20 +92,22 @@ fn PaletteButton() -> impl IntoView {
     let is_open = RwSignal::new(false);
     Effect::new(move || {
         let listener = window_event_listener(ev::keydown, move |event| {
-            // In a shell it cuts the line, and a dialog would hide its own buttons from the palette.
-            let is_taken = || matches!(document().query_selector("dialog[open], .xterm :focus"), Ok(Some(_)));
-            if (event.ctrl_key() || event.meta_key()) && event.key() == "k" && !is_taken() {
+            // In a shell Ctrl-K cuts the line. An open dialog would hide its own buttons from the palette.
+            let is_shortcut_taken =
+                || matches!(document().query_selector("dialog[open], .xterm :focus"), Ok(Some(_)));
+            if (event.ctrl_key() || event.meta_key()) && event.key() == "k" && !is_shortcut_taken() {
                 event.prevent_default();
                 is_open.set(true);
             }
         });
         on_cleanup(move || listener.remove());
     });
+    let on_close = Callback::new(move |()| is_open.set(false));
     view! {
         <button type="button" class="button justify-between gap-3 font-normal text-muted max-lg:ml-auto" aria-keyshortcuts="Control+K Meta+K" on:click=move |_| is_open.set(true)>
             {t!("palette-open")} <kbd class="text-xs max-lg:hidden" aria-hidden="true">"Ctrl K"</kbd>
         </button>
-        <Show when=move || is_open.get()>{deferred(Deferred::Palette(Callback::new(move |()| is_open.set(false))))}</Show>
+        <Show when=move || is_open.get()>{lazy_view(LazyView::Palette(on_close))}</Show>
     }
 }
 
@@ -119,15 +127,16 @@ pub fn Preferences() -> impl IntoView {
         Language::English => (Language::Chinese, "中文"),
         Language::Chinese => (Language::English, "English"),
     };
+    let switch_language = move |_| browser::set_language(other.tag());
     view! {
         <div class="flex gap-1">
             <button type="button" class="button plain" on:click=|_| browser::toggle_theme()>{t!("switch-theme")}</button>
-            <button type="button" class="button plain" lang=other.tag() on:click=move |_| browser::set_language(other.tag())>{other_name}</button>
+            <button type="button" class="button plain" lang=other.tag() on:click=switch_language>{other_name}</button>
         </div>
     }
 }
 
-fn account(Viewer { name, can_sign_out, .. }: &Viewer) -> Option<impl IntoView + use<>> {
+fn signed_in_user(Viewer { name, can_sign_out, .. }: &Viewer) -> Option<impl IntoView + use<>> {
     let sign_out = can_sign_out.then(|| {
         let question = t!("sign-out-drafts");
         let on_submit = move |event: ev::SubmitEvent| {
@@ -135,9 +144,14 @@ fn account(Viewer { name, can_sign_out, .. }: &Viewer) -> Option<impl IntoView +
                 event.prevent_default();
             }
         };
-        view! { <form method="post" action=paths::at(paths::SIGN_OUT) on:submit=on_submit><button type="submit" class="button plain">{t!("sign-out")}</button></form> }
+        view! {
+            <form method="post" action=paths::at(paths::SIGN_OUT) on:submit=on_submit>
+                <button type="submit" class="button plain">{t!("sign-out")}</button>
+            </form>
+        }
     });
+    let name = name.clone()?;
     Some(
-        view! { <p class="px-2 font-mono text-xs wrap-anywhere" title=t!("signed-in-as")>{name.clone()?}</p> {sign_out} },
+        view! { <p class="px-2 font-mono text-xs wrap-anywhere" title=t!("signed-in-as")>{name}</p> {sign_out} },
     )
 }

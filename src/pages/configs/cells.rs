@@ -5,7 +5,7 @@ use rollcall_model::{reload::Reload, view::Name, workload::WorkloadKind};
 
 use crate::{i18n::t, paths};
 
-pub fn user_link(cluster: &str, Reload { workload, .. }: &Reload) -> AnyView {
+pub fn workload_link(cluster: &str, Reload { workload, .. }: &Reload) -> AnyView {
     let name =
         Name { namespace: workload.id.namespace.clone().unwrap_or_default(), name: workload.id.name.clone() };
     let href = WorkloadKind::of(&workload.id).map(|kind| paths::workload(cluster, kind, &name));
@@ -13,7 +13,7 @@ pub fn user_link(cluster: &str, Reload { workload, .. }: &Reload) -> AnyView {
         .into_any()
 }
 
-pub fn size(bytes: usize) -> String {
+pub fn format_size(bytes: usize) -> String {
     if bytes < 10_000 {
         t!("size-bytes", count = bytes)
     } else {

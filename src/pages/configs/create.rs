@@ -1,4 +1,4 @@
-//! A new config.
+//! The page that creates a ConfigMap or a Secret.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -13,17 +13,17 @@ use crate::{
     live::use_default_namespace,
     paths,
     routes::{use_cluster, use_url},
-    shared::review::Stages,
+    shared::review::EditAndReview,
     ui::heading::PageHeading,
 };
 
 pub fn create_page(kind: ConfigKind) -> impl IntoView {
-    let (url, cluster, keys) = (use_url(), StoredValue::new(use_cluster()), Keys::new());
+    let url = use_url();
+    let cluster = StoredValue::new(use_cluster());
+    let keys = Keys::new();
     let list = move || paths::configs(&cluster.read_value(), kind);
-    let (name, namespace) = (
-        RwSignal::new(String::new()),
-        RwSignal::new(untrack(|| url.get("namespace")).unwrap_or_else(use_default_namespace)),
-    );
+    let name = RwSignal::new(String::new());
+    let namespace = RwSignal::new(untrack(|| url.get("namespace")).unwrap_or_else(use_default_namespace));
     let full_name =
         move || Name { namespace: namespace.read().trim().into(), name: name.read().trim().into() };
     let change = Callback::new(move |()| {
@@ -39,15 +39,20 @@ pub fn create_page(kind: ConfigKind) -> impl IntoView {
     Effect::new(move || keys.add());
     keys.guard_edits();
     let field = |label: String, value: RwSignal<String>| {
-        view! { <label class="flex flex-1 flex-col gap-1 font-medium">{label} <input class="input font-mono font-normal" required autocomplete="off" spellcheck="false" maxlength="253" bind:value=value /></label> }
+        view! {
+            <label class="flex flex-1 flex-col gap-1 font-medium">
+                {label}
+                <input class="input font-mono font-normal" required autocomplete="off" spellcheck="false" maxlength="253" bind:value=value />
+            </label>
+        }
     };
     view! {
-        <PageHeading title=t!("apply-create", kind = kind.name()) trail=vec![(t!("workloads", kind = kind.name()), list())] />
+        <PageHeading title=t!("apply-create", kind = kind.name()) breadcrumbs=vec![(t!("workloads", kind = kind.name()), list())] />
         <div class="max-w-5xl">
-            <Stages change on_close=Callback::new(move |()| url.go(list())) on_done>
+            <EditAndReview change on_close=Callback::new(move |()| url.go(list())) on_done>
                 <div class="flex flex-wrap gap-3">{field(t!("column-name"), name)} {field(t!("column-namespace"), namespace)}</div>
                 {keys.editor(None, false.into())}
-            </Stages>
+            </EditAndReview>
         </div>
     }
 }

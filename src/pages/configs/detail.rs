@@ -1,4 +1,4 @@
-//! One config: its keys to read and edit, and its users.
+//! The page of a ConfigMap or a Secret: its keys, and the workloads that use it.
 
 use std::time::Duration;
 
@@ -11,53 +11,68 @@ use rollcall_model::{
 };
 
 use super::{
-    cells::user_link,
+    cells::workload_link,
     keys::{Keys, read_contents},
 };
 use crate::{
     i18n::t,
     live::{self, request::fetch},
-    pages::reload::service_notes,
+    pages::reload::reload_controller_notes,
     paths,
-    routes::{about_object, use_cluster, use_url},
+    routes::{object_page, use_cluster, use_url},
     shared::{
-        badges::fate_badge,
-        review::{PlanDialog, Stages, Submission},
-        rights::{needing, obstacle},
+        badges::reload_badge,
+        review::{EditAndReview, PlanDialog, Submission},
+        rights::{denial_reason, requiring_right},
     },
     ui::{
         heading::PageHeading,
-        notice::{Callout, Tone, more, problem_state},
+        notice::{Callout, Tone, and_more, problem_state},
     },
 };
 
+/// The object whose keys the editor holds.
+#[derive(Clone)]
+struct Opened {
+    target: Target,
+    is_immutable: bool,
+}
+
 pub fn detail_page(kind: ConfigKind) -> impl IntoView {
-    about_object(move |name| page(kind, name))
+    object_page(move |name| page(kind, name))
 }
 
 fn page(kind: ConfigKind, name: Name) -> impl IntoView {
-    let (url, cluster, id) = (use_url(), use_cluster(), StoredValue::new(kind.id(&name)));
+    let url = use_url();
+    let cluster = use_cluster();
+    let id = StoredValue::new(kind.id(&name));
     let list = StoredValue::new(paths::configs(&cluster, kind));
     let in_namespace =
         paths::with_query(list.get_value(), [("namespace", name.namespace.as_str())].into_iter());
-    let (title, trail) = (
-        name.name.clone(),
-        vec![(t!("workloads", kind = kind.name()), list.get_value()), (name.namespace.clone(), in_namespace)],
-    );
+    let title = name.name.clone();
+    let breadcrumbs =
+        vec![(t!("workloads", kind = kind.name()), list.get_value()), (name.namespace.clone(), in_namespace)];
     let row = live::watch::<Row>(move || Some(Topic::Config(kind, name.clone())));
     let version = Memo::new(move |_| row.read(|row| row.resource_version.clone()));
-    let (keys, submission, again, reader) = (Keys::new(), Submission::new(), Trigger::new(), cluster.clone());
+    let keys = Keys::new();
+    let submission = Submission::new();
+    let reload = Trigger::new();
+    let cluster_to_read = cluster.clone();
     let contents = fetch(Duration::ZERO, move || {
         version.track();
-        again.track();
-        Some(read_contents(reader.clone(), id.get_value(), None))
+        reload.track();
+        Some(read_contents(cluster_to_read.clone(), id.get_value(), None))
     });
-    // What is being edited stays as it was read. Somebody else's change to the same key is a conflict in the plan.
-    let (opened, is_saved) = (RwSignal::new(None::<(Target, bool)>), RwSignal::new(false));
+    // While there are edits, the editor keeps the contents that it read. Somebody else's change to the same key is
+    // then a conflict in the plan.
+    let opened = RwSignal::new(None::<Opened>);
+    let is_saved = RwSignal::new(false);
     Effect::new(move || {
-        if let (Ok(contents), true) = (&*contents.read(), untrack(|| keys.edits().is_empty())) {
+        if let Ok(contents) = &*contents.read()
+            && untrack(|| keys.edits().is_empty())
+        {
             keys.load(&contents.entries);
-            opened.set(Some((contents.target.clone(), contents.is_immutable)));
+            opened.set(Some(Opened { target: contents.target.clone(), is_immutable: contents.is_immutable }));
         }
     });
     keys.guard_edits();
@@ -66,66 +81,76 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
             keys.load(&[]);
             submission.reset();
             is_saved.set(was_saved);
-            again.notify();
+            reload.notify();
         })
     };
-    let to = move |verb| {
+    let right_to = move |verb| {
         Right::new(verb, kind.cached(), id.read_value().namespace.as_deref()).on(&id.read_value().name)
     };
-    let cannot_edit = obstacle(to(Verb::Update));
-    let (is_locked, overwrite) = (
-        Signal::derive(move || opened.read().as_ref().is_none_or(|(_, is_immutable)| *is_immutable)),
-        RwSignal::new(false),
-    );
+    let cannot_edit = denial_reason(right_to(Verb::Update));
+    let is_locked = Signal::derive(move || opened.read().as_ref().is_none_or(|opened| opened.is_immutable));
+    let overwrite = RwSignal::new(false);
     let change = Callback::new(move |()| {
-        let (uid, overwrite) = (opened.get()?.0.uid, overwrite.try_update(std::mem::take)?);
+        let uid = opened.get()?.target.uid;
+        let overwrite = overwrite.try_update(std::mem::take)?;
         is_saved.set(false);
         Some(Change::Config(Edit { id: id.get_value(), uid: Some(uid), keys: keys.edits(), overwrite }))
     });
-    let has_conflict = move || submission.refusal().iter().any(|finding| finding.what.is_conflict());
+    let is_read_only = Signal::derive(move || is_locked.get() || cannot_edit.read().is_some());
     let deleting = RwSignal::new(None::<Target>);
-    let delete = move |target: Target| {
-        let (submission, title) =
-            (Submission::new(), t!("delete-title", kind = kind.name(), name = &target.id.name));
-        Effect::new(move |_| submission.is_done().then(|| url.go(list.get_value())));
-        view! { <PlanDialog title submission change=Change::Delete { target, propagation: Propagation::Background } on_close=Callback::new(move |()| deleting.set(None)) /> }
+    let delete_dialog = move |target: Target| {
+        let submission = Submission::new();
+        let title = t!("delete-title", kind = kind.name(), name = &target.id.name);
+        submission.on_done(move || url.go(list.get_value()));
+        let change = Change::Delete { target, propagation: Propagation::Background };
+        let on_close = Callback::new(move |()| deleting.set(None));
+        view! { <PlanDialog title submission change on_close /> }
     };
     let users = move |row: &Row| {
-        let user = |user| view! { <li class="flex flex-wrap items-baseline justify-between gap-2">{user_link(&cluster, user)} " " {fate_badge(user.fate)}</li> };
+        let user = |user| {
+            let link = workload_link(&cluster, user);
+            view! { <li class="flex flex-wrap items-baseline justify-between gap-2">{link} " " {reload_badge(user.fate)}</li> }
+        };
         view! {
             <ul class="flex flex-col gap-2 px-4 py-3">
                 {row.users.iter().map(user).collect_view()}
-                {more(row.user_count - row.users.len()).map(|rest| view! { <li>{rest}</li> })}
+                {and_more(row.user_count - row.users.len()).map(|rest| view! { <li>{rest}</li> })}
                 {row.users.is_empty().then(|| view! { <li class="text-muted">{t!("no-users")}</li> })}
             </ul>
         }
     };
+    let start_deleting = move |_| deleting.set(opened.get().map(|opened| opened.target));
+    let delete_button = move || {
+        view! {
+            <button type="button" class="button text-bad" disabled=move || opened.read().is_none() on:click=start_deleting>
+                {t!("apply-delete", kind = kind.name())}
+            </button>
+        }
+    };
+    let immutable_notice = move || {
+        let is_immutable = opened.read().as_ref()?.is_immutable;
+        is_immutable.then(|| view! { <Callout tone=Tone::Quiet>{t!("problem-immutable")}</Callout> })
+    };
     view! {
-        <PageHeading title trail>
-            {needing(to(Verb::Delete), view! {
-                <button type="button" class="button text-bad" disabled=move || opened.read().is_none() on:click=move |_| deleting.set(opened.get().map(|(target, _)| target))>
-                    {t!("apply-delete", kind = kind.name())}
-                </button>
-            })}
-        </PageHeading>
+        <PageHeading title breadcrumbs>{requiring_right(right_to(Verb::Delete), delete_button())}</PageHeading>
         <div class="grid grid-cols-1 items-start gap-4" class=("xl:grid-cols-[minmax(0,1fr)_21rem]", move || submission.is_drafting())>
             <div class="flex flex-col gap-3">
                 {move || is_saved.get().then(|| view! { <Callout tone=Tone::Good>{t!("saved")}</Callout> })}
                 {move || contents.read().as_ref().err().map(problem_state)}
-                {move || (opened.read().is_some() && is_locked.get()).then(|| view! { <Callout tone=Tone::Quiet>{t!("problem-immutable")}</Callout> })}
+                {immutable_notice}
                 <Show when=move || opened.read().is_some()>
-                    <Stages change submission on_close=start_over(false) on_done=start_over(true)>
-                        {keys.editor(Some(id.get_value()), Signal::derive(move || is_locked.get() || cannot_edit.read().is_some()))}
-                        <label class="flex items-center gap-2 font-medium" hidden=move || !has_conflict()><input type="checkbox" bind:checked=overwrite /> {t!("keep-my-values")}</label>
-                    </Stages>
+                    <EditAndReview change submission on_close=start_over(false) on_done=start_over(true)>
+                        {keys.editor(Some(id.get_value()), is_read_only)}
+                        <label class="flex items-center gap-2 font-medium" hidden=move || !submission.has_conflict()><input type="checkbox" bind:checked=overwrite /> {t!("keep-my-values")}</label>
+                    </EditAndReview>
                 </Show>
             </div>
             <section class="card" aria-label=t!("used-by") hidden=move || !submission.is_drafting()>
                 <div class="card-heading"><h2>{t!("used-by")}</h2></div>
                 {row.show(users)}
-                {service_notes()}
+                {reload_controller_notes()}
             </section>
         </div>
-        {move || deleting.get().map(delete)}
+        {move || deleting.get().map(delete_dialog)}
     }
 }

@@ -7,22 +7,26 @@ use rollcall_model::{
     problem::Problem,
 };
 
-use super::cells::size;
+use super::cells::format_size;
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
     browser,
     i18n::{describe, t},
-    live::request::{Answer, flatten},
+    live::request::{ServerResult, flatten_result},
     routes::use_cluster,
     ui::{
-        button::{action, icon_button, upload_button},
+        button::{icon_button, text_button, upload_button},
         textbox::unique_id,
     },
 };
 
 #[server(endpoint = "contents", input = Json)]
-pub async fn read_contents(cluster: String, id: ObjectId, revealed: Option<String>) -> Answer<Contents> {
+pub async fn read_contents(
+    cluster: String,
+    id: ObjectId,
+    revealed: Option<String>,
+) -> ServerResult<Contents> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| {
         cluster.contents(&caller, &id, revealed.as_deref()).await
     })
@@ -124,8 +128,10 @@ fn key_card<R: Fn() + 'static>(
     is_locked: Signal<bool>,
     remove: R,
 ) -> impl IntoView + use<R> {
-    let (source, problem) = (StoredValue::new((use_cluster(), id)), RwSignal::new(None::<Problem>));
-    let (is_new, is_secret) = (row.read().entry.is_none(), row.read().is_masked);
+    let source = StoredValue::new((use_cluster(), id));
+    let problem = RwSignal::new(None::<Problem>);
+    let is_new = row.read().entry.is_none();
+    let is_secret = row.read().is_masked;
     let key = Memo::new(move |_| row.read().key.clone());
     let text = Memo::new(move |_| row.read().value().and_then(Text::of));
     let reveal = move || {
@@ -135,7 +141,7 @@ fn key_card<R: Fn() + 'static>(
         }
         let own = key.get();
         spawn_local(async move {
-            let read = flatten(read_contents(cluster, id, Some(own.clone())).await);
+            let read = flatten_result(read_contents(cluster, id, Some(own.clone())).await);
             let entry = read.and_then(|read| {
                 read.entries.into_iter().find(|entry| entry.key == own).ok_or(Problem::NotFound)
             });
@@ -152,8 +158,8 @@ fn key_card<R: Fn() + 'static>(
         let has_crlf = text.read().as_ref().is_some_and(|text| text.has_crlf);
         row.write().changed = Some(Text { lines, has_crlf }.bytes());
     };
-    let (is_masked, is_text) =
-        (Memo::new(move |_| row.read().is_masked), Memo::new(move |_| text.read().is_some()));
+    let is_masked = Memo::new(move |_| row.read().is_masked);
+    let is_text = Memo::new(move |_| text.read().is_some());
     let lines = move || text.get().unwrap_or_default().lines;
     let length = move || {
         row.with(|row| {
@@ -181,8 +187,8 @@ fn key_card<R: Fn() + 'static>(
     };
     let download = move || _ = row.read().value().map(|value| browser::download_bytes(&key.read(), &value.0));
     let mask = move || match is_masked.get() {
-        true => action(t!("reveal"), reveal),
-        false => action(t!("hide"), move || row.write().is_masked = true),
+        true => text_button(t!("reveal"), reveal),
+        false => text_button(t!("hide"), move || row.write().is_masked = true),
     };
     view! {
         <section class="card" role="group" aria-label=move || if is_new { t!("new-key") } else { key.get() }>
@@ -191,9 +197,9 @@ fn key_card<R: Fn() + 'static>(
                     true => view! { <input class="input w-72 font-mono" aria-label=t!("key") placeholder=t!("key") autocomplete="off" spellcheck="false" maxlength="253" on:input:target=move |event| row.write().key = event.target().value() /> }.into_any(),
                     false => view! { <h2 class="font-mono wrap-anywhere">{key.get()}</h2> }.into_any(),
                 }}
-                <span class="mr-auto text-xs text-muted">{move || size(length())} " " {move || (!is_new && row.read().edit().is_some()).then(|| t!("key-changed"))}</span>
+                <span class="mr-auto text-xs text-muted">{move || format_size(length())} " " {move || (!is_new && row.read().edit().is_some()).then(|| t!("key-changed"))}</span>
                 {is_secret.then_some(mask)}
-                {move || (!is_masked.get() && !is_new).then(|| action(t!("download"), download))}
+                {move || (!is_masked.get() && !is_new).then(|| text_button(t!("download"), download))}
                 {move || (!is_locked.get()).then(|| upload_button(MAX_BYTES, upload))}
                 {icon_button("✕", t!("remove-key"), is_locked, remove)}
             </div>

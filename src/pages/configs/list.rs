@@ -1,4 +1,4 @@
-//! The list of one kind.
+//! The list of ConfigMaps or of Secrets.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -10,25 +10,27 @@ use rollcall_model::{
     },
 };
 
-use super::cells::{size, user_link};
+use super::cells::{format_size, workload_link};
 use crate::{
     i18n::t,
     live::{self, use_default_namespace},
-    pages::reload::service_notes,
+    pages::reload::reload_controller_notes,
     paths,
     routes::{use_cluster, use_url},
-    shared::rights::{left_out, link_needing},
+    shared::rights::{left_out_notes, link_requiring_right},
     ui::{
         field::TextFilter,
         heading::PageHeading,
-        notice::{EmptyState, Tone, badge, more},
+        notice::{Tone, and_more, badge, no_matches},
         table::{column, number_column, pager, table, wide_column},
         time::age,
     },
 };
 
 pub fn list_page(kind: ConfigKind) -> impl IntoView {
-    let (url, cluster, title) = (use_url(), use_cluster(), t!("workloads", kind = kind.name()));
+    let url = use_url();
+    let cluster = use_cluster();
+    let title = t!("workloads", kind = kind.name());
     let list = live::watch::<List>(move || {
         Some(Topic::Configs {
             kind,
@@ -37,14 +39,14 @@ pub fn list_page(kind: ConfigKind) -> impl IntoView {
             page: url.page(),
         })
     });
-    let (all, label) = (paths::configs(&cluster, kind), title.clone());
+    let all = paths::configs(&cluster, kind);
+    let label = title.clone();
     let new = format!("{all}/new");
-    let create =
+    let create_href =
         move || paths::with_query(new.clone(), [("namespace", url.text("namespace").as_str())].into_iter());
     let rows = move |List { page, .. }: &List| {
         if page.total == 0 {
-            let all = all.clone();
-            return view! { <EmptyState title=t!("no-matches")><a class="button" href=all>{t!("clear-filters")}</a></EmptyState> }.into_any();
+            return no_matches(all.clone());
         }
         let head = vec![
             column(t!("column-name")),
@@ -55,31 +57,36 @@ pub fn list_page(kind: ConfigKind) -> impl IntoView {
             number_column(t!("column-age")),
         ];
         (
-            table(label.clone(), head, page.rows.iter().map(|found| row(&cluster, kind, found)).collect()),
+            table(label.clone(), head, page.rows.iter().map(|config| row(&cluster, kind, config)).collect()),
             pager(url, page),
         )
             .into_any()
     };
+    let create_link = move || {
+        let namespace = url.get("namespace").unwrap_or_else(use_default_namespace);
+        let right = Right::new(Verb::Create, kind.cached(), Some(&namespace));
+        let create_href = create_href.clone();
+        link_requiring_right(right, "button primary", t!("apply-create", kind = kind.name()), move || {
+            Some(create_href())
+        })
+    };
+    let total = move || list.read(|list| t!("workload-count", count = list.page.total, kind = kind.name()));
     view! {
-        <PageHeading title>{move || {
-            let right = Right::new(Verb::Create, kind.cached(), Some(&url.get("namespace").unwrap_or_else(use_default_namespace)));
-            let create = create.clone();
-            link_needing(right, "button primary", t!("apply-create", kind = kind.name()), move || Some(create()))
-        }}</PageHeading>
+        <PageHeading title>{create_link}</PageHeading>
         <div class="card">
             <div class="card-heading" role="search">
                 <TextFilter key="namespace" label=t!("column-namespace") placeholder=t!("all-namespaces") mono=true />
                 <TextFilter key="search" label=t!("search") placeholder=t!("search") />
-                <span class="ml-auto text-muted" role="status">{move || list.read(|list| t!("workload-count", count = list.page.total, kind = kind.name()))}</span>
+                <span class="ml-auto text-muted" role="status">{total}</span>
             </div>
-            {list.show(move |list| (rows(list), left_out(&list.left_out)))}
-            {service_notes()}
+            {list.show(move |list| (rows(list), left_out_notes(&list.left_out)))}
+            {reload_controller_notes()}
         </div>
     }
 }
 
 fn row(cluster: &str, kind: ConfigKind, row: &Row) -> AnyView {
-    let users = row.users.iter().map(|user| (user_link(cluster, user), " ")).collect_view();
+    let users = row.users.iter().map(|user| (workload_link(cluster, user), " ")).collect_view();
     view! {
         <tr>
             <th scope="row" class="max-lg:min-w-44 max-lg:whitespace-normal max-lg:wrap-anywhere">
@@ -88,9 +95,9 @@ fn row(cluster: &str, kind: ConfigKind, row: &Row) -> AnyView {
                 <span class="block text-xs text-muted">{(row.secret_type != "Opaque").then(|| row.secret_type.clone())}</span>
             </th>
             <td class="font-mono">{row.name.namespace.clone()}</td>
-            <td><p class="chips gap-x-4">{users} {more(row.user_count - row.users.len())}</p></td>
+            <td><p class="chips gap-x-4">{users} {and_more(row.user_count - row.users.len())}</p></td>
             <td class="number">{row.keys}</td>
-            <td class="number text-muted">{size(row.bytes)}</td>
+            <td class="number text-muted">{format_size(row.bytes)}</td>
             <td class="number text-muted">{age(row.created)}</td>
         </tr>
     }

@@ -16,21 +16,28 @@ use crate::{
     ui::notice::{Tone, badge},
 };
 
-/// An address, a name, and what is wrong.
-type Item = (String, String, String);
+struct Item {
+    href: String,
+    name: String,
+    why: String,
+}
 
 #[component]
 pub fn NeedsAttention() -> impl IntoView {
-    let (url, cluster) = (use_url(), use_cluster());
+    let url = use_url();
+    let cluster = use_cluster();
     let attention = live::watch::<Attention>(move || Some(Topic::Attention(url.get("namespace"))));
     let cards = move |Attention { gaps, stuck, sick }: &Attention| {
-        let item =
-            |name: &Name, tab, why| (paths::workload(&cluster, DaemonSet, name) + tab, name.to_string(), why);
-        let gap = |(name, count, kept_off): &(Name, usize, usize)| {
+        let item = |name: &Name, tab, why| Item {
+            href: paths::workload(&cluster, DaemonSet, name) + tab,
+            name: name.to_string(),
+            why,
+        };
+        let gap = |(name, count, tainted): &(Name, usize, usize)| {
             item(
                 name,
                 "",
-                if count == kept_off {
+                if count == tainted {
                     t!("gap-by-taints", count = *count)
                 } else {
                     t!("gap-on-nodes", count = *count)
@@ -44,24 +51,36 @@ pub fn NeedsAttention() -> impl IntoView {
                 cause.as_ref().map_or_else(|| t!("stuck-halted"), |cause| describe("stall", cause)),
             )
         };
-        let node = |(name, fitness): &(String, _)| {
-            (paths::node(&cluster, name), name.clone(), describe("fitness", fitness))
+        let node = |(name, fitness): &(String, _)| Item {
+            href: paths::node(&cluster, name),
+            name: name.clone(),
+            why: describe("fitness", fitness),
         };
+        let by_status = url.with(&[("sort", "status"), ("order", "")]);
+        let unhealthy_nodes = paths::nodes(&cluster) + "?only=unhealthy";
         view! {
             <div class="attention readings" role="group" aria-label=t!("attention")>
-                {card(t!("attention-stuck"), Tone::Bad, stuck, stall, url.with(&[("sort", "status"), ("order", "")]))}
+                {card(t!("attention-stuck"), Tone::Bad, stuck, stall, by_status)}
                 {card(t!("attention-gaps"), Tone::Warn, gaps, gap, paths::coverage(&cluster))}
-                {sick.as_ref().map(|sick| card(t!("attention-sick"), Tone::Bad, sick, node, paths::nodes(&cluster) + "?only=unhealthy"))}
+                {sick.as_ref().map(|sick| card(t!("attention-sick"), Tone::Bad, sick, node, unhealthy_nodes))}
             </div>
         }
     };
-    // The list below says why there is nothing.
+    // If the view fails, this shows nothing, because the list below it says why.
     move || attention.read(&cards)
 }
 
 /// `all` is the address of the whole list.
 fn card<T>(title: String, tone: Tone, few: &Few<T>, item: impl Fn(&T) -> Item, all: String) -> AnyView {
-    let line = |(href, name, why): Item| view! { <li><a class="link truncate font-mono" href=href title=name.clone()>{name.clone()}</a> " " <span class="shrink-0 text-muted">{why}</span></li> };
+    let line = |Item { href, name, why }| {
+        view! {
+            <li>
+                <a class="link truncate font-mono" href=href title=name.clone()>{name.clone()}</a>
+                " "
+                <span class="shrink-0 text-muted">{why}</span>
+            </li>
+        }
+    };
     let count = if few.total == 0 {
         badge(Tone::Good, t!("attention-none"))
     } else {

@@ -1,4 +1,4 @@
-//! Every DaemonSet against groups of nodes.
+//! The coverage page: a table of every DaemonSet against groups of nodes.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -14,7 +14,7 @@ use crate::{
     i18n::{account, t},
     live, paths,
     routes::{use_cluster, use_url},
-    shared::rights::left_out,
+    shared::rights::left_out_notes,
     ui::{
         heading::PageHeading,
         notice::{EmptyState, Tone, badge},
@@ -24,7 +24,8 @@ use crate::{
 
 #[component]
 pub fn CoveragePage() -> impl IntoView {
-    let (url, cluster) = (use_url(), use_cluster());
+    let url = use_url();
+    let cluster = use_cluster();
     let coverage =
         live::watch::<Coverage>(move || Some(Topic::Coverage { label: group_label(url), page: url.page() }));
     let keys = Memo::new(move |_| coverage.read(|coverage| coverage.label_keys.clone()).unwrap_or_default());
@@ -33,10 +34,14 @@ pub fn CoveragePage() -> impl IntoView {
     };
     let matrix = move |coverage: &Coverage| {
         if coverage.page.total == 0 {
-            return view! { <EmptyState title=t!("no-workloads", kind = "DaemonSet")>{t!("no-workloads-help", kind = "DaemonSet")}</EmptyState> }.into_any();
+            let kind = WorkloadKind::DaemonSet.name();
+            let help = t!("no-workloads-help", kind = kind);
+            return view! { <EmptyState title=t!("no-workloads", kind = kind)>{help}</EmptyState> }
+                .into_any();
         }
         let groups = coverage.groups.iter().map(|(name, count)| {
-            view! { <th scope="col"><span class="block font-mono text-ink">{group_title(name)}</span> " " {t!("node-count", count = *count)}</th> }.into_any()
+            let nodes = t!("node-count", count = *count);
+            view! { <th scope="col"><span class="block font-mono text-ink">{group_title(name)}</span> " " {nodes}</th> }.into_any()
         });
         let head = [column(WorkloadKind::DaemonSet.name().into())]
             .into_iter()
@@ -52,7 +57,7 @@ pub fn CoveragePage() -> impl IntoView {
                 <p class="mr-auto font-medium" role="status">{summary}</p>
                 <GroupBy keys />
             </div>
-            {coverage.show(move |coverage| (matrix(coverage), left_out(&coverage.left_out)))}
+            {coverage.show(move |coverage| (matrix(coverage), left_out_notes(&coverage.left_out)))}
             <p class="card-note">{t!("coverage-help")}</p>
         </section>
     }

@@ -11,38 +11,43 @@ use crate::{
     live,
     routes::use_cluster,
     shared::{
-        badges::standing_badge,
-        fixes::Fixing,
+        badges::verdict_badge,
+        fixes::NodeFixes,
         links::node_links,
-        rights::left_out,
-        scheduling::{doubts, evidence},
+        rights::left_out_notes,
+        scheduling::{latest_warning, unchecked_rule_notes},
     },
-    ui::notice::more,
+    ui::notice::and_more,
 };
 
 #[component]
-pub fn Explain(name: StoredValue<Name>) -> impl IntoView {
-    let (cluster, fixing) = (use_cluster(), Fixing::new());
+pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
+    let cluster = use_cluster();
+    let fixes = NodeFixes::new();
     let explanation = live::watch::<Explanation>(move || Some(Topic::Explanation(name.get_value())));
     let list = move |explanation: &Explanation| {
         let item = |group: &Group| {
+            let links = (group.account.standing != Standing::Running).then(|| {
+                let names = group.nodes.iter().take(LINKED_NODES).map(|(name, _)| name);
+                node_links(&cluster, names, group.count)
+            });
             view! {
                 <li>
-                    <div>{standing_badge(group.account.standing)}</div>
+                    <div>{verdict_badge(group.account.standing)}</div>
                     <div class="flex flex-col gap-1.5">
                         <p class="wrap-anywhere">{t!("nodes-because", count = group.count, why = account(&group.account))}</p>
-                        {(group.account.standing != Standing::Running).then(|| node_links(&cluster, group.nodes.iter().take(LINKED_NODES).map(|(name, _)| name), group.count))}
-                        {evidence(group)}
+                        {links}
+                        {latest_warning(group)}
                     </div>
-                    {fixing.buttons(&explanation.daemon_set, group)}
+                    {fixes.buttons(&explanation.daemon_set, group)}
                 </li>
             }
         };
         view! {
             <ul class="verdicts readings">{explanation.groups.iter().map(item).collect_view()}</ul>
-            {more(explanation.ungrouped).map(|rest| view! { <p class="card-note">{rest}</p> })}
-            {doubts(&explanation.doubts, "card-note")}
-            {left_out(&explanation.left_out)}
+            {and_more(explanation.ungrouped).map(|rest| view! { <p class="card-note">{rest}</p> })}
+            {unchecked_rule_notes(&explanation.doubts, "card-note")}
+            {left_out_notes(&explanation.left_out)}
         }
     };
     view! {
@@ -50,6 +55,6 @@ pub fn Explain(name: StoredValue<Name>) -> impl IntoView {
             <div class="card-heading"><h2>{t!("explanation")}</h2></div>
             {explanation.show(list)}
         </section>
-        {fixing.dialog()}
+        {fixes.dialog()}
     }
 }

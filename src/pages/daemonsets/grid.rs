@@ -13,8 +13,8 @@ use crate::{
     live,
     routes::{UrlState, use_url},
     shared::{
-        badges::{cell_class, node_state},
-        rights::left_out,
+        badges::{cell_class, node_state_badge},
+        rights::left_out_notes,
     },
     ui::{
         field::Select,
@@ -22,8 +22,8 @@ use crate::{
     },
 };
 
-/// A cell, by group and position.
-type Spot = (usize, usize);
+/// The index of a cell's group, and the cell's index within it.
+type CellPosition = (usize, usize);
 
 #[component]
 pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
@@ -34,19 +34,21 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
     let totals = Memo::new(move |_| grid.read(|grid| grid.totals).unwrap_or_default());
 
     // The grid carries no names. The server is asked about the one cell under the pointer.
-    let (pointed, picked) = (RwSignal::new(None::<Spot>), RwSignal::new(None::<Spot>));
-    let answer = live::watch::<(Spot, Row)>(move || {
-        pointed.get().map(|(group, cell)| Topic::Cell { of: name.get_value(), label: label(), group, cell })
+    let hovered = RwSignal::new(None::<CellPosition>);
+    let clicked = RwSignal::new(None::<CellPosition>);
+    let answer = live::watch::<(CellPosition, Row)>(move || {
+        hovered.get().map(|(group, cell)| Topic::Cell { of: name.get_value(), label: label(), group, cell })
     });
-    let row_at =
-        move |spot: Option<Spot>| answer.read(|(of, row)| (Some(*of) == spot).then(|| row.clone())).flatten();
+    let row_at = move |position: Option<CellPosition>| {
+        answer.read(|(of, row)| (Some(*of) == position).then(|| row.clone())).flatten()
+    };
     Effect::new(move || {
-        if let Some(row) = row_at(picked.get()) {
-            picked.set(None);
+        if let Some(row) = row_at(clicked.get()) {
+            clicked.set(None);
             url.set(&[("search", &row.node), ("state", ""), ("revision", "")]);
         }
     });
-    let caption = move || match row_at(pointed.get()) {
+    let caption = move || match row_at(hovered.get()) {
         Some(row) => {
             let pods = row
                 .pods
@@ -54,8 +56,12 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
                 .map(|pod| format!("{} {}", pod.name, pod.status))
                 .collect::<Vec<_>>()
                 .join(", ");
-            view! { <strong class="font-mono font-medium text-ink">{row.node}</strong>{node_state(row.state)}<span class="truncate font-mono">{pods}</span> }
-                .into_any()
+            view! {
+                <strong class="font-mono font-medium text-ink">{row.node}</strong>
+                {node_state_badge(row.state)}
+                <span class="truncate font-mono">{pods}</span>
+            }
+            .into_any()
         }
         None => t!("grid-hint").into_any(),
     };
@@ -66,8 +72,8 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
             summary(&title, &group.cells),
             &NodeState::ALL.map(cell_class),
             &group.cells,
-            move |cell| pointed.set(Some((index, cell))),
-            move |cell| picked.set(Some((index, cell))),
+            move |cell| hovered.set(Some((index, cell))),
+            move |cell| clicked.set(Some((index, cell))),
         );
         view! {
             <div>
@@ -76,25 +82,26 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
             </div>
         }
     };
+    let layout = |grid: &Grid| (size_class(grid.totals.iter().sum()), grid.left_out.clone());
     view! {
         <section class="card flex flex-1 flex-col" aria-label=t!("nodes")>
             <div class="card-heading">
                 <h2 class="mr-auto">{t!("nodes")}</h2>
                 <GroupBy keys />
             </div>
-            {grid.show_part(|grid| (size_class(grid.totals.iter().sum()), grid.left_out.clone()), move |(size, unseen)| view! {
+            {grid.show_part(layout, move |(size, hidden_kinds)| view! {
                 <div class=format!("cell-groups readings {size}")>
                     {move || grid.read(|grid| grid.groups.iter().enumerate().map(group).collect_view())}
                 </div>
                 <p class="flex h-7 items-center gap-3 px-4 text-xs whitespace-nowrap text-muted">{caption}</p>
                 {legend(url, totals)}
-                {left_out(unseen)}
+                {left_out_notes(hidden_kinds)}
             })}
         </section>
     }
 }
 
-/// Picks the label that [`group_label`] gives.
+/// The menu that picks the label by which nodes are grouped. [`group_label`] reads the choice.
 #[component]
 pub fn GroupBy(keys: Memo<Vec<String>>) -> impl IntoView {
     let options =
@@ -115,7 +122,7 @@ pub fn group_title(name: &GroupName) -> String {
     }
 }
 
-/// A group of cells in words, for screen readers.
+/// Describes a group of cells in words, for screen readers.
 fn summary(title: &str, cells: &[u8]) -> String {
     let counted =
         NodeState::ALL.map(|state| (state, cells.iter().filter(|&&cell| cell == state as u8).count()));
@@ -126,10 +133,11 @@ fn summary(title: &str, cells: &[u8]) -> String {
     format!("{title}: {}", parts.collect::<Vec<_>>().join(", "))
 }
 
-/// Each entry also filters the table.
+/// Each entry of the legend is also a link that filters the table of pods.
 fn legend(url: UrlState, totals: Memo<[usize; 7]>) -> impl IntoView {
     let entry = |state: NodeState| {
-        let (chosen, total) = (url.choice("state") == Some(state), move || totals.read()[state as usize]);
+        let chosen = url.choice("state") == Some(state);
+        let total = move || totals.read()[state as usize];
         let href = url.with(&[
             ("state", &if chosen { String::new() } else { code(&state) }),
             ("search", ""),
@@ -137,7 +145,7 @@ fn legend(url: UrlState, totals: Memo<[usize; 7]>) -> impl IntoView {
         ]);
         view! {
             <a href=href data-noscroll aria-current=chosen.then_some("true") class=("text-muted", move || total() == 0)>
-                {node_state(state)} " " <span class="font-semibold tabular-nums">{total}</span>
+                {node_state_badge(state)} " " <span class="font-semibold tabular-nums">{total}</span>
             </a>
         }
     };

@@ -8,5 +8,6 @@ mod grid;
 mod pods;
 
 pub use self::{
-    attention::NeedsAttention, coverage::CoveragePage, explain::Explain, grid::NodeGrid, pods::PodsByNode,
+    attention::NeedsAttention, coverage::CoveragePage, explain::NodeExplanations, grid::NodeGrid,
+    pods::PodsByNode,
 };

@@ -1,4 +1,5 @@
-//! Pods by node: the grid's twin, for keyboards and screen readers too.
+//! The table of a DaemonSet's pods by node. It holds what the grid shows, in a form that keyboards and screen readers
+//! can use.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -15,7 +16,7 @@ use crate::{
     i18n::{account, code, describe, t},
     live, paths,
     routes::{use_cluster, use_url},
-    shared::{badges::node_state, links::pod_links},
+    shared::{badges::node_state_badge, links::pod_links},
     ui::{
         field::{Select, TextFilter},
         notice::EmptyState,
@@ -24,14 +25,15 @@ use crate::{
     },
 };
 
-/// While there is a selection in `picked`, outdated pods can be ticked. The children go under the table.
+/// While `selection` is set, outdated pods can be ticked. The children are shown under the table.
 #[component]
 pub fn PodsByNode(
     name: StoredValue<Name>,
-    #[prop(optional, into)] picked: Signal<Option<Selection<Target>>>,
+    #[prop(optional, into)] selection: Signal<Option<Selection<Target>>>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
-    let (url, cluster) = (use_url(), use_cluster());
+    let url = use_url();
+    let cluster = use_cluster();
     let query = move || Query {
         search: url.text("search"),
         state: url.choice("state"),
@@ -48,7 +50,7 @@ pub fn PodsByNode(
                 .into_any();
         }
         let cluster = cluster.clone();
-        let rows = move |row: &Row| node_rows(&cluster, &name.read_value().namespace, row, picked.get());
+        let rows = move |row: &Row| node_rows(&cluster, &name.read_value().namespace, row, selection.get());
         view! {
             <div class="below-the-fold overflow-x-auto">
                 <table class="data-table" aria-label=t!("pods-by-node")>
@@ -88,19 +90,26 @@ pub fn PodsByNode(
 }
 
 /// A row for each of the node's pods, or one that says why it has none.
-fn node_rows(cluster: &str, namespace: &str, row: &Row, picked: Option<Selection<Target>>) -> Vec<AnyView> {
+fn node_rows(
+    cluster: &str,
+    namespace: &str,
+    row: &Row,
+    selection: Option<Selection<Target>>,
+) -> Vec<AnyView> {
     let line = |outdated: Option<Target>, rest: AnyView| {
-        let tick = picked.map(|picked| {
-            let tick = outdated.map(|pod| picked.checkbox(t!("select-one", name = &row.node), vec![pod]));
-            view! { <span class="inline-block w-6">{tick}</span> }
+        let checkbox = selection.map(|selection| {
+            let checkbox =
+                outdated.map(|pod| selection.checkbox(t!("select-one", name = &row.node), vec![pod]));
+            view! { <span class="inline-block w-6">{checkbox}</span> }
         });
         let flags = [row.not_ready.then(|| t!("flag-not-ready")), row.cordoned.then(|| t!("flag-cordoned"))];
         let flags =
             flags.into_iter().flatten().map(|flag| view! { " " <span class="chip ml-1">{flag}</span> });
+        let link = view! { <a class="link" href=paths::node(cluster, &row.node)>{row.node.clone()}</a> };
         view! {
             <tr>
-                <th scope="row" class="font-mono">{tick}<a class="link" href=paths::node(cluster, &row.node)>{row.node.clone()}</a> {flags.collect_view()}</th>
-                <td>{node_state(row.state)}</td>
+                <th scope="row" class="font-mono">{checkbox} {link} {flags.collect_view()}</th>
+                <td>{node_state_badge(row.state)}</td>
                 {rest}
             </tr>
         }

@@ -1,4 +1,4 @@
-//! What to follow. It is kept in the URL.
+//! The filters of a log. They are kept in the URL.
 
 use std::time::Duration;
 
@@ -15,14 +15,14 @@ use crate::{
     routes::{UrlState, use_url},
     shared::pod_spec::container_select,
     ui::{
-        debounce::paused_memo,
+        debounce::debounced_memo,
         field::{Select, TextFilter, Toggle},
-        time::span,
+        time::format_duration,
     },
 };
 
-/// Each new query opens every container's log again.
-const TYPING_PAUSE: Duration = Duration::from_millis(300);
+/// Typing is debounced, because each new query opens every container's log again.
+const DEBOUNCE: Duration = Duration::from_millis(300);
 
 pub fn query(kind: WorkloadKind, name: StoredValue<Name>) -> Memo<Option<Query>> {
     let url = use_url();
@@ -37,13 +37,13 @@ pub fn query(kind: WorkloadKind, name: StoredValue<Name>) -> Memo<Option<Query>>
             is_regex: url.get("regex").is_some(),
             previous: url.get("previous").is_some(),
             since: url.text("since").parse().ok(),
-            tail: url.text("tail").parse().unwrap_or(usual_tail(kind, url)),
+            tail: url.text("tail").parse().unwrap_or(default_tail_lines(kind, url)),
         })
     };
-    paused_memo(TYPING_PAUSE, move || _ = current(), move || untrack(current))
+    debounced_memo(DEBOUNCE, move || _ = current(), move || untrack(current))
 }
 
-fn usual_tail(kind: WorkloadKind, url: UrlState) -> u32 {
+fn default_tail_lines(kind: WorkloadKind, url: UrlState) -> u32 {
     match kind {
         _ if url.get("since").is_some() => MAX_LINES as u32,
         WorkloadKind::Pod => 1000,
@@ -64,10 +64,12 @@ pub fn controls(kind: WorkloadKind, status: RwSignal<Result<Status, Problem>>) -
         let numbers = choices.get().1.into_iter().map(|number| (number.to_string(), number.to_string()));
         Vec::from_iter([(String::new(), t!("all"))].into_iter().chain(numbers))
     });
-    let spans = [300, 900, 3600, 21_600, 86_400].map(|seconds| (seconds.to_string(), span(seconds)));
-    let spans = Vec::from_iter([(String::new(), t!("log-any-time"))].into_iter().chain(spans));
+    let periods =
+        [300, 900, 3600, 21_600, 86_400].map(|seconds| (seconds.to_string(), format_duration(seconds)));
+    let periods = Vec::from_iter([(String::new(), t!("log-any-time"))].into_iter().chain(periods));
     let tails = Vec::from([10, 100, 1000, MAX_LINES].map(|lines| (lines.to_string(), lines.to_string())));
-    let of_workload = (kind != WorkloadKind::Pod).then(|| {
+    let default_tail = Signal::derive(move || default_tail_lines(kind, url).to_string());
+    let workload_filters = (kind != WorkloadKind::Pod).then(|| {
         view! {
             <span class="*:w-32"><TextFilter key="node" label=t!("column-node") placeholder=t!("log-any-node") mono=true /></span>
             <Select key="revision" label=t!("column-revision") options=revisions />
@@ -77,10 +79,10 @@ pub fn controls(kind: WorkloadKind, status: RwSignal<Result<Status, Problem>>) -
         <div class="card-heading">
             <span class="min-w-32 flex-1 *:w-full"><TextFilter key="text" label=t!("log-text") placeholder=t!("log-text") mono=true /></span>
             <Toggle key="regex" label=t!("log-regex") />
-            {of_workload}
+            {workload_filters}
             {container_select(move || choices.get().0)}
-            <Select key="since" label=t!("log-since") options=spans />
-            <Select key="tail" label=t!("log-tail") options=tails default=Signal::derive(move || usual_tail(kind, url).to_string()) />
+            <Select key="since" label=t!("log-since") options=periods />
+            <Select key="tail" label=t!("log-tail") options=tails default=default_tail />
             <Toggle key="previous" label=t!("log-previous") />
         </div>
     }

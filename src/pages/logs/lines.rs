@@ -10,43 +10,50 @@ use rollcall_model::{
 };
 use web_sys::js_sys::Date;
 
-use super::Log;
+use super::LogStream;
 use crate::{
     browser,
     i18n::{code, t},
     paths,
     routes::{use_cluster, use_url},
-    ui::button::action,
+    ui::button::text_button,
 };
 
 /// The rows that are drawn at first, and that each step back adds.
-const STEP: usize = 120;
-const TAG_INKS: [Ink; 4] = [Ink::Blue, Ink::Green, Ink::Magenta, Ink::Cyan];
+const ROWS_PER_STEP: usize = 120;
+const TAG_COLOURS: [Ink; 4] = [Ink::Blue, Ink::Green, Ink::Magenta, Ink::Cyan];
 
 struct Pause {
     entries: Vec<Arc<Entry>>,
     received: u64,
     rows: usize,
-    /// It ends when the reader scrolls to the end again.
-    is_by_scrolling: bool,
+    by: PausedBy,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum PausedBy {
+    Button,
+    /// Such a pause ends when the user scrolls to the end again.
+    Scrolling,
 }
 
 #[derive(Clone, Copy)]
-pub struct Reader {
-    log: Log,
+pub struct LogViewer {
+    log: LogStream,
     pause: RwSignal<Option<Pause>>,
     scroller: NodeRef<html::Div>,
 }
 
-impl Reader {
-    pub fn new(log: Log, query: Memo<Option<Query>>) -> Self {
-        let this = Self { log, pause: RwSignal::new(None), scroller: NodeRef::new() };
-        Effect::watch(move || query.track(), move |_, _, _| this.resume(), false);
-        this
+impl LogViewer {
+    pub fn new(log: LogStream, query: Memo<Option<Query>>) -> Self {
+        let viewer = Self { log, pause: RwSignal::new(None), scroller: NodeRef::new() };
+        Effect::watch(move || query.track(), move |_, _, _| viewer.resume(), false);
+        viewer
     }
 
     pub fn lines(self, kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView {
-        let (url, cluster) = (use_url(), use_cluster());
+        let url = use_url();
+        let cluster = use_cluster();
         let visible = move || self.with_entries(|all, rows| all[all.len().saturating_sub(rows)..].to_vec());
         let hidden = Memo::new(move |_| self.with_entries(|all, rows| all.len().saturating_sub(rows)));
         let is_blank =
@@ -62,6 +69,7 @@ impl Reader {
             let row = row.clone();
             keyed(visible(), |entry| entry.number, move |_, entry| (drop, row(entry)))
         };
+        let earlier_button = text_button(t!("log-earlier"), move || self.show_earlier());
         view! {
             <div
                 node_ref=self.scroller
@@ -75,7 +83,7 @@ impl Reader {
                 on:scroll:target=move |event| self.on_scroll(&event.target(), hidden.get() > 0)
             >
                 <div>
-                    <div class="px-4 pb-2 font-sans" hidden=move || hidden.get() == 0>{action(t!("log-earlier"), move || self.step_back())}</div>
+                    <div class="px-4 pb-2 font-sans" hidden=move || hidden.get() == 0>{earlier_button}</div>
                     <div class="px-4 font-sans text-muted" hidden=move || !is_blank.get()>{t!("log-blank")}</div>
                     <div>{rows}</div>
                 </div>
@@ -90,7 +98,8 @@ impl Reader {
             }
             None => t!("pause"),
         };
-        let toggle = move |_| if self.pause.read().is_some() { self.resume() } else { self.hold(false) };
+        let is_paused = move || self.pause.read().is_some();
+        let toggle = move |_| if is_paused() { self.resume() } else { self.pause_by(PausedBy::Button) };
         let download = move || {
             let line = |entry: &Arc<Entry>| {
                 let cut = if entry.line.cut > 0 {
@@ -100,7 +109,7 @@ impl Reader {
                 };
                 format!(
                     "{} {} {}{cut}\n",
-                    stamp(entry.line.position),
+                    timestamp(entry.line.position),
                     tag(&entry.origin),
                     plain(&entry.line.text)
                 )
@@ -109,49 +118,53 @@ impl Reader {
             browser::download(&format!("{}.log", name.read_value().name), &text);
         };
         view! {
-            <button type="button" class="button tabular-nums" class:primary=move || self.pause.read().is_some() on:click=toggle>{label}</button>
-            {action(t!("download"), download)}
+            <button type="button" class="button tabular-nums" class:primary=is_paused on:click=toggle>{label}</button>
+            {text_button(t!("download"), download)}
         }
     }
 
-    /// With how many of the last ones are drawn.
+    /// Calls `read` with all entries, and the number of the last ones that are drawn.
     fn with_entries<T>(self, read: impl FnOnce(&[Arc<Entry>], usize) -> T) -> T {
         match &*self.pause.read() {
             Some(pause) => read(&pause.entries, pause.rows),
-            None => read(&self.log.buffer.read().entries, STEP),
+            None => read(&self.log.buffer.read().entries, ROWS_PER_STEP),
         }
     }
 
-    fn hold(self, is_by_scrolling: bool) {
+    fn pause_by(self, by: PausedBy) {
         if self.pause.read_untracked().is_none() {
             let buffer = self.log.buffer.read_untracked();
             self.pause.set(Some(Pause {
                 entries: buffer.entries.clone(),
                 received: buffer.received,
-                rows: STEP,
-                is_by_scrolling,
+                rows: ROWS_PER_STEP,
+                by,
             }));
         }
     }
 
-    fn step_back(self) {
-        self.hold(true);
-        self.pause.write().iter_mut().for_each(|pause| pause.rows += STEP);
+    fn show_earlier(self) {
+        self.pause_by(PausedBy::Scrolling);
+        if let Some(pause) = &mut *self.pause.write() {
+            pause.rows += ROWS_PER_STEP;
+        }
     }
 
     fn resume(self) {
         self.pause.set(None);
-        self.scroller.get_untracked().inspect(|scroller| scroller.set_scroll_top(0));
+        if let Some(scroller) = self.scroller.get_untracked() {
+            scroller.set_scroll_top(0);
+        }
     }
 
     /// The list is reversed, so the offset is zero at its end and negative above.
     fn on_scroll(self, scroller: &web_sys::Element, has_more: bool) {
         let from_end = -scroller.scroll_top();
         if from_end > 4 && has_more && scroller.scroll_height() - from_end < 2 * scroller.client_height() {
-            self.step_back();
+            self.show_earlier();
         } else if from_end > 4 {
-            self.hold(true);
-        } else if self.pause.read().as_ref().is_some_and(|pause| pause.is_by_scrolling) {
+            self.pause_by(PausedBy::Scrolling);
+        } else if self.pause.read().as_ref().is_some_and(|pause| pause.by == PausedBy::Scrolling) {
             self.resume();
         }
     }
@@ -161,15 +174,15 @@ pub fn tag(Origin { node, pod, container, .. }: &Origin) -> String {
     format!("{node} {pod}/{container}").trim_start().into()
 }
 
-/// In RFC 3339.
-fn stamp(position: Position) -> String {
+/// Formats a line's time as RFC 3339.
+fn timestamp(position: Position) -> String {
     Date::new(&((position.time / 1_000_000) as f64).into()).to_iso_string().into()
 }
 
 fn row(Entry { origin, line, .. }: &Entry, tag: String, href: String) -> impl IntoView + use<> {
-    let (stamp, ink) =
-        (stamp(line.position), TAG_INKS[tag.bytes().map(usize::from).sum::<usize>() % TAG_INKS.len()]);
-    let span = |Span { text, ink, bold }| match (ink, bold) {
+    let timestamp = timestamp(line.position);
+    let ink = TAG_COLOURS[tag.bytes().map(usize::from).sum::<usize>() % TAG_COLOURS.len()];
+    let styled = |Span { text, ink, bold }| match (ink, bold) {
         (Ink::Plain, false) => text.into_any(),
         _ => view! { <samp data-ink=code(&ink) class:font-bold=bold>{text}</samp> }.into_any(),
     };
@@ -177,9 +190,9 @@ fn row(Entry { origin, line, .. }: &Entry, tag: String, href: String) -> impl In
         (line.cut > 0).then(|| view! { <small class="chip ml-2">{t!("log-cut", bytes = line.cut)}</small> });
     view! {
         <p>
-            <time title=stamp.clone()>{stamp.get(11..).unwrap_or_default().to_owned()}</time>
+            <time title=timestamp.clone()>{timestamp.get(11..).unwrap_or_default().to_owned()}</time>
             <a href=href data-ink=code(&ink) title=self::tag(origin) tabindex="-1">{tag}</a>
-            <span>{spans(&line.text).into_iter().map(span).collect_view()} {cut}</span>
+            <span>{spans(&line.text).into_iter().map(styled).collect_view()} {cut}</span>
         </p>
     }
 }

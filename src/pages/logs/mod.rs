@@ -8,5 +8,5 @@ mod stream;
 
 pub use self::{
     page::{LogsPage, LogsTab},
-    stream::Log,
+    stream::LogStream,
 };

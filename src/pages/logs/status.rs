@@ -3,13 +3,13 @@
 use leptos::prelude::*;
 use rollcall_model::{logs::Status, problem::Problem, workload::WorkloadKind};
 
-use super::Log;
+use super::LogStream;
 use crate::{
     i18n::{describe, t},
     ui::notice::{Tone, badge},
 };
 
-pub fn summary(kind: WorkloadKind, Log { buffer, status }: Log) -> impl IntoView {
+pub fn summary(kind: WorkloadKind, LogStream { buffer, status }: LogStream) -> impl IntoView {
     let state = move || match &*status.read() {
         Err(Problem::Loading) => describe("problem", &Problem::Loading).into_any(),
         Err(problem) => (badge(Tone::Warn, t!("log-failed")), describe("problem", problem)).into_any(),
@@ -20,21 +20,23 @@ pub fn summary(kind: WorkloadKind, Log { buffer, status }: Log) -> impl IntoView
                 Status { has_ended: true, .. } => badge(Tone::Quiet, t!("log-ended")),
                 _ => badge(Tone::Quiet, t!("log-waiting")),
             };
-            let pods = match status.followed < status.pods {
-                true => t!("log-some-pods", followed = status.followed, pods = status.pods),
-                false => t!("log-all-pods", pods = status.pods),
+            let pods = if status.followed < status.pods {
+                t!("log-some-pods", followed = status.followed, pods = status.pods)
+            } else {
+                t!("log-all-pods", pods = status.pods)
             };
             (state, (kind != WorkloadKind::Pod).then_some(pods)).into_any()
         }
     };
     let dropped = Memo::new(move |_| buffer.read().dropped);
+    let dropped_text = move || (dropped.get() > 0).then(|| t!("log-dropped", count = dropped.get()));
     view! {
         <p class="flex items-baseline gap-2" role="status">{state}</p>
-        <p class="mr-auto text-muted tabular-nums">{move || (dropped.get() > 0).then(|| t!("log-dropped", count = dropped.get()))}</p>
+        <p class="mr-auto text-muted tabular-nums">{dropped_text}</p>
     }
 }
 
-pub fn silent(status: RwSignal<Result<Status, Problem>>) -> impl IntoView {
+pub fn unreadable_containers(status: RwSignal<Result<Status, Problem>>) -> impl IntoView {
     move || {
         let status = status.get().ok().filter(|status| status.silent_count > 0)?;
         let more = status.silent_count - status.silent.len();

@@ -10,28 +10,32 @@ use rollcall_model::{
 use crate::live;
 
 #[derive(Clone, Copy)]
-pub struct Log {
+pub struct LogStream {
     pub buffer: RwSignal<Buffer>,
     pub status: RwSignal<Result<Status, Problem>>,
 }
 
-impl Log {
-    /// It starts anew with each query, and goes on where it was after a lost socket.
+impl LogStream {
+    /// Follows `query`. The buffer is cleared for each new query, and after a lost socket the log resumes where it
+    /// was.
     pub fn follow(query: Memo<Option<Query>>) -> Self {
-        let this = Self { buffer: RwSignal::default(), status: RwSignal::new(Err(Problem::Loading)) };
-        let last = StoredValue::new(None);
+        let stream = Self { buffer: RwSignal::default(), status: RwSignal::new(Err(Problem::Loading)) };
+        let last_query = StoredValue::new(None);
         let source = move || {
             let query = query.get()?;
-            if last.write_value().replace(query.clone()).as_ref() != Some(&query) {
-                this.buffer.set(Buffer::default());
-                this.status.set(Err(Problem::Loading));
+            let previous = last_query.write_value().replace(query.clone());
+            if previous.as_ref() != Some(&query) {
+                stream.buffer.set(Buffer::default());
+                stream.status.set(Err(Problem::Loading));
             }
-            Some(Source::Logs(Box::new(query), this.buffer.read_untracked().resume()))
+            Some(Source::Logs(Box::new(query), stream.buffer.read_untracked().resume()))
         };
         live::subscribe(source, move |mut batch: Batch| {
-            batch.status.take().into_iter().for_each(|status| this.status.set(status));
-            this.buffer.write().take(batch);
+            if let Some(status) = batch.status.take() {
+                stream.status.set(status);
+            }
+            stream.buffer.write().take(batch);
         });
-        this
+        stream
     }
 }

@@ -14,26 +14,26 @@ use crate::{
     paths,
     routes::use_cluster,
     shared::{
-        lazy::{Deferred, deferred},
+        lazy::{LazyView, lazy_view},
         open_dialog::{NodeDialog, OpenNodeDialog},
         review::{PlanDialog, Submission, refusal_list, results_table},
-        rights::needing,
+        rights::requiring_right,
     },
     ui::{
-        button::action,
+        button::text_button,
         dialog::Dialog,
         notice::{Callout, Tone},
     },
 };
 
 #[derive(Clone, Copy)]
-pub struct Care {
+pub struct NodeActions {
     targets: Signal<Vec<Target>>,
     open: OpenNodeDialog,
     on_deleted: Callback<()>,
 }
 
-impl Care {
+impl NodeActions {
     pub fn new(targets: impl Fn() -> Vec<Target> + Send + Sync + 'static, on_deleted: Callback<()>) -> Self {
         Self { targets: Signal::derive(targets), open: RwSignal::new(None), on_deleted }
     }
@@ -43,13 +43,15 @@ impl Care {
         self,
         cordoned: impl Fn() -> Option<bool> + Copy + Send + Sync + 'static,
     ) -> impl IntoView {
-        let is_idle = move || {
+        let is_disabled = move || {
             self.targets.read().is_empty()
                 || matches!(*self.open.read(), Some((NodeDialog::Cordon | NodeDialog::Uncordon, _)))
         };
-        let opener = move |task: NodeDialog, label: String| {
+        let open = move |dialog: NodeDialog| self.open.set(Some((dialog, self.targets.get())));
+        let button = move |dialog: NodeDialog, label: String| {
+            let is_destructive = dialog == NodeDialog::Delete;
             view! {
-                <button type="button" class="button" class=("text-bad", task == NodeDialog::Delete) disabled=is_idle on:click=move |_| self.open.set(Some((task, self.targets.get())))>
+                <button type="button" class="button" class=("text-bad", is_destructive) disabled=is_disabled on:click=move |_| open(dialog)>
                     {label}
                 </button>
             }
@@ -60,29 +62,29 @@ impl Care {
                     type="button"
                     class="button"
                     hidden=move || cordoned() == Some(dialog == NodeDialog::Cordon)
-                    disabled=is_idle
-                    on:click=move |_| self.open.set(Some((dialog, self.targets.get())))
+                    disabled=is_disabled
+                    on:click=move |_| open(dialog)
                 >
                     {label}
                 </button>
             }
         };
         let updates = view! {
-        {opener(NodeDialog::Relabel, t!("edit-labels"))}
-        {opener(NodeDialog::Taint, t!("edit-taints"))}
+        {button(NodeDialog::Relabel, t!("edit-labels"))}
+        {button(NodeDialog::Taint, t!("edit-taints"))}
         {cordon(NodeDialog::Cordon, t!("cordon"))}
         {cordon(NodeDialog::Uncordon, t!("uncordon"))}
-        {opener(NodeDialog::Drain, t!("drain"))}
+        {button(NodeDialog::Drain, t!("drain"))}
         };
-        let to = |verb| Right::new(verb, Kind::Nodes, None);
+        let right_to = |verb| Right::new(verb, Kind::Nodes, None);
         (
-            needing(to(Verb::Update), updates),
-            needing(to(Verb::Delete), opener(NodeDialog::Delete, t!("delete"))),
+            requiring_right(right_to(Verb::Update), updates),
+            requiring_right(right_to(Verb::Delete), button(NodeDialog::Delete, t!("delete"))),
         )
     }
 
     pub fn dialogs(self) -> impl IntoView {
-        view! { <Show when=move || self.open.read().is_some()>{deferred(Deferred::NodeDialog(self.open, self.on_deleted))}</Show> }
+        view! { <Show when=move || self.open.read().is_some()>{lazy_view(LazyView::NodeDialog(self.open, self.on_deleted))}</Show> }
     }
 }
 
@@ -118,17 +120,17 @@ pub fn node_dialog(open: OpenNodeDialog, on_deleted: Callback<()>) -> impl IntoV
     view! { <For each=move || open.get() key=|(dialog, _)| *dialog children=render /> }
 }
 
-/// It does no harm, so there is a dialog only if it fails.
+/// Cordoning harms no pod, so it is applied without a review. A dialog opens only if it fails.
 fn cordon(change: Change, on_close: Callback<()>) -> impl IntoView {
     let submission = Submission::new();
     submission.perform(change);
-    Effect::new(move |_| submission.is_done().then(|| on_close.run(())));
+    submission.on_done(move || on_close.run(()));
     view! {
         <Show when=move || !submission.failures().is_empty()>
             <Dialog title=t!("cordon-failed") on_close>
                 {refusal_list(&untrack(|| submission.refusal()), None)}
                 {untrack(|| submission.results()).map(|results| results_table(&use_cluster(), &results))}
-                <div class="action-bar">{action(t!("close"), move || on_close.run(()))}</div>
+                <div class="action-bar">{text_button(t!("close"), move || on_close.run(()))}</div>
             </Dialog>
         </Show>
     }
@@ -141,13 +143,16 @@ fn DeleteDialog(
     on_drain: Callback<()>,
     on_deleted: Callback<()>,
 ) -> impl IntoView {
-    let (submission, join, count) =
-        (Submission::new(), StoredValue::new(paths::join(&use_cluster())), nodes.len());
+    let submission = Submission::new();
+    let join = StoredValue::new(paths::join(&use_cluster()));
+    let count = nodes.len();
     let title = t!("delete-nodes-title", count = count, name = first_name(&nodes));
-    let leave = Callback::new(move |()| {
+    let close = Callback::new(move |()| {
         let is_deleted = untrack(|| submission.is_done());
         on_close.run(());
-        is_deleted.then(|| on_deleted.run(()));
+        if is_deleted {
+            on_deleted.run(());
+        }
     });
     let rejoin = move || {
         view! {
@@ -159,12 +164,13 @@ fn DeleteDialog(
         }
     };
     let done = move || view! { <Callout tone=Tone::Good><strong>{t!("nodes-deleted", count = count)}</strong></Callout> {rejoin()} };
-    let (label, change) = (Some(t!("delete-nodes", count = count)), Change::DeleteNodes { targets: nodes });
+    let label = Some(t!("delete-nodes", count = count));
+    let change = Change::DeleteNodes { targets: nodes };
     view! {
-        <PlanDialog title submission change on_close=leave label done>
+        <PlanDialog title submission change on_close=close label done>
             <div class="flex items-center gap-4">
                 <p class="mr-auto">{t!("delete-nodes-help")}</p>
-                {action(t!("drain-first"), move || on_drain.run(()))}
+                {text_button(t!("drain-first"), move || on_drain.run(()))}
             </div>
             {rejoin()}
         </PlanDialog>

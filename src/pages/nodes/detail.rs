@@ -1,4 +1,4 @@
-//! One node.
+//! The page of one node.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -16,9 +16,9 @@ use rollcall_model::{
 };
 
 use super::{
-    actions::Care,
-    badges::{amounts, badges, meter},
-    drain::Progress,
+    actions::NodeActions,
+    badges::{meter, node_badges, usage_text},
+    drain::DrainProgress,
 };
 use crate::{
     i18n::{account, t},
@@ -29,8 +29,8 @@ use crate::{
         usage::UsageTab,
     },
     paths,
-    routes::{about_object, use_cluster, use_url},
-    shared::{badges::standing_badge, fixes::Fixing, rights::left_out, scheduling::evidence},
+    routes::{object_page, use_cluster, use_url},
+    shared::{badges::verdict_badge, fixes::NodeFixes, rights::left_out_notes, scheduling::latest_warning},
     ui::{
         facts::{chips, fact, pairs},
         heading::PageHeading,
@@ -42,13 +42,15 @@ use crate::{
 
 #[component]
 pub fn NodePage() -> impl IntoView {
-    about_object(page)
+    object_page(page)
 }
 
 fn page(Name { name, .. }: Name) -> impl IntoView {
-    let (url, cluster) = (use_url(), use_cluster());
-    let (title, list) = (name.clone(), paths::nodes(&cluster));
-    let trail = vec![(t!("nodes"), list.clone())];
+    let url = use_url();
+    let cluster = use_cluster();
+    let title = name.clone();
+    let list = paths::nodes(&cluster);
+    let breadcrumbs = vec![(t!("nodes"), list.clone())];
     let (tab, tab_links) = tabs(
         paths::node(&cluster, &name),
         vec![("charts", t!("tab-charts")), ("events", t!("tab-events")), ("yaml", t!("tab-yaml"))],
@@ -58,10 +60,11 @@ fn page(Name { name, .. }: Name) -> impl IntoView {
     let problem = Memo::new(move |_| detail.problem());
     let version = Signal::derive(move || detail.read(|detail| detail.resource_version.clone()));
     let targets = move || Vec::from_iter(detail.read(|detail| detail.row.target()));
-    let care = Care::new(targets, Callback::new(move |()| url.go(list.clone())));
-    let status = move || move || detail.read(|detail| badges(&detail.row));
+    let actions = NodeActions::new(targets, Callback::new(move |()| url.go(list.clone())));
+    let status = move || move || detail.read(|detail| node_badges(&detail.row));
+    let is_cordoned = move || detail.read(|detail| detail.row.cordoned).or(Some(false));
     view! {
-        <PageHeading title trail status>{care.buttons(move || detail.read(|detail| detail.row.cordoned).or(Some(false)))}</PageHeading>
+        <PageHeading title breadcrumbs status>{actions.buttons(is_cordoned)}</PageHeading>
         {tab_links}
         {move || match (problem.get(), tab.get()) {
             (Some(problem), _) => problem_state(&problem).into_any(),
@@ -70,36 +73,40 @@ fn page(Name { name, .. }: Name) -> impl IntoView {
             (_, Some(_)) => view! { <YamlTab id=ObjectId::node(&name.read_value()) version /> }.into_any(),
             (_, None) => view! { <Overview name=name.get_value() detail /> }.into_any(),
         }}
-        {care.dialogs()}
+        {actions.dialogs()}
     }
 }
 
 #[component]
 fn Overview(name: String, detail: Live<Detail>) -> impl IntoView {
-    let (cluster, fixing) = (use_cluster(), Fixing::new());
+    let cluster = use_cluster();
+    let fixes = NodeFixes::new();
     let target = Memo::new(move |_| {
         Vec::from_iter(detail.read(|detail| detail.row.cordoned.then(|| detail.row.target())).flatten())
     });
     let daemon_set = move |(target, group): &(Target, Group)| {
         let name =
             Name { namespace: target.id.namespace.clone().unwrap_or_default(), name: target.id.name.clone() };
+        let href = paths::workload(&cluster, WorkloadKind::DaemonSet, &name);
+        let needs_explaining = !group.account.reasons.is_empty() || group.account.standing.is_gap();
+        let why = needs_explaining.then(|| account(&group.account));
         view! {
             <li>
-                <div>{standing_badge(group.account.standing)}</div>
+                <div>{verdict_badge(group.account.standing)}</div>
                 <div class="flex flex-col gap-1">
                     <p class="wrap-anywhere">
-                        <a class="link mr-2 font-mono font-medium" href=paths::workload(&cluster, WorkloadKind::DaemonSet, &name)>{name.to_string()}</a> " "
-                        <span class="text-muted">{(!group.account.reasons.is_empty() || group.account.standing.is_gap()).then(|| account(&group.account))}</span>
+                        <a class="link mr-2 font-mono font-medium" href=href>{name.to_string()}</a> " "
+                        <span class="text-muted">{why}</span>
                     </p>
-                    {evidence(group)}
+                    {latest_warning(group)}
                 </div>
-                {fixing.buttons(target, group)}
+                {fixes.buttons(target, group)}
             </li>
         }
     };
     let title = || t!("workloads", kind = WorkloadKind::DaemonSet.name());
     view! {
-        <div class="mb-4 flex flex-col gap-4 empty:hidden"><Progress nodes=target /></div>
+        <div class="mb-4 flex flex-col gap-4 empty:hidden"><DrainProgress nodes=target /></div>
         <div class="overview">
             <div class="flex flex-col gap-4">{detail.show(|detail| (usage(detail), conditions(&detail.conditions)))}</div>
             {detail.show(facts)}
@@ -108,12 +115,12 @@ fn Overview(name: String, detail: Live<Detail>) -> impl IntoView {
                 {detail.show(move |detail| view! {
                     <ul class="verdicts readings">{detail.daemon_sets.iter().map(&daemon_set).collect_view()}</ul>
                     {detail.daemon_sets.is_empty().then(|| view! { <p class="px-4 py-3 text-muted">{t!("none")}</p> })}
-                    {left_out(&detail.left_out)}
+                    {left_out_notes(&detail.left_out)}
                 })}
             </section>
             <PodTable scope=Scope::OnNode(name) />
         </div>
-        {fixing.dialog()}
+        {fixes.dialog()}
     }
 }
 
@@ -121,7 +128,7 @@ fn usage(detail: &Detail) -> Option<impl IntoView + use<>> {
     let line = |usage: &Usage| {
         view! {
             <dt class="font-mono">{usage.resource.clone()}</dt>
-            <dd class="items-center gap-x-4">{meter(usage)} " " <span class="text-muted tabular-nums">{amounts(usage)}</span></dd>
+            <dd class="items-center gap-x-4">{meter(usage)} " " <span class="text-muted tabular-nums">{usage_text(usage)}</span></dd>
         }
     };
     let all = detail.row.usage.as_ref()?.iter().chain(&detail.other_usage);

@@ -16,26 +16,26 @@ use crate::{
     i18n::{describe, t},
     live::{
         self,
-        request::{Answer, flatten},
+        request::{ServerResult, flatten_result},
     },
     routes::use_cluster,
     shared::{
         review::{PlanDialog, Submission},
-        rights::needing,
+        rights::requiring_right,
     },
     ui::{
-        button::action,
+        button::text_button,
         notice::{Callout, Tone, badge},
         table::{Selection, column, table, wide_column},
-        time::{age, span},
+        time::{age, format_duration},
     },
 };
 
-const TIMEOUTS: [u32; 5] = [60, 300, 900, 3600, 0];
-const USUAL_TIMEOUT: u32 = 900;
+const TIMEOUT_CHOICES: [u32; 5] = [60, 300, 900, 3600, 0];
+const DEFAULT_TIMEOUT_SECONDS: u32 = 900;
 
 #[server(endpoint = "cancel-drains", input = Json)]
-async fn cancel_drains(cluster: String, nodes: Vec<Target>) -> Answer<()> {
+async fn cancel_drains(cluster: String, nodes: Vec<Target>) -> ServerResult<()> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.cancel_drains(&caller, &nodes).await)
         .await)
 }
@@ -47,12 +47,12 @@ pub fn DrainDialog(
     on_close: Callback<()>,
     on_delete: Option<Callback<()>>,
 ) -> impl IntoView {
-    let (title, label) = (
-        t!("drain-title", count = nodes.len(), name = first_name(&nodes)),
-        Some(t!("drain-nodes", count = nodes.len())),
-    );
-    let (submission, nodes) = (Submission::new(), StoredValue::new(nodes));
-    let (consent, timeout) = (Selection::<Loss>::new(), RwSignal::new(USUAL_TIMEOUT));
+    let title = t!("drain-title", count = nodes.len(), name = first_name(&nodes));
+    let label = Some(t!("drain-nodes", count = nodes.len()));
+    let submission = Submission::new();
+    let nodes = StoredValue::new(nodes);
+    let consent = Selection::<Loss>::new();
+    let timeout = RwSignal::new(DEFAULT_TIMEOUT_SECONDS);
     let change = Signal::derive(move || Change::Drain {
         targets: nodes.get_value(),
         options: Options { consent: consent.items(), timeout_seconds: timeout.get() },
@@ -60,18 +60,20 @@ pub fn DrainDialog(
     let losses = Memo::new(move |_| {
         submission.plan().and_then(|plan| plan.drain).map(|drain| drain.losses).unwrap_or_default()
     });
-    let question = move |loss: Loss| {
+    let consent_checkbox = move |loss: Loss| {
         let text = describe("consent", &loss);
         view! { <label class="flex items-center gap-2 font-medium">{consent.checkbox(text.clone(), vec![loss])} {text}</label> }
     };
-    let limit = |seconds: u32| {
-        let text = if seconds == 0 { t!("no-limit") } else { span(seconds.into()) };
-        view! { <option value=seconds selected=seconds == USUAL_TIMEOUT>{text}</option> }
+    let timeout_option = |seconds: u32| {
+        let text = if seconds == 0 { t!("no-limit") } else { format_duration(seconds.into()) };
+        view! { <option value=seconds selected=seconds == DEFAULT_TIMEOUT_SECONDS>{text}</option> }
     };
+    let choose_timeout =
+        move |seconds: String| timeout.set(seconds.parse().unwrap_or(DEFAULT_TIMEOUT_SECONDS));
     let done = move || {
         view! {
             <p class="text-muted">{t!("drain-goes-on")}</p>
-            <Progress nodes=nodes.get_value() on_delete />
+            <DrainProgress nodes=nodes.get_value() on_delete />
         }
     };
     view! {
@@ -80,46 +82,80 @@ pub fn DrainDialog(
                 <p class="mr-auto text-muted">{t!("drain-help")}</p>
                 <label class="flex shrink-0 items-center gap-2 text-muted">
                     {t!("drain-timeout")}
-                    <select class="input" on:change:target=move |event| timeout.set(event.target().value().parse().unwrap_or(USUAL_TIMEOUT))>{TIMEOUTS.map(limit)}</select>
+                    <select class="input" on:change:target=move |event| choose_timeout(event.target().value())>{TIMEOUT_CHOICES.map(timeout_option)}</select>
                 </label>
             </div>
-            {move || losses.get().into_iter().map(question).collect_view()}
+            {move || losses.get().into_iter().map(consent_checkbox).collect_view()}
         </PlanDialog>
     }
 }
 
-/// The drains of these nodes, live. It shows nothing where there are none.
+/// Follows the drains of these nodes. It shows nothing if there are none.
 #[component]
-pub fn Progress(
+pub fn DrainProgress(
     #[prop(into)] nodes: Signal<Vec<Target>>,
     #[prop(optional_no_strip)] on_delete: Option<Callback<()>>,
 ) -> impl IntoView {
-    let (cluster, failure) = (StoredValue::new(use_cluster()), RwSignal::new(None));
+    let cluster = StoredValue::new(use_cluster());
+    let failure = RwSignal::new(None);
     let drains = live::watch::<Vec<(String, Drain)>>(move || {
         Some(Topic::Drains(nodes.read().iter().map(|node| node.id.name.clone()).collect()))
     });
     let cancel = move |name: String| {
         move || {
-            let own = nodes.get_untracked().into_iter().filter(|node| node.id.name == name).collect();
-            let cancelling = cancel_drains(cluster.get_value(), own);
-            spawn_local(async move { _ = failure.try_set(flatten(cancelling.await).err()) });
+            let targets = nodes.get_untracked().into_iter().filter(|node| node.id.name == name).collect();
+            let cancelling = cancel_drains(cluster.get_value(), targets);
+            spawn_local(async move { _ = failure.try_set(flatten_result(cancelling.await).err()) });
         }
     };
-    let all = move |test: fn(&State) -> bool| {
-        drains.read(|all| !all.is_empty() && all.iter().all(|(_, drain)| test(&drain.state))) == Some(true)
+    let are_all_done = move || {
+        drains.read(|all| !all.is_empty() && all.iter().all(|(_, drain)| drain.state == State::Done))
+            == Some(true)
     };
-    // A drain lives in the console's memory, and leaves no word when that goes.
-    let has_vanished = Memo::new(move |before: Option<&(bool, bool)>| {
-        let was_active = before.is_some_and(|(is_active, has_vanished)| *is_active || *has_vanished);
-        let now = drains
-            .read(|all| (all.iter().any(|(_, drain)| drain.state.is_active()), was_active && all.is_empty()));
-        now.or(before.copied()).unwrap_or_default()
+    let presence = Memo::new(move |before: Option<&Presence>| {
+        let before = before.copied().unwrap_or(Presence::Inactive);
+        drains.read(|all| before.after(all)).unwrap_or(before)
     });
+    let vanished_notice = move || {
+        (presence.get() == Presence::Vanished)
+            .then(|| view! { <Callout tone=Tone::Warn>{t!("drain-vanished")}</Callout> })
+    };
+    let cards = move || {
+        drains.read(|all| {
+            all.iter().map(|(node, drain)| card(node, drain, cancel(node.clone()))).collect_view()
+        })
+    };
+    let delete_button = move || {
+        let on_delete = on_delete?;
+        are_all_done()
+            .then(|| view! { <div>{text_button(t!("go-on-to-delete"), move || on_delete.run(()))}</div> })
+    };
     view! {
-        {move || has_vanished.get().1.then(|| view! { <Callout tone=Tone::Warn>{t!("drain-vanished")}</Callout> })}
-        {move || drains.read(|all| all.iter().map(|(node, drain)| card(node, drain, cancel(node.clone()))).collect_view())}
+        {vanished_notice}
+        {cards}
         {move || failure.get().map(|problem| view! { <p class="text-bad" role="alert">{describe("problem", &problem)}</p> })}
-        {move || on_delete.filter(|_| all(|state| *state == State::Done)).map(|delete| view! { <div>{action(t!("go-on-to-delete"), move || delete.run(()))}</div> })}
+        {delete_button}
+    }
+}
+
+/// Whether the page has seen a drain under way.
+#[derive(Clone, Copy, PartialEq)]
+enum Presence {
+    Inactive,
+    Active,
+    /// A drain is kept in the console's memory, so it disappears without a last state when the console restarts.
+    Vanished,
+}
+
+impl Presence {
+    fn after(self, drains: &[(String, Drain)]) -> Self {
+        if drains.iter().any(|(_, drain)| drain.state.is_active()) {
+            Self::Active
+        } else if drains.is_empty() && self != Self::Inactive {
+            Self::Vanished
+        } else {
+            Self::Inactive
+        }
     }
 }
 
@@ -142,8 +178,11 @@ fn card<C: Fn() + 'static>(
         None
     };
     let is_stopped = !state.is_active() && *state != State::Done;
-    let (title, head) =
-        (t!("drain-of", node = node), vec![column(t!("column-pod")), wide_column(t!("column-status"))]);
+    let title = t!("drain-of", node = node);
+    let head = vec![column(t!("column-pod")), wide_column(t!("column-status"))];
+    let cancel_button = state.is_active().then(|| {
+        requiring_right(Right::new(Verb::Update, Kind::Nodes, None), text_button(t!("cancel-drain"), cancel))
+    });
     view! {
         <section class="card readings" aria-label=title.clone()>
             <div class="card-heading last:border-0">
@@ -151,7 +190,7 @@ fn card<C: Fn() + 'static>(
                 <span role="status">{badge(tone, describe("drain", state))}</span>
                 <span class="text-muted tabular-nums">{age(*since)}</span>
                 <span class="ml-auto tabular-nums">{(*state != State::Queued && cause.is_none()).then_some(counts)}</span>
-                {state.is_active().then(|| needing(Right::new(Verb::Update, Kind::Nodes, None), action(t!("cancel-drain"), cancel)))}
+                {cancel_button}
             </div>
             {(!left.is_empty()).then(|| table(t!("pods-left"), head, left))}
             {is_stopped.then(|| view! { <p class="card-note">{cause} " " {t!("drain-stopped")}</p> })}
@@ -166,10 +205,11 @@ fn row((pod, step): &(Name, drain::Progress)) -> AnyView {
         drain::Progress::Terminating => (Tone::Busy, None),
         _ => (Tone::Quiet, None),
     };
+    let cause = cause.map(|cause| describe("problem", cause));
     view! {
         <tr>
             <th scope="row" class="font-mono">{pod.to_string()}</th>
-            <td class="whitespace-normal wrap-anywhere">{badge(tone, describe("progress", step))} " " {cause.map(|cause| describe("problem", cause))}</td>
+            <td class="whitespace-normal wrap-anywhere">{badge(tone, describe("progress", step))} " " {cause}</td>
         </tr>
     }
     .into_any()

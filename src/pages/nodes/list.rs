@@ -11,30 +11,30 @@ use rollcall_model::{
 };
 
 use super::{
-    actions::Care,
-    badges::{amounts, badges, meter},
+    actions::NodeActions,
+    badges::{meter, node_badges, usage_text},
 };
 use crate::{
     i18n::{code, describe, t},
     live, paths,
     routes::{use_cluster, use_url},
-    shared::rights::{left_out, link_needing},
+    shared::rights::{left_out_notes, link_requiring_right},
     ui::{
         field::{Select, TextFilter},
         heading::PageHeading,
-        notice::EmptyState,
-        table::{Selection, column, pager, sort_heading, table, wide_column},
+        notice::no_matches,
+        table::{Align, Selection, Sorting, column, pager, sort_heading, table, wide_column},
         time::age,
     },
 };
 
 #[component]
 pub fn NodesPage() -> impl IntoView {
-    let (url, cluster, selection) = (use_url(), use_cluster(), Selection::<Target>::new());
-    let (join, care) = (
-        paths::join(&cluster),
-        Care::new(move || selection.items(), Callback::new(move |()| selection.clear())),
-    );
+    let url = use_url();
+    let cluster = use_cluster();
+    let selection = Selection::<Target>::new();
+    let join = paths::join(&cluster);
+    let actions = NodeActions::new(move || selection.items(), Callback::new(move |()| selection.clear()));
     let query = Memo::new(move |_| Query {
         search: url.text("search"),
         selector: url.text("selector"),
@@ -44,53 +44,56 @@ pub fn NodesPage() -> impl IntoView {
         page: url.page(),
     });
     let list = live::watch::<List>(move || Some(Topic::Nodes(query.get())));
-    let kinds =
+    let filters =
         [Only::Unhealthy, Only::Cordoned, Only::Tainted].map(|only| (code(&only), describe("only", &only)));
-    let kinds: Vec<_> = [(String::new(), t!("all-nodes"))].into_iter().chain(kinds).collect();
+    let filters: Vec<_> = [(String::new(), t!("all-nodes"))].into_iter().chain(filters).collect();
     let rows = move |List { page, .. }: &List| {
         if page.total == 0 {
-            let all = paths::nodes(&cluster);
-            return view! { <EmptyState title=t!("no-matches")><a class="button" href=all>{t!("clear-filters")}</a></EmptyState> }.into_any();
+            return no_matches(paths::nodes(&cluster));
         }
-        let sorted = |column: Column, numeric| {
-            let descending = query.with(|query| (query.sort == column).then_some(query.descending));
-            sort_heading(url, &code(&column), describe("column", &column), descending, numeric).into_any()
-        };
+        let sorting = query.with(|query| Sorting { column: query.sort, descending: query.descending });
+        let sorted = |column: Column, align| sort_heading(url, column, sorting, align);
+        let select_all = selection.checkbox(t!("select-all"), page.rows.iter().map(Row::target).collect());
         let head = vec![
-            view! { <td class="w-0">{selection.checkbox(t!("select-all"), page.rows.iter().map(Row::target).collect())}</td> }.into_any(),
-            sorted(Column::Name, false),
-            sorted(Column::Status, false),
+            view! { <td class="w-0">{select_all}</td> }.into_any(),
+            sorted(Column::Name, Align::Text),
+            sorted(Column::Status, Align::Text),
             column(t!("roles")),
             wide_column(t!("taints")),
-            sorted(Column::Cpu, true),
-            sorted(Column::Memory, true),
-            sorted(Column::Pods, true),
-            sorted(Column::Age, true),
+            sorted(Column::Cpu, Align::Number),
+            sorted(Column::Memory, Align::Number),
+            sorted(Column::Pods, Align::Number),
+            sorted(Column::Age, Align::Number),
         ];
         let rows = page.rows.iter().map(|node| row(&cluster, node, selection)).collect();
         (table(t!("nodes"), head, rows), pager(url, page)).into_any()
     };
+    let add_node =
+        link_requiring_right(Right::tokens(Verb::Create), "button primary", t!("add-node"), move || {
+            Some(join.clone())
+        });
+    let total = move || list.read(|list| t!("node-count", count = list.page.total));
     view! {
-        <PageHeading title=t!("nodes")>{link_needing(Right::tokens(Verb::Create), "button primary", t!("add-node"), move || Some(join.clone()))}</PageHeading>
+        <PageHeading title=t!("nodes")>{add_node}</PageHeading>
         <div class="card overflow-clip">
             <div class="card-heading" role="search">
-                <Select key="only" label=t!("show") options=kinds />
+                <Select key="only" label=t!("show") options=filters />
                 <TextFilter key="search" label=t!("search") placeholder=t!("search-nodes") />
                 <TextFilter key="selector" label=t!("label-selector") placeholder=t!("node-selector-example") mono=true />
-                <span class="ml-auto text-muted" role="status">{move || list.read(|list| t!("node-count", count = list.page.total))}</span>
+                <span class="ml-auto text-muted" role="status">{total}</span>
             </div>
-            {list.show(move |list| (rows(list), left_out(&list.left_out)))}
+            {list.show(move |list| (rows(list), left_out_notes(&list.left_out)))}
             <p class="card-note">{t!("nodes-note")}</p>
-            {selection.bar(move || care.buttons(|| None))}
+            {selection.bar(move || actions.buttons(|| None))}
         </div>
-        {care.dialogs()}
+        {actions.dialogs()}
     }
 }
 
 fn row(cluster: &str, node: &Row, selection: Selection<Target>) -> AnyView {
     let usage = match &node.usage {
         Some([cpu, memory, pods]) => view! {
-            <td class="number">{meter(cpu)}</td><td class="number">{meter(memory)}</td><td class="number">{amounts(pods)}</td>
+            <td class="number">{meter(cpu)}</td><td class="number">{meter(memory)}</td><td class="number">{usage_text(pods)}</td>
         }
         .into_any(),
         None => view! { <td colspan="3"></td> }.into_any(),
@@ -100,7 +103,7 @@ fn row(cluster: &str, node: &Row, selection: Selection<Target>) -> AnyView {
         <tr>
             <td>{selection.checkbox(t!("select-one", name = &node.name), vec![node.target()])}</td>
             <th scope="row"><a class="link font-mono font-medium" href=paths::node(cluster, &node.name)>{node.name.clone()}</a></th>
-            <td>{badges(node)}</td>
+            <td>{node_badges(node)}</td>
             <td>{node.roles.join(", ")}</td>
             <td class="min-w-48 whitespace-normal wrap-anywhere"><p class="chips">{node.taints.iter().map(taint).collect_view()}</p></td>
             {usage}

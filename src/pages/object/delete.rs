@@ -15,14 +15,17 @@ use crate::{
     ui::field::radio,
 };
 
-/// It keeps the UID that it opened on, so it can never delete a successor of the same name.
+/// The dialog keeps the UID that it opened on, so it can never delete a later object of the same name.
 #[component]
 pub fn DeleteDialog(kind: WorkloadKind, name: Name, uid: String, on_close: Callback<()>) -> impl IntoView {
-    let (url, list, submission) = (use_url(), paths::workloads(&use_cluster(), kind), Submission::new());
-    let (target, propagation) = (Target { id: kind.id(&name), uid }, RwSignal::new(Propagation::Background));
+    let url = use_url();
+    let list = paths::workloads(&use_cluster(), kind);
+    let submission = Submission::new();
+    let target = Target { id: kind.id(&name), uid };
+    let propagation = RwSignal::new(Propagation::Background);
     let change =
         Signal::derive(move || Change::Delete { target: target.clone(), propagation: propagation.get() });
-    Effect::new(move |_| submission.is_done().then(|| url.go(list.clone())));
+    submission.on_done(move || url.go(list.clone()));
     let title = t!("delete-title", kind = kind.name(), name = name.name);
     let choice = move |value, label, help| radio("propagation", propagation, value, label, help);
     let kind_name = kind.name();

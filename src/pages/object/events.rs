@@ -10,7 +10,7 @@ use crate::{
     i18n::t,
     live,
     routes::{use_cluster, use_url},
-    shared::{links::node_links, rights::left_out},
+    shared::{links::node_links, rights::left_out_notes},
     ui::{
         notice::{EmptyState, Tone, badge},
         table::{column, number_column, pager, table, wide_column},
@@ -20,7 +20,8 @@ use crate::{
 
 #[component]
 pub fn EventsTab(of: Subject) -> impl IntoView {
-    let (url, cluster) = (use_url(), use_cluster());
+    let url = use_url();
+    let cluster = use_cluster();
     let events = live::watch::<Events>(move || Some(Topic::Events { of: of.clone(), page: url.page() }));
     let rows = move |events: &Events| {
         if events.page.total == 0 {
@@ -44,11 +45,14 @@ pub fn EventsTab(of: Subject) -> impl IntoView {
         )
             .into_any()
     };
-    view! { <section class="card">{events.show(move |events| (rows(events), left_out(&events.left_out)))}</section> }
+    view! { <section class="card">{events.show(move |events| (rows(events), left_out_notes(&events.left_out)))}</section> }
 }
 
 fn row(cluster: &str, Row { latest: event, count, objects, nodes, node_count }: &Row) -> AnyView {
-    let others = (*objects > 1).then(|| view! { <span class="block font-sans text-xs text-muted">{t!("event-others", count = objects - 1)}</span> });
+    let others = (*objects > 1).then(|| {
+        let text = t!("event-others", count = objects - 1);
+        view! { <span class="block font-sans text-xs text-muted">{text}</span> }
+    });
     let nodes = (!event.about.starts_with("Node/")).then(|| node_links(cluster, nodes.iter(), *node_count));
     view! {
         <tr>

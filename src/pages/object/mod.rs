@@ -9,6 +9,6 @@ mod yaml;
 pub use self::{
     delete::DeleteDialog,
     events::EventsTab,
-    relabel::{RelabelDialog, SurveyDialog},
+    relabel::{MetadataDialog, RelabelDialog},
     yaml::YamlTab,
 };

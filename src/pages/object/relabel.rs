@@ -15,36 +15,36 @@ use rollcall_model::{
 use crate::live::backend;
 use crate::{
     i18n::t,
-    live::request::{Answer, fetch},
+    live::request::{ServerResult, fetch},
     routes::use_cluster,
-    shared::{form::Sheet, review::Stages},
+    shared::{form::FormState, review::EditAndReview},
     ui::{
-        button::action,
-        dialog::Dialog,
-        notice::{Callout, Tone, problem_state},
+        button::switch_button,
+        dialog::{Dialog, dialog_problem},
+        notice::{Callout, Tone},
     },
 };
 
 #[server(endpoint = "survey", input = Json)]
-async fn take_survey(cluster: String, ids: Vec<ObjectId>) -> Answer<Survey> {
+async fn read_metadata(cluster: String, ids: Vec<ObjectId>) -> ServerResult<Survey> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.survey(&caller, &ids).await).await)
 }
 
 /// A dialog whose editor starts from what these objects have now.
 #[component]
-pub fn SurveyDialog(
+pub fn MetadataDialog(
     title: String,
     ids: Vec<ObjectId>,
     on_close: Callback<()>,
     editor: Callback<Survey, AnyView>,
 ) -> impl IntoView {
     let cluster = use_cluster();
-    let found = fetch(Duration::ZERO, move || Some(take_survey(cluster.clone(), ids.clone())));
+    let found = fetch(Duration::ZERO, move || Some(read_metadata(cluster.clone(), ids.clone())));
     view! {
         <Dialog title on_close wide=true>
             {move || match found.get() {
                 Ok(survey) => untrack(|| editor.run(survey)),
-                Err(problem) => view! { {problem_state(&problem)} <div class="action-bar">{action(t!("close"), move || on_close.run(()))}</div> }.into_any(),
+                Err(problem) => dialog_problem(&problem, t!("close"), on_close),
             }}
         </Dialog>
     }
@@ -56,48 +56,51 @@ pub fn RelabelDialog(ids: Vec<ObjectId>, on_close: Callback<()>) -> impl IntoVie
     let title = t!("relabel-title", count = ids.len(), name = name, kind = &kind);
     let editor =
         Callback::new(move |survey| view! { <Editor survey kind=kind.clone() on_close /> }.into_any());
-    view! { <SurveyDialog title ids on_close editor /> }
+    view! { <MetadataDialog title ids on_close editor /> }
 }
 
 /// A workload's two levels are separate changes, so that nobody starts a rollout while meaning to set a label.
 #[component]
 fn Editor(survey: Survey, kind: String, on_close: Callback<()>) -> impl IntoView {
-    let (level, has_pods) = (RwSignal::new(Level::Workload), WorkloadKind::named(&kind).is_some());
-    let (is_many, survey) = (survey.targets.len() > 1, StoredValue::new(survey));
+    let level = RwSignal::new(Level::Workload);
+    let has_pods = WorkloadKind::named(&kind).is_some();
+    let is_many = survey.targets.len() > 1;
+    let survey = StoredValue::new(survey);
     let before = move |level| {
         survey.with_value(|survey| if level == Level::Pods { &survey.pods } else { &survey.workload }.clone())
     };
-    let [own, pods] = [Level::Workload, Level::Pods].map(|level| {
-        Sheet::new(RwSignal::new(Form::of_metadata(before(level))), before(level), String::new().into())
+    let [workload, pods] = [Level::Workload, Level::Pods].map(|level| {
+        FormState::new(RwSignal::new(Form::of_metadata(before(level))), before(level), String::new().into())
     });
-    let sheet = move |level| if level == Level::Pods { pods } else { own };
+    let form_state = move |level| if level == Level::Pods { pods } else { workload };
     let change = Callback::new(move |()| {
         let level = level.get();
-        sheet(level).first_flawed_page().is_none().then(|| Change::Relabel {
+        form_state(level).first_invalid_page().is_none().then(|| Change::Relabel {
             targets: survey.read_value().targets.clone(),
-            edit: Relabel::between(level, &before(level), &sheet(level).form.read().document),
+            edit: Relabel::between(level, &before(level), &form_state(level).form.read().document),
         })
     });
-    let tab = move |own: Level, label: String| {
-        view! { <button type="button" aria-pressed=move || (level.get() == own).to_string() on:click=move |_| level.set(own)>{label}</button> }
+    let tab = move |choice: Level, label: String| {
+        switch_button(label, move || level.get() == choice, move || level.set(choice))
     };
-    let own_label = t!("relabel-own", kind = &kind);
+    let workload_label = t!("relabel-own", kind = &kind);
     let help = move || match level.get() {
         _ if !has_pods => (Tone::Quiet, t!("relabel-node-help")),
         Level::Workload => (Tone::Quiet, t!("relabel-own-help", kind = &kind)),
         Level::Pods => (Tone::Warn, t!("relabel-pods-help")),
     };
+    let help_callout = move || {
+        let (tone, text) = help();
+        view! { <Callout tone>{text}</Callout> }
+    };
     view! {
-        <Stages change on_close>
+        <EditAndReview change on_close>
             {has_pods.then(|| view! {
-                <div class="switch self-start" role="group" aria-label=t!("relabel-level")>{tab(Level::Workload, own_label)} {tab(Level::Pods, t!("relabel-pods"))}</div>
+                <div class="switch self-start" role="group" aria-label=t!("relabel-level")>{tab(Level::Workload, workload_label)} {tab(Level::Pods, t!("relabel-pods"))}</div>
             })}
-            {move || {
-                let (tone, text) = help();
-                view! { <Callout tone>{text}</Callout> }
-            }}
+            {help_callout}
             {is_many.then(|| view! { <p class="text-muted">{t!("relabel-many-help")}</p> })}
-            <For each=move || [level.get()] key=|level| *level == Level::Pods children=move |level| sheet(level).page(0) />
-        </Stages>
+            <For each=move || [level.get()] key=|level| *level == Level::Pods children=move |level| form_state(level).page(0) />
+        </EditAndReview>
     }
 }

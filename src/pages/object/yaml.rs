@@ -1,11 +1,11 @@
-//! An object's YAML, to read.
+//! The tab that shows an object's YAML, read-only.
 
 use leptos::{prelude::*, task::spawn_local};
 use rollcall_model::{document::ObjectId, problem::Problem};
 
 use crate::{
     i18n::t,
-    live::{request::flatten, use_is_stale},
+    live::{request::flatten_result, use_is_stale},
     routes::use_cluster,
     shared::review,
     ui::{
@@ -15,14 +15,17 @@ use crate::{
     },
 };
 
-/// The text is read again when `version` moves, one request at a time.
+/// The text is read again whenever `version` changes, with one request in flight at a time.
 #[component]
 pub fn YamlTab(id: ObjectId, version: Signal<Option<String>>) -> impl IntoView {
     let name = Signal::stored(id.name.clone());
-    let (cluster, is_stale) = (use_cluster(), use_is_stale());
-    let (yaml, problem) = (RwSignal::new(String::new()), RwSignal::new(Some(Problem::Loading)));
+    let cluster = use_cluster();
+    let is_stale = use_is_stale();
+    let yaml = RwSignal::new(String::new());
+    let problem = RwSignal::new(Some(Problem::Loading));
     let wanted = Memo::new(move |_| (version.get(), is_stale.get()));
-    let (fetched, busy) = (StoredValue::new(None), RwSignal::new(false));
+    let fetched = StoredValue::new(None);
+    let busy = RwSignal::new(false);
     Effect::new(move || {
         if busy.get() || fetched.get_value() == Some(wanted.get()) {
             return;
@@ -31,7 +34,8 @@ pub fn YamlTab(id: ObjectId, version: Signal<Option<String>>) -> impl IntoView {
         fetched.set_value(Some(wanted.get()));
         let opening = review::open(cluster.clone(), id.clone());
         spawn_local(async move {
-            let opened = flatten(opening.await);
+            let opened = flatten_result(opening.await);
+            // `try_set` hands the value back if the tab has been closed meanwhile.
             if busy.try_set(false).is_some() {
                 return;
             }
@@ -40,8 +44,12 @@ pub fn YamlTab(id: ObjectId, version: Signal<Option<String>>) -> impl IntoView {
                     yaml.set(edit.yaml);
                     problem.set(None);
                 }
-                // Text that was read before stays, under the banner.
-                Err(cause) => problem.update(|shown| *shown = shown.take().and(Some(cause))),
+                // Text that was read before stays visible, under the banner that reports the outage.
+                Err(cause) => problem.update(|shown| {
+                    if shown.is_some() {
+                        *shown = Some(cause);
+                    }
+                }),
             }
         });
     });

@@ -1,4 +1,4 @@
-//! One pod.
+//! The page of one pod.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -19,11 +19,11 @@ use crate::{
         usage::UsageTab,
     },
     paths,
-    routes::{about_object, trail, use_cluster},
+    routes::{object_page, use_cluster, workload_breadcrumbs},
     shared::{
-        badges::status_badge,
+        badges::pod_status_badge,
         pod_spec::spec_facts,
-        rights::{link_needing, needing},
+        rights::{link_requiring_right, requiring_right},
         scheduling::eligible_nodes,
     },
     ui::{facts::fact, heading::PageHeading, notice::problem_state, tabs::tabs, time::age},
@@ -31,13 +31,15 @@ use crate::{
 
 #[component]
 pub fn PodPage() -> impl IntoView {
-    about_object(page)
+    object_page(page)
 }
 
 fn page(name: Name) -> impl IntoView {
-    let (cluster, kind) = (use_cluster(), WorkloadKind::Pod);
-    let (title, trail, logs) =
-        (name.name.clone(), trail(&cluster, kind, &name.namespace, None), paths::logs(&cluster, &name));
+    let cluster = use_cluster();
+    let kind = WorkloadKind::Pod;
+    let title = name.name.clone();
+    let breadcrumbs = workload_breadcrumbs(&cluster, kind, &name.namespace, None);
+    let logs = paths::logs(&cluster, &name);
     let (tab, tab_links) = tabs(
         paths::workload(&cluster, kind, &name),
         vec![
@@ -47,36 +49,46 @@ fn page(name: Name) -> impl IntoView {
             ("yaml", t!("tab-yaml")),
         ],
     );
-    let (name, cluster) = (StoredValue::new(name), StoredValue::new(cluster));
+    let name = StoredValue::new(name);
+    let cluster = StoredValue::new(cluster);
     let detail = live::watch::<Detail>(move || Some(Topic::Pod(name.get_value())));
     let problem = Memo::new(move |_| detail.problem());
-    // A pod's resourceVersion is not cached: it moves with every status update.
+    // The cache has no resourceVersion for pods, because it changes with every status update. These fields stand in
+    // for it.
     let version = Signal::derive(move || {
         detail.read(|detail| serde_json::json!([detail.uid, detail.spec, detail.row.node]).to_string())
     });
     let containers = Memo::new(move |_| detail.read(|detail| detail.containers.clone()).unwrap_or_default());
-    let of = move || Subject::Workload(kind, name.get_value());
+    let subject = move || Subject::Workload(kind, name.get_value());
     let deleting = RwSignal::new(None::<String>);
-    let status = move || move || detail.read(|detail| status_badge(&detail.row));
+    let status = move || move || detail.read(|detail| pod_status_badge(&detail.row));
+    let Name { namespace, name: pod_name } = name.get_value();
+    let logs_right = Right::logs(&namespace).on(&pod_name);
+    let delete_right = Right::new(Verb::Delete, kind.cached(), Some(&namespace)).on(&pod_name);
+    let start_deleting = move |_| deleting.set(detail.read(|detail| detail.uid.clone()));
+    let delete_button = move || {
+        view! {
+            <button type="button" class="button text-bad" disabled=move || problem.read().is_some() on:click=start_deleting>
+                {t!("apply-delete", kind = kind.name())}
+            </button>
+        }
+    };
+    let on_close = Callback::new(move |()| deleting.set(None));
     view! {
-        <PageHeading title trail status>
-            {link_needing(Right::logs(&name.read_value().namespace).on(&name.read_value().name), "button", t!("logs"), move || Some(logs.clone()))}
-            {needing(Right::new(Verb::Delete, kind.cached(), Some(&name.read_value().namespace)).on(&name.read_value().name), view! {
-                <button type="button" class="button text-bad" disabled=move || problem.read().is_some() on:click=move |_| deleting.set(detail.read(|detail| detail.uid.clone()))>
-                    {t!("apply-delete", kind = kind.name())}
-                </button>
-            })}
+        <PageHeading title breadcrumbs status>
+            {link_requiring_right(logs_right, "button", t!("logs"), move || Some(logs.clone()))}
+            {requiring_right(delete_right, delete_button())}
         </PageHeading>
         {tab_links}
         {move || match (problem.get(), tab.get()) {
             (Some(problem), _) => problem_state(&problem).into_any(),
-            (_, Some("charts")) => view! { <UsageTab of=of() /> }.into_any(),
-            (_, Some("events")) => view! { <EventsTab of=of() /> }.into_any(),
+            (_, Some("charts")) => view! { <UsageTab of=subject() /> }.into_any(),
+            (_, Some("events")) => view! { <EventsTab of=subject() /> }.into_any(),
             (_, Some("terminal")) => view! { <TerminalTab name containers /> }.into_any(),
             (_, Some(_)) => view! { <YamlTab id=kind.id(&name.read_value()) version /> }.into_any(),
             (_, None) => detail.show(move |detail| overview(&cluster.read_value(), detail)).into_any(),
         }}
-        {move || deleting.get().map(|uid| view! { <DeleteDialog kind name=name.get_value() uid on_close=Callback::new(move |()| deleting.set(None)) /> })}
+        {move || deleting.get().map(|uid| view! { <DeleteDialog kind name=name.get_value() uid on_close /> })}
     }
 }
 

@@ -8,28 +8,30 @@ use crate::{
     i18n::{describe, t},
     paths,
     routes::{use_cluster, use_url},
-    shared::rights::obstacle,
+    shared::rights::denial_reason,
     ui::{
         field::Select,
         notice::{Callout, EmptyState, Tone},
     },
 };
 
-/// It waits for a click, so that no link can start a process.
+/// The shell opens only on a click, so that following a link can never start a process.
 #[component]
 pub fn TerminalTab(name: StoredValue<Name>, containers: Memo<Vec<String>>) -> impl IntoView {
-    let (url, cluster) = (use_url(), use_cluster());
+    let url = use_url();
+    let cluster = use_cluster();
     let default = Signal::derive(move || containers.read().first().cloned().unwrap_or_default());
     let options =
         Signal::derive(move || Vec::from_iter(containers.get().into_iter().map(|name| (name.clone(), name))));
-    let (address, ending) = (RwSignal::new(None::<String>), RwSignal::new(None::<Ending>));
+    let address = RwSignal::new(None::<String>);
+    let ending = RwSignal::new(None::<Ending>);
     let is_open = move || address.read().is_some() && ending.read().is_none();
     let toggle = move |_| {
         let container = url.get("container").unwrap_or_else(|| default.get());
         address.set((!is_open()).then(|| paths::terminal_socket(&cluster, &name.read_value(), &container)));
         ending.set(None);
     };
-    let obstacle = obstacle(Right::shell(&name.read_value().namespace, &name.read_value().name));
+    let denial = denial_reason(Right::shell(&name.read_value().namespace, &name.read_value().name));
     let screen = NodeRef::<html::Div>::new();
     Effect::new(move || {
         let (Some(screen), Some(address)) = (screen.get(), address.get()) else { return };
@@ -53,11 +55,12 @@ pub fn TerminalTab(name: StoredValue<Name>, containers: Memo<Vec<String>>) -> im
         address.read().is_none()
             || ending.get().and_then(Result::err).is_some_and(|problem| problem != Problem::ShellLost)
     };
+    let is_disabled = move || !is_open() && denial.read().is_some();
     view! {
         <section class="card" aria-label=t!("terminal")>
             <div class="card-heading">
                 <fieldset disabled=is_open><Select key="container" label=t!("container") options default /></fieldset>
-                <button type="button" class="button" class:primary=move || !is_open() disabled=move || !is_open() && obstacle.read().is_some() title=obstacle on:click=toggle>
+                <button type="button" class="button" class:primary=move || !is_open() disabled=is_disabled title=denial on:click=toggle>
                     {move || if is_open() { t!("terminal-close") } else { t!("terminal-open") }}
                 </button>
                 <p class="ml-auto text-muted" hidden=move || !is_open()>{t!("terminal-keys")}</p>

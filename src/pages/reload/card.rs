@@ -18,22 +18,26 @@ use crate::{
     live, paths,
     routes::use_cluster,
     shared::{
-        badges::fate_badge,
-        lazy::{Deferred, deferred},
-        rights::needing,
+        badges::reload_badge,
+        lazy::{LazyView, lazy_view},
+        rights::requiring_right,
     },
-    ui::{button::action, notice::more, time::age},
+    ui::{button::text_button, notice::and_more, time::age},
 };
 
 const NAMED_CONFIGS: usize = 10;
 
-/// Says when the controller is off, or a Reloader runs.
-pub fn service_notes() -> impl IntoView {
+/// Says so if the reload controller is off, or if Stakater's Reloader also runs in the cluster.
+pub fn reload_controller_notes() -> impl IntoView {
     let service = live::watch::<Service>(|| Some(Topic::ReloadService));
     move || {
         service.read(|Service { is_on, reloads_all, rival }| {
-            let rival = rival.as_ref().map(|name| view! { <p class="card-note text-warn">{t!("warning-reloader", name = name.to_string())}</p> });
-            let note = if *is_on { reloads_all.then(|| t!("reload-is-for-all")) } else { Some(t!("reload-is-off")) };
+            let rival = rival.as_ref().map(|name| {
+                let warning = t!("warning-reloader", name = name.to_string());
+                view! { <p class="card-note text-warn">{warning}</p> }
+            });
+            let note =
+                if *is_on { reloads_all.then(|| t!("reload-is-for-all")) } else { Some(t!("reload-is-off")) };
             (note.map(|note| view! { <p class="card-note">{note}</p> }), rival)
         })
     }
@@ -41,37 +45,43 @@ pub fn service_notes() -> impl IntoView {
 
 #[component]
 pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView {
-    let (cluster, editing) = (use_cluster(), RwSignal::new(None::<(Target, Setting)>));
-    let found = live::watch::<Reloading>(move || Some(Topic::Reloading(kind, name.get_value())));
-    let config = move |(kind, own, fate): &(ConfigKind, String, Fate)| {
-        let href = paths::config(&cluster, *kind, &Name { name: own.clone(), ..name.get_value() });
-        view! { <li class="flex items-baseline gap-2"><a class="link font-mono text-xs wrap-anywhere" href=href>{format!("{} {own}", kind.name())}</a> " " {fate_badge(*fate)}</li> }
+    let cluster = use_cluster();
+    let editing = RwSignal::new(None::<(Target, Setting)>);
+    let reloading = live::watch::<Reloading>(move || Some(Topic::Reloading(kind, name.get_value())));
+    let config = move |(kind, config_name, fate): &(ConfigKind, String, Fate)| {
+        let href = paths::config(&cluster, *kind, &Name { name: config_name.clone(), ..name.get_value() });
+        let label = format!("{} {config_name}", kind.name());
+        let link = view! { <a class="link font-mono text-xs wrap-anywhere" href=href>{label}</a> };
+        view! { <li class="flex items-baseline gap-2">{link} " " {reload_badge(*fate)}</li> }
     };
-    let body = move |found: &Reloading| {
+    let body = move |reloading: &Reloading| {
         let problem = |problem| view! { <p class="text-bad wrap-anywhere" role="alert">{describe("problem", problem)}</p> };
         view! {
             <div class="flex flex-col gap-2 px-4 py-3">
-                {found.problems.iter().map(problem).collect_view()}
-                <ul class="flex flex-wrap gap-x-6 gap-y-2 empty:hidden">{found.configs.iter().map(&config).collect_view()}</ul>
-                {more(found.more)}
-                <p class="text-muted">{found.configs.is_empty().then(|| t!("no-configs-used"))} " " {last_reload(found.last.as_ref())}</p>
+                {reloading.problems.iter().map(problem).collect_view()}
+                <ul class="flex flex-wrap gap-x-6 gap-y-2 empty:hidden">{reloading.configs.iter().map(&config).collect_view()}</ul>
+                {and_more(reloading.more)}
+                <p class="text-muted">{reloading.configs.is_empty().then(|| t!("no-configs-used"))} " " {last_reload(reloading.last.as_ref())}</p>
             </div>
         }
     };
     let on_close = Callback::new(move |()| editing.set(None));
-    let dialog = move |(target, setting)| deferred(Deferred::ReloadDialog(target, setting, on_close));
+    let dialog = move |(target, setting)| lazy_view(LazyView::ReloadDialog(target, setting, on_close));
+    let mode = move || reloading.read(|reloading| t!("reload-mode", mode = code(&reloading.setting.mode())));
+    let edit = move || {
+        editing.set(reloading.read(|reloading| (reloading.target.clone(), reloading.setting.clone())))
+    };
+    let right =
+        name.with_value(|name| Right::new(Verb::Update, kind.cached(), Some(&name.namespace)).on(&name.name));
     view! {
         <section class="card xl:col-span-2" aria-label=t!("reload")>
             <div class="card-heading">
                 <h2>{t!("reload")}</h2>
-                <span class="mr-auto text-muted">{move || found.read(|found| t!("reload-mode", mode = code(&found.setting.mode())))}</span>
-                {needing(
-                    Right::new(Verb::Update, kind.cached(), Some(&name.read_value().namespace)).on(&name.read_value().name),
-                    action(t!("change-reload"), move || editing.set(found.read(|found| (found.target.clone(), found.setting.clone())))),
-                )}
+                <span class="mr-auto text-muted">{mode}</span>
+                {requiring_right(right, text_button(t!("change-reload"), edit))}
             </div>
-            {found.show(body)}
-            {service_notes()}
+            {reloading.show(body)}
+            {reload_controller_notes()}
         </section>
         {move || editing.get().map(dialog)}
     }
@@ -79,8 +89,9 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
 
 pub fn last_reload(last: Option<&Reloaded>) -> AnyView {
     let Some(last) = last else { return t!("never-reloaded").into_any() };
-    let one = |Source { kind, name, keys, .. }: &Source| {
+    let describe_source = |Source { kind, name, keys, .. }: &Source| {
         t!("config-changed", kind = kind.name(), name = name, count = keys.len(), keys = keys.join(", "))
     };
-    view! { {t!("last-reload", cause = Vec::from_iter(last.configs.iter().take(NAMED_CONFIGS).map(one)).join("; "))} " (" {age(last.at)} ")" }.into_any()
+    let cause = Vec::from_iter(last.configs.iter().take(NAMED_CONFIGS).map(describe_source)).join("; ");
+    view! { {t!("last-reload", cause = cause)} " (" {age(last.at)} ")" }.into_any()
 }

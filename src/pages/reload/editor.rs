@@ -10,19 +10,20 @@ use rollcall_model::{
 
 use crate::{
     i18n::{code, t},
-    shared::review::Stages,
-    ui::dialog::Dialog,
+    shared::review::EditAndReview,
+    ui::{button::switch_button, dialog::Dialog},
 };
 
 pub fn reload_dialog(target: Target, setting: Setting, on_close: Callback<()>) -> impl IntoView {
-    let (title, setting) =
-        (t!("action-title", action = t!("reload"), name = &target.id.name), RwSignal::new(setting));
+    let title = t!("action-title", action = t!("reload"), name = &target.id.name);
+    let setting = RwSignal::new(setting);
     let change = Callback::new(move |()| {
         Some(Change::Roll { target: target.clone(), verb: Verb::Reload(setting.get()) })
     });
+    let on_change = Callback::new(move |next| setting.set(next));
     view! {
         <Dialog title on_close wide=true>
-            <Stages change on_close on_done=on_close><ReloadFields setting on_change=Callback::new(move |next| setting.set(next)) /></Stages>
+            <EditAndReview change on_close on_done=on_close><ReloadFields setting on_change /></EditAndReview>
         </Dialog>
     }
 }
@@ -35,15 +36,15 @@ pub fn ReloadFields(#[prop(into)] setting: Signal<Setting>, on_change: Callback<
         Mode::Off if wants_names.get() => Mode::Named,
         other => other,
     });
-    let choice = move |own: Mode| {
-        let choose = move |_| {
-            wants_names.set(own == Mode::Named);
-            on_change.run(setting.get().with_mode(own));
+    let choice = move |mode: Mode| {
+        let choose = move || {
+            wants_names.set(mode == Mode::Named);
+            on_change.run(setting.get().with_mode(mode));
         };
-        view! { <button type="button" aria-pressed=move || (chosen.get() == own).to_string() on:click=choose>{t!("reload-mode", mode = code(&own))}</button> }
+        switch_button(t!("reload-mode", mode = code(&mode)), move || chosen.get() == mode, choose)
     };
     let names = move |kind: ConfigKind| {
-        let retype = move |text: String| {
+        let set_names = move |text: String| {
             let mut next = setting.get();
             next.names[kind as usize] = text;
             wants_names.set(!next.is_automatic);
@@ -52,13 +53,14 @@ pub fn ReloadFields(#[prop(into)] setting: Signal<Setting>, on_change: Callback<
         view! {
             <label class="flex min-w-56 flex-1 flex-col gap-1">
                 <span class="text-xs font-medium">{t!("names-of", kind = kind.name())}</span>
-                <input class="input font-mono" autocomplete="off" spellcheck="false" placeholder="settings,app-.*" prop:value=move || setting.read().names[kind as usize].clone() on:input:target=move |event| retype(event.target().value()) />
+                <input class="input font-mono" autocomplete="off" spellcheck="false" placeholder="settings,app-.*" prop:value=move || setting.read().names[kind as usize].clone() on:input:target=move |event| set_names(event.target().value()) />
             </label>
         }
     };
+    let modes = [Mode::Off, Mode::Automatic, Mode::Named];
     let has_names = move || chosen.get() == Mode::Named || setting.read().has_names();
     view! {
-        <div class="switch self-start" role="group" aria-label=t!("reload")>{[Mode::Off, Mode::Automatic, Mode::Named].map(choice)}</div>
+        <div class="switch self-start" role="group" aria-label=t!("reload")>{modes.map(choice)}</div>
         <p class="text-muted">{move || t!("reload-help", mode = code(&chosen.get()))}</p>
         <div class="flex flex-wrap gap-3" hidden=move || !has_names()>{ConfigKind::ALL.map(names)}</div>
     }

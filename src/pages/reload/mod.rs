@@ -4,6 +4,6 @@ mod card;
 mod editor;
 
 pub use self::{
-    card::{ReloadCard, last_reload, service_notes},
+    card::{ReloadCard, last_reload, reload_controller_notes},
     editor::{ReloadFields, reload_dialog},
 };

@@ -1,4 +1,4 @@
-//! The dialogs that start and steer a rollout. Each leads on to the rollout's tab.
+//! The dialogs that start and control a rollout. Each opens the Rollout tab once its change is applied.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -13,10 +13,10 @@ use crate::{
     routes::use_url,
     shared::{
         form::image_box,
-        lazy::{Deferred, deferred},
+        lazy::{LazyView, lazy_view},
         open_dialog::{OpenRolloutDialog, RolloutDialog},
         pod_spec::container_title,
-        review::{GuardFields, PlanDialog, Stages, Submission},
+        review::{EditAndReview, GuardFields, PlanDialog, Submission},
     },
     ui::{
         dialog::Dialog,
@@ -25,14 +25,14 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-pub struct Actions(pub OpenRolloutDialog);
+pub struct RolloutActions(pub OpenRolloutDialog);
 
-impl Actions {
+impl RolloutActions {
     pub fn new() -> Self {
         Self(RwSignal::new(None))
     }
 
-    /// `label` is for the button that applies.
+    /// Opens the plan of `verb`. `label` is the text of the button that applies it.
     pub fn plan(self, label: String, help: String, target: Target, verb: Verb) {
         let title = t!("action-title", action = &label, name = &target.id.name);
         self.0.set(Some(RolloutDialog::Plan { title, help, label, change: Change::Roll { target, verb } }));
@@ -56,43 +56,54 @@ impl Actions {
         self.0.set(Some(RolloutDialog::Guard(target, settings)));
     }
 
-    /// Keep it outside any live view: an update would close it.
+    /// Render the dialogs outside any live view, because an update of the view would close them.
     pub fn dialogs(self) -> impl IntoView {
-        view! { <Show when=move || self.0.read().is_some()>{deferred(Deferred::RolloutDialog(self.0))}</Show> }
+        view! { <Show when=move || self.0.read().is_some()>{lazy_view(LazyView::RolloutDialog(self.0))}</Show> }
     }
 
     pub fn dialog(self) -> impl IntoView {
-        let (url, on_close) = (use_url(), Callback::new(move |()| self.0.set(None)));
+        let url = use_url();
+        let on_close = Callback::new(move |()| self.0.set(None));
         let on_done = Callback::new(move |()| {
             url.set(&[("tab", "rollout")]);
             on_close.run(());
         });
         move || {
-            let task = self.0.get()?;
-            Some(untrack(|| match task {
+            let dialog = self.0.get()?;
+            Some(untrack(|| match dialog {
                 RolloutDialog::Plan { title, help, label, change } => {
                     let submission = Submission::new();
-                    Effect::new(move |_| submission.is_done().then(|| on_done.run(())));
-                    view! { <PlanDialog title submission change on_close label=Some(label)><p class="text-muted">{help}</p></PlanDialog> }.into_any()
+                    submission.on_done(move || on_done.run(()));
+                    let label = Some(label);
+                    view! { <PlanDialog title submission change on_close label><p class="text-muted">{help}</p></PlanDialog> }.into_any()
                 }
                 RolloutDialog::SetImage(target, containers) => {
                     set_image(target, containers, on_close, on_done).into_any()
                 }
                 RolloutDialog::Guard(target, settings) => {
-                    let (title, settings) = (
-                        t!("action-title", action = t!("guard-settings"), name = &target.id.name),
-                        RwSignal::new(settings),
-                    );
-                    let change = Callback::new(move |()| {
-                        settings.read().check().is_ok().then(|| Change::Roll {
-                            target: target.clone(),
-                            verb: Verb::Guard(Some(settings.get())),
-                        })
-                    });
-                    view! { <Dialog title on_close wide=true><Stages change on_close on_done><GuardFields settings /></Stages></Dialog> }.into_any()
+                    guard_settings(target, settings, on_close, on_done).into_any()
                 }
             }))
         }
+    }
+}
+
+fn guard_settings(
+    target: Target,
+    settings: Settings,
+    on_close: Callback<()>,
+    on_done: Callback<()>,
+) -> impl IntoView {
+    let title = t!("action-title", action = t!("guard-settings"), name = &target.id.name);
+    let settings = RwSignal::new(settings);
+    let change = Callback::new(move |()| {
+        settings.read().check().ok()?;
+        Some(Change::Roll { target: target.clone(), verb: Verb::Guard(Some(settings.get())) })
+    });
+    view! {
+        <Dialog title on_close wide=true>
+            <EditAndReview change on_close on_done><GuardFields settings /></EditAndReview>
+        </Dialog>
     }
 }
 
@@ -104,16 +115,18 @@ fn set_image(
 ) -> impl IntoView {
     let title = t!("action-title", action = t!("set-image"), name = &target.id.name);
     let rows = StoredValue::new(Vec::from_iter(
-        containers.into_iter().map(|found| (RwSignal::new(found.image.clone()), found)),
+        containers.into_iter().map(|container| (RwSignal::new(container.image.clone()), container)),
     ));
-    // An image that was left alone may have been changed by somebody else since.
+    // Only the edited images are sent, because somebody else may have changed the others since the dialog opened.
     let change = Callback::new(move |()| {
-        let touched = rows.get_value().into_iter().filter(|(image, found)| *image.read() != found.image);
-        let images = touched.map(|(image, found)| (found.name, image.get())).collect();
+        let touched =
+            rows.get_value().into_iter().filter(|(image, container)| *image.read() != container.image);
+        let images = touched.map(|(image, container)| (container.name, image.get())).collect();
         Some(Change::Roll { target: target.clone(), verb: Verb::SetImage(images) })
     });
-    let row = |(image, found): (RwSignal<String>, Container)| {
-        let (id, name) = (unique_id(), container_title(&found));
+    let row = |(image, container): (RwSignal<String>, Container)| {
+        let id = unique_id();
+        let name = container_title(&container);
         let text = TextBox {
             id: id.clone(),
             label: t!("image-of", name = &name),
@@ -123,13 +136,18 @@ fn set_image(
             invalid: false.into(),
             locked: false.into(),
         };
-        view! { <div class="flex flex-col gap-1 font-mono [&_.input]:w-full"><label class="text-xs text-muted" for=id>{name}</label> {image_box(text)}</div> }
+        view! {
+            <div class="flex flex-col gap-1 font-mono [&_.input]:w-full">
+                <label class="text-xs text-muted" for=id>{name}</label>
+                {image_box(text)}
+            </div>
+        }
     };
     view! {
         <Dialog title on_close wide=true>
-            <Stages change on_close on_done>
+            <EditAndReview change on_close on_done>
                 <div class="flex flex-col gap-3 pb-24">{rows.get_value().into_iter().map(row).collect_view()}</div>
-            </Stages>
+            </EditAndReview>
         </Dialog>
     }
 }

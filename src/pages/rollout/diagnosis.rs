@@ -9,7 +9,7 @@ use rollcall_model::{
 
 use crate::{
     i18n::{code, describe, t},
-    pages::logs::Log,
+    pages::logs::LogStream,
     paths,
     routes::use_cluster,
     shared::links::node_links,
@@ -34,7 +34,7 @@ pub fn Diagnosis(namespace: String, stalls: Memo<Vec<Stall>>) -> impl IntoView {
             ..Query::default()
         })
     });
-    let buffer = Log::follow(crashing).buffer;
+    let buffer = LogStream::follow(crashing).buffer;
     let lines =
         move || buffer.read().entries.iter().map(|entry| plain(&entry.line.text) + "\n").collect::<String>();
     let item = move |stall: &Stall| {
@@ -45,11 +45,13 @@ pub fn Diagnosis(namespace: String, stalls: Memo<Vec<Stall>>) -> impl IntoView {
                 <a class="link self-start" href=paths::previous_logs(&cluster, &query)>{t!("logs-of", pod = query.of.name.clone())}</a>
             }
         });
+        let summary = t!("stall-story", cause = code(&stall.cause), count = stall.count);
+        let next_step = t!("stall-next", cause = code(&stall.cause));
         view! {
             <li>
                 <div>{badge(tone, describe("stall", &stall.cause))}</div>
                 <div class="flex flex-col gap-1.5">
-                    <p><strong class="font-medium">{t!("stall-story", cause = code(&stall.cause), count = stall.count)}</strong> " " {t!("stall-next", cause = code(&stall.cause))}</p>
+                    <p><strong class="font-medium">{summary}</strong> " " {next_step}</p>
                     {node_links(&cluster, stall.nodes.iter(), stall.node_count)}
                     {stall.detail.clone().map(|detail| view! { <p class="font-mono text-xs text-muted wrap-anywhere">{detail}</p> })}
                     {log}

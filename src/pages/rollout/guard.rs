@@ -9,21 +9,21 @@ use rollcall_model::{
     view::rollout::{Rollout, Run},
 };
 
-use super::progress::Controls;
+use super::progress::RolloutControls;
 use crate::{
     i18n::{code, describe, t},
     shared::{
         links::node_links,
-        rights::{needing, to_update},
+        rights::{requiring_right, right_to_update},
     },
     ui::{
-        button::{CopyButton, action},
+        button::{CopyButton, text_button},
         notice::{Callout, Tone, badge},
         time::{age, time_left},
     },
 };
 
-pub fn guard_card(cluster: &str, rollout: &Rollout, controls: Controls) -> impl IntoView + use<> {
+pub fn guard_card(cluster: &str, rollout: &Rollout, controls: RolloutControls) -> impl IntoView + use<> {
     let Rollout { target, guard, flaw, run, .. } = rollout;
     let is_on = matches!(rollout.strategy, Strategy::Guarded { .. });
     let (tone, word) = match run {
@@ -39,16 +39,22 @@ pub fn guard_card(cluster: &str, rollout: &Rollout, controls: Controls) -> impl 
         Some(_) => t!("guard-is-always"),
         None => t!("guard-is-off"),
     };
-    let (own, settings) = (target.clone(), guard.clone().unwrap_or_else(|| Settings::usual(false)));
-    let edit = action(if is_on { t!("guard-settings") } else { t!("guard-turn-on") }, move || {
-        controls.actions.edit_guard(own.clone(), settings.clone())
+    let daemon_set = target.clone();
+    let settings = guard.clone().unwrap_or_else(|| Settings::usual(false));
+    let edit = text_button(if is_on { t!("guard-settings") } else { t!("guard-turn-on") }, move || {
+        controls.actions.edit_guard(daemon_set.clone(), settings.clone())
     });
-    let own = target.clone();
-    let turn_off = action(t!("guard-turn-off"), move || {
-        controls.actions.plan(t!("guard-turn-off"), t!("guard-turn-off-help"), own.clone(), Verb::Guard(None))
+    let daemon_set = target.clone();
+    let turn_off = text_button(t!("guard-turn-off"), move || {
+        controls.actions.plan(
+            t!("guard-turn-off"),
+            t!("guard-turn-off-help"),
+            daemon_set.clone(),
+            Verb::Guard(None),
+        )
     });
-    let [edit, turn_off] = [edit, turn_off].map(|button| needing(to_update(target), button));
-    let release = kubectl::release(cluster, &target.id);
+    let [edit, turn_off] = [edit, turn_off].map(|button| requiring_right(right_to_update(target), button));
+
     view! {
         <section class="card readings" aria-label=t!("guard")>
             <div class="card-heading last:border-0">
@@ -63,17 +69,25 @@ pub fn guard_card(cluster: &str, rollout: &Rollout, controls: Controls) -> impl 
                         let cause = describe("problem", flaw);
                         view! { <Callout tone=Tone::Bad><strong>{t!("guard-stuck-help")}</strong> " " {cause}</Callout> }
                     })}
-                    {run.as_ref().map(|run| story(cluster, rollout, run, controls))}
+                    {run.as_ref().map(|run| run_details(cluster, rollout, run, controls))}
                 </div>
             })}
-            {is_on.then(|| view! {
-                <details class="card-note">
-                    <summary class="cursor-pointer">{t!("guard-limits")}</summary>
-                    <p class="my-2">{t!("guard-release")}</p>
-                    <div class="mb-1 flex items-center gap-3 text-ink"><code class="excerpt flex-1">{release.clone()}</code><CopyButton label=t!("copy-command") text=release /></div>
-                </details>
-            })}
+            {is_on.then(|| limits_note(kubectl::release(cluster, &target.id)))}
         </section>
+    }
+}
+
+/// Says what a guard cannot do. `release` is the command that hands the DaemonSet back to Kubernetes.
+fn limits_note(release: String) -> impl IntoView {
+    view! {
+        <details class="card-note">
+            <summary class="cursor-pointer">{t!("guard-limits")}</summary>
+            <p class="my-2">{t!("guard-release")}</p>
+            <div class="mb-1 flex items-center gap-3 text-ink">
+                <code class="excerpt flex-1">{release.clone()}</code>
+                <CopyButton label=t!("copy-command") text=release />
+            </div>
+        </details>
     }
 }
 
@@ -86,16 +100,21 @@ fn tone(phase: Phase) -> Tone {
     }
 }
 
-fn story(cluster: &str, rollout: &Rollout, run: &Run, controls: Controls) -> AnyView {
+fn run_details(cluster: &str, rollout: &Rollout, run: &Run, controls: RolloutControls) -> AnyView {
     let verb = |order| Verb::Order { order, revision: run.hash.clone(), wave: run.wave };
-    let reviewed = |label: String, help: String, order| {
-        let (target, verb) = (rollout.target.clone(), verb(order));
-        let button = action(label.clone(), move || {
+    let reviewed_button = |label: String, help: String, order| {
+        let target = rollout.target.clone();
+        let verb = verb(order);
+        let button = text_button(label.clone(), move || {
             controls.actions.plan(label.clone(), help.clone(), target.clone(), verb.clone())
         });
-        needing(to_update(&rollout.target), button)
+        requiring_right(right_to_update(&rollout.target), button)
     };
     let good = run.good.unwrap_or(0);
+    let exempt_nodes = (run.exempt > 0 && run.phase.is_in_waves()).then(|| {
+        let links = node_links(cluster, run.exempt_nodes.iter(), run.exempt);
+        view! { <div class="flex flex-wrap items-baseline gap-2 text-muted">{t!("exempt")} {links}</div> }
+    });
     view! {
         <div class="flex flex-wrap items-center gap-2">
             <p class="min-w-64 flex-1">
@@ -103,27 +122,26 @@ fn story(cluster: &str, rollout: &Rollout, run: &Run, controls: Controls) -> Any
                 <span class="text-muted tabular-nums">"(" {age(run.since)} ")"</span>
             </p>
             {rollout.can_promote().then(|| controls.button(t!("promote"), &rollout.target, verb(Order::Promote)))}
-            {run.phase.is_stopped().then(|| reviewed(t!("retry"), t!("retry-help"), Order::Retry))}
-            {rollout.can_abort().then(|| reviewed(t!("abort"), t!("abort-help", good = good), Order::Abort))}
+            {run.phase.is_stopped().then(|| reviewed_button(t!("retry"), t!("retry-help"), Order::Retry))}
+            {rollout.can_abort().then(|| reviewed_button(t!("abort"), t!("abort-help", good = good), Order::Abort))}
         </div>
         {run.evidence.as_ref().map(evidence)}
         {run.is_reload.then(|| view! { <p class="text-muted">{t!("guard-of-reload")}</p> })}
         {run.phase.is_in_waves().then(|| waves(run))}
-        {(run.exempt > 0 && run.phase.is_in_waves()).then(|| view! {
-            <div class="flex flex-wrap items-baseline gap-2 text-muted">{t!("exempt")} {node_links(cluster, run.exempt_nodes.iter(), run.exempt)}</div>
-        })}
+        {exempt_nodes}
     }
     .into_any()
 }
 
 fn evidence(Evidence { fault, node, pod, detail }: &Evidence) -> impl IntoView + use<> {
-    let (what, detail) = (t!("fault", fault = code(fault), node = node, pod = pod), detail.clone());
+    let what = t!("fault", fault = code(fault), node = node, pod = pod);
+    let detail = detail.clone();
     view! { <Callout tone=Tone::Warn><strong>{what}</strong> " " <p class="font-mono text-xs empty:hidden">{detail}</p></Callout> }
 }
 
 /// A wave that adds no node to the one before is left out.
 fn waves(run: &Run) -> impl IntoView + use<> {
-    let adds = |&(wave, size): &(usize, &usize)| {
+    let adds_nodes = |&(wave, size): &(usize, &usize)| {
         wave == run.wave || run.waves.iter().take(wave).all(|earlier| earlier < size)
     };
     let item = |(wave, size): (usize, &usize)| {
@@ -136,12 +154,15 @@ fn waves(run: &Run) -> impl IntoView + use<> {
             }
             .into_any(),
         };
+        let title = t!("wave", number = wave + 1);
+        let nodes = t!("node-count", count = *size);
         view! {
             <li aria-current=(wave == run.wave).then_some("step")>
-                <p><span class="font-medium">{t!("wave", number = wave + 1)}</span> " · " <span class="text-muted">{t!("node-count", count = *size)}</span></p> " "
+                <p><span class="font-medium">{title}</span> " · " <span class="text-muted">{nodes}</span></p> " "
                 <p>{state}</p>
             </li>
         }
     };
-    view! { <ol class="waves" aria-label=t!("guard-setting", setting = "waves")>{run.waves.iter().enumerate().filter(adds).map(item).collect_view()}</ol> }
+    let items = run.waves.iter().enumerate().filter(adds_nodes).map(item).collect_view();
+    view! { <ol class="waves" aria-label=t!("guard-setting", setting = "waves")>{items}</ol> }
 }

@@ -15,19 +15,19 @@ use rollcall_model::{
     workload::WorkloadKind,
 };
 
-use super::Actions;
+use super::RolloutActions;
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
     i18n::t,
     live::{
         self,
-        request::{Answer, fetch},
+        request::{ServerResult, fetch},
     },
     routes::{UrlState, use_cluster, use_url},
     shared::{
         links::node_links,
-        rights::{left_out, needing, to_update},
+        rights::{left_out_notes, requiring_right, right_to_update},
     },
     ui::{
         diff::diff,
@@ -39,14 +39,15 @@ use crate::{
 };
 
 #[server(endpoint = "compare", input = Json)]
-async fn compare(cluster: String, id: ObjectId, numbers: [i64; 2]) -> Answer<Vec<Line>> {
+async fn compare(cluster: String, id: ObjectId, numbers: [i64; 2]) -> ServerResult<Vec<Line>> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.compare(&caller, &id, numbers).await)
         .await)
 }
 
 #[component]
-pub fn HistoryTab(kind: WorkloadKind, name: StoredValue<Name>, actions: Actions) -> impl IntoView {
-    let (url, cluster) = (use_url(), use_cluster());
+pub fn HistoryTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutActions) -> impl IntoView {
+    let url = use_url();
+    let cluster = use_cluster();
     let history = live::watch::<History>(move || Some(Topic::History(kind, name.get_value())));
     let numbers = Memo::new(move |_| {
         history
@@ -67,7 +68,7 @@ pub fn HistoryTab(kind: WorkloadKind, name: StoredValue<Name>, actions: Actions)
             .iter()
             .map(|revision| row(&cluster, url, &history.target, revision, actions))
             .collect();
-        (table(t!("tab-history"), head, rows), left_out(&history.left_out))
+        (table(t!("tab-history"), head, rows), left_out_notes(&history.left_out))
     };
     view! {
         <div class="flex flex-col gap-4">
@@ -77,17 +78,19 @@ pub fn HistoryTab(kind: WorkloadKind, name: StoredValue<Name>, actions: Actions)
     }
 }
 
-fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: Actions) -> AnyView {
-    let (number, target) = (revision.number, target.clone());
+fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: RolloutActions) -> AnyView {
+    let number = revision.number;
+    let target = target.clone();
     let label = t!("undo-to", number = number);
     let is_daemon_set = WorkloadKind::of(&target.id) == Some(WorkloadKind::DaemonSet);
     let all_pods = is_daemon_set.then(|| {
         url.with(&[("tab", "rollout"), ("revision", &number.to_string()), ("from", ""), ("to", "")])
     });
     let undo = (!revision.is_current).then(|| {
-        view! {
-            {needing(to_update(&target), view! { <button type="button" class="button" aria-label=label.clone() on:click=move |_| actions.plan(label.clone(), t!("undo-help"), target.clone(), Verb::Undo(number))>{t!("undo")}</button> })}
-        }
+        let right = right_to_update(&target);
+        let aria_label = label.clone();
+        let undo = move |_| actions.plan(label.clone(), t!("undo-help"), target.clone(), Verb::Undo(number));
+        requiring_right(right, view! { <button type="button" class="button" aria-label=aria_label on:click=undo>{t!("undo")}</button> })
     });
     let places = (revision.pods > 0).then(|| {
         view! {
@@ -95,6 +98,7 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: A
             {node_links(cluster, revision.nodes.iter(), revision.node_count)}
         }
     });
+    let images = revision.images.iter().map(|image| view! { <p>{image.clone()}</p> }).collect_view();
     view! {
         <tr>
             <th scope="row" class="tabular-nums">
@@ -106,7 +110,7 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: A
                 {revision.cause.clone().unwrap_or_else(|| t!("none"))} " "
                 {revision.later_cause.as_ref().map(|cause| view! { <p class="text-xs text-muted">{t!("later-cause", cause = cause)}</p> })}
             </td>
-            <td class="font-mono text-xs max-lg:min-w-36 max-lg:whitespace-normal max-lg:wrap-anywhere">{revision.images.iter().map(|image| view! { <p>{image.clone()}</p> }).collect_view()}</td>
+            <td class="font-mono text-xs max-lg:min-w-36 max-lg:whitespace-normal max-lg:wrap-anywhere">{images}</td>
             <td class="min-w-32 whitespace-normal lg:min-w-72">{places}</td>
             <td class="number text-muted">{age(revision.created)}</td>
             <td>{undo}</td>
@@ -115,25 +119,26 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: A
     .into_any()
 }
 
-/// `numbers` are the revisions', newest first.
+/// `numbers` holds the revisions' numbers, newest first.
 #[component]
 fn Comparison(id: ObjectId, numbers: Memo<Vec<i64>>) -> impl IntoView {
-    let (url, cluster) = (use_url(), use_cluster());
+    let url = use_url();
+    let cluster = use_cluster();
     let options = Signal::derive(move || {
         Vec::from_iter(numbers.read().iter().map(|number| (number.to_string(), number.to_string())))
     });
-    let usual = move |position: usize| numbers.read().get(position).copied().unwrap_or(0);
+    let default_revision = move |position: usize| numbers.read().get(position).copied().unwrap_or(0);
     let pair = Memo::new(move |_| {
         [("from", 1), ("to", 0)]
-            .map(|(key, position)| url.text(key).parse().unwrap_or_else(|_| usual(position)))
+            .map(|(key, position)| url.text(key).parse().unwrap_or_else(|_| default_revision(position)))
     });
     let lines = fetch(Duration::ZERO, move || Some(compare(cluster.clone(), id.clone(), pair.get())));
     view! {
         <section class="card" aria-label=t!("comparison")>
             <div class="card-heading">
                 <h2 class="mr-auto">{t!("comparison")}</h2>
-                <Select key="from" label=t!("compare-from") options default=Signal::derive(move || usual(1).to_string()) />
-                <Select key="to" label=t!("compare-to") options default=Signal::derive(move || usual(0).to_string()) />
+                <Select key="from" label=t!("compare-from") options default=Signal::derive(move || default_revision(1).to_string()) />
+                <Select key="to" label=t!("compare-to") options default=Signal::derive(move || default_revision(0).to_string()) />
             </div>
             {move || match &*lines.read() {
                 Ok(lines) if lines.is_empty() => view! { <p class="px-4 py-3 text-muted">{t!("no-difference")}</p> }.into_any(),

@@ -6,4 +6,4 @@ mod guard;
 mod history;
 mod progress;
 
-pub use self::{actions::Actions, history::HistoryTab, progress::RolloutTab};
+pub use self::{actions::RolloutActions, history::HistoryTab, progress::RolloutTab};

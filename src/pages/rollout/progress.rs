@@ -15,7 +15,7 @@ use rollcall_model::{
     workload::WorkloadKind,
 };
 
-use super::{Actions, diagnosis::Diagnosis, guard::guard_card};
+use super::{RolloutActions, diagnosis::Diagnosis, guard::guard_card};
 use crate::{
     i18n::{describe, t},
     live,
@@ -26,53 +26,57 @@ use crate::{
     routes::use_cluster,
     shared::{
         review::{Submission, refusal_list},
-        rights::{left_out, needing, to_update},
+        rights::{left_out_notes, requiring_right, right_to_update},
     },
-    ui::{button::action, facts::fact, table::Selection, time::span},
+    ui::{button::text_button, facts::fact, table::Selection, time::format_duration},
 };
 
-/// What the buttons of a rollout act through.
+/// The state that a rollout's buttons share.
 #[derive(Clone, Copy)]
-pub struct Controls {
-    pub actions: Actions,
+pub struct RolloutControls {
+    pub actions: RolloutActions,
     submission: Submission,
 }
 
-impl Controls {
-    /// For a verb that takes no review.
+impl RolloutControls {
+    /// A button that applies `verb` without a review.
     pub fn button(self, label: String, target: &Target, verb: Verb) -> AnyView {
         let change = Change::Roll { target: target.clone(), verb };
-        needing(
-            to_update(target),
-            view! { <button type="button" class="button" disabled=move || self.submission.is_busy() on:click=move |_| self.submission.perform(change.clone())>{label}</button> },
+        let is_busy = move || self.submission.is_busy();
+        let perform = move |_| self.submission.perform(change.clone());
+        requiring_right(
+            right_to_update(target),
+            view! { <button type="button" class="button" disabled=is_busy on:click=perform>{label}</button> },
         )
     }
 }
 
 #[component]
-pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: Actions) -> impl IntoView {
-    let (cluster, controls) = (use_cluster(), Controls { actions, submission: Submission::new() });
+pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutActions) -> impl IntoView {
+    let cluster = use_cluster();
+    let controls = RolloutControls { actions, submission: Submission::new() };
     let rollout = live::watch::<Rollout>(move || Some(Topic::Rollout(kind, name.get_value())));
     let stalls = Memo::new(move |_| rollout.read(|rollout| rollout.stalls.clone()).unwrap_or_default());
-    let is_by_hand =
+    let is_on_delete =
         Memo::new(move |_| rollout.read(|rollout| rollout.strategy == Strategy::OnDelete) == Some(true));
     let pods = match kind {
         WorkloadKind::DaemonSet => {
-            let picked = Selection::<Target>::new();
+            let selection = Selection::<Target>::new();
             let update = move || {
-                let button = action(t!("update-now"), move || {
-                    actions.update_pods(picked.items());
-                    picked.clear();
+                let button = text_button(t!("update-now"), move || {
+                    actions.update_pods(selection.items());
+                    selection.clear();
                 });
-                needing(
+                requiring_right(
                     Right::new(right::Verb::Delete, Kind::Pods, Some(&name.read_value().namespace)),
                     button,
                 )
             };
+            let selectable = Signal::derive(move || is_on_delete.get().then_some(selection));
             view! {
                 {move || rollout.read(|rollout| guard_card(&cluster, rollout, controls))}
                 <NodeGrid name />
-                <PodsByNode name picked=Signal::derive(move || is_by_hand.get().then_some(picked))>{picked.bar(update)}</PodsByNode>
+                <PodsByNode name selection=selectable>{selection.bar(update)}</PodsByNode>
             }
             .into_any()
         }
@@ -88,11 +92,12 @@ pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: Actions)
     }
 }
 
-fn status(kind: WorkloadKind, rollout: &Rollout, controls: Controls) -> impl IntoView + use<> {
+fn status(kind: WorkloadKind, rollout: &Rollout, controls: RolloutControls) -> impl IntoView + use<> {
     let Rollout { target, status, counts, strategy, .. } = rollout;
-    let pause = match rollout.is_paused {
-        true => Some(controls.button(t!("resume"), target, Verb::Resume)),
-        false => rollout.can_pause().then(|| controls.button(t!("pause"), target, Verb::Pause)),
+    let pause = if rollout.is_paused {
+        Some(controls.button(t!("resume"), target, Verb::Resume))
+    } else {
+        rollout.can_pause().then(|| controls.button(t!("pause"), target, Verb::Pause))
     };
     let budget = |Budget { used, limit, is_surge }| {
         fact(
@@ -100,7 +105,11 @@ fn status(kind: WorkloadKind, rollout: &Rollout, controls: Controls) -> impl Int
             t!("budget-used", used = used, limit = limit),
         )
     };
-    let may_leak = rollout.is_paused && kind == WorkloadKind::DaemonSet;
+    let time_to_go = rollout
+        .seconds_left
+        .map(|seconds| fact(t!("time-to-go"), t!("about", span = format_duration(seconds))));
+    let updated = if counts.desired == 0 { 1 } else { counts.updated };
+    let may_update_while_paused = rollout.is_paused && kind == WorkloadKind::DaemonSet;
     view! {
         <section class="card readings" aria-label=t!("rollout-progress")>
             <div class="card-heading">
@@ -108,16 +117,16 @@ fn status(kind: WorkloadKind, rollout: &Rollout, controls: Controls) -> impl Int
                 {pause}
             </div>
             <div class="px-4 pt-4">
-                <progress class="meter block w-full" aria-label=t!("column-updated") max=counts.desired.max(1) value=if counts.desired == 0 { 1 } else { counts.updated }></progress>
+                <progress class="meter block w-full" aria-label=t!("column-updated") max=counts.desired.max(1) value=updated></progress>
             </div>
             <dl class="figures">
                 <div>{fact(t!("column-revision"), rollout.revision.map_or("…".into(), |number| number.to_string()))}</div>
                 <div>{fact(t!("update-strategy"), describe("strategy", strategy))}</div>
-                {rollout.budget.map(|own| view! { <div>{budget(own)}</div> })}
-                {rollout.seconds_left.map(|seconds| view! { <div>{fact(t!("time-to-go"), t!("about", span = span(seconds)))}</div> })}
+                {rollout.budget.map(|used| view! { <div>{budget(used)}</div> })}
+                {time_to_go.map(|fact| view! { <div>{fact}</div> })}
             </dl>
-            {may_leak.then(|| view! { <p class="card-note">{t!("pause-leaks")}</p> })}
-            {left_out(&rollout.left_out)}
+            {may_update_while_paused.then(|| view! { <p class="card-note">{t!("pause-leaks")}</p> })}
+            {left_out_notes(&rollout.left_out)}
         </section>
     }
 }

@@ -17,14 +17,14 @@ use crate::live::backend;
 use crate::{
     i18n::{describe, t, text},
     live::{
-        request::{Answer, fetch},
+        request::{ServerResult, fetch},
         use_connection,
     },
     paths,
     routes::{use_cluster, use_url},
     shared::{
-        review::{Review, Submission, refusal_list},
-        rights::needing,
+        review::{PlanReview, Submission, refusal_list},
+        rights::requiring_right,
     },
     ui::{
         dialog::Dialog,
@@ -34,22 +34,25 @@ use crate::{
 };
 
 #[server(endpoint = "templates", input = Json)]
-pub async fn list_templates(cluster: String) -> Answer<Vec<Saved>> {
+pub async fn list_templates(cluster: String) -> ServerResult<Vec<Saved>> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.templates(&caller).await).await)
 }
 
 #[derive(Clone)]
-enum Task {
+enum TemplateDialog {
     Rename(Saved),
     Delete(Saved),
 }
 
 #[component]
 pub fn TemplatesPage() -> impl IntoView {
-    let (url, cluster, task) = (use_url(), StoredValue::new(use_cluster()), RwSignal::new(None::<Task>));
-    let saved =
-        fetch(Duration::ZERO, move || task.read().is_none().then(|| list_templates(cluster.get_value())));
-    let start = move |kind: &str, name: &str| {
+    let url = use_url();
+    let cluster = StoredValue::new(use_cluster());
+    let open_dialog = RwSignal::new(None::<TemplateDialog>);
+    let saved = fetch(Duration::ZERO, move || {
+        open_dialog.read().is_none().then(|| list_templates(cluster.get_value()))
+    });
+    let editor_href = move |kind: &str, name: &str| {
         paths::new_workload(
             &cluster.read_value(),
             WorkloadKind::DaemonSet,
@@ -58,21 +61,23 @@ pub fn TemplatesPage() -> impl IntoView {
     };
     let built_in = move |(key, _): (&'static str, &str)| {
         view! {
-            <a class="card flex flex-col gap-1 p-4 hover:border-accent" href=move || start("template", key)>
+            <a class="card flex flex-col gap-1 p-4 hover:border-accent" href=move || editor_href("template", key)>
                 <strong class="text-accent">{text(&format!("template-{key}"), Vec::new())}</strong>
                 <span class="text-muted">{text(&format!("template-{key}-help"), Vec::new())}</span>
             </a>
         }
     };
     let row = move |saved: &Saved| {
-        let action = |label: String, spoken: String, wanted: Task| {
-            let verb = if matches!(wanted, Task::Delete(_)) { Verb::Delete } else { Verb::Update };
-            needing(
-                Right::new(verb, Kind::ConfigMaps, saved.target.id.namespace.as_deref()),
-                view! { <button type="button" class="button" aria-label=spoken on:click=move |_| task.set(Some(wanted.clone()))>{label}</button> },
+        let button = |label: String, aria_label: String, wanted: TemplateDialog| {
+            let verb = if matches!(wanted, TemplateDialog::Delete(_)) { Verb::Delete } else { Verb::Update };
+            let right = Right::new(verb, Kind::ConfigMaps, saved.target.id.namespace.as_deref());
+            let open = move |_| open_dialog.set(Some(wanted.clone()));
+            requiring_right(
+                right,
+                view! { <button type="button" class="button" aria-label=aria_label on:click=open>{label}</button> },
             )
         };
-        let href = saved.text.is_ok().then(|| start("saved", &saved.target.id.name));
+        let href = saved.text.is_ok().then(|| editor_href("saved", &saved.target.id.name));
         view! {
             <tr>
                 <th scope="row" class="w-full whitespace-normal wrap-anywhere">
@@ -81,26 +86,33 @@ pub fn TemplatesPage() -> impl IntoView {
                 </th>
                 <td class="font-mono text-muted max-lg:hidden">{saved.target.id.name.clone()}</td>
                 <td class="space-x-2">
-                    {action(t!("rename"), t!("rename-title", title = &saved.title), Task::Rename(saved.clone()))}
-                    {action(t!("action-delete"), t!("delete-template", title = &saved.title), Task::Delete(saved.clone()))}
+                    {button(t!("rename"), t!("rename-title", title = &saved.title), TemplateDialog::Rename(saved.clone()))}
+                    {button(t!("action-delete"), t!("delete-template", title = &saved.title), TemplateDialog::Delete(saved.clone()))}
                 </td>
             </tr>
         }
     };
-    let table = move || {
-        match &*saved.read() {
-        Ok(all) if all.is_empty() => view! { <EmptyState title=t!("no-templates")>{t!("no-templates-help")}</EmptyState> }.into_any(),
-        Ok(all) => view! { <table class="data-table -mt-px" aria-label=t!("my-templates")><tbody>{all.iter().map(row).collect_view()}</tbody></table> }.into_any(),
+    let table = move || match &*saved.read() {
+        Ok(all) if all.is_empty() => {
+            view! { <EmptyState title=t!("no-templates")>{t!("no-templates-help")}</EmptyState> }.into_any()
+        }
+        Ok(all) => {
+            let rows = all.iter().map(row).collect_view();
+            view! { <table class="data-table -mt-px" aria-label=t!("my-templates")><tbody>{rows}</tbody></table> }.into_any()
+        }
         Err(problem) => problem_state(problem).into_any(),
-    }
     };
-    let on_close = Callback::new(move |()| task.set(None));
+    let on_close = Callback::new(move |()| open_dialog.set(None));
     let dialog = move || {
-        task.get().map(|task| match task {
-            Task::Delete(saved) => view! { <DeleteDialog saved on_close /> }.into_any(),
-            Task::Rename(Saved { target, title, .. }) => {
-                let change = Callback::new(move |title| Change::RenameTemplate { template: target.clone(), title });
-                view! { <TitleDialog heading=t!("rename-title", title = &title) action=t!("rename-template") title change on_done=on_close on_close /> }.into_any()
+        open_dialog.get().map(|open_dialog| match open_dialog {
+            TemplateDialog::Delete(saved) => view! { <DeleteDialog saved on_close /> }.into_any(),
+            TemplateDialog::Rename(Saved { target, title, .. }) => {
+                let change =
+                    Callback::new(move |title| Change::RenameTemplate { template: target.clone(), title });
+                let heading = t!("rename-title", title = &title);
+                let submit_label = t!("rename-template");
+                view! { <TitleDialog heading submit_label title change on_done=on_close on_close /> }
+                    .into_any()
             }
         })
     };
@@ -123,12 +135,12 @@ pub fn TemplatesPage() -> impl IntoView {
 fn DeleteDialog(saved: Saved, on_close: Callback<()>) -> impl IntoView {
     let submission = Submission::new();
     submission.review(Change::Delete { target: saved.target, propagation: Propagation::Background });
-    Effect::new(move |_| submission.is_done().then(|| on_close.run(())));
+    submission.on_done(move || on_close.run(()));
     view! {
         <Dialog title=t!("delete-template", title = saved.title) on_close>
             <p class="text-muted">{t!("delete-template-help")}</p>
             {move || refusal_list(&submission.failures(), None)}
-            <Review submission cancel_label=t!("cancel") on_cancel=on_close />
+            <PlanReview submission cancel_label=t!("cancel") on_cancel=on_close />
         </Dialog>
     }
 }

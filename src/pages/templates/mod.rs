@@ -5,5 +5,5 @@ mod title;
 
 pub use self::{
     list::{TemplatesPage, list_templates},
-    title::SaveButton,
+    title::SaveTemplateButton,
 };

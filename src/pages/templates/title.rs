@@ -13,18 +13,19 @@ use crate::{
     live::use_connection,
     shared::{
         review::{Submission, refusal_list},
-        rights::needing,
+        rights::requiring_right,
     },
     ui::{
-        button,
+        button::text_button,
         dialog::Dialog,
         notice::{Callout, Tone, badge},
     },
 };
 
 #[component]
-pub fn SaveButton(text: Callback<(), String>) -> impl IntoView {
-    let (is_open, is_saved) = (RwSignal::new(false), RwSignal::new(false));
+pub fn SaveTemplateButton(text: Callback<(), String>) -> impl IntoView {
+    let is_open = RwSignal::new(false);
+    let is_saved = RwSignal::new(false);
     let right = Right::new(Verb::Create, Kind::ConfigMaps, Some(&use_connection().context_namespace));
     let close = move |saved: bool| {
         Callback::new(move |()| {
@@ -36,14 +37,14 @@ pub fn SaveButton(text: Callback<(), String>) -> impl IntoView {
         let (text, secrets) = without_secrets(&text.run(()));
         let change = Callback::new(move |title| Change::SaveTemplate { title, text: text.clone() });
         view! {
-            <TitleDialog heading=t!("save-as-template") action=t!("save-template") title=String::new() change on_done=close(true) on_close=close(false)>
+            <TitleDialog heading=t!("save-as-template") submit_label=t!("save-template") title=String::new() change on_done=close(true) on_close=close(false)>
                 <p class="text-muted">{t!("templates-home", namespace = use_connection().context_namespace)}</p>
                 {(!secrets.is_empty()).then(|| view! { <Callout tone=Tone::Warn>{t!("template-without-secrets")}</Callout> })}
             </TitleDialog>
         }
     };
     view! {
-        {needing(right, button::action(t!("save-as-template"), move || is_open.set(true)))}
+        {requiring_right(right, text_button(t!("save-as-template"), move || is_open.set(true)))}
         <span role="status">{move || is_saved.get().then(|| badge(Tone::Good, t!("template-saved")))}</span>
         <Show when=move || is_open.get()>{dialog()}</Show>
     }
@@ -52,15 +53,16 @@ pub fn SaveButton(text: Callback<(), String>) -> impl IntoView {
 #[component]
 pub fn TitleDialog(
     heading: String,
-    action: String,
+    submit_label: String,
     title: String,
     change: Callback<String, Change>,
     on_done: Callback<()>,
     on_close: Callback<()>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
-    let (submission, title) = (Submission::new(), RwSignal::new(title));
-    Effect::new(move |_| submission.is_done().then(|| on_done.run(())));
+    let submission = Submission::new();
+    let title = RwSignal::new(title);
+    submission.on_done(move || on_done.run(()));
     view! {
         <Dialog title=heading on_close>
             <form
@@ -75,7 +77,7 @@ pub fn TitleDialog(
                 {move || refusal_list(&submission.failures(), None)}
                 <div class="action-bar">
                     <button type="button" class="button" on:click=move |_| on_close.run(())>{t!("cancel")}</button>
-                    <button type="submit" class="button primary" disabled=move || submission.is_busy()>{action}</button>
+                    <button type="submit" class="button primary" disabled=move || submission.is_busy()>{submit_label}</button>
                 </div>
             </form>
         </Dialog>

@@ -1,4 +1,4 @@
-//! Requests from observed use, as a plan.
+//! The dialog that suggests resource requests from observed usage, and applies them.
 
 use std::time::Duration;
 
@@ -13,59 +13,60 @@ use rollcall_model::{
 use crate::live::backend;
 use crate::{
     i18n::{describe, t},
-    live::request::{Answer, fetch},
+    live::request::{ServerResult, fetch},
     routes::use_cluster,
-    shared::review::Stages,
+    shared::review::EditAndReview,
     ui::{
-        button::action,
-        dialog::Dialog,
-        notice::{Callout, Tone, badge, problem_state},
+        dialog::{Dialog, dialog_problem},
+        notice::{Callout, Tone, badge},
         table::{Selection, column, number_column, table, wide_column},
-        time::span,
+        time::format_duration,
     },
 };
 
 #[server(endpoint = "advise", input = Json)]
-async fn advise(cluster: String, query: Query) -> Answer<Advice> {
+async fn advise(cluster: String, query: Query) -> ServerResult<Advice> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.advise(&caller, &query).await).await)
 }
 
 pub fn button(is_open: RwSignal<bool>, has_history: Memo<bool>) -> impl IntoView {
     let why_not = move || (!has_history.get()).then(|| t!("usage-no-history"));
-    view! {
-        <button type="button" class="button" disabled=move || !has_history.get() title=why_not on:click=move |_| is_open.set(true)>{t!("advice")}</button>
+    let is_disabled = move || !has_history.get();
+    let open = move |_| is_open.set(true);
+    view! { <button type="button" class="button" disabled=is_disabled title=why_not on:click=open>{t!("advice")}</button>
     }
 }
 
 pub fn dialog(query: Query, on_close: Callback<()>) -> impl IntoView {
     let cluster = use_cluster();
     let advice = fetch(Duration::ZERO, move || Some(advise(cluster.clone(), query.clone())));
-    let content = move || {
-        match advice.get() {
-        Ok(advice) => untrack(|| stages(advice, on_close)).into_any(),
-        Err(problem) => view! { {problem_state(&problem)} <div class="action-bar">{action(t!("cancel"), move || on_close.run(()))}</div> }.into_any(),
-    }
+    let content = move || match advice.get() {
+        Ok(advice) => untrack(|| proposals_form(advice, on_close)).into_any(),
+        Err(problem) => dialog_problem(&problem, t!("cancel"), on_close),
     };
     view! { <Dialog title=t!("advice") on_close wide=true>{content}</Dialog> }
 }
 
-fn stages(advice: Advice, on_close: Callback<()>) -> impl IntoView {
-    let (is_hasty, Advice { target, observed, proposals }) = (advice.is_hasty(), advice);
-    let request = |found: &Proposal| (found.container.clone(), found.resource, found.request.clone());
+fn proposals_form(advice: Advice, on_close: Callback<()>) -> impl IntoView {
+    let has_short_history = advice.is_hasty();
+    let Advice { target, observed, proposals } = advice;
+    let request =
+        |proposal: &Proposal| (proposal.container.clone(), proposal.resource, proposal.request.clone());
     let chosen = Selection::of(proposals.iter().map(request).collect());
     let change = Callback::new(move |()| {
         Some(Change::Roll { target: target.clone(), verb: Verb::SetRequests(chosen.items()) })
     });
-    let row = move |found: &Proposal| {
-        let resource = describe("column", &found.resource);
+    let row = move |proposal: &Proposal| {
+        let resource = describe("column", &proposal.resource);
+        let label = t!("advice-take", resource = &resource, container = &proposal.container);
         view! {
             <tr>
-                <td>{chosen.checkbox(t!("advice-take", resource = &resource, container = &found.container), vec![request(found)])}</td>
-                <td class="font-mono">{found.container.clone()}</td>
-                <td>{resource} " " {found.is_at_limit.then(|| badge(Tone::Warn, t!("advice-at-limit")))}</td>
-                <td class="number">{found.resource.roughly(found.used)}</td>
-                <td class="number font-mono">{found.current.clone().unwrap_or_else(|| t!("none"))}</td>
-                <td class="number font-mono font-medium">{found.request.clone()}</td>
+                <td>{chosen.checkbox(label, vec![request(proposal)])}</td>
+                <td class="font-mono">{proposal.container.clone()}</td>
+                <td>{resource} " " {proposal.is_at_limit.then(|| badge(Tone::Warn, t!("advice-at-limit")))}</td>
+                <td class="number">{proposal.resource.roughly(proposal.used)}</td>
+                <td class="number font-mono">{proposal.current.clone().unwrap_or_else(|| t!("none"))}</td>
+                <td class="number font-mono font-medium">{proposal.request.clone()}</td>
             </tr>
         }
         .into_any()
@@ -78,12 +79,12 @@ fn stages(advice: Advice, on_close: Callback<()>) -> impl IntoView {
             .collect()
     };
     view! {
-        <Stages change on_close on_done=on_close>
+        <EditAndReview change on_close on_done=on_close>
             <div class="flex flex-col gap-3">
-                <p class="text-muted">{t!("advice-help", span = span(observed))}</p>
-                {is_hasty.then(|| view! { <Callout tone=Tone::Warn>{t!("advice-short")}</Callout> })}
+                <p class="text-muted">{t!("advice-help", span = format_duration(observed))}</p>
+                {has_short_history.then(|| view! { <Callout tone=Tone::Warn>{t!("advice-short")}</Callout> })}
                 <div class="card">{table(t!("advice"), head(), proposals.iter().map(row).collect())}</div>
             </div>
-        </Stages>
+        </EditAndReview>
     }
 }

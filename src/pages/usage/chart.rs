@@ -1,4 +1,4 @@
-//! One resource over time.
+//! The chart of one resource over time.
 
 use leptos::prelude::*;
 use rollcall_model::{
@@ -16,10 +16,11 @@ pub fn history(usage: Memo<Option<Usage>>, chart: Memo<Option<Chart>>) -> impl I
     let is_blank = move || {
         chart.read().iter().flat_map(|chart| &chart.lines).flat_map(|(_, values)| values).all(Option::is_none)
     };
+    let blank_text = describe("problem", &Problem::NoReadings);
     view! {
         <div class="relative border-t border-line px-2 pt-2 pb-1">
             <TimeChart drawing />
-            <p class="absolute inset-x-0 top-24 text-center text-muted" hidden=move || !is_blank()>{describe("problem", &Problem::NoReadings)}</p>
+            <p class="absolute inset-x-0 top-24 text-center text-muted" hidden=move || !is_blank()>{blank_text}</p>
         </div>
     }
 }

@@ -1,4 +1,4 @@
-//! One resource now: its figures, the nodes that stand out, and the revisions side by side.
+//! The current usage of one resource: its figures, the nodes that stand out, and the revisions side by side.
 
 use leptos::prelude::*;
 use rollcall_model::{

@@ -6,7 +6,7 @@ use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
     problem::Problem,
     right::{Right, Verb},
-    usage::{Query, RANGES, Resource, Source, Usage},
+    usage::{Chart, Query, RANGES, Resource, Source, Usage},
     view::events::Subject,
     workload::WorkloadKind,
 };
@@ -16,24 +16,26 @@ use super::{advice, chart, current};
 use crate::live::backend;
 use crate::{
     i18n::{describe, t},
-    live::request::{Answer, fetch},
+    live::request::{ServerResult, fetch},
     routes::{use_cluster, use_url},
-    shared::{pod_spec::container_select, rights::needing},
+    shared::{pod_spec::container_select, rights::requiring_right},
     ui::{
         field::Select,
         notice::{Callout, EmptyState, Tone, problem_state},
-        time::span,
+        time::format_duration,
     },
 };
 
 #[server(endpoint = "usage", input = Json)]
-async fn read_usage(cluster: String, query: Query) -> Answer<Usage> {
+async fn read_usage(cluster: String, query: Query) -> ServerResult<Usage> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.usage(&caller, &query).await).await)
 }
 
 #[component]
 pub fn UsageTab(of: Subject) -> impl IntoView {
-    let (url, cluster, subject) = (use_url(), use_cluster(), StoredValue::new(of));
+    let url = use_url();
+    let cluster = use_cluster();
+    let subject = StoredValue::new(of);
     let query = Memo::new(move |_| Query {
         subject: subject.get_value(),
         container: url.text("container"),
@@ -44,7 +46,8 @@ pub fn UsageTab(of: Subject) -> impl IntoView {
         refresh.track();
         Some(read_usage(cluster.clone(), query.get()))
     });
-    // From each answer, so that a slow Prometheus is never asked twice at once. Long ranges cost it more.
+    // The next refresh is timed from each answer, so that a slow Prometheus is never asked twice at once. Long ranges
+    // cost it more, and refresh less often.
     Effect::new(move || {
         let wait = Duration::from_secs((query.read().range / 360).clamp(10, 300).into());
         if answer.read().as_ref().err() != Some(&Problem::Loading)
@@ -59,54 +62,68 @@ pub fn UsageTab(of: Subject) -> impl IntoView {
 
     let containers =
         Memo::new(move |_| usage.read().as_ref().map(|usage| usage.containers.clone()).unwrap_or_default());
-    let ranges = move || Vec::from(RANGES.map(|seconds| (seconds.to_string(), span(seconds.into()))));
+    let ranges =
+        move || Vec::from(RANGES.map(|seconds| (seconds.to_string(), format_duration(seconds.into()))));
     let is_advising = RwSignal::new(false);
-    let offer = move || match subject.get_value() {
-        Subject::Workload(kind, name) if kind != WorkloadKind::Pod => Some(needing(
+    let advice_button = move || match subject.get_value() {
+        Subject::Workload(kind, name) if kind != WorkloadKind::Pod => Some(requiring_right(
             Right::new(Verb::Update, kind.cached(), Some(&name.namespace)).on(&name.name),
             advice::button(is_advising, has_history),
         )),
         _ => None,
     };
-    let named = move || {
+    let source_name = move || {
         source.get().map(|source| match source {
             Source::Prometheus(name) => t!("usage-from-prometheus", name = name),
             Source::MetricsApi => t!("usage-from-api"),
         })
     };
+    let close_advice = Callback::new(move |()| is_advising.set(false));
     view! {
         <div class="flex flex-col gap-4">
             {move || answer.read().as_ref().err().map(problem_state)}
-            {move || usage.read().as_ref().map(shortfall)}
+            {move || usage.read().as_ref().map(missing_source_notice)}
             <Show when=move || source.read().is_some()>
                 <div class="flex flex-wrap items-center gap-x-4 gap-y-2">
                     <Show when=move || has_history.get()><Select key="range" label=t!("usage-range") options=ranges() default=RANGES[0].to_string() /></Show>
                     <Show when=move || { containers.read().len() > 1 }>{container_select(move || containers.get())}</Show>
-                    <p class="mr-auto text-muted">{named}</p>
-                    {offer()}
+                    <p class="mr-auto text-muted">{source_name}</p>
+                    {advice_button()}
                 </div>
                 <div class="grid grid-cols-1 gap-4 xl:grid-cols-2">
                     {Resource::ALL.map(|resource| card(resource, usage, has_history, subject))}
                 </div>
             </Show>
         </div>
-        // Outside the charts, which a failed refresh takes away.
-        <Show when=move || is_advising.get()>{advice::dialog(query.get_untracked(), Callback::new(move |()| is_advising.set(false)))}</Show>
+        // The dialog is outside the charts, because a failed refresh removes those.
+        <Show when=move || is_advising.get()>{advice::dialog(query.get_untracked(), close_advice)}</Show>
     }
 }
 
-/// What is missing, and how to get it.
-fn shortfall(Usage { source, hitch, .. }: &Usage) -> AnyView {
+/// Says which source of metrics is missing, and how to connect it.
+fn missing_source_notice(Usage { source, hitch, .. }: &Usage) -> AnyView {
     let cause =
         hitch.as_ref().map(|problem| view! { <p class="text-muted">{describe("problem", problem)}</p> });
     match source {
         Some(Source::Prometheus(_)) => ().into_any(),
         Some(Source::MetricsApi) => {
             let tone = if cause.is_some() { Tone::Warn } else { Tone::Quiet };
-            view! { <Callout tone><p><strong>{t!("usage-no-history")}</strong> " " {t!("usage-connect")}</p>{cause}</Callout> }.into_any()
+            view! {
+                <Callout tone>
+                    <p><strong>{t!("usage-no-history")}</strong> " " {t!("usage-connect")}</p>
+                    {cause}
+                </Callout>
+            }
+            .into_any()
         }
         None => view! {
-            <section class="card"><EmptyState title=t!("usage-none")><p>{t!("usage-connect")}</p><p>{t!("usage-connect-api")}</p>{cause}</EmptyState></section>
+            <section class="card">
+                <EmptyState title=t!("usage-none")>
+                    <p>{t!("usage-connect")}</p>
+                    <p>{t!("usage-connect-api")}</p>
+                    {cause}
+                </EmptyState>
+            </section>
         }
         .into_any(),
     }
@@ -118,16 +135,20 @@ fn card(
     has_history: Memo<bool>,
     subject: StoredValue<Subject>,
 ) -> impl IntoView {
-    let (title, cluster) = (describe("column", &resource), use_cluster());
-    let own = Memo::new(move |_| {
+    let title = describe("column", &resource);
+    let cluster = use_cluster();
+    let resource_chart = Memo::new(move |_| {
         usage.read().as_ref()?.charts.iter().find(|chart| chart.resource == resource).cloned()
     });
+    let details = move |chart: &Chart| {
+        (current::outliers(&cluster, &subject.read_value(), chart), current::revisions(chart))
+    };
     view! {
         <section class="card readings" aria-label=title.clone()>
             <div class="card-heading"><h2>{title.clone()}</h2></div>
-            {move || own.read().as_ref().map(|chart| current::figures(chart, &subject.read_value()))}
-            <Show when=move || has_history.get()>{chart::history(usage, own)}</Show>
-            {move || own.read().as_ref().map(|chart| (current::outliers(&cluster, &subject.read_value(), chart), current::revisions(chart)))}
+            {move || resource_chart.read().as_ref().map(|chart| current::figures(chart, &subject.read_value()))}
+            <Show when=move || has_history.get()>{chart::history(usage, resource_chart)}</Show>
+            {move || resource_chart.read().as_ref().map(&details)}
         </section>
     }
 }

@@ -16,19 +16,19 @@ use super::overview::OverviewTab;
 use crate::{
     i18n::t,
     live,
-    pages::rollout::Actions,
+    pages::rollout::RolloutActions,
     paths,
-    routes::{about_object, trail, use_cluster},
+    routes::{object_page, use_cluster, workload_breadcrumbs},
     shared::{
         badges::health_badge,
-        lazy::{Deferred, deferred},
-        rights::{link_needing, needing},
+        lazy::{LazyView, lazy_view},
+        rights::{link_requiring_right, requiring_right},
     },
     ui::{heading::PageHeading, notice::problem_state, tabs::tabs, time::now},
 };
 
 pub fn detail_page(kind: WorkloadKind) -> impl IntoView {
-    about_object(move |name| page(kind, name))
+    object_page(move |name| page(kind, name))
 }
 
 fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
@@ -36,7 +36,8 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
     let edit_address = paths::edit_workload(&cluster, kind, &name);
     let clone_address =
         paths::new_workload(&cluster, kind, &[("namespace", &name.namespace), ("clone", &name.name)]);
-    let (title, trail) = (name.name.clone(), trail(&cluster, kind, &name.namespace, None));
+    let title = name.name.clone();
+    let breadcrumbs = workload_breadcrumbs(&cluster, kind, &name.namespace, None);
     let (tab, tab_links) = tabs(
         paths::workload(&cluster, kind, &name),
         vec![
@@ -53,38 +54,49 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
     let detail = live::watch::<Detail>(move || Some(Topic::Workload(kind, name.get_value())));
     let problem = Memo::new(move |_| detail.problem());
     let version = Signal::derive(move || detail.read(|detail| detail.resource_version.clone()));
-    let (deleting, relabelling) = (RwSignal::new(None::<String>), RwSignal::new(false));
-    let of = move || Subject::Workload(kind, name.get_value());
+    let deleting = RwSignal::new(None::<String>);
+    let relabelling = RwSignal::new(false);
+    let subject = move || Subject::Workload(kind, name.get_value());
     let is_missing = move || problem.read().is_some();
-    let to = move |verb| Right::new(verb, kind.cached(), Some(&name.read_value().namespace));
-    let on_it = move |verb| to(verb).on(&name.read_value().name);
+    let right_in_namespace = move |verb| Right::new(verb, kind.cached(), Some(&name.read_value().namespace));
+    let right_on_workload = move |verb| right_in_namespace(verb).on(&name.read_value().name);
     let link = move |right, href: String, label| {
-        link_needing(right, "button", label, move || (!is_missing()).then(|| href.clone()))
+        link_requiring_right(right, "button", label, move || (!is_missing()).then(|| href.clone()))
     };
-    let (actions, now) = (Actions::new(), now());
+    let actions = RolloutActions::new();
+    let now = now();
     let target = move || detail.read(|detail| Target { id: id(), uid: detail.uid.clone() });
     let set_image = move |_| {
-        _ = target()
-            .zip(detail.read(|detail| detail.spec.containers.clone()))
-            .map(|(target, containers)| actions.set_image(target, containers))
+        if let Some(target) = target()
+            && let Some(containers) = detail.read(|detail| detail.spec.containers.clone())
+        {
+            actions.set_image(target, containers);
+        }
     };
     let restart = move |_| {
-        _ = target()
-            .map(|target| actions.plan(t!("restart"), t!("restart-help"), target, Verb::Restart(now.get())))
+        if let Some(target) = target() {
+            actions.plan(t!("restart"), t!("restart-help"), target, Verb::Restart(now.get()));
+        }
     };
+    let start_relabelling = move |_| relabelling.set(true);
+    let stop_relabelling = Callback::new(move |()| relabelling.set(false));
+    let start_deleting = move |_| deleting.set(detail.read(|detail| detail.uid.clone()));
+    let stop_deleting = Callback::new(move |()| deleting.set(None));
+    let delete_dialog =
+        move |uid| lazy_view(LazyView::DeleteDialog(kind, name.get_value(), uid, stop_deleting));
     let status = move || move || detail.read(|detail| health_badge(detail.health));
     view! {
-        <PageHeading title trail status>
-            {link(on_it(Update), edit_address.clone(), t!("edit"))}
-            {link(on_it(Update), format!("{edit_address}?view=yaml"), t!("edit-yaml"))}
-            {needing(on_it(Update), view! {
+        <PageHeading title breadcrumbs status>
+            {link(right_on_workload(Update), edit_address.clone(), t!("edit"))}
+            {link(right_on_workload(Update), format!("{edit_address}?view=yaml"), t!("edit-yaml"))}
+            {requiring_right(right_on_workload(Update), view! {
                 <button type="button" class="button" disabled=is_missing on:click=set_image>{t!("set-image")}</button>
                 <button type="button" class="button" disabled=is_missing on:click=restart>{t!("restart")}</button>
-                <button type="button" class="button" disabled=is_missing on:click=move |_| relabelling.set(true)>{t!("edit-labels")}</button>
+                <button type="button" class="button" disabled=is_missing on:click=start_relabelling>{t!("edit-labels")}</button>
             })}
-            {link(to(Create), clone_address, t!("clone"))}
-            {needing(on_it(Delete), view! {
-                <button type="button" class="button text-bad" disabled=is_missing on:click=move |_| deleting.set(detail.read(|detail| detail.uid.clone()))>
+            {link(right_in_namespace(Create), clone_address, t!("clone"))}
+            {requiring_right(right_on_workload(Delete), view! {
+                <button type="button" class="button text-bad" disabled=is_missing on:click=start_deleting>
                     {t!("apply-delete", kind = kind.name())}
                 </button>
             })}
@@ -92,18 +104,18 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
         {tab_links}
         {move || match (problem.get(), tab.get()) {
             (Some(problem), _) => problem_state(&problem).into_any(),
-            (_, Some("rollout")) => deferred(Deferred::RolloutTab(kind, name, actions.0)).into_any(),
-            (_, Some("history")) => deferred(Deferred::HistoryTab(kind, name, actions.0)).into_any(),
-            (_, Some("logs")) => deferred(Deferred::LogsTab(kind, name)).into_any(),
-            (_, Some("charts")) => deferred(Deferred::UsageTab(of())).into_any(),
-            (_, Some("events")) => deferred(Deferred::EventsTab(of())).into_any(),
-            (_, Some(_)) => deferred(Deferred::YamlTab(id(), version)).into_any(),
+            (_, Some("rollout")) => lazy_view(LazyView::RolloutTab(kind, name, actions.0)).into_any(),
+            (_, Some("history")) => lazy_view(LazyView::HistoryTab(kind, name, actions.0)).into_any(),
+            (_, Some("logs")) => lazy_view(LazyView::LogsTab(kind, name)).into_any(),
+            (_, Some("charts")) => lazy_view(LazyView::UsageTab(subject())).into_any(),
+            (_, Some("events")) => lazy_view(LazyView::EventsTab(subject())).into_any(),
+            (_, Some(_)) => lazy_view(LazyView::YamlTab(id(), version)).into_any(),
             (_, None) => view! { <OverviewTab kind name detail /> }.into_any(),
         }}
         {actions.dialogs()}
         <Show when=move || relabelling.get()>
-            {deferred(Deferred::RelabelDialog(vec![id()], Callback::new(move |()| relabelling.set(false))))}
+            {lazy_view(LazyView::RelabelDialog(vec![id()], stop_relabelling))}
         </Show>
-        {move || deleting.get().map(|uid| deferred(Deferred::DeleteDialog(kind, name.get_value(), uid, Callback::new(move |()| deleting.set(None)))))}
+        {move || deleting.get().map(delete_dialog)}
     }
 }

@@ -12,28 +12,29 @@ use rollcall_model::{
 };
 
 use crate::{
-    i18n::{code, describe, t},
+    i18n::t,
     live::{self, use_default_namespace},
     pages::daemonsets::NeedsAttention,
     paths,
     routes::{UrlState, use_cluster, use_url},
     shared::{
         badges::health_badge,
-        lazy::{Deferred, deferred},
-        rights::{link_needing, needing},
+        lazy::{LazyView, lazy_view},
+        rights::{link_requiring_right, requiring_right},
     },
     ui::{
-        button::action,
+        button::text_button,
         field::{Select, TextFilter},
         heading::PageHeading,
-        notice::{Callout, EmptyState, Tone, problem_state},
-        table::{Selection, pager, sort_heading},
+        notice::{Callout, EmptyState, Tone, no_matches, problem_state},
+        table::{Align, Selection, Sorting, pager, sort_heading},
         time::age,
     },
 };
 
 pub fn list_page(kind: WorkloadKind) -> impl IntoView {
-    let (url, cluster) = (use_url(), StoredValue::new(use_cluster()));
+    let url = use_url();
+    let cluster = StoredValue::new(use_cluster());
     let query = Memo::new(move |_| Query {
         kind,
         namespace: url.get("namespace"),
@@ -59,7 +60,7 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
     };
     let namespace =
         Memo::new(move |_| url.get("namespace").or_else(|| limited.get().then(use_default_namespace)));
-    let to = move |verb| {
+    let right_to = move |verb| {
         Right::new(verb, kind.cached(), Some(&namespace.get().unwrap_or_else(use_default_namespace)))
     };
     let create = move |view: &'static str, class, label: String| {
@@ -70,10 +71,12 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
                 &[("namespace", &namespace.get().unwrap_or_default()), ("view", view)],
             )
         };
-        move || link_needing(to(Verb::Create), class, label.clone(), move || Some(href()))
+        move || link_requiring_right(right_to(Verb::Create), class, label.clone(), move || Some(href()))
     };
-    let (selection, relabelling) = (Selection::<ObjectId>::new(), RwSignal::new(false));
+    let selection = Selection::<ObjectId>::new();
+    let relabelling = RwSignal::new(false);
     let title = t!("workloads", kind = kind.name());
+    let stop_relabelling = Callback::new(move |()| relabelling.set(false));
     view! {
         <PageHeading title>
             {create("yaml", "button", t!("create-from-yaml"))}
@@ -96,12 +99,13 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
             {selection.bar(move || relabel_button(kind, selection, relabelling))}
         </div>
         <Show when=move || relabelling.get()>
-            {deferred(Deferred::RelabelDialog(untrack(|| selection.items()), Callback::new(move |()| relabelling.set(false))))}
+            {lazy_view(LazyView::RelabelDialog(untrack(|| selection.items()), stop_relabelling))}
         </Show>
     }
 }
 
-/// It goes by the first one's namespace. The plan names any other that is refused.
+/// The right is checked in the first selected workload's namespace. The plan names any other workload that is
+/// refused.
 fn relabel_button(
     kind: WorkloadKind,
     selection: Selection<ObjectId>,
@@ -110,14 +114,15 @@ fn relabel_button(
     let namespace = Memo::new(move |_| selection.items().first().and_then(|id| id.namespace.clone()));
     move || {
         let right = Right::new(Verb::Update, kind.cached(), namespace.get().as_deref());
-        needing(right, action(t!("edit-labels"), move || is_open.set(true)))
+        requiring_right(right, text_button(t!("edit-labels"), move || is_open.set(true)))
     }
 }
 
 /// A user who cannot list across the cluster usually cannot list namespaces either, so they name theirs.
 #[component]
 fn NamespacePrompt(kind: WorkloadKind) -> impl IntoView {
-    let (url, typed) = (use_url(), RwSignal::new(String::new()));
+    let url = use_url();
+    let typed = RwSignal::new(String::new());
     view! {
         <form
             class="mb-3"
@@ -138,11 +143,13 @@ fn NamespacePrompt(kind: WorkloadKind) -> impl IntoView {
 }
 
 fn empty(cluster: &str, query: &Query) -> impl IntoView + use<> {
-    let (all, kind) = (paths::workloads(cluster, query.kind), query.kind.name());
+    let all = paths::workloads(cluster, query.kind);
+    let kind = query.kind.name();
     if query.namespace.is_none() && query.search.is_empty() && query.selector.is_empty() {
-        view! { <EmptyState title=t!("no-workloads", kind = kind)>{t!("no-workloads-help", kind = kind)}</EmptyState> }
+        let help = t!("no-workloads-help", kind = kind);
+        view! { <EmptyState title=t!("no-workloads", kind = kind)>{help}</EmptyState> }.into_any()
     } else {
-        view! { <EmptyState title=t!("no-matches")><a class="button" href=all>{t!("clear-filters")}</a></EmptyState> }
+        no_matches(all)
     }
 }
 
@@ -153,24 +160,23 @@ fn table(
     page: &Page<Row>,
     selection: Selection<ObjectId>,
 ) -> impl IntoView + use<> {
-    let heading = |column: Column, numeric| {
-        let descending = (query.sort == column).then_some(query.descending);
-        sort_heading(url, &code(&column), describe("column", &column), descending, numeric)
-    };
+    let sorting = Sorting { column: query.sort, descending: query.descending };
+    let heading = |column: Column, align| sort_heading(url, column, sorting, align);
+    let all_ids = page.rows.iter().map(|row| query.kind.id(&row.name)).collect();
     let counts = [Column::Desired, Column::Current, Column::Ready, Column::Updated, Column::Available];
     view! {
         <div class="overflow-x-auto">
             <table class="data-table" aria-label=t!("workloads", kind = query.kind.name())>
                 <thead>
                     <tr>
-                        <td class="w-0">{selection.checkbox(t!("select-all"), page.rows.iter().map(|row| query.kind.id(&row.name)).collect())}</td>
-                        {[Column::Name, Column::Namespace, Column::Status].map(|column| heading(column, false))}
-                        {counts.map(|column| heading(column, true))}
+                        <td class="w-0">{selection.checkbox(t!("select-all"), all_ids)}</td>
+                        {[Column::Name, Column::Namespace, Column::Status].map(|column| heading(column, Align::Text))}
+                        {counts.map(|column| heading(column, Align::Number))}
                         <th scope="col" class="max-xl:hidden">{t!("column-images")}</th>
-                        {heading(Column::Age, true)}
+                        {heading(Column::Age, Align::Number)}
                     </tr>
                 </thead>
-                <tbody>{page.rows.iter().map(|found| row(cluster, query.kind, found, selection)).collect_view()}</tbody>
+                <tbody>{page.rows.iter().map(|workload| row(cluster, query.kind, workload, selection)).collect_view()}</tbody>
             </table>
         </div>
         {pager(url, page)}
@@ -184,12 +190,16 @@ fn row(
     selection: Selection<ObjectId>,
 ) -> impl IntoView + use<> {
     let counts = row.counts;
-    let count = |count: u32| view! { <td class=if count < counts.desired { "number font-semibold text-warn" } else { "number" }>{count}</td> };
+    let count = |count: u32| {
+        let class = if count < counts.desired { "number font-semibold text-warn" } else { "number" };
+        view! { <td class=class>{count}</td> }
+    };
+    let href = paths::workload(cluster, kind, &row.name);
     let images = row.images.join(", ");
     view! {
         <tr>
             <td>{selection.checkbox(t!("select-one", name = row.name.to_string()), vec![kind.id(&row.name)])}</td>
-            <th scope="row"><a class="link font-mono font-medium" href=paths::workload(cluster, kind, &row.name)>{row.name.name.clone()}</a></th>
+            <th scope="row"><a class="link font-mono font-medium" href=href>{row.name.name.clone()}</a></th>
             <td class="font-mono">{row.name.namespace.clone()}</td>
             <td>{health_badge(row.health)}</td>
             {[counts.desired, counts.current, counts.ready, counts.updated, counts.available].map(count)}

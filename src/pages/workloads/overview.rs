@@ -11,11 +11,11 @@ use crate::{
     i18n::{describe, t},
     live::Live,
     pages::{
-        daemonsets::{Explain, NodeGrid, PodsByNode},
+        daemonsets::{NodeExplanations, NodeGrid, PodsByNode},
         reload::ReloadCard,
     },
     shared::{
-        lazy::{Deferred, deferred},
+        lazy::{LazyView, lazy_view},
         pod_spec::spec_facts,
     },
     ui::{
@@ -29,17 +29,23 @@ pub fn OverviewTab(kind: WorkloadKind, name: StoredValue<Name>, detail: Live<Det
     let (nodes, pods) = match kind {
         WorkloadKind::DaemonSet => (
             view! { <NodeGrid name /> }.into_any(),
-            view! { <Explain name /><ReloadCard kind name /><PodsByNode name /> }.into_any(),
+            view! { <NodeExplanations name /><ReloadCard kind name /><PodsByNode name /> }.into_any(),
         ),
         _ => (
-            deferred(Deferred::Eligibility(detail)).into_any(),
-            view! { <ReloadCard kind name />{deferred(Deferred::PodTable(Scope::Of(kind, name.get_value())))} }.into_any(),
+            lazy_view(LazyView::Eligibility(detail)).into_any(),
+            view! { <ReloadCard kind name />{lazy_view(LazyView::PodTable(Scope::Of(kind, name.get_value())))} }.into_any(),
         ),
+    };
+    // The spec is drawn again only when it changes, and not with each update of the status.
+    let without_status = |detail: &Detail| Detail {
+        resource_version: String::new(),
+        counts: Counts::default(),
+        ..detail.clone()
     };
     view! {
         <div class="overview">
             <div class="flex flex-col gap-4">{detail.show_part(|detail| detail.counts, move |found| counts(kind, *found))} {nodes}</div>
-            {detail.show_part(|detail| Detail { resource_version: String::new(), counts: Counts::default(), ..detail.clone() }, spec)}
+            {detail.show_part(without_status, spec)}
             {pods}
         </div>
     }

@@ -8,93 +8,112 @@ use rollcall_model::{
 };
 use serde_json::Value;
 
-use super::{Sheet, list::list, pairs::pairs, picker::text_box};
+use super::{FormState, list::list, pairs::pairs, picker::text_box};
 use crate::{
     i18n::{describe, optional, t},
     ui::textbox::{TextBox, unique_id},
 };
 
-/// The field's text with this suffix, such as `-help`.
-pub fn wording(slot: &Slot, suffix: &str) -> Option<String> {
+/// Returns the field's message with this suffix, such as `-help`, if there is one.
+pub fn field_text(slot: &Slot, suffix: &str) -> Option<String> {
     optional(&format!("field-{}{suffix}", slot.field.key), Vec::new())
 }
 
-/// A field under its own name.
-fn named(sheet: Sheet, slot: Slot, around: Layout) -> AnyView {
-    let name = wording(&slot, "").unwrap_or_default();
+/// How a control is framed.
+#[derive(Clone, Copy, PartialEq)]
+enum Framing {
+    Labelled,
+    /// The caller draws the fields of the chosen variant, beside the choice.
+    LabelledWithoutVariant,
+    /// Only screen readers get the name.
+    Unlabelled,
+}
+
+/// Draws a field with its label.
+fn labelled_field(form_state: FormState, slot: Slot, parent_layout: Layout) -> AnyView {
+    let name = field_text(&slot, "").unwrap_or_default();
     match &slot.field.control {
         Control::Group { layout, .. } if name.is_empty() || *layout != Layout::Line => {
-            bare(sheet, slot, name)
+            unlabelled_field(form_state, slot, name)
         }
         // In a line, the chosen variant's fields stand beside the choice and not under it.
-        Control::OneOf { .. } if around == Layout::Line => {
-            (frame(sheet, &slot, name, true, false), children(sheet, &slot, Layout::Line)).into_any()
-        }
-        _ => frame(sheet, &slot, name, true, true),
+        Control::OneOf { .. } if parent_layout == Layout::Line => (
+            framed_control(form_state, &slot, name, Framing::LabelledWithoutVariant),
+            children(form_state, &slot, Layout::Line),
+        )
+            .into_any(),
+        _ => framed_control(form_state, &slot, name, Framing::Labelled),
     }
 }
 
-/// A page, an item of a list or a variant. Its name is for screen readers, unless it is a card.
-pub fn bare(sheet: Sheet, slot: Slot, name: String) -> AnyView {
+/// Draws a page, an item of a list or a variant. Only screen readers get its name, unless it is a card.
+pub fn unlabelled_field(form_state: FormState, slot: Slot, name: String) -> AnyView {
     let Control::Group { layout, .. } = slot.field.control else {
-        return frame(sheet, &slot, name, false, true);
+        return framed_control(form_state, &slot, name, Framing::Unlabelled);
     };
-    let (inside, label) =
-        (children(sheet, &slot, layout), Some(name.clone()).filter(|name| !name.is_empty()));
+    let inside = children(form_state, &slot, layout);
+    let label = Some(name.clone()).filter(|name| !name.is_empty());
     let (class, heading) = match layout {
         Layout::Stack => ("stack", None),
         Layout::Line => ("line", None),
         Layout::Card => ("sheet", label.clone().map(|name| view! { <h2 class="card-heading">{name}</h2> })),
     };
-    view! { <div class=class role=label.as_ref().map(|_| "group") aria-label=label.clone()>{heading} {inside}</div> }.into_any()
+    let role = label.is_some().then_some("group");
+    view! { <div class=class role=role aria-label=label.clone()>{heading} {inside}</div> }.into_any()
 }
 
-fn children(sheet: Sheet, slot: &Slot, layout: Layout) -> AnyView {
-    let (slots, is_choice) =
-        (sheet.watch(slot, Slot::children), matches!(slot.field.control, Control::OneOf { .. }));
-    let child =
-        move |slot| if is_choice { bare(sheet, slot, String::new()) } else { named(sheet, slot, layout) };
+fn children(form_state: FormState, slot: &Slot, layout: Layout) -> AnyView {
+    let slots = form_state.watch(slot, Slot::children);
+    let is_choice = matches!(slot.field.control, Control::OneOf { .. });
+    let child = move |slot| {
+        if is_choice {
+            unlabelled_field(form_state, slot, String::new())
+        } else {
+            labelled_field(form_state, slot, layout)
+        }
+    };
     view! { <For each=move || slots.get() key=Slot::clone children=child /> }.into_any()
 }
 
-fn frame(sheet: Sheet, slot: &Slot, name: String, shows_name: bool, with_variant: bool) -> AnyView {
-    let (id, watched) = (unique_id(), slot.clone());
+fn framed_control(form_state: FormState, slot: &Slot, name: String, framing: Framing) -> AnyView {
+    let shows_name = framing != Framing::Unlabelled;
+    let with_variant = framing != Framing::LabelledWithoutVariant;
+    let id = unique_id();
+    let watched = slot.clone();
     let notes = Memo::new(move |_| {
-        sheet.notes.read().iter().filter(|note| note.slot == watched).cloned().collect::<Vec<_>>()
+        form_state.notes.read().iter().filter(|note| note.slot == watched).cloned().collect::<Vec<_>>()
     });
     let invalid = Signal::derive(move || notes.read().iter().any(|note| note.is_error()));
-    let locked = sheet.form.read_untracked().is_locked(slot);
-    let (edited, value) = (
-        StoredValue::new(slot.clone()),
-        sheet.watch(slot, |slot, document| shown(scalar(slot.value(document)))),
-    );
+    let locked = form_state.form.read_untracked().is_locked(slot);
+    let edited = StoredValue::new(slot.clone());
+    let value = form_state.watch(slot, |slot, document| shown(scalar(slot.value(document))));
     let empty = if slot.field.key == "namespace" {
-        Signal::derive(move || Some(sheet.namespace.get()))
+        Signal::derive(move || Some(form_state.namespace.get()))
     } else {
-        wording(slot, "-empty").into()
+        field_text(slot, "-empty").into()
     };
     let text = TextBox {
         id: id.clone(),
         label: name.clone(),
         placeholder: empty,
         value: value.into(),
-        on_input: Callback::new(move |text| sheet.edit(&edited.read_value(), Action::Type(text))),
+        on_input: Callback::new(move |text| form_state.edit(&edited.read_value(), Action::Type(text))),
         invalid,
         locked: locked.into(),
     };
     let (class, is_group, control) = match &slot.field.control {
-        Control::Text(input) => (width(input.format), false, amount(sheet, slot, *input, text)),
-        Control::Flag(on) => ("flag", false, flag(sheet, slot, on, text)),
+        Control::Text(input) => (width(input.format), false, text_input(form_state, slot, *input, text)),
+        Control::Flag(on) => ("flag", false, checkbox(form_state, slot, on, text)),
         Control::Choice(values) => ("", false, choice(slot, values, text)),
         Control::OneOf { .. } => {
-            let variant = with_variant.then(|| children(sheet, slot, Layout::Stack));
-            ("", with_variant, (one_of(sheet, slot, text), variant).into_any())
+            let variant = with_variant.then(|| children(form_state, slot, Layout::Stack));
+            ("", with_variant, (one_of(form_state, slot, text), variant).into_any())
         }
-        Control::Pairs { key, value, .. } => ("full", true, pairs(sheet, slot, [*key, *value], locked)),
-        Control::List { .. } => ("full", true, list(sheet, slot)),
-        Control::Group { .. } => ("full", true, bare(sheet, slot.clone(), String::new())),
+        Control::Pairs { key, value, .. } => ("full", true, pairs(form_state, slot, [*key, *value], locked)),
+        Control::List { .. } => ("full", true, list(form_state, slot)),
+        Control::Group { .. } => ("full", true, unlabelled_field(form_state, slot.clone(), String::new())),
     };
-    let help = wording(slot, if locked { "-locked" } else { "-help" })
+    let help = field_text(slot, if locked { "-locked" } else { "-help" })
         .map(|help| view! { <p class="text-muted">{help}</p> });
     let remarks = move || notes.get().into_iter().filter_map(|note| remark(&note.remark)).collect_view();
     view! {
@@ -103,14 +122,14 @@ fn frame(sheet: Sheet, slot: &Slot, name: String, shows_name: bool, with_variant
             <div class="field-body">
                 {control}
                 <div class="field-notes" id=format!("{id}-notes")>{remarks} {help}</div>
-                {sheet.extras.run((sheet, slot.clone()))}
+                {form_state.shortcuts.run((form_state, slot.clone()))}
             </div>
         </div>
     }
     .into_any()
 }
 
-/// So that a list's frame does not spell out the whole list at each keystroke.
+/// Hides lists and maps, so that their frame does not format their whole content at each keystroke.
 fn scalar(value: &Value) -> &Value {
     if value.is_array() || value.is_object() { &Value::Null } else { value }
 }
@@ -135,8 +154,8 @@ fn width(format: Format) -> &'static str {
     }
 }
 
-/// A text input. Under one for CPU or memory stands what the text means, since a missing unit is easy to miss.
-fn amount(sheet: Sheet, slot: &Slot, input: Input, text: TextBox) -> AnyView {
+/// A text input. For CPU and memory it also shows what the text means, because a missing unit is easy to overlook.
+fn text_input(form_state: FormState, slot: &Slot, input: Input, text: TextBox) -> AnyView {
     let value = text.value;
     let meaning = move || {
         let quantity = Quantity::parse(&value.read())
@@ -150,21 +169,24 @@ fn amount(sheet: Sheet, slot: &Slot, input: Input, text: TextBox) -> AnyView {
     };
     let slot = slot.clone();
     (
-        text_box(sheet, input, text, move |source| slot.about(&sheet.form.read_untracked().document, source)),
+        text_box(form_state, input, text, move |source| {
+            slot.about(&form_state.form.read_untracked().document, source)
+        }),
         meaning,
     )
         .into_any()
 }
 
-fn flag(sheet: Sheet, slot: &Slot, on: &Value, TextBox { id, value, .. }: TextBox) -> AnyView {
-    let (slot, on) = (slot.clone(), shown(on));
+fn checkbox(form_state: FormState, slot: &Slot, on: &Value, TextBox { id, value, .. }: TextBox) -> AnyView {
+    let slot = slot.clone();
+    let on = shown(on);
     view! {
         <input
             type="checkbox"
             id=id.clone()
             aria-describedby=format!("{id}-notes")
             prop:checked=move || value.get() == on
-            on:change:target=move |event| sheet.edit(&slot, Action::Toggle(event.target().checked()))
+            on:change:target=move |event| form_state.edit(&slot, Action::Toggle(event.target().checked()))
         />
     }
     .into_any()
@@ -176,20 +198,20 @@ fn choice(slot: &Slot, values: &[&str], text: TextBox) -> AnyView {
     select(unset.into_iter().chain(values.iter().map(|&value| (value.into(), value.into()))).collect(), text)
 }
 
-fn one_of(sheet: Sheet, slot: &Slot, text: TextBox) -> AnyView {
+fn one_of(form_state: FormState, slot: &Slot, text: TextBox) -> AnyView {
     let Control::OneOf { variants, .. } = &slot.field.control else { return ().into_any() };
     let option = |(index, (field, _)): (usize, &(Field, _))| {
         (index.to_string(), optional(&format!("field-{}", field.key), Vec::new()).unwrap_or_default())
     };
     let none = (!slot.field.path.is_empty()).then(|| (String::new(), t!("none")));
-    let chosen = sheet.watch(slot, |slot, document| match slot.variant(document) {
+    let chosen = form_state.watch(slot, |slot, document| match slot.variant(document) {
         Some(index) => index.to_string(),
         None if slot.value(document).is_null() => String::new(),
         None => t!("other-kept"),
     });
     let edited = slot.clone();
     let on_input =
-        Callback::new(move |chosen: String| sheet.edit(&edited, Action::Choose(chosen.parse().ok())));
+        Callback::new(move |chosen: String| form_state.edit(&edited, Action::Choose(chosen.parse().ok())));
     select(
         none.into_iter().chain(variants.iter().enumerate().map(option)).collect(),
         TextBox { value: chosen.into(), on_input, ..text },
@@ -205,7 +227,9 @@ fn select(
         let other = Some(value.get()).filter(|value| options.iter().all(|(known, _)| known != value));
         options.iter().cloned().chain(other.map(|other| (other.clone(), other))).collect::<Vec<_>>()
     };
-    let option = move |(own, text): (String, String)| view! { <option value=own.clone() prop:selected=move || value.get() == own>{text}</option> };
+    let option = move |(choice, text): (String, String)| {
+        view! { <option value=choice.clone() prop:selected=move || value.get() == choice>{text}</option> }
+    };
     view! {
         <select
             class="input"

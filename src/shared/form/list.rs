@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use rollcall_model::form::{Action, Control, Slot};
 
 use super::{
-    Sheet,
-    field::{bare, wording},
+    FormState,
+    field::{field_text, unlabelled_field},
 };
 use crate::{
     browser,
@@ -13,31 +13,34 @@ use crate::{
     ui::{button::icon_button, textbox::unique_id},
 };
 
-pub fn list(sheet: Sheet, slot: &Slot) -> AnyView {
-    let (items, id) = (sheet.watch(slot, Slot::children), StoredValue::new(unique_id()));
-    let (is_ordered, add) =
-        (matches!(slot.field.control, Control::List { ordered: true, .. }), wording(slot, "-add"));
+pub fn list(form_state: FormState, slot: &Slot) -> AnyView {
+    let items = form_state.watch(slot, Slot::children);
+    let id = StoredValue::new(unique_id());
+    let is_ordered = matches!(slot.field.control, Control::List { ordered: true, .. });
+    let add = field_text(slot, "-add");
     let slot = StoredValue::new(slot.clone());
     let edit = move |action, focus: &str| {
-        sheet.edit(&slot.read_value(), action);
+        form_state.edit(&slot.read_value(), action);
         browser::focus_within(&format!("#{}{focus}", id.read_value()));
     };
     let item = move |(index, item): (usize, Slot)| {
-        let name = t!("numbered", name = wording(&item, "").unwrap_or_default(), number = index + 1);
-        let mover = |sign, label, to: usize| {
+        let name = t!("numbered", name = field_text(&item, "").unwrap_or_default(), number = index + 1);
+        let move_button = |icon, label, to: usize| {
             let at_end = Signal::derive(move || to >= items.read().len());
-            icon_button(sign, label, at_end, move || sheet.edit(&slot.read_value(), Action::Swap(index, to)))
+            icon_button(icon, label, at_end, move || {
+                form_state.edit(&slot.read_value(), Action::Swap(index, to))
+            })
         };
-        let movers = is_ordered.then(|| {
+        let move_buttons = is_ordered.then(|| {
             (
-                mover("↑", t!("move-up", name = &name), index.wrapping_sub(1)),
-                mover("↓", t!("move-down", name = &name), index + 1),
+                move_button("↑", t!("move-up", name = &name), index.wrapping_sub(1)),
+                move_button("↓", t!("move-down", name = &name), index + 1),
             )
         });
         let remove = icon_button("✕", t!("remove", name = &name), false.into(), move || {
             edit(Action::Remove(index), " + .adder")
         });
-        view! { <div class="item">{bare(sheet, item, name)} <div class="item-tools">{movers} {remove}</div></div> }
+        view! { <div class="item">{unlabelled_field(form_state, item, name)} <div class="item-tools">{move_buttons} {remove}</div></div> }
     };
     view! {
         <div class="items" id=id.get_value()><For each=move || items.get().into_iter().enumerate() key=Clone::clone children=item /></div>

@@ -10,5 +10,5 @@ mod watchers;
 
 pub use self::{
     picker::{image_box, suggest},
-    state::Sheet,
+    state::FormState,
 };

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::form::{Action, Flaw, Input, Row, Slot, shown};
 
-use super::{Sheet, field::wording, picker::text_box};
+use super::{FormState, field::field_text, picker::text_box};
 use crate::{
     browser,
     i18n::{describe, t},
@@ -13,11 +13,14 @@ use crate::{
     },
 };
 
-/// The rows are this control's own: while a key is being typed it can be empty or repeated, and a map's cannot.
-pub fn pairs(sheet: Sheet, slot: &Slot, inputs: [Input; 2], locked: bool) -> AnyView {
-    let (map, id, add) =
-        (sheet.watch(slot, Slot::pairs), StoredValue::new(unique_id()), wording(slot, "-add"));
-    let (rows, slot) = (RwSignal::new(Vec::from_iter(map.get_untracked())), StoredValue::new(slot.clone()));
+/// The control keeps its own rows, because a key can be empty or repeated while it is being typed, and a map's key
+/// cannot.
+pub fn pairs(form_state: FormState, slot: &Slot, inputs: [Input; 2], locked: bool) -> AnyView {
+    let map = form_state.watch(slot, Slot::pairs);
+    let id = StoredValue::new(unique_id());
+    let add = field_text(slot, "-add");
+    let rows = RwSignal::new(Vec::from_iter(map.get_untracked()));
+    let slot = StoredValue::new(slot.clone());
     Effect::new(move || {
         if Some(map.get()) != slot.read_value().to_map(&rows.read_untracked()) {
             rows.set(Vec::from_iter(map.get()));
@@ -26,17 +29,17 @@ pub fn pairs(sheet: Sheet, slot: &Slot, inputs: [Input; 2], locked: bool) -> Any
     let change = move |change: &dyn Fn(&mut Vec<Row>)| {
         change(&mut rows.write());
         if let Some(map) = slot.read_value().to_map(&rows.read_untracked()) {
-            sheet.edit(&slot.read_value(), Action::Pairs(map));
+            form_state.edit(&slot.read_value(), Action::Pairs(map));
         }
     };
     Effect::new(move || {
         if slot.read_value().to_map(&rows.read()).is_none() {
-            sheet.hold(slot.get_value());
+            form_state.mark_invalid(slot.get_value());
         }
     });
     let focus = move |selector: &str| browser::focus_within(&format!("#{}{selector}", id.read_value()));
     let row = move |index: usize| {
-        let own = Memo::new(move |_| rows.read().get(index).cloned().unwrap_or_default());
+        let entry = Memo::new(move |_| rows.read().get(index).cloned().unwrap_or_default());
         let flaws = Memo::new(move |_| slot.read_value().row_flaws(&rows.read(), index));
         let row_id = unique_id();
         let part = |part: usize, name: String| {
@@ -44,17 +47,19 @@ pub fn pairs(sheet: Sheet, slot: &Slot, inputs: [Input; 2], locked: bool) -> Any
                 let value = inputs[part].format.read(&typed);
                 change(&|rows| match rows.get_mut(index) {
                     Some((key, _)) if part == 0 => *key = shown(&value),
-                    Some((_, own)) => *own = value.clone(),
+                    Some((_, entry)) => *entry = value.clone(),
                     None => {}
                 });
             });
-            let value = Signal::derive(move || if part == 0 { own.get().0 } else { shown(&own.read().1) });
+            let value =
+                Signal::derive(move || if part == 0 { entry.get().0 } else { shown(&entry.read().1) });
             let invalid = Signal::derive(move || flaws.read()[part].is_some());
             // A value that differs between objects cannot move to another key.
-            let locked = Signal::derive(move || locked || part == 0 && own.read().1.is_null());
+            let locked = Signal::derive(move || locked || part == 0 && entry.read().1.is_null());
             let label = t!("numbered", name = &name, number = index + 1);
-            let placeholder =
-                Signal::derive(move || Some(if own.read().1.is_null() { t!("mixed") } else { name.clone() }));
+            let placeholder = Signal::derive(move || {
+                Some(if entry.read().1.is_null() { t!("mixed") } else { name.clone() })
+            });
             let text = TextBox {
                 id: format!("{row_id}-{part}"),
                 label,
@@ -64,7 +69,7 @@ pub fn pairs(sheet: Sheet, slot: &Slot, inputs: [Input; 2], locked: bool) -> Any
                 invalid,
                 locked,
             };
-            text_box(sheet, inputs[part], text, move |_| own.get_untracked().0)
+            text_box(form_state, inputs[part], text, move |_| entry.get_untracked().0)
         };
         let note =
             move |part: usize| move || flaws.read()[part].as_ref().map(|flaw: &Flaw| describe("flaw", flaw));

@@ -9,26 +9,26 @@ use rollcall_model::{
     suggest::{Query, Source, Suggestions, split_tag},
 };
 
-use super::Sheet;
+use super::FormState;
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
     i18n::{describe, t},
-    live::request::{Answer, fetch},
+    live::request::{ServerResult, fetch},
     routes::use_cluster,
     ui::textbox::{Menu, TextBox},
 };
 
-const PAUSE: Duration = Duration::from_millis(120);
+const DEBOUNCE: Duration = Duration::from_millis(120);
 
 #[server(endpoint = "suggest", input = Json)]
-pub async fn suggest(cluster: String, query: Query) -> Answer<Suggestions> {
+pub async fn suggest(cluster: String, query: Query) -> ServerResult<Suggestions> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.suggest(&caller, &query).await).await)
 }
 
-/// `about` gives the neighbouring text that a source depends on.
+/// `about` returns the neighbouring text that the suggestions depend on, such as the label key for a label value.
 pub fn text_box(
-    sheet: Sheet,
+    form_state: FormState,
     input: Input,
     text: TextBox,
     about: impl Fn(Source) -> String + 'static,
@@ -37,16 +37,21 @@ pub fn text_box(
     let menu = match input.offers {
         _ if input.format == Format::Free => return text.multiline(),
         Offers::Nothing => None,
-        Offers::Server(source) => Some(from_server(sheet.namespace, source, filter, text.value, about)),
+        Offers::Server(source) => Some(server_menu(form_state.namespace, source, filter, text.value, about)),
         local => {
             let items = move || {
                 Suggestions::matching(
                     &filter.get().unwrap_or_default(),
-                    local.local(&sheet.form.read().document),
+                    local.local(&form_state.form.read().document),
                 )
                 .items
             };
-            Some(Menu { filter, items: Signal::derive(items), footer: None.into(), leads_on: |_| false })
+            Some(Menu {
+                filter,
+                items: Signal::derive(items),
+                footer: None.into(),
+                has_next_choice: |_| false,
+            })
         }
     };
     text.line(menu)
@@ -54,11 +59,11 @@ pub fn text_box(
 
 pub fn image_box(text: TextBox) -> AnyView {
     let menu =
-        from_server(String::new().into(), Source::Images, RwSignal::new(None), text.value, |_| String::new());
+        server_menu(String::new().into(), Source::Images, RwSignal::new(None), text.value, |_| String::new());
     text.line(Some(menu))
 }
 
-fn from_server(
+fn server_menu(
     namespace: Signal<String>,
     source: Source,
     filter: RwSignal<Option<String>>,
@@ -66,9 +71,9 @@ fn from_server(
     about: impl Fn(Source) -> String + 'static,
 ) -> Menu {
     let cluster = use_cluster();
-    let answer = fetch(PAUSE, move || {
+    let answer = fetch(DEBOUNCE, move || {
         let typed = match (filter.get()?, split_tag(&value.read_untracked())) {
-            // Opened on an image that is filled in, it lists that image's other tags.
+            // If the menu is opened on an image that is filled in, it lists that image's other tags.
             (typed, (repository, Some(_))) if typed.is_empty() && source == Source::Images => {
                 format!("{repository}:")
             }
@@ -90,7 +95,7 @@ fn from_server(
         Err(Problem::Loading) => None,
         Err(problem) => Some(t!("no-suggestions", cause = describe("problem", problem))),
     };
-    let leads_on: fn(&str) -> bool =
+    let has_next_choice: fn(&str) -> bool =
         if source == Source::Images { |item| item.ends_with([':', '/']) } else { |_| false };
-    Menu { filter, items: Signal::derive(items), footer: Signal::derive(footer), leads_on }
+    Menu { filter, items: Signal::derive(items), footer: Signal::derive(footer), has_next_choice }
 }

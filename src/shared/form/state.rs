@@ -7,47 +7,54 @@ use rollcall_model::form::{Action, Flaw, Form, Note, Remark, Slot};
 use serde_json::Value;
 
 use super::{field, watchers::Watchers};
-use crate::{browser, ui::debounce::paused_memo};
+use crate::{browser, ui::debounce::debounced_memo};
 
-const PAUSE: Duration = Duration::from_millis(150);
+const DEBOUNCE: Duration = Duration::from_millis(150);
 
 /// One open form.
 #[derive(Clone, Copy)]
-pub struct Sheet {
+pub struct FormState {
     pub form: RwSignal<Form>,
-    /// Where pickers look.
+    /// The namespace in which pickers look for suggestions.
     pub namespace: Signal<String>,
-    pub(super) extras: Callback<(Sheet, Slot), Option<AnyView>>,
+    pub(super) shortcuts: Callback<(FormState, Slot), Option<AnyView>>,
     pub notes: Memo<Vec<Note>>,
-    /// The API server's verdicts, each for as long as its control holds the value that it was about.
-    verdicts: RwSignal<Vec<(Note, Value)>>,
-    /// Controls that hold something that the document cannot.
-    held: RwSignal<Vec<Slot>>,
-    /// Nothing is called missing until the user has tried to go on.
-    attempted: RwSignal<bool>,
+    /// The API server's errors, each with the value that it was about. An error is shown while its control holds that
+    /// value.
+    server_errors: RwSignal<Vec<(Note, Value)>>,
+    /// The controls whose input cannot be written to the document, such as a map with a repeated key.
+    unrepresentable: RwSignal<Vec<Slot>>,
+    /// A required field is not reported as missing until the user has tried to submit the form.
+    was_submitted: RwSignal<bool>,
     watchers: Watchers,
 }
 
-impl Sheet {
+impl FormState {
     /// `accepted` is the document as the cluster has it, or null.
     pub fn new(form: RwSignal<Form>, accepted: Value, namespace: Signal<String>) -> Self {
-        let (verdicts, attempted) = (RwSignal::new(Vec::<(Note, Value)>::new()), RwSignal::new(false));
-        let held = RwSignal::new(Vec::new());
+        let server_errors = RwSignal::new(Vec::<(Note, Value)>::new());
+        let was_submitted = RwSignal::new(false);
+        let unrepresentable = RwSignal::new(Vec::new());
         // Checking walks the whole form, so it waits for a pause in typing, or for the user to go on.
-        let notes = paused_memo(
-            PAUSE,
+        let notes = debounced_memo(
+            DEBOUNCE,
             move || form.track(),
             move || {
                 let form = form.read_untracked();
                 let mut notes = form.notes(&accepted);
-                notes.retain(|note| attempted.get() || !matches!(note.remark, Remark::Flaw(Flaw::Required)));
-                let standing = verdicts
+                notes.retain(|note| {
+                    was_submitted.get() || !matches!(note.remark, Remark::Flaw(Flaw::Required))
+                });
+                let still_current = server_errors
                     .get()
                     .into_iter()
                     .filter(|(note, value)| note.slot.value(&form.document) == value);
-                notes.extend(standing.map(|(note, _)| note));
+                notes.extend(still_current.map(|(note, _)| note));
                 notes.extend(
-                    held.get().into_iter().map(|slot| Note { slot, remark: Remark::Flaw(Flaw::BadRow) }),
+                    unrepresentable
+                        .get()
+                        .into_iter()
+                        .map(|slot| Note { slot, remark: Remark::Flaw(Flaw::BadRow) }),
                 );
                 notes
             },
@@ -55,18 +62,18 @@ impl Sheet {
         Self {
             form,
             namespace,
-            extras: Callback::new(|_| None),
+            shortcuts: Callback::new(|_| None),
             notes,
-            verdicts,
-            held,
-            attempted,
+            server_errors,
+            unrepresentable,
+            was_submitted,
             watchers: Watchers::new(form),
         }
     }
 
-    /// `extras` gives what the page adds under a control.
-    pub fn with_extras(self, extras: Callback<(Sheet, Slot), Option<AnyView>>) -> Self {
-        Self { extras, ..self }
+    /// `shortcuts` returns what the page adds under a control.
+    pub fn with_shortcuts(self, shortcuts: Callback<(FormState, Slot), Option<AnyView>>) -> Self {
+        Self { shortcuts, ..self }
     }
 
     pub fn page(self, page: usize) -> impl IntoView {
@@ -75,34 +82,38 @@ impl Sheet {
             .pages()
             .into_iter()
             .nth(page)
-            .map(|slot| field::bare(self, slot, String::new()))
+            .map(|slot| field::unlabelled_field(self, slot, String::new()))
     }
 
     pub fn edit(self, slot: &Slot, action: Action) {
         self.form.write().edit(slot, action);
     }
 
-    /// The first page with a flaw, if there is one. The focus goes to it.
-    pub fn first_flawed_page(self) -> Option<usize> {
-        self.attempted.set(true);
-        self.verdicts.set(Vec::new());
+    /// Validates the whole form, focuses the first invalid control, and returns its page.
+    pub fn first_invalid_page(self) -> Option<usize> {
+        self.was_submitted.set(true);
+        self.server_errors.set(Vec::new());
         self.first_error()
     }
 
-    /// Shows the API server's verdicts at their controls, and returns the page of the first.
-    pub fn show_verdicts(self, notes: Vec<Note>) -> Option<usize> {
+    /// Shows the API server's errors at their controls, and returns the page of the first.
+    pub fn show_server_errors(self, notes: Vec<Note>) -> Option<usize> {
         let with_value = |note: Note| {
             let value = note.slot.value(&self.form.read_untracked().document).clone();
             (note, value)
         };
-        self.verdicts.set(notes.into_iter().map(with_value).collect());
+        self.server_errors.set(notes.into_iter().map(with_value).collect());
         self.first_error()
     }
 
-    /// Counts a control as flawed, for as long as the calling effect's run lasts.
-    pub(super) fn hold(self, slot: Slot) {
-        self.held.write().push(slot.clone());
-        on_cleanup(move || _ = self.held.try_update(|held| held.retain(|other| *other != slot)));
+    /// Marks a control as invalid until the calling effect runs again.
+    pub(super) fn mark_invalid(self, slot: Slot) {
+        self.unrepresentable.write().push(slot.clone());
+        on_cleanup(move || {
+            _ = self
+                .unrepresentable
+                .try_update(|unrepresentable| unrepresentable.retain(|other| *other != slot))
+        });
     }
 
     fn first_error(self) -> Option<usize> {
@@ -117,13 +128,14 @@ impl Sheet {
         Some(page)
     }
 
-    /// A part of the document, which tells its readers only when it changes.
+    /// Follows one part of the document, and notifies its readers only when that part changes.
     pub(super) fn watch<T: PartialEq + Send + Sync + 'static>(
         self,
         slot: &Slot,
         part: fn(&Slot, &Value) -> T,
     ) -> Memo<T> {
-        let (slot, changed) = (slot.clone(), self.watchers.add(slot.pointer()));
+        let changed = self.watchers.add(slot.pointer());
+        let slot = slot.clone();
         Memo::new(move |_| {
             changed.track();
             part(&slot, &self.form.read_untracked().document)

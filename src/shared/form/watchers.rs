@@ -1,4 +1,4 @@
-//! Tells just the controls that an edit bears on. A long form has thousands, and waking them all is slow.
+//! Notifies only the controls that an edit affects. A long form has thousands, and updating them all is slow.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use rollcall_model::{document::pointer, form::Form};
 use serde_json::Value;
 
-/// Each with the place that it watches, by a number of its own.
+/// The trigger of each watcher and the JSON pointer that it watches, keyed by a serial number.
 #[derive(Clone, Copy)]
 pub struct Watchers(StoredValue<BTreeMap<usize, (String, ArcTrigger)>>);
 
@@ -17,19 +17,22 @@ impl Watchers {
             let document = form.read().document.clone();
             if let Some(at) = pointer::of_difference(&last.unwrap_or_default(), &document) {
                 let all = watchers.0.read_value();
-                let related = all
-                    .values()
-                    .filter(|(own, _)| pointer::is_within(own, &at) || pointer::is_within(&at, own));
-                related.for_each(|(_, trigger)| trigger.notify());
+                let related = all.values().filter(|(watched, _)| {
+                    pointer::is_within(watched, &at) || pointer::is_within(&at, watched)
+                });
+                for (_, trigger) in related {
+                    trigger.notify();
+                }
             }
             document
         });
         watchers
     }
 
-    /// It is dropped with the calling component.
+    /// Adds a watcher of the pointer `at`. The watcher is removed when the calling component is dropped.
     pub fn add(self, at: String) -> ArcTrigger {
-        let (trigger, mut all) = (ArcTrigger::new(), self.0.write_value());
+        let trigger = ArcTrigger::new();
+        let mut all = self.0.write_value();
         let number = all.last_key_value().map_or(0, |(last, _)| last + 1);
         all.insert(number, (at, trigger.clone()));
         on_cleanup(move || _ = self.0.try_update_value(|all| all.remove(&number)));

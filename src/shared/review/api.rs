@@ -10,10 +10,10 @@ use rollcall_model::{
 
 #[cfg(feature = "ssr")]
 use crate::live::backend;
-use crate::live::request::Answer;
+use crate::live::request::ServerResult;
 
 pub async fn plan(cluster: String, change: Change) -> Result<Plan, Refusal> {
-    // Checked here too, since the server drops an oversized request without reading it.
+    // The size is checked here too, because the server drops an oversized request without reading it.
     if let Change::Manifest { text, .. } | Change::SaveTemplate { text, .. } = change.bare() {
         manifest::check_size(text.len()).map_err(|finding| vec![finding])?;
     }
@@ -25,7 +25,7 @@ pub async fn apply(cluster: String, change: Change, pin: String) -> Result<Vec<A
 }
 
 #[server(endpoint = "open", input = Json)]
-pub async fn open(cluster: String, id: ObjectId) -> Answer<Edit> {
+pub async fn open(cluster: String, id: ObjectId) -> ServerResult<Edit> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.open(&caller, &id).await).await)
 }
 
@@ -44,7 +44,7 @@ async fn apply_on_server(
     pin: String,
 ) -> Result<Result<Vec<Applied>, Refusal>, ServerFnError> {
     Ok(match backend::connect(&cluster).await {
-        // In a task of its own, so that closing the tab does not stop it halfway.
+        // The apply runs in a task of its own, so that closing the tab does not stop it halfway.
         Ok((caller, cluster)) => {
             tokio::spawn(async move { cluster.apply(&caller, &change, &pin).await }).await?
         }

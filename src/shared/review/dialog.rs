@@ -1,26 +1,26 @@
-//! The two shapes that a change takes in a dialog.
+//! The two frames for a change: a dialog that opens on the plan, and an editor that leads to the plan.
 
-use leptos::prelude::*;
+use leptos::{ev::SubmitEvent, prelude::*};
 use rollcall_model::change::Change;
 
-use super::{Review, Submission, refusal_list, results_table};
+use super::{PlanReview, Submission, refusal_list, results_table};
 use crate::{
     i18n::t,
     routes::use_cluster,
-    ui::{button::action, dialog::Dialog},
+    ui::{button::text_button, dialog::Dialog},
 };
 
-/// Opens on the plan, and plans again whenever `change` moves. The children are its options.
+/// A dialog that opens on the plan, and plans again whenever `change` changes. The children are the change's options.
 #[component]
 pub fn PlanDialog(
     title: String,
     submission: Submission,
     #[prop(into)] change: Signal<Change>,
     on_close: Callback<()>,
-    /// For the button that applies.
+    /// The label of the button that applies the plan.
     #[prop(optional_no_strip)]
     label: Option<String>,
-    /// Stands in for the results once all has worked.
+    /// This is shown in place of the results if every object was applied.
     #[prop(optional, into)]
     done: Option<ViewFn>,
     #[prop(optional)] children: Option<Children>,
@@ -29,48 +29,55 @@ pub fn PlanDialog(
     Effect::new(move || submission.review(change.get()));
     let outcome = move || {
         let results = submission.results()?;
-        let own = done.as_ref().filter(|_| submission.is_done()).map(ViewFn::run);
+        let success_view = done.as_ref().filter(|_| submission.is_done()).map(ViewFn::run);
         Some(view! {
-            {own.unwrap_or_else(|| results_table(&cluster, &results).into_any())}
-            <div class="action-bar">{action(t!("close"), move || on_close.run(()))}</div>
+            {success_view.unwrap_or_else(|| results_table(&cluster, &results).into_any())}
+            <div class="action-bar">{text_button(t!("close"), move || on_close.run(()))}</div>
         })
     };
     let is_refused = move || !submission.refusal().is_empty();
+    let plan_again = text_button(t!("plan-again"), move || submission.review(change.get_untracked()));
     view! {
         <Dialog title on_close wide=true>
             <div class="flex flex-col gap-3" hidden=move || submission.results().is_some()>
                 <fieldset class="contents" disabled=move || submission.is_applying()>{children.map(|children| children())}</fieldset>
                 {move || refusal_list(&submission.refusal(), None)}
-                <div hidden=move || !is_refused()>{action(t!("plan-again"), move || submission.review(change.get_untracked()))}</div>
-                <Review submission label cancel_label=t!("cancel") on_cancel=on_close />
+                <div hidden=move || !is_refused()>{plan_again}</div>
+                <PlanReview submission label cancel_label=t!("cancel") on_cancel=on_close />
             </div>
             {outcome}
         </Dialog>
     }
 }
 
-/// An editor, then the plan, then the results. `change` gives nothing while the editor has a flaw.
+/// Shows the children as an editor, then the plan, then the results. `change` returns `None` while the input is
+/// invalid.
 #[component]
-pub fn Stages(
+pub fn EditAndReview(
     change: Callback<(), Option<Change>>,
     on_close: Callback<()>,
-    /// Runs in place of the results once all has worked.
+    /// This is called if every object was applied.
     #[prop(optional)]
     on_done: Option<Callback<()>>,
     #[prop(default = Submission::new())] submission: Submission,
     children: Children,
 ) -> impl IntoView {
     let cluster = use_cluster();
-    Effect::new(move |_| on_done.filter(|_| submission.is_done()).map(|on_done| on_done.run(())));
-    let close = move |label| action(label, move || on_close.run(()));
+    if let Some(on_done) = on_done {
+        submission.on_done(move || on_done.run(()));
+    }
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        if let Some(change) = change.run(()) {
+            submission.review(change);
+        }
+    };
+    let close = move |label| text_button(label, move || on_close.run(()));
     view! {
         <form
             class="flex flex-col gap-3"
             hidden=move || !submission.is_drafting()
-            on:submit=move |event| {
-                event.prevent_default();
-                _ = change.run(()).map(|change| submission.review(change));
-            }
+            on:submit=submit
         >
             {children()}
             {move || refusal_list(&submission.refusal(), None)}
@@ -80,12 +87,12 @@ pub fn Stages(
             </div>
         </form>
         <Show when=move || submission.plan().is_some()>
-            <Review submission cancel_label=t!("back-to-editor") on_cancel=Callback::new(move |()| submission.reset()) />
+            <PlanReview submission cancel_label=t!("back-to-editor") on_cancel=Callback::new(move |()| submission.reset()) />
         </Show>
         {move || submission.results().map(|results| view! {
             {results_table(&cluster, &results)}
             <div class="action-bar">
-                {(!submission.is_done()).then(|| action(t!("back-to-editor"), move || submission.reset()))}
+                {(!submission.is_done()).then(|| text_button(t!("back-to-editor"), move || submission.reset()))}
                 {close(t!("close"))}
             </div>
         })}

@@ -9,19 +9,19 @@ use rollcall_model::{
 use crate::{
     i18n::{describe, t},
     ui::{
-        notice::{Tone, badge, more},
+        notice::{Tone, and_more, badge},
         table::{column, table, wide_column},
     },
 };
 
-pub fn drain(preview: &Preview) -> impl IntoView + use<> {
+pub fn drain_preview(preview: &Preview) -> impl IntoView + use<> {
     let head = vec![
         column(t!("column-verdict")),
         column(t!("column-pod")),
         column(t!("column-node")),
         wide_column(t!("column-why")),
     ];
-    let rows = preview.pods.iter().map(fate).collect();
+    let rows = preview.pods.iter().map(pod_row).collect();
     let hidden = preview.total - preview.pods.len();
     view! {
         <section class="card" aria-label=t!("drain-verdicts")>
@@ -30,21 +30,21 @@ pub fn drain(preview: &Preview) -> impl IntoView + use<> {
                 {t!("drain-counts", evicted = preview.evicted, skipped = preview.total - preview.evicted)}
             </div>
             {(preview.total > 0).then(|| view! { <div class="max-h-96 overflow-y-auto">{table(t!("drain-verdicts"), head, rows)}</div> })}
-            {(hidden > 0).then(|| view! { <p class="card-note">{more(hidden)}</p> })}
+            {(hidden > 0).then(|| view! { <p class="card-note">{and_more(hidden)}</p> })}
         </section>
     }
 }
 
-fn fate(PodFate { pod, node, fate, losses, .. }: &PodFate) -> AnyView {
+fn pod_row(PodFate { pod, node, fate, losses, .. }: &PodFate) -> AnyView {
     let (tone, word) = match fate {
         Fate::NeedsConsent => (Tone::Warn, t!("verdict-consent")),
         Fate::SeveralBudgets { .. } | Fate::Blocked { .. } => (Tone::Bad, t!("verdict-blocked")),
         Fate::Queued { .. } | Fate::Evict => (Tone::Busy, describe("effect", &Effect::Evict)),
         Fate::SkipDaemon | Fate::SkipMirror => (Tone::Quiet, t!("verdict-skip")),
     };
-    let own = (losses.is_empty() || !matches!(fate, Fate::Evict | Fate::NeedsConsent))
+    let fate_text = (losses.is_empty() || !matches!(fate, Fate::Evict | Fate::NeedsConsent))
         .then(|| describe("fate", fate));
-    let why: Vec<_> = own.into_iter().chain(losses.iter().map(|loss| describe("loss", loss))).collect();
+    let why: Vec<_> = fate_text.into_iter().chain(losses.iter().map(|loss| describe("loss", loss))).collect();
     view! {
         <tr>
             <td>{badge(tone, word)}</td>

@@ -9,7 +9,7 @@ use crate::{
     ui::notice::{Callout, Tone},
 };
 
-/// With a `cursor`, each place is a button that sets it.
+/// Lists why a change was refused. With a `cursor`, each line number is a button that moves the cursor there.
 pub fn refusal_list(
     refusal: &[Finding<Problem>],
     cursor: Option<RwSignal<Option<Place>>>,
@@ -27,19 +27,24 @@ pub fn finding_list<T: Serialize>(
         let text = t!("line", line = place.line);
         match cursor {
             Some(cursor) => {
-                view! { <button type="button" class="link shrink-0 font-medium underline" on:click=move |_| cursor.set(Some(place))>{text}</button> }
+                let go_there = move |_| cursor.set(Some(place));
+                view! { <button type="button" class="link shrink-0 font-medium underline" on:click=go_there>{text}</button> }
                     .into_any()
             }
             None => view! { <span class="shrink-0 font-medium">{text}</span> }.into_any(),
         }
     };
     let item = |finding: &Finding<T>| {
+        let object = finding
+            .object
+            .clone()
+            .map(|object| view! { " " <span class="ml-1 font-mono text-xs text-muted">{object}</span> });
         view! {
             <li class="flex items-baseline gap-3">
                 {finding.place.map(place)}
                 <p class="min-w-0 wrap-anywhere">
                     {describe(prefix, &finding.what)}
-                    {finding.object.clone().map(|object| view! { " " <span class="ml-1 font-mono text-xs text-muted">{object}</span> })}
+                    {object}
                 </p>
             </li>
         }

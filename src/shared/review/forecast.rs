@@ -7,13 +7,13 @@ use crate::{
     i18n::{describe, reasons, t},
     shared::scheduling::eligible_nodes,
     ui::{
-        notice::{Tone, badge, more},
+        notice::{Tone, and_more, badge},
         table::{column, table, wide_column},
     },
 };
 
 /// A longer list of pods starts folded.
-const FEW_PODS: usize = 4;
+const MAX_UNFOLDED_PODS: usize = 4;
 
 pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
     let total = |&(effect, count): &(Effect, usize)| {
@@ -26,22 +26,22 @@ pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
         wide_column(t!("column-where")),
     ];
     let rows = forecast.groups.iter().map(row).collect();
-    let is_quiet = forecast.totals.is_empty();
+    let affects_no_pods = forecast.totals.is_empty();
     let makes_pods = forecast.makes_pods();
     let eligible = forecast
         .eligible
         .iter()
         .map(|(object, eligibility)| eligible_nodes(Some(object.clone()), eligibility));
     view! {
-        {(!is_quiet || forecast.eligible.is_empty()).then(|| view! {
+        {(!affects_no_pods || forecast.eligible.is_empty()).then(|| view! {
             <section class="card" aria-label=t!("forecast")>
                 <div class="card-heading last:border-0">
                     <h2 class="mr-auto">{t!("forecast")}</h2>
-                    {is_quiet.then(|| t!("forecast-quiet"))}
+                    {affects_no_pods.then(|| t!("forecast-quiet"))}
                     {forecast.totals.iter().map(total).collect_view()}
                 </div>
-                {(!is_quiet).then(|| view! { <div class="max-h-96 overflow-y-auto">{table(t!("forecast"), head, rows)}</div> })}
-                {(forecast.ungrouped() > 0).then(|| view! { <p class="card-note">{more(forecast.ungrouped())}</p> })}
+                {(!affects_no_pods).then(|| view! { <div class="max-h-96 overflow-y-auto">{table(t!("forecast"), head, rows)}</div> })}
+                {(forecast.ungrouped() > 0).then(|| view! { <p class="card-note">{and_more(forecast.ungrouped())}</p> })}
                 {makes_pods.then(|| view! { <p class="card-note">{t!("forecast-admission")}</p> })}
             </section>
         })}
@@ -63,11 +63,12 @@ fn row(Group { first, count, places }: &Group) -> AnyView {
         let text = pod.as_ref().map_or(node.clone(), |pod| t!("pod-on-node", pod = pod, node = node));
         view! { <span class="chip whitespace-nowrap">{text}</span> " " }
     };
-    let all =
-        view! { <p class="chips">{places.iter().map(place).collect_view()} {more(count - places.len())}</p> };
-    let all = match *count > FEW_PODS {
-        true => view! { <details><summary class="link">{t!("pod-count", count = *count)}</summary>{all}</details> }.into_any(),
-        false => all.into_any(),
+    let all = view! { <p class="chips">{places.iter().map(place).collect_view()} {and_more(count - places.len())}</p> };
+    let all = if *count > MAX_UNFOLDED_PODS {
+        let summary = t!("pod-count", count = *count);
+        view! { <details><summary class="link">{summary}</summary>{all}</details> }.into_any()
+    } else {
+        all.into_any()
     };
     view! {
         <tr>

@@ -13,9 +13,9 @@ mod submission;
 
 pub use self::{
     api::open,
-    dialog::{PlanDialog, Stages},
+    dialog::{EditAndReview, PlanDialog},
     findings::refusal_list,
-    plan::Review,
+    plan::PlanReview,
     results::results_table,
     rollout_fields::GuardFields,
     submission::Submission,

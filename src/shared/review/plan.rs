@@ -9,15 +9,15 @@ use rollcall_model::{
 };
 
 use super::{
-    Submission, drain_preview::drain, findings::finding_list, forecast::forecast, reloads::reloads,
-    rollout_fields::NoteFields,
+    Submission, drain_preview::drain_preview, findings::finding_list, forecast::forecast,
+    reloads::affected_workloads, rollout_fields::RolloutFields,
 };
 use crate::{
     i18n::{describe, t},
     routes::use_cluster,
     ui::{
         button::CopyButton,
-        debounce::after_pause,
+        debounce::debounce,
         diff::diff,
         notice::{Callout, Tone, badge},
     },
@@ -25,10 +25,10 @@ use crate::{
 
 /// A longer plan starts with the diffs of its nodes and its new objects folded.
 const FEW_OBJECTS: usize = 2;
-const PAUSE: Duration = Duration::from_millis(300);
+const DEBOUNCE: Duration = Duration::from_millis(300);
 
 #[component]
-pub fn Review(
+pub fn PlanReview(
     submission: Submission,
     /// For the button that applies.
     #[prop(optional_no_strip)]
@@ -38,8 +38,8 @@ pub fn Review(
 ) -> impl IntoView {
     let plan = Memo::new(move |_| submission.plan());
     let asks = Memo::new(move |_| plan.read().as_ref().map(|plan| plan.asks).unwrap_or_default());
-    after_pause(
-        PAUSE,
+    debounce(
+        DEBOUNCE,
         move || {
             submission.note.track();
             submission.is_busy();
@@ -94,7 +94,7 @@ pub fn Review(
                 submission.apply();
             }
         >
-            <Show when=move || asks.get().cause><NoteFields submission asks /></Show>
+            <Show when=move || asks.get().cause><RolloutFields submission asks /></Show>
             {move || plan.read().as_ref().map(|plan| contents(plan, submission))}
             <div class="action-bar">
                 {confirmation}
@@ -121,8 +121,8 @@ fn contents(plan: &Plan, submission: Submission) -> impl IntoView + use<> {
     let is_short = plan.objects.len() <= FEW_OBJECTS;
     view! {
         {(!plan.warnings.is_empty()).then(|| view! { <Callout tone=Tone::Warn>{warnings}</Callout> })}
-        {reloads(plan, submission.note)}
-        {plan.drain.as_ref().map(drain)}
+        {affected_workloads(plan, submission.note)}
+        {plan.drain.as_ref().map(drain_preview)}
         {plan.forecast.as_ref().map(forecast)}
         {plan.asks.reveal.then(|| view! {
             <label class="flex items-center gap-2">

@@ -5,35 +5,38 @@ use rollcall_model::{change::Plan, reload::Reload, rollout::Note};
 
 use crate::{
     i18n::{code, t},
-    shared::badges::fate_badge,
+    shared::badges::reload_badge,
     ui::{
-        notice::more,
+        notice::and_more,
         table::{column, table, wide_column},
         time::now,
     },
 };
 
-pub fn reloads(plan: &Plan, note: RwSignal<Note>) -> Option<impl IntoView + use<>> {
+pub fn affected_workloads(plan: &Plan, note: RwSignal<Note>) -> Option<impl IntoView + use<>> {
     let now = now();
     let row = |Reload { workload, fate }: &Reload| {
-        let (name, own) = (workload.id.to_string(), StoredValue::new(workload.clone()));
-        let is_ticked = move || note.read().restarts.iter().any(|(other, _)| *other == *own.read_value());
-        let tick = move |is_on: bool| {
+        let name = workload.id.to_string();
+        let target = StoredValue::new(workload.clone());
+        let is_ticked = move || note.read().restarts.iter().any(|(other, _)| *other == *target.read_value());
+        let set_ticked = move |is_on: bool| {
             let restarts = &mut note.write().restarts;
-            restarts.retain(|(other, _)| *other != *own.read_value());
-            restarts.extend(is_on.then(|| (own.get_value(), now.get())));
+            restarts.retain(|(other, _)| *other != *target.read_value());
+            if is_on {
+                restarts.push((target.get_value(), now.get()));
+            }
         };
         let offer = fate.leaves_stale().then(|| {
             view! {
                 <label class="flex items-center gap-2 font-medium">
-                    <input type="checkbox" aria-label=t!("restart-too-of", name = &name) prop:checked=is_ticked on:change:target=move |event| tick(event.target().checked()) />
+                    <input type="checkbox" aria-label=t!("restart-too-of", name = &name) prop:checked=is_ticked on:change:target=move |event| set_ticked(event.target().checked()) />
                     {t!("restart-too")}
                 </label>
             }
         });
         view! {
             <tr>
-                <td>{fate_badge(*fate)}</td>
+                <td>{reload_badge(*fate)}</td>
                 <th scope="row" class="font-mono">{name}</th>
                 <td class="min-w-48 whitespace-normal">{t!("reload-why", fate = code(fate))}</td>
                 <td>{offer}</td>
@@ -52,7 +55,7 @@ pub fn reloads(plan: &Plan, note: RwSignal<Note>) -> Option<impl IntoView + use<
             <section class="card">
                 <div class="card-heading"><h2>{t!("used-by")}</h2></div>
                 <div class="max-h-96 overflow-y-auto">{table(t!("used-by"), head, plan.reloads.iter().map(row).collect())}</div>
-                {more(plan.more_reloads).map(|rest| view! { <p class="card-note">{rest}</p> })}
+                {and_more(plan.more_reloads).map(|rest| view! { <p class="card-note">{rest}</p> })}
             </section>
         }
     })

@@ -12,8 +12,8 @@ use crate::{
 
 pub fn results_table(cluster: &str, results: &[Applied]) -> impl IntoView + use<> {
     let wanted = results.iter().filter(|result| result.action != Action::Unchanged);
-    let (total, done) =
-        (wanted.clone().count(), wanted.filter(|result| result.outcome == Outcome::Done).count());
+    let total = wanted.clone().count();
+    let done = wanted.filter(|result| result.outcome == Outcome::Done).count();
     let (tone, summary) = if Applied::all_done(results) {
         (Tone::Good, t!("applied-all", total = total))
     } else {

@@ -4,18 +4,41 @@ use leptos::prelude::*;
 use rollcall_model::{change::Asks, guard::Settings, problem::Problem, rollout::MAX_CAUSE_CHARACTERS};
 
 use super::Submission;
-use crate::i18n::{describe, t};
+use crate::{
+    i18n::{describe, t},
+    ui::button::switch_button,
+};
+
+/// Which rollouts to guard.
+#[derive(Clone, Copy, PartialEq)]
+enum GuardChoice {
+    Never,
+    Once,
+    Always,
+}
 
 #[component]
-pub fn NoteFields(submission: Submission, asks: Memo<Asks>) -> impl IntoView {
+pub fn RolloutFields(submission: Submission, asks: Memo<Asks>) -> impl IntoView {
     let note = submission.note;
-    let first = note.read_untracked().guard.clone();
-    let is_once = RwSignal::new(first.as_ref().map(|guard| guard.once));
-    let settings = RwSignal::new(first.unwrap_or_else(|| Settings::usual(true)));
-    Effect::new(move || note.write().guard = is_once.get().map(|once| Settings { once, ..settings.get() }));
-    let choice = move |value: Option<bool>, label: String| {
-        view! { <button type="button" aria-pressed=move || (is_once.get() == value).to_string() on:click=move |_| is_once.set(value)>{label}</button> }
+    let initial = note.read_untracked().guard.clone();
+    let chosen = RwSignal::new(match &initial {
+        None => GuardChoice::Never,
+        Some(Settings { once: true, .. }) => GuardChoice::Once,
+        Some(_) => GuardChoice::Always,
+    });
+    let settings = RwSignal::new(initial.unwrap_or_else(|| Settings::usual(true)));
+    Effect::new(move || {
+        let guard = match chosen.get() {
+            GuardChoice::Never => None,
+            GuardChoice::Once => Some(Settings { once: true, ..settings.get() }),
+            GuardChoice::Always => Some(Settings { once: false, ..settings.get() }),
+        };
+        note.write().guard = guard;
+    });
+    let choice = move |value: GuardChoice, label: String| {
+        switch_button(label, move || chosen.get() == value, move || chosen.set(value))
     };
+    let is_guarded = move || asks.get().guard && chosen.get() != GuardChoice::Never;
     view! {
         <fieldset class="panel gap-3" disabled=move || submission.is_applying()>
             <div class="flex flex-wrap items-center gap-x-6 gap-y-3">
@@ -30,25 +53,25 @@ pub fn NoteFields(submission: Submission, asks: Memo<Asks>) -> impl IntoView {
                     />
                 </label>
                 <div class="switch" role="group" aria-label=t!("guard") hidden=move || !asks.get().guard>
-                    {choice(None, t!("guard-no"))} {choice(Some(true), t!("guard-once"))} {choice(Some(false), t!("guard-always"))}
+                    {choice(GuardChoice::Never, t!("guard-no"))} {choice(GuardChoice::Once, t!("guard-once"))} {choice(GuardChoice::Always, t!("guard-always"))}
                 </div>
             </div>
-            <Show when=move || asks.get().guard && is_once.get().is_some()><GuardFields settings /></Show>
+            <Show when=is_guarded><GuardFields settings /></Show>
         </fieldset>
     }
 }
 
 #[component]
 pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
-    let flaw = Memo::new(move |_| settings.read().check().err());
+    let invalid_setting = Memo::new(move |_| settings.read().check().err());
     let value = move |name: &str| settings.read_untracked().values.get(name).cloned().unwrap_or_default();
     let set = move |name: &str, value: String| _ = settings.write().values.insert(name.into(), value);
     let labelled = |name: &str, control: AnyView| {
-        view! { <label class="flex min-w-0 flex-col gap-1"><span class="text-xs font-medium">{t!("guard-setting", setting = name)}</span> {control}</label> }
+        let label = t!("guard-setting", setting = name);
+        view! { <label class="flex min-w-0 flex-col gap-1"><span class="text-xs font-medium">{label}</span> {control}</label> }
     };
     let text = move |name: &'static str| {
-        let is_flawed =
-            move || matches!(&*flaw.read(), Some(Problem::BadGuard { setting, .. }) if setting == name);
+        let is_invalid = move || matches!(&*invalid_setting.read(), Some(Problem::BadGuard { setting, .. }) if setting == name);
         let input = view! {
             <input
                 class="input font-mono"
@@ -56,7 +79,7 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
                 spellcheck="false"
                 maxlength="4000"
                 placeholder=t!("guard-default", setting = name)
-                aria-invalid=move || is_flawed().to_string()
+                aria-invalid=move || is_invalid().to_string()
                 value=value(name)
                 on:input:target=move |event| set(name, event.target().value())
             />
@@ -64,16 +87,28 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
         labelled(name, input.into_any())
     };
     let select = move |name: &'static str, options: [(&'static str, String); 2]| {
-        let option = |(own, label): (&'static str, String)| view! { <option value=own selected=value(name) == own>{label}</option> };
-        labelled(name, view! { <select class="input" aria-label=t!("guard-setting", setting = name) on:change:target=move |event| set(name, event.target().value())>{options.map(option)}</select> }.into_any())
+        let option = |(choice, label): (&'static str, String)| {
+            view! { <option value=choice selected=value(name) == choice>{label}</option> }
+        };
+        let select = view! {
+            <select
+                class="input"
+                aria-label=t!("guard-setting", setting = name)
+                on:change:target=move |event| set(name, event.target().value())
+            >
+                {options.map(option)}
+            </select>
+        };
+        labelled(name, select.into_any())
     };
+    let error = |problem| view! { <p class="text-bad wrap-anywhere" role="alert">{describe("problem", &problem)}</p> };
     view! {
         <div class="grid grid-cols-2 gap-3 lg:grid-cols-4">
             {["waves", "soak", "max-down", "deadline", "canary-nodes", "canary-selector"].map(text)}
             {select("promotion", [("", t!("promotion-auto")), ("manual", t!("promotion-manual"))])}
             {select("on-failure", [("", t!("on-failure-rollback")), ("halt", t!("on-failure-halt"))])}
         </div>
-        {move || flaw.get().map(|flaw| view! { <p class="text-bad wrap-anywhere" role="alert">{describe("problem", &flaw)}</p> })}
+        {move || invalid_setting.get().map(error)}
         <p class="text-xs text-muted">{t!("guard-help")} " " {t!("guard-limits")}</p>
     }
 }

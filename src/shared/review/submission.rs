@@ -15,8 +15,27 @@ enum Stage {
     #[default]
     Drafting,
     Refused(Refusal),
-    Planned(Box<(Change, Note, Plan)>),
+    Planned(Box<Planned>),
     Applied(Vec<Applied>),
+}
+
+/// A plan, with the change and the note that it was made for.
+#[derive(Clone)]
+struct Planned {
+    change: Change,
+    note: Note,
+    plan: Plan,
+}
+
+/// The request that the submission is waiting for.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Request {
+    #[default]
+    None,
+    /// This request asks for a plan, or makes a change that needs no review. A later request may overtake it.
+    Replaceable,
+    /// This request applies a reviewed plan. Its results must be shown, so no new plan may overtake it.
+    Apply,
 }
 
 #[derive(Clone, Copy)]
@@ -25,11 +44,10 @@ pub struct Submission {
     stage: RwSignal<Stage>,
     pub note: RwSignal<Note>,
     /// The note of the latest request for a plan.
-    asked: StoredValue<Note>,
-    busy: RwSignal<bool>,
-    applying: RwSignal<bool>,
+    requested_note: StoredValue<Note>,
+    request: RwSignal<Request>,
     /// Counts requests, so that the answer to one that has been overtaken is dropped.
-    latest: StoredValue<u32>,
+    request_count: StoredValue<u32>,
 }
 
 impl Submission {
@@ -39,59 +57,70 @@ impl Submission {
             cluster,
             stage: RwSignal::default(),
             note: RwSignal::default(),
-            asked: StoredValue::default(),
-            busy: RwSignal::default(),
-            applying: RwSignal::default(),
-            latest: StoredValue::default(),
+            requested_note: StoredValue::default(),
+            request: RwSignal::default(),
+            request_count: StoredValue::default(),
         }
     }
 
-    /// Does nothing while a change is being applied: its results must not be lost.
+    /// Asks for a plan. This does nothing while a change is being applied, because those results must not be lost.
     pub fn review(self, change: Change) {
-        if self.applying.get_untracked() {
+        if self.request.get_untracked() == Request::Apply {
             return;
         }
-        self.busy.set(true);
+        self.request.set(Request::Replaceable);
         self.plan_with_note(change);
     }
 
     /// Brings the plan up to date with the note. The old plan can be applied meanwhile, if only the cause differs.
     pub fn refresh(self) {
-        if let (Stage::Planned(planned), false) = (self.stage.get_untracked(), self.busy.get_untracked())
-            && *self.asked.read_value() != self.sound_note()
+        if let Some(planned) = self.settled_plan()
+            && *self.requested_note.read_value() != self.valid_note()
         {
-            self.plan_with_note(planned.0);
+            self.plan_with_note(planned.change);
+        }
+    }
+
+    /// The plan that is shown, unless a request is under way that may replace it.
+    fn settled_plan(self) -> Option<Planned> {
+        match self.stage.get_untracked() {
+            Stage::Planned(planned) if self.request.get_untracked() == Request::None => Some(*planned),
+            _ => None,
         }
     }
 
     fn plan_with_note(self, change: Change) {
-        let note = self.sound_note();
-        self.asked.set_value(note.clone());
+        let note = self.valid_note();
+        self.requested_note.set_value(note.clone());
         let planning = api::plan(
             self.cluster.get_value(),
             Change::Noted { change: change.clone().into(), note: note.clone() },
         );
-        self.advance(
-            async move { planning.await.map(|plan| Stage::Planned(Box::new((change, note, plan)))) },
-        );
+        self.send(async move {
+            planning.await.map(|plan| Stage::Planned(Box::new(Planned { change, note, plan })))
+        });
     }
 
-    /// A flawed guard is left out, so that there still is a plan to correct it in.
-    fn sound_note(self) -> Note {
+    /// The note without invalid guard settings. They would fail the plan, and the fields that correct them are part
+    /// of it.
+    fn valid_note(self) -> Note {
         let note = self.note.get_untracked();
         Note { guard: note.guard.filter(|guard| guard.check().is_ok()), ..note }
     }
 
     /// Whether the plan is for the guard and the restarts that the note asks for.
     pub fn is_current(self) -> bool {
-        matches!(&*self.stage.read(), Stage::Planned(planned) if (!planned.2.asks.guard || planned.1.guard == self.note.read().guard) && planned.1.restarts == self.note.read().restarts)
+        let Stage::Planned(planned) = &*self.stage.read() else { return false };
+        let wanted = self.note.read();
+        let has_same_guard = !planned.plan.asks.guard || planned.note.guard == wanted.guard;
+        has_same_guard && planned.note.restarts == wanted.restarts
     }
 
     /// Plans and applies in one go, for a change that can do no harm.
     pub fn perform(self, change: Change) {
         let cluster = self.cluster.get_value();
-        self.busy.set(true);
-        self.advance(async move {
+        self.request.set(Request::Replaceable);
+        self.send(async move {
             let plan = api::plan(cluster.clone(), change.clone()).await?;
             api::apply(cluster, change, plan.pin).await.map(Stage::Applied)
         });
@@ -99,30 +128,32 @@ impl Submission {
 
     /// Applies exactly the change that was planned.
     pub fn apply(self) {
-        if let (Stage::Planned(planned), false) = (self.stage.get_untracked(), self.busy.get_untracked()) {
-            let (change, note, plan) = *planned;
+        if let Some(planned) = self.settled_plan() {
+            let Planned { change, note, plan } = planned;
             let note = Note { cause: self.note.read_untracked().cause.clone(), ..note };
             let applying =
                 api::apply(self.cluster.get_value(), Change::Noted { change: change.into(), note }, plan.pin);
-            self.busy.set(true);
-            self.applying.set(true);
-            self.advance(async move { applying.await.map(Stage::Applied) });
+            self.request.set(Request::Apply);
+            self.send(async move { applying.await.map(Stage::Applied) });
         }
     }
 
     pub fn reset(self) {
-        self.note.update(|note| (note.restarts, note.reveal) = Default::default());
-        self.latest.update_value(|latest| *latest += 1);
-        self.busy.set(false);
+        self.note.update(|note| {
+            note.restarts.clear();
+            note.reveal = false;
+        });
+        self.request_count.update_value(|request_count| *request_count += 1);
+        self.request.set(Request::None);
         self.stage.set(Stage::Drafting);
     }
 
     pub fn is_busy(self) -> bool {
-        self.busy.get()
+        self.request.get() != Request::None
     }
 
     pub fn is_applying(self) -> bool {
-        self.applying.get()
+        self.request.get() == Request::Apply
     }
 
     pub fn is_drafting(self) -> bool {
@@ -134,7 +165,7 @@ impl Submission {
     }
 
     pub fn plan(self) -> Option<Plan> {
-        if let Stage::Planned(planned) = &*self.stage.read() { Some(planned.2.clone()) } else { None }
+        if let Stage::Planned(planned) = &*self.stage.read() { Some(planned.plan.clone()) } else { None }
     }
 
     pub fn results(self) -> Option<Vec<Applied>> {
@@ -145,7 +176,21 @@ impl Submission {
         self.results().is_some_and(|results| Applied::all_done(&results))
     }
 
-    /// Why it was refused, or why its objects failed.
+    /// Runs `action` whenever a change has been applied without a failure.
+    pub fn on_done(self, action: impl Fn() + 'static) {
+        Effect::new(move || {
+            if self.is_done() {
+                action();
+            }
+        });
+    }
+
+    /// Whether the change was refused because somebody else has changed the same field.
+    pub fn has_conflict(self) -> bool {
+        self.refusal().iter().any(|finding| finding.what.is_conflict())
+    }
+
+    /// Why the change was refused, or why its objects failed.
     pub fn failures(self) -> Refusal {
         let causes = self.results().into_iter().flatten().flat_map(|result| match result.outcome {
             Outcome::Failed(causes) | Outcome::Unknown(causes) => causes,
@@ -154,19 +199,19 @@ impl Submission {
         self.refusal().into_iter().chain(causes).collect()
     }
 
-    fn advance(self, request: impl Future<Output = Result<Stage, Refusal>> + 'static) {
-        self.latest.update_value(|latest| *latest += 1);
-        let this = self.latest.get_value();
+    fn send(self, request: impl Future<Output = Result<Stage, Refusal>> + 'static) {
+        self.request_count.update_value(|request_count| *request_count += 1);
+        let number = self.request_count.get_value();
         spawn_local(async move {
             let stage = request.await.unwrap_or_else(Stage::Refused);
-            if self.latest.try_get_value() == Some(this) {
-                // A restart that is refused could not be unticked, with no plan to show it in.
+            if self.request_count.try_get_value() == Some(number) {
+                // The restarts are ticked in the plan. Without a plan, the user could not untick one that was
+                // refused.
                 if matches!(stage, Stage::Refused(_)) {
                     self.note.write().restarts.clear();
                 }
                 self.stage.set(stage);
-                self.busy.set(false);
-                self.applying.set(false);
+                self.request.set(Request::None);
             }
         });
     }

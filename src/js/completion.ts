@@ -5,7 +5,7 @@ import { type EditorState, type Extension, Prec } from "@codemirror/state";
 import { type EditorView, type Tooltip, hoverTooltip, keymap } from "@codemirror/view";
 
 /** Takes the text on each side of the cursor, and replies with hints as JSON. */
-export type Ask = (before: string, after: string, reply: (hints: string) => void) => void;
+export type RequestHints = (before: string, after: string, reply: (hints: string) => void) => void;
 
 interface Hint {
   label: string;
@@ -15,10 +15,10 @@ interface Hint {
   required: boolean;
 }
 
-export function assistance(ask: Ask): Extension {
+export function completion(requestHints: RequestHints): Extension {
   const hintsAt = (state: EditorState, position: number): Promise<Hint[]> =>
     new Promise((resolve) => {
-      ask(state.sliceDoc(0, position), state.sliceDoc(position), (hints) => resolve(JSON.parse(hints) as Hint[]));
+      requestHints(state.sliceDoc(0, position), state.sliceDoc(position), (hints) => resolve(JSON.parse(hints) as Hint[]));
     });
 
   const complete = async (context: CompletionContext): Promise<CompletionResult | null> => {
@@ -36,22 +36,23 @@ export function assistance(ask: Ask): Extension {
     return { from: word?.from ?? pos, options: (await hintsAt(state, pos)).map(option), validFor: /^\w*$/ };
   };
 
-  const explain = async ({ state }: EditorView, position: number): Promise<Tooltip | null> => {
+  const hover = async ({ state }: EditorView, position: number): Promise<Tooltip | null> => {
     const word = state.wordAt(position);
     if (!word || state.sliceDoc(word.to, word.to + 1) !== ":") return null;
     const hint = (await hintsAt(state, word.to)).find(({ label }) => label === state.sliceDoc(word.from, word.to));
-    return hint ? { pos: word.from, end: word.to, create: () => ({ dom: docs(hint) }) } : null;
+    return hint ? { pos: word.from, end: word.to, create: () => ({ dom: docsElement(hint) }) } : null;
   };
 
   return [
     autocompletion({ override: [complete], icons: false }),
     Prec.high(keymap.of([{ key: "Tab", run: acceptCompletion }])),
-    hoverTooltip(explain),
+    hoverTooltip(hover),
   ];
 }
 
-function docs({ label, detail, doc }: Hint): HTMLElement {
-  const [box, title] = [document.createElement("div"), document.createElement("strong")];
+function docsElement({ label, detail, doc }: Hint): HTMLElement {
+  const box = document.createElement("div");
+  const title = document.createElement("strong");
   box.className = "field-docs";
   title.textContent = `${label}: ${detail}`;
   box.append(title, doc);
