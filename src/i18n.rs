@@ -1,7 +1,7 @@
 //! Text in the reader's language, from `locales/`. A page keeps its language until it is loaded again.
 
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
-use rollcall_model::{placement::Reason, view::explain::Account};
+use rollcall_model::{scheduling::Reason, view::explain::NodeExplanation};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -110,7 +110,7 @@ pub fn reasons(reasons: &[Reason]) -> String {
 }
 
 /// Says why a node has or lacks a DaemonSet's pod.
-pub fn account(Account { standing, reasons: why }: &Account) -> String {
+pub fn describe_node(NodeExplanation { standing, reasons: why }: &NodeExplanation) -> String {
     if why.is_empty() { text("unexplained", vec![("standing", code(standing).into())]) } else { reasons(why) }
 }
 

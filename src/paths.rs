@@ -3,7 +3,10 @@
 use std::sync::OnceLock;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use rollcall_model::{config::ConfigKind, logs, view::Name, workload::WorkloadKind};
+use rollcall_model::{
+    api::{ConfigKind, Name, WorkloadKind},
+    view::logs,
+};
 
 // These paths are relative to the base path. `at` makes an address of one.
 pub const CLUSTERS: &str = "/clusters";

@@ -5,9 +5,9 @@ use leptos_router::{
     components::{ParentRoute, Route, Router, Routes},
     path,
 };
-use rollcall_model::{
-    config::ConfigKind::{ConfigMap, Secret},
-    workload::WorkloadKind::{DaemonSet, Deployment, StatefulSet},
+use rollcall_model::api::{
+    ConfigKind::{ConfigMap, Secret},
+    WorkloadKind::{DaemonSet, Deployment, StatefulSet},
 };
 
 use super::lazy_registry::load_lazy_code;

@@ -16,7 +16,7 @@ use super::{
     kubeconfig::KubeconfigFlags,
     output::{Format, printable},
 };
-use crate::i18n::{account, code, describe, t};
+use crate::i18n::{code, describe, describe_node, t};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -53,7 +53,7 @@ pub async fn run(Arguments { name, namespace, output, kubeconfig }: Arguments) -
 fn write_text(out: &mut impl Write, explanation: &Explanation) -> io::Result<()> {
     writeln!(out, "{}", printable(&explanation.daemon_set.id.to_string()))?;
     for group in &explanation.groups {
-        let why = t!("nodes-because", count = group.count, why = account(&group.account));
+        let why = t!("nodes-because", count = group.count, why = describe_node(&group.account));
         writeln!(out, "\n{}\n  {}", describe("standing", &group.account.standing), printable(&why))?;
         let event =
             group.evidence.iter().map(|event| ("event", format!("{}: {}", event.reason, event.message)));
@@ -86,7 +86,7 @@ fn to_json(name: &Name, explanation: &Explanation) -> Value {
     nodes.sort();
     let nodes = nodes
         .iter()
-        .map(|(node, explained)| json!({ "node": node, "verdict": explained.standing, "reason": account(explained) }));
+        .map(|(node, explained)| json!({ "node": node, "verdict": explained.standing, "reason": describe_node(explained) }));
     json!({
         "namespace": name.namespace,
         "name": name.name,

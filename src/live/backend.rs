@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use axum::http::request::Parts;
 use futures::future::BoxFuture;
-use rollcall_model::{problem::Problem, view::Topic};
+use rollcall_model::{api::Problem, view::Topic};
 use rollcall_reconciler::{Caller, Cluster};
 use serde_json::Value;
 

@@ -1,9 +1,9 @@
 //! The state of the connection to the open cluster, for every page under its layout.
 
 use leptos::prelude::*;
-use rollcall_model::view::{
-    Topic,
-    cluster::{Connection, Status},
+use rollcall_model::{
+    cache::Connection,
+    view::{Topic, cluster::Status},
 };
 
 use super::{Live, SocketState, use_socket_state, watch};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use leptos::{prelude::*, task::spawn_local};
-use rollcall_model::problem::Problem;
+use rollcall_model::api::Problem;
 
 use super::use_is_stale;
 

@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use leptos::prelude::*;
-use rollcall_model::live::{Reply, Request, Source};
+use rollcall_model::view::socket::{Reply, Request, Source};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::{browser, paths, routes::use_cluster};

@@ -3,7 +3,10 @@
 use std::cell::RefCell;
 
 use leptos::prelude::*;
-use rollcall_model::{delta::Delta, live::Source, problem::Problem, view::Topic};
+use rollcall_model::{
+    api::Problem,
+    view::{Topic, delta::Delta, socket::Source},
+};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 

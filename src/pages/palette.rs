@@ -3,9 +3,8 @@
 use leptos::{ev::KeyboardEvent, prelude::*};
 use leptos_router::{NavigateOptions, hooks::use_navigate};
 use rollcall_model::{
-    config::ConfigKind,
+    api::{ConfigKind, WorkloadKind},
     view::{Topic, find::Hit},
-    workload::WorkloadKind,
 };
 
 use crate::{browser, i18n::t, live, paths, routes::use_cluster, ui::dialog::Dialog};

@@ -1,7 +1,7 @@
 //! The links to the pages above a workload or a pod.
 
 use leptos::prelude::*;
-use rollcall_model::{view::Name, workload::WorkloadKind};
+use rollcall_model::api::{Name, WorkloadKind};
 
 use crate::{i18n::t, paths};
 

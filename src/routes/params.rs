@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
-use rollcall_model::view::Name;
+use rollcall_model::api::Name;
 
 /// The name of the open cluster. It is not reactive, because switching clusters loads a new page.
 pub fn use_cluster() -> String {

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    reload::Fate,
+    change::reload::ReloadOutcome,
     view::{
-        explain::Standing,
+        explain::NodeVerdict,
         pods,
         state::{Health, NodeState},
     },
@@ -51,23 +51,23 @@ pub fn pod_status_badge(pod: &pods::Row) -> impl IntoView + use<> {
     badge(tone, pod.status.clone())
 }
 
-pub fn reload_badge(fate: Fate) -> impl IntoView {
-    let tone = match fate {
-        Fate::Restarts => Tone::Busy,
-        Fate::Off | Fate::Filtered => Tone::Warn,
-        Fate::Stays => Tone::Quiet,
-        Fate::Breaks => Tone::Bad,
+pub fn reload_badge(outcome: ReloadOutcome) -> impl IntoView {
+    let tone = match outcome {
+        ReloadOutcome::Restarts => Tone::Busy,
+        ReloadOutcome::Off | ReloadOutcome::Filtered => Tone::Warn,
+        ReloadOutcome::Stays => Tone::Quiet,
+        ReloadOutcome::Breaks => Tone::Bad,
     };
-    badge(tone, describe("reload", &fate))
+    badge(tone, describe("reload", &outcome))
 }
 
-pub fn verdict_badge(standing: Standing) -> impl IntoView {
-    let tone = match standing {
-        Standing::Pending | Standing::Missing => Tone::Bad,
-        Standing::Unready | Standing::Tainted | Standing::Staying => Tone::Warn,
-        Standing::Leaving => Tone::Busy,
-        Standing::NotSelected => Tone::Quiet,
-        Standing::Running => Tone::Good,
+pub fn verdict_badge(verdict: NodeVerdict) -> impl IntoView {
+    let tone = match verdict {
+        NodeVerdict::Pending | NodeVerdict::Missing => Tone::Bad,
+        NodeVerdict::Unready | NodeVerdict::Tainted | NodeVerdict::Staying => Tone::Warn,
+        NodeVerdict::Leaving => Tone::Busy,
+        NodeVerdict::NotSelected => Tone::Quiet,
+        NodeVerdict::Running => Tone::Good,
     };
-    badge(tone, describe("standing", &standing))
+    badge(tone, describe("standing", &verdict))
 }

@@ -2,10 +2,11 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    access::Kind,
-    change::{Change, Target},
-    fix::Fix,
-    right::{Right, Verb},
+    api::{
+        Kind, Target,
+        right::{Right, Verb},
+    },
+    change::{Change, Fix},
     view::explain::Group,
 };
 

@@ -7,13 +7,10 @@ use std::pin::Pin;
 
 use leptos::{ev, prelude::*, task::spawn_local};
 use rollcall_model::{
-    change::{Change, Target},
-    config::ConfigKind,
-    document::ObjectId,
-    problem::Problem,
-    reload::Setting,
-    view::{Name, detail::Detail, events::Subject, pods::Scope},
-    workload::WorkloadKind,
+    api::{ConfigKind, Name, ObjectId, Problem, Target, WorkloadKind},
+    change::Change,
+    object::reload::Setting,
+    view::{detail::Detail, events::Subject, pods::Scope},
 };
 
 use super::open_dialog::{OpenNodeDialog, OpenRolloutDialog};

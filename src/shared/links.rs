@@ -1,7 +1,7 @@
 //! Links to nodes and pods, for tables and lists.
 
 use leptos::prelude::*;
-use rollcall_model::view::Name;
+use rollcall_model::api::Name;
 
 use crate::{i18n::t, paths, ui::notice::and_more};
 

@@ -3,9 +3,9 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::{Change, Target},
-    guard::Settings,
-    workload::Container,
+    api::Target,
+    change::Change,
+    object::{Container, guard::Settings},
 };
 
 pub type OpenRolloutDialog = RwSignal<Option<RolloutDialog>>;

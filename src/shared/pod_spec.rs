@@ -1,7 +1,7 @@
 //! The containers and the scheduling rules of a pod or a pod template.
 
 use leptos::prelude::*;
-use rollcall_model::{view::detail::Spec, workload::Container};
+use rollcall_model::{object::Container, view::detail::Spec};
 
 use crate::{
     i18n::t,

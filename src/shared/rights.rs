@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use leptos::prelude::*;
 use rollcall_model::{
-    access::Kind,
-    change::Target,
-    right::{Lacking, Right, Verb},
+    api::{
+        Kind, Target, WorkloadKind,
+        right::{Lacking, Right, Verb},
+    },
     view::Topic,
-    workload::WorkloadKind,
 };
 
 use crate::{

@@ -1,47 +1,44 @@
 //! Which nodes a pod can run on, and why it cannot run on the others.
 
 use leptos::prelude::*;
-use rollcall_model::{
-    placement::Doubt,
-    view::{explain::Group, reach::Eligibility},
-};
+use rollcall_model::{api::UncheckedRule, scheduling::Eligibility, view::explain::Group};
 
 use crate::{
     i18n::{code, reasons, t},
     ui::{notice::and_more, time::age},
 };
 
-pub fn unchecked_rule_notes(doubts: &[Doubt], class: &'static str) -> impl IntoView + use<> {
-    let note = |doubt| view! { <p class=class>{t!("warning-unsure", doubt = code(doubt))}</p> };
-    doubts.iter().map(note).collect_view()
+pub fn unchecked_rule_notes(rules: &[UncheckedRule], class: &'static str) -> impl IntoView + use<> {
+    let note = |rule| view! { <p class=class>{t!("warning-unsure", doubt = code(rule))}</p> };
+    rules.iter().map(note).collect_view()
 }
 
 /// Names up to `limit` of the nodes that fit, and says why the others do not.
-pub fn eligibility(found: &Eligibility, limit: usize) -> impl IntoView + use<> {
+pub fn eligibility(eligibility: &Eligibility, limit: usize) -> impl IntoView + use<> {
     let node = |name: &String| view! { <span class="chip">{name.clone()}</span> " " };
     let refusal = |(why, count): &(Vec<_>, usize)| view! { <li>{t!("nodes-because", count = *count, why = reasons(why))}</li> };
-    let listed: usize = found.refusals.iter().map(|(_, count)| count).sum();
-    let nodes = found.nodes.iter().take(limit).map(node).collect_view();
-    let unnamed = found.fitting - found.nodes.len().min(limit);
+    let listed: usize = eligibility.refusals.iter().map(|(_, count)| count).sum();
+    let nodes = eligibility.nodes.iter().take(limit).map(node).collect_view();
+    let unnamed = eligibility.fitting - eligibility.nodes.len().min(limit);
     view! {
         <p class="chips empty:hidden">{nodes} {and_more(unnamed)}</p>
         <ul class="flex flex-col gap-1 text-muted wrap-anywhere">
-            {found.refusals.iter().map(refusal).collect_view()}
-            {and_more(found.total - found.fitting - listed).map(|rest| view! { <li>{rest}</li> })}
+            {eligibility.refusals.iter().map(refusal).collect_view()}
+            {and_more(eligibility.total - eligibility.fitting - listed).map(|rest| view! { <li>{rest}</li> })}
         </ul>
-        {unchecked_rule_notes(&found.doubts, "text-muted")}
+        {unchecked_rule_notes(&eligibility.doubts, "text-muted")}
     }
 }
 
-pub fn eligible_nodes(object: Option<String>, found: &Eligibility) -> impl IntoView + use<> {
+pub fn eligible_nodes(object: Option<String>, eligibility: &Eligibility) -> impl IntoView + use<> {
     view! {
         <section class="card" aria-label=t!("eligible-nodes")>
             <div class="card-heading">
                 <h2>{t!("eligible-nodes")}</h2>
                 <span class="mr-auto font-mono text-xs text-muted">{object}</span>
-                <span class=("text-warn", found.fitting == 0)>{t!("eligible", fitting = found.fitting, total = found.total)}</span>
+                <span class=("text-warn", eligibility.fitting == 0)>{t!("eligible", fitting = eligibility.fitting, total = eligibility.total)}</span>
             </div>
-            <div class="flex flex-col gap-2 px-4 py-3">{eligibility(found, usize::MAX)}</div>
+            <div class="flex flex-col gap-2 px-4 py-3">{eligibility(eligibility, usize::MAX)}</div>
         </section>
     }
 }

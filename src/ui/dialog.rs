@@ -1,7 +1,7 @@
 //! The modal dialog.
 
 use leptos::{html, prelude::*};
-use rollcall_model::problem::Problem;
+use rollcall_model::api::Problem;
 
 use super::{button::text_button, notice::problem_state};
 use crate::browser;

@@ -1,7 +1,7 @@
 //! A unified diff.
 
 use leptos::prelude::*;
-use rollcall_model::diff::Line;
+use rollcall_model::change::diff::Line;
 
 use crate::i18n::t;
 

@@ -1,7 +1,7 @@
 //! The YAML editor.
 
 use leptos::{html, prelude::*};
-use rollcall_model::problem::Place;
+use rollcall_model::api::Place;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use web_sys::js_sys::Function;

@@ -1,7 +1,7 @@
 //! The terms and values of a `facts` list.
 
 use leptos::prelude::*;
-use rollcall_model::record::Labels;
+use rollcall_model::api::Labels;
 
 use crate::i18n::t;
 

@@ -1,4 +1,4 @@
-//! Building blocks for pages: tables, inputs, dialogs, charts. They hold no rule of Kubernetes, and fetch no data.
+//! Building blocks for pages: tables, inputs, dialogs, charts. They know no rule of Kubernetes, and fetch no data.
 
 pub mod button;
 pub mod chart;

@@ -1,7 +1,7 @@
 //! Badges, callouts, and the states that stand in for content: loading, empty and failed.
 
 use leptos::prelude::*;
-use rollcall_model::problem::Problem;
+use rollcall_model::api::Problem;
 
 use crate::i18n::{describe, t};
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use rollcall_model::draft::Stored;
+use rollcall_model::editor::draft::Stored;
 
 use super::document::Document;
 use crate::{browser, i18n::t, ui::debounce::debounce};

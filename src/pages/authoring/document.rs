@@ -2,12 +2,9 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    api::{ObjectId, Refusal},
     change::{Change, Edit, Namespace},
-    document::ObjectId,
-    draft::Draft,
-    form::Form,
-    problem::Refusal,
-    template::template_of,
+    editor::{draft::Draft, form::Form, template::template_of},
 };
 use serde_json::Value;
 

@@ -3,10 +3,8 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    advice,
-    change::{Applied, Edit},
-    problem::{Place, Refusal},
-    workload::WorkloadKind,
+    api::{Place, Refusal, WorkloadKind},
+    change::{Applied, Edit, advice},
 };
 
 use super::{

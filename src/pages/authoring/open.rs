@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::Edit, draft::Draft, manifest::to_yaml, problem::Problem, template, view::Name,
-    workload::WorkloadKind,
+    api::{Name, Problem, WorkloadKind},
+    change::Edit,
+    document::manifest::to_yaml,
+    editor::{draft::Draft, template},
 };
 
 use super::editor::{InitialDocument, WorkloadEditor};

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use rollcall_model::{
-    document::ObjectId,
-    draft::PullSecret,
-    form::{Action, Format, Slot},
-    suggest::{Listed, Query, Source},
+    api::ObjectId,
+    editor::{
+        draft::PullSecret,
+        form::{Action, BoundField, Format},
+        suggest::{Listed, Query, Source},
+    },
 };
 use serde_json::json;
 
@@ -23,20 +25,20 @@ use crate::{
 const DEBOUNCE: Duration = Duration::from_millis(250);
 
 #[component]
-pub fn NewPullSecret(document: Document, form_state: FormState, list: Slot) -> impl IntoView {
+pub fn NewPullSecret(document: Document, form_state: FormState, list: BoundField) -> impl IntoView {
     let is_open = RwSignal::new(false);
-    let slot = StoredValue::new(list);
+    let bound = StoredValue::new(list);
     let on_add = Callback::new(move |secret: PullSecret| {
         let namespace = ObjectId::of(&document.form.read().document).namespace;
         document.change_companions(|draft| draft.add(secret.object(namespace)));
         let reference = json!({ "name": secret.name });
-        let is_listed = slot
+        let is_listed = bound
             .read_value()
             .value(&document.form.read().document)
             .as_array()
             .is_some_and(|listed| listed.contains(&reference));
         if !is_listed {
-            form_state.edit(&slot.read_value(), Action::Add(Some(reference)));
+            form_state.edit(&bound.read_value(), Action::Add(Some(reference)));
         }
         is_open.set(false);
     });

@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    document::ObjectId,
-    reload::Setting,
-    view::{Name, Topic, configs::Reloading},
-    workload::WorkloadKind,
+    api::{Name, ObjectId, WorkloadKind},
+    object::reload::Setting,
+    view::{Topic, configs::Reloading},
 };
 
 use super::document::Document;

@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use rollcall_model::{
-    draft,
-    form::{Action, Format, Slot},
-    suggest::{Listed, Query, Source},
-    taint::Taint,
-    view::reach::Reach,
+    editor::{
+        draft,
+        form::{Action, BoundField, Format},
+        suggest::{Listed, Query, Source},
+    },
+    object::taint::Taint,
+    view::reach::TemplateFit,
 };
 
 use super::{document::Document, pull_secret::NewPullSecret};
@@ -21,12 +23,12 @@ use crate::{
 
 const DEBOUNCE: Duration = Duration::from_millis(250);
 
-pub fn field_shortcuts(document: Document) -> Callback<(FormState, Slot), Option<AnyView>> {
-    Callback::new(move |(form_state, slot): (FormState, Slot)| match slot.field.key {
+pub fn field_shortcuts(document: Document) -> Callback<(FormState, BoundField), Option<AnyView>> {
+    Callback::new(move |(form_state, bound): (FormState, BoundField)| match bound.field.key {
         "namespace" if document.edit.read_value().is_none() => Some(new_namespace(document).into_any()),
-        "resources" => Some(default_resources(form_state, slot).into_any()),
-        "pull-secrets" => Some(view! { <NewPullSecret document form_state list=slot /> }.into_any()),
-        "tolerations" => Some(taints(form_state, slot, use_context()?).into_any()),
+        "resources" => Some(default_resources(form_state, bound).into_any()),
+        "pull-secrets" => Some(view! { <NewPullSecret document form_state list=bound /> }.into_any()),
+        "tolerations" => Some(taints(form_state, bound, use_context()?).into_any()),
         _ => None,
     })
 }
@@ -65,8 +67,8 @@ fn new_namespace(document: Document) -> impl IntoView {
 }
 
 /// A button that fills the CPU and memory requests and limits with their suggested values.
-fn default_resources(form_state: FormState, slot: Slot) -> impl IntoView {
-    let amounts = StoredValue::new(slot.children(&form_state.form.read_untracked().document));
+fn default_resources(form_state: FormState, bound: BoundField) -> impl IntoView {
+    let amounts = StoredValue::new(bound.children(&form_state.form.read_untracked().document));
     let is_empty = move || {
         amounts.read_value().iter().all(|amount| amount.value(&form_state.form.read().document).is_null())
     };
@@ -76,13 +78,13 @@ fn default_resources(form_state: FormState, slot: Slot) -> impl IntoView {
     view! { <Show when=is_empty><div class="adder"><button type="button" on:click=fill>{t!("use-usual-resources")}</button></div></Show> }
 }
 
-fn taints(form_state: FormState, slot: Slot, reach: Live<Reach>) -> impl IntoView {
+fn taints(form_state: FormState, bound: BoundField, reach: Live<TemplateFit>) -> impl IntoView {
     let untolerated = Memo::new(move |_| reach.read(|reach| reach.untolerated.clone()).unwrap_or_default());
-    let slot = StoredValue::new(slot);
+    let bound = StoredValue::new(bound);
     let offer = move |text: String| {
         let label = t!("tolerate", taint = &text);
         let taint = Taint::parse(&text);
-        let add = move |_| form_state.edit(&slot.read_value(), Action::Add(Some(taint.toleration())));
+        let add = move |_| form_state.edit(&bound.read_value(), Action::Add(Some(taint.toleration())));
         view! { <button type="button" class="font-mono" aria-label=label on:click=add>{text}</button> }
     };
     view! {

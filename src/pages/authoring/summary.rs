@@ -4,13 +4,11 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use rollcall_model::{
-    document::{ObjectId, pointer},
-    form::{Kept, POD},
-    placement::Demand,
-    problem::Problem,
-    quantity::Quantity,
-    view::{Name, Topic, reach::Reach},
-    workload::WorkloadKind,
+    api::{Name, ObjectId, Problem, Quantity, WorkloadKind, paths::POD_SPEC},
+    document::pointer,
+    editor::form::UnshownField,
+    object::placement::Requirements,
+    view::{Topic, reach::TemplateFit},
 };
 use serde_json::Value;
 
@@ -35,7 +33,7 @@ fn kind_of(workload: &Value) -> WorkloadKind {
     WorkloadKind::of(&ObjectId::of(workload)).unwrap_or_default()
 }
 
-pub fn watch_reach(document: Document) -> Live<Reach> {
+pub fn watch_reach(document: Document) -> Live<TemplateFit> {
     let topic = of_form(document, |document| {
         let workload = &document.form.read().document;
         let opened = ObjectId::of(&document.opened.read_value());
@@ -50,7 +48,7 @@ pub fn watch_reach(document: Document) -> Live<Reach> {
 }
 
 #[component]
-pub fn Summary(document: Document, reach: Live<Reach>) -> impl IntoView {
+pub fn Summary(document: Document, reach: Live<TemplateFit>) -> impl IntoView {
     let kind = kind_of(&document.form.read_untracked().document);
     let nodes = move || {
         let Some(found) = reach.read(|reach| reach.eligibility.clone()) else {
@@ -71,7 +69,7 @@ pub fn Summary(document: Document, reach: Live<Reach>) -> impl IntoView {
         .into_any()
     };
     let requests = of_form(document, |document| {
-        let demand = Demand::of(pointer::get(&document.form.read().document, POD));
+        let demand = Requirements::of(pointer::get(&document.form.read().document, POD_SPEC));
         ["cpu", "memory"].map(|resource| demand.request(resource))
     });
     let requests = move || match requests.get() {
@@ -87,7 +85,7 @@ pub fn Summary(document: Document, reach: Live<Reach>) -> impl IntoView {
         });
         view! { <li class="flex items-center justify-between font-mono text-xs">{name} {remove}</li> }
     };
-    let field = |Kept { field, value }| {
+    let field = |UnshownField { field, value }| {
         let cut = if value.chars().count() > SHOWN_CHARACTERS { "…" } else { "" };
         let value: String = value.chars().take(SHOWN_CHARACTERS).chain(cut.chars()).collect();
         let short = field.replacen("spec.template.spec.", "", 1);

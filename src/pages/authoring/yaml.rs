@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use rollcall_model::{
-    draft::Draft,
-    manifest,
-    problem::{Finding, Lint, Place, Problem, Refusal},
-    schema::{Cursor, Hint},
+    api::{Finding, Lint, Place, Problem, Refusal},
+    document::manifest,
+    editor::{
+        draft::Draft,
+        schema::{Cursor, Hint},
+    },
 };
 use serde::Serialize;
 

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos_router::components::Outlet;
-use rollcall_model::view::cluster::Outage;
+use rollcall_model::cache::Outage;
 
 use super::sidebar::Sidebar;
 use crate::{

@@ -3,12 +3,11 @@
 use leptos::{ev, prelude::*};
 use leptos_router::hooks::use_location;
 use rollcall_model::{
-    config::ConfigKind,
+    api::{ConfigKind, WorkloadKind},
     view::{
         Topic,
         cluster::{Status, Viewer},
     },
-    workload::WorkloadKind,
 };
 
 use crate::{

@@ -1,7 +1,10 @@
 //! Values that both the list and the page of a ConfigMap or Secret show.
 
 use leptos::prelude::*;
-use rollcall_model::{reload::Reload, view::Name, workload::WorkloadKind};
+use rollcall_model::{
+    api::{Name, WorkloadKind},
+    change::reload::Reload,
+};
 
 use crate::{i18n::t, paths};
 

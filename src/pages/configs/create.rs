@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::Change,
-    config::{ConfigKind, Edit},
-    view::Name,
+    api::{ConfigKind, Name},
+    change::{Change, config::Edit},
 };
 
 use super::keys::Keys;

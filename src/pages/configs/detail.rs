@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::{Change, Propagation, Target},
-    config::{ConfigKind, Edit},
-    right::{Right, Verb},
-    view::{Name, Topic, configs::Row},
+    api::{
+        ConfigKind, Name, Target,
+        right::{Right, Verb},
+    },
+    change::{Change, Propagation, config::Edit},
+    view::{Topic, configs::Row},
 };
 
 use super::{

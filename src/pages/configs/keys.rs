@@ -2,9 +2,8 @@
 
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use rollcall_model::{
-    config::{Bytes, Contents, Entry, KeyEdit, MAX_BYTES, Text},
-    document::ObjectId,
-    problem::Problem,
+    api::{Bytes, ObjectId, Problem},
+    change::config::{Contents, Entry, KeyEdit, MAX_BYTES, Text},
 };
 
 use super::cells::format_size;

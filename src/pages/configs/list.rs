@@ -2,8 +2,10 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    config::ConfigKind,
-    right::{Right, Verb},
+    api::{
+        ConfigKind,
+        right::{Right, Verb},
+    },
     view::{
         Topic,
         configs::{List, Row},

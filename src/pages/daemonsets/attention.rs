@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    api::{Name, WorkloadKind::DaemonSet},
     view::{
-        Name, Topic,
-        attention::{Attention, Few},
+        Topic,
+        attention::{Attention, MostUrgent},
     },
-    workload::WorkloadKind::DaemonSet,
 };
 
 use crate::{
@@ -51,10 +51,10 @@ pub fn NeedsAttention() -> impl IntoView {
                 cause.as_ref().map_or_else(|| t!("stuck-halted"), |cause| describe("stall", cause)),
             )
         };
-        let node = |(name, fitness): &(String, _)| Item {
+        let node = |(name, health): &(String, _)| Item {
             href: paths::node(&cluster, name),
             name: name.clone(),
-            why: describe("fitness", fitness),
+            why: describe("fitness", health),
         };
         let by_status = url.with(&[("sort", "status"), ("order", "")]);
         let unhealthy_nodes = paths::nodes(&cluster) + "?only=unhealthy";
@@ -71,7 +71,13 @@ pub fn NeedsAttention() -> impl IntoView {
 }
 
 /// `all` is the address of the whole list.
-fn card<T>(title: String, tone: Tone, few: &Few<T>, item: impl Fn(&T) -> Item, all: String) -> AnyView {
+fn card<T>(
+    title: String,
+    tone: Tone,
+    urgent: &MostUrgent<T>,
+    item: impl Fn(&T) -> Item,
+    all: String,
+) -> AnyView {
     let line = |Item { href, name, why }| {
         view! {
             <li>
@@ -81,19 +87,19 @@ fn card<T>(title: String, tone: Tone, few: &Few<T>, item: impl Fn(&T) -> Item, a
             </li>
         }
     };
-    let count = if few.total == 0 {
+    let count = if urgent.total == 0 {
         badge(Tone::Good, t!("attention-none"))
     } else {
-        badge(tone, few.total.to_string())
+        badge(tone, urgent.total.to_string())
     };
     view! {
         <section class="card" aria-label=title.clone()>
             <div class="flex items-baseline gap-2">
                 <h2 class="font-semibold">{title.clone()}</h2>
                 {count}
-                {(few.total > few.first.len()).then(|| view! { <a class="link ml-auto" href=all>{t!("attention-all")}</a> })}
+                {(urgent.total > urgent.first.len()).then(|| view! { <a class="link ml-auto" href=all>{t!("attention-all")}</a> })}
             </div>
-            <ul>{few.first.iter().map(item).map(line).collect_view()}</ul>
+            <ul>{urgent.first.iter().map(item).map(line).collect_view()}</ul>
         </section>
     }
     .into_any()

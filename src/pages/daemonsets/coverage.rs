@@ -2,16 +2,16 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    api::WorkloadKind,
     view::{
         Topic,
         coverage::{Cell, Coverage, Row},
     },
-    workload::WorkloadKind,
 };
 
 use super::grid::{GroupBy, group_label, group_title};
 use crate::{
-    i18n::{account, t},
+    i18n::{describe_node, t},
     live, paths,
     routes::{use_cluster, use_url},
     shared::rights::left_out_notes,
@@ -82,7 +82,7 @@ fn row(cluster: &str, group: &str, row: &Row) -> AnyView {
     };
     let worst = row.worst.as_ref().map(|(worst, count)| {
         let rest = (row.gaps > *count).then(|| t!("coverage-rest", count = row.gaps - count));
-        view! { {t!("nodes-because", count = *count, why = account(worst))} " " <span class="block text-xs text-muted">{rest}</span> }
+        view! { {t!("nodes-because", count = *count, why = describe_node(worst))} " " <span class="block text-xs text-muted">{rest}</span> }
     });
     view! {
         <tr>

@@ -1,13 +1,16 @@
 //! All nodes, grouped by why they have or lack a DaemonSet's pod.
 
 use leptos::prelude::*;
-use rollcall_model::view::{
-    Name, Topic,
-    explain::{Explanation, Group, LINKED_NODES, Standing},
+use rollcall_model::{
+    api::Name,
+    view::{
+        Topic,
+        explain::{Explanation, Group, LINKED_NODES, NodeVerdict},
+    },
 };
 
 use crate::{
-    i18n::{account, t},
+    i18n::{describe_node, t},
     live,
     routes::use_cluster,
     shared::{
@@ -27,7 +30,7 @@ pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
     let explanation = live::watch::<Explanation>(move || Some(Topic::Explanation(name.get_value())));
     let list = move |explanation: &Explanation| {
         let item = |group: &Group| {
-            let links = (group.account.standing != Standing::Running).then(|| {
+            let links = (group.account.standing != NodeVerdict::Running).then(|| {
                 let names = group.nodes.iter().take(LINKED_NODES).map(|(name, _)| name);
                 node_links(&cluster, names, group.count)
             });
@@ -35,7 +38,7 @@ pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
                 <li>
                     <div>{verdict_badge(group.account.standing)}</div>
                     <div class="flex flex-col gap-1.5">
-                        <p class="wrap-anywhere">{t!("nodes-because", count = group.count, why = account(&group.account))}</p>
+                        <p class="wrap-anywhere">{t!("nodes-because", count = group.count, why = describe_node(&group.account))}</p>
                         {links}
                         {latest_warning(group)}
                     </div>

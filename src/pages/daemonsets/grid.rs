@@ -1,11 +1,14 @@
 //! The node grid: one cell for each node.
 
 use leptos::prelude::*;
-use rollcall_model::view::{
-    Name, Topic,
-    fleet::{Grid, Group, Row},
-    grouping::{GroupName, ZONE_LABEL},
-    state::NodeState,
+use rollcall_model::{
+    api::{Name, keys::ZONE_LABEL},
+    view::{
+        Topic,
+        fleet::{Grid, Group, Row},
+        grouping::GroupName,
+        state::NodeState,
+    },
 };
 
 use crate::{

@@ -3,17 +3,16 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::Target,
+    api::{Name, Target, WorkloadKind},
     view::{
-        Name, Page, Topic,
+        Page, Topic,
         fleet::{PodRow, Query, Row},
         state::NodeState,
     },
-    workload::WorkloadKind,
 };
 
 use crate::{
-    i18n::{account, code, describe, t},
+    i18n::{code, describe, describe_node, t},
     live, paths,
     routes::{use_cluster, use_url},
     shared::{badges::node_state_badge, links::pod_links},
@@ -116,7 +115,7 @@ fn node_rows(
         .into_any()
     };
     if row.pods.is_empty() {
-        let why = row.account.as_ref().map(account);
+        let why = row.account.as_ref().map(describe_node);
         return vec![line(
             None,
             view! { <td colspan="6" class="whitespace-normal text-muted">{why}</td> }.into_any(),

@@ -4,10 +4,8 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use rollcall_model::{
-    logs::{MAX_LINES, Query, Status},
-    problem::Problem,
-    view::Name,
-    workload::WorkloadKind,
+    api::{Name, Problem, WorkloadKind},
+    view::logs::{MAX_LINES, Query, Status},
 };
 
 use crate::{

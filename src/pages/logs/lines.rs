@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use leptos::{html, prelude::*, tachys::view::keyed::keyed};
 use rollcall_model::{
-    logs::{Entry, Ink, Origin, Position, Query, Span, plain, spans},
-    view::Name,
-    workload::WorkloadKind,
+    api::{Name, WorkloadKind},
+    view::logs::{Colour, Entry, Origin, Position, Query, Span, plain, spans},
 };
 use web_sys::js_sys::Date;
 
@@ -21,7 +20,7 @@ use crate::{
 
 /// The rows that are drawn at first, and that each step back adds.
 const ROWS_PER_STEP: usize = 120;
-const TAG_COLOURS: [Ink; 4] = [Ink::Blue, Ink::Green, Ink::Magenta, Ink::Cyan];
+const TAG_COLOURS: [Colour; 4] = [Colour::Blue, Colour::Green, Colour::Magenta, Colour::Cyan];
 
 struct Pause {
     entries: Vec<Arc<Entry>>,
@@ -181,9 +180,9 @@ fn timestamp(position: Position) -> String {
 
 fn row(Entry { origin, line, .. }: &Entry, tag: String, href: String) -> impl IntoView + use<> {
     let timestamp = timestamp(line.position);
-    let ink = TAG_COLOURS[tag.bytes().map(usize::from).sum::<usize>() % TAG_COLOURS.len()];
+    let colour = TAG_COLOURS[tag.bytes().map(usize::from).sum::<usize>() % TAG_COLOURS.len()];
     let styled = |Span { text, ink, bold }| match (ink, bold) {
-        (Ink::Plain, false) => text.into_any(),
+        (Colour::Plain, false) => text.into_any(),
         _ => view! { <samp data-ink=code(&ink) class:font-bold=bold>{text}</samp> }.into_any(),
     };
     let cut =
@@ -191,7 +190,7 @@ fn row(Entry { origin, line, .. }: &Entry, tag: String, href: String) -> impl In
     view! {
         <p>
             <time title=timestamp.clone()>{timestamp.get(11..).unwrap_or_default().to_owned()}</time>
-            <a href=href data-ink=code(&ink) title=self::tag(origin) tabindex="-1">{tag}</a>
+            <a href=href data-ink=code(&colour) title=self::tag(origin) tabindex="-1">{tag}</a>
             <span>{spans(&line.text).into_iter().map(styled).collect_view()} {cut}</span>
         </p>
     }

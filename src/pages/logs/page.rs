@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    view::{Name, Topic, pods::Detail},
-    workload::WorkloadKind,
+    api::{Name, WorkloadKind},
+    view::{Topic, pods::Detail},
 };
 
 use super::{filters, lines, status, stream::LogStream};

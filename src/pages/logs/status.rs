@@ -1,7 +1,10 @@
 //! How much is followed, what was dropped, and which containers cannot be read.
 
 use leptos::prelude::*;
-use rollcall_model::{logs::Status, problem::Problem, workload::WorkloadKind};
+use rollcall_model::{
+    api::{Problem, WorkloadKind},
+    view::logs::Status,
+};
 
 use super::LogStream;
 use crate::{

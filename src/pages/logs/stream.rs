@@ -2,9 +2,11 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    live::Source,
-    logs::{Batch, Buffer, Query, Status},
-    problem::Problem,
+    api::Problem,
+    view::{
+        logs::{Batch, Buffer, Query, Status},
+        socket::Source,
+    },
 };
 
 use crate::live;

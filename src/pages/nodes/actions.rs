@@ -2,9 +2,11 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    access::Kind,
-    change::{Change, Target},
-    right::{Right, Verb},
+    api::{
+        Kind, Target,
+        right::{Right, Verb},
+    },
+    change::Change,
 };
 
 use super::{drain::DrainDialog, taints::TaintDialog};

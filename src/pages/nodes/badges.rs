@@ -1,7 +1,7 @@
 //! How a node's state and load look.
 
 use leptos::prelude::*;
-use rollcall_model::view::nodes::{Fitness, Row, Usage};
+use rollcall_model::view::nodes::{NodeHealth, Row, Usage};
 
 use crate::{
     i18n::{describe, t},
@@ -12,9 +12,9 @@ const NEARLY_FULL_PERCENT: u32 = 90;
 
 pub fn node_badges(node: &Row) -> impl IntoView + use<> {
     let tone = match node.fitness {
-        Fitness::NotReady => Tone::Bad,
-        Fitness::Strained => Tone::Warn,
-        Fitness::Ready => Tone::Good,
+        NodeHealth::NotReady => Tone::Bad,
+        NodeHealth::Strained => Tone::Warn,
+        NodeHealth::Ready => Tone::Good,
     };
     let maintenance = match node {
         Row { draining: true, .. } => Some(badge(Tone::Busy, t!("drain-running"))),

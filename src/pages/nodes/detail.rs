@@ -2,17 +2,15 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::Target,
-    document::ObjectId,
-    record::Condition,
+    api::{Name, ObjectId, Target, WorkloadKind},
+    object::Condition,
     view::{
-        Name, Topic,
+        Topic,
         events::Subject,
         explain::Group,
         nodes::{Detail, Usage},
         pods::Scope,
     },
-    workload::WorkloadKind,
 };
 
 use super::{
@@ -21,7 +19,7 @@ use super::{
     drain::DrainProgress,
 };
 use crate::{
-    i18n::{account, t},
+    i18n::{describe_node, t},
     live::{self, Live},
     pages::{
         object::{EventsTab, YamlTab},
@@ -89,7 +87,7 @@ fn Overview(name: String, detail: Live<Detail>) -> impl IntoView {
             Name { namespace: target.id.namespace.clone().unwrap_or_default(), name: target.id.name.clone() };
         let href = paths::workload(&cluster, WorkloadKind::DaemonSet, &name);
         let needs_explaining = !group.account.reasons.is_empty() || group.account.standing.is_gap();
-        let why = needs_explaining.then(|| account(&group.account));
+        let why = needs_explaining.then(|| describe_node(&group.account));
         view! {
             <li>
                 <div>{verdict_badge(group.account.standing)}</div>

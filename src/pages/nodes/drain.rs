@@ -2,11 +2,14 @@
 
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use rollcall_model::{
-    access::Kind,
-    change::{Change, Target},
-    drain::{self, Drain, Loss, Options, State},
-    right::{Right, Verb},
-    view::{Name, Topic},
+    api::{
+        Kind, Name, Target,
+        right::{Right, Verb},
+    },
+    change::Change,
+    controller::drain::{Loss, Options},
+    object::drain::{self, Drain, State},
+    view::Topic,
 };
 
 use super::actions::first_name;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use leptos::{ev::SubmitEvent, prelude::*, server_fn::codec::Json};
 use rollcall_model::{
+    api::right::{Right, Verb},
     change::{Change, Propagation},
-    join::{DEFAULT_HOURS, Joining, Token, TokenState, halves},
-    right::{Right, Verb},
+    view::join::{DEFAULT_HOURS, JoinInfo, Token, TokenState, split_token},
 };
 
 #[cfg(feature = "ssr")]
@@ -34,7 +34,7 @@ const LIFETIME_HOURS: [u32; 3] = [1, DEFAULT_HOURS, 168];
 const SIGNATURE_POLL: Duration = Duration::from_secs(2);
 
 #[server(endpoint = "joining", input = Json)]
-async fn read_joining(cluster: String, token_id: String) -> ServerResult<Joining> {
+async fn read_join_info(cluster: String, token_id: String) -> ServerResult<JoinInfo> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.joining(&caller, &token_id).await)
         .await)
 }
@@ -47,9 +47,9 @@ pub fn JoinPage() -> impl IntoView {
     let breadcrumbs = vec![(t!("nodes"), paths::nodes(&cluster))];
     let answer = fetch(Duration::ZERO, move || {
         reload.track();
-        Some(read_joining(cluster.clone(), shown_token_id.get()))
+        Some(read_join_info(cluster.clone(), shown_token_id.get()))
     });
-    let tokens = Memo::new(move |_| answer.get().and_then(|joining| joining.tokens));
+    let tokens = Memo::new(move |_| answer.get().and_then(|info| info.tokens));
     let is_unsigned =
         move || tokens.get_untracked().iter().flatten().any(|token| token.state == TokenState::Unsigned);
     debounce(
@@ -64,9 +64,8 @@ pub fn JoinPage() -> impl IntoView {
     let problem = Memo::new(move |_| answer.read().as_ref().err().cloned());
     let join_problem = Memo::new(move |_| answer.get().ok()?.entrance.err());
     let command = Memo::new(move |_| answer.get().ok()?.command);
-    let new_token = Signal::derive(move || {
-        answer.get().ok().filter(|joining| joining.entrance.is_ok()).map(|joining| joining.fresh)
-    });
+    let new_token =
+        Signal::derive(move || answer.get().ok().filter(|info| info.entrance.is_ok()).map(|info| info.fresh));
 
     let revoking = RwSignal::new(None::<Token>);
     let on_close = Callback::new(move |()| {
@@ -133,7 +132,7 @@ fn NewToken(new_token: Signal<Option<String>>, on_created: Callback<String>) -> 
     Effect::new(move || {
         if submission.is_done() {
             description.set(String::new());
-            on_created.run(halves(&sent.read_untracked()).unwrap_or_default().0.into());
+            on_created.run(split_token(&sent.read_untracked()).unwrap_or_default().0.into());
         }
     });
     let create = move |token: String| {

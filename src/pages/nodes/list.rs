@@ -2,8 +2,10 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::Target,
-    right::{Right, Verb},
+    api::{
+        Target,
+        right::{Right, Verb},
+    },
     view::{
         Topic,
         nodes::{Column, List, Only, Query, Row},

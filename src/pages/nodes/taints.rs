@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::Change,
-    document::ObjectId,
-    relabel::Survey,
-    taint::{EFFECTS, NO_SCHEDULE, Taint, TaintEdit},
+    api::ObjectId,
+    change::{Change, TaintEdit, relabel::CurrentMetadata},
+    object::taint::{EFFECTS, NO_SCHEDULE, Taint},
 };
 
 use crate::{
@@ -22,13 +21,13 @@ pub fn TaintDialog(ids: Vec<ObjectId>, on_close: Callback<()>) -> impl IntoView 
         count = ids.len(),
         name = ids.first().map(|id| id.name.clone()).unwrap_or_default()
     );
-    let editor = Callback::new(move |survey| view! { <Editor survey on_close /> }.into_any());
+    let editor = Callback::new(move |metadata| view! { <Editor metadata on_close /> }.into_any());
     view! { <MetadataDialog title ids on_close editor /> }
 }
 
 #[component]
-fn Editor(survey: Survey, on_close: Callback<()>) -> impl IntoView {
-    let Survey { targets, taints, .. } = survey;
+fn Editor(metadata: CurrentMetadata, on_close: Callback<()>) -> impl IntoView {
+    let CurrentMetadata { targets, taints, .. } = metadata;
     let typed = RwSignal::new(String::new());
     let effect = RwSignal::new(NO_SCHEDULE);
     let overwrite = RwSignal::new(false);

@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::{Change, Propagation, Target},
-    view::Name,
-    workload::WorkloadKind,
+    api::{Name, Target, WorkloadKind},
+    change::{Change, Propagation},
 };
 
 use crate::{

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
-    change::Change,
-    document::ObjectId,
-    form::Form,
-    relabel::{Level, Relabel, Survey},
-    workload::WorkloadKind,
+    api::{ObjectId, WorkloadKind},
+    change::{
+        Change,
+        relabel::{CurrentMetadata, Level, Relabel},
+    },
+    editor::form::Form,
 };
 
 #[cfg(feature = "ssr")]
@@ -26,7 +27,7 @@ use crate::{
 };
 
 #[server(endpoint = "survey", input = Json)]
-async fn read_metadata(cluster: String, ids: Vec<ObjectId>) -> ServerResult<Survey> {
+async fn read_metadata(cluster: String, ids: Vec<ObjectId>) -> ServerResult<CurrentMetadata> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| cluster.survey(&caller, &ids).await).await)
 }
 
@@ -36,14 +37,14 @@ pub fn MetadataDialog(
     title: String,
     ids: Vec<ObjectId>,
     on_close: Callback<()>,
-    editor: Callback<Survey, AnyView>,
+    editor: Callback<CurrentMetadata, AnyView>,
 ) -> impl IntoView {
     let cluster = use_cluster();
     let found = fetch(Duration::ZERO, move || Some(read_metadata(cluster.clone(), ids.clone())));
     view! {
         <Dialog title on_close wide=true>
             {move || match found.get() {
-                Ok(survey) => untrack(|| editor.run(survey)),
+                Ok(metadata) => untrack(|| editor.run(metadata)),
                 Err(problem) => dialog_problem(&problem, t!("close"), on_close),
             }}
         </Dialog>
@@ -55,19 +56,21 @@ pub fn RelabelDialog(ids: Vec<ObjectId>, on_close: Callback<()>) -> impl IntoVie
     let (kind, name) = ids.first().map(|id| (id.kind.clone(), id.name.clone())).unwrap_or_default();
     let title = t!("relabel-title", count = ids.len(), name = name, kind = &kind);
     let editor =
-        Callback::new(move |survey| view! { <Editor survey kind=kind.clone() on_close /> }.into_any());
+        Callback::new(move |metadata| view! { <Editor metadata kind=kind.clone() on_close /> }.into_any());
     view! { <MetadataDialog title ids on_close editor /> }
 }
 
 /// A workload's two levels are separate changes, so that nobody starts a rollout while meaning to set a label.
 #[component]
-fn Editor(survey: Survey, kind: String, on_close: Callback<()>) -> impl IntoView {
+fn Editor(metadata: CurrentMetadata, kind: String, on_close: Callback<()>) -> impl IntoView {
     let level = RwSignal::new(Level::Workload);
     let has_pods = WorkloadKind::named(&kind).is_some();
-    let is_many = survey.targets.len() > 1;
-    let survey = StoredValue::new(survey);
+    let is_many = metadata.targets.len() > 1;
+    let metadata = StoredValue::new(metadata);
     let before = move |level| {
-        survey.with_value(|survey| if level == Level::Pods { &survey.pods } else { &survey.workload }.clone())
+        metadata.with_value(|metadata| {
+            if level == Level::Pods { &metadata.pods } else { &metadata.workload }.clone()
+        })
     };
     let [workload, pods] = [Level::Workload, Level::Pods].map(|level| {
         FormState::new(RwSignal::new(Form::of_metadata(before(level))), before(level), String::new().into())
@@ -76,7 +79,7 @@ fn Editor(survey: Survey, kind: String, on_close: Callback<()>) -> impl IntoView
     let change = Callback::new(move |()| {
         let level = level.get();
         form_state(level).first_invalid_page().is_none().then(|| Change::Relabel {
-            targets: survey.read_value().targets.clone(),
+            targets: metadata.read_value().targets.clone(),
             edit: Relabel::between(level, &before(level), &form_state(level).form.read().document),
         })
     });

@@ -1,7 +1,7 @@
 //! The tab that shows an object's YAML, read-only.
 
 use leptos::{prelude::*, task::spawn_local};
-use rollcall_model::{document::ObjectId, problem::Problem};
+use rollcall_model::api::{ObjectId, Problem};
 
 use crate::{
     i18n::t,

@@ -2,9 +2,11 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    right::{Right, Verb},
-    view::{Name, Topic, events::Subject, pods::Detail},
-    workload::WorkloadKind,
+    api::{
+        Name, WorkloadKind,
+        right::{Right, Verb},
+    },
+    view::{Topic, events::Subject, pods::Detail},
 };
 
 use super::{

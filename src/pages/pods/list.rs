@@ -1,7 +1,7 @@
 //! The page that lists all pods.
 
 use leptos::prelude::*;
-use rollcall_model::{view::pods::Scope, workload::WorkloadKind};
+use rollcall_model::{api::WorkloadKind, view::pods::Scope};
 
 use super::table::PodTable;
 use crate::{

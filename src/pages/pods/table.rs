@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    api::{Name, WorkloadKind},
     view::{
-        Name, Topic,
+        Topic,
         pods::{List, Row, Scope},
     },
-    workload::WorkloadKind,
 };
 
 use crate::{

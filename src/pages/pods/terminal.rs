@@ -1,7 +1,10 @@
 //! A shell in one of a pod's containers.
 
 use leptos::{html, prelude::*};
-use rollcall_model::{problem::Problem, right::Right, terminal::Ending, view::Name};
+use rollcall_model::{
+    api::{Name, Problem, right::Right},
+    view::terminal::ExitStatus,
+};
 
 use crate::{
     browser,
@@ -24,19 +27,19 @@ pub fn TerminalTab(name: StoredValue<Name>, containers: Memo<Vec<String>>) -> im
     let options =
         Signal::derive(move || Vec::from_iter(containers.get().into_iter().map(|name| (name.clone(), name))));
     let address = RwSignal::new(None::<String>);
-    let ending = RwSignal::new(None::<Ending>);
-    let is_open = move || address.read().is_some() && ending.read().is_none();
+    let exit_status = RwSignal::new(None::<ExitStatus>);
+    let is_open = move || address.read().is_some() && exit_status.read().is_none();
     let toggle = move |_| {
         let container = url.get("container").unwrap_or_else(|| default.get());
         address.set((!is_open()).then(|| paths::terminal_socket(&cluster, &name.read_value(), &container)));
-        ending.set(None);
+        exit_status.set(None);
     };
     let denial = denial_reason(Right::shell(&name.read_value().namespace, &name.read_value().name));
     let screen = NodeRef::<html::Div>::new();
     Effect::new(move || {
         let (Some(screen), Some(address)) = (screen.get(), address.get()) else { return };
         let on_end = move |text: String| {
-            _ = ending.try_set(Some(serde_json::from_str(&text).unwrap_or(Err(Problem::ShellLost))))
+            _ = exit_status.try_set(Some(serde_json::from_str(&text).unwrap_or(Err(Problem::ShellLost))))
         };
         let terminal =
             StoredValue::new_local(browser::mount_terminal(&screen, &address, browser::callback(on_end)));
@@ -44,7 +47,7 @@ pub fn TerminalTab(name: StoredValue<Name>, containers: Memo<Vec<String>>) -> im
     });
     Effect::new(move || browser::ask_before_leaving(&t!("terminal-leave"), move || untrack(is_open)));
     let outcome = move || {
-        let (tone, text) = match ending.get()? {
+        let (tone, text) = match exit_status.get()? {
             Ok(code) => (Tone::Quiet, t!("terminal-ended", code = code)),
             Err(problem) => (Tone::Warn, describe("problem", &problem)),
         };
@@ -53,7 +56,7 @@ pub fn TerminalTab(name: StoredValue<Name>, containers: Memo<Vec<String>>) -> im
     // The screen of a shell that was lost still shows what it had written.
     let is_blank = move || {
         address.read().is_none()
-            || ending.get().and_then(Result::err).is_some_and(|problem| problem != Problem::ShellLost)
+            || exit_status.get().and_then(Result::err).is_some_and(|problem| problem != Problem::ShellLost)
     };
     let is_disabled = move || !is_open() && denial.read().is_some();
     view! {

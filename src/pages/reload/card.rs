@@ -2,15 +2,16 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::Target,
-    config::ConfigKind,
-    reload::{Fate, Reloaded, Setting, Source},
-    right::{Right, Verb},
+    api::{
+        ConfigKind, Name, Target, WorkloadKind,
+        right::{Right, Verb},
+    },
+    change::reload::ReloadOutcome,
+    object::reload::{LastReload, Setting, Source},
     view::{
-        Name, Topic,
+        Topic,
         configs::{Reloading, Service},
     },
-    workload::WorkloadKind,
 };
 
 use crate::{
@@ -48,11 +49,11 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
     let cluster = use_cluster();
     let editing = RwSignal::new(None::<(Target, Setting)>);
     let reloading = live::watch::<Reloading>(move || Some(Topic::Reloading(kind, name.get_value())));
-    let config = move |(kind, config_name, fate): &(ConfigKind, String, Fate)| {
+    let config = move |(kind, config_name, outcome): &(ConfigKind, String, ReloadOutcome)| {
         let href = paths::config(&cluster, *kind, &Name { name: config_name.clone(), ..name.get_value() });
         let label = format!("{} {config_name}", kind.name());
         let link = view! { <a class="link font-mono text-xs wrap-anywhere" href=href>{label}</a> };
-        view! { <li class="flex items-baseline gap-2">{link} " " {reload_badge(*fate)}</li> }
+        view! { <li class="flex items-baseline gap-2">{link} " " {reload_badge(*outcome)}</li> }
     };
     let body = move |reloading: &Reloading| {
         let problem = |problem| view! { <p class="text-bad wrap-anywhere" role="alert">{describe("problem", problem)}</p> };
@@ -87,7 +88,7 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
     }
 }
 
-pub fn last_reload(last: Option<&Reloaded>) -> AnyView {
+pub fn last_reload(last: Option<&LastReload>) -> AnyView {
     let Some(last) = last else { return t!("never-reloaded").into_any() };
     let describe_source = |Source { kind, name, keys, .. }: &Source| {
         t!("config-changed", kind = kind.name(), name = name, count = keys.len(), keys = keys.join(", "))

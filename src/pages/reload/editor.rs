@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::{Change, Target},
-    config::ConfigKind,
-    reload::{Mode, Setting},
-    rollout::Verb,
+    api::{ConfigKind, Target},
+    change::{Change, rollout::Verb},
+    object::reload::{Mode, Setting},
 };
 
 use crate::{

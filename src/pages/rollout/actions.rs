@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::{Change, Target},
-    guard::Settings,
-    rollout::Verb,
-    workload::Container,
+    api::Target,
+    change::{Change, rollout::Verb},
+    object::{Container, guard::Settings},
 };
 
 use crate::{

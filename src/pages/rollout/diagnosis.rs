@@ -2,9 +2,11 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    logs::{Query, plain},
-    view::{Name, diagnosis::Stall},
-    workload::WorkloadKind,
+    api::{Name, WorkloadKind},
+    view::{
+        diagnosis::Stall,
+        logs::{Query, plain},
+    },
 };
 
 use crate::{

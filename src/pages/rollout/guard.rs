@@ -2,10 +2,11 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    guard::{Evidence, Order, Phase, Settings},
-    kubectl,
-    record::Strategy,
-    rollout::Verb,
+    change::{kubectl, rollout::Verb},
+    object::{
+        Strategy,
+        guard::{Command, Evidence, Phase, Settings},
+    },
     view::rollout::{Rollout, Run},
 };
 
@@ -121,9 +122,9 @@ fn run_details(cluster: &str, rollout: &Rollout, run: &Run, controls: RolloutCon
                 {t!("phase-story", phase = code(&run.phase), revision = run.number, good = good)} " "
                 <span class="text-muted tabular-nums">"(" {age(run.since)} ")"</span>
             </p>
-            {rollout.can_promote().then(|| controls.button(t!("promote"), &rollout.target, verb(Order::Promote)))}
-            {run.phase.is_stopped().then(|| reviewed_button(t!("retry"), t!("retry-help"), Order::Retry))}
-            {rollout.can_abort().then(|| reviewed_button(t!("abort"), t!("abort-help", good = good), Order::Abort))}
+            {rollout.can_promote().then(|| controls.button(t!("promote"), &rollout.target, verb(Command::Promote)))}
+            {run.phase.is_stopped().then(|| reviewed_button(t!("retry"), t!("retry-help"), Command::Retry))}
+            {rollout.can_abort().then(|| reviewed_button(t!("abort"), t!("abort-help", good = good), Command::Abort))}
         </div>
         {run.evidence.as_ref().map(evidence)}
         {run.is_reload.then(|| view! { <p class="text-muted">{t!("guard-of-reload")}</p> })}

@@ -4,15 +4,12 @@ use std::time::Duration;
 
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
-    change::Target,
-    diff::Line,
-    document::ObjectId,
-    rollout::Verb,
+    api::{Name, ObjectId, Target, WorkloadKind},
+    change::{diff::Line, rollout::Verb},
     view::{
-        Name, Topic,
+        Topic,
         history::{History, Row},
     },
-    workload::WorkloadKind,
 };
 
 use super::RolloutActions;

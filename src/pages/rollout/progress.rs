@@ -2,17 +2,17 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    access::Kind,
-    change::{Change, Target},
-    record::Strategy,
-    right::{self, Right},
-    rollout::Verb,
+    api::{
+        Kind, Name, Target, WorkloadKind,
+        right::{self, Right},
+    },
+    change::{Change, rollout::Verb},
+    object::Strategy,
     view::{
-        Name, Topic,
+        Topic,
         pods::Scope,
         rollout::{Budget, Rollout},
     },
-    workload::WorkloadKind,
 };
 
 use super::{RolloutActions, diagnosis::Diagnosis, guard::guard_card};

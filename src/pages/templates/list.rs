@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
-    access::Kind,
+    api::{
+        Kind, WorkloadKind,
+        right::{Right, Verb},
+    },
     change::{Change, Propagation},
-    right::{Right, Verb},
-    template::{BUILT_IN, Saved},
-    workload::WorkloadKind,
+    editor::template::{BUILT_IN, Saved},
 };
 
 use super::title::TitleDialog;

@@ -1,4 +1,4 @@
-//! Built-in and saved templates for DaemonSets. It links to the editor, and does not import it.
+//! Built-in and saved templates for DaemonSets. It links to the editor, and knows none of the editor's code.
 
 mod list;
 mod title;

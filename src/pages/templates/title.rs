@@ -2,10 +2,12 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    access::Kind,
+    api::{
+        Kind,
+        right::{Right, Verb},
+    },
     change::Change,
-    draft::without_secrets,
-    right::{Right, Verb},
+    editor::draft::without_secrets,
 };
 
 use crate::{

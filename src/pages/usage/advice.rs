@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
-    change::Change,
-    rollout::Verb,
-    usage::{Advice, Proposal, Query},
+    change::{Change, rollout::Verb},
+    view::usage::{Advice, Proposal, Query},
 };
 
 #[cfg(feature = "ssr")]

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    problem::Problem,
-    usage::{Chart, Curve, Level, Resource, Usage},
+    api::{Problem, Resource},
+    view::usage::{Chart, Curve, Level, Usage},
 };
 
 use crate::{

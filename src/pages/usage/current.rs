@@ -2,9 +2,11 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    usage::{Chart, Outlier, Share},
-    view::{Name, events::Subject},
-    workload::WorkloadKind,
+    api::{Name, WorkloadKind},
+    view::{
+        events::Subject,
+        usage::{Chart, Outlier, RevisionUsage},
+    },
 };
 
 use crate::{
@@ -49,7 +51,7 @@ pub fn outliers(
 }
 
 pub fn revisions(Chart { resource, now, .. }: &Chart) -> Option<impl IntoView + use<>> {
-    let row = |Share { revision, pods, median, change }: &Share| {
+    let row = |RevisionUsage { revision, pods, median, change }: &RevisionUsage| {
         view! {
             <tr>
                 <td>{*revision}</td>

@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
-    problem::Problem,
-    right::{Right, Verb},
-    usage::{Chart, Query, RANGES, Resource, Source, Usage},
-    view::events::Subject,
-    workload::WorkloadKind,
+    api::{
+        Problem, Resource, WorkloadKind,
+        right::{Right, Verb},
+    },
+    view::{
+        events::Subject,
+        usage::{Chart, Query, RANGES, Source, Usage},
+    },
 };
 
 use super::{advice, chart, current};

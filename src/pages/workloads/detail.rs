@@ -2,14 +2,15 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    change::Target,
-    right::{
-        Right,
-        Verb::{Create, Delete, Update},
+    api::{
+        Name, Target, WorkloadKind,
+        right::{
+            Right,
+            Verb::{Create, Delete, Update},
+        },
     },
-    rollout::Verb,
-    view::{Name, Topic, detail::Detail, events::Subject},
-    workload::WorkloadKind,
+    change::rollout::Verb,
+    view::{Topic, detail::Detail, events::Subject},
 };
 
 use super::overview::OverviewTab;

@@ -2,13 +2,14 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    document::ObjectId,
-    right::{Right, Verb},
+    api::{
+        ObjectId, WorkloadKind,
+        right::{Right, Verb},
+    },
     view::{
         Page, Topic,
         list::{Column, List, Query, Row},
     },
-    workload::WorkloadKind,
 };
 
 use crate::{

@@ -1,5 +1,5 @@
 //! The list and the page of DaemonSets, Deployments and StatefulSets. They are in the first wasm file, so this folder
-//! may reach its other tabs and its dialogs only through `shared/lazy.rs`.
+//! may know its other tabs and its dialogs only through `shared/lazy.rs`.
 
 mod detail;
 mod list;

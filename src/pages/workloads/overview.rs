@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    record::Counts,
-    view::{Name, detail::Detail, pods::Scope},
-    workload::WorkloadKind,
+    api::{Name, WorkloadKind},
+    object::Counts,
+    view::{detail::Detail, pods::Scope},
 };
 
 use crate::{

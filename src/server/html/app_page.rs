@@ -9,10 +9,9 @@ use super::{
     document::{document, language},
 };
 use crate::{
-    app::App,
+    app::{App, load_lazy_code},
     i18n::Language,
-    live::{SEED_ELEMENT, Seed},
-    pages::deferred,
+    live::{INITIAL_DATA_ELEMENT, InitialData},
 };
 
 pub fn app_page() -> impl IntoView {
@@ -25,9 +24,9 @@ pub fn app_page() -> impl IntoView {
     if let (Some(response), Ok(policy)) = (use_context::<ResponseOptions>(), HeaderValue::try_from(policy)) {
         response.insert_header(header::CONTENT_SECURITY_POLICY, policy);
     }
-    let seed = Seed::at(rollcall_reconciler::now());
-    let code = deferred::load().into_inner();
-    let [script, wasm, bridge, deferred_wasm] =
+    let initial_data = InitialData::at(rollcall_reconciler::now());
+    let code = load_lazy_code().into_inner();
+    let [script, wasm, bridge, lazy_wasm] =
         ["pkg/rollcall.js", "pkg/rollcall.wasm", "js/bridge.js", "pkg/split_deferred.wasm"].map(assets::url);
     let messages = assets::url(&format!("locales/{}.ftl", language(&headers).tag()));
     let hydration_script = format!(
@@ -38,11 +37,11 @@ pub fn app_page() -> impl IntoView {
         |href: String| view! { <link rel="preload" href=href r#as="fetch" crossorigin="anonymous" /> };
     document(&headers, move || {
         view! {
-            <App seed=seed.clone() code />
-            // This is a closure so that it is rendered after the pages have put their views in the seed.
+            <App initial_data=initial_data.clone() code />
+            // This is a closure so that it is rendered after the pages have put their views in the initial data.
             {move || view! {
-                <script type="application/json" id=SEED_ELEMENT inner_html=seed.to_script()></script>
-                {(seed.has_deferred() && !cfg!(debug_assertions)).then(|| preload(deferred_wasm.clone()))}
+                <script type="application/json" id=INITIAL_DATA_ELEMENT inner_html=initial_data.to_script()></script>
+                {(initial_data.has_lazy_view() && assets::IS_EMBEDDED).then(|| preload(lazy_wasm.clone()))}
             }}
             // This script draws the node grid, so it is loaded without waiting for the wasm.
             <script type="module" src=bridge></script>

@@ -29,6 +29,7 @@ pub async fn require_sign_in(
     let (mut head, body) = request.into_parts();
     match open_session(&server, &head).await {
         Ok(session) => {
+            head.extensions.insert::<Arc<dyn Backend>>(Arc::new(session.clone()));
             head.extensions.insert(session);
             next.run(Request::from_parts(head, body)).await
         }

@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    form::{Action, Control, Field, Flaw, Format, Input, Layout, Remark, Slot, shown},
-    problem::Problem,
-    quantity::Quantity,
+    api::{Problem, Quantity},
+    editor::form::{
+        Action, BoundField, Control, Field, FieldMessage, Format, Input, InputError, Layout, shown,
+    },
 };
 use serde_json::Value;
 
@@ -15,8 +16,8 @@ use crate::{
 };
 
 /// Returns the field's message with this suffix, such as `-help`, if there is one.
-pub fn field_text(slot: &Slot, suffix: &str) -> Option<String> {
-    optional(&format!("field-{}{suffix}", slot.field.key), Vec::new())
+pub fn field_text(bound: &BoundField, suffix: &str) -> Option<String> {
+    optional(&format!("field-{}{suffix}", bound.field.key), Vec::new())
 }
 
 /// How a control is framed.
@@ -30,28 +31,28 @@ enum Framing {
 }
 
 /// Draws a field with its label.
-fn labelled_field(form_state: FormState, slot: Slot, parent_layout: Layout) -> AnyView {
-    let name = field_text(&slot, "").unwrap_or_default();
-    match &slot.field.control {
+fn labelled_field(form_state: FormState, bound: BoundField, parent_layout: Layout) -> AnyView {
+    let name = field_text(&bound, "").unwrap_or_default();
+    match &bound.field.control {
         Control::Group { layout, .. } if name.is_empty() || *layout != Layout::Line => {
-            unlabelled_field(form_state, slot, name)
+            unlabelled_field(form_state, bound, name)
         }
         // In a line, the chosen variant's fields stand beside the choice and not under it.
         Control::OneOf { .. } if parent_layout == Layout::Line => (
-            framed_control(form_state, &slot, name, Framing::LabelledWithoutVariant),
-            children(form_state, &slot, Layout::Line),
+            framed_control(form_state, &bound, name, Framing::LabelledWithoutVariant),
+            children(form_state, &bound, Layout::Line),
         )
             .into_any(),
-        _ => framed_control(form_state, &slot, name, Framing::Labelled),
+        _ => framed_control(form_state, &bound, name, Framing::Labelled),
     }
 }
 
 /// Draws a page, an item of a list or a variant. Only screen readers get its name, unless it is a card.
-pub fn unlabelled_field(form_state: FormState, slot: Slot, name: String) -> AnyView {
-    let Control::Group { layout, .. } = slot.field.control else {
-        return framed_control(form_state, &slot, name, Framing::Unlabelled);
+pub fn unlabelled_field(form_state: FormState, bound: BoundField, name: String) -> AnyView {
+    let Control::Group { layout, .. } = bound.field.control else {
+        return framed_control(form_state, &bound, name, Framing::Unlabelled);
     };
-    let inside = children(form_state, &slot, layout);
+    let inside = children(form_state, &bound, layout);
     let label = Some(name.clone()).filter(|name| !name.is_empty());
     let (class, heading) = match layout {
         Layout::Stack => ("stack", None),
@@ -62,35 +63,35 @@ pub fn unlabelled_field(form_state: FormState, slot: Slot, name: String) -> AnyV
     view! { <div class=class role=role aria-label=label.clone()>{heading} {inside}</div> }.into_any()
 }
 
-fn children(form_state: FormState, slot: &Slot, layout: Layout) -> AnyView {
-    let slots = form_state.watch(slot, Slot::children);
-    let is_choice = matches!(slot.field.control, Control::OneOf { .. });
-    let child = move |slot| {
+fn children(form_state: FormState, bound: &BoundField, layout: Layout) -> AnyView {
+    let bound_fields = form_state.watch(bound, BoundField::children);
+    let is_choice = matches!(bound.field.control, Control::OneOf { .. });
+    let child = move |bound| {
         if is_choice {
-            unlabelled_field(form_state, slot, String::new())
+            unlabelled_field(form_state, bound, String::new())
         } else {
-            labelled_field(form_state, slot, layout)
+            labelled_field(form_state, bound, layout)
         }
     };
-    view! { <For each=move || slots.get() key=Slot::clone children=child /> }.into_any()
+    view! { <For each=move || bound_fields.get() key=BoundField::clone children=child /> }.into_any()
 }
 
-fn framed_control(form_state: FormState, slot: &Slot, name: String, framing: Framing) -> AnyView {
+fn framed_control(form_state: FormState, bound: &BoundField, name: String, framing: Framing) -> AnyView {
     let shows_name = framing != Framing::Unlabelled;
     let with_variant = framing != Framing::LabelledWithoutVariant;
     let id = unique_id();
-    let watched = slot.clone();
+    let watched = bound.clone();
     let notes = Memo::new(move |_| {
         form_state.notes.read().iter().filter(|note| note.slot == watched).cloned().collect::<Vec<_>>()
     });
     let invalid = Signal::derive(move || notes.read().iter().any(|note| note.is_error()));
-    let locked = form_state.form.read_untracked().is_locked(slot);
-    let edited = StoredValue::new(slot.clone());
-    let value = form_state.watch(slot, |slot, document| shown(scalar(slot.value(document))));
-    let empty = if slot.field.key == "namespace" {
+    let locked = form_state.form.read_untracked().is_locked(bound);
+    let edited = StoredValue::new(bound.clone());
+    let value = form_state.watch(bound, |bound, document| shown(scalar(bound.value(document))));
+    let empty = if bound.field.key == "namespace" {
         Signal::derive(move || Some(form_state.namespace.get()))
     } else {
-        field_text(slot, "-empty").into()
+        field_text(bound, "-empty").into()
     };
     let text = TextBox {
         id: id.clone(),
@@ -101,28 +102,28 @@ fn framed_control(form_state: FormState, slot: &Slot, name: String, framing: Fra
         invalid,
         locked: locked.into(),
     };
-    let (class, is_group, control) = match &slot.field.control {
-        Control::Text(input) => (width(input.format), false, text_input(form_state, slot, *input, text)),
-        Control::Flag(on) => ("flag", false, checkbox(form_state, slot, on, text)),
-        Control::Choice(values) => ("", false, choice(slot, values, text)),
+    let (class, is_group, control) = match &bound.field.control {
+        Control::Text(input) => (width(input.format), false, text_input(form_state, bound, *input, text)),
+        Control::Flag(on) => ("flag", false, checkbox(form_state, bound, on, text)),
+        Control::Choice(values) => ("", false, choice(bound, values, text)),
         Control::OneOf { .. } => {
-            let variant = with_variant.then(|| children(form_state, slot, Layout::Stack));
-            ("", with_variant, (one_of(form_state, slot, text), variant).into_any())
+            let variant = with_variant.then(|| children(form_state, bound, Layout::Stack));
+            ("", with_variant, (one_of(form_state, bound, text), variant).into_any())
         }
-        Control::Pairs { key, value, .. } => ("full", true, pairs(form_state, slot, [*key, *value], locked)),
-        Control::List { .. } => ("full", true, list(form_state, slot)),
-        Control::Group { .. } => ("full", true, unlabelled_field(form_state, slot.clone(), String::new())),
+        Control::Pairs { key, value, .. } => ("full", true, pairs(form_state, bound, [*key, *value], locked)),
+        Control::List { .. } => ("full", true, list(form_state, bound)),
+        Control::Group { .. } => ("full", true, unlabelled_field(form_state, bound.clone(), String::new())),
     };
-    let help = field_text(slot, if locked { "-locked" } else { "-help" })
+    let help = field_text(bound, if locked { "-locked" } else { "-help" })
         .map(|help| view! { <p class="text-muted">{help}</p> });
-    let remarks = move || notes.get().into_iter().filter_map(|note| remark(&note.remark)).collect_view();
+    let messages = move || notes.get().into_iter().filter_map(|note| message(&note.remark)).collect_view();
     view! {
         <div class=format!("field {class}") role=is_group.then_some("group") aria-label=is_group.then(|| name.clone()) data-flawed=invalid>
             {shows_name.then(|| view! { <label class="field-name" for=id.clone()>{name.clone()}</label> })}
             <div class="field-body">
                 {control}
-                <div class="field-notes" id=format!("{id}-notes")>{remarks} {help}</div>
-                {form_state.shortcuts.run((form_state, slot.clone()))}
+                <div class="field-notes" id=format!("{id}-notes")>{messages} {help}</div>
+                {form_state.shortcuts.run((form_state, bound.clone()))}
             </div>
         </div>
     }
@@ -134,13 +135,13 @@ fn scalar(value: &Value) -> &Value {
     if value.is_array() || value.is_object() { &Value::Null } else { value }
 }
 
-fn remark(remark: &Remark) -> Option<impl IntoView + use<>> {
-    let (class, text) = match remark {
-        Remark::Flaw(Flaw::BadRow) => return None,
-        Remark::Flaw(flaw) => ("text-bad", describe("flaw", flaw)),
-        Remark::Problem(Problem::InvalidField { detail, .. }) => ("text-bad", detail.clone()),
-        Remark::Problem(problem) => ("text-bad", describe("problem", problem)),
-        Remark::Warning(warning) => ("text-warn", describe("warning", warning)),
+fn message(message: &FieldMessage) -> Option<impl IntoView + use<>> {
+    let (class, text) = match message {
+        FieldMessage::Flaw(InputError::BadRow) => return None,
+        FieldMessage::Flaw(error) => ("text-bad", describe("flaw", error)),
+        FieldMessage::Problem(Problem::InvalidField { detail, .. }) => ("text-bad", detail.clone()),
+        FieldMessage::Problem(problem) => ("text-bad", describe("problem", problem)),
+        FieldMessage::Warning(warning) => ("text-warn", describe("warning", warning)),
     };
     Some(view! { <p class=class>{text}</p> })
 }
@@ -155,7 +156,7 @@ fn width(format: Format) -> &'static str {
 }
 
 /// A text input. For CPU and memory it also shows what the text means, because a missing unit is easy to overlook.
-fn text_input(form_state: FormState, slot: &Slot, input: Input, text: TextBox) -> AnyView {
+fn text_input(form_state: FormState, bound: &BoundField, input: Input, text: TextBox) -> AnyView {
     let value = text.value;
     let meaning = move || {
         let quantity = Quantity::parse(&value.read())
@@ -167,18 +168,23 @@ fn text_input(form_state: FormState, slot: &Slot, input: Input, text: TextBox) -
         };
         Some(view! { <p class="text-xs text-muted">"= " {text}</p> })
     };
-    let slot = slot.clone();
+    let bound = bound.clone();
     (
         text_box(form_state, input, text, move |source| {
-            slot.about(&form_state.form.read_untracked().document, source)
+            bound.about(&form_state.form.read_untracked().document, source)
         }),
         meaning,
     )
         .into_any()
 }
 
-fn checkbox(form_state: FormState, slot: &Slot, on: &Value, TextBox { id, value, .. }: TextBox) -> AnyView {
-    let slot = slot.clone();
+fn checkbox(
+    form_state: FormState,
+    bound: &BoundField,
+    on: &Value,
+    TextBox { id, value, .. }: TextBox,
+) -> AnyView {
+    let bound = bound.clone();
     let on = shown(on);
     view! {
         <input
@@ -186,30 +192,30 @@ fn checkbox(form_state: FormState, slot: &Slot, on: &Value, TextBox { id, value,
             id=id.clone()
             aria-describedby=format!("{id}-notes")
             prop:checked=move || value.get() == on
-            on:change:target=move |event| form_state.edit(&slot, Action::Toggle(event.target().checked()))
+            on:change:target=move |event| form_state.edit(&bound, Action::Toggle(event.target().checked()))
         />
     }
     .into_any()
 }
 
-fn choice(slot: &Slot, values: &[&str], text: TextBox) -> AnyView {
-    let unset = (!slot.field.required)
+fn choice(bound: &BoundField, values: &[&str], text: TextBox) -> AnyView {
+    let unset = (!bound.field.required)
         .then(|| (String::new(), text.placeholder.get_untracked().unwrap_or_else(|| t!("default"))));
     select(unset.into_iter().chain(values.iter().map(|&value| (value.into(), value.into()))).collect(), text)
 }
 
-fn one_of(form_state: FormState, slot: &Slot, text: TextBox) -> AnyView {
-    let Control::OneOf { variants, .. } = &slot.field.control else { return ().into_any() };
+fn one_of(form_state: FormState, bound: &BoundField, text: TextBox) -> AnyView {
+    let Control::OneOf { variants, .. } = &bound.field.control else { return ().into_any() };
     let option = |(index, (field, _)): (usize, &(Field, _))| {
         (index.to_string(), optional(&format!("field-{}", field.key), Vec::new()).unwrap_or_default())
     };
-    let none = (!slot.field.path.is_empty()).then(|| (String::new(), t!("none")));
-    let chosen = form_state.watch(slot, |slot, document| match slot.variant(document) {
+    let none = (!bound.field.path.is_empty()).then(|| (String::new(), t!("none")));
+    let chosen = form_state.watch(bound, |bound, document| match bound.variant(document) {
         Some(index) => index.to_string(),
-        None if slot.value(document).is_null() => String::new(),
+        None if bound.value(document).is_null() => String::new(),
         None => t!("other-kept"),
     });
-    let edited = slot.clone();
+    let edited = bound.clone();
     let on_input =
         Callback::new(move |chosen: String| form_state.edit(&edited, Action::Choose(chosen.parse().ok())));
     select(

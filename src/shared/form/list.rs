@@ -1,7 +1,7 @@
 //! A list whose items can be added, removed and, where order matters, moved.
 
 use leptos::prelude::*;
-use rollcall_model::form::{Action, Control, Slot};
+use rollcall_model::editor::form::{Action, BoundField, Control};
 
 use super::{
     FormState,
@@ -13,22 +13,22 @@ use crate::{
     ui::{button::icon_button, textbox::unique_id},
 };
 
-pub fn list(form_state: FormState, slot: &Slot) -> AnyView {
-    let items = form_state.watch(slot, Slot::children);
+pub fn list(form_state: FormState, bound: &BoundField) -> AnyView {
+    let items = form_state.watch(bound, BoundField::children);
     let id = StoredValue::new(unique_id());
-    let is_ordered = matches!(slot.field.control, Control::List { ordered: true, .. });
-    let add = field_text(slot, "-add");
-    let slot = StoredValue::new(slot.clone());
+    let is_ordered = matches!(bound.field.control, Control::List { ordered: true, .. });
+    let add = field_text(bound, "-add");
+    let bound = StoredValue::new(bound.clone());
     let edit = move |action, focus: &str| {
-        form_state.edit(&slot.read_value(), action);
+        form_state.edit(&bound.read_value(), action);
         browser::focus_within(&format!("#{}{focus}", id.read_value()));
     };
-    let item = move |(index, item): (usize, Slot)| {
+    let item = move |(index, item): (usize, BoundField)| {
         let name = t!("numbered", name = field_text(&item, "").unwrap_or_default(), number = index + 1);
         let move_button = |icon, label, to: usize| {
             let at_end = Signal::derive(move || to >= items.read().len());
             icon_button(icon, label, at_end, move || {
-                form_state.edit(&slot.read_value(), Action::Swap(index, to))
+                form_state.edit(&bound.read_value(), Action::Swap(index, to))
             })
         };
         let move_buttons = is_ordered.then(|| {

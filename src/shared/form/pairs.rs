@@ -1,7 +1,7 @@
 //! A map, as rows of key and value.
 
 use leptos::prelude::*;
-use rollcall_model::form::{Action, Flaw, Input, Row, Slot, shown};
+use rollcall_model::editor::form::{Action, BoundField, Input, InputError, Row, shown};
 
 use super::{FormState, field::field_text, picker::text_box};
 use crate::{
@@ -15,32 +15,32 @@ use crate::{
 
 /// The control keeps its own rows, because a key can be empty or repeated while it is being typed, and a map's key
 /// cannot.
-pub fn pairs(form_state: FormState, slot: &Slot, inputs: [Input; 2], locked: bool) -> AnyView {
-    let map = form_state.watch(slot, Slot::pairs);
+pub fn pairs(form_state: FormState, bound: &BoundField, inputs: [Input; 2], locked: bool) -> AnyView {
+    let map = form_state.watch(bound, BoundField::pairs);
     let id = StoredValue::new(unique_id());
-    let add = field_text(slot, "-add");
+    let add = field_text(bound, "-add");
     let rows = RwSignal::new(Vec::from_iter(map.get_untracked()));
-    let slot = StoredValue::new(slot.clone());
+    let bound = StoredValue::new(bound.clone());
     Effect::new(move || {
-        if Some(map.get()) != slot.read_value().to_map(&rows.read_untracked()) {
+        if Some(map.get()) != bound.read_value().to_map(&rows.read_untracked()) {
             rows.set(Vec::from_iter(map.get()));
         }
     });
     let change = move |change: &dyn Fn(&mut Vec<Row>)| {
         change(&mut rows.write());
-        if let Some(map) = slot.read_value().to_map(&rows.read_untracked()) {
-            form_state.edit(&slot.read_value(), Action::Pairs(map));
+        if let Some(map) = bound.read_value().to_map(&rows.read_untracked()) {
+            form_state.edit(&bound.read_value(), Action::Pairs(map));
         }
     };
     Effect::new(move || {
-        if slot.read_value().to_map(&rows.read()).is_none() {
-            form_state.mark_invalid(slot.get_value());
+        if bound.read_value().to_map(&rows.read()).is_none() {
+            form_state.mark_invalid(bound.get_value());
         }
     });
     let focus = move |selector: &str| browser::focus_within(&format!("#{}{selector}", id.read_value()));
     let row = move |index: usize| {
         let entry = Memo::new(move |_| rows.read().get(index).cloned().unwrap_or_default());
-        let flaws = Memo::new(move |_| slot.read_value().row_flaws(&rows.read(), index));
+        let errors = Memo::new(move |_| bound.read_value().row_flaws(&rows.read(), index));
         let row_id = unique_id();
         let part = |part: usize, name: String| {
             let on_input = Callback::new(move |typed: String| {
@@ -53,7 +53,7 @@ pub fn pairs(form_state: FormState, slot: &Slot, inputs: [Input; 2], locked: boo
             });
             let value =
                 Signal::derive(move || if part == 0 { entry.get().0 } else { shown(&entry.read().1) });
-            let invalid = Signal::derive(move || flaws.read()[part].is_some());
+            let invalid = Signal::derive(move || errors.read()[part].is_some());
             // A value that differs between objects cannot move to another key.
             let locked = Signal::derive(move || locked || part == 0 && entry.read().1.is_null());
             let label = t!("numbered", name = &name, number = index + 1);
@@ -71,8 +71,9 @@ pub fn pairs(form_state: FormState, slot: &Slot, inputs: [Input; 2], locked: boo
             };
             text_box(form_state, inputs[part], text, move |_| entry.get_untracked().0)
         };
-        let note =
-            move |part: usize| move || flaws.read()[part].as_ref().map(|flaw: &Flaw| describe("flaw", flaw));
+        let note = move |part: usize| {
+            move || errors.read()[part].as_ref().map(|error: &InputError| describe("flaw", error))
+        };
         let remove = move || {
             change(&|rows| _ = rows.drain(index..rows.len().min(index + 1)));
             focus(" + .adder");

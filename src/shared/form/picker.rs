@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
-    form::{Format, Input, Offers},
-    problem::Problem,
-    suggest::{Query, Source, Suggestions, split_tag},
+    api::Problem,
+    editor::{
+        form::{Format, Input, Offers},
+        suggest::{Query, Source, Suggestions, split_tag},
+    },
 };
 
 use super::FormState;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use rollcall_model::form::{Action, Flaw, Form, Note, Remark, Slot};
+use rollcall_model::editor::form::{Action, BoundField, FieldMessage, Form, InputError, Note};
 use serde_json::Value;
 
 use super::{field, watchers::Watchers};
@@ -17,13 +17,13 @@ pub struct FormState {
     pub form: RwSignal<Form>,
     /// The namespace in which pickers look for suggestions.
     pub namespace: Signal<String>,
-    pub(super) shortcuts: Callback<(FormState, Slot), Option<AnyView>>,
+    pub(super) shortcuts: Callback<(FormState, BoundField), Option<AnyView>>,
     pub notes: Memo<Vec<Note>>,
     /// The API server's errors, each with the value that it was about. An error is shown while its control holds that
     /// value.
     server_errors: RwSignal<Vec<(Note, Value)>>,
     /// The controls whose input cannot be written to the document, such as a map with a repeated key.
-    unrepresentable: RwSignal<Vec<Slot>>,
+    unrepresentable: RwSignal<Vec<BoundField>>,
     /// A required field is not reported as missing until the user has tried to submit the form.
     was_submitted: RwSignal<bool>,
     watchers: Watchers,
@@ -43,7 +43,7 @@ impl FormState {
                 let form = form.read_untracked();
                 let mut notes = form.notes(&accepted);
                 notes.retain(|note| {
-                    was_submitted.get() || !matches!(note.remark, Remark::Flaw(Flaw::Required))
+                    was_submitted.get() || !matches!(note.remark, FieldMessage::Flaw(InputError::Required))
                 });
                 let still_current = server_errors
                     .get()
@@ -54,7 +54,7 @@ impl FormState {
                     unrepresentable
                         .get()
                         .into_iter()
-                        .map(|slot| Note { slot, remark: Remark::Flaw(Flaw::BadRow) }),
+                        .map(|bound| Note { slot: bound, remark: FieldMessage::Flaw(InputError::BadRow) }),
                 );
                 notes
             },
@@ -72,7 +72,7 @@ impl FormState {
     }
 
     /// `shortcuts` returns what the page adds under a control.
-    pub fn with_shortcuts(self, shortcuts: Callback<(FormState, Slot), Option<AnyView>>) -> Self {
+    pub fn with_shortcuts(self, shortcuts: Callback<(FormState, BoundField), Option<AnyView>>) -> Self {
         Self { shortcuts, ..self }
     }
 
@@ -82,11 +82,11 @@ impl FormState {
             .pages()
             .into_iter()
             .nth(page)
-            .map(|slot| field::unlabelled_field(self, slot, String::new()))
+            .map(|bound| field::unlabelled_field(self, bound, String::new()))
     }
 
-    pub fn edit(self, slot: &Slot, action: Action) {
-        self.form.write().edit(slot, action);
+    pub fn edit(self, bound: &BoundField, action: Action) {
+        self.form.write().edit(bound, action);
     }
 
     /// Validates the whole form, focuses the first invalid control, and returns its page.
@@ -107,12 +107,12 @@ impl FormState {
     }
 
     /// Marks a control as invalid until the calling effect runs again.
-    pub(super) fn mark_invalid(self, slot: Slot) {
-        self.unrepresentable.write().push(slot.clone());
+    pub(super) fn mark_invalid(self, bound: BoundField) {
+        self.unrepresentable.write().push(bound.clone());
         on_cleanup(move || {
             _ = self
                 .unrepresentable
-                .try_update(|unrepresentable| unrepresentable.retain(|other| *other != slot))
+                .try_update(|unrepresentable| unrepresentable.retain(|other| *other != bound))
         });
     }
 
@@ -131,14 +131,14 @@ impl FormState {
     /// Follows one part of the document, and notifies its readers only when that part changes.
     pub(super) fn watch<T: PartialEq + Send + Sync + 'static>(
         self,
-        slot: &Slot,
-        part: fn(&Slot, &Value) -> T,
+        bound: &BoundField,
+        part: fn(&BoundField, &Value) -> T,
     ) -> Memo<T> {
-        let changed = self.watchers.add(slot.pointer());
-        let slot = slot.clone();
+        let changed = self.watchers.add(bound.pointer());
+        let bound = bound.clone();
         Memo::new(move |_| {
             changed.track();
-            part(&slot, &self.form.read_untracked().document)
+            part(&bound, &self.form.read_untracked().document)
         })
     }
 }

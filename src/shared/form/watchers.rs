@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use leptos::prelude::*;
-use rollcall_model::{document::pointer, form::Form};
+use rollcall_model::{document::pointer, editor::form::Form};
 use serde_json::Value;
 
 /// The trigger of each watcher and the JSON pointer that it watches, keyed by a serial number.

@@ -2,10 +2,9 @@
 
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
+    api::{ObjectId, Problem, Refusal},
     change::{Applied, Change, Edit, Plan},
-    document::ObjectId,
-    manifest,
-    problem::{Problem, Refusal},
+    document::manifest,
 };
 
 #[cfg(feature = "ssr")]

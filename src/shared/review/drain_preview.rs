@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    drain::{Fate, PodFate, Preview},
-    forecast::Effect,
+    change::forecast::Effect,
+    controller::drain::{EvictionVerdict, PodEviction, Preview},
 };
 
 use crate::{
@@ -35,15 +35,20 @@ pub fn drain_preview(preview: &Preview) -> impl IntoView + use<> {
     }
 }
 
-fn pod_row(PodFate { pod, node, fate, losses, .. }: &PodFate) -> AnyView {
+fn pod_row(PodEviction { pod, node, fate, losses, .. }: &PodEviction) -> AnyView {
     let (tone, word) = match fate {
-        Fate::NeedsConsent => (Tone::Warn, t!("verdict-consent")),
-        Fate::SeveralBudgets { .. } | Fate::Blocked { .. } => (Tone::Bad, t!("verdict-blocked")),
-        Fate::Queued { .. } | Fate::Evict => (Tone::Busy, describe("effect", &Effect::Evict)),
-        Fate::SkipDaemon | Fate::SkipMirror => (Tone::Quiet, t!("verdict-skip")),
+        EvictionVerdict::NeedsConsent => (Tone::Warn, t!("verdict-consent")),
+        EvictionVerdict::SeveralBudgets { .. } | EvictionVerdict::Blocked { .. } => {
+            (Tone::Bad, t!("verdict-blocked"))
+        }
+        EvictionVerdict::Queued { .. } | EvictionVerdict::Evict => {
+            (Tone::Busy, describe("effect", &Effect::Evict))
+        }
+        EvictionVerdict::SkipDaemon | EvictionVerdict::SkipMirror => (Tone::Quiet, t!("verdict-skip")),
     };
-    let fate_text = (losses.is_empty() || !matches!(fate, Fate::Evict | Fate::NeedsConsent))
-        .then(|| describe("fate", fate));
+    let fate_text = (losses.is_empty()
+        || !matches!(fate, EvictionVerdict::Evict | EvictionVerdict::NeedsConsent))
+    .then(|| describe("fate", fate));
     let why: Vec<_> = fate_text.into_iter().chain(losses.iter().map(|loss| describe("loss", loss))).collect();
     view! {
         <tr>

@@ -1,7 +1,7 @@
 //! Problems and warnings, each with its place.
 
 use leptos::prelude::*;
-use rollcall_model::problem::{Finding, Place, Problem};
+use rollcall_model::api::{Finding, Place, Problem};
 use serde::Serialize;
 
 use crate::{

@@ -1,7 +1,7 @@
 //! What a plan does to pods.
 
 use leptos::prelude::*;
-use rollcall_model::forecast::{Effect, Forecast, Group};
+use rollcall_model::change::forecast::{Effect, Forecast, Group};
 
 use crate::{
     i18n::{describe, reasons, t},

@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use rollcall_model::{
     change::{Action, ObjectPlan, Plan},
-    drain::PodFate,
+    controller::drain::PodEviction,
 };
 
 use super::{
@@ -62,7 +62,7 @@ pub fn PlanReview(
     };
     let is = move |test: fn(&Plan) -> bool| plan.read().as_ref().is_some_and(test);
     let lacks_consent = move || {
-        is(|plan| plan.drain.as_ref().is_some_and(|drain| PodFate::check_consent(&drain.pods).is_err()))
+        is(|plan| plan.drain.as_ref().is_some_and(|drain| PodEviction::check_consent(&drain.pods).is_err()))
     };
     let obstacle = move || match (plan.read().as_ref().map(Plan::changes_anything), name.get()) {
         _ if submission.is_busy() => Some(t!("working")),

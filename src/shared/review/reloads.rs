@@ -1,7 +1,7 @@
 //! Which workloads a change to a config restarts, with an offer to restart the others.
 
 use leptos::prelude::*;
-use rollcall_model::{change::Plan, reload::Reload, rollout::Note};
+use rollcall_model::change::{Plan, reload::Reload, rollout::Note};
 
 use crate::{
     i18n::{code, t},

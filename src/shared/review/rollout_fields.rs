@@ -1,7 +1,11 @@
 //! What is asked of a change that starts a rollout: its cause, and whether to guard it.
 
 use leptos::prelude::*;
-use rollcall_model::{change::Asks, guard::Settings, problem::Problem, rollout::MAX_CAUSE_CHARACTERS};
+use rollcall_model::{
+    api::{Problem, keys::MAX_CAUSE_CHARACTERS},
+    change::NoteOptions,
+    object::guard::Settings,
+};
 
 use super::Submission;
 use crate::{
@@ -18,7 +22,7 @@ enum GuardChoice {
 }
 
 #[component]
-pub fn RolloutFields(submission: Submission, asks: Memo<Asks>) -> impl IntoView {
+pub fn RolloutFields(submission: Submission, asks: Memo<NoteOptions>) -> impl IntoView {
     let note = submission.note;
     let initial = note.read_untracked().guard.clone();
     let chosen = RwSignal::new(match &initial {

@@ -2,9 +2,8 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use rollcall_model::{
-    change::{Applied, Change, Outcome, Plan},
-    problem::Refusal,
-    rollout::Note,
+    api::Refusal,
+    change::{Applied, Change, Outcome, Plan, rollout::Note},
 };
 
 use super::api;

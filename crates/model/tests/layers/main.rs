@@ -40,6 +40,24 @@ fn the_reconciler_keeps_to_its_layers() {
     check("crates/reconciler/src", RECONCILER);
 }
 
+const CONSOLE: Layers = &[
+    &["browser", "i18n"],
+    &["paths"],
+    &["routes"],
+    &["ui"],
+    &["live"],
+    &["shared"],
+    &["pages"],
+    &["app"],
+    &["server"],
+    &["cli"],
+];
+
+#[test]
+fn the_console_keeps_to_its_layers() {
+    check("src", CONSOLE);
+}
+
 #[test]
 fn the_model_keeps_to_its_layers() {
     check("crates/model/src", MODEL);
