@@ -1,4 +1,5 @@
-//! The built site. A release binary carries it inside; a debug binary reads it from disk.
+//! The built site. A release binary carries it inside. A debug binary reads it from disk, unless it has the
+//! `embed` feature.
 
 use std::sync::LazyLock;
 
@@ -16,6 +17,9 @@ use crate::paths;
 #[allow_missing = true]
 struct Site;
 
+/// An embedded site is a release build: it never changes, and its wasm is split in two.
+pub const IS_EMBEDDED: bool = cfg!(any(not(debug_assertions), feature = "embed"));
+
 /// Names the build in URLs. Browsers can then keep each file for good, and never mix those of two builds.
 static BUILD_ID: LazyLock<String> = LazyLock::new(|| {
     let digests =
@@ -31,9 +35,8 @@ pub async fn serve(Path((build, path)): Path<(String, String)>, request: HeaderM
     if build != *BUILD_ID {
         return StatusCode::NOT_FOUND.into_response();
     }
-    // A debug build's files change while it runs.
     let cache_control =
-        if cfg!(debug_assertions) { "no-cache" } else { "public, max-age=31536000, immutable" };
+        if IS_EMBEDDED { "public, max-age=31536000, immutable" } else { "no-cache" };
     file_response(&path, &request, cache_control)
 }
 

@@ -14,6 +14,7 @@ use tokio::time::timeout;
 
 use super::page;
 use crate::{
+    live::backend::Backend,
     paths,
     server::{auth::AuthError, session::Session, state::ServerState},
 };

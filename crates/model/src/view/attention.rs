@@ -1,4 +1,4 @@
-//! What needs an operator now: gaps in coverage, stuck rollouts and sick nodes.
+//! What needs an operator now: gaps in coverage, stuck rollouts and unhealthy nodes.
 
 use std::cmp::Reverse;
 
@@ -19,19 +19,19 @@ use crate::{
     object::{Node, Workload},
 };
 
-const NAMED: usize = 3;
+const MAX_NAMED: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attention {
     /// Each DaemonSet with its number of nodes that lack a working pod, and how many of those a taint keeps it from.
     pub gaps: MostUrgent<(Name, usize, usize)>,
-    /// Without a cause, its guard has stopped it.
+    /// Each DaemonSet whose rollout is stuck. The cause is `None` if its guard has halted it.
     pub stuck: MostUrgent<(Name, Option<Cause>)>,
-    /// `None` where nodes cannot be listed.
+    /// The unhealthy nodes. This is `None` if the user cannot list nodes.
     pub sick: Option<MostUrgent<(String, NodeHealth)>>,
 }
 
-/// The most urgent of a list.
+/// The first few items of a list by urgency, and the length of the whole list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MostUrgent<T> {
     pub first: Vec<T>,
@@ -43,12 +43,13 @@ impl<T> MostUrgent<T> {
         let mut first = Vec::from_iter(all);
         let total = first.len();
         first.sort_by_key(urgency);
-        first.truncate(NAMED);
+        first.truncate(MAX_NAMED);
         Self { first, total }
     }
 }
 
-/// It is on the first page, so it goes by the controllers' counts, and looks at pods only where those show trouble.
+/// This view is on the first page and must be fast. So it uses the controllers' counts, and looks at pods only where
+/// those show trouble.
 pub(super) fn attention(snapshot: &Snapshot<'_>, namespace: Option<&str>) -> Result<Attention, Problem> {
     if namespace.is_some() || snapshot.access.namespaces(Kind::DaemonSets).next().is_none() {
         snapshot.access.check(Kind::DaemonSets, namespace)?;
@@ -62,52 +63,52 @@ pub(super) fn attention(snapshot: &Snapshot<'_>, namespace: Option<&str>) -> Res
         .filter(|found| namespace.is_none_or(|only| only == found.meta.namespace));
     let all = Vec::from_iter(wanted.map(|daemon_set| (daemon_set, health(snapshot, daemon_set))));
     let gaps = all.iter().filter_map(|&(daemon_set, health)| {
-        // A rollout takes pods down as it goes.
+        // Pods that are down during a rollout are no gap, because the rollout takes them down.
         let down = if health == Health::RollingOut {
             0
         } else {
             daemon_set.counts.desired.saturating_sub(daemon_set.counts.ready)
         };
-        let kept_off = kept_off(snapshot, daemon_set, &tainted);
-        Some((Name::of(&daemon_set.meta), down as usize + kept_off, kept_off))
-            .filter(|(_, gaps, _)| *gaps > 0)
+        let tainted_nodes = count_tainted_nodes(snapshot, daemon_set, &tainted);
+        let gaps = down as usize + tainted_nodes;
+        (gaps > 0).then(|| (Name::of(&daemon_set.meta), gaps, tainted_nodes))
     });
     let stuck = all.iter().filter_map(|&(daemon_set, health)| {
-        Some((Name::of(&daemon_set.meta), stuck(snapshot, daemon_set, health)?))
+        // A rollout that its guard has halted is listed without a cause.
+        let cause =
+            if health == Health::Halted { None } else { Some(stall_cause(snapshot, daemon_set, health)?) };
+        Some((Name::of(&daemon_set.meta), cause))
     });
-    let unfit = snapshot
+    let unhealthy = snapshot
         .index
         .nodes
         .iter()
         .map(|node| (node, NodeHealth::of(node)))
-        .filter(|(_, fitness)| *fitness != NodeHealth::Ready);
+        .filter(|(_, health)| *health != NodeHealth::Ready);
     Ok(Attention {
-        gaps: MostUrgent::by(gaps, |(_, gaps, kept_off)| Reverse((gaps - kept_off, *gaps))),
+        gaps: MostUrgent::by(gaps, |(_, gaps, tainted_nodes)| Reverse((gaps - tainted_nodes, *gaps))),
         stuck: MostUrgent::by(stuck, |(_, cause)| *cause),
         sick: sees_nodes.then(|| {
-            MostUrgent::by(unfit.map(|(node, fitness)| (node.meta.name.clone(), fitness)), |(_, fitness)| {
-                *fitness
+            MostUrgent::by(unhealthy.map(|(node, health)| (node.meta.name.clone(), health)), |(_, health)| {
+                *health
             })
         }),
     })
 }
 
-fn kept_off<'a>(snapshot: &Snapshot<'a>, daemon_set: &'a Workload, tainted: &[&'a Node]) -> usize {
-    let mut roll = NodeExplainer::new(snapshot.index, daemon_set);
-    let barred = tainted.iter().filter(|node| !daemon_set.template.placement.admission(node).should_run());
+fn count_tainted_nodes<'a>(snapshot: &Snapshot<'a>, daemon_set: &'a Workload, tainted: &[&'a Node]) -> usize {
+    let mut explainer = NodeExplainer::new(snapshot.index, daemon_set);
+    let excluded = tainted.iter().filter(|node| !daemon_set.template.placement.admission(node).should_run());
     let pod_on = |node: &Node| best_pod(snapshot.index.daemons_on(&daemon_set.meta, &node.meta.name));
-    barred.filter(|node| roll.account(node, pod_on(node)).standing == NodeVerdict::Tainted).count()
+    excluded.filter(|node| explainer.explain(node, pod_on(node)).standing == NodeVerdict::Tainted).count()
 }
 
-fn stuck(snapshot: &Snapshot<'_>, daemon_set: &Workload, health: Health) -> Option<Option<Cause>> {
+/// Why a rollout is not moving, unless somebody has chosen to hold it.
+fn stall_cause(snapshot: &Snapshot<'_>, daemon_set: &Workload, health: Health) -> Option<Cause> {
     let is_behind = daemon_set.counts.updated < daemon_set.counts.desired || daemon_set.counts.available == 0;
-    match health {
-        Health::Halted => Some(None),
-        Health::Failing | Health::Unavailable | Health::RollingOut if is_behind => {
-            let stalls = stalls(snapshot, daemon_set, snapshot.index.current_revision(daemon_set));
-            // The rest are somebody's choice.
-            stalls.first().map(|stall| stall.cause).filter(|cause| *cause < Cause::Paused).map(Some)
-        }
-        _ => None,
+    if !is_behind || !matches!(health, Health::Failing | Health::Unavailable | Health::RollingOut) {
+        return None;
     }
+    let stalls = stalls(snapshot, daemon_set, snapshot.index.current_revision(daemon_set));
+    stalls.first().map(|stall| stall.cause).filter(|cause| !cause.is_intended())
 }

@@ -13,12 +13,12 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     pub connection: cache::Connection,
-    /// `None` where nodes cannot be listed.
+    /// This is `None` if the user cannot list nodes.
     pub nodes: Option<usize>,
     pub simulated: bool,
 }
 
-/// What is the same on every cluster's pages.
+/// The signed-in user and the console's settings, which are the same on every cluster's pages.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Viewer {
     pub name: Option<String>,
@@ -31,14 +31,14 @@ pub struct Viewer {
 pub struct Listed {
     pub name: String,
     pub health: Reachability,
-    /// The viewer has no token for it.
+    /// The user has not signed in to this cluster.
     pub needs_token: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reachability {
     Checking,
-    /// It answers, and nobody has opened it yet.
+    /// The API server answers, and nobody has opened this cluster yet.
     Reachable,
     Connected {
         version: String,

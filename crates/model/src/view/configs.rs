@@ -18,7 +18,7 @@ use crate::{
 
 const USERS_IN_A_ROW: usize = 4;
 
-const SCREENFUL: usize = 50;
+const MAX_LISTED: usize = 50;
 
 pub type List = Listing<Row>;
 
@@ -33,7 +33,7 @@ pub struct Row {
     pub bytes: usize,
     pub created: i64,
     pub user_count: usize,
-    /// The first few.
+    /// The first few of the workloads that use it.
     pub users: Vec<Reload>,
 }
 
@@ -49,7 +49,7 @@ pub struct Service {
 pub struct Reloading {
     pub target: Target,
     pub setting: Setting,
-    /// The first few that it uses or follows.
+    /// The first few ConfigMaps and Secrets that the workload uses or follows.
     pub configs: Vec<(ConfigKind, String, ReloadOutcome)>,
     pub more: usize,
     pub last: Option<LastReload>,
@@ -88,7 +88,7 @@ pub(super) fn list(
 pub(super) fn detail(snapshot: &Snapshot<'_>, kind: ConfigKind, name: &Name) -> Result<Row, Problem> {
     snapshot.access.check(kind.cached(), Some(&name.namespace))?;
     let config = snapshot.index.configs(kind).get(&name.namespace, &name.name).ok_or(Problem::NotFound)?;
-    Ok(row(snapshot, config, SCREENFUL))
+    Ok(row(snapshot, config, MAX_LISTED))
 }
 
 fn row(snapshot: &Snapshot<'_>, config: &Config, limit: usize) -> Row {
@@ -107,40 +107,42 @@ fn row(snapshot: &Snapshot<'_>, config: &Config, limit: usize) -> Row {
     }
 }
 
-/// It does without the configs where they are not watched, and goes by their names.
+/// Where ConfigMaps or Secrets are not watched, the outcome is worked out from their names alone.
 pub(super) fn reloading(
     snapshot: &Snapshot<'_>,
     kind: WorkloadKind,
     name: &Name,
 ) -> Result<Reloading, Problem> {
-    let (workload, mut configs) = (snapshot.workload(kind, name)?, Vec::new());
+    let workload = snapshot.workload(kind, name)?;
+    let mut configs = Vec::new();
     let rules = &workload.reload;
     for kind in ConfigKind::ALL {
         let table = snapshot.index.configs(kind);
         let matched = table.in_namespace(&name.namespace).take_while(|_| rules.has_patterns(kind));
-        for own in BTreeSet::from_iter(rules.names(kind).chain(matched.map(|config| &config.meta.name))) {
-            let unseen = Config::stand_in(kind, &name.namespace, own);
-            let fate =
-                ReloadOutcome::of(snapshot, workload, table.get(&name.namespace, own).unwrap_or(&unseen));
-            configs.extend(fate.map(|fate| (kind, own.clone(), fate)));
+        for config_name in
+            BTreeSet::from_iter(rules.names(kind).chain(matched.map(|config| &config.meta.name)))
+        {
+            let placeholder = Config::stand_in(kind, &name.namespace, config_name);
+            let outcome = ReloadOutcome::of(
+                snapshot,
+                workload,
+                table.get(&name.namespace, config_name).unwrap_or(&placeholder),
+            );
+            configs.extend(outcome.map(|outcome| (kind, config_name.clone(), outcome)));
         }
     }
-    let asks = configs.iter().any(|(_, _, fate)| *fate != ReloadOutcome::Stays);
-    let hitches = [&workload.meta.uid, &name.namespace]
-        .map(|about| snapshot.hitches.get(&format!("reload/{about}")).filter(|_| asks));
+    let wants_reload = configs.iter().any(|(_, _, outcome)| *outcome != ReloadOutcome::Stays);
+    let errors = [&workload.meta.uid, &name.namespace]
+        .map(|about| snapshot.hitches.get(&format!("reload/{about}")).filter(|_| wants_reload));
     Ok(Reloading {
         target: workload.target(),
         setting: Setting {
             is_automatic: rules.setting.is_automatic || service(snapshot).reloads_all && rules.is_undecided(),
             ..rules.setting.clone()
         },
-        more: configs.len().saturating_sub(SCREENFUL),
-        configs: configs.into_iter().take(SCREENFUL).collect(),
+        more: configs.len().saturating_sub(MAX_LISTED),
+        configs: configs.into_iter().take(MAX_LISTED).collect(),
         last: rules.last.clone(),
-        problems: rules
-            .invalid_patterns()
-            .into_iter()
-            .chain(hitches.into_iter().flatten().cloned())
-            .collect(),
+        problems: rules.invalid_patterns().into_iter().chain(errors.into_iter().flatten().cloned()).collect(),
     })
 }

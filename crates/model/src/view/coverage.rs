@@ -19,7 +19,7 @@ const MAX_COLUMNS: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Coverage {
-    /// Each with its number of nodes.
+    /// Each group, with its number of nodes.
     pub groups: Vec<(GroupName, usize)>,
     pub page: Page<Row>,
     pub with_gaps: usize,
@@ -30,7 +30,7 @@ pub struct Coverage {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub name: Name,
-    /// One for each group.
+    /// There is one cell for each group.
     pub cells: Vec<Cell>,
     pub gaps: usize,
     /// The most urgent kind of gap, and how many nodes have it.
@@ -54,7 +54,7 @@ pub(super) fn coverage(snapshot: &Snapshot<'_>, label: &str, page: usize) -> Res
     let mut rows: Vec<_> =
         snapshot.daemon_sets_with_pods().map(|found| row(snapshot, found, &groups)).collect();
     rows.sort_by_key(|row| {
-        (row.gaps == 0, row.worst.as_ref().map(|(account, _)| account.standing), Reverse(row.gaps))
+        (row.gaps == 0, row.worst.as_ref().map(|(explanation, _)| explanation.standing), Reverse(row.gaps))
     });
     Ok(Coverage {
         groups: groups.into_iter().map(|(name, nodes)| (name, nodes.len())).collect(),
@@ -70,20 +70,20 @@ fn row<'a>(
     daemon_set: &'a Workload,
     groups: &BTreeMap<GroupName, Vec<(&'a Node, NodePods<'a>)>>,
 ) -> Row {
-    let (mut roll, mark) =
-        (NodeExplainer::new(snapshot.index, daemon_set), DaemonSetKey::of(&daemon_set.meta));
+    let mut explainer = NodeExplainer::new(snapshot.index, daemon_set);
+    let key = DaemonSetKey::of(&daemon_set.meta);
     let mut gaps: BTreeMap<NodeExplanation, usize> = BTreeMap::new();
     let cell = |nodes: &Vec<(&'a Node, NodePods<'a>)>| {
-        let unserved = Vec::from_iter(nodes.iter().filter(|(_, load)| !load.is_served_by(mark)));
-        let mut cell = Cell { covered: nodes.len() - unserved.len(), gaps: 0 };
-        for (node, _) in unserved {
-            let account =
-                roll.account(node, best_pod(snapshot.index.daemons_on(&daemon_set.meta, &node.meta.name)));
+        let without_ready_pod = Vec::from_iter(nodes.iter().filter(|(_, pods)| !pods.is_served_by(key)));
+        let mut cell = Cell { covered: nodes.len() - without_ready_pod.len(), gaps: 0 };
+        for (node, _) in without_ready_pod {
+            let explanation = explainer
+                .explain(node, best_pod(snapshot.index.daemons_on(&daemon_set.meta, &node.meta.name)));
             cell.covered +=
-                usize::from(matches!(account.standing, NodeVerdict::Running | NodeVerdict::Staying));
-            if account.standing.is_gap() {
+                usize::from(matches!(explanation.standing, NodeVerdict::Running | NodeVerdict::Staying));
+            if explanation.standing.is_gap() {
                 cell.gaps += 1;
-                *gaps.entry(account).or_default() += 1;
+                *gaps.entry(explanation).or_default() += 1;
             }
         }
         cell
@@ -92,6 +92,6 @@ fn row<'a>(
         name: Name::of(&daemon_set.meta),
         cells: groups.values().map(cell).collect(),
         gaps: gaps.values().sum(),
-        worst: gaps.into_iter().min_by_key(|(account, count)| (account.standing, Reverse(*count))),
+        worst: gaps.into_iter().min_by_key(|(explanation, count)| (explanation.standing, Reverse(*count))),
     }
 }

@@ -17,7 +17,7 @@ const LENGTH: &str = "#";
 pub struct Delta(Value);
 
 impl Delta {
-    /// `None` if they are equal.
+    /// Returns `None` if the values are equal.
     pub fn between(old: &Value, new: &Value) -> Option<Self> {
         between(old, new).map(Self)
     }
@@ -28,21 +28,21 @@ impl Delta {
 }
 
 fn between(old: &Value, new: &Value) -> Option<Value> {
-    let of = |old: Option<&Value>, new| old.map_or_else(|| Some(whole(new)), |old| between(old, new));
+    let delta_of = |old: Option<&Value>, new| old.map_or_else(|| Some(whole(new)), |old| between(old, new));
     let parts: Map<_, _> = match (old, new) {
         _ if old == new => return None,
         (Value::Object(old), Value::Object(new)) => {
             let gone = old.keys().filter(|key| !new.contains_key(*key)).map(|key| (key.clone(), json!([])));
-            let changed =
-                new.iter().filter_map(|(key, value)| of(old.get(key), value).map(|part| (key.clone(), part)));
+            let changed = new
+                .iter()
+                .filter_map(|(key, value)| delta_of(old.get(key), value).map(|part| (key.clone(), part)));
             changed.chain(gone).collect()
         }
         (Value::Array(old), Value::Array(new)) => {
             let length = (old.len() != new.len()).then(|| (LENGTH.into(), new.len().into()));
-            let changed = new
-                .iter()
-                .enumerate()
-                .filter_map(|(at, value)| of(old.get(at), value).map(|part| (at.to_string(), part)));
+            let changed = new.iter().enumerate().filter_map(|(index, value)| {
+                delta_of(old.get(index), value).map(|part| (index.to_string(), part))
+            });
             length.into_iter().chain(changed).collect()
         }
         _ => return Some(whole(new)),
@@ -59,9 +59,10 @@ fn apply(delta: Value, value: &mut Value) {
     match (delta, value) {
         (Value::Object(parts), Value::Object(fields)) => {
             for (key, part) in parts {
-                match part.as_array().is_some_and(Vec::is_empty) {
-                    true => drop(fields.shift_remove(&key)),
-                    false => apply(part, fields.entry(key).or_insert(Value::Null)),
+                if part.as_array().is_some_and(Vec::is_empty) {
+                    fields.shift_remove(&key);
+                } else {
+                    apply(part, fields.entry(key).or_insert(Value::Null));
                 }
             }
         }
@@ -69,7 +70,7 @@ fn apply(delta: Value, value: &mut Value) {
             let length = parts.get(LENGTH).and_then(Value::as_u64).and_then(|length| length.try_into().ok());
             items.resize(length.unwrap_or(items.len()), Value::Null);
             for (key, part) in parts {
-                if let Some(item) = key.parse().ok().and_then(|at: usize| items.get_mut(at)) {
+                if let Some(item) = key.parse().ok().and_then(|index: usize| items.get_mut(index)) {
                     apply(part, item);
                 }
             }

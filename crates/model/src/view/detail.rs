@@ -21,7 +21,7 @@ pub struct Detail {
     /// The pod selector's requirements, in kubectl's syntax.
     pub selector: Vec<String>,
     pub spec: Spec,
-    /// Where the scheduler picks the nodes, and they can be listed.
+    /// This is set if the scheduler picks the workload's nodes, and the user can list nodes.
     pub eligibility: Option<Eligibility>,
 }
 
@@ -29,12 +29,12 @@ pub struct Detail {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spec {
     pub containers: Vec<Container>,
-    /// The object's own.
+    /// The labels of the object itself, and not of its pods.
     pub labels: Labels,
     pub node_name: String,
     pub node_selector: Labels,
     pub has_node_affinity: bool,
-    /// Each with its seconds.
+    /// Each toleration, with its `tolerationSeconds`.
     pub tolerations: Vec<(String, Option<i64>)>,
 }
 
@@ -52,7 +52,7 @@ impl Spec {
     }
 }
 
-/// Where the caller cannot see pods, it rests on the controller's counts.
+/// If the user cannot list pods, the health is judged by the controller's counts alone.
 pub(super) fn health(snapshot: &Snapshot<'_>, workload: &Workload) -> Health {
     let sees_pods = snapshot.access.check(Kind::Pods, Some(&workload.meta.namespace)).is_ok();
     let pods = snapshot.index.failing_pods_of(&workload.meta).take_while(|_| sees_pods);
@@ -67,7 +67,7 @@ pub(super) fn health(snapshot: &Snapshot<'_>, workload: &Workload) -> Health {
 
 pub(super) fn detail(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -> Result<Detail, Problem> {
     let workload = snapshot.workload(kind, name)?;
-    let is_picked = kind != WorkloadKind::DaemonSet && snapshot.access.check(Kind::Nodes, None).is_ok();
+    let has_eligibility = kind != WorkloadKind::DaemonSet && snapshot.access.check(Kind::Nodes, None).is_ok();
     let own = snapshot.index.pods_of(&workload.meta);
     Ok(Detail {
         uid: workload.meta.uid.clone(),
@@ -78,6 +78,6 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -
         strategy: workload.strategy.clone(),
         selector: workload.selector.terms(),
         spec: Spec::of(&workload.template, &workload.labels),
-        eligibility: is_picked.then(|| Eligibility::now(snapshot, &workload.template.placement, own)),
+        eligibility: has_eligibility.then(|| Eligibility::now(snapshot, &workload.template.placement, own)),
     })
 }

@@ -13,13 +13,13 @@ use crate::{
 
 const NAMED_NODES: usize = 12;
 
-/// How long a pod may run without being ready before that is reported with no event to show for it.
-const PATIENCE: i64 = 60;
+/// How long a pod may run without being ready before that is reported, even if there is no event about it.
+const MAX_UNREADY_SECONDS: i64 = 60;
 
 /// How long a pod may outlast its grace period.
-const OVERDUE: i64 = 10;
+const MAX_OVERDUE_SECONDS: i64 = 10;
 
-/// Ordered by how much attention it needs, most first.
+/// The variants are ordered by how much attention they need, most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
@@ -38,7 +38,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// Somebody chose to wait, and nothing is broken.
+    /// Whether somebody chose to wait, so that nothing is broken.
     pub fn is_intended(self) -> bool {
         matches!(self, Self::Paused | Self::OnDelete)
     }
@@ -47,16 +47,16 @@ impl Cause {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stall {
     pub cause: Cause,
-    /// Of the pods, or of those that are missing.
+    /// The number of pods that have this cause, or that could not be created.
     pub count: usize,
     pub node_count: usize,
-    /// The first few.
+    /// The names of the first few nodes.
     pub nodes: Vec<String>,
-    /// The first.
+    /// The name of the first pod.
     pub pod: Option<String>,
-    /// Its container whose last run tells why.
+    /// The container of that pod whose last run shows the cause.
     pub container: Option<String>,
-    /// The cluster's own words.
+    /// The message that the cluster gives.
     pub detail: Option<String>,
 }
 
@@ -64,41 +64,42 @@ pub(super) fn stalls(snapshot: &Snapshot<'_>, workload: &Workload, current: Opti
     let pods = || snapshot.index.pods_of(&workload.meta);
     let is_old = |pod: &Pod| current.is_some() && !workload.is_current(pod, current);
     let old: Vec<_> = pods().filter(|pod| is_old(pod) && pod.is_alive()).collect();
-    let with_old: HashSet<_> = old.iter().map(|pod| &pod.node).collect();
+    let nodes_with_old_pod: HashSet<_> = old.iter().map(|pod| &pod.node).collect();
     let is_rolling = matches!(
         workload.strategy,
         Strategy::RollingUpdate { .. } | Strategy::Ordered { .. } | Strategy::Recreate
     );
     let cause = |pod: &Pod| match snapshot.index.nodes.get("", &pod.node) {
-        // A Deployment does not wait for its old pods to go.
-        Some(node) if !node.ready => (is_rolling
-            && workload.kind != WorkloadKind::Deployment
-            && !old.is_empty()
-            && !(pod.ready && pod.is_alive()))
-        .then_some(Cause::DeadNode),
-        _ if pod.meta.deleting => {
-            pod.due_to_end.filter(|end| snapshot.now - end > OVERDUE).map(|_| Cause::Terminating)
+        // A dead node blocks only a rollout that waits for its old pods to go, and a Deployment's does not.
+        Some(node) if !node.ready => {
+            let waits_for_old_pods =
+                is_rolling && workload.kind != WorkloadKind::Deployment && !old.is_empty();
+            let is_working = pod.ready && pod.is_alive();
+            (waits_for_old_pods && !is_working).then_some(Cause::DeadNode)
         }
-        _ if is_old(pod) => held(workload).filter(|_| pod.is_alive()),
-        _ => of_pod(
-            snapshot,
-            pod,
-            workload.strategy.surges()
-                && (!pod.is_daemon() && !old.is_empty() || with_old.contains(&pod.node)),
-        ),
+        _ if pod.meta.deleting => {
+            pod.due_to_end.filter(|end| snapshot.now - end > MAX_OVERDUE_SECONDS).map(|_| Cause::Terminating)
+        }
+        _ if is_old(pod) => hold_cause(workload).filter(|_| pod.is_alive()),
+        _ => {
+            let has_old_neighbour =
+                (!pod.is_daemon() && !old.is_empty()) || nodes_with_old_pod.contains(&pod.node);
+            new_pod_cause(snapshot, pod, workload.strategy.surges() && has_old_neighbour)
+        }
     };
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    pods()
-        .filter(|pod| !pod.ready || !pod.is_alive() || is_old(pod))
-        .filter_map(|pod| Some((cause(pod)?, pod)))
-        .for_each(|(cause, pod)| groups.entry(cause).or_default().push(pod));
+    for pod in pods().filter(|pod| !pod.ready || !pod.is_alive() || is_old(pod)) {
+        if let Some(cause) = cause(pod) {
+            groups.entry(cause).or_default().push(pod);
+        }
+    }
     let mut stalls: Vec<_> = groups.into_iter().map(|(cause, pods)| stall(snapshot, cause, pods)).collect();
-    stalls.extend(refusal(snapshot, workload, current));
+    stalls.extend(refused_creation(snapshot, workload, current));
     stalls.sort_by_key(|stall| stall.cause);
     stalls
 }
 
-fn held(workload: &Workload) -> Option<Cause> {
+fn hold_cause(workload: &Workload) -> Option<Cause> {
     match workload.strategy {
         Strategy::Paused => Some(Cause::Paused),
         Strategy::OnDelete if workload.marks.is_paused() => Some(Cause::Paused),
@@ -107,8 +108,8 @@ fn held(workload: &Workload) -> Option<Cause> {
     }
 }
 
-/// `surges` if an old pod is meant to run beside it.
-fn of_pod(snapshot: &Snapshot<'_>, pod: &Pod, surges: bool) -> Option<Cause> {
+/// `surges` says whether an old pod is meant to keep running beside this one.
+fn new_pod_cause(snapshot: &Snapshot<'_>, pod: &Pod, surges: bool) -> Option<Cause> {
     match pod {
         Pod { ready: true, .. } | Pod { phase: Phase::Finished, .. } => None,
         Pod { trouble: Some(ContainerFailure::Crash), .. } => Some(Cause::CrashLoop),
@@ -120,7 +121,7 @@ fn of_pod(snapshot: &Snapshot<'_>, pod: &Pod, surges: bool) -> Option<Cause> {
             Some(if surges && lacks_port { Cause::SurgePort } else { Cause::NoRoom })
         }
         Pod { started: Some(started), .. } => (event(snapshot, pod, "Unhealthy").is_some()
-            || snapshot.now - started > PATIENCE)
+            || snapshot.now - started > MAX_UNREADY_SECONDS)
             .then_some(Cause::Probe),
         _ => event(snapshot, pod, "FailedMount").map(|_| Cause::MissingConfig),
     }
@@ -137,7 +138,7 @@ fn event<'a>(snapshot: &Snapshot<'a>, pod: &'a Pod, reason: &str) -> Option<&'a 
 
 fn stall(snapshot: &Snapshot<'_>, cause: Cause, mut pods: Vec<&Pod>) -> Stall {
     pods.sort_by_key(|pod| &pod.node);
-    let first = pods.first().copied().filter(|_| cause < Cause::Paused);
+    let first = pods.first().copied().filter(|_| !cause.is_intended());
     let crash = first.and_then(|pod| pod.last_crash.as_ref()).filter(|_| cause == Cause::CrashLoop);
     let detail = first.and_then(|pod| {
         // A failing liveness probe shows as a crash loop.
@@ -159,21 +160,25 @@ fn stall(snapshot: &Snapshot<'_>, cause: Cause, mut pods: Vec<&Pod>) -> Stall {
 }
 
 /// A pod that is refused leaves only an event, which counts unless a pod has been made since.
-fn refusal(snapshot: &Snapshot<'_>, workload: &Workload, current: Option<&Revision>) -> Option<Stall> {
-    let maker =
-        current.filter(|_| workload.kind == WorkloadKind::Deployment).map_or(&workload.meta, |own| &own.meta);
+fn refused_creation(
+    snapshot: &Snapshot<'_>,
+    workload: &Workload,
+    current: Option<&Revision>,
+) -> Option<Stall> {
+    let owner = current
+        .filter(|_| workload.kind == WorkloadKind::Deployment)
+        .map_or(&workload.meta, |revision| &revision.meta);
     let pods = || snapshot.index.pods_of(&workload.meta);
-    let refusals = snapshot.index.events.children(maker).filter(|event| event.reason == "FailedCreate");
+    let refusals = snapshot.index.events.children(owner).filter(|event| event.reason == "FailedCreate");
     let event = refusals
         .max_by_key(|event| event.moment())
         .filter(|event| pods().all(|pod| pod.meta.created <= event.last_seen))?;
-    let is_served = |pod: &&Pod| !workload.strategy.surges() || workload.is_current(pod, current);
-    let served: HashSet<_> = pods().filter(is_served).map(|pod| &pod.node).collect();
-    let lacking = snapshot
-        .index
-        .nodes
-        .iter()
-        .filter(|node| workload.kind == WorkloadKind::DaemonSet && !served.contains(&node.meta.name));
+    let counts_as_created = |pod: &&Pod| !workload.strategy.surges() || workload.is_current(pod, current);
+    let nodes_with_pod: HashSet<_> = pods().filter(counts_as_created).map(|pod| &pod.node).collect();
+    let lacking =
+        snapshot.index.nodes.iter().filter(|node| {
+            workload.kind == WorkloadKind::DaemonSet && !nodes_with_pod.contains(&node.meta.name)
+        });
     let nodes: Vec<_> =
         lacking.filter(|node| workload.template.placement.admission(node).should_run()).collect();
     let count = match workload.kind {

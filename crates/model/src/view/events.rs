@@ -19,12 +19,12 @@ const NAMED_NODES: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Subject {
-    /// With its ReplicaSets and its pods, also those that have gone.
+    /// A workload's events include those of its ReplicaSets and its pods, even of pods that have gone.
     Workload(WorkloadKind, Name),
     Node(String),
 }
 
-/// Newest first.
+/// The rows are ordered newest first.
 pub type Events = Listing<Row>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,12 +33,13 @@ pub struct Row {
     pub count: u32,
     pub objects: usize,
     pub node_count: usize,
-    /// The first few.
+    /// The names of the first few nodes.
     pub nodes: Vec<String>,
 }
 
 pub(super) fn events(snapshot: &Snapshot<'_>, subject: &Subject, page: usize) -> Result<Events, Problem> {
-    let (index, mut left_out) = (snapshot.index, Vec::new());
+    let index = snapshot.index;
+    let mut left_out = Vec::new();
     let of_node;
     let events: Vec<_> = match subject {
         Subject::Node(name) => {
@@ -54,7 +55,7 @@ pub(super) fn events(snapshot: &Snapshot<'_>, subject: &Subject, page: usize) ->
             let workload = snapshot.workload(*kind, name)?;
             snapshot.access.check(Kind::Events, Some(&name.namespace))?;
             let pod_owners = index.pod_owners(&workload.meta);
-            let mut events: Vec<_> = pod_owners.flat_map(|maker| index.events.children(maker)).collect();
+            let mut events: Vec<_> = pod_owners.flat_map(|owner| index.events.children(owner)).collect();
             if snapshot.access.optional(Kind::Pods, Some(&name.namespace), &mut left_out)? {
                 let pods = PodNameMatcher::of(index, workload);
                 // An event's name starts with its object's.
@@ -68,12 +69,12 @@ pub(super) fn events(snapshot: &Snapshot<'_>, subject: &Subject, page: usize) ->
             events
         }
     };
-    let mut by_gist = HashMap::<_, Vec<_>>::default();
+    let mut by_group_key = HashMap::<_, Vec<_>>::default();
     for event in events {
-        by_gist.entry(event.gist).or_default().push(event);
+        by_group_key.entry(event.gist).or_default().push(event);
     }
     let mut groups: Vec<_> =
-        by_gist.into_values().filter_map(|group| Some((latest(&group)?, group))).collect();
+        by_group_key.into_values().filter_map(|group| Some((latest(&group)?, group))).collect();
     groups.sort_by_cached_key(|&(latest, _)| recency(latest));
     Ok(Events { page: Page::of(groups, page, |(latest, group)| row(latest, &group)), left_out })
 }

@@ -1,4 +1,4 @@
-//! An account of every node for one DaemonSet: it has its pod, or why not.
+//! Explains, for one DaemonSet and every node, whether the node has a pod and why not.
 
 use std::collections::BTreeMap;
 
@@ -15,23 +15,23 @@ use crate::{
 };
 
 /// How many groups a page gets, and how many nodes of each.
-const SCREENFUL: usize = 50;
+const MAX_GROUPS: usize = 50;
 
 /// How many of those nodes a page links to. Its table has the rest.
 pub const LINKED_NODES: usize = 12;
 
-/// Ordered by how much attention it needs, most first.
+/// The variants are ordered by how much attention they need, most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum NodeVerdict {
-    /// Its pod waits for the scheduler.
+    /// The node's pod waits for the scheduler.
     Pending,
-    /// It should have a pod, and the controller has made none that lives.
+    /// The node should have a pod, and the controller has created none that is still alive.
     Missing,
     Unready,
     /// Only taints keep the pod away.
     Tainted,
-    /// Its pod may stay, but would not come back.
+    /// The node's pod may stay, but would not be created again.
     Staying,
     Leaving,
     NotSelected,
@@ -48,18 +48,18 @@ pub struct NodeExplanation {
 pub struct Explanation {
     pub daemon_set: Target,
     pub groups: Vec<Group>,
-    /// The nodes that are in none of the groups.
+    /// The number of nodes that are in none of the groups.
     pub ungrouped: usize,
     pub doubts: Vec<UncheckedRule>,
     pub left_out: Vec<Kind>,
 }
 
-/// The nodes with one account.
+/// The nodes that share one explanation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     pub account: NodeExplanation,
     pub count: usize,
-    /// The name and UID of the first few.
+    /// The name and the UID of the first few nodes.
     pub nodes: Vec<(String, String)>,
     pub fixes: Vec<Fix>,
     /// The cluster's latest warning about the first of its pods, or about the DaemonSet where there is no pod.
@@ -74,7 +74,7 @@ impl NodeVerdict {
 }
 
 impl Group {
-    /// The nodes that a fix to them would change. `None` if there are too many to name.
+    /// The nodes that a fix would change. Returns `None` if the group has too many to name them all.
     pub fn targets(&self) -> Option<Vec<Target>> {
         (self.nodes.len() == self.count)
             .then(|| self.nodes.iter().map(|(name, uid)| Target::node(name, uid)).collect())
@@ -90,42 +90,44 @@ pub fn explain(snapshot: &Snapshot<'_>, name: &Name, limit: usize) -> Result<Exp
     snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
     snapshot.access.optional(Kind::Events, Some(&name.namespace), &mut left_out)?;
 
-    let (mut roll, pods) =
-        (NodeExplainer::new(snapshot.index, daemon_set), pods_by_node(snapshot.index, daemon_set));
+    let mut explainer = NodeExplainer::new(snapshot.index, daemon_set);
+    let pods = pods_by_node(snapshot.index, daemon_set);
     let pod_on = |node: &Node| pods.get(node.meta.name.as_str()).copied();
-    let mut accounts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut by_explanation: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for node in snapshot.index.nodes.iter() {
-        accounts.entry(roll.account(node, pod_on(node))).or_default().push(node);
+        by_explanation.entry(explainer.explain(node, pod_on(node))).or_default().push(node);
     }
-    let mut accounts = Vec::from_iter(accounts);
-    accounts.sort_by_key(|(account, nodes)| (account.standing, std::cmp::Reverse(nodes.len())));
-    let ungrouped = accounts.iter().skip(limit).map(|(_, nodes)| nodes.len()).sum();
-    let is_waiting = accounts.iter().any(|(account, _)| account.standing == NodeVerdict::Pending);
-    let mut doubts = daemon_set.template.placement.doubts.clone();
-    doubts.retain(|_| is_waiting);
+    let mut by_explanation = Vec::from_iter(by_explanation);
+    by_explanation.sort_by_key(|(account, nodes)| (account.standing, std::cmp::Reverse(nodes.len())));
+    let ungrouped = by_explanation.iter().skip(limit).map(|(_, nodes)| nodes.len()).sum();
+    let is_waiting = by_explanation.iter().any(|(account, _)| account.standing == NodeVerdict::Pending);
+    let doubts = if is_waiting { daemon_set.template.placement.doubts.clone() } else { Vec::new() };
     let group = |(account, nodes): (NodeExplanation, Vec<&Node>)| {
-        roll.group(account, &nodes, nodes.first().and_then(|node| pod_on(node)), limit)
+        explainer.group(account, &nodes, nodes.first().and_then(|node| pod_on(node)), limit)
     };
     Ok(Explanation {
         daemon_set: daemon_set.target(),
-        groups: accounts.into_iter().take(limit).map(group).collect(),
+        groups: by_explanation.into_iter().take(limit).map(group).collect(),
         ungrouped,
         doubts,
         left_out,
     })
 }
 
-/// Nodes pass from group to group throughout a rollout, so it holds no more of them than the page uses.
+/// The explanation for a page. Nodes move between groups throughout a rollout, so it names only the nodes that the
+/// page uses, which keeps the updates small.
 pub(super) fn screenful(snapshot: &Snapshot<'_>, name: &Name) -> Result<Explanation, Problem> {
-    let mut explanation = explain(snapshot, name, SCREENFUL)?;
+    let mut explanation = explain(snapshot, name, MAX_GROUPS)?;
     for group in explanation.groups.iter_mut().filter(|group| !group.fixes.iter().any(Fix::changes_nodes)) {
         group.nodes.truncate(if group.account.standing == NodeVerdict::Running { 0 } else { LINKED_NODES });
-        group.nodes.iter_mut().for_each(|(_, uid)| uid.clear());
+        for (_, uid) in &mut group.nodes {
+            uid.clear();
+        }
     }
     Ok(explanation)
 }
 
-/// Calls the roll of one DaemonSet.
+/// Explains nodes for one DaemonSet, and reuses the scheduler's filters from one node to the next.
 pub(super) struct NodeExplainer<'a> {
     index: &'a Index,
     daemon_set: &'a Workload,
@@ -138,7 +140,7 @@ impl<'a> NodeExplainer<'a> {
         Self { index, daemon_set, cluster: SimulatedCluster::new(index), filters: NodeFilterCache::default() }
     }
 
-    pub fn account(&mut self, node: &'a Node, pod: Option<&'a Pod>) -> NodeExplanation {
+    pub fn explain(&mut self, node: &'a Node, pod: Option<&'a Pod>) -> NodeExplanation {
         let template = &self.daemon_set.template.placement;
         let (standing, reasons) =
             match (template.admission(node), pod.filter(|pod| pod.phase != Phase::Finished)) {
@@ -152,26 +154,30 @@ impl<'a> NodeExplainer<'a> {
                 (Verdict::Excluded(reasons) | Verdict::MayStay(reasons), _) => {
                     (NodeVerdict::Tainted, reasons)
                 }
-                (_, None) => (NodeVerdict::Missing, self.obstacles(template, node)),
-                (_, Some(pod)) if !pod.bound => (NodeVerdict::Pending, self.obstacles(pod.placement(), node)),
+                (_, None) => (NodeVerdict::Missing, self.scheduling_failures(template, node)),
+                (_, Some(pod)) if !pod.bound => {
+                    (NodeVerdict::Pending, self.scheduling_failures(pod.placement(), node))
+                }
                 (_, Some(pod)) if pod.ready && pod.is_alive() => (NodeVerdict::Running, Vec::new()),
                 (_, Some(_)) => (NodeVerdict::Unready, Vec::new()),
             };
         NodeExplanation { standing, reasons }
     }
 
-    /// `pod` is that of the first node.
+    /// `pod` is the DaemonSet's pod on the first of `nodes`.
     pub fn group(&self, account: NodeExplanation, nodes: &[&Node], pod: Option<&Pod>, limit: usize) -> Group {
-        let room = |resource: &str| {
+        let least_free = |resource: &str| {
             nodes.iter().map(|node| self.cluster.free_resources(node)(resource)).min().unwrap_or_default()
         };
         let mut fixes = Vec::new();
         for fix in account
             .reasons
             .iter()
-            .flat_map(|reason| Fix::all_for(reason, &self.daemon_set.template.placement, nodes, room))
+            .flat_map(|reason| Fix::all_for(reason, &self.daemon_set.template.placement, nodes, least_free))
         {
-            fixes.extend((!fixes.contains(&fix)).then_some(fix));
+            if !fixes.contains(&fix) {
+                fixes.push(fix);
+            }
         }
         let subject = pod.map_or(&self.daemon_set.meta, |pod| &pod.meta);
         Group {
@@ -189,7 +195,7 @@ impl<'a> NodeExplainer<'a> {
         }
     }
 
-    fn obstacles(&mut self, placement: &'a Placement, node: &'a Node) -> Vec<Reason> {
+    fn scheduling_failures(&mut self, placement: &'a Placement, node: &'a Node) -> Vec<Reason> {
         self.filters.verdict(placement, node, &self.cluster).1.into_reasons()
     }
 }

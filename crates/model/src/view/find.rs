@@ -13,7 +13,7 @@ const OF_EACH_KIND: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
-    /// `None` for a node.
+    /// The kind is `None` for a node.
     pub kind: Option<WorkloadKind>,
     pub name: Name,
 }

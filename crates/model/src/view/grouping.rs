@@ -13,7 +13,7 @@ const MAX_LABEL_KEYS: usize = 200;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum GroupName {
     Value(String),
-    /// The values past those that are named.
+    /// All values beyond the limit of named groups.
     Others,
     Unlabelled,
 }
@@ -28,7 +28,9 @@ pub(super) fn by_label<'a, T>(
     let mut first = BTreeSet::new();
     for value in all.iter().filter_map(|(value, _)| *value) {
         first.insert(value);
-        (first.len() > named).then(|| first.pop_last());
+        if first.len() > named {
+            first.pop_last();
+        }
     }
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (value, item) in all {
@@ -42,7 +44,7 @@ pub(super) fn by_label<'a, T>(
     groups.into_iter().map(|(value, items)| (name(value), items)).collect()
 }
 
-/// What the nodes can be grouped by.
+/// The label keys that the nodes can be grouped by.
 pub(super) fn label_keys(index: &Index) -> Vec<String> {
     index.label_keys().take(MAX_LABEL_KEYS).cloned().collect()
 }

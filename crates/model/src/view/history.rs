@@ -15,7 +15,7 @@ const NAMED_NODES: usize = 6;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct History {
     pub target: Target,
-    /// Newest first.
+    /// The revisions are ordered newest first.
     pub revisions: Vec<Row>,
     pub left_out: Vec<Kind>,
 }
@@ -29,16 +29,17 @@ pub struct Row {
     pub later_cause: Option<String>,
     pub images: Vec<String>,
     pub is_current: bool,
-    /// It has failed a guarded rollout.
+    /// The revision has failed a guarded rollout.
     pub is_rejected: bool,
     pub pods: usize,
     pub node_count: usize,
-    /// The first few.
+    /// The names of the first few nodes that run it.
     pub nodes: Vec<String>,
 }
 
 pub(super) fn history(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -> Result<History, Problem> {
-    let (workload, mut left_out) = (snapshot.workload(kind, name)?, Vec::new());
+    let workload = snapshot.workload(kind, name)?;
+    let mut left_out = Vec::new();
     snapshot.access.check(kind.revisions(), Some(&name.namespace))?;
     snapshot.access.optional(Kind::Pods, Some(&name.namespace), &mut left_out)?;
     let current = snapshot.index.current_revision(workload).map(|revision| revision.number);
@@ -46,7 +47,8 @@ pub(super) fn history(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
     let row = |revision: &Revision| {
         let pods = snapshot.index.pods_of(&workload.meta).filter(|pod| pod.is_alive() && revision.has(pod));
         let mut nodes: Vec<_> = pods.map(|pod| &pod.node).collect();
-        let (pods, is_current) = (nodes.len(), current == Some(revision.number));
+        let pods = nodes.len();
+        let is_current = current == Some(revision.number);
         nodes.retain(|node| !node.is_empty());
         nodes.sort();
         nodes.dedup();

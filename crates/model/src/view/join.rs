@@ -11,11 +11,11 @@ pub const DEFAULT_HOURS: u32 = 24;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JoinInfo {
-    /// Or why the cluster cannot take a node this way.
+    /// Where a node joins, or why the cluster cannot take a node this way.
     pub entrance: Result<JoinEndpoint, Problem>,
-    /// Without their secret halves.
+    /// The stored tokens, without their secret halves.
     pub tokens: Result<Vec<Token>, Problem>,
-    /// For the one token that was asked about.
+    /// The join command for the one token that was asked about.
     pub command: Option<String>,
     /// A random token that is not stored yet.
     pub fresh: String,
@@ -25,7 +25,7 @@ pub struct JoinInfo {
 pub struct JoinEndpoint {
     /// A host and a port.
     pub endpoint: String,
-    /// One for each certificate authority.
+    /// The hash of each certificate authority's public key.
     pub hashes: Vec<String>,
 }
 
@@ -34,7 +34,7 @@ pub struct Token {
     pub secret: Target,
     pub id: String,
     pub description: String,
-    /// `None` is never.
+    /// This is `None` for a token that never expires.
     pub expires: Option<i64>,
     pub state: TokenState,
 }
@@ -46,7 +46,7 @@ pub enum TokenState {
     /// kubeadm trusts `cluster-info` only once the controller manager has signed it with the token.
     Unsigned,
     Expired,
-    /// It may not be used for both signing and authentication.
+    /// The token is not enabled for both signing and authentication.
     Limited,
 }
 

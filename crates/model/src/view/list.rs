@@ -15,7 +15,7 @@ use crate::{
 pub struct Query {
     pub kind: WorkloadKind,
     pub namespace: Option<String>,
-    /// Matched against name, namespace and images.
+    /// This text is matched against name, namespace and images.
     pub search: String,
     pub selector: String,
     pub sort: Column,
@@ -78,7 +78,8 @@ fn page(snapshot: &Snapshot<'_>, query: &Query, visible: &BTreeSet<String>) -> R
     if query.namespace.is_some() || visible.is_empty() {
         snapshot.access.check(query.kind.cached(), query.namespace.as_deref())?;
     }
-    let (selector, search) = (Selector::parse(&query.selector)?, Search::new(&query.search));
+    let selector = Selector::parse(&query.selector)?;
+    let search = Search::new(&query.search);
     let wanted = |workload: &&Workload| {
         let meta = &workload.meta;
         let images = workload.template.containers.iter().map(|container| container.image.as_str());

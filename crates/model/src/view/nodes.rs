@@ -24,7 +24,7 @@ const MAX_DAEMON_SETS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Query {
-    /// Matched against name, roles and taints.
+    /// This text is matched against name, roles and taints.
     pub search: String,
     pub selector: String,
     pub only: Option<Only>,
@@ -53,7 +53,7 @@ pub enum Column {
     Age,
 }
 
-/// Ordered by how much attention it needs, most first.
+/// The variants are ordered by how much attention they need, most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum NodeHealth {
@@ -73,7 +73,7 @@ pub struct Row {
     pub draining: bool,
     pub roles: Vec<String>,
     pub taints: Vec<String>,
-    /// CPU, memory and pods. `None` where pods cannot be listed.
+    /// The usage of CPU, memory and pods. This is `None` if the user cannot list pods.
     pub usage: Option<[Usage; 3]>,
     pub created: i64,
 }
@@ -92,9 +92,9 @@ pub struct Detail {
     pub labels: Labels,
     pub conditions: Vec<Condition>,
     pub machine: NodeInfo,
-    /// Of what the row leaves out, such as GPUs.
+    /// The usage of the resources that the row leaves out, such as GPUs.
     pub other_usage: Vec<Usage>,
-    /// Gaps first.
+    /// The DaemonSets that lack a working pod here come first.
     pub daemon_sets: Vec<(Target, Group)>,
     pub left_out: Vec<Kind>,
 }
@@ -123,14 +123,16 @@ impl Usage {
 
 impl NodeHealth {
     pub(super) fn of(node: &Node) -> Self {
-        let strains = |condition: &Condition| {
+        let is_under_pressure = |condition: &Condition| {
             condition.is_bad()
                 && (condition.name.ends_with("Pressure") || condition.name == "NetworkUnavailable")
         };
-        match node.ready {
-            false => Self::NotReady,
-            true if node.conditions.iter().any(strains) => Self::Strained,
-            true => Self::Ready,
+        if !node.ready {
+            Self::NotReady
+        } else if node.conditions.iter().any(is_under_pressure) {
+            Self::Strained
+        } else {
+            Self::Ready
         }
     }
 }
@@ -139,7 +141,8 @@ pub(super) fn list(snapshot: &Snapshot<'_>, query: &Query) -> Result<List, Probl
     snapshot.access.check(Kind::Nodes, None)?;
     let mut left_out = Vec::new();
     let sees_pods = snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
-    let (selector, search) = (Selector::parse(&query.selector)?, Search::new(&query.search));
+    let selector = Selector::parse(&query.selector)?;
+    let search = Search::new(&query.search);
     let wanted = |node: &&Node| {
         let is_kept = query.only.is_none_or(|only| match only {
             Only::Unhealthy => NodeHealth::of(node) != NodeHealth::Ready,
@@ -178,7 +181,7 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, name: &str) -> Result<Detail, Prob
     snapshot.access.optional(Kind::DaemonSets, None, &mut left_out)?;
     let others = node.offers().filter(|_| sees_pods);
     let mut daemon_sets: Vec<_> =
-        snapshot.daemon_sets_with_pods().map(|found| account(snapshot, found, node)).collect();
+        snapshot.daemon_sets_with_pods().map(|found| explain_daemon_set(snapshot, found, node)).collect();
     daemon_sets.sort_by_key(|(_, group)| group.account.standing);
     daemon_sets.truncate(MAX_DAEMON_SETS);
     Ok(Detail {
@@ -200,7 +203,7 @@ pub(super) fn drains<'a>(
     snapshot.access.check(Kind::Nodes, None)?;
     let drain = |name: &'a String| {
         let mut drain = snapshot.drains.get(&snapshot.index.nodes.get("", name)?.meta.uid)?.clone();
-        // It may be somebody else's, who sees more.
+        // Somebody who sees more may have started the drain, so hide the pods that this user cannot list.
         if snapshot.connection.is_shared && snapshot.access.check(Kind::Pods, None).is_err() {
             drain.pods.retain(|(pod, _)| snapshot.access.check(Kind::Pods, Some(&pod.namespace)).is_ok());
             if let State::Failed { cause } = &mut drain.state {
@@ -212,11 +215,15 @@ pub(super) fn drains<'a>(
     Ok(names.iter().filter_map(drain).collect())
 }
 
-fn account<'a>(snapshot: &Snapshot<'a>, daemon_set: &'a Workload, node: &'a Node) -> (Target, Group) {
+fn explain_daemon_set<'a>(
+    snapshot: &Snapshot<'a>,
+    daemon_set: &'a Workload,
+    node: &'a Node,
+) -> (Target, Group) {
     let pod = best_pod(snapshot.index.daemons_on(&daemon_set.meta, &node.meta.name));
-    let mut roll = NodeExplainer::new(snapshot.index, daemon_set);
-    let account = roll.account(node, pod);
-    (daemon_set.target(), roll.group(account, &[node], pod, 1))
+    let mut explainer = NodeExplainer::new(snapshot.index, daemon_set);
+    let explanation = explainer.explain(node, pod);
+    (daemon_set.target(), explainer.group(explanation, &[node], pod, 1))
 }
 
 fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool) -> Row {
@@ -233,7 +240,7 @@ fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool) -> Row {
     }
 }
 
-/// As kubectl finds them.
+/// Finds a node's roles as kubectl does.
 fn roles(node: &Node) -> impl Iterator<Item = &str> {
     let named = node.labels.keys().filter_map(|key| key.strip_prefix(ROLE_PREFIX));
     named.chain(node.labels.get("kubernetes.io/role").map(String::as_str)).filter(|role| !role.is_empty())

@@ -1,3 +1,5 @@
+//! One page of a long list.
+
 use serde::{Deserialize, Serialize};
 
 use crate::api::Kind;
@@ -15,7 +17,7 @@ pub struct Listing<T> {
 pub struct Page<T> {
     pub rows: Vec<T>,
     pub total: usize,
-    /// Starts at 1.
+    /// The first page has the number 1.
     pub number: usize,
     pub pages: usize,
     /// How many rows the earlier pages hold.
@@ -23,7 +25,7 @@ pub struct Page<T> {
 }
 
 impl<T> Page<T> {
-    /// Without what the rows hold.
+    /// The same page with empty rows, which is enough to draw its pager.
     pub fn outline(&self) -> Page<()> {
         let &Self { ref rows, total, number, pages, offset } = self;
         Page { rows: vec![(); rows.len()], total, number, pages, offset }
@@ -31,7 +33,8 @@ impl<T> Page<T> {
 
     /// A number out of range gives the nearest page, since rows come and go under an open page.
     pub(super) fn of<S>(all: Vec<S>, number: usize, row: impl FnMut(S) -> T) -> Self {
-        let (total, pages) = (all.len(), all.len().div_ceil(SIZE).max(1));
+        let total = all.len();
+        let pages = all.len().div_ceil(SIZE).max(1);
         let number = number.clamp(1, pages);
         let offset = (number - 1) * SIZE;
         Self {

@@ -12,7 +12,7 @@ use crate::{
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Scope {
-    /// With `bare`, only those without a controller.
+    /// All pods, or with `bare` only those without a controller.
     All {
         namespace: Option<String>,
         bare: bool,
@@ -26,7 +26,7 @@ pub type List = Listing<Row>;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub name: Name,
-    /// Empty until it is bound.
+    /// The name is empty until the pod is bound.
     pub node: String,
     pub owner: Option<Owner>,
     pub status: String,
@@ -42,9 +42,9 @@ pub struct Detail {
     pub row: Row,
     pub uid: String,
     pub spec: Spec,
-    /// The one that kubectl would pick for logs comes first.
+    /// The container that kubectl would pick for logs comes first.
     pub containers: Vec<String>,
-    /// While it waits for a node that the scheduler is free to pick.
+    /// This is set while the pod waits for a node that the scheduler is free to pick.
     pub eligibility: Option<Eligibility>,
 }
 
@@ -65,7 +65,8 @@ pub(super) fn list(
     search: &str,
     page: usize,
 ) -> Result<List, Problem> {
-    let (index, mut left_out) = (snapshot.index, Vec::new());
+    let index = snapshot.index;
+    let mut left_out = Vec::new();
     match scope.namespace() {
         None if snapshot.access.namespaces(Kind::Pods).next().is_some() => left_out.push(Kind::Pods),
         namespace => snapshot.access.check(Kind::Pods, namespace)?,

@@ -1,4 +1,4 @@
-//! What the nodes mean for a pod template.
+//! Which nodes a pod template fits, and the values that the form suggests from the nodes.
 
 use std::collections::BTreeSet;
 
@@ -19,7 +19,7 @@ const MAX_TAINTS: usize = 12;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TemplateFit {
     pub eligibility: scheduling::Eligibility,
-    /// The first few of the cluster's taints that it does not tolerate.
+    /// The first few of the cluster's taints that the template does not tolerate.
     pub untolerated: Vec<String>,
 }
 

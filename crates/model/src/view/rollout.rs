@@ -25,10 +25,10 @@ pub struct Rollout {
     pub revision: Option<i64>,
     pub is_paused: bool,
     pub budget: Option<Budget>,
-    /// By the pace so far.
+    /// The time that is left, estimated from the pace so far.
     pub seconds_left: Option<i64>,
     pub stalls: Vec<Stall>,
-    /// Also of a guard that is off, since the strategy is not OnDelete.
+    /// The guard's settings. They are given even if the guard is off because the strategy is not OnDelete.
     pub guard: Option<Settings>,
     /// Why the guard does nothing.
     pub flaw: Option<Problem>,
@@ -41,7 +41,7 @@ pub struct Rollout {
 pub struct Budget {
     pub used: usize,
     pub limit: usize,
-    /// It counts extra pods, and not pods that are down.
+    /// The budget counts extra pods, and not pods that are down.
     pub is_surge: bool,
 }
 
@@ -52,16 +52,16 @@ pub struct Run {
     pub phase: Phase,
     pub since: i64,
     pub wave: usize,
-    /// How many nodes have the new revision after each. Empty once the guard is gone.
+    /// How many nodes have the new revision after each wave. This is empty once the guard has been removed.
     pub waves: Vec<usize>,
     pub soak_ends: Option<i64>,
     /// The number of the revision to go back to.
     pub good: Option<i64>,
     pub evidence: Option<Evidence>,
-    /// A change of config started it.
+    /// A change to a ConfigMap or a Secret started this rollout.
     pub is_reload: bool,
     pub exempt: usize,
-    /// The first few.
+    /// The names of the first few exempt nodes.
     pub exempt_nodes: Vec<String>,
 }
 
@@ -93,8 +93,9 @@ impl Rollout {
 }
 
 pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -> Result<Rollout, Problem> {
-    let (workload, namespace, mut left_out) =
-        (snapshot.workload(kind, name)?, Some(name.namespace.as_str()), Vec::new());
+    let workload = snapshot.workload(kind, name)?;
+    let namespace = Some(name.namespace.as_str());
+    let mut left_out = Vec::new();
     for (kind, namespace) in [
         (Kind::Pods, namespace),
         (kind.revisions(), namespace),
@@ -103,9 +104,10 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
     ] {
         snapshot.access.optional(kind, namespace, &mut left_out)?;
     }
-    let (current, marks) = (snapshot.index.current_revision(workload), &workload.marks);
-    let (state, policy) =
-        (guard_state(snapshot, workload), Policy::of(marks, workload.max_unavailable.as_deref()).ok());
+    let current = snapshot.index.current_revision(workload);
+    let marks = &workload.marks;
+    let state = guard_state(snapshot, workload);
+    let policy = Policy::of(marks, workload.max_unavailable.as_deref()).ok();
     let nodes = current
         .filter(|_| policy.is_some())
         .map(|current| RolloutNodes::of(snapshot.index, workload, current, snapshot.now));
@@ -120,7 +122,8 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
         }),
         None => budget(snapshot, workload, current),
     };
-    let (status, stalls) = (RolloutStatus::of(workload), stalls(snapshot, workload, current));
+    let status = RolloutStatus::of(workload);
+    let stalls = stalls(snapshot, workload, current);
     let is_paused = workload.strategy == Strategy::Paused
         || marks.is_paused() && !matches!(workload.strategy, Strategy::RollingUpdate { .. });
     let soaks = match (&run, guarded) {
@@ -128,8 +131,8 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
         _ => (status != RolloutStatus::Done).then_some(0),
     };
     let replacing = budget.and_then(|budget| replacing_time(snapshot, workload, current, budget.limit));
-    // The guard sees what the console does, whatever this reader may.
-    let is_readers_own =
+    // The guard runs with the console's rights, so what this user cannot list does not stop it.
+    let is_about_readers_rights =
         |flaw: &Problem| snapshot.connection.is_shared && matches!(flaw, Problem::CannotList { .. });
     Ok(Rollout {
         target: workload.target(),
@@ -147,14 +150,14 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
         guard: marks.settings(),
         flaw: guard::decide(snapshot, workload)
             .err()
-            .filter(|flaw| !is_readers_own(flaw))
+            .filter(|flaw| !is_about_readers_rights(flaw))
             .or_else(|| snapshot.hitches.get(&workload.meta.uid).cloned()),
         run,
         left_out,
     })
 }
 
-/// `None` if it is about an earlier template.
+/// Returns `None` if the stored state is about an earlier template.
 pub(super) fn guard_state(snapshot: &Snapshot<'_>, workload: &Workload) -> Option<State> {
     let state = workload.marks.state().ok()??;
     state.is_about(workload, snapshot.index.current_revision(workload)?).then_some(state)
@@ -225,7 +228,7 @@ fn budget(snapshot: &Snapshot<'_>, daemon_set: &Workload, current: Option<&Revis
     Some(Budget { used: nodes.values().filter(is_used).count(), limit, is_surge })
 }
 
-/// `None` where a person sets the pace, or nothing is under way.
+/// The seconds of soaking that are left. Returns `None` if a person sets the pace, or nothing is under way.
 fn soaks_left(snapshot: &Snapshot<'_>, run: &Run, policy: &Policy) -> Option<i64> {
     let later = run.waves.windows(2).skip(run.wave).filter(|pair| pair.first() < pair.last()).count() as i64;
     match run.phase {
@@ -238,7 +241,8 @@ fn soaks_left(snapshot: &Snapshot<'_>, run: &Run, policy: &Policy) -> Option<i64
     }
 }
 
-/// Pods are replaced `limit` at a time, so the median time from one to the `limit`th after it is a round's.
+/// Estimates the seconds until all pods are replaced. They are replaced in rounds of `limit`, so a round takes the
+/// median time between a pod and the `limit`th pod after it.
 fn replacing_time(
     snapshot: &Snapshot<'_>,
     daemon_set: &Workload,
@@ -260,7 +264,7 @@ fn replacing_time(
         .iter()
         .filter(|pod| pod.ready)
         .map(|pod| pod.ready_since - pod.meta.created + daemon_set.min_ready_seconds);
-    // A single gap is likely to hold a soak.
+    // With few new pods the median gap could include a soak, so the time that a pod takes to start is used.
     let mut rounds: Vec<_> =
         if new.len() > limit.saturating_mul(3) { gaps.collect() } else { starts.collect() };
     rounds.sort_unstable();

@@ -9,12 +9,12 @@ impl Search {
         Self(typed.trim().to_lowercase())
     }
 
-    /// Whether any of `texts` holds it, whatever the case.
+    /// Whether any of `texts` contains the search text, ignoring case.
     pub fn finds(&self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> bool {
         self.0.is_empty() || texts.into_iter().any(|text| self.is_in(text.as_ref()))
     }
 
-    /// Keeps the items in whose texts it is found.
+    /// Keeps the items in whose texts the search text is found.
     pub fn narrow<T: Copy, const N: usize>(&self, items: &mut Vec<T>, texts: impl Fn(&T) -> [&String; N]) {
         if self.0.is_empty() {
             return;
@@ -30,7 +30,7 @@ impl Search {
         *items = kept;
     }
 
-    /// It runs on every pod of a cluster, so it copies no text that it need not.
+    /// This runs on every pod of a cluster, so it avoids copying `text` where it can.
     fn is_in(&self, text: &str) -> bool {
         let is_plain =
             text.bytes().fold(true, |all, byte| all & byte.is_ascii() & !byte.is_ascii_uppercase());

@@ -33,7 +33,7 @@ pub struct Reply<U = Update> {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Update {
-    /// From what was last sent under this id, or from null.
+    /// The difference from what was last sent under this id, or from null at first.
     View(Delta),
     Logs(logs::Batch),
 }

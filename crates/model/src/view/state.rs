@@ -10,16 +10,16 @@ use crate::{
     },
 };
 
-/// Ordered by how much attention it needs, most first.
+/// The variants are ordered by how much attention they need, most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Health {
-    /// Its guard has stopped a rollout, or cannot read its settings.
+    /// The guard has stopped a rollout, or cannot read its settings.
     Halted,
     Failing,
     Unavailable,
     RollingOut,
-    /// Held back, as under OnDelete, with pods left on an old revision.
+    /// The rollout is held back, as under OnDelete, and pods are left on an old revision.
     Outdated,
     RolledBack,
     Deleting,
@@ -66,18 +66,19 @@ impl Health {
     }
 }
 
-/// Ordered by how much attention it needs, most first. A node with two pods takes the first of their states.
+/// The variants are ordered by how much attention they need, most first. A node with two pods takes the earlier
+/// state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum NodeState {
     Failing,
     Starting,
     Terminating,
-    /// Ready, on an old revision.
+    /// The pod is ready, and on an old revision.
     Old,
-    /// Ready, for less than `minReadySeconds`.
+    /// The pod has been ready for less than `minReadySeconds`.
     Warming,
-    /// And available.
+    /// The pod is ready and available.
     Ready,
     NoPod,
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::api::Problem;
 
-/// From the browser.
+/// The size of the terminal, which the browser sends.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Size {
     pub columns: u16,
