@@ -101,8 +101,8 @@ test("no route, server function or view serves the wrong caller", async ({ launc
     const routes = found(source, /\.(?:route|nest|route_service|nest_service)\(\s*([^,]+),/g).map((path) => (path.startsWith('"') ? JSON.parse(path) : constant(path.split("::")[1])));
     expect(routes.sort()).toEqual([...Object.keys(OPEN), ...REDIRECTS, ...SOCKETS].sort());
     expect(found(source, /^#\[server(?:\(endpoint = "([\w-]+)")?/gm).sort()).toEqual(Object.keys(functions).sort());
-    const declared = read("crates/model/src/view/mod.rs").split("pub enum Topic {")[1].split("\n}")[0];
-    expect(found(declared, /^ {4}([A-Z]\w*)/gm).sort()).toEqual([...Object.keys(views), ...OTHER_TOPICS].sort());
+    const declared = read("crates/model/src/view/queries.rs");
+    expect(found(declared, /^ +topic: (\w+)/gm).sort()).toEqual([...Object.keys(views), ...OTHER_TOPICS].sort());
   });
 
   await test.step("pages", async () => {

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     cache::Connection,
-    view::{Topic, cluster::Status},
+    view::{cluster::Status, queries},
 };
 
 use super::{Live, SocketState, use_socket_state, watch};
@@ -16,7 +16,7 @@ struct ClusterStatus {
 
 /// Follows the cluster's status, and provides it to the functions below. Call this once, above a cluster's pages.
 pub fn provide_cluster_status() -> Live<Status> {
-    let status = watch::<Status>(|| Some(Topic::Cluster));
+    let status = watch(|| Some(queries::cluster_status()));
     let socket = use_socket_state();
     let is_stale = Memo::new(move |_| {
         socket.get() != SocketState::Open

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use leptos::prelude::*;
 use rollcall_model::{
     api::Problem,
-    view::{Topic, delta::Delta, socket::Source},
+    view::{ViewQuery, delta::Delta, socket::Source},
 };
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -26,12 +26,12 @@ impl<T: Send + Sync> Clone for Live<T> {
 
 impl<T: Send + Sync> Copy for Live<T> {}
 
-/// Follows the view that `topic` names. When the topic changes, the old data stays until the new has come.
-pub fn watch<T>(topic: impl Fn() -> Option<Topic> + Send + Sync + 'static) -> Live<T>
+/// Follows the view that `query` asks for. When the query changes, the old data stays until the new has come.
+pub fn watch<T>(query: impl Fn() -> Option<ViewQuery<T>> + Send + Sync + 'static) -> Live<T>
 where
     T: DeserializeOwned + Send + Sync + 'static,
 {
-    let topic = Memo::new(move |_| topic());
+    let topic = Memo::new(move |_| query().map(ViewQuery::into_topic));
     let initial = use_context::<InitialData>().zip(topic.get_untracked());
     let first = initial.and_then(|(initial_data, topic)| initial_data.view(&use_cluster(), &topic));
     let (view, set_view) = signal(first.as_ref().map_or(Err(Problem::Loading), parse));
@@ -48,7 +48,7 @@ where
 
 /// An answer is unreadable only if the console was upgraded under an open page.
 fn parse<T: DeserializeOwned>(answer: &Value) -> Result<T, Problem> {
-    Result::deserialize(answer).unwrap_or(Err(Problem::ConsoleUnreachable))
+    ViewQuery::decode(answer).unwrap_or(Err(Problem::ConsoleUnreachable))
 }
 
 impl<T: Send + Sync> Live<T> {

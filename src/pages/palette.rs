@@ -4,7 +4,7 @@ use leptos::{ev::KeyboardEvent, prelude::*};
 use leptos_router::{NavigateOptions, hooks::use_navigate};
 use rollcall_model::{
     api::{ConfigKind, WorkloadKind},
-    view::{Topic, find::Hit},
+    view::{find::Hit, queries},
 };
 
 use crate::{browser, i18n::t, live, paths, routes::use_cluster, ui::dialog::Dialog};
@@ -23,7 +23,7 @@ pub fn Palette(on_close: Callback<()>) -> impl IntoView {
     let typed = RwSignal::new(String::new());
     let active = RwSignal::new(0);
     let navigate = StoredValue::new_local(use_navigate());
-    let hits = live::watch::<Vec<Hit>>(move || Some(Topic::Find(typed.get())));
+    let hits = live::watch(move || Some(queries::find(typed.get())));
     let entries = Memo::new(move |_| {
         let typed = typed.get();
         let hits = hits.read(Clone::clone).unwrap_or_default();

@@ -9,7 +9,7 @@ use rollcall_model::{
         Kind, Target, WorkloadKind,
         right::{Lacking, Right, Verb},
     },
-    view::Topic,
+    view::queries,
 };
 
 use crate::{
@@ -30,7 +30,7 @@ pub fn provide_rights() {
     let needed = RwSignal::new(BTreeMap::new());
     let lacking = live::watch(move || {
         let rights = Vec::from_iter(needed.read().keys().cloned());
-        (!rights.is_empty()).then_some(Topic::Rights(rights))
+        (!rights.is_empty()).then(|| queries::lacking_rights(rights))
     });
     provide_context(Rights { needed, lacking });
 }

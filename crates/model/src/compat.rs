@@ -246,6 +246,10 @@ pub(crate) mod in_view_cluster {
     pub use crate::cache::{Connection, Outage};
 }
 
+pub(crate) mod in_view_configs {
+    pub use crate::view::configs::ReloadController as Service;
+}
+
 pub(crate) mod in_view_explain {
     pub use crate::view::explain::{NodeExplanation as Account, NodeVerdict as Standing};
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use rollcall_model::{
     api::{Name, ObjectId, WorkloadKind},
     object::reload::Setting,
-    view::{Topic, configs::Reloading},
+    view::queries,
 };
 
 use super::document::Document;
@@ -18,9 +18,9 @@ use crate::{
 pub fn ReloadSwitch(document: Document) -> impl IntoView {
     let setting = Memo::new(move |_| Setting::of(&document.form.read().document));
     let on_change = Callback::new(move |next: Setting| next.put_on(&mut document.form.write().document));
-    let stored = live::watch::<Reloading>(move || {
+    let stored = live::watch(move || {
         let id = ObjectId::of(&document.opened.read_value());
-        Some(Topic::Reloading(WorkloadKind::of(&id)?, Name { namespace: id.namespace?, name: id.name }))
+        Some(queries::reloading(WorkloadKind::of(&id)?, Name { namespace: id.namespace?, name: id.name }))
     });
     view! {
         <section class="card mt-4 flex-none!" aria-label=t!("reload")>

@@ -8,7 +8,7 @@ use rollcall_model::{
     document::pointer,
     editor::form::UnshownField,
     object::placement::Requirements,
-    view::{Topic, reach::TemplateFit},
+    view::{queries, reach::TemplateFit},
 };
 use serde_json::Value;
 
@@ -34,17 +34,14 @@ fn kind_of(workload: &Value) -> WorkloadKind {
 }
 
 pub fn watch_reach(document: Document) -> Live<TemplateFit> {
-    let topic = of_form(document, |document| {
+    let query = of_form(document, |document| {
         let workload = &document.form.read().document;
         let opened = ObjectId::of(&document.opened.read_value());
         let edited = WorkloadKind::of(&opened)
             .zip(opened.namespace.map(|namespace| Name { namespace, name: opened.name }));
-        Topic::Reach {
-            placement: kind_of(workload).placement(workload, &document.namespace()).into(),
-            edited,
-        }
+        queries::template_fit(kind_of(workload).placement(workload, &document.namespace()).into(), edited)
     });
-    live::watch(move || Some(topic.get()))
+    live::watch(move || Some(query.get()))
 }
 
 #[component]

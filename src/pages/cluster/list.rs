@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use rollcall_model::view::{
-    Topic,
     cluster::{Listed, Reachability},
+    queries,
 };
 
 use super::sidebar::{Brand, Preferences};
@@ -19,7 +19,7 @@ use crate::{
 
 #[component]
 pub fn ClustersPage() -> impl IntoView {
-    let clusters = live::watch::<Vec<Listed>>(|| Some(Topic::Clusters));
+    let clusters = live::watch(|| Some(queries::clusters()));
     let rows = |clusters: &Vec<Listed>| {
         let head =
             vec![column(t!("column-name")), column(t!("column-status")), wide_column(t!("column-message"))];

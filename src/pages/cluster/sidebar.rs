@@ -5,8 +5,8 @@ use leptos_router::hooks::use_location;
 use rollcall_model::{
     api::{ConfigKind, WorkloadKind},
     view::{
-        Topic,
         cluster::{Status, Viewer},
+        queries,
     },
 };
 
@@ -47,7 +47,7 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
         |kind: WorkloadKind| section(paths::workloads(&cluster, kind), t!("workloads", kind = kind.name()));
     let configs =
         |kind: ConfigKind| section(paths::configs(&cluster, kind), t!("workloads", kind = kind.name()));
-    let viewer = live::watch::<Viewer>(|| Some(Topic::Viewer));
+    let viewer = live::watch(|| Some(queries::viewer()));
     let read_only_badge = move || {
         let is_read_only = viewer.read(|viewer| viewer.is_read_only)?;
         is_read_only.then(|| view! { <p class="lg:mt-2">{badge(Tone::Warn, t!("read-only"))}</p> })

@@ -9,7 +9,7 @@ use rollcall_model::{
         right::{Right, Verb},
     },
     change::{Change, Propagation, config::Edit},
-    view::{Topic, configs::Row},
+    view::{configs::Row, queries},
 };
 
 use super::{
@@ -54,7 +54,7 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
     let title = name.name.clone();
     let breadcrumbs =
         vec![(t!("workloads", kind = kind.name()), list.get_value()), (name.namespace.clone(), in_namespace)];
-    let row = live::watch::<Row>(move || Some(Topic::Config(kind, name.clone())));
+    let row = live::watch(move || Some(queries::config(kind, name.clone())));
     let version = Memo::new(move |_| row.read(|row| row.resource_version.clone()));
     let keys = Keys::new();
     let submission = Submission::new();

@@ -7,8 +7,8 @@ use rollcall_model::{
         right::{Right, Verb},
     },
     view::{
-        Topic,
         configs::{List, Row},
+        queries,
     },
 };
 
@@ -33,13 +33,8 @@ pub fn list_page(kind: ConfigKind) -> impl IntoView {
     let url = use_url();
     let cluster = use_cluster();
     let title = t!("workloads", kind = kind.name());
-    let list = live::watch::<List>(move || {
-        Some(Topic::Configs {
-            kind,
-            namespace: url.get("namespace"),
-            search: url.text("search"),
-            page: url.page(),
-        })
+    let list = live::watch(move || {
+        Some(queries::configs(kind, url.get("namespace"), url.text("search"), url.page()))
     });
     let all = paths::configs(&cluster, kind);
     let label = title.clone();

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use rollcall_model::{
     api::{Name, WorkloadKind::DaemonSet},
     view::{
-        Topic,
         attention::{Attention, MostUrgent},
+        queries,
     },
 };
 
@@ -26,7 +26,7 @@ struct Item {
 pub fn NeedsAttention() -> impl IntoView {
     let url = use_url();
     let cluster = use_cluster();
-    let attention = live::watch::<Attention>(move || Some(Topic::Attention(url.get("namespace"))));
+    let attention = live::watch(move || Some(queries::attention(url.get("namespace"))));
     let cards = move |Attention { gaps, stuck, sick }: &Attention| {
         let item = |name: &Name, tab, why| Item {
             href: paths::workload(&cluster, DaemonSet, name) + tab,

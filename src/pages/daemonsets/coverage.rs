@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use rollcall_model::{
     api::WorkloadKind,
     view::{
-        Topic,
         coverage::{Cell, Coverage, Row},
+        queries,
     },
 };
 
@@ -26,8 +26,7 @@ use crate::{
 pub fn CoveragePage() -> impl IntoView {
     let url = use_url();
     let cluster = use_cluster();
-    let coverage =
-        live::watch::<Coverage>(move || Some(Topic::Coverage { label: group_label(url), page: url.page() }));
+    let coverage = live::watch(move || Some(queries::coverage(group_label(url), url.page())));
     let keys = Memo::new(move |_| coverage.read(|coverage| coverage.label_keys.clone()).unwrap_or_default());
     let summary = move || {
         coverage.read(|found| t!("coverage-summary", count = found.with_gaps, total = found.page.total))

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use rollcall_model::{
     api::Name,
     view::{
-        Topic,
         explain::{Explanation, Group, LINKED_NODES, NodeVerdict},
+        queries,
     },
 };
 
@@ -27,7 +27,7 @@ use crate::{
 pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
     let cluster = use_cluster();
     let fixes = NodeFixes::new();
-    let explanation = live::watch::<Explanation>(move || Some(Topic::Explanation(name.get_value())));
+    let explanation = live::watch(move || Some(queries::explanation(name.get_value())));
     let list = move |explanation: &Explanation| {
         let item = |group: &Group| {
             let links = (group.account.standing != NodeVerdict::Running).then(|| {

@@ -4,9 +4,9 @@ use leptos::prelude::*;
 use rollcall_model::{
     api::{Name, keys::ZONE_LABEL},
     view::{
-        Topic,
-        fleet::{Grid, Group, Row},
+        fleet::{Grid, Group},
         grouping::GroupName,
+        queries,
         state::NodeState,
     },
 };
@@ -32,15 +32,15 @@ type CellPosition = (usize, usize);
 pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
     let url = use_url();
     let label = move || group_label(url);
-    let grid = live::watch::<Grid>(move || Some(Topic::Grid { of: name.get_value(), label: label() }));
+    let grid = live::watch(move || Some(queries::grid(name.get_value(), label())));
     let keys = Memo::new(move |_| grid.read(|grid| grid.label_keys.clone()).unwrap_or_default());
     let totals = Memo::new(move |_| grid.read(|grid| grid.totals).unwrap_or_default());
 
     // The grid carries no names. The server is asked about the one cell under the pointer.
     let hovered = RwSignal::new(None::<CellPosition>);
     let clicked = RwSignal::new(None::<CellPosition>);
-    let answer = live::watch::<(CellPosition, Row)>(move || {
-        hovered.get().map(|(group, cell)| Topic::Cell { of: name.get_value(), label: label(), group, cell })
+    let answer = live::watch(move || {
+        hovered.get().map(|(group, cell)| queries::grid_cell(name.get_value(), label(), group, cell))
     });
     let row_at = move |position: Option<CellPosition>| {
         answer.read(|(of, row)| (Some(*of) == position).then(|| row.clone())).flatten()

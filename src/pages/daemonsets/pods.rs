@@ -5,8 +5,9 @@ use leptos::prelude::*;
 use rollcall_model::{
     api::{Name, Target, WorkloadKind},
     view::{
-        Page, Topic,
+        Page,
         fleet::{PodRow, Query, Row},
+        queries,
         state::NodeState,
     },
 };
@@ -39,7 +40,7 @@ pub fn PodsByNode(
         revision: url.text("revision").parse().ok(),
         page: url.page(),
     };
-    let page = live::watch::<Page<Row>>(move || Some(Topic::Pods { of: name.get_value(), query: query() }));
+    let page = live::watch(move || Some(queries::pods_by_node(name.get_value(), query())));
     let states = NodeState::ALL.iter().map(|state| (code(state), describe("node", state)));
     let states: Vec<_> = [(String::new(), t!("all-states"))].into_iter().chain(states).collect();
     let table = move |&is_empty: &bool| {

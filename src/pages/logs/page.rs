@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::{Name, WorkloadKind},
-    view::{Topic, pods::Detail},
+    view::{pods::Detail, queries},
 };
 
 use super::{filters, lines, status, stream::LogStream};
@@ -44,7 +44,7 @@ fn page(name: Name) -> impl IntoView {
     let cluster = use_cluster();
     let title = name.name.clone();
     let name = StoredValue::new(name);
-    let watched = live::watch::<Detail>(move || Some(Topic::Pod(name.get_value())));
+    let watched = live::watch(move || Some(queries::pod(name.get_value())));
     // A pod that has gone keeps its page, with the lines that were read.
     let pod =
         Memo::new(move |last: Option<&Option<Detail>>| watched.read(Clone::clone).or_else(|| last?.clone()));

@@ -5,11 +5,11 @@ use rollcall_model::{
     api::{Name, ObjectId, Target, WorkloadKind},
     object::Condition,
     view::{
-        Topic,
         events::Subject,
         explain::Group,
         nodes::{Detail, Usage},
         pods::Scope,
+        queries,
     },
 };
 
@@ -54,7 +54,7 @@ fn page(Name { name, .. }: Name) -> impl IntoView {
         vec![("charts", t!("tab-charts")), ("events", t!("tab-events")), ("yaml", t!("tab-yaml"))],
     );
     let name = StoredValue::new(name);
-    let detail = live::watch::<Detail>(move || Some(Topic::Node(name.get_value())));
+    let detail = live::watch(move || Some(queries::node(name.get_value())));
     let problem = Memo::new(move |_| detail.problem());
     let version = Signal::derive(move || detail.read(|detail| detail.resource_version.clone()));
     let targets = move || Vec::from_iter(detail.read(|detail| detail.row.target()));

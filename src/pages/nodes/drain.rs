@@ -9,7 +9,7 @@ use rollcall_model::{
     change::Change,
     controller::drain::{Loss, Options},
     object::drain::{self, Drain, State},
-    view::Topic,
+    view::queries,
 };
 
 use super::actions::first_name;
@@ -101,8 +101,8 @@ pub fn DrainProgress(
 ) -> impl IntoView {
     let cluster = StoredValue::new(use_cluster());
     let failure = RwSignal::new(None);
-    let drains = live::watch::<Vec<(String, Drain)>>(move || {
-        Some(Topic::Drains(nodes.read().iter().map(|node| node.id.name.clone()).collect()))
+    let drains = live::watch(move || {
+        Some(queries::drains(nodes.read().iter().map(|node| node.id.name.clone()).collect()))
     });
     let cancel = move |name: String| {
         move || {

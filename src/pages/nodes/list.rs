@@ -7,8 +7,8 @@ use rollcall_model::{
         right::{Right, Verb},
     },
     view::{
-        Topic,
         nodes::{Column, List, Only, Query, Row},
+        queries,
     },
 };
 
@@ -45,7 +45,7 @@ pub fn NodesPage() -> impl IntoView {
         descending: url.text("order") == "desc",
         page: url.page(),
     });
-    let list = live::watch::<List>(move || Some(Topic::Nodes(query.get())));
+    let list = live::watch(move || Some(queries::nodes(query.get())));
     let filters =
         [Only::Unhealthy, Only::Cordoned, Only::Tainted].map(|only| (code(&only), describe("only", &only)));
     let filters: Vec<_> = [(String::new(), t!("all-nodes"))].into_iter().chain(filters).collect();

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use rollcall_model::view::{
-    Topic,
     events::{Events, Row, Subject},
+    queries,
 };
 
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
 pub fn EventsTab(of: Subject) -> impl IntoView {
     let url = use_url();
     let cluster = use_cluster();
-    let events = live::watch::<Events>(move || Some(Topic::Events { of: of.clone(), page: url.page() }));
+    let events = live::watch(move || Some(queries::events(of.clone(), url.page())));
     let rows = move |events: &Events| {
         if events.page.total == 0 {
             return view! { <EmptyState title=t!("no-events")>{t!("no-events-help")}</EmptyState> }

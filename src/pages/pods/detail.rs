@@ -6,7 +6,7 @@ use rollcall_model::{
         Name, WorkloadKind,
         right::{Right, Verb},
     },
-    view::{Topic, events::Subject, pods::Detail},
+    view::{events::Subject, pods::Detail, queries},
 };
 
 use super::{
@@ -53,7 +53,7 @@ fn page(name: Name) -> impl IntoView {
     );
     let name = StoredValue::new(name);
     let cluster = StoredValue::new(cluster);
-    let detail = live::watch::<Detail>(move || Some(Topic::Pod(name.get_value())));
+    let detail = live::watch(move || Some(queries::pod(name.get_value())));
     let problem = Memo::new(move |_| detail.problem());
     // The cache has no resourceVersion for pods, because it changes with every status update. These fields stand in
     // for it.

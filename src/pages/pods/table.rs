@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use rollcall_model::{
     api::{Name, WorkloadKind},
     view::{
-        Topic,
         pods::{List, Row, Scope},
+        queries,
     },
 };
 
@@ -44,9 +44,7 @@ pub fn PodTable(
 ) -> impl IntoView {
     let url = use_url();
     let cluster = use_cluster();
-    let list = live::watch::<List>(move || {
-        Some(Topic::PodList { scope: scope.get(), search: url.text("search"), page: url.page() })
-    });
+    let list = live::watch(move || Some(queries::pods(scope.get(), url.text("search"), url.page())));
     let title = move || t!("workloads", kind = WorkloadKind::Pod.name());
     let rows = move |list: &List| {
         if list.page.total == 0 {

@@ -9,8 +9,8 @@ use rollcall_model::{
     change::reload::ReloadOutcome,
     object::reload::{LastReload, Setting, Source},
     view::{
-        Topic,
-        configs::{Reloading, Service},
+        configs::{ReloadController, Reloading},
+        queries,
     },
 };
 
@@ -30,9 +30,9 @@ const NAMED_CONFIGS: usize = 10;
 
 /// Says so if the reload controller is off, or if Stakater's Reloader also runs in the cluster.
 pub fn reload_controller_notes() -> impl IntoView {
-    let service = live::watch::<Service>(|| Some(Topic::ReloadService));
+    let controller = live::watch(|| Some(queries::reload_controller()));
     move || {
-        service.read(|Service { is_on, reloads_all, rival }| {
+        controller.read(|ReloadController { is_on, reloads_all, rival }| {
             let rival = rival.as_ref().map(|name| {
                 let warning = t!("warning-reloader", name = name.to_string());
                 view! { <p class="card-note text-warn">{warning}</p> }
@@ -48,7 +48,7 @@ pub fn reload_controller_notes() -> impl IntoView {
 pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView {
     let cluster = use_cluster();
     let editing = RwSignal::new(None::<(Target, Setting)>);
-    let reloading = live::watch::<Reloading>(move || Some(Topic::Reloading(kind, name.get_value())));
+    let reloading = live::watch(move || Some(queries::reloading(kind, name.get_value())));
     let config = move |(kind, config_name, outcome): &(ConfigKind, String, ReloadOutcome)| {
         let href = paths::config(&cluster, *kind, &Name { name: config_name.clone(), ..name.get_value() });
         let label = format!("{} {config_name}", kind.name());

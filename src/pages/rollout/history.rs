@@ -7,8 +7,8 @@ use rollcall_model::{
     api::{Name, ObjectId, Target, WorkloadKind},
     change::{diff::Line, rollout::Verb},
     view::{
-        Topic,
         history::{History, Row},
+        queries,
     },
 };
 
@@ -45,7 +45,7 @@ async fn compare(cluster: String, id: ObjectId, numbers: [i64; 2]) -> ServerResu
 pub fn HistoryTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutActions) -> impl IntoView {
     let url = use_url();
     let cluster = use_cluster();
-    let history = live::watch::<History>(move || Some(Topic::History(kind, name.get_value())));
+    let history = live::watch(move || Some(queries::history(kind, name.get_value())));
     let numbers = Memo::new(move |_| {
         history
             .read(|history| Vec::from_iter(history.revisions.iter().map(|row| row.number)))

@@ -9,8 +9,8 @@ use rollcall_model::{
     change::{Change, rollout::Verb},
     object::Strategy,
     view::{
-        Topic,
         pods::Scope,
+        queries,
         rollout::{Budget, Rollout},
     },
 };
@@ -55,7 +55,7 @@ impl RolloutControls {
 pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutActions) -> impl IntoView {
     let cluster = use_cluster();
     let controls = RolloutControls { actions, submission: Submission::new() };
-    let rollout = live::watch::<Rollout>(move || Some(Topic::Rollout(kind, name.get_value())));
+    let rollout = live::watch(move || Some(queries::rollout(kind, name.get_value())));
     let stalls = Memo::new(move |_| rollout.read(|rollout| rollout.stalls.clone()).unwrap_or_default());
     let is_on_delete =
         Memo::new(move |_| rollout.read(|rollout| rollout.strategy == Strategy::OnDelete) == Some(true));

@@ -10,7 +10,7 @@ use rollcall_model::{
         },
     },
     change::rollout::Verb,
-    view::{Topic, detail::Detail, events::Subject},
+    view::{events::Subject, queries},
 };
 
 use super::overview::OverviewTab;
@@ -52,7 +52,7 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
     );
     let name = StoredValue::new(name);
     let id = move || kind.id(&name.read_value());
-    let detail = live::watch::<Detail>(move || Some(Topic::Workload(kind, name.get_value())));
+    let detail = live::watch(move || Some(queries::workload(kind, name.get_value())));
     let problem = Memo::new(move |_| detail.problem());
     let version = Signal::derive(move || detail.read(|detail| detail.resource_version.clone()));
     let deleting = RwSignal::new(None::<String>);

@@ -7,8 +7,9 @@ use rollcall_model::{
         right::{Right, Verb},
     },
     view::{
-        Page, Topic,
-        list::{Column, List, Query, Row},
+        Page,
+        list::{Column, Query, Row},
+        queries,
     },
 };
 
@@ -45,7 +46,7 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
         descending: url.text("order") == "desc",
         page: url.page(),
     });
-    let list = live::watch::<List>(move || Some(Topic::Workloads(query.get())));
+    let list = live::watch(move || Some(queries::workloads(query.get())));
     let limited = Memo::new(move |_| list.read(|list| list.limited) == Some(true));
     let namespaces = Memo::new(move |_| {
         let known = list.read(|list| list.namespaces.clone()).into_iter().flatten();

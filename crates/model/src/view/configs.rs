@@ -16,6 +16,9 @@ use crate::{
     },
 };
 
+#[cfg(feature = "compat")]
+pub use crate::compat::in_view_configs::*;
+
 const USERS_IN_A_ROW: usize = 4;
 
 const MAX_LISTED: usize = 50;
@@ -39,7 +42,7 @@ pub struct Row {
 
 /// The reload controller as a page sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Service {
+pub struct ReloadController {
     pub is_on: bool,
     pub reloads_all: bool,
     pub rival: Option<Name>,
@@ -56,9 +59,9 @@ pub struct Reloading {
     pub problems: Vec<Problem>,
 }
 
-pub(super) fn service(snapshot: &Snapshot<'_>) -> Service {
+pub(super) fn reload_controller(snapshot: &Snapshot<'_>) -> ReloadController {
     let options = snapshot.connection.reload.as_ref();
-    Service {
+    ReloadController {
         is_on: options.is_some(),
         reloads_all: options.is_some_and(|options| options.auto_all),
         rival: other_reloader(snapshot.index),
@@ -137,7 +140,8 @@ pub(super) fn reloading(
     Ok(Reloading {
         target: workload.target(),
         setting: Setting {
-            is_automatic: rules.setting.is_automatic || service(snapshot).reloads_all && rules.is_undecided(),
+            is_automatic: rules.setting.is_automatic
+                || reload_controller(snapshot).reloads_all && rules.is_undecided(),
             ..rules.setting.clone()
         },
         more: configs.len().saturating_sub(MAX_LISTED),

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A node is in no namespace, so its events are put in this one.
-pub(super) const NODE_EVENTS: &str = "default";
+const NODE_EVENTS: &str = "default";
 
 const NAMED_NODES: usize = 4;
 
@@ -22,6 +22,16 @@ pub enum Subject {
     /// A workload's events include those of its ReplicaSets and its pods, even of pods that have gone.
     Workload(WorkloadKind, Name),
     Node(String),
+}
+
+impl Subject {
+    /// The namespace that holds the subject's events.
+    pub(super) fn event_namespace(&self) -> &str {
+        match self {
+            Self::Workload(_, name) => &name.namespace,
+            Self::Node(_) => NODE_EVENTS,
+        }
+    }
 }
 
 /// The rows are ordered newest first.

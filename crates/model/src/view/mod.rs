@@ -1,6 +1,8 @@
 //! The one way to read: pure functions from a snapshot and a query to a screenful, and the messages that carry
 //! it to a tab.
 //!
+//! `queries.rs` lists every view, and is where a new one goes.
+//!
 //! It is the top layer, so no other folder may know it. It may not know how a page draws an answer.
 
 pub mod attention;
@@ -22,18 +24,20 @@ pub mod logs;
 pub mod nodes;
 mod page;
 pub mod pods;
+pub mod queries;
 pub mod reach;
 pub mod rollout;
 mod search;
 pub mod socket;
 pub mod state;
 pub mod terminal;
-mod topic;
+mod typed;
 pub mod usage;
 
 pub use self::{
     page::{Listing, Page},
-    topic::Topic,
+    queries::Topic,
+    typed::ViewQuery,
 };
 #[cfg(feature = "compat")]
 pub use crate::compat::in_view::*;

@@ -196,12 +196,9 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, name: &str) -> Result<Detail, Prob
     })
 }
 
-pub(super) fn drains<'a>(
-    snapshot: &Snapshot<'_>,
-    names: &'a [String],
-) -> Result<Vec<(&'a String, Drain)>, Problem> {
+pub(super) fn drains(snapshot: &Snapshot<'_>, names: &[String]) -> Result<Vec<(String, Drain)>, Problem> {
     snapshot.access.check(Kind::Nodes, None)?;
-    let drain = |name: &'a String| {
+    let drain = |name: &String| {
         let mut drain = snapshot.drains.get(&snapshot.index.nodes.get("", name)?.meta.uid)?.clone();
         // Somebody who sees more may have started the drain, so hide the pods that this user cannot list.
         if snapshot.connection.is_shared && snapshot.access.check(Kind::Pods, None).is_err() {
@@ -210,7 +207,7 @@ pub(super) fn drains<'a>(
                 *cause = None;
             }
         }
-        Some((name, drain))
+        Some((name.clone(), drain))
     };
     Ok(names.iter().filter_map(drain).collect())
 }

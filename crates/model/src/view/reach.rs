@@ -24,7 +24,7 @@ pub struct TemplateFit {
 }
 
 /// `edited` is the workload that the template is meant for, if it exists.
-pub(super) fn reach(
+pub(super) fn template_fit(
     snapshot: &Snapshot<'_>,
     placement: &Placement,
     edited: Option<&(WorkloadKind, Name)>,

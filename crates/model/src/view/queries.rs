@@ -1,0 +1,224 @@
+//! Every view, each with its query and the type of its answer.
+//!
+//! To add a view, write the function that computes it in a file of this folder, and add one entry to the table below.
+//! A page then follows it with `live::watch(move || Some(queries::my_view(…)))`. The compiler checks the function and
+//! the page against the entry's answer type.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{
+    Page, attention, cluster, configs, coverage, detail, events, explain, find, fleet, history, list, nodes,
+    pods, reach, rollout,
+    typed::{ViewQuery, views},
+};
+use crate::{
+    api::{
+        ConfigKind, Name, Problem, WorkloadKind,
+        right::{Lacking, Right},
+    },
+    cache::Snapshot,
+    object::{drain::Drain, placement::Placement},
+};
+
+views! {
+    /// The connection to the cluster, and its number of nodes.
+    fn cluster_status -> cluster::Status {
+        topic: Cluster,
+        namespace: None,
+        answer: |snapshot| Ok(cluster::status(snapshot)),
+    }
+
+    /// Those of `rights` that the user is known to lack. The reconciler answers this, from its access reviews.
+    fn lacking_rights -> Lacking {
+        topic: Rights(rights: Vec<Right>),
+        namespace: None,
+        answer: |_| not_in_the_cache(),
+    }
+
+    /// Who is signed in. The server answers this, from the session.
+    fn viewer -> cluster::Viewer {
+        topic: Viewer,
+        namespace: None,
+        answer: |_| not_in_the_cache(),
+    }
+
+    /// Every context of the kubeconfig. The server answers this, because it spans clusters.
+    fn clusters -> Vec<cluster::Listed> {
+        topic: Clusters,
+        namespace: None,
+        answer: |_| not_in_the_cache(),
+    }
+
+    /// The nodes that a pod template fits. `edited` is the workload that the template is meant for, if it exists.
+    fn template_fit -> reach::TemplateFit {
+        topic: Reach { placement: Box<Placement>, edited: Option<(WorkloadKind, Name)> },
+        namespace: None,
+        answer: |snapshot| reach::template_fit(snapshot, placement, edited.as_ref()),
+    }
+
+    /// What needs an operator now, in one namespace or in all.
+    fn attention -> attention::Attention {
+        topic: Attention(namespace: Option<String>),
+        namespace: namespace.as_deref(),
+        answer: |snapshot| attention::attention(snapshot, namespace.as_deref()),
+    }
+
+    /// The workloads, nodes and pods whose names contain `text`.
+    fn find -> Vec<find::Hit> {
+        topic: Find(text: String),
+        namespace: None,
+        answer: |snapshot| Ok(find::find(snapshot, text)),
+    }
+
+    /// One page of the DaemonSets, Deployments or StatefulSets.
+    fn workloads -> list::List {
+        topic: Workloads(query: list::Query),
+        namespace: query.namespace.as_deref(),
+        answer: |snapshot| list::list(snapshot, query),
+    }
+
+    /// One workload's health, counts and spec.
+    fn workload -> detail::Detail {
+        topic: Workload(kind: WorkloadKind, name: Name),
+        namespace: Some(&name.namespace),
+        answer: |snapshot| detail::detail(snapshot, *kind, name),
+    }
+
+    /// One page of the events of a workload, a pod or a node.
+    fn events -> events::Events {
+        topic: Events { of: events::Subject, page: usize },
+        namespace: Some(of.event_namespace()),
+        answer: |snapshot| events::events(snapshot, of, *page),
+    }
+
+    /// A workload's rollout, with its guard and the reasons why it is not moving.
+    fn rollout -> rollout::Rollout {
+        topic: Rollout(kind: WorkloadKind, name: Name),
+        namespace: Some(&name.namespace),
+        answer: |snapshot| rollout::rollout(snapshot, *kind, name),
+    }
+
+    /// A workload's revisions.
+    fn history -> history::History {
+        topic: History(kind: WorkloadKind, name: Name),
+        namespace: Some(&name.namespace),
+        answer: |snapshot| history::history(snapshot, *kind, name),
+    }
+
+    /// The ConfigMaps and Secrets that restart a workload.
+    fn reloading -> configs::Reloading {
+        topic: Reloading(kind: WorkloadKind, name: Name),
+        namespace: Some(&name.namespace),
+        answer: |snapshot| configs::reloading(snapshot, *kind, name),
+    }
+
+    /// Whether the reload controller runs, and whether another one does.
+    fn reload_controller -> configs::ReloadController {
+        topic: ReloadService,
+        namespace: None,
+        answer: |snapshot| Ok(configs::reload_controller(snapshot)),
+    }
+
+    /// One page of the ConfigMaps or Secrets.
+    fn configs -> configs::List {
+        topic: Configs { kind: ConfigKind, namespace: Option<String>, search: String, page: usize },
+        namespace: namespace.as_deref(),
+        answer: |snapshot| configs::list(snapshot, *kind, namespace.as_deref(), search, *page),
+    }
+
+    /// One ConfigMap or Secret, with the workloads that use it.
+    fn config -> configs::Row {
+        topic: Config(kind: ConfigKind, name: Name),
+        namespace: Some(&name.namespace),
+        answer: |snapshot| configs::detail(snapshot, *kind, name),
+    }
+
+    /// One pod.
+    fn pod -> pods::Detail {
+        topic: Pod(name: Name),
+        namespace: Some(&name.namespace),
+        answer: |snapshot| pods::detail(snapshot, name),
+    }
+
+    /// One page of the pods in `scope`.
+    fn pods -> pods::List {
+        topic: PodList { scope: pods::Scope, search: String, page: usize },
+        namespace: scope.namespace(),
+        answer: |snapshot| pods::list(snapshot, scope, search, *page),
+    }
+
+    /// A DaemonSet's node grid, grouped by the value of `label`.
+    fn grid -> fleet::Grid {
+        topic: Grid { of: Name, label: String },
+        namespace: Some(&of.namespace),
+        answer: |snapshot| fleet::grid(snapshot, of, label),
+    }
+
+    /// The node behind one cell of the grid. The answer repeats the position, so that a page can tell it from the
+    /// answer about the previous cell.
+    fn grid_cell -> ((usize, usize), fleet::Row) {
+        topic: Cell { of: Name, label: String, group: usize, cell: usize },
+        namespace: Some(&of.namespace),
+        answer: |snapshot| fleet::cell(snapshot, of, label, *group, *cell).map(|row| ((*group, *cell), row)),
+    }
+
+    /// One page of a DaemonSet's pods, by node.
+    fn pods_by_node -> Page<fleet::Row> {
+        topic: Pods { of: Name, query: fleet::Query },
+        namespace: Some(&of.namespace),
+        answer: |snapshot| fleet::rows(snapshot, of, query),
+    }
+
+    /// Why each node has or lacks a DaemonSet's pod.
+    fn explanation -> explain::Explanation {
+        topic: Explanation(name: Name),
+        namespace: Some(&name.namespace),
+        answer: |snapshot| explain::screenful(snapshot, name),
+    }
+
+    /// One page of the DaemonSets, against the nodes grouped by the value of `label`.
+    fn coverage -> coverage::Coverage {
+        topic: Coverage { label: String, page: usize },
+        namespace: None,
+        answer: |snapshot| coverage::coverage(snapshot, label, *page),
+    }
+
+    /// One page of the nodes.
+    fn nodes -> nodes::List {
+        topic: Nodes(query: nodes::Query),
+        namespace: None,
+        answer: |snapshot| nodes::list(snapshot, query),
+    }
+
+    /// One node.
+    fn node -> nodes::Detail {
+        topic: Node(name: String),
+        namespace: None,
+        answer: |snapshot| nodes::detail(snapshot, name),
+    }
+
+    /// The name and the latest drain of each of these nodes that has one.
+    fn drains -> Vec<(String, Drain)> {
+        topic: Drains(nodes: Vec<String>),
+        namespace: None,
+        answer: |snapshot| nodes::drains(snapshot, nodes),
+    }
+}
+
+impl Topic {
+    /// The kind that must be watched for this view, if it is one that is watched only on demand.
+    pub fn config_kind(&self) -> Option<ConfigKind> {
+        if let Self::Configs { kind, .. } | Self::Config(kind, _) = self { Some(*kind) } else { None }
+    }
+
+    /// Whether the answer can change while the cluster does not.
+    pub fn is_timed(&self) -> bool {
+        matches!(self, Self::Rollout(..) | Self::Clusters)
+    }
+}
+
+/// What a snapshot answers for a view that the reconciler or the server computes, and that therefore never reaches it.
+fn not_in_the_cache<Answer>() -> Result<Answer, Problem> {
+    Err(Problem::NotFound)
+}
