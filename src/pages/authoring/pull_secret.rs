@@ -1,4 +1,4 @@
-//! A new pull secret. It joins the manifest, and is created with the DaemonSet.
+//! The dialog that adds a pull secret to the manifest, so that it is created together with the workload.
 
 use std::time::Duration;
 
@@ -7,11 +7,11 @@ use rollcall_model::{
     api::ObjectId,
     editor::{
         draft::PullSecret,
-        form::{Action, BoundField, Format},
+        form::{Action, BoundField},
+        pull_secret::{NameMessage, accept, missing_reference, name_message},
         suggest::{Listed, Query, Source},
     },
 };
-use serde_json::json;
 
 use super::document::Document;
 use crate::{
@@ -31,13 +31,9 @@ pub fn NewPullSecret(document: Document, form_state: FormState, list: BoundField
     let on_add = Callback::new(move |secret: PullSecret| {
         let namespace = ObjectId::of(&document.form.read().document).namespace;
         document.change_companions(|draft| draft.add(secret.object(namespace)));
-        let reference = json!({ "name": secret.name });
-        let is_listed = bound
-            .read_value()
-            .value(&document.form.read().document)
-            .as_array()
-            .is_some_and(|listed| listed.contains(&reference));
-        if !is_listed {
+        let reference =
+            missing_reference(&secret.name, slot.read_value().value(&document.form.read().document));
+        if let Some(reference) = reference {
             form_state.edit(&bound.read_value(), Action::Add(Some(reference)));
         }
         is_open.set(false);
@@ -63,14 +59,12 @@ fn SecretDialog(namespace: String, on_add: Callback<PullSecret>, on_close: Callb
         };
         Some(suggest(cluster.clone(), query))
     });
-    let flaw = move || Format::DnsSubdomain.flaw(&name.get().into()).filter(|_| !name.read().is_empty());
-    let remark = move || match flaw() {
-        Some(flaw) => Some(describe("flaw", &flaw)),
-        None => existing
-            .read()
-            .as_ref()
-            .is_ok_and(|found| found.items.contains(&name.read()))
-            .then(|| t!("secret-exists")),
+    let message = move || {
+        let existing = existing.get().map(|found| found.items).unwrap_or_default();
+        name_message(&name.read(), &existing).map(|message| match message {
+            NameMessage::Invalid(error) => describe("flaw", &error),
+            NameMessage::Exists => t!("secret-exists"),
+        })
     };
     let input = |label: String, kind: &'static str, placeholder: &'static str, value: RwSignal<String>| {
         view! {
@@ -81,13 +75,14 @@ fn SecretDialog(namespace: String, on_add: Callback<PullSecret>, on_close: Callb
     };
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        if flaw().is_none() {
-            on_add.run(PullSecret {
-                name: name.get(),
-                server: server.read().trim().into(),
-                username: username.get(),
-                password: password.get(),
-            });
+        let typed = PullSecret {
+            name: name.get(),
+            server: server.get(),
+            username: username.get(),
+            password: password.get(),
+        };
+        if let Ok(secret) = accept(typed) {
+            on_add.run(secret);
         }
     };
     view! {
@@ -95,7 +90,7 @@ fn SecretDialog(namespace: String, on_add: Callback<PullSecret>, on_close: Callb
             <form class="flex flex-col gap-3" on:submit=submit>
                 <p class="text-muted">{t!("new-pull-secret-help")}</p>
                 {input(t!("secret-name"), "text", "", name)}
-                <p class="-mt-2 text-xs text-warn empty:hidden" role="status">{remark}</p>
+                <p class="-mt-2 text-xs text-warn empty:hidden" role="status">{message}</p>
                 {input(t!("registry"), "text", "registry.example", server)}
                 {input(t!("username"), "text", "", username)}
                 {input(t!("password"), "password", "", password)}

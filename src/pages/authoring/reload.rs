@@ -1,11 +1,7 @@
 //! The form's switch for reloading. It has no state of its own, and edits the workload's annotations.
 
 use leptos::prelude::*;
-use rollcall_model::{
-    api::{Name, ObjectId, WorkloadKind},
-    object::reload::Setting,
-    view::queries,
-};
+use rollcall_model::{editor::summary::edited_workload, object::reload::Setting, view::queries};
 
 use super::document::Document;
 use crate::{
@@ -19,8 +15,8 @@ pub fn ReloadSwitch(document: Document) -> impl IntoView {
     let setting = Memo::new(move |_| Setting::of(&document.form.read().document));
     let on_change = Callback::new(move |next: Setting| next.put_on(&mut document.form.write().document));
     let stored = live::watch(move || {
-        let id = ObjectId::of(&document.opened.read_value());
-        Some(queries::reloading(WorkloadKind::of(&id)?, Name { namespace: id.namespace?, name: id.name }))
+        let (kind, name) = edited_workload(&document.opened.read_value())?;
+        Some(queries::reloading(kind, name))
     });
     view! {
         <section class="card mt-4 flex-none!" aria-label=t!("reload")>

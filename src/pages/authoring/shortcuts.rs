@@ -78,8 +78,8 @@ fn default_resources(form_state: FormState, bound: BoundField) -> impl IntoView 
     view! { <Show when=is_empty><div class="adder"><button type="button" on:click=fill>{t!("use-usual-resources")}</button></div></Show> }
 }
 
-fn taints(form_state: FormState, bound: BoundField, reach: Live<TemplateFit>) -> impl IntoView {
-    let untolerated = Memo::new(move |_| reach.read(|reach| reach.untolerated.clone()).unwrap_or_default());
+fn taints(form_state: FormState, bound: BoundField, fit: Live<TemplateFit>) -> impl IntoView {
+    let untolerated = Memo::new(move |_| fit.read(|fit| fit.untolerated.clone()).unwrap_or_default());
     let bound = StoredValue::new(bound);
     let offer = move |text: String| {
         let label = t!("tolerate", taint = &text);

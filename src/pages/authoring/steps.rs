@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::{
     document::Document,
     reload::ReloadSwitch,
-    summary::{Summary, watch_reach},
+    summary::{Summary, watch_template_fit},
 };
 use crate::{i18n::t, shared::form::FormState};
 
@@ -17,8 +17,8 @@ pub fn Steps(
     step: RwSignal<usize>,
     children: Children,
 ) -> impl IntoView {
-    let reach = watch_reach(document);
-    provide_context(reach);
+    let fit = watch_template_fit(document);
+    provide_context(fit);
     Effect::watch(
         move || step.get(),
         |current, previous, _| {
@@ -56,7 +56,7 @@ pub fn Steps(
                 <For each=move || [step.get()] key=|step| *step children=move |step| form_state.page(step) />
                 <Show when=move || step.get() == 0><ReloadSwitch document /></Show>
             </div>
-            <Summary document reach />
+            <Summary document fit />
         </div>
     }
 }

@@ -6,7 +6,7 @@ use rollcall_model::{
     change::{Change, config::Edit},
 };
 
-use super::keys::Keys;
+use super::keys::KeyEditor;
 use crate::{
     i18n::t,
     live::use_default_namespace,
@@ -19,7 +19,7 @@ use crate::{
 pub fn create_page(kind: ConfigKind) -> impl IntoView {
     let url = use_url();
     let cluster = StoredValue::new(use_cluster());
-    let keys = Keys::new();
+    let keys = KeyEditor::new();
     let list = move || paths::configs(&cluster.read_value(), kind);
     let name = RwSignal::new(String::new());
     let namespace = RwSignal::new(untrack(|| url.get("namespace")).unwrap_or_else(use_default_namespace));
@@ -36,7 +36,7 @@ pub fn create_page(kind: ConfigKind) -> impl IntoView {
     let on_done =
         Callback::new(move |()| url.go(untrack(|| paths::config(&cluster.read_value(), kind, &full_name()))));
     Effect::new(move || keys.add());
-    keys.guard_edits();
+    keys.ask_before_losing_edits();
     let field = |label: String, value: RwSignal<String>| {
         view! {
             <label class="flex flex-1 flex-col gap-1 font-medium">

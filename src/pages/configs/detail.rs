@@ -14,7 +14,7 @@ use rollcall_model::{
 
 use super::{
     cells::workload_link,
-    keys::{Keys, read_contents},
+    keys::{KeyEditor, read_contents},
 };
 use crate::{
     i18n::t,
@@ -56,7 +56,7 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
         vec![(t!("workloads", kind = kind.name()), list.get_value()), (name.namespace.clone(), in_namespace)];
     let row = live::watch(move || Some(queries::config(kind, name.clone())));
     let version = Memo::new(move |_| row.read(|row| row.resource_version.clone()));
-    let keys = Keys::new();
+    let keys = KeyEditor::new();
     let submission = Submission::new();
     let reload = Trigger::new();
     let cluster_to_read = cluster.clone();
@@ -77,7 +77,7 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
             opened.set(Some(Opened { target: contents.target.clone(), is_immutable: contents.is_immutable }));
         }
     });
-    keys.guard_edits();
+    keys.ask_before_losing_edits();
     let start_over = move |was_saved: bool| {
         Callback::new(move |()| {
             keys.load(&[]);

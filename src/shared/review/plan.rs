@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use leptos::prelude::*;
-use rollcall_model::{
-    change::{Action, ObjectPlan, Plan},
-    controller::drain::PodEviction,
+use leptos::{ev::SubmitEvent, prelude::*};
+use rollcall_model::change::{
+    Action, ObjectPlan, Plan,
+    review::{ApplyBlocker, ApplyLabel, apply_label, starts_unfolded},
 };
 
 use super::{
@@ -23,14 +23,12 @@ use crate::{
     },
 };
 
-/// A longer plan starts with the diffs of its nodes and its new objects folded.
-const FEW_OBJECTS: usize = 2;
 const DEBOUNCE: Duration = Duration::from_millis(300);
 
 #[component]
 pub fn PlanReview(
     submission: Submission,
-    /// For the button that applies.
+    /// The label of the button that applies the plan. By default it names the verb and the kind.
     #[prop(optional_no_strip)]
     label: Option<String>,
     cancel_label: String,
@@ -48,30 +46,18 @@ pub fn PlanReview(
     );
     let typed = RwSignal::new(String::new());
     let name = Memo::new(move |_| plan.read().as_ref()?.confirmation());
-    let only = move || {
-        let plan = plan.read();
-        let [object] = plan.as_ref()?.objects.as_slice() else { return None };
-        Some((object.action, object.id.kind.clone()))
+    let label = move || label.clone().unwrap_or_else(|| default_label(plan.read().as_ref()));
+    let blocker = move || submission.apply_blocker(&typed.read());
+    let button_class = move || {
+        if plan.read().as_ref().is_some_and(Plan::is_destructive) {
+            "button danger"
+        } else {
+            "button primary"
+        }
     };
-    let label = move || match only() {
-        _ if label.is_some() => label.clone().unwrap_or_default(),
-        Some((Action::Create, kind)) => t!("apply-create", kind = kind),
-        Some((Action::Update, kind)) => t!("apply-update", kind = kind),
-        Some((Action::Delete, kind)) => t!("apply-delete", kind = kind),
-        _ => t!("apply-all"),
-    };
-    let is = move |test: fn(&Plan) -> bool| plan.read().as_ref().is_some_and(test);
-    let lacks_consent = move || {
-        is(|plan| plan.drain.as_ref().is_some_and(|drain| PodEviction::check_consent(&drain.pods).is_err()))
-    };
-    let obstacle = move || match (plan.read().as_ref().map(Plan::changes_anything), name.get()) {
-        _ if submission.is_busy() => Some(t!("working")),
-        (None, _) => Some(String::new()),
-        _ if !submission.is_current() => Some(t!("plan-behind")),
-        _ if lacks_consent() => Some(t!("consent-first")),
-        (Some(false), _) => Some(t!("nothing-to-apply")),
-        (_, Some(name)) if name != typed.read().trim() => Some(t!("type-name-first")),
-        _ => None,
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        submission.apply();
     };
     let confirmation = move || {
         name.get().map(|name| {
@@ -89,24 +75,21 @@ pub fn PlanReview(
             class="flex flex-col gap-3"
             aria-label=t!("plan")
             aria-busy=move || submission.is_applying().to_string()
-            on:submit=move |event| {
-                event.prevent_default();
-                submission.apply();
-            }
+            on:submit=submit
         >
             <Show when=move || asks.get().cause><RolloutFields submission asks /></Show>
             {move || plan.read().as_ref().map(|plan| contents(plan, submission))}
             <div class="action-bar">
                 {confirmation}
                 <p class="cluster-mark mr-auto">{t!("cluster")} " " <strong>{cluster}</strong></p>
-                <span class="text-muted" role="status">{obstacle}</span>
+                <span class="text-muted" role="status">{move || blocker().map(blocker_text)}</span>
                 <button type="button" class="button" disabled=move || submission.is_busy() on:click=move |_| on_cancel.run(())>
                     {cancel_label}
                 </button>
                 <button
                     type="submit"
-                    class=move || if is(Plan::is_destructive) { "button danger" } else { "button primary" }
-                    disabled=move || obstacle().is_some()
+                    class=button_class
+                    disabled=move || blocker().is_some()
                 >
                     {label}
                 </button>
@@ -115,10 +98,31 @@ pub fn PlanReview(
     }
 }
 
+fn default_label(plan: Option<&Plan>) -> String {
+    match plan.map_or(ApplyLabel::All, apply_label) {
+        ApplyLabel::Create { kind } => t!("apply-create", kind = kind),
+        ApplyLabel::Update { kind } => t!("apply-update", kind = kind),
+        ApplyLabel::Delete { kind } => t!("apply-delete", kind = kind),
+        ApplyLabel::All => t!("apply-all"),
+    }
+}
+
+fn blocker_text(blocker: ApplyBlocker) -> String {
+    match blocker {
+        ApplyBlocker::Waiting => t!("working"),
+        ApplyBlocker::NoPlan => String::new(),
+        ApplyBlocker::PlanOutdated => t!("plan-behind"),
+        ApplyBlocker::NeedsConsent => t!("consent-first"),
+        ApplyBlocker::NothingToApply => t!("nothing-to-apply"),
+        ApplyBlocker::NotConfirmed => t!("type-name-first"),
+    }
+}
+
 fn contents(plan: &Plan, submission: Submission) -> impl IntoView + use<> {
     let warnings = finding_list("warning", &plan.warnings, None);
     let commands = plan.commands.join("\n");
-    let is_short = plan.objects.len() <= FEW_OBJECTS;
+    let is_revealed = move || submission.note.read().reveal;
+    let set_revealed = move |is_on| submission.note.write().reveal = is_on;
     view! {
         {(!plan.warnings.is_empty()).then(|| view! { <Callout tone=Tone::Warn>{warnings}</Callout> })}
         {affected_workloads(plan, submission.note)}
@@ -126,11 +130,11 @@ fn contents(plan: &Plan, submission: Submission) -> impl IntoView + use<> {
         {plan.forecast.as_ref().map(forecast)}
         {plan.asks.reveal.then(|| view! {
             <label class="flex items-center gap-2">
-                <input type="checkbox" prop:checked=move || submission.note.read().reveal on:change:target=move |event| submission.note.write().reveal = event.target().checked() />
+                <input type="checkbox" prop:checked=is_revealed on:change:target=move |event| set_revealed(event.target().checked()) />
                 {t!("reveal-values")}
             </label>
         })}
-        {plan.objects.iter().map(|planned| object(planned, is_short)).collect_view()}
+        {plan.objects.iter().map(|planned| object(planned, starts_unfolded(plan, planned))).collect_view()}
         {(!commands.is_empty()).then(|| view! {
             <section class="card" aria-label=t!("kubectl-equivalent")>
                 <div class="card-heading">
@@ -143,7 +147,7 @@ fn contents(plan: &Plan, submission: Submission) -> impl IntoView + use<> {
     }
 }
 
-fn object(object: &ObjectPlan, is_short: bool) -> impl IntoView + use<> {
+fn object(object: &ObjectPlan, is_open: bool) -> impl IntoView + use<> {
     let tone = match object.action {
         Action::Create => Tone::Good,
         Action::Update => Tone::Busy,
@@ -163,7 +167,7 @@ fn object(object: &ObjectPlan, is_short: bool) -> impl IntoView + use<> {
             .into_any();
     }
     view! {
-        <details class="card" open=is_short || object.action == Action::Update && !object.id.is_node()>
+        <details class="card" open=is_open>
             <summary class="card-heading">{heading}</summary>
             {diff(&object.diff)}
         </details>

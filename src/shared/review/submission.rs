@@ -3,7 +3,11 @@
 use leptos::{prelude::*, task::spawn_local};
 use rollcall_model::{
     api::Refusal,
-    change::{Applied, Change, Outcome, Plan, rollout::Note},
+    change::{
+        Applied, Change, Outcome, Plan,
+        review::{self, ApplyBlocker, ReviewState},
+        rollout::Note,
+    },
 };
 
 use super::api;
@@ -107,12 +111,17 @@ impl Submission {
         Note { guard: note.guard.filter(|guard| guard.check().is_ok()), ..note }
     }
 
-    /// Whether the plan is for the guard and the restarts that the note asks for.
-    pub fn is_current(self) -> bool {
-        let Stage::Planned(planned) = &*self.stage.read() else { return false };
-        let wanted = self.note.read();
-        let has_same_guard = !planned.plan.asks.guard || planned.note.guard == wanted.guard;
-        has_same_guard && planned.note.restarts == wanted.restarts
+    /// Why the plan cannot be applied now. `typed` is the text in the confirmation field.
+    pub fn apply_blocker(self, typed: &str) -> Option<ApplyBlocker> {
+        let stage = self.stage.read();
+        let state = match &*stage {
+            _ if self.is_busy() => ReviewState::Waiting,
+            Stage::Planned(planned) => {
+                ReviewState::Planned { plan: &planned.plan, planned_for: &planned.note }
+            }
+            _ => ReviewState::NoPlan,
+        };
+        review::apply_blocker(state, &self.note.read(), typed)
     }
 
     /// Plans and applies in one go, for a change that can do no harm.

@@ -14,6 +14,7 @@ mod plan;
 pub mod relabel;
 pub mod reload;
 mod request;
+pub mod review;
 pub mod rollout;
 mod taint;
 
