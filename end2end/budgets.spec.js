@@ -6,13 +6,10 @@ import { button, link } from "./support/fixtures.js";
 import { onReplay } from "./support/replay.js";
 import { PAGES, openFresh, weigh } from "./support/weigh.js";
 
-/** The fully optimised site. Without it, the binary under test must be the release, whose own site is then weighed. */
-const site = process.env.ROLLCALL_RELEASE_SITE;
-
 test("a first page has at most 500 kB of code and 160 kB of data, and half as much more with ten times the nodes", async ({ browser }) => {
   const weighAll = async ({ server }) => {
     const all = {};
-    for (const [name, path] of Object.entries(PAGES)) all[name] = await weigh(browser, { ...server, site }, path);
+    for (const [name, path] of Object.entries(PAGES)) all[name] = await weigh(browser, server, path);
     return all;
   };
   const [small, large] = [await onReplay(500, weighAll), await onReplay(5000, weighAll)];
@@ -22,14 +19,6 @@ test("a first page has at most 500 kB of code and 160 kB of data, and half as mu
     expect(data, name).toBeLessThanOrEqual(Math.min(160, 1.5 * small[name].data));
   }
 });
-
-test("the optimised code runs, and so does the part that comes later", ({ browser }) =>
-  onReplay(20, async ({ server }) => {
-    const page = await openFresh(browser, { ...server, site }, PAGES["one DaemonSet"]);
-    await link(page, "History").click();
-    await expect(page.getByRole("table", { name: "History" })).toContainText("registry.example/team/agent-0");
-    await page.close();
-  }));
 
 test("code is kept for good, and the part that comes later is asked for again after a failure", ({ browser }) =>
   onReplay(20, async ({ server }) => {

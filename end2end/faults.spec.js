@@ -10,7 +10,7 @@ import { SIGN_IN_ERRORS, test as base } from "./support/team.js";
 import { startWebhook } from "./support/webhook.js";
 
 const NODE = "worker-2";
-const DEADLINES = "request=6s,probe=4s,lease=4s,eviction-retry=1s";
+const DELAYS = "request=6s,probe=4s,lease=4s,eviction-retry=1s";
 const OBJECTS = `apiVersion: v1
 kind: ConfigMap
 metadata: {name: settings}
@@ -53,7 +53,7 @@ const test = base.extend({
     const [relay, listen] = [later(await startRelay(sandbox, folder)), await freeHost()];
     const scenario = { page, relay, sandbox, kubectl, namespace, folder, later, drain: await context.newPage(), draft: await context.newPage() };
     scenario.launch = async () => {
-      scenario.server = later(await startConsole(relay.kubeconfig, { listen, flags: ["--reload"], deadlines: DEADLINES }));
+      scenario.server = later(await startConsole(relay.kubeconfig, { listen, flags: ["--reload"], delays: DELAYS }));
       await untilReady(scenario.server);
       await context.request.get(scenario.server.link);
     };

@@ -28,7 +28,7 @@ const separate = [
   project("real-nodes", files("real-nodes", "real-logs"), { sandboxFlags: ["--real-nodes=2", "--metrics"] }),
   project("faults", files("faults"), {}, 2),
   project("helm", files("helm"), { sandboxFlags: ["--metrics"] }),
-  project("charts", files("charts"), { sandboxFlags: ["--metrics"], consoleOptions: { deadlines: "metrics-discovery=2s" } }),
+  project("charts", files("charts"), { sandboxFlags: ["--metrics"], consoleOptions: { delays: "metrics-discovery=2s" } }),
   project("taints", files("taints")),
   project("placement", files("placement")),
   project("reload", files("reload"), { consoleOptions: { flags: ["--reload"] } }),

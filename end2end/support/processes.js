@@ -10,7 +10,7 @@ import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
 
-export const ROLLCALL = process.env.ROLLCALL_BINARY ?? join(import.meta.dirname, "../../dist/rollcall");
+export const ROLLCALL = process.env.ROLLCALL_BINARY ?? join(import.meta.dirname, "../../target/tested/rollcall");
 
 // Nothing in the caller's environment may point a program at another cluster.
 const environment = { PATH: process.env.PATH, TMPDIR: tmpdir(), KUBECONFIG: "/nonexistent", ROLLCALL_NODE_TOOLS: process.env.ROLLCALL_NODE_TOOLS };
@@ -84,9 +84,9 @@ export async function startSandbox(args, profile = "debug", variables = {}) {
   };
 }
 
-/** `deadlines` shortens some of the console's own, as in "request=5s,probe=3s". */
-export async function startConsole(kubeconfig, { listen = "127.0.0.1:0", flags = [], deadlines } = {}) {
-  return untilServing(start(ROLLCALL, ["serve", "--kubeconfig", kubeconfig, "--listen", listen, ...flags], { ROLLCALL_TEST_DEADLINES: deadlines }));
+/** `delays` shortens some of the console's own, as in "request=5s,probe=3s". */
+export async function startConsole(kubeconfig, { listen = "127.0.0.1:0", flags = [], delays } = {}) {
+  return untilServing(start(ROLLCALL, ["serve", "--kubeconfig", kubeconfig, "--listen", listen, ...flags], { ROLLCALL_TEST_DELAYS: delays }));
 }
 
 export async function untilServing({ child, nextLine, stop, errors }) {

@@ -1,8 +1,5 @@
 // What a page costs a browser with an empty cache.
 
-import { statSync } from "node:fs";
-import { join } from "node:path";
-
 export const PAGES = { DaemonSets: "/clusters/sandbox/daemonsets", "one DaemonSet": "/clusters/sandbox/daemonsets/default/agent-0", nodes: "/clusters/sandbox/nodes" };
 
 /** The cookie of a console under `--auth local`, as a header. */
@@ -42,20 +39,9 @@ function noteSocket() {
   };
 }
 
-const fileIn = (site, address) => join(site, new URL(address).pathname.replace(/^\/assets\/\w+/, ""));
-
-/** Answers with the file from `site`, once the console has shown that it sends its own copy with Brotli. */
-async function serveFrom(site, route) {
-  const address = route.request().url();
-  const { headers } = await fetch(address, { method: "HEAD", headers: { "accept-encoding": "br" } });
-  if (headers.get("content-encoding") !== "br") throw new Error(`${address} is not sent with Brotli`);
-  await route.fulfill({ path: fileIn(site, address), contentType: headers.get("content-type") });
-}
-
-/** Opens a page in a browser context of its own, and waits until each of its views is live. With `server.site`, its code comes from that folder. */
+/** Opens a page in a browser context of its own, and waits until each of its views is live. */
 export async function openFresh(browser, server, path, ...scripts) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  if (server.site) await page.context().route("**/assets/**", (route) => serveFrom(server.site, route));
   if (server.link) await page.request.get(server.link, { maxRedirects: 0 });
   await Promise.all([noteTimes, noteSocket, ...scripts].map((script) => page.addInitScript(script)));
   await page.goto(server.origin + path);
@@ -67,12 +53,11 @@ export async function openFresh(browser, server, path, ...scripts) {
 /** Times are in ms and sizes in kB. Code is as it was sent, and data is the HTML and the socket's, uncompressed. */
 export async function weigh(browser, server, path) {
   const page = await openFresh(browser, server, path);
-  const { rows, interactive, files, data } = await page.evaluate(async () => {
+  const figures = await page.evaluate(async () => {
     const [rows, interactive] = await window.times;
-    const files = performance.getEntriesByType("resource").filter(({ name }) => !name.endsWith("favicon.ico")).map(({ name, encodedBodySize }) => ({ name, encodedBodySize }));
-    return { rows, interactive, files, data: (performance.getEntriesByType("navigation")[0].decodedBodySize + window.socket.bytes) / 1000 };
+    const code = performance.getEntriesByType("resource").filter(({ name }) => !name.endsWith("favicon.ico")).reduce((sum, file) => sum + file.encodedBodySize, 0);
+    return { rows, interactive, code: code / 1000, data: (performance.getEntriesByType("navigation")[0].decodedBodySize + window.socket.bytes) / 1000 };
   });
   await page.close();
-  const bytes = ({ name, encodedBodySize }) => (server.site ? statSync(`${fileIn(server.site, name)}.br`).size : encodedBodySize);
-  return { rows, interactive, code: files.reduce((sum, file) => sum + bytes(file), 0) / 1000, data };
+  return figures;
 }

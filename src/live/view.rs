@@ -48,7 +48,7 @@ where
 
 /// An answer is unreadable only if the console was upgraded under an open page.
 fn parse<T: DeserializeOwned>(answer: &Value) -> Result<T, Problem> {
-    ViewQuery::decode(answer).unwrap_or(Err(Problem::ConsoleUnreachable))
+    ViewQuery::decode(answer).unwrap_or(Err(Problem::PageOutdated))
 }
 
 impl<T: Send + Sync> Live<T> {

@@ -4,7 +4,7 @@
 //!
 //! | Folder | Holds |
 //! |---|---|
-//! | `util` | The clock, digests, and a map whose entries expire |
+//! | `util` | The clock, delays, digests, and a map whose entries expire |
 //! | `client` | Kubeconfigs, callers' credentials, and requests to the API server |
 //! | `cache` | One watch for each kind, and the index that the watches fill |
 //! | `access` | What each caller may see and do |

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
+use super::{Kind, ObjectId};
 
 /// Why something was refused or cannot be shown. A `detail` is another program's own wording.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -186,13 +186,28 @@ pub enum Problem {
     },
     NoPrometheus,
     NoReadings,
+    NoAdvice,
 
+    /// The object does not exist.
     NotFound,
+    /// What was asked does not apply to objects of this kind.
+    WrongKind {
+        kind: String,
+    },
+    /// The API server answered 401.
     Unauthorized,
+    /// The API server answered 403.
     Forbidden {
         detail: String,
     },
+    /// What the request held was not accepted, as when the API server answers 400 or 422.
     Refused {
+        detail: String,
+    },
+    /// The API server answered with any other error. `request` is the step that failed, such as "list pods".
+    RequestFailed {
+        request: String,
+        status: u16,
         detail: String,
     },
     Unreachable {
@@ -206,7 +221,12 @@ pub enum Problem {
         detail: String,
     },
 
+    /// The answer is on its way, and will come without another request.
     Loading,
+    WatchEnded,
+    /// A snapshot was asked for a view that the reconciler or the server computes.
+    NotInCache,
+    TooManyReviews,
     CannotList {
         kind: Kind,
     },
@@ -238,9 +258,15 @@ pub enum Problem {
     },
     ConsoleUnreachable,
     AnswerLost,
+    /// The console was upgraded while this page was open.
+    PageOutdated,
 }
 
 impl Problem {
+    pub fn wrong_kind(id: &ObjectId) -> Self {
+        Self::WrongKind { kind: id.kind.clone() }
+    }
+
     /// Whether the user can get past it by choosing their own value.
     pub fn is_conflict(&self) -> bool {
         matches!(self, Self::Conflict { .. } | Self::ConflictRemoved { .. } | Self::KeyChanged { .. })

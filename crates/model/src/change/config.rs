@@ -87,7 +87,7 @@ impl Edit {
 
     /// Makes the checks that do not need the live object.
     pub fn check(&self) -> Result<(), Problem> {
-        ConfigKind::of(&self.id).ok_or(Problem::NotFound)?;
+        ConfigKind::of(&self.id).ok_or_else(|| Problem::wrong_kind(&self.id))?;
         let mut seen = BTreeSet::new();
         for KeyEdit { key, .. } in self.keys.iter().filter(|edit| edit.value.is_some()) {
             if !is_valid_key(key) {

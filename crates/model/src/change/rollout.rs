@@ -190,7 +190,7 @@ pub fn send_command(
 
 pub fn guard(daemon_set: &mut Value, settings: Option<&Settings>) -> Result<(), Problem> {
     if !is_daemon_set(daemon_set) {
-        return Err(Problem::NotFound);
+        return Err(Problem::wrong_kind(&ObjectId::of(daemon_set)));
     }
     match settings {
         Some(settings) => {

@@ -220,5 +220,5 @@ impl Topic {
 
 /// What a snapshot answers for a view that the reconciler or the server computes, and that therefore never reaches it.
 fn not_in_the_cache<Answer>() -> Result<Answer, Problem> {
-    Err(Problem::NotFound)
+    Err(Problem::NotInCache)
 }

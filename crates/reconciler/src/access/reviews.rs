@@ -63,14 +63,11 @@ impl AccessReviews {
             }
             let has_overlong_name =
                 right.namespace.iter().chain(&right.name).any(|name| name.len() > MAX_NAME_BYTES);
-            if reviews.len() >= MAX_REVIEWS || has_overlong_name {
-                return Err(Problem::Loading);
-            }
-            let review =
-                Review { verdict: None, failure: Problem::Loading, request: RequestState::DueAt(now) };
-            reviews.insert(right.clone(), review);
-        }
-        let review = reviews.get_mut(right).ok_or(Problem::Loading)?;
+            if has_overlong_name {
+ // No object can have such a name.
+ return Err(Problem::NotFound); }
+ if reviews.len() >= MAX_REVIEWS { return Err(Problem::TooManyReviews); } }
+ let review = reviews.entry(right.clone()).or_insert(Review { verdict: None, failure: Problem::Loading, request: RequestState::DueAt(now) });
         if matches!(review.request, RequestState::DueAt(due) if due <= now) {
             review.request = RequestState::InFlight;
             tokio::spawn(Arc::clone(self).send_review(right.clone()));

@@ -142,7 +142,7 @@ impl UserClient {
                 }
             }
         };
-        let timed_out = Problem::TimedOut { seconds: REQUEST_DEADLINE.as_secs() };
-        timeout(REQUEST_DEADLINE, loaded).await.unwrap_or(Err(timed_out))
+        let timed_out = Problem::TimedOut { seconds: REQUEST_DEADLINE.get().as_secs() };
+        timeout(REQUEST_DEADLINE.get(), loaded).await.unwrap_or(Err(timed_out))
     }
 }

@@ -6,14 +6,14 @@ use kube::Client;
 use tokio::time::sleep;
 
 use super::store::{Cache, OutageSource};
-use crate::client::with_deadline;
+use crate::{client::await_response_within, util::Delay};
 
 const PROBE_INTERVAL: Duration = Duration::from_secs(2);
-const PROBE_DEADLINE: Duration = Duration::from_secs(8);
+const PROBE_DEADLINE: Delay = Delay::seconds("probe", 8);
 
 pub async fn run(cache: &Cache, client: &Client) {
     loop {
-        let response = with_deadline(PROBE_DEADLINE, client.apiserver_version()).await;
+        let response = await_response_within(PROBE_DEADLINE.get(), "get /version", client.apiserver_version()).await;
         if response.is_err() {
             cache.probe_failed.send_replace(());
         }

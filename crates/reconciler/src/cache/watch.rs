@@ -151,7 +151,7 @@ impl<F: Feed> Watch<F> {
             problem = self.follow(api, on_listed) => problem,
             _ = probe_failed.changed() => {
                 let cause = self.cache.failure_of(&OutageSource::Probe);
-                return WatchState::Failed(cause.unwrap_or(Problem::Loading));
+                return WatchState::Failed(cause.unwrap_or(Problem::WatchEnded));
             }
         };
         let was_failing = self.cache.failure_of(&self.outage_source()).is_some();
@@ -188,7 +188,7 @@ impl<F: Feed> Watch<F> {
                 }
             }
         }
-        reader.join_next().await.and_then(Result::ok).unwrap_or(Problem::Loading)
+        reader.join_next().await.and_then(Result::ok).unwrap_or(Problem::WatchEnded)
     }
 
     fn store(&self, object: Watched<F>) {
@@ -241,7 +241,8 @@ async fn read_events<F: Feed>(
     // A whole page is in memory at once, and one config can hold a megabyte.
     let page_size = if matches!(F::KIND, Kind::ConfigMaps | Kind::Secrets) { 50 } else { 500 };
     let config = watcher::Config::default().timeout(WATCH_SECONDS).page_size(page_size);
-    let mut batches = watcher(api, config).try_ready_chunks(BATCH_SIZE).boxed();
+    let failed = |verb: &str, error| Failure::new(&format!("{verb} {}", F::Object::plural(&())), error).into();
+ let mut batches = watcher(api, config).try_ready_chunks(BATCH_SIZE).boxed();
     while let Some(batch) = batches.next().await {
         let (events, error) = match batch {
             Ok(events) => (events, None),
@@ -255,14 +256,11 @@ async fn read_events<F: Feed>(
             Some(watcher::Error::WatchFailed(error)) if !matches!(error, kube::Error::Api(_)) => {
                 sleep(FIRST_RETRY).await
             }
-            Some(watcher::Error::WatchError(status)) => return Failure::Status(status).into(),
-            Some(
-                watcher::Error::InitialListFailed(error)
-                | watcher::Error::WatchStartFailed(error)
-                | watcher::Error::WatchFailed(error),
-            ) => return Failure::from(error).into(),
+            Some(watcher::Error::WatchError(status)) => return failed("watch", kube::Error::Api(status)),
+            Some(watcher::Error::InitialListFailed(error)) => return failed("list", error),
+ Some(watcher::Error::WatchStartFailed(error) | watcher::Error::WatchFailed(error)) => return failed("watch", error),
             Some(error) => return Problem::Refused { detail: error.to_string() },
         }
     }
-    Problem::Loading
+    Problem::WatchEnded
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{
     discovery::{Resource, ServedKinds},
-    failure::{Failure, REQUEST_DEADLINE, with_deadline},
+    failure::{Failure, await_response},
     paths,
 };
 
@@ -94,10 +94,10 @@ impl Api {
     }
 
     pub async fn send(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Response, Failure> {
-        let request =
-            Request::builder().method(method).uri(path).header(header::CONTENT_TYPE, "application/json");
+        let name = request_name(&method, path);
+        let request = Request::builder().method(method).uri(path).header(header::CONTENT_TYPE, "application/json");
         let request = request.body(body.map(Value::to_string).unwrap_or_default().into_bytes().into());
-        with_deadline(REQUEST_DEADLINE, async {
+        await_response(&name, async {
             let (head, body) = self.client.send(request.map_err(kube::Error::HttpError)?).await?.into_parts();
             let bytes = body.collect_bytes().await?;
             if !head.status.is_success() {
@@ -112,6 +112,12 @@ impl Api {
         })
         .await
     }
+}
+
+fn request_name(method: &Method, path: &str) -> String {
+    let (path, query) = path.split_once('?').unwrap_or((path, ""));
+    let dry_run = if query.contains("dryRun=All") { " (dry run)" } else { "" };
+    format!("{method} {path}{dry_run}")
 }
 
 /// The header reads `299 - "text"`, with JSON's escapes for quotes and backslashes.

@@ -6,23 +6,39 @@ use kube::core::Status;
 use rollcall_model::api::Problem;
 
 use super::web::root_cause;
+use crate::util::Delay;
 
 /// This is a little longer than the 30 seconds that an admission webhook may take.
-pub const REQUEST_DEADLINE: Duration = Duration::from_secs(35);
+pub const REQUEST_DEADLINE: Delay = Delay::seconds("request", 35);
 
 #[derive(Debug)]
 pub enum Failure {
-    /// The API server answered with an error.
-    Status(Box<Status>),
+    /// The API server answered `request` with an error.
+    Status {
+        request: String,
+        status: Box<Status>,
+    },
     Other(Problem),
 }
 
 impl Failure {
-    pub fn code(&self) -> Option<u16> {
+    /// `request` names what was asked for, such as "list pods".
+    pub fn new(request: &str, error: kube::Error) -> Self {
+        match error {
+            kube::Error::Api(status) => Self::Status { request: request.into(), status },
+            other => Self::Other(Problem::Unreachable { detail: format!("{request}: {}", root_cause(&other)) }),
+        }
+    }
+
+    pub fn status(&self) -> Option<&Status> {
         match self {
-            Self::Status(status) => Some(status.code),
+            Self::Status { status, .. } => Some(status),
             Self::Other(_) => None,
         }
+    }
+
+    pub fn code(&self) -> Option<u16> {
+        self.status().map(|status| status.code)
     }
 
     /// Whether a write that ended like this may have been stored all the same.
@@ -32,34 +48,36 @@ impl Failure {
     }
 }
 
-impl From<kube::Error> for Failure {
-    fn from(error: kube::Error) -> Self {
-        if let kube::Error::Api(status) = error {
-            return Self::Status(status);
-        }
-        Self::Other(Problem::Unreachable { detail: root_cause(&error) })
-    }
-}
-
 impl From<Failure> for Problem {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Other(problem) => problem,
-            Failure::Status(status) => match status.code {
+            Failure::Status { request, status } => match status.code {
+                400 | 422 => Self::Refused { detail: status.message },
                 401 => Self::Unauthorized,
                 403 => Self::Forbidden { detail: status.message },
-                _ => Self::Refused { detail: status.message },
+                code => Self::RequestFailed { request, status: code, detail: status.message },
             },
         }
     }
 }
 
-pub async fn with_deadline<T>(
-    deadline: Duration,
-    request: impl Future<Output = kube::Result<T>>,
+/// Waits for the response to `request`, for [`REQUEST_DEADLINE`] at most.
+pub async fn await_response<T>(
+    request: &str,
+    response: impl Future<Output = kube::Result<T>>,
 ) -> Result<T, Failure> {
-    match tokio::time::timeout(deadline, request).await {
-        Ok(result) => Ok(result?),
-        Err(_) => Err(Failure::Other(Problem::TimedOut { seconds: deadline.as_secs() })),
-    }
+    await_response_within(REQUEST_DEADLINE.get(), request, response).await
+}
+
+pub async fn await_response_within<T>(
+    deadline: Duration,
+    request: &str,
+    response: impl Future<Output = kube::Result<T>>,
+) -> Result<T, Failure> {
+    let Ok(result) = tokio::time::timeout(deadline, response).await else {
+        tracing::warn!(request, ?deadline, "the API server did not answer");
+        return Err(Failure::Other(Problem::TimedOut { seconds: deadline.as_secs() }));
+    };
+    result.map_err(|error| Failure::new(request, error))
 }

@@ -15,7 +15,7 @@ pub use self::{
     api::{Api, Response},
     caller::{Bearer, Caller, ClaimError, Person, with_token},
     discovery::Resource,
-    failure::{Failure, REQUEST_DEADLINE, with_deadline},
+    failure::{Failure, REQUEST_DEADLINE, await_response, await_response_within},
     kubeconfig::{ConnectError, Context, OwnClient, load_contexts},
     update::{UpdateOutcome, read_change_write},
 };

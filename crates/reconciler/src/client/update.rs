@@ -12,8 +12,8 @@ pub enum UpdateOutcome<T> {
     Stored(T),
     /// The change did not apply to the live object, so nothing was written.
     Skipped,
-    /// Somebody else wrote first at every attempt.
-    Conflicted,
+    /// Somebody else wrote first at every attempt. This is the last refusal.
+    Conflicted(Problem),
 }
 
 /// Reads an object, changes it and writes it back. After a conflict it starts again with a new read.
@@ -29,7 +29,9 @@ pub async fn read_change_write<T>(
     change: impl Fn(Option<&Value>) -> Result<Option<(Value, T)>, Problem>,
 ) -> Result<UpdateOutcome<T>, Problem> {
     let object_path = format!("{collection_path}/{}", escape(name));
-    for _ in 0..max_attempts {
+    let mut attempt = 0;
+ loop {
+ attempt += 1;
         let live = api.fetch(&object_path).await?;
         let Some((changed, output)) = change(live.as_ref())? else {
             return Ok(UpdateOutcome::Skipped);
@@ -41,9 +43,7 @@ pub async fn read_change_write<T>(
         };
         match api.write(method, &format!("{path}?fieldManager=rollcall"), &changed).await {
             Ok(_) => return Ok(UpdateOutcome::Stored(output)),
-            Err(failure) if failure.code() == Some(409) => continue,
-            Err(failure) => return Err(failure.into()),
-        }
-    }
-    Ok(UpdateOutcome::Conflicted)
+            Err(failure) if failure.code() != Some(409) => return Err(failure.into()),
+ Err(conflict) if attempt >= max_attempts => return Ok(UpdateOutcome::Conflicted(conflict.into())),
+ Err(_) => {} } }
 }

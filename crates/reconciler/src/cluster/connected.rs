@@ -195,7 +195,7 @@ impl Cluster {
         };
         tokio::select! {
             result = reading => result,
-            () = cache::keep_current(Arc::clone(&cache), user.api.client().clone()) => Err(Problem::Loading),
+            () = cache::keep_current(Arc::clone(&cache), user.api.client().clone()) => Err(Problem::WatchEnded),
         }
     }
 

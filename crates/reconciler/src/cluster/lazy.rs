@@ -13,7 +13,7 @@ use tokio::{
 use super::connected::Cluster;
 use crate::{
     access::TokenOwners,
-    client::{Bearer, Caller, ConnectError, Context, Failure, REQUEST_DEADLINE, with_deadline},
+    client::{Bearer, Caller, ConnectError, Context, REQUEST_DEADLINE, await_response_within},
 };
 
 const RETRY_DELAY: Duration = Duration::from_secs(10);
@@ -104,9 +104,9 @@ impl LazyCluster {
         let mut states = self.connection.subscribe();
         self.connect_if_due();
         let settled = states.wait_for(|state| !matches!(state.cluster(), Err(Problem::Loading)));
-        match timeout(REQUEST_DEADLINE, settled).await {
+        match timeout(REQUEST_DEADLINE.get(), settled).await {
             Ok(Ok(state)) => state.cluster(),
-            _ => Err(Problem::TimedOut { seconds: REQUEST_DEADLINE.as_secs() }),
+            _ => Err(Problem::TimedOut { seconds: REQUEST_DEADLINE.get().as_secs() }),
         }
     }
 
@@ -132,11 +132,11 @@ impl LazyCluster {
 
     async fn connect(self: Arc<Self>) {
         let mut connecting = pin!(Cluster::of(&self.context));
-        let result = match timeout(REQUEST_DEADLINE, &mut connecting).await {
+        let result = match timeout(REQUEST_DEADLINE.get(), &mut connecting).await {
             Ok(result) => result,
             // A credential plugin may be waiting for a person, so it is neither ended nor run twice.
             Err(_) => {
-                let meanwhile = Problem::TimedOut { seconds: REQUEST_DEADLINE.as_secs() };
+                let meanwhile = Problem::TimedOut { seconds: REQUEST_DEADLINE.get().as_secs() };
                 self.connection.send_replace(ConnectionState::Connecting { meanwhile });
                 connecting.await
             }
@@ -159,10 +159,11 @@ impl LazyCluster {
     }
 
     async fn request_version(&self) -> Result<(), Problem> {
-        match with_deadline(PROBE_DEADLINE, self.anonymous_client().await?.apiserver_version()).await {
+        let client = self.anonymous_client().await?;
+ match await_response_within(PROBE_DEADLINE, "get /version", client.apiserver_version()).await {
             Ok(_) => Ok(()),
             // An API server that refuses an anonymous request has still been reached.
-            Err(Failure::Status(refusal)) if matches!(refusal.code, 401 | 403) => Ok(()),
+            Err(failure) if matches!(failure.code(), Some(401 | 403)) => Ok(()),
             Err(failure) => Err(failure.into()),
         }
     }

@@ -116,8 +116,8 @@ impl Store {
             Ok(Some((json!({ "metadata": metadata, "data": data }), ())))
         });
         match outcome.await? {
-            UpdateOutcome::Stored(()) => Ok(()),
-            UpdateOutcome::Skipped | UpdateOutcome::Conflicted => Err(Problem::PlanOutdated),
+            UpdateOutcome::Stored(()) | UpdateOutcome::Skipped => Ok(()),
+UpdateOutcome::Conflicted(problem) => Err(problem),
         }
     }
 }

@@ -11,10 +11,11 @@ use kube::api::{ObjectMeta, PostParams};
 use rollcall_model::api::Problem;
 use tokio::time::Instant;
 
-use crate::client::{Api, paths::escape, with_deadline};
+use crate::{client::{Api, paths::escape, await_response_within}, util::Delay};
 
-const DURATION_SECONDS: i32 = 10;
-const RENEW_INTERVAL: Duration = Duration::from_secs(3);
+const DURATION: Delay = Delay::seconds("lease", 10);
+/// The Lease is renewed after this share of its duration, so that one failed renewal does not lose it.
+const RENEW_AFTER: f32 = 0.3;
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 const DEADLINE: Duration = Duration::from_secs(5);
 
@@ -52,12 +53,12 @@ impl Lease {
         {
             return state.clone();
         }
-        let state = match with_deadline(DEADLINE, self.try_acquire()).await {
+        let state = match await_response_within(DEADLINE, "update leases", self.try_acquire()).await {
             Ok(state) => state,
             Err(failure) if failure.code() == Some(409) => LeaseState::HeldByAnother,
             Err(failure) => LeaseState::Unknown(failure.into()),
         };
-        let interval = if state == LeaseState::Held { RENEW_INTERVAL } else { RETRY_INTERVAL };
+        let interval = if state == LeaseState::Held { DURATION.get().mul_f32(RENEW_AFTER) } else { RETRY_INTERVAL };
         self.last = Some((state.clone(), began + interval));
         state
     }
@@ -65,7 +66,7 @@ impl Lease {
     /// A failure is ignored, because the Lease then runs out by itself.
     pub async fn release(self) {
         if matches!(self.last, Some((LeaseState::Held, _))) {
-            _ = with_deadline(DEADLINE, self.try_release()).await;
+            _ = await_response_within(DEADLINE, "update leases", self.try_release()).await;
         }
     }
 
@@ -117,7 +118,7 @@ impl Lease {
         let acquired = if was_holder { before.acquire_time } else { None };
         let spec = LeaseSpec {
             holder_identity: holder,
-            lease_duration_seconds: Some(DURATION_SECONDS),
+            lease_duration_seconds: DURATION.get().as_secs().try_into().ok(),
             acquire_time: acquired.or(Some(now.clone())),
             renew_time: Some(now),
             lease_transitions: Some(transitions),

@@ -24,7 +24,7 @@ use tokio::{
 
 use crate::{
     access::UserClient,
-    client::{Failure, REQUEST_DEADLINE, paths::escape, with_deadline},
+    client::{Failure, paths::escape, await_response},
 };
 
 const COMMAND: [&str; 3] =
@@ -72,7 +72,7 @@ pub async fn open(user: &Arc<UserClient>, pod: &Name, container: &str) -> Result
         })
     };
     let mut process =
-        with_deadline(REQUEST_DEADLINE, opening).await.map_err(|failure: Failure| match failure.code() {
+        await_response("create pods/exec", opening).await.map_err(|failure: Failure| match failure.code() {
             Some(404) => Problem::NotFound,
             Some(400 | 500) => Problem::NotRunning,
             _ => failure.into(),

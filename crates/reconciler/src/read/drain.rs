@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::{
     cache::parse,
-    client::{Api, Failure, REQUEST_DEADLINE, paths, with_deadline},
+    client::{Api, Failure, paths, await_response},
 };
 
 pub async fn plan_evictions(
@@ -32,7 +32,7 @@ pub async fn plan_evictions(
     let mut daemon_set_is_missing = HashMap::new();
     let pods = kube::Api::<Pod>::all(api.client().clone());
     for node in nodes {
-        for pod in with_deadline(REQUEST_DEADLINE, pods.list(&on_node(node))).await? {
+        for pod in await_response("list pods", pods.list(&on_node(node))).await? {
             let pod = parse::pod(&json!(pod))
                 .ok_or_else(|| Problem::Refused { detail: format!("cannot read a pod on {node}") })?;
             let mut is_orphaned = false;
@@ -58,7 +58,7 @@ fn on_node(node: &str) -> ListParams {
 
 async fn list_budgets(api: &Api) -> Result<Vec<Budget>, Failure> {
     let all = kube::Api::<PodDisruptionBudget>::all(api.client().clone());
-    Ok(with_deadline(REQUEST_DEADLINE, all.list(&ListParams::default())).await?.iter().map(budget).collect())
+    Ok(await_response("list poddisruptionbudgets", all.list(&ListParams::default())).await?.iter().map(budget).collect())
 }
 
 fn budget(object: &PodDisruptionBudget) -> Budget {

@@ -15,7 +15,7 @@ use rustls::{
 use serde_json::{Value, json};
 
 use crate::{
-    client::{Api, REQUEST_DEADLINE, with_deadline},
+    client::{Api, await_response},
     util::sha256,
 };
 
@@ -29,9 +29,7 @@ pub async fn joining(api: &Api, shown_id: &str) -> Result<JoinInfo, Problem> {
     let info = info.map(|mut info| info["data"].take());
     let endpoint = join_endpoint(api, info.as_ref()).await;
     let secrets = kube::Api::<Secret>::namespaced(api.client().clone(), BOOTSTRAP_TOKEN_NAMESPACE);
-    let listed = with_deadline(
-        REQUEST_DEADLINE,
-        secrets.list(&ListParams::default().fields(&format!("type={SECRET_TYPE}"))),
+    let listed = await_response("list secrets", secrets.list(&ListParams::default().fields(&format!("type={SECRET_TYPE}"))),
     )
     .await;
     let tokens: Result<Vec<_>, Problem> = listed
@@ -79,7 +77,7 @@ async fn join_endpoint(api: &Api, info: Option<&Value>) -> Result<JoinEndpoint, 
         found => found?.is_some(),
     };
     if !uses_kubeadm {
-        let version = with_deadline(REQUEST_DEADLINE, api.client().apiserver_version()).await?.git_version;
+        let version = await_response("get /version", api.client().apiserver_version()).await?.git_version;
         let version_has = |suffixes: &[&str]| suffixes.iter().any(|suffix| version.contains(suffix));
         let cause = if version_has(&["-eks-", "-gke."]) {
             "managed"

@@ -15,12 +15,11 @@ use rollcall_model::{
 };
 use serde_json::{Value, json};
 
-use crate::client::{Api, REQUEST_DEADLINE, with_deadline};
+use crate::client::{Api, await_response};
 
 /// Only workloads and nodes are shown whole. Another kind could hold secrets.
 pub async fn workload_or_node(api: &mut Api, id: &ObjectId) -> Result<Value, Problem> {
-    if WorkloadKind::of(id).is_none() && !id.is_node() {
-        return Err(Problem::NotFound);
+    if WorkloadKind::of(id).is_none() && !id.is_node() { return Err(Problem::wrong_kind(id));
     }
     let resource = api.discover(id).await?;
     api.get(&resource, id).await?.ok_or(Problem::NotFound)
@@ -31,7 +30,7 @@ pub async fn config_contents(
     id: &ObjectId,
     revealed: Option<&str>,
 ) -> Result<Contents, Problem> {
-    ConfigKind::of(id).ok_or(Problem::NotFound)?;
+    ConfigKind::of(id).ok_or_else(|| Problem::wrong_kind(id))?;
     let resource = api.discover(id).await?;
     Ok(Contents::of(&api.get(&resource, id).await?.ok_or(Problem::NotFound)?, revealed))
 }
@@ -45,7 +44,7 @@ pub async fn labels_and_taints(api: &mut Api, ids: &[ObjectId]) -> Result<Curren
     for id in ids {
         let object = match workload_or_node(api, id).await {
             // An object that cannot be read stays a target, so that it gets a result of its own.
-            Err(Problem::NotFound | Problem::Forbidden { .. }) if ids.len() > 1 => None,
+            Err(Problem::NotFound | Problem::WrongKind { .. } | Problem::Forbidden { .. }) if ids.len() > 1 => None,
             other => Some(other?),
         };
         let uid = object.as_ref().map(|object| Target::of(object).uid).unwrap_or_default();
@@ -67,7 +66,7 @@ pub async fn labels_and_taints(api: &mut Api, ids: &[ObjectId]) -> Result<Curren
 pub async fn templates(api: &Api) -> Result<Vec<Saved>, Problem> {
     let config_maps = kube::Api::<ConfigMap>::default_namespaced(api.client().clone());
     let listed =
-        with_deadline(REQUEST_DEADLINE, config_maps.list(&ListParams::default().labels(template::SELECTOR)))
+        await_response("list configmaps", config_maps.list(&ListParams::default().labels(template::SELECTOR)))
             .await?;
     let mut saved: Vec<_> = listed.iter().map(|config_map| Saved::read(&json!(config_map))).collect();
     saved.sort_by_key(|template| template.title.to_lowercase());

@@ -10,7 +10,7 @@ use kube::{
 };
 use rollcall_model::{api::Problem, editor::suggest::Listed};
 
-use crate::client::{Api, REQUEST_DEADLINE, paths::escape, with_deadline};
+use crate::client::{Api, paths::escape, await_response};
 
 pub async fn names(api: &Api, kind: Listed, namespace: &str) -> Result<Vec<String>, Problem> {
     let field_selectors: &[&str] = match kind {
@@ -21,7 +21,7 @@ pub async fn names(api: &Api, kind: Listed, namespace: &str) -> Result<Vec<Strin
     let mut names = Vec::new();
     for fields in field_selectors {
         let listed =
-            with_deadline(REQUEST_DEADLINE, objects.list_metadata(&ListParams::default().fields(fields)))
+            await_response(&format!("list {}", resource_of(kind).plural), objects.list_metadata(&ListParams::default().fields(fields)))
                 .await?;
         names.extend(listed.iter().map(ResourceExt::name_any));
     }
@@ -33,25 +33,27 @@ pub async fn keys(api: &Api, kind: Listed, namespace: &str, name: &str) -> Resul
     if name.is_empty() {
         return Ok(Vec::new());
     }
-    let object = with_deadline(REQUEST_DEADLINE, api_for(api, kind, namespace).get_opt(&escape(name)))
+    let object = await_response(&format!("get {}", resource_of(kind).plural), api_for(api, kind, namespace).get_opt(&escape(name)))
         .await?
         .ok_or(Problem::NotFound)?;
     Ok(object.data["data"].as_object().into_iter().flatten().map(|(key, _)| key.clone()).collect())
 }
 
-fn api_for(api: &Api, kind: Listed, namespace: &str) -> kube::Api<DynamicObject> {
-    let client = api.client().clone();
-    let resource = match kind {
-        Listed::Namespaces => return kube::Api::all_with(client, &ApiResource::erase::<Namespace>(&())),
-        Listed::PriorityClasses => {
-            return kube::Api::all_with(client, &ApiResource::erase::<PriorityClass>(&()));
-        }
+fn resource_of(kind: Listed) -> ApiResource {
+    match kind {
+        Listed::Namespaces => ApiResource::erase::<Namespace>(&()),
+        Listed::PriorityClasses => ApiResource::erase::<PriorityClass>(&()),
         Listed::ConfigMaps => ApiResource::erase::<ConfigMap>(&()),
         Listed::Secrets | Listed::PullSecrets => ApiResource::erase::<Secret>(&()),
         Listed::ServiceAccounts => ApiResource::erase::<ServiceAccount>(&()),
-    };
-    match namespace {
-        "" => kube::Api::default_namespaced_with(client, &resource),
+    }
+}
+
+fn api_for(api: &Api, kind: Listed, namespace: &str) -> kube::Api<DynamicObject> {
+    let (client, resource) = (api.client().clone(), resource_of(kind));
+    match (kind, namespace) {
+        (Listed::Namespaces | Listed::PriorityClasses, _) => kube::Api::all_with(client, &resource),
+        (_, "") => kube::Api::default_namespaced_with(client, &resource),
         _ => kube::Api::namespaced_with(client, &escape(namespace), &resource),
     }
 }

@@ -19,7 +19,7 @@ pub struct Revisions(Vec<(i64, Value)>);
 
 impl Revisions {
     pub async fn of(api: &Api, object: &Value) -> Result<Self, Problem> {
-        let workload = parse::workload(object).ok_or(Problem::NotFound)?;
+        let workload = parse::workload(object).ok_or_else(|| Problem::wrong_kind(&ObjectId::of(object)))?;
         let namespace = &workload.meta.namespace;
         let (kind, path) = match workload.kind {
             WorkloadKind::Deployment => ("ReplicaSet", paths::collection::<ReplicaSet>(namespace)),

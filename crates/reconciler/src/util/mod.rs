@@ -1,10 +1,11 @@
-//! The clock, digests, and a map whose entries expire. Nothing here knows about Kubernetes.
+//! The clock, delays, digests, and a map whose entries expire. Nothing here knows about Kubernetes.
 
+mod delay;
 mod expiring_map;
 
 use sha2::{Digest, Sha256};
 
-pub use self::expiring_map::ExpiringMap;
+pub use self::{delay::Delay, expiring_map::ExpiringMap};
 
 /// Returns the time in Unix seconds.
 pub fn now() -> i64 {

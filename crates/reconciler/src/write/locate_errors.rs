@@ -7,9 +7,9 @@ use rollcall_model::api::{Finding, Problem, Quantity, Refusal};
 use serde_json::Value;
 
 use super::step::Step;
-use crate::client::Failure;
 
-pub fn in_status(step: &Step, status: Status) -> Refusal {
+/// Returns nothing if the status points to no field.
+pub fn in_status(step: &Step, status: &Status) -> Refusal {
     let mut found = unknown_fields(step, &status.message);
     found.extend(wrong_type(step, &status.message).or_else(|| bad_quantity(step, &status.message)));
     if let Some(details) = &status.details {
@@ -24,9 +24,6 @@ pub fn in_status(step: &Step, status: Status) -> Refusal {
             let invalid = Problem::InvalidField { field: cause.field.clone(), detail: cause.message.clone() };
             step.finding(&path_in_text(step, &cause.field), invalid)
         }));
-    }
-    if found.is_empty() {
-        found.push(step.finding("", Failure::Status(status.boxed()).into()));
     }
     found
 }

@@ -16,14 +16,15 @@ use rollcall_model::{
 };
 
 use super::{
-    resolve::step_for_existing,
+    resolve::read_target,
     step::{Intent, Mode, Step},
 };
 use crate::{cache::parse, client::Api, read::revisions::Revisions};
 
 pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, Problem> {
-    let mut step = step_for_existing(api, target, |_| Intent::Refused(Problem::NotFound)).await?;
-    let live = step.live.as_ref().filter(|live| parse::workload(live).is_some()).ok_or(Problem::NotFound)?;
+    let resource = api.discover(&target.id).await?;
+ let live = &read_target(api, &resource, target).await?;
+ if parse::workload(live).is_none() { return Err(Problem::wrong_kind(&target.id)); }
     let (opened, mut edited) = (authored(live), authored(live));
     match verb {
         Verb::SetImage(images) => rollout::set_image(&mut edited, images),
@@ -42,8 +43,7 @@ pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, P
             Rules::of(&edited).invalid_patterns().into_iter().next().map_or(Ok(()), Err)
         }
     }?;
-    step.intent = Intent::Edit { opened, edited };
-    Ok(step)
+    Ok(Step::new(target.id.clone(), resource, Intent::Edit { opened, edited }, Some(live.clone())))
 }
 
 /// Gives the note to each step that makes a revision.

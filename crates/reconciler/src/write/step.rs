@@ -217,9 +217,7 @@ impl Step {
     }
 
     pub fn locate_errors(&self, failure: Failure) -> Refusal {
-        match failure {
-            Failure::Status(status) => locate_errors::in_status(self, *status),
-            Failure::Other(problem) => vec![self.finding("", problem)],
-        }
+        let located = failure.status().map(|status| locate_errors::in_status(self, status)).unwrap_or_default();
+ if located.is_empty() { vec![self.finding("", failure.into())] } else { located }
     }
 }

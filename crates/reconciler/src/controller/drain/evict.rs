@@ -12,13 +12,12 @@ use rollcall_model::{
 use serde_json::json;
 use tokio::time::sleep;
 
-use crate::client::{
-    Api, Failure, REQUEST_DEADLINE,
-    paths::{self, escape},
-    with_deadline,
-};
+use crate::{client::{
+    Api, Failure, paths::{self, escape},
+    await_response,
+}, util::Delay};
 
-const RETRY_DELAY: Duration = Duration::from_secs(5);
+const RETRY_DELAY: Delay = Delay::seconds("eviction-retry", 5);
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Keeps trying for as long as a disruption budget or an outage is in the way. The caller sets the time limit.
@@ -36,7 +35,7 @@ pub async fn evict_and_wait(
             return Err(failure.into());
         }
         report(Progress::Held(explain_refusal(failure)));
-        sleep(RETRY_DELAY).await;
+        sleep(RETRY_DELAY.get()).await;
     }
     report(Progress::Terminating);
     wait_until_gone(api, pod, uid).await
@@ -70,7 +69,7 @@ async fn wait_until_gone(api: &Api, pod: &Name, uid: &str) -> Result<(), Problem
 /// A pod is also gone if another has taken its name.
 async fn is_gone(api: &Api, pod: &Name, uid: &str) -> Result<bool, Failure> {
     let pods = kube::Api::<Pod>::namespaced(api.client().clone(), &escape(&pod.namespace));
-    let live = with_deadline(REQUEST_DEADLINE, pods.get_metadata_opt(&escape(&pod.name))).await?;
+    let live = await_response(&format!("get pod {pod}"), pods.get_metadata_opt(&escape(&pod.name))).await?;
     Ok(live.is_none_or(|live| live.metadata.uid.as_deref() != Some(uid)))
 }
 
@@ -89,8 +88,5 @@ fn explain_refusal(failure: Failure) -> Problem {
 }
 
 fn causes(failure: &Failure) -> &[StatusCause] {
-    match failure {
-        Failure::Status(status) => status.details.as_ref().map_or(&[], |details| &details.causes),
-        Failure::Other(_) => &[],
-    }
+    failure.status().and_then(|status| status.details.as_ref()).map_or(&[], |details| &details.causes)
 }

@@ -35,7 +35,7 @@ pub async fn execute(api: &Api, cached: &Workload, action: &GuardAction) -> Resu
     match store_state(api, cached, action).await? {
         UpdateOutcome::Stored(()) => {}
         // The state was not stored, so no pod may be deleted.
-        UpdateOutcome::Skipped | UpdateOutcome::Conflicted => return Ok(()),
+        UpdateOutcome::Skipped | UpdateOutcome::Conflicted(_) => return Ok(()),
     }
     let (deleted, ()) = tokio::join!(
         delete_pods(api, &cached.meta.namespace, &action.delete),

@@ -139,12 +139,12 @@ async fn report(context: &ReloadContext, workload: &Workload, outcome: Result<()
     let is_new_error = context.set_error(&uid, outcome.clone().err());
     let Err(problem) = outcome else { return FinishedWrite { uid, result: WriteResult::Succeeded } };
     if is_new_error {
-        let detail = match &problem {
-            Problem::Forbidden { detail } | Problem::Refused { detail } | Problem::Unreachable { detail } => {
-                detail
-            }
-            _ => "no answer",
-        };
+        let detail = match problem {
+ Problem::Forbidden { detail } | Problem::Refused { detail } | Problem::Unreachable { detail } => detail,
+ Problem::RequestFailed { request, status, detail } => format!("{request}: {status}: {detail}"),
+ Problem::Unauthorized => "the credentials were rejected".into(),
+ _ => "no answer".into(),
+ };
         let message = format!("The update failed, and is tried again: {detail}");
         events::record(&context.api, workload, EventType::Warning, "ReloadFailed", message).await;
     }

@@ -70,6 +70,6 @@ async fn update_workload<T>(
     match outcome.await? {
         UpdateOutcome::Stored(output) => Ok(Some(output)),
         UpdateOutcome::Skipped => Ok(None),
-        UpdateOutcome::Conflicted => Err(Problem::PlanOutdated),
+        UpdateOutcome::Conflicted(problem) => Err(problem),
     }
 }

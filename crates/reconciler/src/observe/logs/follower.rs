@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     access::UserClient,
-    client::{Failure, REQUEST_DEADLINE, paths::escape, with_deadline},
+    client::{Failure, paths::escape, await_response},
     util::now,
 };
 
@@ -181,7 +181,7 @@ impl Follower {
             }
         }
         let mut log = Box::pin(
-            with_deadline(REQUEST_DEADLINE, shared.pods.log_stream(&escape(&origin.pod), &options)).await?,
+            await_response("get pods/log", shared.pods.log_stream(&escape(&origin.pod), &options)).await?,
         );
         let mut splitter = Splitter::default();
         if run == Run::Current {
@@ -217,11 +217,11 @@ impl Follower {
     /// Returns `None` for a pod that has gone.
     fn explain(&self, failure: Failure) -> Option<Problem> {
         match failure {
-            Failure::Status(status) if status.code == 404 => None,
-            Failure::Status(status) if status.code == 400 && self.shared.query.previous => {
+            Failure::Status { status, .. } if status.code == 404 => None,
+            Failure::Status { status, .. } if status.code == 400 && self.shared.query.previous => {
                 Some(Problem::NoPreviousRun)
             }
-            Failure::Status(status) if status.code == 400 => {
+            Failure::Status { status, .. } if status.code == 400 => {
                 let reason = status.message.rsplit("to start: ").next().unwrap_or_default();
                 Some(self.not_started(reason.into()))
             }

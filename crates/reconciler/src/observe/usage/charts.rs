@@ -65,7 +65,7 @@ fn chart_without_history(target: &UsageTarget, resource: Resource, now: Summary)
 }
 
 pub async fn advise(prometheus: &Prometheus, target: &UsageTarget) -> Result<Advice, Problem> {
-    let workload = target.target.clone().ok_or(Problem::NotFound)?;
+    let workload = target.target.clone().ok_or(Problem::NoAdvice)?;
     let mut proposals = Vec::new();
     for resource in Resource::ALL {
         proposals.extend(

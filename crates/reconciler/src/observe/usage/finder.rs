@@ -12,14 +12,14 @@ use tokio::{
 };
 
 use super::prometheus::Prometheus;
-use crate::client::{paths::escape, with_deadline};
+use crate::{client::{paths::escape, await_response_within}, util::Delay};
 
 /// The Prometheus Operator, the community's charts and older manifests put these labels on their Service.
 const SELECTORS: [&str; 3] =
     ["operated-prometheus=true", "app.kubernetes.io/name=prometheus", "app=prometheus"];
 const CONTAINER_COUNT_QUERY: &str = r#"count(container_memory_working_set_bytes{container!=""})"#;
 const DEADLINE: Duration = Duration::from_secs(5);
-const LIFETIME: Duration = Duration::from_secs(20);
+const LIFETIME: Delay = Delay::seconds("metrics-discovery", 20);
 const MAX_CANDIDATES: usize = 8;
 
 type Found = Result<Prometheus, Problem>;
@@ -51,7 +51,7 @@ impl PrometheusFinder {
             Search::Nowhere => return Err(Problem::NoPrometheus),
         };
         let mut last = self.last.lock().await;
-        if let Some((_, found)) = last.as_ref().filter(|(when, _)| when.elapsed() < LIFETIME) {
+        if let Some((_, found)) = last.as_ref().filter(|(when, _)| when.elapsed() < LIFETIME.get()) {
             return found.clone();
         }
         let found = find_best(client, &services).await;
@@ -64,7 +64,7 @@ impl PrometheusFinder {
 async fn find_best(client: &Client, services: &Api<Service>) -> Found {
     let mut candidates = Vec::new();
     for selector in SELECTORS {
-        let listed = with_deadline(DEADLINE, services.list(&ListParams::default().labels(selector))).await?;
+        let listed = await_response_within(DEADLINE, "list services", services.list(&ListParams::default().labels(selector))).await?;
         candidates.extend(listed.iter().filter_map(|service| candidate(client, service)));
     }
     let probe = async |candidate: Prometheus| {
