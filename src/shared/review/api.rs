@@ -13,7 +13,7 @@ use crate::live::request::ServerResult;
 
 pub async fn plan(cluster: String, change: Change) -> Result<Plan, Refusal> {
     // The size is checked here too, because the server drops an oversized request without reading it.
-    if let Change::Manifest { text, .. } | Change::SaveTemplate { text, .. } = change.bare() {
+    if let Change::Manifest { text, .. } | Change::SaveTemplate { text, .. } = change.without_note() {
         manifest::check_size(text.len()).map_err(|finding| vec![finding])?;
     }
     plan_on_server(cluster, change).await.unwrap_or_else(|_| Err(vec![Problem::ConsoleUnreachable.into()]))

@@ -30,7 +30,7 @@ impl Cluster {
         // Even a new config can restart a workload, if one of that name was there before with other data.
         let may_restart_workloads =
             changed.configs.iter().any(|config| config.before.is_some() || reloads_configs);
-        if changed.bear_on_pods() || may_restart_workloads {
+        if changed.affects_pods() || may_restart_workloads {
             self.add_forecast(&user, &mut plan, &mut changed).await;
         }
         Ok(plan)
@@ -44,7 +44,7 @@ impl Cluster {
 
     async fn try_apply(&self, api: &mut Api, change: &Change, pin: &str) -> Result<Vec<Applied>, Refusal> {
         self.check_writable().map_err(refusal)?;
-        if let Change::Drain { targets, .. } = change.bare() {
+        if let Change::Drain { targets, .. } = change.without_note() {
             self.drains.check_idle(targets).map_err(refusal)?;
         }
         let results = write::apply(api, change, pin).await?;
@@ -52,7 +52,7 @@ impl Cluster {
             let outcomes = targets.iter().zip(&results).filter(|(_, result)| result.outcome == Outcome::Done);
             outcomes.map(|(target, _)| target.clone()).collect::<Vec<_>>()
         };
-        match change.bare() {
+        match change.without_note() {
             Change::Drain { targets, options } if Applied::all_done(&results) => {
                 self.drains.start(api.clone(), targets, options);
             }
@@ -86,7 +86,7 @@ impl Cluster {
         let namespaces: Vec<_> = changed.namespaces().map(String::from).collect();
         let make_forecast = |snapshot: &Snapshot<'_>| {
             add_reloads(snapshot, changed, plan)?;
-            changed.bear_on_pods().then(|| forecast(snapshot, changed)).transpose()
+            changed.affects_pods().then(|| forecast(snapshot, changed)).transpose()
         };
         match self
             .with_current_snapshot(

@@ -71,7 +71,7 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan
             stored,
         });
     }
-    if let Change::Drain { targets, options } = change.bare() {
+    if let Change::Drain { targets, options } = change.without_note() {
         let nodes: Vec<_> = targets.iter().map(|target| target.id.name.as_str()).collect();
         plan.commands = vec![kubectl::drain(context, &nodes, options)];
         // A drain's preview takes the place of a forecast.

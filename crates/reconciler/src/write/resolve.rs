@@ -84,7 +84,7 @@ pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal
  check_kind(targets, "Pod").map_err(refusal)?;
  steps_for_all(api, targets, |_| Intent::Delete(Propagation::Background)).await }
         Change::Noted { note, .. } => {
-            let mut resolved = Box::pin(resolve(api, change.bare())).await?;
+            let mut resolved = Box::pin(resolve(api, change.without_note())).await?;
             if note.restarts.len() > MAX_TARGETS {
                 return Err(refusal(Problem::TooManyTargets { limit: MAX_TARGETS }));
             }

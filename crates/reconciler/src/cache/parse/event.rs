@@ -37,5 +37,5 @@ pub fn event(object: core::Event) -> Option<Event> {
         meta,
         gist: 0,
     };
-    Some(event.with_gist())
+    Some(event.with_group_key())
 }
