@@ -44,7 +44,7 @@ check-and-test-crates: check
 	$(MAKE) --no-print-directory test-crates
 
 check: setup
-	@scripts/setup formatter
+	@scripts/setup leptosfmt
 	$(TOOL) cargo fmt --all --check
 	$(TOOL) leptosfmt --check --quiet src
 	$(TOOL) shellcheck $(filter-out %.ts,$(wildcard scripts/*)) crates/sandbox/src/real/*.sh end2end/support/oldest/* .ci/run
@@ -57,8 +57,9 @@ check: setup
 check-release: setup
 	$(TOOL) scripts/check-release
 
+## The cluster tests mostly wait, and set their own limits, so each gets a thread.
 test-crates: setup
-	$(TOOL) scripts/with-kubelets cargo test $(WORKSPACE)
+	$(TOOL) scripts/with-kubelets cargo test $(WORKSPACE) -- --test-threads 128 $(ARGS)
 
 ## The browser gets the very site that `make dist` ships, from a server that is quick to build.
 test-browser: target/tested/rollcall sandbox
@@ -70,7 +71,7 @@ target/tested/rollcall: $(RELEASE_SITE)
 	mkdir -p $(@D) && install "$(BUILT)/debug/rollcall" $@
 
 bench: export ROLLCALL_BINARY ?= $(CURDIR)/dist/rollcall
-bench: dist
+bench: dist sandbox
 	$(TOOL) cargo bench --locked --package rollcall-model --bench verdicts
 	$(TOOL) cargo build --locked --release --package rollcall-sandbox
 	$(TOOL) scripts/with-browser playwright test --config end2end/bench $(ARGS)
@@ -84,15 +85,19 @@ screenshot: target/tested/rollcall sandbox
 	$(TOOL) scripts/with-browser playwright test --config end2end/screenshot
 
 format: setup
-	@scripts/setup formatter
+	@scripts/setup leptosfmt
 	$(TOOL) leptosfmt --quiet src
 	$(TOOL) cargo fmt --all
 
 setup:
 	@scripts/setup
 
+## Neither build keeps every core busy to its end.
 setup-site: setup
-	@scripts/setup site
+	@$(MAKE) $(SIDE_BY_SIDE) --silent tool-cargo-leptos tool-wasm-bindgen
+
+tool-%:
+	@scripts/setup $*
 
 scripts-bundle: setup-site
 	rm -rf public/js

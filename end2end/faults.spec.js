@@ -204,6 +204,7 @@ async function expectRecovery({ page, drain, relay, kubectl, oldPods }) {
   // A node's pod is replaced twice if and only if a pod that the rollout made is deleted.
   const deleted = relay.writes.filter((write) => write.startsWith("DELETE")).map((write) => write.split("/").at(-1));
   expect(deleted).not.toEqual([]);
+  expect(deleted, "no pod was deleted twice").toEqual([...new Set(deleted)]);
   expect(deleted.filter((name) => !oldPods.includes(name)), "no new pod was deleted").toEqual([]);
 
   await expect(drainOf(drain)).toContainText("Drained");

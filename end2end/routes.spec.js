@@ -107,8 +107,9 @@ test("no route, server function or view serves the wrong caller", async ({ launc
 
   await test.step("pages", async () => {
     for (const [path, wanted] of Object.entries(OPEN)) expect([path, await status(origin + path), await status(origin + path, foreign, "POST")]).toEqual([path, wanted, 403]);
-    const pages = found(read("src/app/routes.rs"), /<Route path=path!\("(.*?)"\)/g).map((path) => (path.startsWith("/") ? path : `/clusters/{cluster}/${path}`));
-    expect(pages.length).toBeGreaterThan(25);
+    const table = read("src/app/routes.rs");
+    const pages = found(table, /<Route\s+path=path!\("(.*?)"\)/g).map((path) => (path.startsWith("/") ? path : `/clusters/{cluster}/${path}`));
+    expect(pages).toHaveLength(table.match(/<Route\s/g).length);
     const shown = { [admin]: 0, [nobody]: 0 };
     for (const path of [...REDIRECTS, ...pages, "/no/such/page"]) {
       const name = path.includes("/pods/") ? pod : path.includes("/nodes/") ? "worker-1" : "agent";

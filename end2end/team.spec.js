@@ -21,7 +21,7 @@ async function account(kubectl, namespace, verbs, resources) {
 test("a user with rights in one namespace works there, is told what they lack, and loses a live page with the right", async ({ page, launch, sandbox, namespace, kubectl }) => {
   await sandbox.kubectl("-n kube-system apply -f -", daemonSet("not-theirs"));
   const token = await account(kubectl, namespace, "get,list,watch,create,update", "daemonsets,pods,pods/log,controllerrevisions,events");
-  const server = await launch(["--auth=token"], { deadlines: "rights-refresh=2s" });
+  const server = await launch(["--auth=token"]);
   await page.goto(server.origin + LIST);
   await pasteToken(page, "wrong");
   await expect(page.getByRole("alert")).toContainText("does not accept this token");

@@ -2,7 +2,7 @@
 //!
 //! Each module imports only those before it in this list:
 //!
-//! `browser`, `i18n`, `paths`, `routes`, `ui`, `live`, `shared`, `pages`, `app`, `server`, `cli`.
+//! `browser`, `i18n`, `paths`, `address`, `ui`, `live`, `shared`, `pages`, `app`, `server`, `cli`.
 
 mod app;
 mod browser;
@@ -12,7 +12,7 @@ mod i18n;
 mod live;
 mod pages;
 mod paths;
-mod routes;
+mod address;
 #[cfg(feature = "ssr")]
 mod server;
 mod shared;

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::{InitialData, subscribe};
 use crate::{
-    routes::use_cluster,
+    address::use_cluster,
     ui::{notice::problem_state, unsubscribe::unsubscribe_on_cleanup},
 };
 

@@ -7,7 +7,7 @@ use rollcall_model::{
     view::{find::Hit, queries},
 };
 
-use crate::{browser, i18n::t, live, paths, routes::use_cluster, ui::dialog::Dialog};
+use crate::{browser, i18n::t, live, paths, address::use_cluster, ui::dialog::Dialog};
 
 #[derive(Clone, PartialEq)]
 struct Entry {

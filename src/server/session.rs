@@ -6,7 +6,7 @@ use futures::future::BoxFuture;
 use rollcall_model::{
     api::Problem,
     view::{
-        Topic,
+        Topic, queries,
         cluster::{Listed, Viewer},
     },
 };
@@ -61,8 +61,8 @@ impl Session {
             needs_token: self.caller(name).is_err(),
         };
         match topic {
-            Topic::Viewer => json!(Ok::<_, ()>(self.viewer(cluster))),
-            Topic::Clusters => json!(Ok::<_, ()>(Vec::from_iter(clusters.names().map(listed)))),
+            Topic::Viewer => queries::viewer().encode(Ok(self.viewer(cluster))),
+            Topic::Clusters => queries::clusters().encode(Ok(clusters.names().map(listed).collect())),
             _ => {
                 let answer =
                     self.caller(cluster).and_then(|caller| Ok(clusters.get(cluster)?.view(caller, topic)));

@@ -2,7 +2,7 @@
 
 use leptos::{html, prelude::*};
 
-use crate::routes::use_url;
+use crate::address::use_url;
 
 #[component]
 pub fn TextFilter(

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::unsubscribe::unsubscribe_on_cleanup;
 use crate::{
     i18n::{code, describe, t},
-    routes::UrlState,
+    address::UrlState,
 };
 
 /// A table that scrolls sideways where it is too wide.

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::{i18n::t, routes::use_url};
+use crate::{i18n::t, address::use_url};
 
 /// Returns the key of the open tab, which is `None` for the overview, and the row of links. `others` holds the key
 /// and the label of each tab after the overview.

@@ -377,3 +377,9 @@ impl crate::object::reload::Rules {
         self.invalid_patterns()
     }
 }
+
+impl crate::cache::Index {
+    pub fn reload_stamps(&self) -> [crate::cache::Fingerprint; 5] {
+        self.reload_fingerprints()
+    }
+}

@@ -22,7 +22,7 @@ fn open(text: &str, is_update: bool) -> Form {
 }
 
 fn slot(form: &Form, key: &str) -> BoundField {
-    form.slots().into_iter().find(|slot| slot.field.key == key).unwrap()
+    form.bound_fields().into_iter().find(|slot| slot.field.key == key).unwrap()
 }
 
 /// A valid DaemonSet, with `patch` merged into its pod.
@@ -38,7 +38,7 @@ fn with_container(mut container: Value) -> Value {
 }
 
 fn messages(document: Value, accepted: &Value) -> Vec<(&'static str, FieldMessage)> {
-    let notes = Form::of_workload(document, false).notes(accepted);
+    let notes = Form::new(document, Purpose::Create).notes(accepted);
     notes.into_iter().map(|note| (note.slot.field.key, note.remark)).collect()
 }
 
@@ -136,7 +136,7 @@ fn an_update_locks_name_namespace_and_selector() {
 #[test]
 fn what_has_no_control_is_listed() {
     let kept: Vec<_> = open(AWKWARD, false)
-        .kept()
+        .unshown_fields()
         .into_iter()
         .map(|kept| kept.field.replace("spec.template.spec.", ""))
         .collect();
@@ -186,7 +186,7 @@ fn rows_with_a_repeated_key_are_not_written() {
     let (labels, limits) = (slot(&open(BLANK, false), "labels"), slot(&open(BLANK, false), "other-limits"));
     let rows = [("app".into(), "a".into()), (String::new(), "".into()), ("app".into(), "".into())];
     assert_eq!(
-        [0, 1, 2].map(|index| labels.row_flaws(&rows, index)[0].clone()),
+        [0, 1, 2].map(|index| labels.row_errors(&rows, index)[0].clone()),
         [None, None, Some(InputError::RepeatedKey)]
     );
     assert_eq!([labels.to_map(&rows), limits.to_map(&[("cpu".into(), "1".into())])], [None, None]);

@@ -41,9 +41,9 @@ fn a_late_batch_is_merged_by_time_and_long_lines_are_bounded_by_their_bytes() {
         }
     };
     let mut buffer = Buffer::default();
-    buffer.take(batch("a", &[1, 4], "a"));
-    buffer.take(batch("b", &[2, 3, 5], "b"));
+    buffer.add_batch(batch("a", &[1, 4], "a"));
+    buffer.add_batch(batch("b", &[2, 3, 5], "b"));
     assert_eq!(buffer.entries.iter().map(|entry| entry.line.text.as_str()).collect::<String>(), "abbab");
-    buffer.take(batch("b", &Vec::from_iter(10..1010), &"x".repeat(16 << 10)));
+    buffer.add_batch(batch("b", &Vec::from_iter(10..1010), &"x".repeat(16 << 10)));
     assert_eq!((buffer.entries.len(), buffer.dropped), (512, 493));
 }

@@ -26,7 +26,7 @@ fn texts() -> Vec<String> {
 
 fn open(text: &str) -> (Draft, Form) {
     let draft = Draft::open(text, None).unwrap_or_else(|refusal| panic!("{refusal:?} in\n{text}"));
-    let form = Form::of_workload(draft.workload().clone(), false);
+    let form = Form::new(draft.workload().clone(), Purpose::Create);
     (draft, form)
 }
 
@@ -59,7 +59,7 @@ fn opening_changes_nothing_and_finds_no_flaw() {
 fn a_new_image_changes_one_line() {
     for text in texts() {
         let (draft, mut form) = open(&text);
-        let image = form.slots().into_iter().find(|slot| slot.field.key == "image").unwrap();
+        let image = form.bound_fields().into_iter().find(|slot| slot.field.key == "image").unwrap();
         form.edit(&image, Action::Type("new:2".into()));
         let after = written(&draft, &form);
         let changed: Vec<_> = text.lines().zip(after.lines()).filter(|(old, new)| old != new).collect();
@@ -72,7 +72,7 @@ fn a_new_image_changes_one_line() {
 fn a_change_that_is_taken_back_leaves_no_trace() {
     for text in texts() {
         let (draft, mut form) = open(&text);
-        for slot in form.slots() {
+        for slot in form.bound_fields() {
             let value = slot.value(&form.document).clone();
             let there_and_back = match &slot.field.control {
                 // `cpu: 1` comes back as the text "1", which is the same quantity.
@@ -140,7 +140,7 @@ fn random_edits_touch_only_their_field_and_survive_the_yaml_view() {
         for _ in 0..8 {
             let (draft, mut form) = open(&text);
             for _ in 0..12 {
-                let slot = random.choice(form.slots()).unwrap();
+                let slot = random.choice(form.bound_fields()).unwrap();
                 let Some(action) = random_action(&mut random, &slot).filter(|_| !changes_other_fields(&slot))
                 else {
                     continue;
@@ -166,7 +166,7 @@ fn random_edits_touch_only_their_field_and_survive_the_yaml_view() {
 fn comments_and_layout_outlast_edits_around_them() {
     let (draft, mut form) = open(AWKWARD);
     let mut edit = |pointer: &str, action| {
-        let slot = form.slots().into_iter().rfind(|slot| slot.pointer().ends_with(pointer)).unwrap();
+        let slot = form.bound_fields().into_iter().rfind(|slot| slot.pointer().ends_with(pointer)).unwrap();
         form.edit(&slot, action);
     };
     edit("/containers/0/image", Action::Type("agent:2".into()));
@@ -198,7 +198,7 @@ fn any_syntax_gives_the_right_objects() {
     for text in [anchored, manifest::to_yaml(&list), list.to_string(), stream, AWKWARD.replace('\n', "\r\n")]
     {
         let (mut draft, mut form) = open(&text);
-        let selector = form.slots().into_iter().find(|slot| slot.field.key == "selector").unwrap();
+        let selector = form.bound_fields().into_iter().find(|slot| slot.field.key == "selector").unwrap();
         form.edit(&selector, Action::Pairs(row("x")));
         let namespace = rollcall_model::editor::draft::namespace("new");
         draft.add(namespace.clone());

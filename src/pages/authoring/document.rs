@@ -34,7 +34,7 @@ impl Document {
         let opened = edit.as_ref().and_then(|edit| Draft::open(&edit.yaml, None).ok()).unwrap_or_default();
         Self {
             yaml: RwSignal::new(text),
-            form: RwSignal::new(Form::of_workload(Value::Null, false)),
+            form: RwSignal::new(Form::new(Value::Null, Purpose::Create)),
             draft: RwSignal::default(),
             view: RwSignal::new(EditorView::Yaml),
             default_namespace: RwSignal::new(default_namespace),
@@ -51,7 +51,8 @@ impl Document {
         if self.view.get_untracked() == EditorView::Yaml {
             let draft =
                 Draft::open(&self.yaml.read_untracked(), Some(&ObjectId::of(&self.opened.read_value())))?;
-            self.form.set(Form::of_workload(draft.workload().clone(), self.edit.read_value().is_some()));
+            let purpose = if self.edit.read_value().is_some() { Purpose::Update } else { Purpose::Create };
+self.form.set(Form::new(draft.workload().clone(), purpose));
             self.draft.set(draft);
             self.view.set(EditorView::Form);
         }

@@ -14,7 +14,7 @@ use crate::{
     i18n::{describe, t},
     pages::templates::SaveTemplateButton,
     paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::{
         form::FormState,
         review::{PlanReview, Submission, refusal_list, results_table},
@@ -91,7 +91,7 @@ pub fn WorkloadEditor(initial: InitialDocument, on_discard: Callback<()>) -> imp
     };
     let on_refused = move |found: &Refusal| {
         let in_form = document.in_form();
-        let locate = |finding| document.form.read().blame(finding).filter(|_| in_form);
+        let locate = |finding| document.form.read().locate_error(finding).filter(|_| in_form);
         let unlocated: Refusal = found.iter().filter(|finding| locate(finding).is_none()).cloned().collect();
         if in_form {
             if let Some(page) = form_state.show_server_errors(found.iter().filter_map(locate).collect()) {

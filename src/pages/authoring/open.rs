@@ -19,7 +19,7 @@ use crate::{
     },
     pages::templates,
     paths,
-    routes::{object_page, use_cluster, use_url, workload_breadcrumbs},
+    address::{object_page, use_cluster, use_url, workload_breadcrumbs},
     shared::review,
     ui::{heading::PageHeading, notice::problem_state},
 };

@@ -17,7 +17,7 @@ use super::document::Document;
 use crate::{
     i18n::{describe, t},
     live::request::fetch,
-    routes::use_cluster,
+    address::use_cluster,
     shared::form::{FormState, suggest},
     ui::dialog::Dialog,
 };

@@ -17,7 +17,7 @@ use super::{document::Document, pull_secret::NewPullSecret};
 use crate::{
     i18n::t,
     live::{Live, request::fetch},
-    routes::use_cluster,
+    address::use_cluster,
     shared::form::{FormState, suggest},
 };
 
@@ -51,7 +51,7 @@ fn new_namespace(document: Document) -> impl IntoView {
     });
     move || {
         let is_current = |missing: &String| {
-            *missing == *name.read() && Format::DnsLabel.flaw(&missing.as_str().into()).is_none()
+            *missing == *name.read() && Format::DnsLabel.input_error(&missing.as_str().into()).is_none()
         };
         let name = missing.get().ok().flatten().filter(is_current)?;
         let text = t!("namespace-absent", name = &name);

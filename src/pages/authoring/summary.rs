@@ -73,7 +73,7 @@ pub fn Summary(document: Document, fit: Live<TemplateFit>) -> impl IntoView {
         }
     };
     let companions = document.companions();
-    let unshown_fields = debounced_part(document, |document| document.form.read().kept());
+    let unshown_fields = debounced_part(document, |document| document.form.read().unshown_fields());
     let companion = move |id: ObjectId| {
         let name = format!("{} {}", id.kind, id.name);
         let remove = icon_button("✕", t!("remove", name = &name), false.into(), move || {

@@ -19,7 +19,7 @@ use crate::live::backend;
 use crate::{
     i18n::{describe, t},
     live::request::{ServerResult, fetch, flatten_result},
-    routes::use_cluster,
+    address::use_cluster,
     ui::{
         button::{CopyButton, DownloadButton, upload_button},
         editor::{CompletionRequest, Mark, Severity, YamlEditor},
@@ -158,7 +158,7 @@ fn to_marks(severity: Severity, findings: &[Finding<impl Serialize>]) -> Vec<Mar
 fn upload(text: RwSignal<String>, refusal: RwSignal<Refusal>) -> impl IntoView {
     let on_read = move |bytes: Vec<u8>| match manifest::decode(&bytes) {
         Ok(read) => {
-            text.try_set(read.trim_start_matches('\u{feff}').into());
+            text.try_set(read);
             refusal.try_set(Vec::new());
         }
         // The error's line is in the file and not in the editor, so it is dropped.

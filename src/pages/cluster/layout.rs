@@ -9,7 +9,7 @@ use crate::{
     i18n::{describe, t},
     live::{self, SocketState},
     paths,
-    routes::use_cluster,
+    address::use_cluster,
     shared::rights::{missing_rights, provide_rights},
     ui::{
         notice::{Callout, Tone},

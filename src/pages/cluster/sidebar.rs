@@ -15,7 +15,7 @@ use crate::{
     i18n::{Language, t},
     live::{self, Live},
     paths,
-    routes::use_cluster,
+    address::use_cluster,
     shared::lazy::{LazyView, lazy_view},
     ui::notice::{Tone, badge},
 };

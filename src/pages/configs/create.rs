@@ -11,7 +11,7 @@ use crate::{
     i18n::t,
     live::use_default_namespace,
     paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::review::EditAndReview,
     ui::heading::PageHeading,
 };

@@ -21,7 +21,7 @@ use crate::{
     live::{self, request::fetch},
     pages::reload::reload_controller_notes,
     paths,
-    routes::{object_page, use_cluster, use_url},
+    address::{object_page, use_cluster, use_url},
     shared::{
         badges::reload_badge,
         review::{EditAndReview, PlanDialog, Submission},

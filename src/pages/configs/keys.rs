@@ -16,7 +16,7 @@ use crate::{
     browser,
     i18n::{describe, t},
     live::request::{ServerResult, flatten_result},
-    routes::use_cluster,
+    address::use_cluster,
     ui::{
         button::{icon_button, text_button, upload_button},
         textbox::unique_id,

@@ -18,7 +18,7 @@ use crate::{
     live::{self, use_default_namespace},
     pages::reload::reload_controller_notes,
     paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::rights::{left_out_notes, link_requiring_right},
     ui::{
         field::TextFilter,

@@ -12,7 +12,7 @@ use rollcall_model::{
 use crate::{
     i18n::{describe, t},
     live, paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     ui::notice::{Tone, badge},
 };
 

@@ -13,7 +13,7 @@ use super::grid::{GroupBy, group_label, group_title};
 use crate::{
     i18n::{describe_node, t},
     live, paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::rights::left_out_notes,
     ui::{
         heading::PageHeading,

@@ -12,7 +12,7 @@ use rollcall_model::{
 use crate::{
     i18n::{describe_node, t},
     live,
-    routes::use_cluster,
+    address::use_cluster,
     shared::{
         badges::verdict_badge,
         fixes::NodeFixes,

@@ -14,7 +14,7 @@ use rollcall_model::{
 use crate::{
     i18n::{code, describe, t},
     live,
-    routes::{UrlState, use_url},
+    address::{UrlState, use_url},
     shared::{
         badges::{cell_class, node_state_badge},
         rights::left_out_notes,

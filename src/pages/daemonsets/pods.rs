@@ -15,7 +15,7 @@ use rollcall_model::{
 use crate::{
     i18n::{code, describe, describe_node, t},
     live, paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::{badges::node_state_badge, links::pod_links},
     ui::{
         field::{Select, TextFilter},

@@ -10,7 +10,7 @@ use rollcall_model::{
 
 use crate::{
     i18n::t,
-    routes::{UrlState, use_url},
+    address::{UrlState, use_url},
     shared::pod_spec::container_select,
     ui::{
         debounce::debounced_memo,

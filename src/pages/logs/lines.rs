@@ -14,7 +14,7 @@ use crate::{
     browser,
     i18n::{code, t},
     paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     ui::button::text_button,
 };
 

@@ -10,7 +10,7 @@ use super::{filters, lines, status, stream::LogStream};
 use crate::{
     i18n::t,
     live,
-    routes::{object_page, use_cluster, workload_breadcrumbs},
+    address::{object_page, use_cluster, workload_breadcrumbs},
     shared::badges::pod_status_badge,
     ui::{field::Toggle, heading::PageHeading},
 };

@@ -36,7 +36,7 @@ impl LogStream {
             if let Some(status) = batch.status.take() {
                 stream.status.set(status);
             }
-            stream.buffer.write().take(batch);
+            stream.buffer.write().add_batch(batch);
         });
         stream
     }

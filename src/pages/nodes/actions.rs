@@ -14,7 +14,7 @@ use crate::{
     i18n::t,
     pages::object::RelabelDialog,
     paths,
-    routes::use_cluster,
+    address::use_cluster,
     shared::{
         lazy::{LazyView, lazy_view},
         open_dialog::{NodeDialog, OpenNodeDialog},

@@ -27,7 +27,7 @@ use crate::{
         usage::UsageTab,
     },
     paths,
-    routes::{object_page, use_cluster, use_url},
+    address::{object_page, use_cluster, use_url},
     shared::{badges::verdict_badge, fixes::NodeFixes, rights::left_out_notes, scheduling::latest_warning},
     ui::{
         facts::{chips, fact, pairs},

@@ -21,7 +21,7 @@ use crate::{
         self,
         request::{ServerResult, flatten_result},
     },
-    routes::use_cluster,
+    address::use_cluster,
     shared::{
         review::{PlanDialog, Submission},
         rights::requiring_right,

@@ -15,7 +15,7 @@ use crate::{
     i18n::{describe, t},
     live::request::{ServerResult, fetch},
     paths,
-    routes::use_cluster,
+    address::use_cluster,
     shared::{
         review::{PlanDialog, Submission, refusal_list},
         rights::requiring_right,

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     i18n::{code, describe, t},
     live, paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::rights::{left_out_notes, link_requiring_right},
     ui::{
         field::{Select, TextFilter},

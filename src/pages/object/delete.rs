@@ -9,7 +9,7 @@ use rollcall_model::{
 use crate::{
     i18n::t,
     paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::review::{PlanDialog, Submission},
     ui::field::radio,
 };

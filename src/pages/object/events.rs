@@ -9,7 +9,7 @@ use rollcall_model::view::{
 use crate::{
     i18n::t,
     live,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::{links::node_links, rights::left_out_notes},
     ui::{
         notice::{EmptyState, Tone, badge},

@@ -17,7 +17,7 @@ use crate::live::backend;
 use crate::{
     i18n::t,
     live::request::{ServerResult, fetch},
-    routes::use_cluster,
+    address::use_cluster,
     shared::{form::FormState, review::EditAndReview},
     ui::{
         button::switch_button,

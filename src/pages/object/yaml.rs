@@ -6,7 +6,7 @@ use rollcall_model::api::{ObjectId, Problem};
 use crate::{
     i18n::t,
     live::{request::flatten_result, use_is_stale},
-    routes::use_cluster,
+    address::use_cluster,
     shared::review,
     ui::{
         button::{CopyButton, DownloadButton},

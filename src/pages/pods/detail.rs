@@ -21,7 +21,7 @@ use crate::{
         usage::UsageTab,
     },
     paths,
-    routes::{object_page, use_cluster, workload_breadcrumbs},
+    address::{object_page, use_cluster, workload_breadcrumbs},
     shared::{
         badges::pod_status_badge,
         pod_spec::spec_facts,

@@ -6,7 +6,7 @@ use rollcall_model::{api::WorkloadKind, view::pods::Scope};
 use super::table::PodTable;
 use crate::{
     i18n::t,
-    routes::use_url,
+    address::use_url,
     ui::{
         field::{TextFilter, Toggle},
         heading::PageHeading,

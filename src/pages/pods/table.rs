@@ -12,7 +12,7 @@ use rollcall_model::{
 use crate::{
     i18n::t,
     live, paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::{badges::pod_status_badge, links::pod_links, rights::left_out_notes},
     ui::{
         field::TextFilter,

@@ -10,7 +10,7 @@ use crate::{
     browser,
     i18n::{describe, t},
     paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::rights::denial_reason,
     ui::{
         field::Select,

@@ -17,7 +17,7 @@ use rollcall_model::{
 use crate::{
     i18n::{code, describe, t},
     live, paths,
-    routes::use_cluster,
+    address::use_cluster,
     shared::{
         badges::reload_badge,
         lazy::{LazyView, lazy_view},

@@ -9,7 +9,7 @@ use rollcall_model::{
 
 use crate::{
     i18n::t,
-    routes::use_url,
+    address::use_url,
     shared::{
         form::image_box,
         lazy::{LazyView, lazy_view},

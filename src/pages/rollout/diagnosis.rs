@@ -13,7 +13,7 @@ use crate::{
     i18n::{code, describe, t},
     pages::logs::LogStream,
     paths,
-    routes::use_cluster,
+    address::use_cluster,
     shared::links::node_links,
     ui::notice::{Tone, badge},
 };

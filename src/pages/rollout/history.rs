@@ -21,7 +21,7 @@ use crate::{
         self,
         request::{ServerResult, fetch},
     },
-    routes::{UrlState, use_cluster, use_url},
+    address::{UrlState, use_cluster, use_url},
     shared::{
         links::node_links,
         rights::{left_out_notes, requiring_right, right_to_update},

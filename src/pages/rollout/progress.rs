@@ -23,7 +23,7 @@ use crate::{
         daemonsets::{NodeGrid, PodsByNode},
         pods::PodTable,
     },
-    routes::use_cluster,
+    address::use_cluster,
     shared::{
         review::{Submission, refusal_list},
         rights::{left_out_notes, requiring_right, right_to_update},

@@ -22,7 +22,7 @@ use crate::{
         use_connection,
     },
     paths,
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::{
         review::{PlanReview, Submission, refusal_list},
         rights::requiring_right,

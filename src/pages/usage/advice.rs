@@ -13,7 +13,7 @@ use crate::live::backend;
 use crate::{
     i18n::{describe, t},
     live::request::{ServerResult, fetch},
-    routes::use_cluster,
+    address::use_cluster,
     shared::review::EditAndReview,
     ui::{
         dialog::{Dialog, dialog_problem},
@@ -47,7 +47,7 @@ pub fn dialog(query: Query, on_close: Callback<()>) -> impl IntoView {
 }
 
 fn proposals_form(advice: Advice, on_close: Callback<()>) -> impl IntoView {
-    let has_short_history = advice.is_hasty();
+    let has_short_history = advice.has_little_data();
     let Advice { target, observed, proposals } = advice;
     let request =
         |proposal: &Proposal| (proposal.container.clone(), proposal.resource, proposal.request.clone());

@@ -20,7 +20,7 @@ use crate::live::backend;
 use crate::{
     i18n::{describe, t},
     live::request::{ServerResult, fetch},
-    routes::{use_cluster, use_url},
+    address::{use_cluster, use_url},
     shared::{pod_spec::container_select, rights::requiring_right},
     ui::{
         field::Select,

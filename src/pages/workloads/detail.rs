@@ -19,7 +19,7 @@ use crate::{
     live,
     pages::rollout::RolloutActions,
     paths,
-    routes::{object_page, use_cluster, workload_breadcrumbs},
+    address::{object_page, use_cluster, workload_breadcrumbs},
     shared::{
         badges::health_badge,
         lazy::{LazyView, lazy_view},

@@ -18,7 +18,7 @@ use crate::{
     live::{self, use_default_namespace},
     pages::daemonsets::NeedsAttention,
     paths,
-    routes::{UrlState, use_cluster, use_url},
+    address::{UrlState, use_cluster, use_url},
     shared::{
         badges::health_badge,
         lazy::{LazyView, lazy_view},

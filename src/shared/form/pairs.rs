@@ -40,7 +40,7 @@ pub fn pairs(form_state: FormState, bound: &BoundField, inputs: [Input; 2], lock
     let focus = move |selector: &str| browser::focus_within(&format!("#{}{selector}", id.read_value()));
     let row = move |index: usize| {
         let entry = Memo::new(move |_| rows.read().get(index).cloned().unwrap_or_default());
-        let errors = Memo::new(move |_| bound.read_value().row_flaws(&rows.read(), index));
+        let errors = Memo::new(move |_| bound.read_value().row_errors(&rows.read(), index));
         let row_id = unique_id();
         let part = |part: usize, name: String| {
             let on_input = Callback::new(move |typed: String| {

@@ -17,7 +17,7 @@ use crate::live::backend;
 use crate::{
     i18n::{describe, t},
     live::request::{ServerResult, fetch},
-    routes::use_cluster,
+    address::use_cluster,
     ui::textbox::{Menu, TextBox},
 };
 

@@ -6,7 +6,7 @@ use rollcall_model::change::Change;
 use super::{PlanReview, Submission, refusal_list, results_table};
 use crate::{
     i18n::t,
-    routes::use_cluster,
+    address::use_cluster,
     ui::{button::text_button, dialog::Dialog},
 };
 

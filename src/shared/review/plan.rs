@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     i18n::{describe, t},
-    routes::use_cluster,
+    address::use_cluster,
     ui::{
         button::CopyButton,
         debounce::debounce,

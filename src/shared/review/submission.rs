@@ -11,7 +11,7 @@ use rollcall_model::{
 };
 
 use super::api;
-use crate::routes::use_cluster;
+use crate::address::use_cluster;
 
 #[derive(Clone, Default)]
 enum Stage {

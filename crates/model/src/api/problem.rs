@@ -130,7 +130,7 @@ pub enum Problem {
     NoSuchContainer {
         name: String,
     },
-    /// Zero stands for the one before the current.
+    /// A `number` of zero means the revision before the current one.
     NoSuchRevision {
         number: i64,
     },
@@ -230,7 +230,7 @@ pub enum Problem {
     CannotList {
         kind: Kind,
     },
-    /// The caller may, but the console itself may not.
+    /// The caller may list this kind, but the console's own credentials may not.
     NotWatched {
         kind: Kind,
     },

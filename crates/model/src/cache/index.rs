@@ -60,7 +60,7 @@ impl Index {
     }
 
     /// These stay the same for as long as no config and no workload's spec or reload rules change.
-    pub fn reload_stamps(&self) -> [Fingerprint; 5] {
+    pub fn reload_fingerprints(&self) -> [Fingerprint; 5] {
         let workloads =
             [&self.daemon_sets, &self.deployments, &self.stateful_sets].map(|table| *table.secondary_index());
         let [daemon_sets, deployments, stateful_sets] = workloads;

@@ -30,7 +30,7 @@ impl<'a> NodePods<'a> {
 
     pub fn daemons(self, daemon_set: DaemonSetKey) -> impl Iterator<Item = &'a Pod> {
         let own = self.all.daemons.iter().filter(move |daemon| daemon.owner == daemon_set);
-        own.map(|daemon| daemon.pod.as_ref()).filter(move |pod| self.sees(pod))
+        own.map(|daemon| daemon.pod.as_ref()).filter(move |pod| self.is_visible(pod))
     }
 
     /// Whether a DaemonSet has a pod here that is ready and not terminating.
@@ -38,7 +38,7 @@ impl<'a> NodePods<'a> {
         self.all
             .daemons
             .iter()
-            .any(|daemon| daemon.owner == daemon_set && daemon.is_working && self.sees(&daemon.pod))
+            .any(|daemon| daemon.owner == daemon_set && daemon.is_working && self.is_visible(&daemon.pod))
     }
 
     /// The pods that the scheduler counts on this node.
@@ -56,10 +56,10 @@ impl<'a> NodePods<'a> {
     }
 
     fn visible(self) -> impl Iterator<Item = &'a BoundPod> {
-        self.all.pods.iter().filter(move |bound| self.sees(&bound.pod))
+        self.all.pods.iter().filter(move |bound| self.is_visible(&bound.pod))
     }
 
-    fn sees(self, pod: &Pod) -> bool {
+    fn is_visible(self, pod: &Pod) -> bool {
         self.visible_namespaces.is_none_or(|only| only.contains(&pod.meta.namespace))
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     api::WorkloadKind,
     object::{
         Workload,
-        pod_name::{ALPHABET, SUFFIX, is_generated, is_suffix, prefix},
+        pod_name::{ALPHABET, PodNaming, is_generated},
     },
 };
 
@@ -17,7 +17,7 @@ pub struct PodNameMatcher {
     prefixes: BTreeSet<String>,
     /// A Deployment's name, for the pods of ReplicaSets that have gone: a hash follows it.
     before_hash: Option<String>,
-    is_ordinal: bool,
+    naming: PodNaming,
     /// The workload's pods whose names do not follow its pattern.
     adopted: BTreeSet<String>,
     /// The pods of other workloads whose names do follow its pattern.
@@ -26,15 +26,16 @@ pub struct PodNameMatcher {
 
 impl PodNameMatcher {
     pub fn of(index: &Index, workload: &Workload) -> Self {
-        let (meta, is_ordinal) = (&workload.meta, workload.kind == WorkloadKind::StatefulSet);
+        let meta = &workload.meta;
+let naming = PodNaming::of(workload.kind.name());
         let owners = match workload.kind {
             WorkloadKind::Deployment => index.replica_sets.children(meta).map(|set| &set.meta).collect(),
             _ => vec![meta],
         };
-        let prefixes = owners.iter().map(|owner| prefix(&owner.name, is_ordinal)).collect();
+        let prefixes = owners.iter().map(|owner| naming.prefix(&owner.name)).collect();
         let before_hash = (workload.kind == WorkloadKind::Deployment).then(|| format!("{}-", meta.name));
         let mut matcher =
-            Self { prefixes, before_hash, is_ordinal, adopted: BTreeSet::new(), lookalikes: BTreeSet::new() };
+            Self { prefixes, before_hash, naming, adopted: BTreeSet::new(), lookalikes: BTreeSet::new() };
         let names = index.pods_of(meta).map(|pod| &pod.meta.name);
         matcher.adopted = names.filter(|name| !matcher.has_shape(name)).cloned().collect();
         let same_prefix =
@@ -60,12 +61,12 @@ impl PodNameMatcher {
 
     /// A regular expression for all of its pods and for the lookalikes. It matches nothing if there can be no pod.
     pub fn pattern(&self) -> String {
-        let suffix = if self.is_ordinal { "[0-9]+".into() } else { format!("[{ALPHABET}]{{{SUFFIX}}}") };
+        let suffix = self.naming.suffix_pattern();
         let generated = self.prefixes.iter().map(|prefix| regex::escape(prefix) + &suffix);
         let generated = generated.chain(self.before_hash.iter().map(|name| {
             format!("{}[{ALPHABET}]{{{},{}}}-{suffix}", regex::escape(name), HASH.start(), HASH.end())
         }));
-        // No name holds a slash.
+        // An empty pattern would match an empty label. A slash keeps it from being empty, and is in no pod's name.
         let all = generated.chain(self.adopted.iter().map(|name| regex::escape(name))).chain(["/".into()]);
         all.collect::<Vec<_>>().join("|")
     }
@@ -77,6 +78,6 @@ impl PodNameMatcher {
             .map(|(_, suffix)| suffix);
         let mut suffixes =
             self.prefixes.iter().filter_map(|prefix| pod.strip_prefix(prefix)).chain(after_hash);
-        suffixes.any(|suffix| is_suffix(suffix, self.is_ordinal))
+        suffixes.any(|suffix| self.naming.is_suffix(suffix))
     }
 }

@@ -53,7 +53,7 @@ impl ReloadOutcome {
             return uses(workload, config).then_some(Self::Stays);
         }
         let Some(options) = options else { return Some(Self::Off) };
-        if options.sees(config) && options.serves(snapshot.index, &config.meta.namespace) {
+        if options.selects(config) && options.serves(snapshot.index, &config.meta.namespace) {
             Some(Self::Restarts)
         } else {
             Some(Self::Filtered)

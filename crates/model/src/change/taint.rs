@@ -35,10 +35,10 @@ impl TaintEdit {
 
     pub fn check(&self) -> Result<(), Problem> {
         for taint in &self.remove {
-            taint.check(false)?;
+            taint.check_for_removing()?;
         }
         for (position, taint) in self.add.iter().enumerate() {
-            taint.check(true)?;
+            taint.check_for_adding()?;
             let added_earlier = self.add.iter().take(position);
             if added_earlier.chain(&self.remove).any(|other| other.displaces(taint)) {
                 return Err(Problem::TaintRepeated { taint: taint.to_string() });

@@ -40,5 +40,5 @@ pub fn missing_reference(name: &str, image_pull_secrets: &Value) -> Option<Value
 
 /// An empty name is no error here, because the dialog opens with one. The browser refuses to submit it.
 fn name_error(name: &str) -> Option<InputError> {
-    if name.is_empty() { None } else { Format::DnsSubdomain.flaw(&name.into()) }
+    if name.is_empty() { None } else { Format::DnsSubdomain.input_error(&name.into()) }
 }

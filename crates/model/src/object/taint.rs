@@ -59,16 +59,26 @@ impl Taint {
         self.key == other.key && (self.effect.is_empty() || self.effect == other.effect)
     }
 
-    pub(crate) fn check(&self, needs_effect: bool) -> Result<(), Problem> {
-        let part = match self {
-            _ if !is_label_key(&self.key) => "key",
-            _ if !is_label_value(&self.value) => "value",
-            _ if EFFECTS.contains(&self.effect.as_str()) || self.effect.is_empty() && !needs_effect => {
-                return Ok(());
-            }
-            _ => "effect",
-        };
-        Err(Problem::BadTaint { taint: self.to_string(), part: part.into() })
+    pub(crate) fn check_for_adding(&self) -> Result<(), Problem> {
+        self.check_for_removing()?;
+        if self.effect.is_empty() { Err(self.invalid("effect")) } else { Ok(()) }
+    }
+
+    /// Without an effect, it stands for every taint that has its key.
+    pub(crate) fn check_for_removing(&self) -> Result<(), Problem> {
+        if !is_label_key(&self.key) {
+            Err(self.invalid("key"))
+        } else if !is_label_value(&self.value) {
+            Err(self.invalid("value"))
+        } else if !self.effect.is_empty() && !EFFECTS.contains(&self.effect.as_str()) {
+            Err(self.invalid("effect"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn invalid(&self, part: &str) -> Problem {
+        Problem::BadTaint { taint: self.to_string(), part: part.into() }
     }
 
     pub(crate) fn to_json(&self) -> Value {

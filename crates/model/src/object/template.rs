@@ -79,7 +79,7 @@ pub fn pod_template(workload_or_revision: &Value) -> Value {
     if workload_or_revision["kind"] == "ReplicaSet" {
         pointer::remove(&mut template, "/metadata/labels/pod-template-hash");
     }
-    // Versions before 1.34 write it as null.
+    // Kubernetes before 1.34 writes `creationTimestamp` as null.
     pointer::remove(&mut template, "/metadata/creationTimestamp");
     template
 }

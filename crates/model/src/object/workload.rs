@@ -46,7 +46,7 @@ impl Workload {
 
     /// Whether a pod has this workload's template. `current` is that template's revision. Mirrors the controller's `IsPodUpdated`.
     pub(crate) fn is_current(&self, pod: &Pod, current: Option<&Revision>) -> bool {
-        current.is_some_and(|current| current.has(pod)) || self.made(pod)
+        current.is_some_and(|current| current.has(pod)) || self.created_from_current_template(pod)
     }
 
     /// Whether a DaemonSet got its template from a reload.
@@ -67,7 +67,7 @@ impl Workload {
     }
 
     /// Whether a DaemonSet made this pod since its template last changed.
-    pub(crate) fn made(&self, pod: &Pod) -> bool {
+    pub(crate) fn created_from_current_template(&self, pod: &Pod) -> bool {
         pod.template_generation.is_some() && pod.template_generation == self.template_generation
     }
 }

@@ -55,14 +55,21 @@ pub(super) fn attention(snapshot: &Snapshot<'_>, namespace: Option<&str>) -> Res
         snapshot.access.check(Kind::DaemonSets, namespace)?;
     }
     let sees_nodes = snapshot.access.optional(Kind::Nodes, None, &mut Vec::new())?;
+    let daemon_sets: Vec<_> = snapshot.index.daemon_sets.iter()
+        .filter(|found| namespace.is_none_or(|only| only == found.meta.namespace))
+        .map(|daemon_set| (daemon_set, health(snapshot, daemon_set)))
+        .collect();
+    Ok(Attention {
+        gaps: coverage_gaps(snapshot, &daemon_sets),
+        stuck: stuck_rollouts(snapshot, &daemon_sets),
+        sick: sees_nodes.then(|| unhealthy_nodes(snapshot)),
+    })
+}
+
+/// Each DaemonSet comes with the number of its gaps, and with how many of those are due to taints.
+fn coverage_gaps(snapshot: &Snapshot<'_>, daemon_sets: &[(&Workload, Health)]) -> MostUrgent<(Name, usize, usize)> {
     let tainted = Vec::from_iter(snapshot.index.nodes.iter().filter(|node| !node.taints.is_empty()));
-    let wanted = snapshot
-        .index
-        .daemon_sets
-        .iter()
-        .filter(|found| namespace.is_none_or(|only| only == found.meta.namespace));
-    let all = Vec::from_iter(wanted.map(|daemon_set| (daemon_set, health(snapshot, daemon_set))));
-    let gaps = all.iter().filter_map(|&(daemon_set, health)| {
+    let gaps = daemon_sets.iter().filter_map(|&(daemon_set, health)| {
         // Pods that are down during a rollout are no gap, because the rollout takes them down.
         let down = if health == Health::RollingOut {
             0
@@ -73,27 +80,25 @@ pub(super) fn attention(snapshot: &Snapshot<'_>, namespace: Option<&str>) -> Res
         let gaps = down as usize + tainted_nodes;
         (gaps > 0).then(|| (Name::of(&daemon_set.meta), gaps, tainted_nodes))
     });
-    let stuck = all.iter().filter_map(|&(daemon_set, health)| {
+    MostUrgent::by(gaps, |(_, gaps, tainted_nodes)| Reverse((gaps - tainted_nodes, *gaps)))
+}
+
+fn stuck_rollouts(snapshot: &Snapshot<'_>, daemon_sets: &[(&Workload, Health)]) -> MostUrgent<(Name, Option<Cause>)> {
+    let stuck = daemon_sets.iter().filter_map(|&(daemon_set, health)| {
         // A rollout that its guard has halted is listed without a cause.
         let cause =
             if health == Health::Halted { None } else { Some(stall_cause(snapshot, daemon_set, health)?) };
         Some((Name::of(&daemon_set.meta), cause))
     });
-    let unhealthy = snapshot
-        .index
-        .nodes
-        .iter()
-        .map(|node| (node, NodeHealth::of(node)))
-        .filter(|(_, health)| *health != NodeHealth::Ready);
-    Ok(Attention {
-        gaps: MostUrgent::by(gaps, |(_, gaps, tainted_nodes)| Reverse((gaps - tainted_nodes, *gaps))),
-        stuck: MostUrgent::by(stuck, |(_, cause)| *cause),
-        sick: sees_nodes.then(|| {
-            MostUrgent::by(unhealthy.map(|(node, health)| (node.meta.name.clone(), health)), |(_, health)| {
-                *health
-            })
-        }),
-    })
+    MostUrgent::by(stuck, |(_, cause)| *cause)
+}
+
+fn unhealthy_nodes(snapshot: &Snapshot<'_>) -> MostUrgent<(String, NodeHealth)> {
+    let unhealthy = snapshot.index.nodes.iter().filter_map(|node| {
+        let health = NodeHealth::of(node);
+        (health != NodeHealth::Ready).then(|| (node.meta.name.clone(), health))
+    });
+    MostUrgent::by(unhealthy, |(_, health)| *health)
 }
 
 fn count_tainted_nodes<'a>(snapshot: &Snapshot<'a>, daemon_set: &'a Workload, tainted: &[&'a Node]) -> usize {

@@ -125,7 +125,7 @@ pub(super) fn reloading(
         for config_name in
             BTreeSet::from_iter(rules.names(kind).chain(matched.map(|config| &config.meta.name)))
         {
-            let placeholder = Config::stand_in(kind, &name.namespace, config_name);
+            let placeholder = Config::placeholder(kind, &name.namespace, config_name);
             let outcome = ReloadOutcome::of(
                 snapshot,
                 workload,

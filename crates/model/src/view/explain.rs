@@ -98,12 +98,12 @@ pub fn explain(snapshot: &Snapshot<'_>, name: &Name, limit: usize) -> Result<Exp
         by_explanation.entry(explainer.explain(node, pod_on(node))).or_default().push(node);
     }
     let mut by_explanation = Vec::from_iter(by_explanation);
-    by_explanation.sort_by_key(|(account, nodes)| (account.standing, std::cmp::Reverse(nodes.len())));
+    by_explanation.sort_by_key(|(explanation, nodes)| (explanation.standing, std::cmp::Reverse(nodes.len())));
     let ungrouped = by_explanation.iter().skip(limit).map(|(_, nodes)| nodes.len()).sum();
-    let is_waiting = by_explanation.iter().any(|(account, _)| account.standing == NodeVerdict::Pending);
+    let is_waiting = by_explanation.iter().any(|(explanation, _)| explanation.standing == NodeVerdict::Pending);
     let doubts = if is_waiting { daemon_set.template.placement.doubts.clone() } else { Vec::new() };
-    let group = |(account, nodes): (NodeExplanation, Vec<&Node>)| {
-        explainer.group(account, &nodes, nodes.first().and_then(|node| pod_on(node)), limit)
+    let group = |(explanation, nodes): (NodeExplanation, Vec<&Node>)| {
+        explainer.group(explanation, &nodes, nodes.first().and_then(|node| pod_on(node)), limit)
     };
     Ok(Explanation {
         daemon_set: daemon_set.target(),
@@ -116,7 +116,7 @@ pub fn explain(snapshot: &Snapshot<'_>, name: &Name, limit: usize) -> Result<Exp
 
 /// The explanation for a page. Nodes move between groups throughout a rollout, so it names only the nodes that the
 /// page uses, which keeps the updates small.
-pub(super) fn screenful(snapshot: &Snapshot<'_>, name: &Name) -> Result<Explanation, Problem> {
+pub(super) fn explain_for_page(snapshot: &Snapshot<'_>, name: &Name) -> Result<Explanation, Problem> {
     let mut explanation = explain(snapshot, name, MAX_GROUPS)?;
     for group in explanation.groups.iter_mut().filter(|group| !group.fixes.iter().any(Fix::changes_nodes)) {
         group.nodes.truncate(if group.account.standing == NodeVerdict::Running { 0 } else { LINKED_NODES });
@@ -142,7 +142,7 @@ impl<'a> NodeExplainer<'a> {
 
     pub fn explain(&mut self, node: &'a Node, pod: Option<&'a Pod>) -> NodeExplanation {
         let template = &self.daemon_set.template.placement;
-        let (standing, reasons) =
+        let (verdict, reasons) =
             match (template.admission(node), pod.filter(|pod| pod.phase != Phase::Finished)) {
                 (Verdict::MayStay(reasons), Some(pod)) if pod.bound && pod.is_alive() => {
                     (NodeVerdict::Staying, reasons)
@@ -161,16 +161,16 @@ impl<'a> NodeExplainer<'a> {
                 (_, Some(pod)) if pod.ready && pod.is_alive() => (NodeVerdict::Running, Vec::new()),
                 (_, Some(_)) => (NodeVerdict::Unready, Vec::new()),
             };
-        NodeExplanation { standing, reasons }
+        NodeExplanation { standing: verdict, reasons }
     }
 
     /// `pod` is the DaemonSet's pod on the first of `nodes`.
-    pub fn group(&self, account: NodeExplanation, nodes: &[&Node], pod: Option<&Pod>, limit: usize) -> Group {
+    pub fn group(&self, explanation: NodeExplanation, nodes: &[&Node], pod: Option<&Pod>, limit: usize) -> Group {
         let least_free = |resource: &str| {
             nodes.iter().map(|node| self.cluster.free_resources(node)(resource)).min().unwrap_or_default()
         };
         let mut fixes = Vec::new();
-        for fix in account
+        for fix in explanation
             .reasons
             .iter()
             .flat_map(|reason| Fix::all_for(reason, &self.daemon_set.template.placement, nodes, least_free))
@@ -188,10 +188,10 @@ impl<'a> NodeExplainer<'a> {
                 .map(|node| (node.meta.name.clone(), node.meta.uid.clone()))
                 .collect(),
             fixes,
-            evidence: (account.standing <= NodeVerdict::Unready)
+            evidence: (explanation.standing <= NodeVerdict::Unready)
                 .then(|| self.index.latest_warning(subject).cloned())
                 .flatten(),
-            account,
+            account: explanation,
         }
     }
 

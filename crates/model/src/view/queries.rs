@@ -174,7 +174,7 @@ views! {
     fn explanation -> explain::Explanation {
         topic: Explanation(name: Name),
         namespace: Some(&name.namespace),
-        answer: |snapshot| explain::screenful(snapshot, name),
+        answer: |snapshot| explain::explain_for_page(snapshot, name),
     }
 
     /// One page of the DaemonSets, against the nodes grouped by the value of `label`.

@@ -105,9 +105,9 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
         snapshot.access.optional(kind, namespace, &mut left_out)?;
     }
     let current = snapshot.index.current_revision(workload);
-    let marks = &workload.marks;
+    let annotations = &workload.marks;
     let state = guard_state(snapshot, workload);
-    let policy = Policy::of(marks, workload.max_unavailable.as_deref()).ok();
+    let policy = Policy::of(annotations, workload.max_unavailable.as_deref()).ok();
     let nodes = current
         .filter(|_| policy.is_some())
         .map(|current| RolloutNodes::of(snapshot.index, workload, current, snapshot.now));
@@ -125,16 +125,15 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
     let status = RolloutStatus::of(workload);
     let stalls = stalls(snapshot, workload, current);
     let is_paused = workload.strategy == Strategy::Paused
-        || marks.is_paused() && !matches!(workload.strategy, Strategy::RollingUpdate { .. });
+        || annotations.is_paused() && !matches!(workload.strategy, Strategy::RollingUpdate { .. });
     let soaks = match (&run, guarded) {
         (Some(run), Some((_, policy))) => soaks_left(snapshot, run, policy),
         _ => (status != RolloutStatus::Done).then_some(0),
     };
     let replacing = budget.and_then(|budget| replacing_time(snapshot, workload, current, budget.limit));
-    // The guard runs with the console's rights, so what this user cannot list does not stop it.
-    let is_about_readers_rights =
-        |flaw: &Problem| snapshot.connection.is_shared && matches!(flaw, Problem::CannotList { .. });
-    Ok(Rollout {
+    let is_moving = stalls.is_empty() && !is_paused;
+let seconds_left = replacing.zip(soaks).map(|(replacing, soaks)| replacing + soaks).filter(|_| is_moving);
+Ok(Rollout {
         target: workload.target(),
         status,
         counts: workload.counts,
@@ -142,19 +141,23 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
         revision: current.map(|revision| revision.number),
         is_paused,
         budget,
-        seconds_left: replacing
-            .zip(soaks)
-            .map(|(replacing, soaks)| replacing + soaks)
-            .filter(|_| stalls.is_empty() && !is_paused),
+        seconds_left,
         stalls,
-        guard: marks.settings(),
-        flaw: guard::decide(snapshot, workload)
-            .err()
-            .filter(|flaw| !is_about_readers_rights(flaw))
-            .or_else(|| snapshot.hitches.get(&workload.meta.uid).cloned()),
+        guard: annotations.settings(),
+        flaw: guard_problem(snapshot, workload),
         run,
         left_out,
     })
+}
+
+/// Returns why the guard cannot decide, or else why it could not carry out its last decision.
+fn guard_problem(snapshot: &Snapshot<'_>, workload: &Workload) -> Option<Problem> {
+ let cannot_decide = match guard::decide(snapshot, workload) {
+ // The guard runs with the console's rights, so what this user cannot list does not stop it.
+ Err(Problem::CannotList { .. }) if snapshot.connection.is_shared => None,
+ decision => decision.err(),
+ };
+ cannot_decide.or_else(|| snapshot.hitches.get(&workload.meta.uid).cloned())
 }
 
 /// Returns `None` if the stored state is about an earlier template.

@@ -36,7 +36,7 @@ impl Health {
         let is_daemon_set = workload.kind == WorkloadKind::DaemonSet;
         let behind = counts.updated < counts.desired || !is_daemon_set && counts.updated < counts.current;
         let is_guarded = matches!(workload.strategy, Strategy::Guarded { .. });
-        let is_flawed = is_guarded && Policy::of(&workload.marks, None).is_err();
+        let has_invalid_policy = is_guarded && Policy::of(&workload.marks, None).is_err();
         let is_under_way =
             is_guarded && phase.is_some_and(|phase| !phase.is_over()) && !workload.marks.is_paused();
         let is_held = is_guarded
@@ -46,7 +46,7 @@ impl Health {
             );
         if workload.meta.deleting {
             Self::Deleting
-        } else if is_flawed || is_guarded && phase.is_some_and(Phase::is_stopped) {
+        } else if has_invalid_policy || is_guarded && phase.is_some_and(Phase::is_stopped) {
             Self::Halted
         } else if failing_pods > 0 {
             Self::Failing

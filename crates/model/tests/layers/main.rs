@@ -43,7 +43,7 @@ fn the_reconciler_keeps_to_its_layers() {
 const CONSOLE: Layers = &[
     &["browser", "i18n"],
     &["paths"],
-    &["routes"],
+    &["address"],
     &["ui"],
     &["live"],
     &["shared"],

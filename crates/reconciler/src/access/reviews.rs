@@ -8,7 +8,7 @@ use rollcall_model::api::{Problem, right::Right};
 use serde_json::json;
 use tokio::{sync::Semaphore, time::Instant};
 
-use crate::{cache::Cache, client::Api};
+use crate::{cache::Cache, client::Api, util::RequestState};
 
 /// A verdict counts for this long after its review was sent. Live views check again every 5 s, so a revoked right
 /// lasts 30 s at most.
@@ -42,12 +42,6 @@ struct Verdict {
     sent: Instant,
 }
 
-enum RequestState {
-    InFlight,
-    /// The first check after this time sends a new request.
-    DueAt(Instant),
-}
-
 impl AccessReviews {
     pub fn new(api: Api, cache: Arc<Cache>) -> Self {
         Self { api, cache, reviews: Mutex::default(), request_permits: Semaphore::new(PARALLEL_REVIEWS) }
@@ -68,7 +62,7 @@ impl AccessReviews {
  return Err(Problem::NotFound); }
  if reviews.len() >= MAX_REVIEWS { return Err(Problem::TooManyReviews); } }
  let review = reviews.entry(right.clone()).or_insert(Review { verdict: None, failure: Problem::Loading, request: RequestState::DueAt(now) });
-        if matches!(review.request, RequestState::DueAt(due) if due <= now) {
+        if review.request.is_due() {
             review.request = RequestState::InFlight;
             tokio::spawn(Arc::clone(self).send_review(right.clone()));
         }

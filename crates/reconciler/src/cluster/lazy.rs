@@ -12,7 +12,7 @@ use tokio::{
 
 use super::connected::Cluster;
 use crate::{
-    access::TokenOwners,
+    access::TokenOwners, util::RequestState,
     client::{Bearer, Caller, ConnectError, Context, REQUEST_DEADLINE, await_response_within},
 };
 
@@ -47,8 +47,7 @@ enum ConnectionState {
 /// Tells whether a cluster that is not connected can be reached.
 struct Probe {
     last_result: Reachability,
-    /// This is `None` while a request is in flight.
-    next_at: Option<Instant>,
+    request: RequestState,
 }
 
 impl ConnectionState {
@@ -81,7 +80,7 @@ impl LazyCluster {
             connection: watch::Sender::new(
                 connected.map_or(ConnectionState::Unused, ConnectionState::Connected),
             ),
-            probe: Mutex::new(Probe { last_result: Reachability::Checking, next_at: Some(Instant::now()) }),
+            probe: Mutex::new(Probe { last_result: Reachability::Checking, request: RequestState::DueAt(Instant::now()) }),
             token_owners: TokenOwners::default(),
         })
     }
@@ -118,8 +117,8 @@ impl LazyCluster {
             Err(problem) => return Reachability::Down(problem),
         }
         let mut probe = self.probe.lock();
-        if probe.next_at.is_some_and(|next_at| next_at <= Instant::now()) {
-            probe.next_at = None;
+        if probe.request.is_due() {
+            probe.request = RequestState::InFlight;
             tokio::spawn(Arc::clone(self).run_probe());
         }
         probe.last_result.clone()
@@ -155,7 +154,7 @@ impl LazyCluster {
             Ok(()) => Reachability::Reachable,
             Err(problem) => Reachability::Down(problem),
         };
-        *self.probe.lock() = Probe { last_result, next_at: Some(Instant::now() + RETRY_DELAY) };
+        *self.probe.lock() = Probe { last_result, request: RequestState::DueAt(Instant::now() + RETRY_DELAY) };
     }
 
     async fn request_version(&self) -> Result<(), Problem> {

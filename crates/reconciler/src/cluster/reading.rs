@@ -17,7 +17,7 @@ use rollcall_model::{
         Topic,
         explain::{Explanation, explain},
         join::JoinInfo,
-        reach,
+        queries, reach,
     },
 };
 use serde_json::{Value, json};
@@ -53,7 +53,7 @@ impl Cluster {
         let refusal = |problem: Problem| json!(Err::<(), _>(problem));
         let user = self.user_client(caller).map_err(refusal)?;
         if let Topic::Rights(rights) = topic {
-            return Err(json!(Ok::<Lacking, ()>(self.missing_rights(&user, rights))));
+            return Err(queries::lacking_rights(Vec::new()).encode(Ok(self.missing_rights(&user, rights))));
         }
         if let Some(namespace) = topic.namespace() {
             user.mark_namespace_viewed(namespace);

@@ -22,7 +22,8 @@ const DEADLINE: Duration = Duration::from_secs(5);
 #[derive(Clone, PartialEq)]
 pub enum LeaseState {
     Held,
-    HeldByAnother,
+    /// Another console holds the Lease, or this one has not asked for it.
+    NotHeld,
     /// The Lease could not be read or written.
     Unknown(Problem),
 }
@@ -55,7 +56,7 @@ impl Lease {
         }
         let state = match await_response_within(DEADLINE, "update leases", self.try_acquire()).await {
             Ok(state) => state,
-            Err(failure) if failure.code() == Some(409) => LeaseState::HeldByAnother,
+            Err(failure) if failure.code() == Some(409) => LeaseState::NotHeld,
             Err(failure) => LeaseState::Unknown(failure.into()),
         };
         let interval = if state == LeaseState::Held { DURATION.get().mul_f32(RENEW_AFTER) } else { RETRY_INTERVAL };
@@ -73,7 +74,7 @@ impl Lease {
     async fn try_acquire(&self) -> kube::Result<LeaseState> {
         let (metadata, spec) = self.read().await?;
         if !self.is_holder(&spec) && !is_free(&spec) {
-            return Ok(LeaseState::HeldByAnother);
+            return Ok(LeaseState::NotHeld);
         }
         self.write(metadata, spec, Some(self.identity.clone())).await?;
         Ok(LeaseState::Held)

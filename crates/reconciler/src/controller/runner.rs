@@ -38,6 +38,9 @@ pub trait Controller {
 pub trait Worker {
     fn namespace(&self) -> &str;
 
+    /// A worker that cannot decide, as on a stale cache, lets the Lease run out for a console that can.
+    fn needs_lease(&self) -> bool;
+
     /// Decides from the cache as it is now. It may write only if `lease` is [`LeaseState::Held`].
     fn reconcile(&mut self, lease: LeaseState) -> impl Future<Output = Progress> + Send;
 
@@ -61,7 +64,7 @@ pub async fn run<C: Controller>(context: Context, mut controller: C) {
         for worker in controller.find_work(&active) {
             let lease = Lease::new(&context.api, worker.namespace(), C::LEASE_NAME, &context.identity);
             active.insert(worker.namespace().to_owned());
-            workers.push(run_worker(&context.cache, lease, worker));
+            workers.push(run_worker(lease, worker));
         }
         tokio::select! {
             Some(namespace) = workers.next() => _ = active.remove(&namespace),
@@ -71,17 +74,14 @@ pub async fn run<C: Controller>(context: Context, mut controller: C) {
 }
 
 /// Returns the worker's namespace once it has finished.
-async fn run_worker(cache: &Cache, mut lease: Lease, mut worker: impl Worker) -> String {
+async fn run_worker(mut lease: Lease, mut worker: impl Worker) -> String {
     loop {
-        // A console with a stale cache cannot act, so it lets the Lease run out for one that can.
-        if !cache.is_stale() {
-            // The Lease comes first, because its request can take seconds and a decision must be fresh.
-            let lease_state = lease.acquire_or_renew().await;
-            match worker.reconcile(lease_state).await {
-                Progress::Continuing => {}
-                Progress::Failed => sleep(RETRY_DELAY).await,
-                Progress::Finished => break,
-            }
+        // The Lease comes first, because its request can take seconds and a decision must be fresh.
+        let lease_state = if worker.needs_lease() { lease.acquire_or_renew().await } else { LeaseState::NotHeld };
+        match worker.reconcile(lease_state).await {
+            Progress::Continuing => {}
+            Progress::Failed => sleep(RETRY_DELAY).await,
+            Progress::Finished => break,
         }
         worker.wait().await;
     }

@@ -6,7 +6,7 @@ use k8s_openapi::api::{apps::v1::DaemonSet, core::v1::Pod, policy::v1::PodDisrup
 use kube::api::ListParams;
 use rollcall_model::{
     api::{Finding, Name, Problem, Selector, Warning},
-    controller::drain::{Budget, Options, PodEviction},
+    controller::drain::{Budget, Options, Ownership, PodEviction},
 };
 use serde_json::json;
 
@@ -46,7 +46,8 @@ pub async fn plan_evictions(
                 };
                 daemon_set_is_missing.insert(path, is_orphaned);
             }
-            evictions.push(PodEviction::of(&pod, is_orphaned, options, &mut budgets));
+            let ownership = if is_orphaned { Ownership::Orphaned } else { Ownership::Intact };
+evictions.push(PodEviction::decide(&pod, ownership, options, &mut budgets));
         }
     }
     Ok(evictions)

@@ -2,10 +2,11 @@
 
 mod delay;
 mod expiring_map;
+mod request_state;
 
 use sha2::{Digest, Sha256};
 
-pub use self::{delay::Delay, expiring_map::ExpiringMap};
+pub use self::{delay::Delay, expiring_map::ExpiringMap, request_state::RequestState};
 
 /// Returns the time in Unix seconds.
 pub fn now() -> i64 {

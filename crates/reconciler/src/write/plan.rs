@@ -118,7 +118,8 @@ fn kubectl_command(context: &str, step: &Step, reveals: bool) -> Option<String> 
         Intent::Delete(propagation) => kubectl::delete(context, &step.id, *propagation),
         Intent::Relabel(edit) => kubectl::relabel(context, &step.id, edit),
         Intent::Taint(edit) => kubectl::taint(context, step.live.as_ref()?, edit),
-        Intent::Cordon(cordoned) => kubectl::cordon(context, &step.id, *cordoned),
+        Intent::Cordon(true) => kubectl::cordon(context, &step.id),
+Intent::Cordon(false) => kubectl::uncordon(context, &step.id),
         Intent::Refused(_) => return None,
     })
 }

@@ -33,9 +33,10 @@ pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, P
             rollout::restart(&mut edited, &Timestamp::from_second(*at).unwrap_or_default().to_string())
         }
         Verb::Undo(number) => rollout::undo(&mut edited, Revisions::of(api, live).await?.get(*number)?),
-        Verb::Pause | Verb::Resume => rollout::pause(&mut edited, *verb == Verb::Pause),
+        Verb::Pause => rollout::pause(&mut edited),
+Verb::Resume => rollout::resume(&mut edited),
         Verb::Order { order, revision, wave } => {
-            rollout::order(&mut edited, &GuardAnnotations::of(live), *order, revision, *wave)
+            rollout::send_command(&mut edited, &GuardAnnotations::of(live), *order, revision, *wave)
         }
         Verb::Guard(settings) => rollout::guard(&mut edited, settings.as_ref()),
         Verb::Reload(setting) => {

@@ -83,7 +83,8 @@ impl Step {
         let is_stated = matches!(&self.intent, Intent::Apply { file } if cause(file).is_some());
         let inherited = self.live.as_ref().filter(|_| !is_stated).and_then(cause);
         if let Some(note) = &self.note {
-            note.put_on(&mut object, inherited.as_ref(), self.live.is_some());
+            let action = if self.live.is_some() { Action::Update } else { Action::Create };
+note.write_to(&mut object, inherited.as_ref(), action);
         }
         object
     }

@@ -24,14 +24,14 @@ fn object(text: &str) -> Value {
 }
 
 fn field(form: &Form, key: &str) -> BoundField {
-    form.slots().into_iter().find(|slot| slot.field.key == key).unwrap()
+    form.bound_fields().into_iter().find(|slot| slot.field.key == key).unwrap()
 }
 
 /// Opens a DaemonSet in the form, and makes a change of what is typed there.
 async fn edited(scope: &Scope, name: &str, typed: &[(&str, &str)]) -> Change {
     let edit: Edit = scope.cluster.open(&Caller::Local, &scope.id(name)).await.unwrap();
     let mut draft = Draft::open(&edit.yaml, Some(&scope.id(name))).unwrap();
-    let mut form = Form::of_workload(draft.workload().clone(), true);
+    let mut form = Form::new(draft.workload().clone(), Purpose::Update);
     typed.iter().for_each(|(key, text)| form.edit(&field(&form, key), Action::Type((*text).into())));
     draft.set_workload(form.document);
     Change::Manifest { text: draft.text(), namespace: Namespace::OfContext, edit: Some(edit) }
@@ -107,9 +107,9 @@ fn the_api_servers_errors_land_on_their_control() {
             (plain("").replace("labels: {app: agent}", "labels: {app: other}"), "pod-labels"),
             (plain("").replace("name: agent", "name: agent\n  namespace: missing"), "namespace"),
         ] {
-            let form = Form::of_workload(object(&text), false);
+            let form = Form::new(object(&text), Purpose::Create);
             let refusal = scope.plan(&scope.change(&text)).await.unwrap_err();
-            assert_eq!(form.blame(&refusal[0]).map(|note| note.slot.field.key), Some(wanted), "{refusal:?}");
+            assert_eq!(form.locate_error(&refusal[0]).map(|note| note.slot.field.key), Some(wanted), "{refusal:?}");
         }
     });
 }
@@ -140,7 +140,7 @@ fn names_are_valid_where_the_api_server_says_so() {
                 let mut candidate = object(&daemon_set("agent", "agent:1", ""));
                 json_patch::merge(&mut candidate, &patch);
                 assert_eq!(
-                    format.flaw(&text.into()).is_none(),
+                    format.input_error(&text.into()).is_none(),
                     scope.accepts(&candidate).await,
                     "{format:?} {text}"
                 );

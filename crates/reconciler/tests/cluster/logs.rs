@@ -40,7 +40,7 @@ impl Tab {
             let mut batch =
                 self.batches.next().await.unwrap_or_else(|| panic!("stayed at {:#?}", self.status));
             self.status = batch.status.take().and_then(Result::ok).unwrap_or(self.status.clone());
-            self.buffer.take(batch);
+            self.buffer.add_batch(batch);
         }
         self
     }

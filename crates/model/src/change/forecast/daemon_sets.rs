@@ -99,7 +99,7 @@ impl<'a> Simulation<'a> {
             }
             // A guard leaves a pod alone where no new one could start.
             Verdict::MayStay(_) if daemon_set.after.marks.is_permanent() => None,
-            // A rolling update deletes the old pod there, and nothing replaces it.
+            // A rolling update deletes the old pod on such a node, and nothing replaces it.
             Verdict::MayStay(reasons) => {
                 staying.retain(|pod| daemon_set.rollout_deletes(pod));
                 self.remove_pods(&staying, &reasons);
@@ -203,6 +203,6 @@ impl<'a> DaemonSetVersions<'a> {
 
     fn has_new_template(&self, pod: &Pod) -> bool {
         self.existing_hash.is_some_and(|hash| pod.revision_hash.as_ref() == Some(hash))
-            || self.before_with_same_template().is_some_and(|before| before.made(pod))
+            || self.before_with_same_template().is_some_and(|before| before.created_from_current_template(pod))
     }
 }

@@ -125,13 +125,13 @@ impl<'a> BaselinesBuilder<'a> {
     /// change a config's data and add those annotations, so its version must be known beforehand.
     fn is_tracked(&self, workload: &Workload, name: &str) -> bool {
         let matching =
-            Config { is_match: true, ..Config::stand_in(self.kind, &workload.meta.namespace, name) };
+            Config { is_match: true, ..Config::placeholder(self.kind, &workload.meta.namespace, name) };
         workload.reload.reloads(&matching, self.options.auto_all)
     }
 
     /// Whether a config that has changed should restart the workload.
     fn needs_reload(&self, workload: &Workload, config: &Config, last_serial: u64) -> bool {
-        if !self.options.sees(config) || !workload.reload.reloads(config, self.options.auto_all) {
+        if !self.options.selects(config) || !workload.reload.reloads(config, self.options.auto_all) {
             return false;
         }
         // If the template has the new hash already, another Reloader has restarted the workload. The exception is a

@@ -46,7 +46,7 @@ pub struct Config {
 
 impl Config {
     /// Makes a config of which only the name is known.
-    pub(crate) fn stand_in(kind: ConfigKind, namespace: &str, name: &str) -> Self {
+    pub(crate) fn placeholder(kind: ConfigKind, namespace: &str, name: &str) -> Self {
         Self {
             kind,
             meta: Meta { namespace: namespace.into(), name: name.into(), ..Meta::default() },

@@ -124,7 +124,8 @@ fn node_count(text: &str) -> Option<IntOrPercent> {
         .filter(|amount| matches!(amount, IntOrPercent::Count(1..) | IntOrPercent::Percent(1..=100)))
 }
 
-/// Counts must grow, and so must percentages. Between the two that depends on the fleet.
+/// Counts must grow, and so must percentages. Whether a count exceeds a percentage depends on the fleet, so
+/// that is not checked.
 fn waves(text: &str) -> Option<Vec<IntOrPercent>> {
     let all: Vec<_> = text.split(',').take(MAX_WAVES + 1).map(node_count).collect::<Option<_>>()?;
     let grows = |earlier: &IntOrPercent, later: &IntOrPercent| match (earlier, later) {

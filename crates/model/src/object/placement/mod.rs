@@ -77,7 +77,7 @@ impl Placement {
     }
 
     /// A StatefulSet gives its pods volumes that the template does not name.
-    fn note_claims(&mut self, claim_templates: &Value) {
+    fn add_volume_claims(&mut self, claim_templates: &Value) {
         if items(claim_templates).next().is_some() && !self.doubts.contains(&UncheckedRule::Volumes) {
             self.doubts.insert(0, UncheckedRule::Volumes);
         }
@@ -90,7 +90,7 @@ impl WorkloadKind {
         let template = if self == Self::Pod { object } else { &object["spec"]["template"] };
         let creator = if self == Self::DaemonSet { PodCreator::DaemonSet } else { PodCreator::Other };
         let mut placement = Placement::of(template, namespace, creator);
-        placement.note_claims(&object["spec"]["volumeClaimTemplates"]);
+        placement.add_volume_claims(&object["spec"]["volumeClaimTemplates"]);
         placement
     }
 }

@@ -24,6 +24,11 @@ pub struct Toleration {
     pub automatic: bool,
 }
 
+fn automatic(name: &str, effect: &str, seconds: Option<i64>) -> Toleration {
+ let of = Taint { key: format!("{AUTOMATIC_TAINT_PREFIX}{name}"), value: String::new(), effect: effect.into() };
+ Toleration { of, any_value: true, seconds, automatic: true }
+}
+
 /// The tolerations of a pod spec, with those that are added when a pod is created from it.
 pub(super) fn of_pod(spec: &Value, creator: PodCreator) -> Vec<Toleration> {
     let read = |found: &Value| Toleration {
@@ -33,23 +38,11 @@ pub(super) fn of_pod(spec: &Value, creator: PodCreator) -> Vec<Toleration> {
         automatic: false,
     };
     let mut all: Vec<_> = items(&spec["tolerations"]).map(read).collect();
-    let automatic = |effect: &'static str, seconds| {
-        move |name| Toleration {
-            of: Taint {
-                key: format!("{AUTOMATIC_TAINT_PREFIX}{name}"),
-                value: String::new(),
-                effect: effect.into(),
-            },
-            any_value: true,
-            seconds,
-            automatic: true,
-        }
-    };
     let not_ready = ["not-ready", "unreachable"];
     match creator {
         PodCreator::Nobody => {}
         PodCreator::Other => {
-            for added in not_ready.map(automatic(NO_EXECUTE, Some(DEFAULT_SECONDS))) {
+            for added in not_ready.map(|name| automatic(name, NO_EXECUTE, Some(DEFAULT_SECONDS))) {
                 if !all.iter().any(|written| written.matches_key_and_effect(&added.of)) {
                     all.push(added);
                 }
@@ -58,8 +51,8 @@ pub(super) fn of_pod(spec: &Value, creator: PodCreator) -> Vec<Toleration> {
         PodCreator::DaemonSet => {
             let network = (spec["hostNetwork"] == true).then_some("network-unavailable");
             let pressure = ["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"];
-            let pressure = pressure.into_iter().chain(network).map(automatic(NO_SCHEDULE, None));
-            for added in not_ready.map(automatic(NO_EXECUTE, None)).into_iter().chain(pressure) {
+            let pressure = pressure.into_iter().chain(network).map(|name| automatic(name, NO_SCHEDULE, None));
+            for added in not_ready.map(|name| automatic(name, NO_EXECUTE, None)).into_iter().chain(pressure) {
                 // The controller overwrites an equal toleration of the template, which then loses its seconds.
                 all.iter_mut()
                     .filter(|written| written.any_value && written.of == added.of)

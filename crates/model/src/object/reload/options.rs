@@ -35,7 +35,7 @@ impl Options {
         ConfigKind::ALL.into_iter().filter(|kind| self.ignored_kind != Some(*kind))
     }
 
-    pub(crate) fn sees(&self, config: &Config) -> bool {
+    pub(crate) fn selects(&self, config: &Config) -> bool {
         self.ignored_kind != Some(config.kind) && self.selector.matches(&config.labels)
     }
 }

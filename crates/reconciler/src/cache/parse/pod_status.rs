@@ -47,7 +47,7 @@ pub fn summarize(spec: &Spec<'_>, status: &PodStatus, deleting: bool) -> StatusS
         summary.word =
             format!("Init:{}", reason.unwrap_or_else(|| format!("{position}/{}", init_specs.len())));
         summary.restarts = restarts(init_containers.iter().take(position + 1));
-        summary.record_trouble(found);
+        summary.record_failure(found);
     }
     if blocking.is_none() || is_condition_true(status, "Initialized") {
         let app_containers = status.container_statuses.as_deref().unwrap_or_default();
@@ -62,7 +62,7 @@ pub fn summarize(spec: &Spec<'_>, status: &PodStatus, deleting: bool) -> StatusS
             summary.word = if is_condition_true(status, "Ready") { "Running" } else { "NotReady" }.into();
         }
         for container in app_containers {
-            summary.record_trouble(container);
+            summary.record_failure(container);
         }
     }
     if deleting && !matches!(phase, "Succeeded" | "Failed") {
@@ -74,7 +74,7 @@ pub fn summarize(spec: &Spec<'_>, status: &PodStatus, deleting: bool) -> StatusS
 
 impl StatusSummary {
     /// Between two crashes a container is briefly running and not ready. That is still a failure.
-    fn record_trouble(&mut self, container: &ContainerStatus) {
+    fn record_failure(&mut self, container: &ContainerStatus) {
         let waiting = container.state.as_ref().and_then(|state| state.waiting.as_ref());
         let reason = waiting.and_then(|waiting| waiting.reason.as_deref());
         let has_crashed = exit_code(container).is_some_and(|code| code != 0)

@@ -87,6 +87,10 @@ impl Worker for NamespaceWorker {
         &self.namespace
     }
 
+    fn needs_lease(&self) -> bool {
+ !self.context.cache.is_stale()
+ }
+
     async fn reconcile(&mut self, lease: LeaseState) -> Progress {
         let cache = &self.context.cache;
         let Some(rollouts) =
@@ -120,7 +124,7 @@ impl NamespaceWorker {
             (LeaseState::Held, Ok(Decision::Act(action))) => {
                 execute(&self.context.api, daemon_set, action).await
             }
-            (LeaseState::Held | LeaseState::HeldByAnother, _) => Ok(()),
+            (LeaseState::Held | LeaseState::NotHeld, _) => Ok(()),
             (LeaseState::Unknown(problem), _) => Err(problem.clone()),
         };
         let is_new = self.context.cache.set_controller_error(&daemon_set.meta.uid, outcome.clone().err());

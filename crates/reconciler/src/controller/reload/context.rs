@@ -26,7 +26,7 @@ impl ReloadContext {
     }
 
     pub fn input_fingerprints(&self) -> InputFingerprints {
-        self.cache.with_snapshot(|snapshot| snapshot.index.reload_stamps())
+        self.cache.with_snapshot(|snapshot| snapshot.index.reload_fingerprints())
     }
 
     pub async fn until_inputs_change(&self, seen: InputFingerprints, deadline: Instant) {

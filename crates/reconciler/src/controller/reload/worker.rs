@@ -47,6 +47,10 @@ impl Worker for NamespaceWorker {
         &self.namespace
     }
 
+    fn needs_lease(&self) -> bool {
+ self.context.work_in(&self.namespace, &self.work).is_some_and(|work| !work.is_done())
+ }
+
     async fn reconcile(&mut self, lease: LeaseState) -> Progress {
         let Some(work) = self.context.work_in(&self.namespace, &self.work) else {
             return Progress::Continuing;
@@ -69,7 +73,7 @@ impl Worker for NamespaceWorker {
         }
         match lease {
             LeaseState::Held => {}
-            LeaseState::HeldByAnother => _ = self.context.set_error(&self.namespace, None),
+            LeaseState::NotHeld => _ = self.context.set_error(&self.namespace, None),
             LeaseState::Unknown(problem) => {
                 self.context.set_error(&self.namespace, Some(problem));
                 return Progress::Failed;
