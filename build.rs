@@ -6,7 +6,8 @@ const SITE: &str = "target/site";
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    let is_release_server = env::var("PROFILE").as_deref() == Ok("release") && env::var_os("CARGO_FEATURE_SSR").is_some();
+    let is_release_server =
+        env::var("PROFILE").as_deref() == Ok("release") && env::var_os("CARGO_FEATURE_SSR").is_some();
     if !is_release_server && env::var_os("CARGO_FEATURE_EMBED").is_none() {
         return;
     }

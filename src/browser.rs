@@ -1,6 +1,6 @@
 //! Bindings to `js/bridge.ts`. They work only in the browser, so call them from effects and event handlers.
 
-use leptos::prelude::{StoredValue, on_cleanup};
+use leptos::prelude::{StoredValue, WithValue, on_cleanup};
 use wasm_bindgen::prelude::*;
 use web_sys::js_sys::Function;
 

@@ -4,6 +4,7 @@
 //!
 //! `browser`, `i18n`, `paths`, `address`, `ui`, `live`, `shared`, `pages`, `app`, `server`, `cli`.
 
+mod address;
 mod app;
 mod browser;
 #[cfg(feature = "ssr")]
@@ -12,7 +13,6 @@ mod i18n;
 mod live;
 mod pages;
 mod paths;
-mod address;
 #[cfg(feature = "ssr")]
 mod server;
 mod shared;

@@ -1,6 +1,5 @@
 //! The links to the pages above a workload or a pod.
 
-use leptos::prelude::*;
 use rollcall_model::api::{Name, WorkloadKind};
 
 use crate::{i18n::t, paths};

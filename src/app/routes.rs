@@ -49,7 +49,10 @@ pub fn App(initial_data: InitialData, code: LazyCode) -> impl IntoView {
                     <Route path=path!("statefulsets") view=|| list_page(StatefulSet) />
                     <Route path=path!("statefulsets/new") view=lazy_page(Create(StatefulSet)) />
                     <Route path=path!("statefulsets/:namespace/:name") view=|| detail_page(StatefulSet) />
-                    <Route path=path!("statefulsets/:namespace/:name/edit") view=lazy_page(Edit(StatefulSet)) />
+                    <Route
+                        path=path!("statefulsets/:namespace/:name/edit")
+                        view=lazy_page(Edit(StatefulSet))
+                    />
                     <Route path=path!("pods") view=lazy_page(Pods) />
                     <Route path=path!("pods/:namespace/:name") view=lazy_page(Pod) />
                     <Route path=path!("pods/:namespace/:name/logs") view=lazy_page(PodLogs) />

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use rollcall_model::view::socket::{Reply, Request, Source};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::{browser, paths, address::use_cluster};
+use crate::{address::use_cluster, browser, paths};
 
 type MessageHandler = Rc<dyn Fn(&str)>;
 

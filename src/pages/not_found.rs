@@ -13,7 +13,9 @@ pub fn NoSuchPage() -> impl IntoView {
     view! {
         <main>
             <EmptyState title=t!("no-such-page")>
-                <a class="button" href=crate::paths::at("/") rel="external">{t!("go-to-list", kind = "DaemonSet")}</a>
+                <a class="button" href=crate::paths::at("/") rel="external">
+                    {t!("go-to-list", kind = "DaemonSet")}
+                </a>
             </EmptyState>
         </main>
     }

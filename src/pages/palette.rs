@@ -7,7 +7,7 @@ use rollcall_model::{
     view::{find::Hit, queries},
 };
 
-use crate::{browser, i18n::t, live, paths, address::use_cluster, ui::dialog::Dialog};
+use crate::{address::use_cluster, browser, i18n::t, live, paths, ui::dialog::Dialog};
 
 #[derive(Clone, PartialEq)]
 struct Entry {
@@ -70,8 +70,15 @@ pub fn Palette(on_close: Callback<()>) -> impl IntoView {
     };
     let option = move |(index, Entry { label, note, .. }): (usize, Entry)| {
         view! {
-            <li role="option" id=option_id(index) aria-selected=move || (active.get() == index).to_string() on:click=move |_| choose(index)>
-                {label} " " <span class="shrink-0 text-xs text-muted">{note}</span>
+            <li
+                role="option"
+                id=option_id(index)
+                aria-selected=move || (active.get() == index).to_string()
+                on:click=move |_| choose(index)
+            >
+                {label}
+                " "
+                <span class="shrink-0 text-xs text-muted">{note}</span>
             </li>
         }
     };

@@ -16,4 +16,4 @@ mod socket_limit;
 mod state;
 mod websocket;
 
-pub use self::{origin_check::is_loopback, router::router, session::Session, state::ServerState};
+pub use self::{origin_check::is_loopback, router::router, state::ServerState};

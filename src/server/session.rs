@@ -6,8 +6,9 @@ use futures::future::BoxFuture;
 use rollcall_model::{
     api::Problem,
     view::{
-        Topic, queries,
+        Topic,
         cluster::{Listed, Viewer},
+        queries,
     },
 };
 use rollcall_reconciler::{Caller, Cluster, Frame};

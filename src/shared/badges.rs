@@ -39,7 +39,12 @@ pub fn cell_class(state: NodeState) -> &'static str {
 }
 
 pub fn node_state_badge(state: NodeState) -> impl IntoView {
-    view! { <span class="swatch"><i class=cell_class(state)></i>{describe("node", &state)}</span> }
+    view! {
+        <span class="swatch">
+            <i class=cell_class(state)></i>
+            {describe("node", &state)}
+        </span>
+    }
 }
 
 pub fn pod_status_badge(pod: &pods::Row) -> impl IntoView + use<> {

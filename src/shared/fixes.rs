@@ -42,7 +42,13 @@ impl NodeFixes {
             requiring_right(
                 right,
                 view! {
-                    <button type="button" class="button fix" disabled=why_disabled.is_some() title=why_disabled.clone() on:click=open>
+                    <button
+                        type="button"
+                        class="button fix"
+                        disabled=why_disabled.is_some()
+                        title=why_disabled.clone()
+                        on:click=open
+                    >
                         {label}
                     </button>
                 },

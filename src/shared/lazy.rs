@@ -61,6 +61,7 @@ pub enum LazyView {
 pub type RenderLazyView = fn(LazyView) -> AnyView;
 
 #[derive(Clone, Copy)]
+#[allow(dead_code, reason = "only a release build for the browser is split, and so can wait or fail")]
 pub enum LazyCode {
     Pending,
     Loaded(RenderLazyView),

@@ -30,7 +30,12 @@ pub fn container_select(names: impl Fn() -> Vec<String> + Send + Sync + 'static)
 pub fn spec_facts(spec: &Spec) -> impl IntoView + use<> {
     let containers = spec.containers.iter().map(|container| {
         let name = container_title(container);
-        view! { <p class="w-full font-mono text-xs"><span class="block text-muted">{name}</span>{container.image.clone()}</p> }
+        view! {
+            <p class="w-full font-mono text-xs">
+                <span class="block text-muted">{name}</span>
+                {container.image.clone()}
+            </p>
+        }
     });
     let tolerations = spec.tolerations.iter().map(|(taint, seconds)| match seconds {
         Some(seconds) => t!("tolerated-for", taint = taint, seconds = *seconds),

@@ -59,7 +59,12 @@ pub fn denial_reason(right: Right) -> Signal<Option<String>> {
 pub fn requiring_right(right: Right, controls: impl IntoView + 'static) -> AnyView {
     let denial = denial_reason(right);
     let is_denied = move || denial.read().is_some();
-    view! { <fieldset class="contents" role="none" disabled=is_denied title=denial>{controls.into_any()}</fieldset> }.into_any()
+    view! {
+        <fieldset class="contents" role="none" disabled=is_denied title=denial>
+            {controls.into_any()}
+        </fieldset>
+    }
+    .into_any()
 }
 
 /// A link that looks like a button. It is disabled if the user lacks the right, and while `href` is `None`.
@@ -72,8 +77,12 @@ pub fn link_requiring_right(
     let denial = denial_reason(right);
     let href = Signal::derive(move || href().filter(|_| denial.read().is_none()));
     let is_disabled = move || href.read().is_none().to_string();
-    view! { <a class=class role="link" href=href aria-disabled=is_disabled title=denial>{label}</a> }
-        .into_any()
+    view! {
+        <a class=class role="link" href=href aria-disabled=is_disabled title=denial>
+            {label}
+        </a>
+    }
+    .into_any()
 }
 
 /// Lists the missing rights as text, because a tooltip is no help with a keyboard or a touch screen.
@@ -87,7 +96,13 @@ pub fn missing_rights() -> impl IntoView {
                 all.iter().filter(|(right, _)| is_needed(right)).map(|(_, why)| describe("problem", why)),
             )
         })?;
-        (!reasons.is_empty()).then(|| view! { <p class="mt-4 text-xs text-muted" role="note">{Vec::from_iter(reasons).join(" ")}</p> })
+        (!reasons.is_empty()).then(|| {
+            view! {
+                <p class="mt-4 text-xs text-muted" role="note">
+                    {Vec::from_iter(reasons).join(" ")}
+                </p>
+            }
+        })
     }
 }
 

@@ -14,8 +14,13 @@ pub fn unchecked_rule_notes(rules: &[UncheckedRule], class: &'static str) -> imp
 }
 
 /// Names up to `limit` of the nodes that fit, and says why the others do not.
-pub fn eligibility(eligibility: &Eligibility, limit: usize) -> impl IntoView + use<> {
-    let node = |name: &String| view! { <span class="chip">{name.clone()}</span> " " };
+pub fn fitting_nodes_and_refusals(eligibility: &Eligibility, limit: usize) -> impl IntoView + use<> {
+    let node = |name: &String| {
+        view! {
+            <span class="chip">{name.clone()}</span>
+            " "
+        }
+    };
     let refusal = |(why, count): &(Vec<_>, usize)| view! { <li>{t!("nodes-because", count = *count, why = reasons(why))}</li> };
     let listed: usize = eligibility.refusals.iter().map(|(_, count)| count).sum();
     let nodes = eligibility.nodes.iter().take(limit).map(node).collect_view();
@@ -36,9 +41,14 @@ pub fn eligible_nodes(object: Option<String>, eligibility: &Eligibility) -> impl
             <div class="card-heading">
                 <h2>{t!("eligible-nodes")}</h2>
                 <span class="mr-auto font-mono text-xs text-muted">{object}</span>
-                <span class=("text-warn", eligibility.fitting == 0)>{t!("eligible", fitting = eligibility.fitting, total = eligibility.total)}</span>
+                <span class=(
+                    "text-warn",
+                    eligibility.fitting == 0,
+                )>{t!("eligible", fitting = eligibility.fitting, total = eligibility.total)}</span>
             </div>
-            <div class="flex flex-col gap-2 px-4 py-3">{eligibility(eligibility, usize::MAX)}</div>
+            <div class="flex flex-col gap-2 px-4 py-3">
+                {fitting_nodes_and_refusals(eligibility, usize::MAX)}
+            </div>
         </section>
     }
 }
@@ -48,7 +58,12 @@ pub fn latest_warning(group: &Group) -> Option<impl IntoView + use<>> {
     let event = group.evidence.clone()?;
     Some(view! {
         <p class="text-xs text-muted wrap-anywhere">
-            <span class="font-medium">{t!("evidence", reason = event.reason)}</span> " " {event.message} " (" {age(event.last_seen)} ")"
+            <span class="font-medium">{t!("evidence", reason = event.reason)}</span>
+            " "
+            {event.message}
+            " ("
+            {age(event.last_seen)}
+            ")"
         </p>
     })
 }

@@ -26,7 +26,11 @@ pub fn CopyButton(label: String, #[prop(into)] text: Signal<String>) -> impl Int
 #[component]
 pub fn DownloadButton(name: Signal<String>, #[prop(into)] text: Signal<String>) -> impl IntoView {
     let download = move |_| browser::download(&format!("{}.yaml", name.get()), &text.read());
-    view! { <button type="button" class="button" on:click=download>{t!("download")}</button> }
+    view! {
+        <button type="button" class="button" on:click=download>
+            {t!("download")}
+        </button>
+    }
 }
 
 /// A button that shows only an icon. `label` is its tooltip and its name for screen readers.
@@ -37,14 +41,26 @@ pub fn icon_button(
     on_click: impl Fn() + 'static,
 ) -> impl IntoView {
     view! {
-        <button type="button" class="button plain" aria-label=label.clone() title=label.clone() disabled=disabled on:click=move |_| on_click()>
+        <button
+            type="button"
+            class="button plain"
+            aria-label=label.clone()
+            title=label.clone()
+            disabled=disabled
+            on:click=move |_| on_click()
+        >
             {icon}
         </button>
     }
 }
 
 pub fn text_button(label: String, on_click: impl Fn() + 'static) -> AnyView {
-    view! { <button type="button" class="button" on:click=move |_| on_click()>{label}</button> }.into_any()
+    view! {
+        <button type="button" class="button" on:click=move |_| on_click()>
+            {label}
+        </button>
+    }
+    .into_any()
 }
 
 /// A button that reads a file. It reads one byte more than `limit`, so that the caller can tell a file that is too
@@ -75,6 +91,10 @@ pub fn switch_button(
     on_click: impl Fn() + 'static,
 ) -> AnyView {
     let pressed = move || is_pressed().to_string();
-    view! { <button type="button" aria-pressed=pressed on:click=move |_| on_click()>{label}</button> }
-        .into_any()
+    view! {
+        <button type="button" aria-pressed=pressed on:click=move |_| on_click()>
+            {label}
+        </button>
+    }
+    .into_any()
 }

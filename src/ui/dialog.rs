@@ -23,7 +23,9 @@ pub fn Dialog(
     let close = move |_: web_sys::Event| on_close.run(());
     view! {
         <dialog node_ref=element class="dialog" class:wide=wide aria-labelledby="dialog-title" on:close=close>
-            <h2 id="dialog-title" class="text-base font-semibold wrap-anywhere">{title}</h2>
+            <h2 id="dialog-title" class="text-base font-semibold wrap-anywhere">
+                {title}
+            </h2>
             {children()}
         </dialog>
     }

@@ -17,5 +17,9 @@ pub fn diff(lines: &[Line]) -> impl IntoView + use<> {
                 _ => view! { <span>{text}</span> }.into_any(),
             }
         });
-    view! { <pre class="diff" tabindex="0" role="group" aria-label=t!("diff")>{runs.collect_view()}</pre> }
+    view! {
+        <pre class="diff" tabindex="0" role="group" aria-label=t!("diff")>
+            {runs.collect_view()}
+        </pre>
+    }
 }

@@ -6,7 +6,11 @@ use rollcall_model::api::Labels;
 use crate::i18n::t;
 
 pub fn fact(term: String, value: impl IntoView + 'static) -> AnyView {
-    view! { <dt>{term}</dt><dd>{value.into_any()}</dd> }.into_any()
+    view! {
+        <dt>{term}</dt>
+        <dd>{value.into_any()}</dd>
+    }
+    .into_any()
 }
 
 pub fn chips(texts: Vec<String>) -> AnyView {

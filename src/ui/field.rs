@@ -61,14 +61,23 @@ pub fn Select(
     };
     view! {
         <label class="flex items-center gap-2 text-muted">
-            {label.clone()} <select class="input max-w-64" aria-label=label.clone() on:change:target=move |event| url.set(&[(key, &event.target().value())])>
+            {label.clone()}
+            <select
+                class="input max-w-64"
+                aria-label=label.clone()
+                on:change:target=move |event| url.set(&[(key, &event.target().value())])
+            >
                 <For each=choices key=Clone::clone let((value, text))>
                     {
                         let selected = Memo::new({
                             let value = value.clone();
                             move |_| chosen.get() == value
                         });
-                        view! { <option value=value selected=selected prop:selected=selected>{text}</option> }
+                        view! {
+                            <option value=value selected=selected prop:selected=selected>
+                                {text}
+                            </option>
+                        }
                     }
                 </For>
             </select>
@@ -104,8 +113,17 @@ where
 {
     view! {
         <label class="flex items-baseline gap-2">
-            <input type="radio" name=group checked=chosen.get_untracked() == value on:change=move |_| chosen.set(value) />
-            <span><span class="font-medium">{label}</span> " " <span class="block text-muted">{help}</span></span>
+            <input
+                type="radio"
+                name=group
+                checked=chosen.get_untracked() == value
+                on:change=move |_| chosen.set(value)
+            />
+            <span>
+                <span class="font-medium">{label}</span>
+                " "
+                <span class="block text-muted">{help}</span>
+            </span>
         </label>
     }
     .into_any()

@@ -14,7 +14,14 @@ pub fn PageHeading(
 ) -> impl IntoView {
     let tab_title = format!("{title} · Rollcall");
     Effect::new(move || document().set_title(&tab_title));
-    let step = |(text, href)| view! { <a href=href class="hover:text-ink">{text}</a><span aria-hidden="true">"/"</span> };
+    let step = |(text, href)| {
+        view! {
+            <a href=href class="hover:text-ink">
+                {text}
+            </a>
+            <span aria-hidden="true">"/"</span>
+        }
+    };
     view! {
         <header class="mb-4">
             <nav class="flex min-h-5 flex-wrap gap-1.5 text-muted" aria-label=t!("breadcrumbs")>
@@ -23,7 +30,9 @@ pub fn PageHeading(
             <div class="flex min-h-9 flex-wrap items-center gap-3">
                 <h1 class="text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
                 {status.run()}
-                <div class="ml-auto flex flex-wrap items-center gap-2">{children.map(|children| children())}</div>
+                <div class="ml-auto flex flex-wrap items-center gap-2">
+                    {children.map(|children| children())}
+                </div>
             </div>
         </header>
     }

@@ -35,7 +35,11 @@ pub fn badge(tone: Tone, text: String) -> impl IntoView {
 #[component]
 pub fn Callout(tone: Tone, children: Children) -> impl IntoView {
     let role = if matches!(tone, Tone::Bad | Tone::Warn) { "alert" } else { "status" };
-    view! { <div class=tone.class("callout") role=role>{children()}</div> }
+    view! {
+        <div class=tone.class("callout") role=role>
+            {children()}
+        </div>
+    }
 }
 
 #[component]
@@ -51,7 +55,12 @@ pub fn EmptyState(title: String, children: Children) -> impl IntoView {
 pub fn problem_state(problem: &Problem) -> impl IntoView + use<> {
     let title = match problem {
         Problem::Loading => {
-            return view! { <p class="loading" role="status">{describe("problem", problem)}</p> }.into_any();
+            return view! {
+                <p class="loading" role="status">
+                    {describe("problem", problem)}
+                </p>
+            }
+            .into_any();
         }
         Problem::NotFound | Problem::UnknownCluster { .. } => t!("state-not-found"),
         Problem::CannotList { .. }
@@ -76,7 +85,9 @@ pub fn and_more(count: usize) -> Option<impl IntoView> {
 pub fn no_matches(unfiltered: String) -> AnyView {
     view! {
         <EmptyState title=t!("no-matches")>
-            <a class="button" href=unfiltered>{t!("clear-filters")}</a>
+            <a class="button" href=unfiltered>
+                {t!("clear-filters")}
+            </a>
         </EmptyState>
     }
     .into_any()

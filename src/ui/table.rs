@@ -6,15 +6,20 @@ use serde::Serialize;
 
 use super::unsubscribe::unsubscribe_on_cleanup;
 use crate::{
-    i18n::{code, describe, t},
     address::UrlState,
+    i18n::{code, describe, t},
 };
 
 /// A table that scrolls sideways where it is too wide.
 pub fn table(label: String, head: Vec<AnyView>, rows: Vec<AnyView>) -> AnyView {
     view! {
         <div class="overflow-x-auto" tabindex="0">
-            <table class="data-table" aria-label=label><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>
+            <table class="data-table" aria-label=label>
+                <thead>
+                    <tr>{head}</tr>
+                </thead>
+                <tbody>{rows}</tbody>
+            </table>
         </div>
     }
     .into_any()
@@ -34,7 +39,12 @@ pub fn number_column(label: String) -> AnyView {
 }
 
 fn heading(label: String, class: &'static str) -> AnyView {
-    view! { <th scope="col" class=class>{label}</th> }.into_any()
+    view! {
+        <th scope="col" class=class>
+            {label}
+        </th>
+    }
+    .into_any()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,7 +79,9 @@ pub fn sort_heading<C: PartialEq + Serialize>(
     let is_number = align == Align::Number;
     view! {
         <th scope="col" aria-sort=order class:number=is_number>
-            <a href=href data-noscroll>{label}</a>
+            <a href=href data-noscroll>
+                {label}
+            </a>
         </th>
     }
     .into_any()
@@ -80,7 +92,11 @@ pub fn pager<T>(url: UrlState, page: &Page<T>) -> Option<impl IntoView + use<T>>
     let link = |number: usize, label: String| {
         let exists = (1..=page.pages).contains(&number);
         let href = exists.then(|| url.with(&[("page", &number.to_string())]));
-        view! { <a class="button" role="link" href=href aria-disabled=(!exists).to_string() data-noscroll>{label}</a> }
+        view! {
+            <a class="button" role="link" href=href aria-disabled=(!exists).to_string() data-noscroll>
+                {label}
+            </a>
+        }
     };
     let range =
         t!("pager-range", first = page.offset + 1, last = page.offset + page.rows.len(), total = page.total);
@@ -136,9 +152,13 @@ impl<T: Clone + PartialEq + Send + Sync> Selection<T> {
             <div class="selection-bar">
                 <Show when=move || self.count() != 0>
                     <div class="card-heading bg-accent/6">
-                        <span class="font-medium" role="status">{move || t!("selected-count", count = self.count())}</span>
+                        <span class="font-medium" role="status">
+                            {move || t!("selected-count", count = self.count())}
+                        </span>
                         {actions()}
-                        <button type="button" class="button plain" on:click=move |_| self.clear()>{t!("clear-selection")}</button>
+                        <button type="button" class="button plain" on:click=move |_| self.clear()>
+                            {t!("clear-selection")}
+                        </button>
                     </div>
                 </Show>
             </div>

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::{i18n::t, address::use_url};
+use crate::{address::use_url, i18n::t};
 
 /// Returns the key of the open tab, which is `None` for the overview, and the row of links. `others` holds the key
 /// and the label of each tab after the overview.
@@ -15,10 +15,21 @@ pub fn tabs(
     let tab = Memo::new(move |_| keys.iter().copied().find(|key| url.text("tab") == *key));
     let link = |(key, label): (Option<&'static str>, String)| {
         let href = key.map_or(address.clone(), |key| format!("{address}?tab={key}"));
-        view! { <a href=href aria-current=move || (tab.get() == key).then_some("page")>{label}</a> }
+        view! {
+            <a href=href aria-current=move || (tab.get() == key).then_some("page")>
+                {label}
+            </a>
+        }
     };
     let all = [(None, t!("tab-overview"))]
         .into_iter()
         .chain(others.into_iter().map(|(key, label)| (Some(key), label)));
-    (tab, view! { <nav class="tabs" aria-label=t!("tabs")>{all.map(link).collect_view()}</nav> })
+    (
+        tab,
+        view! {
+            <nav class="tabs" aria-label=t!("tabs")>
+                {all.map(link).collect_view()}
+            </nav>
+        },
+    )
 }

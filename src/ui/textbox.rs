@@ -113,20 +113,36 @@ impl TextBox {
             let option = |(index, item): (usize, String)| {
                 let picked = item.clone();
                 let is_active = move || (active.get() == Some(index)).to_string();
-                view! { <li role="option" id=option_id(index) aria-selected=is_active on:click=move |_| pick(picked.clone())>{item}</li> }
+                view! {
+                    <li
+                        role="option"
+                        id=option_id(index)
+                        aria-selected=is_active
+                        on:click=move |_| pick(picked.clone())
+                    >
+                        {item}
+                    </li>
+                }
             };
             if items.is_empty() && footer.is_none() {
                 return None;
             }
             let options = (!items.is_empty()).then(|| {
                 let options = items.into_iter().enumerate().map(option).collect_view();
-                view! { <ul role="listbox" id=menu_id.get_value() aria-label=popup_label.clone()>{options}</ul> }
+                view! {
+                    <ul role="listbox" id=menu_id.get_value() aria-label=popup_label.clone()>
+                        {options}
+                    </ul>
+                }
             });
             let footer = footer.map(|text| view! { <p role="status">{text}</p> });
             // Preventing the default of a mouse press keeps the focus in the input.
-            Some(
-                view! { <div class="menu" on:mousedown=|event| event.prevent_default()>{options} {footer}</div> },
-            )
+            Some(view! {
+                <div class="menu" on:mousedown=|event| event.prevent_default()>
+                    {options}
+                    {footer}
+                </div>
+            })
         };
         view! {
             <div class="textbox">

@@ -2,7 +2,7 @@
 
 use leptos::{
     prelude::on_cleanup,
-    reactive::graph::{Observer, ToAnySource},
+    reactive::graph::{Observer, Source, ToAnySource},
 };
 
 /// Leptos never removes a dropped reader from a signal's subscribers, so an open page would grow. Call this directly

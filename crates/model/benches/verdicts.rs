@@ -3,13 +3,14 @@
 use std::{hint::black_box, sync::Arc, time::Instant};
 
 use rollcall_model::{
-    index::Index,
-    placement::{Maker, Placement, World},
-    quantity::Quantity,
-    record::{Meta, Node, Phase, Pod},
-    taint::Taint,
-    view::reach::Eligibility,
-    workload::Template,
+    api::Quantity,
+    cache::Index,
+    object::{
+        Meta, Node, Phase, Pod, Template,
+        placement::{Placement, PodCreator},
+        taint::Taint,
+    },
+    scheduling::{Eligibility, SimulatedCluster},
 };
 use serde_json::{Value, json};
 
@@ -36,11 +37,11 @@ fn main() {
     });
     println!("A verdict on {NODES} nodes with {} pods; the target is 20 ms", NODES * PODS_ON_EACH);
     for (name, spec) in [("requests only", plain), ("every kind of rule", every_rule)] {
-        let placement = Placement::of(&json!({ "spec": spec }), "default", Maker::DaemonSet);
-        let judge = || Eligibility::of(black_box(&placement), World::new(&index), []);
+        let placement = Placement::of(&json!({ "spec": spec }), "default", PodCreator::DaemonSet);
+        let eligibility = || Eligibility::of(black_box(&placement), SimulatedCluster::new(&index), []);
         let mut times = [(); RUNS].map(|()| {
             let start = Instant::now();
-            black_box(judge());
+            black_box(eligibility());
             start.elapsed()
         });
         times.sort();
@@ -48,7 +49,7 @@ fn main() {
             "  {name}: median {:.1?}, slowest {:.1?}; {} fit",
             times[RUNS / 2],
             times[RUNS - 1],
-            judge().fitting
+            eligibility().fitting
         );
     }
 }
@@ -64,7 +65,7 @@ fn cluster() -> Index {
         let affinity = app.is_multiple_of(10).then(|| json!({ "podAntiAffinity": beside(&name, HOST) }));
         let spec = json!({ "containers": [{ "resources": { "requests": { "cpu": "100m", "memory": "256Mi" } } }], "affinity": affinity });
         let pod = json!({ "metadata": { "labels": { "app": name, "team": "shop" } }, "spec": spec });
-        Arc::new(Template::new(&pod["spec"], Placement::of(&pod, "default", Maker::Nobody)))
+        Arc::new(Template::new(&pod["spec"], Placement::of(&pod, "default", PodCreator::Nobody)))
     };
     let (mut index, templates) = (Index::default(), Vec::from_iter((0..600).map(template)));
     for number in 0..NODES {

@@ -8,7 +8,7 @@ use rollcall_model::{
     document::manifest::to_yaml,
     editor::{
         draft::Draft,
-        form::{Action, BoundField, Control, Field, FieldMessage, Form, InputError},
+        form::{Action, BoundField, Control, Field, FieldMessage, Form, InputError, Purpose},
         template::{BLANK, blank},
     },
     object::placement::Requirements,
@@ -17,8 +17,8 @@ use serde_json::{Value, json};
 
 const AWKWARD: &str = include_str!("awkward.yaml");
 
-fn open(text: &str, is_update: bool) -> Form {
-    Form::of_workload(Draft::open(text, None).unwrap().workload().clone(), is_update)
+fn open(text: &str, purpose: Purpose) -> Form {
+    Form::new(Draft::open(text, None).unwrap().workload().clone(), purpose)
 }
 
 fn slot(form: &Form, key: &str) -> BoundField {
@@ -44,7 +44,7 @@ fn messages(document: Value, accepted: &Value) -> Vec<(&'static str, FieldMessag
 
 #[test]
 fn a_name_and_an_image_are_all_that_is_missing() {
-    let mut form = open(BLANK, false);
+    let mut form = open(BLANK, Purpose::Create);
     let required = FieldMessage::Flaw(InputError::Required);
     assert_eq!(
         messages(form.document.clone(), &Value::Null),
@@ -125,7 +125,7 @@ fn memory_in_millibytes_gets_a_warning() {
 
 #[test]
 fn an_update_locks_name_namespace_and_selector() {
-    let mut form = open(AWKWARD, true);
+    let mut form = open(AWKWARD, Purpose::Update);
     let before = form.document.clone();
     form.edit(&slot(&form, "name"), Action::Type("x".into()));
     form.edit(&slot(&form, "namespace"), Action::Type("x".into()));
@@ -135,7 +135,7 @@ fn an_update_locks_name_namespace_and_selector() {
 
 #[test]
 fn what_has_no_control_is_listed() {
-    let kept: Vec<_> = open(AWKWARD, false)
+    let kept: Vec<_> = open(AWKWARD, Purpose::Create)
         .unshown_fields()
         .into_iter()
         .map(|kept| kept.field.replace("spec.template.spec.", ""))
@@ -183,7 +183,8 @@ fn text_that_the_form_could_damage_is_refused_at_its_line() {
 
 #[test]
 fn rows_with_a_repeated_key_are_not_written() {
-    let (labels, limits) = (slot(&open(BLANK, false), "labels"), slot(&open(BLANK, false), "other-limits"));
+    let (labels, limits) =
+        (slot(&open(BLANK, Purpose::Create), "labels"), slot(&open(BLANK, Purpose::Create), "other-limits"));
     let rows = [("app".into(), "a".into()), (String::new(), "".into()), ("app".into(), "".into())];
     assert_eq!(
         [0, 1, 2].map(|index| labels.row_errors(&rows, index)[0].clone()),
@@ -208,7 +209,7 @@ fn emptying_a_mixed_value_takes_the_edit_back() {
 
 #[test]
 fn a_name_does_not_capture_a_label_that_it_spells_in_passing() {
-    let mut form = open(&AWKWARD.replace("{app: agent}", "{app: agent, team: age}"), false);
+    let mut form = open(&AWKWARD.replace("{app: agent}", "{app: agent, team: age}"), Purpose::Create);
     for typed in ["agen", "age", "aged"] {
         form.edit(&slot(&form, "name"), Action::Type(typed.into()));
     }
@@ -261,7 +262,7 @@ fn collect_messages(field: &Field, needed: &mut BTreeSet<String>) {
 fn the_field_messages_are_exactly_those_that_the_form_needs() {
     let mut needed = BTreeSet::new();
     for kind in [WorkloadKind::DaemonSet, WorkloadKind::Deployment, WorkloadKind::StatefulSet] {
-        let form = open(&blank(kind), false);
+        let form = open(&blank(kind), Purpose::Create);
         form.pages().iter().for_each(|page| collect_messages(page.field, &mut needed));
     }
     let keys = include_str!("../../../locales/en.ftl").lines().filter_map(|line| line.split(" = ").next());

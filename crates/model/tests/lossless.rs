@@ -9,7 +9,7 @@ use rollcall_model::{
     document::{changes, manifest},
     editor::{
         draft::Draft,
-        form::{Action, BoundField, Control, Form, shown},
+        form::{Action, BoundField, Control, Form, Purpose, shown},
         template::{BLANK, BUILT_IN},
     },
 };

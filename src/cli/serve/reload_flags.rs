@@ -91,7 +91,7 @@ fn parse_window_ms(text: &str) -> Result<u64, &'static str> {
         .parse::<SignedDuration>()
         .ok()
         .filter(|window| (SignedDuration::ZERO..=MAX_WINDOW).contains(window))
-.filter(|window| window.subsec_micros() % 1000 == 0);
+        .filter(|window| window.subsec_micros() % 1000 == 0);
     window
         .and_then(|window| window.as_millis().try_into().ok())
         .ok_or("expected up to an hour, as in 500ms, 2s or 5m")

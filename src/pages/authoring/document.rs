@@ -4,7 +4,11 @@ use leptos::prelude::*;
 use rollcall_model::{
     api::{ObjectId, Refusal},
     change::{Change, Edit, Namespace},
-    editor::{draft::Draft, form::Form, template::template_of},
+    editor::{
+        draft::Draft,
+        form::{Form, Purpose},
+        template::template_of,
+    },
 };
 use serde_json::Value;
 
@@ -52,7 +56,7 @@ impl Document {
             let draft =
                 Draft::open(&self.yaml.read_untracked(), Some(&ObjectId::of(&self.opened.read_value())))?;
             let purpose = if self.edit.read_value().is_some() { Purpose::Update } else { Purpose::Create };
-self.form.set(Form::new(draft.workload().clone(), purpose));
+            self.form.set(Form::new(draft.workload().clone(), purpose));
             self.draft.set(draft);
             self.view.set(EditorView::Form);
         }

@@ -11,10 +11,10 @@ use super::{
     autosave::Autosave, document::Document, shortcuts::field_shortcuts, steps::Steps, yaml::YamlView,
 };
 use crate::{
+    address::{use_cluster, use_url},
     i18n::{describe, t},
     pages::templates::SaveTemplateButton,
     paths,
-    address::{use_cluster, use_url},
     shared::{
         form::FormState,
         review::{PlanReview, Submission, refusal_list, results_table},
@@ -164,32 +164,64 @@ pub fn WorkloadEditor(initial: InitialDocument, on_discard: Callback<()>) -> imp
     let save_template = (initial.kind == WorkloadKind::DaemonSet)
         .then(|| view! { <SaveTemplateButton text=template_text /> });
     view! {
-        <div class="workbench" class:fixed-height=move || !document.in_form() hidden=move || !submission.is_drafting()>
-            {manager} {notices}
+        <div
+            class="workbench"
+            class:fixed-height=move || !document.in_form()
+            hidden=move || !submission.is_drafting()
+        >
+            {manager}
+            {notices}
             {move || refusal_list(&refusal.read(), Some(cursor))}
-            <Show when=move || document.in_form() fallback=move || view! { <YamlView document refusal cursor>{switch()}</YamlView> }>
-                <Steps document form_state step>{switch()}</Steps>
+            <Show
+                when=move || document.in_form()
+                fallback=move || {
+                    view! {
+                        <YamlView document refusal cursor>
+                            {switch()}
+                        </YamlView>
+                    }
+                }
+            >
+                <Steps document form_state step>
+                    {switch()}
+                </Steps>
             </Show>
             <div class="action-bar">
-                {save_template}
-                <span class="ml-auto text-muted" role="status">{move || submission.is_busy().then(|| t!("working"))}</span>
-                {text_button(t!("cancel"), cancel)}
+                {save_template} <span class="ml-auto text-muted" role="status">
+                    {move || submission.is_busy().then(|| t!("working"))}
+                </span> {text_button(t!("cancel"), cancel)}
                 <Show when=move || document.in_form() && step.get() < 2>
-                    <button type="button" class="button" on:click=move |_| step.update(|step| *step += 1)>{t!("next-step")}</button>
+                    <button type="button" class="button" on:click=move |_| step.update(|step| *step += 1)>
+                        {t!("next-step")}
+                    </button>
+                </Show> <Show when=move || submission.has_conflict()>
+                    <button type="button" class="button" on:click=move |_| review(true)>
+                        {t!("review-overwrite")}
+                    </button>
                 </Show>
-                <Show when=move || submission.has_conflict()>
-                    <button type="button" class="button" on:click=move |_| review(true)>{t!("review-overwrite")}</button>
-                </Show>
-                <button type="button" class="button primary" disabled=move || submission.is_busy() on:click=move |_| review(false)>
+                <button
+                    type="button"
+                    class="button primary"
+                    disabled=move || submission.is_busy()
+                    on:click=move |_| review(false)
+                >
                     {t!("review-plan")}
                 </button>
             </div>
         </div>
         <Show when=move || submission.plan().is_some()>
             <p class="mb-3 text-muted">{t!("plan-help")}</p>
-            <PlanReview submission cancel_label=t!("back-to-editor") on_cancel=Callback::new(move |()| submission.reset()) />
+            <PlanReview
+                submission
+                cancel_label=t!("back-to-editor")
+                on_cancel=Callback::new(move |()| submission.reset())
+            />
         </Show>
-        {move || submission.results().map(|results| outcome(&cluster.read_value(), initial.kind, &results, submission))}
+        {move || {
+            submission
+                .results()
+                .map(|results| outcome(&cluster.read_value(), initial.kind, &results, submission))
+        }}
     }
 }
 
@@ -201,13 +233,23 @@ fn outcome(
 ) -> impl IntoView + use<> {
     let list_link = Applied::all_done(results).then(|| {
         let label = t!("go-to-list", kind = kind.name());
-        view! { <a class="button primary" href=paths::workloads(cluster, kind)>{label}</a> }
+        view! {
+            <a class="button primary" href=paths::workloads(cluster, kind)>
+                {label}
+            </a>
+        }
     });
     view! {
         <div class="flex flex-col gap-3">
-            {results_table(cluster, results)}
-            <div class="action-bar">
-                <button type="button" class="button" hidden=list_link.is_some() on:click=move |_| submission.reset()>{t!("back-to-editor")}</button>
+            {results_table(cluster, results)} <div class="action-bar">
+                <button
+                    type="button"
+                    class="button"
+                    hidden=list_link.is_some()
+                    on:click=move |_| submission.reset()
+                >
+                    {t!("back-to-editor")}
+                </button>
                 {list_link}
             </div>
         </div>

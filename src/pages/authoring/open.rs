@@ -12,6 +12,7 @@ use rollcall_model::{
 
 use super::editor::{InitialDocument, WorkloadEditor};
 use crate::{
+    address::{object_page, use_cluster, use_url, workload_breadcrumbs},
     i18n::t,
     live::{
         request::{ServerResult, fetch},
@@ -19,7 +20,6 @@ use crate::{
     },
     pages::templates,
     paths,
-    address::{object_page, use_cluster, use_url, workload_breadcrumbs},
     shared::review,
     ui::{heading::PageHeading, notice::problem_state},
 };
@@ -65,7 +65,9 @@ pub fn create_page(kind: WorkloadKind) -> impl IntoView {
     let templates_href = move || paths::templates(&cluster.read_value(), &url.text("namespace"));
     view! {
         <PageHeading title=t!("apply-create", kind = kind.name()) breadcrumbs>
-            <a class="button" hidden=kind != WorkloadKind::DaemonSet href=templates_href>{t!("use-a-template")}</a>
+            <a class="button" hidden=kind != WorkloadKind::DaemonSet href=templates_href>
+                {t!("use-a-template")}
+            </a>
         </PageHeading>
         <For each=move || [source.get()] key=Clone::clone children=editor />
     }
@@ -129,7 +131,10 @@ fn edit_workload(kind: WorkloadKind, name: Name) -> impl IntoView {
             }))
         }
     });
-    view! { <PageHeading title breadcrumbs /> {editor} }
+    view! {
+        <PageHeading title breadcrumbs />
+        {editor}
+    }
 }
 
 /// Shows the editor once its document has loaded. Discarding a draft loads the document again, as the cluster has it

@@ -15,9 +15,9 @@ use rollcall_model::{
 
 use super::document::Document;
 use crate::{
+    address::use_cluster,
     i18n::{describe, t},
     live::request::fetch,
-    address::use_cluster,
     shared::form::{FormState, suggest},
     ui::dialog::Dialog,
 };
@@ -32,16 +32,24 @@ pub fn NewPullSecret(document: Document, form_state: FormState, list: BoundField
         let namespace = ObjectId::of(&document.form.read().document).namespace;
         document.change_companions(|draft| draft.add(secret.object(namespace)));
         let reference =
-            missing_reference(&secret.name, slot.read_value().value(&document.form.read().document));
+            missing_reference(&secret.name, bound.read_value().value(&document.form.read().document));
         if let Some(reference) = reference {
             form_state.edit(&bound.read_value(), Action::Add(Some(reference)));
         }
         is_open.set(false);
     });
     view! {
-        <div class="adder"><button type="button" on:click=move |_| is_open.set(true)>{t!("new-pull-secret")}</button></div>
+        <div class="adder">
+            <button type="button" on:click=move |_| is_open.set(true)>
+                {t!("new-pull-secret")}
+            </button>
+        </div>
         <Show when=move || is_open.get()>
-            <SecretDialog namespace=untrack(|| document.namespace()) on_add on_close=Callback::new(move |()| is_open.set(false)) />
+            <SecretDialog
+                namespace=untrack(|| document.namespace())
+                on_add
+                on_close=Callback::new(move |()| is_open.set(false))
+            />
         </Show>
     }
 }
@@ -69,7 +77,16 @@ fn SecretDialog(namespace: String, on_add: Callback<PullSecret>, on_close: Callb
     let input = |label: String, kind: &'static str, placeholder: &'static str, value: RwSignal<String>| {
         view! {
             <label class="flex flex-col gap-1">
-                {label} <input class="input font-mono" type=kind placeholder=placeholder required autocomplete="off" spellcheck="false" bind:value=value />
+                {label}
+                <input
+                    class="input font-mono"
+                    type=kind
+                    placeholder=placeholder
+                    required
+                    autocomplete="off"
+                    spellcheck="false"
+                    bind:value=value
+                />
             </label>
         }
     };
@@ -90,13 +107,19 @@ fn SecretDialog(namespace: String, on_add: Callback<PullSecret>, on_close: Callb
             <form class="flex flex-col gap-3" on:submit=submit>
                 <p class="text-muted">{t!("new-pull-secret-help")}</p>
                 {input(t!("secret-name"), "text", "", name)}
-                <p class="-mt-2 text-xs text-warn empty:hidden" role="status">{message}</p>
+                <p class="-mt-2 text-xs text-warn empty:hidden" role="status">
+                    {message}
+                </p>
                 {input(t!("registry"), "text", "registry.example", server)}
                 {input(t!("username"), "text", "", username)}
                 {input(t!("password"), "password", "", password)}
                 <div class="action-bar">
-                    <button type="button" class="button" on:click=move |_| on_close.run(())>{t!("cancel")}</button>
-                    <button type="submit" class="button primary">{t!("add-to-manifest")}</button>
+                    <button type="button" class="button" on:click=move |_| on_close.run(())>
+                        {t!("cancel")}
+                    </button>
+                    <button type="submit" class="button primary">
+                        {t!("add-to-manifest")}
+                    </button>
                 </div>
             </form>
         </Dialog>

@@ -20,10 +20,15 @@ pub fn ReloadSwitch(document: Document) -> impl IntoView {
     });
     view! {
         <section class="card mt-4 flex-none!" aria-label=t!("reload")>
-            <div class="card-heading"><h2>{t!("reload")}</h2></div>
+            <div class="card-heading">
+                <h2>{t!("reload")}</h2>
+            </div>
             <div class="flex flex-col gap-2 px-4 py-3">
                 <ReloadFields setting on_change />
-                {move || stored.read(|found| view! { <p class="text-muted">{last_reload(found.last.as_ref())}</p> })}
+                {move || {
+                    stored
+                        .read(|found| view! { <p class="text-muted">{last_reload(found.last.as_ref())}</p> })
+                }}
             </div>
             {reload_controller_notes()}
         </section>

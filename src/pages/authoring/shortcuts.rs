@@ -15,9 +15,9 @@ use rollcall_model::{
 
 use super::{document::Document, pull_secret::NewPullSecret};
 use crate::{
+    address::use_cluster,
     i18n::t,
     live::{Live, request::fetch},
-    address::use_cluster,
     shared::form::{FormState, suggest},
 };
 
@@ -60,7 +60,11 @@ fn new_namespace(document: Document) -> impl IntoView {
         Some(if is_added.get() {
             view! { <p class="text-xs text-good">{t!("namespace-added")}</p> }.into_any()
         } else {
-            let button = view! { <button type="button" on:click=add>{label}</button> };
+            let button = view! {
+                <button type="button" on:click=add>
+                    {label}
+                </button>
+            };
             view! { <div class="adder text-xs text-warn">{text} {button}</div> }.into_any()
         })
     }
@@ -75,7 +79,15 @@ fn default_resources(form_state: FormState, bound: BoundField) -> impl IntoView 
     let fill = move |_| {
         amounts.read_value().iter().for_each(|amount| form_state.form.write().take_suggestion(amount))
     };
-    view! { <Show when=is_empty><div class="adder"><button type="button" on:click=fill>{t!("use-usual-resources")}</button></div></Show> }
+    view! {
+        <Show when=is_empty>
+            <div class="adder">
+                <button type="button" on:click=fill>
+                    {t!("use-usual-resources")}
+                </button>
+            </div>
+        </Show>
+    }
 }
 
 fn taints(form_state: FormState, bound: BoundField, fit: Live<TemplateFit>) -> impl IntoView {
@@ -85,11 +97,16 @@ fn taints(form_state: FormState, bound: BoundField, fit: Live<TemplateFit>) -> i
         let label = t!("tolerate", taint = &text);
         let taint = Taint::parse(&text);
         let add = move |_| form_state.edit(&bound.read_value(), Action::Add(Some(taint.toleration())));
-        view! { <button type="button" class="font-mono" aria-label=label on:click=add>{text}</button> }
+        view! {
+            <button type="button" class="font-mono" aria-label=label on:click=add>
+                {text}
+            </button>
+        }
     };
     view! {
         <div class="adder text-xs text-muted" hidden=move || untolerated.read().is_empty()>
-            {t!("untolerated")} {move || untolerated.get().into_iter().map(offer).collect_view()}
+            {t!("untolerated")}
+            {move || untolerated.get().into_iter().map(offer).collect_view()}
         </div>
     }
 }

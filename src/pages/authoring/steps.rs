@@ -40,21 +40,32 @@ pub fn Steps(
                 .then(|| view! { <span class="badge tone-bad">{t!("error-count", count = count)}</span> })
         };
         view! {
-            <button type="button" aria-current=move || (step.get() == index).then_some("step") on:click=move |_| step.set(index)>
-                <span class="step-number" aria-hidden="true">{index + 1}</span> {title} {errors}
+            <button
+                type="button"
+                aria-current=move || (step.get() == index).then_some("step")
+                on:click=move |_| step.set(index)
+            >
+                <span class="step-number" aria-hidden="true">
+                    {index + 1}
+                </span>
+                {title}
+                {errors}
             </button>
         }
     };
     let titles = [t!("field-basics"), t!("field-containers"), t!("field-scheduling")];
     view! {
         <div class="flex flex-wrap items-center gap-x-6 gap-y-2">
-            {children()}
-            <nav class="steps" aria-label=t!("steps")>{titles.into_iter().enumerate().map(tab).collect_view()}</nav>
+            {children()} <nav class="steps" aria-label=t!("steps")>
+                {titles.into_iter().enumerate().map(tab).collect_view()}
+            </nav>
         </div>
         <div class="grid flex-1 grid-cols-1 content-start items-start gap-4 xl:grid-cols-[minmax(0,1fr)_17rem]">
             <div>
                 <For each=move || [step.get()] key=|step| *step children=move |step| form_state.page(step) />
-                <Show when=move || step.get() == 0><ReloadSwitch document /></Show>
+                <Show when=move || step.get() == 0>
+                    <ReloadSwitch document />
+                </Show>
             </div>
             <Summary document fit />
         </div>

@@ -19,7 +19,7 @@ use super::document::Document;
 use crate::{
     i18n::{describe, t},
     live::{self, Live},
-    shared::scheduling::eligibility,
+    shared::scheduling::fitting_nodes_and_refusals,
     ui::{button::icon_button, debounce::debounced_memo},
 };
 
@@ -59,9 +59,11 @@ pub fn Summary(document: Document, fit: Live<TemplateFit>) -> impl IntoView {
             }
         };
         view! {
-            <p class="text-base font-semibold" class=("text-warn", found.fitting == 0) role="status">{headline}</p>
+            <p class="text-base font-semibold" class=("text-warn", found.fitting == 0) role="status">
+                {headline}
+            </p>
             <p class="text-muted">{help}</p>
-            <div class="flex flex-col gap-2 text-xs">{eligibility(&found, SHOWN_NODES)}</div>
+            <div class="flex flex-col gap-2 text-xs">{fitting_nodes_and_refusals(&found, SHOWN_NODES)}</div>
         }
         .into_any()
     };
@@ -83,22 +85,28 @@ pub fn Summary(document: Document, fit: Live<TemplateFit>) -> impl IntoView {
     };
     let field = |unshown: UnshownField| {
         let FieldPreview { name, value } = preview(&unshown);
-        view! { <li class="font-mono text-xs" title=unshown.field>{name} <span class="block text-muted">{value}</span></li> }
+        view! {
+            <li class="font-mono text-xs" title=unshown.field>
+                {name}
+                <span class="block text-muted">{value}</span>
+            </li>
+        }
     };
     view! {
         <aside class="summary" aria-label=t!("summary")>
-            <section>
-                {nodes}
-                <p>{requests}</p>
-            </section>
+            <section>{nodes} <p>{requests}</p></section>
             <section hidden=move || companions.read().is_empty()>
                 <h2>{t!("companions")}</h2>
-                <ul aria-label=t!("companions") tabindex="0">{move || companions.get().into_iter().map(companion).collect_view()}</ul>
+                <ul aria-label=t!("companions") tabindex="0">
+                    {move || companions.get().into_iter().map(companion).collect_view()}
+                </ul>
             </section>
             <section hidden=move || unshown_fields.read().is_empty()>
                 <h2>{t!("kept")}</h2>
                 <p class="text-muted">{t!("kept-help")}</p>
-                <ul class="gap-2" aria-label=t!("kept") tabindex="0">{move || unshown_fields.get().into_iter().map(field).collect_view()}</ul>
+                <ul class="gap-2" aria-label=t!("kept") tabindex="0">
+                    {move || unshown_fields.get().into_iter().map(field).collect_view()}
+                </ul>
             </section>
         </aside>
     }

@@ -17,9 +17,9 @@ use super::document::Document;
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
+    address::use_cluster,
     i18n::{describe, t},
     live::request::{ServerResult, fetch, flatten_result},
-    address::use_cluster,
     ui::{
         button::{CopyButton, DownloadButton, upload_button},
         editor::{CompletionRequest, Mark, Severity, YamlEditor},
@@ -99,7 +99,13 @@ pub fn YamlView(
         let text = t!("first-problem", count = marks.read().len(), line = place.line, message = message);
         let go_there = move |_| cursor.set(Some(place));
         view! {
-            <button type="button" class="truncate" class=("text-bad", is_error) class=("text-warn", !is_error) on:click=go_there>
+            <button
+                type="button"
+                class="truncate"
+                class=("text-bad", is_error)
+                class=("text-warn", !is_error)
+                on:click=go_there
+            >
                 {text}
             </button>
         }
@@ -121,22 +127,29 @@ pub fn YamlView(
     let is_new = document.edit.read_value().is_none();
     view! {
         <div class="flex flex-wrap items-center gap-2">
-            {children()}
-            <span class="mr-auto"></span>
-            {is_new.then(|| view! {
-                <label class="flex items-center gap-2 text-muted">
-                    {t!("default-namespace")}
-                    <input class="input w-36 font-mono" maxlength="63" spellcheck="false" bind:value=document.default_namespace />
-                </label>
-            })}
-            <CopyButton label=t!("copy-yaml") text />
-            {upload(text, refusal)}
+            {children()} <span class="mr-auto"></span>
+            {is_new
+                .then(|| {
+                    view! {
+                        <label class="flex items-center gap-2 text-muted">
+                            {t!("default-namespace")}
+                            <input
+                                class="input w-36 font-mono"
+                                maxlength="63"
+                                spellcheck="false"
+                                bind:value=document.default_namespace
+                            />
+                        </label>
+                    }
+                })} <CopyButton label=t!("copy-yaml") text /> {upload(text, refusal)}
             <DownloadButton name=file_name text />
         </div>
         <section class="card">
             <YamlEditor label=t!("manifest") text on_change on_complete marks cursor />
             <div class="flex gap-6 border-t border-line px-4 py-1.5 text-xs text-muted">
-                <p class="flex min-w-0 flex-1" role="status" aria-label=t!("problems")>{status}</p>
+                <p class="flex min-w-0 flex-1" role="status" aria-label=t!("problems")>
+                    {status}
+                </p>
                 <p class="max-lg:hidden">{t!("editor-keys")}</p>
             </div>
         </section>

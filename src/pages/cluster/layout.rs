@@ -6,10 +6,10 @@ use rollcall_model::cache::Outage;
 
 use super::sidebar::Sidebar;
 use crate::{
+    address::use_cluster,
     i18n::{describe, t},
     live::{self, SocketState},
     paths,
-    address::use_cluster,
     shared::rights::{missing_rights, provide_rights},
     ui::{
         notice::{Callout, Tone},
@@ -47,7 +47,9 @@ fn signed_out_banner(home: String) -> AnyView {
         <Callout tone=Tone::Warn>
             <strong>{t!("sign-in-ended")}</strong>
             " "
-            <a class="link" href=home target="_blank">{t!("sign-in-again")}</a>
+            <a class="link" href=home target="_blank">
+                {t!("sign-in-again")}
+            </a>
         </Callout>
     }
     .into_any()
@@ -67,7 +69,9 @@ fn outage_banner(outage: Outage) -> AnyView {
     view! {
         <Callout tone=Tone::Warn>
             <strong>{t!("cluster-lost")}</strong>
-            <span class="ml-2 tabular-nums" aria-hidden="true">{age(outage.since)}</span>
+            <span class="ml-2 tabular-nums" aria-hidden="true">
+                {age(outage.since)}
+            </span>
             <p>{t!("cluster-lost-help")}</p>
             <p class="text-muted">{describe("problem", &outage.cause)}</p>
         </Callout>

@@ -27,7 +27,10 @@ pub fn ClustersPage() -> impl IntoView {
     };
     view! {
         <main class="mx-auto flex max-w-4xl flex-col gap-2 px-6 py-4">
-            <div class="flex items-center justify-between"><Brand /> <Preferences /></div>
+            <div class="flex items-center justify-between">
+                <Brand />
+                <Preferences />
+            </div>
             <PageHeading title=t!("clusters") />
             <div class="card">{clusters.show(rows)}</div>
         </main>
@@ -45,7 +48,11 @@ fn row(Listed { name, health, needs_token }: &Listed) -> AnyView {
     view! {
         <tr>
             // This link loads a new page, so that nothing of one cluster carries over to another.
-            <th scope="row"><a class="link font-mono font-medium" href=paths::home(name) rel="external">{name.clone()}</a></th>
+            <th scope="row">
+                <a class="link font-mono font-medium" href=paths::home(name) rel="external">
+                    {name.clone()}
+                </a>
+            </th>
             <td>{badge(tone, word)}</td>
             <td class="whitespace-normal text-muted wrap-anywhere">{detail} " " {token_badge}</td>
         </tr>

@@ -11,11 +11,11 @@ use rollcall_model::{
 };
 
 use crate::{
+    address::use_cluster,
     browser,
     i18n::{Language, t},
     live::{self, Live},
     paths,
-    address::use_cluster,
     shared::lazy::{LazyView, lazy_view},
     ui::notice::{Tone, badge},
 };
@@ -41,7 +41,11 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
     let section = move |href: String, label: String| {
         let name = href.rsplit('/').next().map(String::from);
         let is_current = move || (paths::section_of(&path.read()) == name).then_some("true");
-        view! { <a href=href aria-current=is_current>{label}</a> }
+        view! {
+            <a href=href aria-current=is_current>
+                {label}
+            </a>
+        }
     };
     let workloads =
         |kind: WorkloadKind| section(paths::workloads(&cluster, kind), t!("workloads", kind = kind.name()));
@@ -55,12 +59,21 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
     let switch_cluster_link = move || {
         let has_others = viewer.read(|viewer| viewer.clusters > 1)?;
         let href = paths::at(paths::CLUSTERS);
-        has_others.then(|| view! { <a class="link block text-xs lg:mt-2" href=href rel="external">{t!("switch-cluster")}</a> })
+        has_others.then(|| {
+            view! {
+                <a class="link block text-xs lg:mt-2" href=href rel="external">
+                    {t!("switch-cluster")}
+                </a>
+            }
+        })
     };
     view! {
         <aside class="sidebar">
             <Brand />
-            <section class="flex items-center gap-x-3 rounded-md border-line lg:block lg:border lg:bg-surface lg:p-2.5" aria-label=t!("cluster")>
+            <section
+                class="flex items-center gap-x-3 rounded-md border-line lg:block lg:border lg:bg-surface lg:p-2.5"
+                aria-label=t!("cluster")
+            >
                 <p class="hidden text-xs text-muted lg:block">{t!("cluster")}</p>
                 <p class="font-mono font-medium wrap-anywhere">{cluster.clone()}</p>
                 <p class="text-xs text-muted">{facts}</p>
@@ -69,7 +82,10 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
                 {switch_cluster_link}
             </section>
             <PaletteButton />
-            <nav class="flex flex-wrap lg:gap-1 max-lg:order-last max-lg:w-full lg:flex-col" aria-label=t!("navigation")>
+            <nav
+                class="flex flex-wrap lg:gap-1 max-lg:order-last max-lg:w-full lg:flex-col"
+                aria-label=t!("navigation")
+            >
                 {workloads(WorkloadKind::DaemonSet)}
                 {section(paths::coverage(&cluster), t!("coverage"))}
                 {section(paths::nodes(&cluster), t!("nodes"))}
@@ -79,8 +95,7 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
                 {ConfigKind::ALL.map(configs)}
             </nav>
             <div class="flex gap-1 max-lg:items-center lg:mt-auto lg:flex-col">
-                {move || viewer.read(signed_in_user)}
-                <Preferences />
+                {move || viewer.read(signed_in_user)} <Preferences />
             </div>
         </aside>
     }
@@ -103,8 +118,16 @@ fn PaletteButton() -> impl IntoView {
     });
     let on_close = Callback::new(move |()| is_open.set(false));
     view! {
-        <button type="button" class="button justify-between gap-3 font-normal text-muted max-lg:ml-auto" aria-keyshortcuts="Control+K Meta+K" on:click=move |_| is_open.set(true)>
-            {t!("palette-open")} <kbd class="text-xs max-lg:hidden" aria-hidden="true">"Ctrl K"</kbd>
+        <button
+            type="button"
+            class="button justify-between gap-3 font-normal text-muted max-lg:ml-auto"
+            aria-keyshortcuts="Control+K Meta+K"
+            on:click=move |_| is_open.set(true)
+        >
+            {t!("palette-open")}
+            <kbd class="text-xs max-lg:hidden" aria-hidden="true">
+                "Ctrl K"
+            </kbd>
         </button>
         <Show when=move || is_open.get()>{lazy_view(LazyView::Palette(on_close))}</Show>
     }
@@ -129,8 +152,12 @@ pub fn Preferences() -> impl IntoView {
     let switch_language = move |_| browser::set_language(other.tag());
     view! {
         <div class="flex gap-1">
-            <button type="button" class="button plain" on:click=|_| browser::toggle_theme()>{t!("switch-theme")}</button>
-            <button type="button" class="button plain" lang=other.tag() on:click=switch_language>{other_name}</button>
+            <button type="button" class="button plain" on:click=|_| browser::toggle_theme()>
+                {t!("switch-theme")}
+            </button>
+            <button type="button" class="button plain" lang=other.tag() on:click=switch_language>
+                {other_name}
+            </button>
         </div>
     }
 }
@@ -145,12 +172,17 @@ fn signed_in_user(Viewer { name, can_sign_out, .. }: &Viewer) -> Option<impl Int
         };
         view! {
             <form method="post" action=paths::at(paths::SIGN_OUT) on:submit=on_submit>
-                <button type="submit" class="button plain">{t!("sign-out")}</button>
+                <button type="submit" class="button plain">
+                    {t!("sign-out")}
+                </button>
             </form>
         }
     });
     let name = name.clone()?;
-    Some(
-        view! { <p class="px-2 font-mono text-xs wrap-anywhere" title=t!("signed-in-as")>{name}</p> {sign_out} },
-    )
+    Some(view! {
+        <p class="px-2 font-mono text-xs wrap-anywhere" title=t!("signed-in-as")>
+            {name}
+        </p>
+        {sign_out}
+    })
 }

@@ -12,8 +12,12 @@ pub fn workload_link(cluster: &str, Reload { workload, .. }: &Reload) -> AnyView
     let name =
         Name { namespace: workload.id.namespace.clone().unwrap_or_default(), name: workload.id.name.clone() };
     let href = WorkloadKind::of(&workload.id).map(|kind| paths::workload(cluster, kind, &name));
-    view! { <a class="link font-mono text-xs" href=href>{format!("{} {}", workload.id.kind, name.name)}</a> }
-        .into_any()
+    view! {
+        <a class="link font-mono text-xs" href=href>
+            {format!("{} {}", workload.id.kind, name.name)}
+        </a>
+    }
+    .into_any()
 }
 
 pub fn format_size(bytes: usize) -> String {

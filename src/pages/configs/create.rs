@@ -8,10 +8,10 @@ use rollcall_model::{
 
 use super::keys::KeyEditor;
 use crate::{
+    address::{use_cluster, use_url},
     i18n::t,
     live::use_default_namespace,
     paths,
-    address::{use_cluster, use_url},
     shared::review::EditAndReview,
     ui::heading::PageHeading,
 };
@@ -41,15 +41,27 @@ pub fn create_page(kind: ConfigKind) -> impl IntoView {
         view! {
             <label class="flex flex-1 flex-col gap-1 font-medium">
                 {label}
-                <input class="input font-mono font-normal" required autocomplete="off" spellcheck="false" maxlength="253" bind:value=value />
+                <input
+                    class="input font-mono font-normal"
+                    required
+                    autocomplete="off"
+                    spellcheck="false"
+                    maxlength="253"
+                    bind:value=value
+                />
             </label>
         }
     };
     view! {
-        <PageHeading title=t!("apply-create", kind = kind.name()) breadcrumbs=vec![(t!("workloads", kind = kind.name()), list())] />
+        <PageHeading
+            title=t!("apply-create", kind = kind.name())
+            breadcrumbs=vec![(t!("workloads", kind = kind.name()), list())]
+        />
         <div class="max-w-5xl">
             <EditAndReview change on_close=Callback::new(move |()| url.go(list())) on_done>
-                <div class="flex flex-wrap gap-3">{field(t!("column-name"), name)} {field(t!("column-namespace"), namespace)}</div>
+                <div class="flex flex-wrap gap-3">
+                    {field(t!("column-name"), name)} {field(t!("column-namespace"), namespace)}
+                </div>
                 {keys.editor(None, false.into())}
             </EditAndReview>
         </div>

@@ -17,11 +17,11 @@ use super::{
     keys::{KeyEditor, read_contents},
 };
 use crate::{
+    address::{object_page, use_cluster, use_url},
     i18n::t,
     live::{self, request::fetch},
     pages::reload::reload_controller_notes,
     paths,
-    address::{object_page, use_cluster, use_url},
     shared::{
         badges::reload_badge,
         review::{EditAndReview, PlanDialog, Submission},
@@ -111,7 +111,11 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
     let users = move |row: &Row| {
         let user = |user| {
             let link = workload_link(&cluster, user);
-            view! { <li class="flex flex-wrap items-baseline justify-between gap-2">{link} " " {reload_badge(user.fate)}</li> }
+            view! {
+                <li class="flex flex-wrap items-baseline justify-between gap-2">
+                    {link} " " {reload_badge(user.fate)}
+                </li>
+            }
         };
         view! {
             <ul class="flex flex-col gap-2 px-4 py-3">
@@ -124,7 +128,12 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
     let start_deleting = move |_| deleting.set(opened.get().map(|opened| opened.target));
     let delete_button = move || {
         view! {
-            <button type="button" class="button text-bad" disabled=move || opened.read().is_none() on:click=start_deleting>
+            <button
+                type="button"
+                class="button text-bad"
+                disabled=move || opened.read().is_none()
+                on:click=start_deleting
+            >
                 {t!("apply-delete", kind = kind.name())}
             </button>
         }
@@ -134,21 +143,33 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
         is_immutable.then(|| view! { <Callout tone=Tone::Quiet>{t!("problem-immutable")}</Callout> })
     };
     view! {
-        <PageHeading title breadcrumbs>{requiring_right(right_to(Verb::Delete), delete_button())}</PageHeading>
-        <div class="grid grid-cols-1 items-start gap-4" class=("xl:grid-cols-[minmax(0,1fr)_21rem]", move || submission.is_drafting())>
+        <PageHeading title breadcrumbs>
+            {requiring_right(right_to(Verb::Delete), delete_button())}
+        </PageHeading>
+        <div
+            class="grid grid-cols-1 items-start gap-4"
+            class=("xl:grid-cols-[minmax(0,1fr)_21rem]", move || submission.is_drafting())
+        >
             <div class="flex flex-col gap-3">
                 {move || is_saved.get().then(|| view! { <Callout tone=Tone::Good>{t!("saved")}</Callout> })}
-                {move || contents.read().as_ref().err().map(problem_state)}
-                {immutable_notice}
+                {move || contents.read().as_ref().err().map(problem_state)} {immutable_notice}
                 <Show when=move || opened.read().is_some()>
                     <EditAndReview change submission on_close=start_over(false) on_done=start_over(true)>
                         {keys.editor(Some(id.get_value()), is_read_only)}
-                        <label class="flex items-center gap-2 font-medium" hidden=move || !submission.has_conflict()><input type="checkbox" bind:checked=overwrite /> {t!("keep-my-values")}</label>
+                        <label
+                            class="flex items-center gap-2 font-medium"
+                            hidden=move || !submission.has_conflict()
+                        >
+                            <input type="checkbox" bind:checked=overwrite />
+                            {t!("keep-my-values")}
+                        </label>
                     </EditAndReview>
                 </Show>
             </div>
             <section class="card" aria-label=t!("used-by") hidden=move || !submission.is_drafting()>
-                <div class="card-heading"><h2>{t!("used-by")}</h2></div>
+                <div class="card-heading">
+                    <h2>{t!("used-by")}</h2>
+                </div>
                 {row.show(users)}
                 {reload_controller_notes()}
             </section>

@@ -13,10 +13,10 @@ use super::cells::format_size;
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
+    address::use_cluster,
     browser,
     i18n::{describe, t},
     live::request::{ServerResult, flatten_result},
-    address::use_cluster,
     ui::{
         button::{icon_button, text_button, upload_button},
         textbox::unique_id,
@@ -85,7 +85,9 @@ impl KeyEditor {
         view! {
             <For each=move || self.rows.get() key=|(key, _)| key.clone() children=item />
             <div class="flex items-center gap-3">
-                <button type="button" class="button" disabled=is_locked on:click=move |_| self.add()>{t!("add-key")}</button>
+                <button type="button" class="button" disabled=is_locked on:click=move |_| self.add()>
+                    {t!("add-key")}
+                </button>
                 <p class="text-muted wrap-anywhere">{removed_text}</p>
             </div>
         }
@@ -141,13 +143,17 @@ fn key_card<R: Fn() + 'static>(
     };
     let size = move || format_size(row.read().size());
     let changed_mark = move || (!is_new && row.read().edit().is_some()).then(|| t!("key-changed"));
-    let error =
-        |problem| view! { <p class="card-note text-bad" role="alert">{describe("problem", &problem)}</p> };
+    let error = |problem| {
+        view! {
+            <p class="card-note text-bad" role="alert">
+                {describe("problem", &problem)}
+            </p>
+        }
+    };
     view! {
         <section class="card" role="group" aria-label=move || if is_new { t!("new-key") } else { key.get() }>
             <div class="card-heading">
-                {heading}
-                <span class="mr-auto text-xs text-muted">{size} " " {changed_mark}</span>
+                {heading} <span class="mr-auto text-xs text-muted">{size} " " {changed_mark}</span>
                 {is_secret.then_some(mask_button)}
                 {move || (!is_masked.get() && !is_new).then(|| text_button(t!("download"), download))}
                 {move || (!is_locked.get()).then(|| upload_button(MAX_BYTES, upload))}

@@ -14,11 +14,11 @@ use rollcall_model::{
 
 use super::cells::{format_size, workload_link};
 use crate::{
+    address::{use_cluster, use_url},
     i18n::t,
     live::{self, use_default_namespace},
     pages::reload::reload_controller_notes,
     paths,
-    address::{use_cluster, use_url},
     shared::rights::{left_out_notes, link_requiring_right},
     ui::{
         field::TextFilter,
@@ -72,9 +72,16 @@ pub fn list_page(kind: ConfigKind) -> impl IntoView {
         <PageHeading title>{create_link}</PageHeading>
         <div class="card">
             <div class="card-heading" role="search">
-                <TextFilter key="namespace" label=t!("column-namespace") placeholder=t!("all-namespaces") mono=true />
+                <TextFilter
+                    key="namespace"
+                    label=t!("column-namespace")
+                    placeholder=t!("all-namespaces")
+                    mono=true
+                />
                 <TextFilter key="search" label=t!("search") placeholder=t!("search") />
-                <span class="ml-auto text-muted" role="status">{total}</span>
+                <span class="ml-auto text-muted" role="status">
+                    {total}
+                </span>
             </div>
             {list.show(move |list| (rows(list), left_out_notes(&list.left_out)))}
             {reload_controller_notes()}
@@ -87,12 +94,19 @@ fn row(cluster: &str, kind: ConfigKind, row: &Row) -> AnyView {
     view! {
         <tr>
             <th scope="row" class="max-lg:min-w-44 max-lg:whitespace-normal max-lg:wrap-anywhere">
-                <a class="link font-mono font-medium" href=paths::config(cluster, kind, &row.name)>{row.name.name.clone()}</a> " "
+                <a class="link font-mono font-medium" href=paths::config(cluster, kind, &row.name)>
+                    {row.name.name.clone()}
+                </a>
+                " "
                 {row.is_immutable.then(|| badge(Tone::Quiet, t!("immutable")))}
-                <span class="block text-xs text-muted">{(row.secret_type != "Opaque").then(|| row.secret_type.clone())}</span>
+                <span class="block text-xs text-muted">
+                    {(row.secret_type != "Opaque").then(|| row.secret_type.clone())}
+                </span>
             </th>
             <td class="font-mono">{row.name.namespace.clone()}</td>
-            <td><p class="chips gap-x-4">{users} {and_more(row.user_count - row.users.len())}</p></td>
+            <td>
+                <p class="chips gap-x-4">{users} {and_more(row.user_count - row.users.len())}</p>
+            </td>
             <td class="number">{row.keys}</td>
             <td class="number text-muted">{format_size(row.bytes)}</td>
             <td class="number text-muted">{age(row.created)}</td>

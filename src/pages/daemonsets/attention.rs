@@ -10,9 +10,9 @@ use rollcall_model::{
 };
 
 use crate::{
+    address::{use_cluster, use_url},
     i18n::{describe, t},
     live, paths,
-    address::{use_cluster, use_url},
     ui::notice::{Tone, badge},
 };
 
@@ -81,7 +81,9 @@ fn card<T>(
     let line = |Item { href, name, why }| {
         view! {
             <li>
-                <a class="link truncate font-mono" href=href title=name.clone()>{name.clone()}</a>
+                <a class="link truncate font-mono" href=href title=name.clone()>
+                    {name.clone()}
+                </a>
                 " "
                 <span class="shrink-0 text-muted">{why}</span>
             </li>
@@ -97,7 +99,14 @@ fn card<T>(
             <div class="flex items-baseline gap-2">
                 <h2 class="font-semibold">{title.clone()}</h2>
                 {count}
-                {(urgent.total > urgent.first.len()).then(|| view! { <a class="link ml-auto" href=all>{t!("attention-all")}</a> })}
+                {(urgent.total > urgent.first.len())
+                    .then(|| {
+                        view! {
+                            <a class="link ml-auto" href=all>
+                                {t!("attention-all")}
+                            </a>
+                        }
+                    })}
             </div>
             <ul>{urgent.first.iter().map(item).map(line).collect_view()}</ul>
         </section>

@@ -11,9 +11,9 @@ use rollcall_model::{
 
 use super::grid::{GroupBy, group_label, group_title};
 use crate::{
+    address::{use_cluster, use_url},
     i18n::{describe_node, t},
     live, paths,
-    address::{use_cluster, use_url},
     shared::rights::left_out_notes,
     ui::{
         heading::PageHeading,
@@ -40,7 +40,14 @@ pub fn CoveragePage() -> impl IntoView {
         }
         let groups = coverage.groups.iter().map(|(name, count)| {
             let nodes = t!("node-count", count = *count);
-            view! { <th scope="col"><span class="block font-mono text-ink">{group_title(name)}</span> " " {nodes}</th> }.into_any()
+            view! {
+                <th scope="col">
+                    <span class="block font-mono text-ink">{group_title(name)}</span>
+                    " "
+                    {nodes}
+                </th>
+            }
+            .into_any()
         });
         let head = [column(WorkloadKind::DaemonSet.name().into())]
             .into_iter()
@@ -53,7 +60,9 @@ pub fn CoveragePage() -> impl IntoView {
         <PageHeading title=t!("coverage") />
         <section class="card">
             <div class="card-heading">
-                <p class="mr-auto font-medium" role="status">{summary}</p>
+                <p class="mr-auto font-medium" role="status">
+                    {summary}
+                </p>
                 <GroupBy keys />
             </div>
             {coverage.show(move |coverage| (matrix(coverage), left_out_notes(&coverage.left_out)))}
@@ -81,12 +90,19 @@ fn row(cluster: &str, group: &str, row: &Row) -> AnyView {
     };
     let worst = row.worst.as_ref().map(|(worst, count)| {
         let rest = (row.gaps > *count).then(|| t!("coverage-rest", count = row.gaps - count));
-        view! { {t!("nodes-because", count = *count, why = describe_node(worst))} " " <span class="block text-xs text-muted">{rest}</span> }
+        view! {
+            {t!("nodes-because", count = *count, why = describe_node(worst))}
+            " "
+            <span class="block text-xs text-muted">{rest}</span>
+        }
     });
     view! {
         <tr>
             <th scope="row" class="font-mono">
-                <a class="link font-medium" href=address>{row.name.name.clone()}</a> " "
+                <a class="link font-medium" href=address>
+                    {row.name.name.clone()}
+                </a>
+                " "
                 <span class="block text-xs text-muted">{row.name.namespace.clone()}</span>
             </th>
             {row.cells.iter().map(cell).collect_view()}

@@ -10,9 +10,9 @@ use rollcall_model::{
 };
 
 use crate::{
+    address::use_cluster,
     i18n::{describe_node, t},
     live,
-    address::use_cluster,
     shared::{
         badges::verdict_badge,
         fixes::NodeFixes,
@@ -38,7 +38,9 @@ pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
                 <li>
                     <div>{verdict_badge(group.account.standing)}</div>
                     <div class="flex flex-col gap-1.5">
-                        <p class="wrap-anywhere">{t!("nodes-because", count = group.count, why = describe_node(&group.account))}</p>
+                        <p class="wrap-anywhere">
+                            {t!("nodes-because", count = group.count, why = describe_node(&group.account))}
+                        </p>
                         {links}
                         {latest_warning(group)}
                     </div>
@@ -55,7 +57,9 @@ pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
     };
     view! {
         <section class="card xl:col-span-2" aria-label=t!("explanation")>
-            <div class="card-heading"><h2>{t!("explanation")}</h2></div>
+            <div class="card-heading">
+                <h2>{t!("explanation")}</h2>
+            </div>
             {explanation.show(list)}
         </section>
         {fixes.dialog()}

@@ -12,9 +12,9 @@ use rollcall_model::{
 };
 
 use crate::{
+    address::{UrlState, use_url},
     i18n::{code, describe, t},
     live,
-    address::{UrlState, use_url},
     shared::{
         badges::{cell_class, node_state_badge},
         rights::left_out_notes,
@@ -80,7 +80,10 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
         );
         view! {
             <div>
-                <p class="mb-2 flex gap-2 font-mono text-xs"><span class="truncate">{title}</span><span class="text-muted">{group.cells.len()}</span></p>
+                <p class="mb-2 flex gap-2 font-mono text-xs">
+                    <span class="truncate">{title}</span>
+                    <span class="text-muted">{group.cells.len()}</span>
+                </p>
                 {block}
             </div>
         }
@@ -92,14 +95,26 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
                 <h2 class="mr-auto">{t!("nodes")}</h2>
                 <GroupBy keys />
             </div>
-            {grid.show_part(layout, move |(size, hidden_kinds)| view! {
-                <div class=format!("cell-groups readings {size}")>
-                    {move || grid.read(|grid| grid.groups.iter().enumerate().map(group).collect_view())}
-                </div>
-                <p class="flex h-7 items-center gap-3 px-4 text-xs whitespace-nowrap text-muted">{caption}</p>
-                {legend(url, totals)}
-                {left_out_notes(hidden_kinds)}
-            })}
+            {grid
+                .show_part(
+                    layout,
+                    move |(size, hidden_kinds)| {
+                        view! {
+                            <div class=format!(
+                                "cell-groups readings {size}",
+                            )>
+                                {move || {
+                                    grid.read(|grid| grid.groups.iter().enumerate().map(group).collect_view())
+                                }}
+                            </div>
+                            <p class="flex h-7 items-center gap-3 px-4 text-xs whitespace-nowrap text-muted">
+                                {caption}
+                            </p>
+                            {legend(url, totals)}
+                            {left_out_notes(hidden_kinds)}
+                        }
+                    },
+                )}
         </section>
     }
 }
@@ -147,10 +162,21 @@ fn legend(url: UrlState, totals: Memo<[usize; 7]>) -> impl IntoView {
             ("revision", ""),
         ]);
         view! {
-            <a href=href data-noscroll aria-current=chosen.then_some("true") class=("text-muted", move || total() == 0)>
-                {node_state_badge(state)} " " <span class="font-semibold tabular-nums">{total}</span>
+            <a
+                href=href
+                data-noscroll
+                aria-current=chosen.then_some("true")
+                class=("text-muted", move || total() == 0)
+            >
+                {node_state_badge(state)}
+                " "
+                <span class="font-semibold tabular-nums">{total}</span>
             </a>
         }
     };
-    view! { <nav class="legend" aria-label=t!("legend")>{NodeState::ALL.map(entry)}</nav> }
+    view! {
+        <nav class="legend" aria-label=t!("legend")>
+            {NodeState::ALL.map(entry)}
+        </nav>
+    }
 }

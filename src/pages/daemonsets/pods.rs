@@ -13,9 +13,9 @@ use rollcall_model::{
 };
 
 use crate::{
+    address::{use_cluster, use_url},
     i18n::{code, describe, describe_node, t},
     live, paths,
-    address::{use_cluster, use_url},
     shared::{badges::node_state_badge, links::pod_links},
     ui::{
         field::{Select, TextFilter},
@@ -46,8 +46,14 @@ pub fn PodsByNode(
     let table = move |&is_empty: &bool| {
         if is_empty {
             let all = url.with(&[("search", ""), ("state", ""), ("revision", "")]);
-            return view! { <EmptyState title=t!("no-matches")><a class="button" href=all data-noscroll>{t!("clear-filters")}</a></EmptyState> }
-                .into_any();
+            return view! {
+                <EmptyState title=t!("no-matches")>
+                    <a class="button" href=all data-noscroll>
+                        {t!("clear-filters")}
+                    </a>
+                </EmptyState>
+            }
+            .into_any();
         }
         let cluster = cluster.clone();
         let rows = move |row: &Row| node_rows(&cluster, &name.read_value().namespace, row, selection.get());
@@ -59,10 +65,18 @@ pub fn PodsByNode(
                             <th scope="col">{t!("column-node")}</th>
                             <th scope="col">{t!("column-state")}</th>
                             <th scope="col">{t!("column-pod")}</th>
-                            <th scope="col" class="w-1/3">{t!("column-status")}</th>
-                            <th scope="col" class="number max-lg:hidden">{t!("column-revision")}</th>
-                            <th scope="col" class="number">{t!("column-restarts")}</th>
-                            <th scope="col" class="number max-lg:hidden">{t!("column-age")}</th>
+                            <th scope="col" class="w-1/3">
+                                {t!("column-status")}
+                            </th>
+                            <th scope="col" class="number max-lg:hidden">
+                                {t!("column-revision")}
+                            </th>
+                            <th scope="col" class="number">
+                                {t!("column-restarts")}
+                            </th>
+                            <th scope="col" class="number max-lg:hidden">
+                                {t!("column-age")}
+                            </th>
                             <th scope="col">{t!("logs")}</th>
                         </tr>
                     </thead>
@@ -78,7 +92,11 @@ pub fn PodsByNode(
             <div class="card-heading">
                 <h2 class="mr-auto">{t!("pods-by-node")}</h2>
                 <Show when=move || url.get("revision").is_some()>
-                    <Select key="revision" label=t!("column-revision") options=vec![(String::new(), t!("all-revisions"))] />
+                    <Select
+                        key="revision"
+                        label=t!("column-revision")
+                        options=vec![(String::new(), t!("all-revisions"))]
+                    />
                 </Show>
                 <Select key="state" label=t!("column-state") options=states />
                 <TextFilter key="search" label=t!("search") placeholder=t!("search-pods") />
@@ -103,12 +121,24 @@ fn node_rows(
             view! { <span class="inline-block w-6">{checkbox}</span> }
         });
         let flags = [row.not_ready.then(|| t!("flag-not-ready")), row.cordoned.then(|| t!("flag-cordoned"))];
-        let flags =
-            flags.into_iter().flatten().map(|flag| view! { " " <span class="chip ml-1">{flag}</span> });
-        let link = view! { <a class="link" href=paths::node(cluster, &row.node)>{row.node.clone()}</a> };
+        let flags = flags.into_iter().flatten().map(|flag| {
+            view! {
+                " "
+                <span class="chip ml-1">{flag}</span>
+            }
+        });
+        let link = view! {
+            <a class="link" href=paths::node(cluster, &row.node)>
+                {row.node.clone()}
+            </a>
+        };
         view! {
             <tr>
-                <th scope="row" class="font-mono">{checkbox} {link} {flags.collect_view()}</th>
+                <th scope="row" class="font-mono">
+                    {checkbox}
+                    {link}
+                    {flags.collect_view()}
+                </th>
                 <td>{node_state_badge(row.state)}</td>
                 {rest}
             </tr>
@@ -131,13 +161,22 @@ fn node_rows(
 fn pod_cells(cluster: &str, namespace: &str, pod: &PodRow) -> impl IntoView + use<> {
     let name = Name { namespace: namespace.into(), name: pod.name.clone() };
     view! {
-        <td><a class="link font-mono" href=paths::workload(cluster, WorkloadKind::Pod, &name)>{pod.name.clone()}</a></td>
+        <td>
+            <a class="link font-mono" href=paths::workload(cluster, WorkloadKind::Pod, &name)>
+                {pod.name.clone()}
+            </a>
+        </td>
         <td class="whitespace-normal">
             {pod.status.clone()}
-            {pod.message.clone().map(|message| view! { <p class="text-xs text-muted wrap-anywhere">{message}</p> })}
+            {pod
+                .message
+                .clone()
+                .map(|message| view! { <p class="text-xs text-muted wrap-anywhere">{message}</p> })}
         </td>
         <td class="number max-lg:hidden">{pod.revision}</td>
-        <td class="number" class=("text-warn", pod.restarts > 0)>{pod.restarts}</td>
+        <td class="number" class=("text-warn", pod.restarts > 0)>
+            {pod.restarts}
+        </td>
         <td class="number text-muted max-lg:hidden">{age(pod.created)}</td>
         <td>{pod_links(cluster, &name)}</td>
     }

@@ -9,8 +9,8 @@ use rollcall_model::{
 };
 
 use crate::{
-    i18n::t,
     address::{UrlState, use_url},
+    i18n::t,
     shared::pod_spec::container_select,
     ui::{
         debounce::debounced_memo,
@@ -69,13 +69,17 @@ pub fn controls(kind: WorkloadKind, status: RwSignal<Result<Status, Problem>>) -
     let default_tail = Signal::derive(move || default_tail_lines(kind, url).to_string());
     let workload_filters = (kind != WorkloadKind::Pod).then(|| {
         view! {
-            <span class="*:w-32"><TextFilter key="node" label=t!("column-node") placeholder=t!("log-any-node") mono=true /></span>
+            <span class="*:w-32">
+                <TextFilter key="node" label=t!("column-node") placeholder=t!("log-any-node") mono=true />
+            </span>
             <Select key="revision" label=t!("column-revision") options=revisions />
         }
     });
     view! {
         <div class="card-heading">
-            <span class="min-w-32 flex-1 *:w-full"><TextFilter key="text" label=t!("log-text") placeholder=t!("log-text") mono=true /></span>
+            <span class="min-w-32 flex-1 *:w-full">
+                <TextFilter key="text" label=t!("log-text") placeholder=t!("log-text") mono=true />
+            </span>
             <Toggle key="regex" label=t!("log-regex") />
             {workload_filters}
             {container_select(move || choices.get().0)}

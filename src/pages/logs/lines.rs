@@ -11,10 +11,10 @@ use web_sys::js_sys::Date;
 
 use super::LogStream;
 use crate::{
+    address::{use_cluster, use_url},
     browser,
     i18n::{code, t},
     paths,
-    address::{use_cluster, use_url},
     ui::button::text_button,
 };
 
@@ -82,8 +82,12 @@ impl LogViewer {
                 on:scroll:target=move |event| self.on_scroll(&event.target(), hidden.get() > 0)
             >
                 <div>
-                    <div class="px-4 pb-2 font-sans" hidden=move || hidden.get() == 0>{earlier_button}</div>
-                    <div class="px-4 font-sans text-muted" hidden=move || !is_blank.get()>{t!("log-blank")}</div>
+                    <div class="px-4 pb-2 font-sans" hidden=move || hidden.get() == 0>
+                        {earlier_button}
+                    </div>
+                    <div class="px-4 font-sans text-muted" hidden=move || !is_blank.get()>
+                        {t!("log-blank")}
+                    </div>
                     <div>{rows}</div>
                 </div>
             </div>
@@ -117,7 +121,9 @@ impl LogViewer {
             browser::download(&format!("{}.log", name.read_value().name), &text);
         };
         view! {
-            <button type="button" class="button tabular-nums" class:primary=is_paused on:click=toggle>{label}</button>
+            <button type="button" class="button tabular-nums" class:primary=is_paused on:click=toggle>
+                {label}
+            </button>
             {text_button(t!("download"), download)}
         }
     }
@@ -183,14 +189,21 @@ fn row(Entry { origin, line, .. }: &Entry, tag: String, href: String) -> impl In
     let colour = TAG_COLOURS[tag.bytes().map(usize::from).sum::<usize>() % TAG_COLOURS.len()];
     let styled = |Span { text, ink, bold }| match (ink, bold) {
         (Colour::Plain, false) => text.into_any(),
-        _ => view! { <samp data-ink=code(&ink) class:font-bold=bold>{text}</samp> }.into_any(),
+        _ => view! {
+            <samp data-ink=code(&ink) class:font-bold=bold>
+                {text}
+            </samp>
+        }
+        .into_any(),
     };
     let cut =
         (line.cut > 0).then(|| view! { <small class="chip ml-2">{t!("log-cut", bytes = line.cut)}</small> });
     view! {
         <p>
             <time title=timestamp.clone()>{timestamp.get(11..).unwrap_or_default().to_owned()}</time>
-            <a href=href data-ink=code(&colour) title=self::tag(origin) tabindex="-1">{tag}</a>
+            <a href=href data-ink=code(&colour) title=self::tag(origin) tabindex="-1">
+                {tag}
+            </a>
             <span>{spans(&line.text).into_iter().map(styled).collect_view()} {cut}</span>
         </p>
     }

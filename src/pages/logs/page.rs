@@ -8,9 +8,9 @@ use rollcall_model::{
 
 use super::{filters, lines, status, stream::LogStream};
 use crate::{
+    address::{object_page, use_cluster, workload_breadcrumbs},
     i18n::t,
     live,
-    address::{object_page, use_cluster, workload_breadcrumbs},
     shared::badges::pod_status_badge,
     ui::{field::Toggle, heading::PageHeading},
 };
@@ -28,8 +28,7 @@ pub fn LogsTab(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView {
             <div class="card-heading border-t border-b-0">
                 {status::summary(kind, log)}
                 <Toggle key="timestamps" label=t!("log-timestamps") is_on_by_default=true />
-                <Toggle key="wrap" label=t!("log-wrap") is_on_by_default=true />
-                {viewer.buttons(name)}
+                <Toggle key="wrap" label=t!("log-wrap") is_on_by_default=true /> {viewer.buttons(name)}
             </div>
         </section>
     }
@@ -59,7 +58,9 @@ fn page(name: Name) -> impl IntoView {
     let facts =
         move || pod.get().map(|pod| t!("pod-facts", node = pod.row.node, restarts = pod.row.restarts));
     view! {
-        <PageHeading title breadcrumbs status><span class="text-muted">{facts}</span></PageHeading>
+        <PageHeading title breadcrumbs status>
+            <span class="text-muted">{facts}</span>
+        </PageHeading>
         <LogsTab kind=WorkloadKind::Pod name />
     }
 }

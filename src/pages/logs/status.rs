@@ -34,7 +34,9 @@ pub fn summary(kind: WorkloadKind, LogStream { buffer, status }: LogStream) -> i
     let dropped = Memo::new(move |_| buffer.read().dropped);
     let dropped_text = move || (dropped.get() > 0).then(|| t!("log-dropped", count = dropped.get()));
     view! {
-        <p class="flex items-baseline gap-2" role="status">{state}</p>
+        <p class="flex items-baseline gap-2" role="status">
+            {state}
+        </p>
         <p class="mr-auto text-muted tabular-nums">{dropped_text}</p>
     }
 }
@@ -44,10 +46,20 @@ pub fn unreadable_containers(status: RwSignal<Result<Status, Problem>>) -> impl 
         let status = status.get().ok().filter(|status| status.silent_count > 0)?;
         let more = status.silent_count - status.silent.len();
         let items = status.silent.into_iter().map(|(origin, problem)| {
-            view! { <li><span class="font-mono text-ink">{super::lines::tag(&origin)}</span> " " {describe("problem", &problem)}</li> }
+            view! {
+                <li>
+                    <span class="font-mono text-ink">{super::lines::tag(&origin)}</span>
+                    " "
+                    {describe("problem", &problem)}
+                </li>
+            }
         });
         Some(view! {
-            <ul class="max-h-28 shrink-0 overflow-auto border-b border-line bg-warn/7 px-4 py-2 text-xs leading-5 text-muted wrap-anywhere" tabindex="0" aria-label=t!("log-silent")>
+            <ul
+                class="max-h-28 shrink-0 overflow-auto border-b border-line bg-warn/7 px-4 py-2 text-xs leading-5 text-muted wrap-anywhere"
+                tabindex="0"
+                aria-label=t!("log-silent")
+            >
                 {items.collect_view()}
                 {(more > 0).then(|| view! { <li>{t!("log-more-silent", count = more)}</li> })}
             </ul>

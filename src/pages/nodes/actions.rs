@@ -11,10 +11,10 @@ use rollcall_model::{
 
 use super::{drain::DrainDialog, taints::TaintDialog};
 use crate::{
+    address::use_cluster,
     i18n::t,
     pages::object::RelabelDialog,
     paths,
-    address::use_cluster,
     shared::{
         lazy::{LazyView, lazy_view},
         open_dialog::{NodeDialog, OpenNodeDialog},
@@ -53,7 +53,13 @@ impl NodeActions {
         let button = move |dialog: NodeDialog, label: String| {
             let is_destructive = dialog == NodeDialog::Delete;
             view! {
-                <button type="button" class="button" class=("text-bad", is_destructive) disabled=is_disabled on:click=move |_| open(dialog)>
+                <button
+                    type="button"
+                    class="button"
+                    class=("text-bad", is_destructive)
+                    disabled=is_disabled
+                    on:click=move |_| open(dialog)
+                >
                     {label}
                 </button>
             }
@@ -72,11 +78,11 @@ impl NodeActions {
             }
         };
         let updates = view! {
-        {button(NodeDialog::Relabel, t!("edit-labels"))}
-        {button(NodeDialog::Taint, t!("edit-taints"))}
-        {cordon(NodeDialog::Cordon, t!("cordon"))}
-        {cordon(NodeDialog::Uncordon, t!("uncordon"))}
-        {button(NodeDialog::Drain, t!("drain"))}
+            {button(NodeDialog::Relabel, t!("edit-labels"))}
+            {button(NodeDialog::Taint, t!("edit-taints"))}
+            {cordon(NodeDialog::Cordon, t!("cordon"))}
+            {cordon(NodeDialog::Uncordon, t!("uncordon"))}
+            {button(NodeDialog::Drain, t!("drain"))}
         };
         let right_to = |verb| Right::new(verb, Kind::Nodes, None);
         (
@@ -86,7 +92,11 @@ impl NodeActions {
     }
 
     pub fn dialogs(self) -> impl IntoView {
-        view! { <Show when=move || self.open.read().is_some()>{lazy_view(LazyView::NodeDialog(self.open, self.on_deleted))}</Show> }
+        view! {
+            <Show when=move || {
+                self.open.read().is_some()
+            }>{lazy_view(LazyView::NodeDialog(self.open, self.on_deleted))}</Show>
+        }
     }
 }
 
@@ -161,11 +171,20 @@ fn DeleteDialog(
             <section class="flex flex-col items-start gap-1" aria-label=t!("rejoin")>
                 <h3 class="font-semibold">{t!("rejoin")}</h3>
                 <p class="text-muted">{t!("rejoin-help")}</p>
-                <a class="link" href=join.get_value()>{t!("rejoin-link")}</a>
+                <a class="link" href=join.get_value()>
+                    {t!("rejoin-link")}
+                </a>
             </section>
         }
     };
-    let done = move || view! { <Callout tone=Tone::Good><strong>{t!("nodes-deleted", count = count)}</strong></Callout> {rejoin()} };
+    let done = move || {
+        view! {
+            <Callout tone=Tone::Good>
+                <strong>{t!("nodes-deleted", count = count)}</strong>
+            </Callout>
+            {rejoin()}
+        }
+    };
     let label = Some(t!("delete-nodes", count = count));
     let change = Change::DeleteNodes { targets: nodes };
     view! {

@@ -21,7 +21,11 @@ pub fn node_badges(node: &Row) -> impl IntoView + use<> {
         Row { cordoned: true, .. } => Some(badge(Tone::Warn, t!("only-cordoned"))),
         _ => None,
     };
-    view! { <span class="inline-flex gap-1.5">{badge(tone, describe("fitness", &node.fitness))} " " {maintenance}</span> }
+    view! {
+        <span class="inline-flex gap-1.5">
+            {badge(tone, describe("fitness", &node.fitness))} " " {maintenance}
+        </span>
+    }
 }
 
 /// Says how much of the allocatable amount is requested.
@@ -33,7 +37,13 @@ pub fn meter(usage: &Usage) -> impl IntoView + use<> {
     let percent = usage.percent();
     view! {
         <span class="inline-flex items-center gap-2" title=usage_text(usage)>
-            <progress class="meter" class:full={percent >= NEARLY_FULL_PERCENT} max="100" value=percent.min(100) aria-hidden="true"></progress>
+            <progress
+                class="meter"
+                class:full=percent >= NEARLY_FULL_PERCENT
+                max="100"
+                value=percent.min(100)
+                aria-hidden="true"
+            ></progress>
             <span class="w-9 text-right tabular-nums">{format!("{percent}%")}</span>
         </span>
     }

@@ -19,6 +19,7 @@ use super::{
     drain::DrainProgress,
 };
 use crate::{
+    address::{object_page, use_cluster, use_url},
     i18n::{describe_node, t},
     live::{self, Live},
     pages::{
@@ -27,7 +28,6 @@ use crate::{
         usage::UsageTab,
     },
     paths,
-    address::{object_page, use_cluster, use_url},
     shared::{badges::verdict_badge, fixes::NodeFixes, rights::left_out_notes, scheduling::latest_warning},
     ui::{
         facts::{chips, fact, pairs},
@@ -62,7 +62,9 @@ fn page(Name { name, .. }: Name) -> impl IntoView {
     let status = move || move || detail.read(|detail| node_badges(&detail.row));
     let is_cordoned = move || detail.read(|detail| detail.row.cordoned).or(Some(false));
     view! {
-        <PageHeading title breadcrumbs status>{actions.buttons(is_cordoned)}</PageHeading>
+        <PageHeading title breadcrumbs status>
+            {actions.buttons(is_cordoned)}
+        </PageHeading>
         {tab_links}
         {move || match (problem.get(), tab.get()) {
             (Some(problem), _) => problem_state(&problem).into_any(),
@@ -93,7 +95,10 @@ fn Overview(name: String, detail: Live<Detail>) -> impl IntoView {
                 <div>{verdict_badge(group.account.standing)}</div>
                 <div class="flex flex-col gap-1">
                     <p class="wrap-anywhere">
-                        <a class="link mr-2 font-mono font-medium" href=href>{name.to_string()}</a> " "
+                        <a class="link mr-2 font-mono font-medium" href=href>
+                            {name.to_string()}
+                        </a>
+                        " "
                         <span class="text-muted">{why}</span>
                     </p>
                     {latest_warning(group)}
@@ -104,17 +109,31 @@ fn Overview(name: String, detail: Live<Detail>) -> impl IntoView {
     };
     let title = || t!("workloads", kind = WorkloadKind::DaemonSet.name());
     view! {
-        <div class="mb-4 flex flex-col gap-4 empty:hidden"><DrainProgress nodes=target /></div>
+        <div class="mb-4 flex flex-col gap-4 empty:hidden">
+            <DrainProgress nodes=target />
+        </div>
         <div class="overview">
-            <div class="flex flex-col gap-4">{detail.show(|detail| (usage(detail), conditions(&detail.conditions)))}</div>
+            <div class="flex flex-col gap-4">
+                {detail.show(|detail| (usage(detail), conditions(&detail.conditions)))}
+            </div>
             {detail.show(facts)}
             <section class="card xl:col-span-2" aria-label=title()>
-                <div class="card-heading"><h2>{title()}</h2></div>
-                {detail.show(move |detail| view! {
-                    <ul class="verdicts readings">{detail.daemon_sets.iter().map(&daemon_set).collect_view()}</ul>
-                    {detail.daemon_sets.is_empty().then(|| view! { <p class="px-4 py-3 text-muted">{t!("none")}</p> })}
-                    {left_out_notes(&detail.left_out)}
-                })}
+                <div class="card-heading">
+                    <h2>{title()}</h2>
+                </div>
+                {detail
+                    .show(move |detail| {
+                        view! {
+                            <ul class="verdicts readings">
+                                {detail.daemon_sets.iter().map(&daemon_set).collect_view()}
+                            </ul>
+                            {detail
+                                .daemon_sets
+                                .is_empty()
+                                .then(|| view! { <p class="px-4 py-3 text-muted">{t!("none")}</p> })}
+                            {left_out_notes(&detail.left_out)}
+                        }
+                    })}
             </section>
             <PodTable scope=Scope::OnNode(name) />
         </div>
@@ -126,13 +145,17 @@ fn usage(detail: &Detail) -> Option<impl IntoView + use<>> {
     let line = |usage: &Usage| {
         view! {
             <dt class="font-mono">{usage.resource.clone()}</dt>
-            <dd class="items-center gap-x-4">{meter(usage)} " " <span class="text-muted tabular-nums">{usage_text(usage)}</span></dd>
+            <dd class="items-center gap-x-4">
+                {meter(usage)} " " <span class="text-muted tabular-nums">{usage_text(usage)}</span>
+            </dd>
         }
     };
     let all = detail.row.usage.as_ref()?.iter().chain(&detail.other_usage);
     Some(view! {
         <section class="card" aria-label=t!("requested")>
-            <div class="card-heading"><h2>{t!("requested")}</h2></div>
+            <div class="card-heading">
+                <h2>{t!("requested")}</h2>
+            </div>
             <dl class="facts gap-y-2 [&_.meter]:w-48">{all.map(line).collect_view()}</dl>
         </section>
     })
@@ -142,8 +165,12 @@ fn conditions(conditions: &[Condition]) -> impl IntoView + use<> {
     let row = |condition: &Condition| {
         view! {
             <tr class="first:border-0">
-                <th scope="row" class="font-mono">{condition.name.clone()}</th>
-                <td>{badge(if condition.is_bad() { Tone::Bad } else { Tone::Good }, condition.status.clone())}</td>
+                <th scope="row" class="font-mono">
+                    {condition.name.clone()}
+                </th>
+                <td>
+                    {badge(if condition.is_bad() { Tone::Bad } else { Tone::Good }, condition.status.clone())}
+                </td>
                 <td class="w-full whitespace-normal text-muted wrap-anywhere">{condition.message.clone()}</td>
                 <td class="number text-muted">{condition.since.map(age)}</td>
             </tr>
@@ -151,8 +178,12 @@ fn conditions(conditions: &[Condition]) -> impl IntoView + use<> {
     };
     view! {
         <section class="card flex-1">
-            <div class="card-heading"><h2>{t!("conditions")}</h2></div>
-            <table class="data-table" aria-label=t!("conditions")><tbody>{conditions.iter().map(row).collect_view()}</tbody></table>
+            <div class="card-heading">
+                <h2>{t!("conditions")}</h2>
+            </div>
+            <table class="data-table" aria-label=t!("conditions")>
+                <tbody>{conditions.iter().map(row).collect_view()}</tbody>
+            </table>
         </section>
     }
 }
@@ -171,10 +202,8 @@ fn facts(Detail { row, labels, machine, .. }: &Detail) -> impl IntoView + use<> 
     view! {
         <section class="card" aria-label=t!("spec")>
             <dl class="facts">
-                {fact(t!("roles"), chips(row.roles.clone()))}
-                {fact(t!("taints"), chips(row.taints.clone()))}
-                {fact(t!("labels"), chips(pairs(labels)))}
-                {reported.collect_view()}
+                {fact(t!("roles"), chips(row.roles.clone()))} {fact(t!("taints"), chips(row.taints.clone()))}
+                {fact(t!("labels"), chips(pairs(labels)))} {reported.collect_view()}
                 {fact(t!("column-age"), age(row.created))}
             </dl>
         </section>

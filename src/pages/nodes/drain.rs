@@ -16,12 +16,12 @@ use super::actions::first_name;
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
+    address::use_cluster,
     i18n::{describe, t},
     live::{
         self,
         request::{ServerResult, flatten_result},
     },
-    address::use_cluster,
     shared::{
         review::{PlanDialog, Submission},
         rights::requiring_right,
@@ -65,11 +65,19 @@ pub fn DrainDialog(
     });
     let consent_checkbox = move |loss: Loss| {
         let text = describe("consent", &loss);
-        view! { <label class="flex items-center gap-2 font-medium">{consent.checkbox(text.clone(), vec![loss])} {text}</label> }
+        view! {
+            <label class="flex items-center gap-2 font-medium">
+                {consent.checkbox(text.clone(), vec![loss])} {text}
+            </label>
+        }
     };
     let timeout_option = |seconds: u32| {
         let text = if seconds == 0 { t!("no-limit") } else { format_duration(seconds.into()) };
-        view! { <option value=seconds selected=seconds == DEFAULT_TIMEOUT_SECONDS>{text}</option> }
+        view! {
+            <option value=seconds selected=seconds == DEFAULT_TIMEOUT_SECONDS>
+                {text}
+            </option>
+        }
     };
     let choose_timeout =
         move |seconds: String| timeout.set(seconds.parse().unwrap_or(DEFAULT_TIMEOUT_SECONDS));
@@ -85,7 +93,12 @@ pub fn DrainDialog(
                 <p class="mr-auto text-muted">{t!("drain-help")}</p>
                 <label class="flex shrink-0 items-center gap-2 text-muted">
                     {t!("drain-timeout")}
-                    <select class="input" on:change:target=move |event| choose_timeout(event.target().value())>{TIMEOUT_CHOICES.map(timeout_option)}</select>
+                    <select
+                        class="input"
+                        on:change:target=move |event| choose_timeout(event.target().value())
+                    >
+                        {TIMEOUT_CHOICES.map(timeout_option)}
+                    </select>
                 </label>
             </div>
             {move || losses.get().into_iter().map(consent_checkbox).collect_view()}
@@ -136,7 +149,17 @@ pub fn DrainProgress(
     view! {
         {vanished_notice}
         {cards}
-        {move || failure.get().map(|problem| view! { <p class="text-bad" role="alert">{describe("problem", &problem)}</p> })}
+        {move || {
+            failure
+                .get()
+                .map(|problem| {
+                    view! {
+                        <p class="text-bad" role="alert">
+                            {describe("problem", &problem)}
+                        </p>
+                    }
+                })
+        }}
         {delete_button}
     }
 }
@@ -192,7 +215,9 @@ fn card<C: Fn() + 'static>(
                 <h2>{title.clone()}</h2>
                 <span role="status">{badge(tone, describe("drain", state))}</span>
                 <span class="text-muted tabular-nums">{age(*since)}</span>
-                <span class="ml-auto tabular-nums">{(*state != State::Queued && cause.is_none()).then_some(counts)}</span>
+                <span class="ml-auto tabular-nums">
+                    {(*state != State::Queued && cause.is_none()).then_some(counts)}
+                </span>
                 {cancel_button}
             </div>
             {(!left.is_empty()).then(|| table(t!("pods-left"), head, left))}
@@ -211,8 +236,12 @@ fn row((pod, step): &(Name, drain::Progress)) -> AnyView {
     let cause = cause.map(|cause| describe("problem", cause));
     view! {
         <tr>
-            <th scope="row" class="font-mono">{pod.to_string()}</th>
-            <td class="whitespace-normal wrap-anywhere">{badge(tone, describe("progress", step))} " " {cause}</td>
+            <th scope="row" class="font-mono">
+                {pod.to_string()}
+            </th>
+            <td class="whitespace-normal wrap-anywhere">
+                {badge(tone, describe("progress", step))} " " {cause}
+            </td>
         </tr>
     }
     .into_any()

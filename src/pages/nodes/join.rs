@@ -12,10 +12,10 @@ use rollcall_model::{
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
+    address::use_cluster,
     i18n::{describe, t},
     live::request::{ServerResult, fetch},
     paths,
-    address::use_cluster,
     shared::{
         review::{PlanDialog, Submission, refusal_list},
         rights::requiring_right,
@@ -98,10 +98,21 @@ pub fn JoinPage() -> impl IntoView {
         <PageHeading title=t!("add-node") breadcrumbs />
         {move || problem.read().as_ref().map(problem_state)}
         <div class="flex max-w-5xl flex-col gap-4" hidden=move || problem.read().is_some()>
-            {move || join_problem.get().map(|problem| view! { <Callout tone=Tone::Warn>{describe("problem", &problem)}</Callout> })}
+            {move || {
+                join_problem
+                    .get()
+                    .map(|problem| {
+                        view! { <Callout tone=Tone::Warn>{describe("problem", &problem)}</Callout> }
+                    })
+            }}
             <NewToken new_token on_created=Callback::new(move |id| shown_token_id.set(id)) />
             {move || command.get().map(command_card)}
-            <section class="card"><div class="card-heading"><h2>{t!("tokens")}</h2></div>{list}</section>
+            <section class="card">
+                <div class="card-heading">
+                    <h2>{t!("tokens")}</h2>
+                </div>
+                {list}
+            </section>
         </div>
         {move || revoking.get().map(|token| view! { <RevokeDialog token on_close /> })}
     }
@@ -147,11 +158,19 @@ fn NewToken(new_token: Signal<Option<String>>, on_created: Callback<String>) -> 
     let is_already_stored = move || submission.is_done() && new_token.get() == Some(sent.get());
     let lifetime = |choice: u32| {
         let label = format_duration(i64::from(choice) * 3600);
-        view! { <option value=choice selected=choice == DEFAULT_HOURS>{label}</option> }
+        view! {
+            <option value=choice selected=choice == DEFAULT_HOURS>
+                {label}
+            </option>
+        }
     };
     let set_hours = move |chosen: String| hours.set(chosen.parse().unwrap_or(DEFAULT_HOURS));
     let cannot_create = move || new_token.read().is_none() || submission.is_busy() || is_already_stored();
-    let create_button = view! { <button type="submit" class="button primary" disabled=cannot_create>{t!("create-token")}</button> };
+    let create_button = view! {
+        <button type="submit" class="button primary" disabled=cannot_create>
+            {t!("create-token")}
+        </button>
+    };
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         if let Some(token) = new_token.get() {
@@ -159,17 +178,24 @@ fn NewToken(new_token: Signal<Option<String>>, on_created: Callback<String>) -> 
         }
     };
     view! {
-        <form
-            class="card"
-            aria-label=t!("new-token")
-            on:submit=submit
-        >
-            <div class="card-heading"><h2>{t!("new-token")}</h2><p class="text-muted">{t!("new-token-help")}</p></div>
+        <form class="card" aria-label=t!("new-token") on:submit=submit>
+            <div class="card-heading">
+                <h2>{t!("new-token")}</h2>
+                <p class="text-muted">{t!("new-token-help")}</p>
+            </div>
             <div class="flex flex-wrap items-center gap-3 px-4 py-3">
-                <input class="input min-w-48 flex-1" aria-label=t!("description") placeholder=t!("description-example") maxlength="200" bind:value=description />
+                <input
+                    class="input min-w-48 flex-1"
+                    aria-label=t!("description")
+                    placeholder=t!("description-example")
+                    maxlength="200"
+                    bind:value=description
+                />
                 <label class="flex items-center gap-2 text-muted">
                     {t!("valid-for")}
-                    <select class="input" on:change:target=move |event| set_hours(event.target().value())>{LIFETIME_HOURS.map(lifetime)}</select>
+                    <select class="input" on:change:target=move |event| set_hours(event.target().value())>
+                        {LIFETIME_HOURS.map(lifetime)}
+                    </select>
                 </label>
                 {requiring_right(Right::tokens(Verb::Create), create_button)}
             </div>
@@ -184,7 +210,13 @@ fn RevokeDialog(token: Token, on_close: Callback<()>) -> impl IntoView {
     let change = Change::Delete { target: token.secret, propagation: Propagation::Background };
     submission.on_done(move || on_close.run(()));
     view! {
-        <PlanDialog title=t!("revoke-title", id = token.id) submission change on_close label=Some(t!("revoke-token"))>
+        <PlanDialog
+            title=t!("revoke-title", id = token.id)
+            submission
+            change
+            on_close
+            label=Some(t!("revoke-token"))
+        >
             <p class="text-muted">{t!("revoke-help")}</p>
         </PlanDialog>
     }
@@ -206,14 +238,20 @@ fn row(
     let is_usable = can_join && matches!(token.state, TokenState::Ready | TokenState::Unsigned);
     view! {
         <tr>
-            <th scope="row" class="font-mono">{token.id}</th>
+            <th scope="row" class="font-mono">
+                {token.id}
+            </th>
             <td>{badge(tone, describe("token", &token.state))}</td>
             <td>{token.expires.map_or(t!("never").into_any(), |then| time_left(then).into_any())}</td>
             <td class="whitespace-normal wrap-anywhere">{token.description}</td>
             <td>
                 <div class="flex justify-end gap-2">
-                    {is_usable.then(|| text_button(t!("show-command"), move || shown_token_id.set(id.clone())))}
-                    {requiring_right(Right::tokens(Verb::Delete), text_button(t!("revoke"), move || revoking.set(Some(to_revoke.clone()))))}
+                    {is_usable
+                        .then(|| text_button(t!("show-command"), move || shown_token_id.set(id.clone())))}
+                    {requiring_right(
+                        Right::tokens(Verb::Delete),
+                        text_button(t!("revoke"), move || revoking.set(Some(to_revoke.clone()))),
+                    )}
                 </div>
             </td>
         </tr>

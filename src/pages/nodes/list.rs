@@ -17,9 +17,9 @@ use super::{
     badges::{meter, node_badges, usage_text},
 };
 use crate::{
+    address::{use_cluster, use_url},
     i18n::{code, describe, t},
     live, paths,
-    address::{use_cluster, use_url},
     shared::rights::{left_out_notes, link_requiring_right},
     ui::{
         field::{Select, TextFilter},
@@ -81,8 +81,15 @@ pub fn NodesPage() -> impl IntoView {
             <div class="card-heading" role="search">
                 <Select key="only" label=t!("show") options=filters />
                 <TextFilter key="search" label=t!("search") placeholder=t!("search-nodes") />
-                <TextFilter key="selector" label=t!("label-selector") placeholder=t!("node-selector-example") mono=true />
-                <span class="ml-auto text-muted" role="status">{total}</span>
+                <TextFilter
+                    key="selector"
+                    label=t!("label-selector")
+                    placeholder=t!("node-selector-example")
+                    mono=true
+                />
+                <span class="ml-auto text-muted" role="status">
+                    {total}
+                </span>
             </div>
             {list.show(move |list| (rows(list), left_out_notes(&list.left_out)))}
             <p class="card-note">{t!("nodes-note")}</p>
@@ -95,19 +102,32 @@ pub fn NodesPage() -> impl IntoView {
 fn row(cluster: &str, node: &Row, selection: Selection<Target>) -> AnyView {
     let usage = match &node.usage {
         Some([cpu, memory, pods]) => view! {
-            <td class="number">{meter(cpu)}</td><td class="number">{meter(memory)}</td><td class="number">{usage_text(pods)}</td>
+            <td class="number">{meter(cpu)}</td>
+            <td class="number">{meter(memory)}</td>
+            <td class="number">{usage_text(pods)}</td>
         }
         .into_any(),
         None => view! { <td colspan="3"></td> }.into_any(),
     };
-    let taint = |taint: &String| view! { <span class="chip">{taint.clone()}</span> " " };
+    let taint = |taint: &String| {
+        view! {
+            <span class="chip">{taint.clone()}</span>
+            " "
+        }
+    };
     view! {
         <tr>
             <td>{selection.checkbox(t!("select-one", name = &node.name), vec![node.target()])}</td>
-            <th scope="row"><a class="link font-mono font-medium" href=paths::node(cluster, &node.name)>{node.name.clone()}</a></th>
+            <th scope="row">
+                <a class="link font-mono font-medium" href=paths::node(cluster, &node.name)>
+                    {node.name.clone()}
+                </a>
+            </th>
             <td>{node_badges(node)}</td>
             <td>{node.roles.join(", ")}</td>
-            <td class="min-w-48 whitespace-normal wrap-anywhere"><p class="chips">{node.taints.iter().map(taint).collect_view()}</p></td>
+            <td class="min-w-48 whitespace-normal wrap-anywhere">
+                <p class="chips">{node.taints.iter().map(taint).collect_view()}</p>
+            </td>
             {usage}
             <td class="number text-muted">{age(node.created)}</td>
         </tr>

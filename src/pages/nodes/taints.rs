@@ -50,7 +50,9 @@ fn Editor(metadata: CurrentMetadata, on_close: Callback<()>) -> impl IntoView {
             <label class="flex items-center gap-2">
                 {removed.checkbox(t!("remove", name = taint.to_string()), same_key_and_effect)}
                 <span class="chip">{taint.to_string()}</span>
-                <span class="text-muted">{(total > 1).then(|| t!("on-some-nodes", count = *count, total = total))}</span>
+                <span class="text-muted">
+                    {(total > 1).then(|| t!("on-some-nodes", count = *count, total = total))}
+                </span>
             </label>
         }
     };
@@ -82,10 +84,27 @@ fn Editor(metadata: CurrentMetadata, on_close: Callback<()>) -> impl IntoView {
                     maxlength="4000"
                     bind:value=typed
                 />
-                {move || problem.get().map(|problem| view! { <p class="text-bad" role="alert">{describe("problem", &problem)}</p> })}
-                <p id="taint-help" class="text-xs text-muted">{t!("taints-help")}</p>
-                <div class="flex flex-col gap-2" hidden=has_typed_effects>{EFFECTS.map(choice)}</div>
-                <label class="mt-1 flex items-center gap-2"><input type="checkbox" bind:checked=overwrite /> {t!("taints-overwrite")}</label>
+                {move || {
+                    problem
+                        .get()
+                        .map(|problem| {
+                            view! {
+                                <p class="text-bad" role="alert">
+                                    {describe("problem", &problem)}
+                                </p>
+                            }
+                        })
+                }}
+                <p id="taint-help" class="text-xs text-muted">
+                    {t!("taints-help")}
+                </p>
+                <div class="flex flex-col gap-2" hidden=has_typed_effects>
+                    {EFFECTS.map(choice)}
+                </div>
+                <label class="mt-1 flex items-center gap-2">
+                    <input type="checkbox" bind:checked=overwrite />
+                    {t!("taints-overwrite")}
+                </label>
             </fieldset>
         </EditAndReview>
     }

@@ -7,9 +7,9 @@ use rollcall_model::{
 };
 
 use crate::{
+    address::{use_cluster, use_url},
     i18n::t,
     paths,
-    address::{use_cluster, use_url},
     shared::review::{PlanDialog, Submission},
     ui::field::radio,
 };
@@ -30,14 +30,29 @@ pub fn DeleteDialog(kind: WorkloadKind, name: Name, uid: String, on_close: Callb
     let kind_name = kind.name();
     view! {
         <PlanDialog title submission change on_close>
-            {(kind != WorkloadKind::Pod).then(|| view! {
-                <fieldset class="flex flex-col gap-2">
-                    <legend class="mb-2 text-muted">{t!("delete-how")}</legend>
-                    {choice(Propagation::Background, t!("delete-background"), t!("delete-background-help", kind = kind_name))}
-                    {choice(Propagation::Foreground, t!("delete-foreground"), t!("delete-foreground-help", kind = kind_name))}
-                    {choice(Propagation::Orphan, t!("delete-orphan"), t!("delete-orphan-help", kind = kind_name))}
-                </fieldset>
-            })}
+            {(kind != WorkloadKind::Pod)
+                .then(|| {
+                    view! {
+                        <fieldset class="flex flex-col gap-2">
+                            <legend class="mb-2 text-muted">{t!("delete-how")}</legend>
+                            {choice(
+                                Propagation::Background,
+                                t!("delete-background"),
+                                t!("delete-background-help", kind = kind_name),
+                            )}
+                            {choice(
+                                Propagation::Foreground,
+                                t!("delete-foreground"),
+                                t!("delete-foreground-help", kind = kind_name),
+                            )}
+                            {choice(
+                                Propagation::Orphan,
+                                t!("delete-orphan"),
+                                t!("delete-orphan-help", kind = kind_name),
+                            )}
+                        </fieldset>
+                    }
+                })}
         </PlanDialog>
     }
 }

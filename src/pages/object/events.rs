@@ -7,9 +7,9 @@ use rollcall_model::view::{
 };
 
 use crate::{
+    address::{use_cluster, use_url},
     i18n::t,
     live,
-    address::{use_cluster, use_url},
     shared::{links::node_links, rights::left_out_notes},
     ui::{
         notice::{EmptyState, Tone, badge},
@@ -45,7 +45,11 @@ pub fn EventsTab(of: Subject) -> impl IntoView {
         )
             .into_any()
     };
-    view! { <section class="card">{events.show(move |events| (rows(events), left_out_notes(&events.left_out)))}</section> }
+    view! {
+        <section class="card">
+            {events.show(move |events| (rows(events), left_out_notes(&events.left_out)))}
+        </section>
+    }
 }
 
 fn row(cluster: &str, Row { latest: event, count, objects, nodes, node_count }: &Row) -> AnyView {
@@ -59,7 +63,10 @@ fn row(cluster: &str, Row { latest: event, count, objects, nodes, node_count }: 
             <td class="number text-muted">{age(event.last_seen)}</td>
             <td>{badge(if event.warning { Tone::Warn } else { Tone::Quiet }, event.reason.clone())}</td>
             <td class="font-mono">{event.about.clone()} {others}</td>
-            <td class="min-w-48 whitespace-normal wrap-anywhere"><p>{event.message.clone()}</p> {nodes}</td>
+            <td class="min-w-48 whitespace-normal wrap-anywhere">
+                <p>{event.message.clone()}</p>
+                {nodes}
+            </td>
             <td class="number">{*count}</td>
         </tr>
     }

@@ -15,9 +15,9 @@ use rollcall_model::{
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
+    address::use_cluster,
     i18n::t,
     live::request::{ServerResult, fetch},
-    address::use_cluster,
     shared::{form::FormState, review::EditAndReview},
     ui::{
         button::switch_button,
@@ -98,12 +98,22 @@ fn Editor(metadata: CurrentMetadata, kind: String, on_close: Callback<()>) -> im
     };
     view! {
         <EditAndReview change on_close>
-            {has_pods.then(|| view! {
-                <div class="switch self-start" role="group" aria-label=t!("relabel-level")>{tab(Level::Workload, workload_label)} {tab(Level::Pods, t!("relabel-pods"))}</div>
-            })}
+            {has_pods
+                .then(|| {
+                    view! {
+                        <div class="switch self-start" role="group" aria-label=t!("relabel-level")>
+                            {tab(Level::Workload, workload_label)}
+                            {tab(Level::Pods, t!("relabel-pods"))}
+                        </div>
+                    }
+                })}
             {help_callout}
             {is_many.then(|| view! { <p class="text-muted">{t!("relabel-many-help")}</p> })}
-            <For each=move || [level.get()] key=|level| *level == Level::Pods children=move |level| form_state(level).page(0) />
+            <For
+                each=move || [level.get()]
+                key=|level| *level == Level::Pods
+                children=move |level| form_state(level).page(0)
+            />
         </EditAndReview>
     }
 }

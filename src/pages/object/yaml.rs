@@ -4,9 +4,9 @@ use leptos::{prelude::*, task::spawn_local};
 use rollcall_model::api::{ObjectId, Problem};
 
 use crate::{
+    address::use_cluster,
     i18n::t,
     live::{request::flatten_result, use_is_stale},
-    address::use_cluster,
     shared::review,
     ui::{
         button::{CopyButton, DownloadButton},
@@ -61,7 +61,9 @@ pub fn YamlTab(id: ObjectId, version: Signal<Option<String>>) -> impl IntoView {
                 <DownloadButton name text=yaml />
             </div>
             {move || problem.read().as_ref().map(problem_state)}
-            <div class="readings" hidden=move || problem.read().is_some()><YamlEditor label=t!("tab-yaml") text=yaml /></div>
+            <div class="readings" hidden=move || problem.read().is_some()>
+                <YamlEditor label=t!("tab-yaml") text=yaml />
+            </div>
         </section>
     }
 }

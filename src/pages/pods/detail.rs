@@ -14,6 +14,7 @@ use super::{
     terminal::TerminalTab,
 };
 use crate::{
+    address::{object_page, use_cluster, workload_breadcrumbs},
     i18n::t,
     live,
     pages::{
@@ -21,7 +22,6 @@ use crate::{
         usage::UsageTab,
     },
     paths,
-    address::{object_page, use_cluster, workload_breadcrumbs},
     shared::{
         badges::pod_status_badge,
         pod_spec::spec_facts,
@@ -70,7 +70,12 @@ fn page(name: Name) -> impl IntoView {
     let start_deleting = move |_| deleting.set(detail.read(|detail| detail.uid.clone()));
     let delete_button = move || {
         view! {
-            <button type="button" class="button text-bad" disabled=move || problem.read().is_some() on:click=start_deleting>
+            <button
+                type="button"
+                class="button text-bad"
+                disabled=move || problem.read().is_some()
+                on:click=start_deleting
+            >
                 {t!("apply-delete", kind = kind.name())}
             </button>
         }
@@ -101,10 +106,8 @@ fn overview(cluster: &str, Detail { row, spec, eligibility, .. }: &Detail) -> im
                 <dl class="facts">
                     {row.message.clone().map(|message| fact(t!("column-message"), message))}
                     {fact(t!("column-node"), node(cluster, row))}
-                    {fact(t!("column-owner"), owner(cluster, row))}
-                    {spec_facts(spec)}
-                    {fact(t!("column-restarts"), row.restarts)}
-                    {fact(t!("column-age"), age(row.created))}
+                    {fact(t!("column-owner"), owner(cluster, row))} {spec_facts(spec)}
+                    {fact(t!("column-restarts"), row.restarts)} {fact(t!("column-age"), age(row.created))}
                 </dl>
             </section>
             {eligibility.as_ref().map(|found| eligible_nodes(None, found))}

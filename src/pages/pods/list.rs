@@ -5,8 +5,8 @@ use rollcall_model::{api::WorkloadKind, view::pods::Scope};
 
 use super::table::PodTable;
 use crate::{
-    i18n::t,
     address::use_url,
+    i18n::t,
     ui::{
         field::{TextFilter, Toggle},
         heading::PageHeading,
@@ -23,7 +23,12 @@ pub fn PodsPage() -> impl IntoView {
     view! {
         <PageHeading title=t!("workloads", kind = WorkloadKind::Pod.name()) />
         <PodTable scope>
-            <TextFilter key="namespace" label=t!("column-namespace") placeholder=t!("all-namespaces") mono=true />
+            <TextFilter
+                key="namespace"
+                label=t!("column-namespace")
+                placeholder=t!("all-namespaces")
+                mono=true
+            />
             <Toggle key="bare" label=t!("bare-pods") />
         </PodTable>
     }

@@ -10,9 +10,9 @@ use rollcall_model::{
 };
 
 use crate::{
+    address::{use_cluster, use_url},
     i18n::t,
     live, paths,
-    address::{use_cluster, use_url},
     shared::{badges::pod_status_badge, links::pod_links, rights::left_out_notes},
     ui::{
         field::TextFilter,
@@ -81,15 +81,24 @@ fn row(cluster: &str, pod: &Row, columns: Columns) -> AnyView {
     let href = paths::workload(cluster, WorkloadKind::Pod, &pod.name);
     view! {
         <tr>
-            <th scope="row"><a class="link font-mono" href=href>{pod.name.name.clone()}</a></th>
+            <th scope="row">
+                <a class="link font-mono" href=href>
+                    {pod.name.name.clone()}
+                </a>
+            </th>
             {columns.owner.then(|| view! { <td class="font-mono">{pod.name.namespace.clone()}</td> })}
             <td class="min-w-40 whitespace-normal">
                 {pod_status_badge(pod)}
-                {pod.message.clone().map(|message| view! { <p class="mt-1 text-xs text-muted wrap-anywhere">{message}</p> })}
+                {pod
+                    .message
+                    .clone()
+                    .map(|message| view! { <p class="mt-1 text-xs text-muted wrap-anywhere">{message}</p> })}
             </td>
             {columns.owner.then(|| view! { <td>{owner(cluster, pod)}</td> })}
             {columns.node.then(|| view! { <td>{node(cluster, pod)}</td> })}
-            <td class="number" class=("text-warn", pod.restarts > 0)>{pod.restarts}</td>
+            <td class="number" class=("text-warn", pod.restarts > 0)>
+                {pod.restarts}
+            </td>
             <td class="number text-muted">{age(pod.created)}</td>
             <td>{pod_links(cluster, &pod.name)}</td>
         </tr>
@@ -103,14 +112,29 @@ pub(super) fn owner(cluster: &str, pod: &Row) -> AnyView {
     };
     let name = Name { namespace: pod.name.namespace.clone(), name: owner.name.clone() };
     let href = WorkloadKind::named(&owner.kind).map(|kind| paths::workload(cluster, kind, &name));
-    let link = view! { <a class="font-mono" class:link=href.is_some() href=href.clone()>{owner.name}</a> };
-    view! { <span><span class="text-muted">{owner.kind}</span> " " {link}</span> }.into_any()
+    let link = view! {
+        <a class="font-mono" class:link=href.is_some() href=href.clone()>
+            {owner.name}
+        </a>
+    };
+    view! {
+        <span>
+            <span class="text-muted">{owner.kind}</span>
+            " "
+            {link}
+        </span>
+    }
+    .into_any()
 }
 
 pub(super) fn node(cluster: &str, pod: &Row) -> AnyView {
     match pod.node.as_str() {
         "" => view! { <span class="text-muted">{t!("none")}</span> }.into_any(),
-        node => view! { <a class="link font-mono" href=paths::node(cluster, node)>{node.to_owned()}</a> }
-            .into_any(),
+        node => view! {
+            <a class="link font-mono" href=paths::node(cluster, node)>
+                {node.to_owned()}
+            </a>
+        }
+        .into_any(),
     }
 }

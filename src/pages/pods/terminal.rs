@@ -7,10 +7,10 @@ use rollcall_model::{
 };
 
 use crate::{
+    address::{use_cluster, use_url},
     browser,
     i18n::{describe, t},
     paths,
-    address::{use_cluster, use_url},
     shared::rights::denial_reason,
     ui::{
         field::Select,
@@ -51,7 +51,11 @@ pub fn TerminalTab(name: StoredValue<Name>, containers: Memo<Vec<String>>) -> im
             Ok(code) => (Tone::Quiet, t!("terminal-ended", code = code)),
             Err(problem) => (Tone::Warn, describe("problem", &problem)),
         };
-        Some(view! { <div class="p-3"><Callout tone>{text}</Callout></div> })
+        Some(view! {
+            <div class="p-3">
+                <Callout tone>{text}</Callout>
+            </div>
+        })
     };
     // The screen of a shell that was lost still shows what it had written.
     let is_blank = move || {
@@ -62,14 +66,27 @@ pub fn TerminalTab(name: StoredValue<Name>, containers: Memo<Vec<String>>) -> im
     view! {
         <section class="card" aria-label=t!("terminal")>
             <div class="card-heading">
-                <fieldset disabled=is_open><Select key="container" label=t!("container") options default /></fieldset>
-                <button type="button" class="button" class:primary=move || !is_open() disabled=is_disabled title=denial on:click=toggle>
+                <fieldset disabled=is_open>
+                    <Select key="container" label=t!("container") options default />
+                </fieldset>
+                <button
+                    type="button"
+                    class="button"
+                    class:primary=move || !is_open()
+                    disabled=is_disabled
+                    title=denial
+                    on:click=toggle
+                >
                     {move || if is_open() { t!("terminal-close") } else { t!("terminal-open") }}
                 </button>
-                <p class="ml-auto text-muted" hidden=move || !is_open()>{t!("terminal-keys")}</p>
+                <p class="ml-auto text-muted" hidden=move || !is_open()>
+                    {t!("terminal-keys")}
+                </p>
             </div>
             {outcome}
-            <Show when=move || address.read().is_none()><EmptyState title=t!("terminal-closed")>{t!("terminal-help")}</EmptyState></Show>
+            <Show when=move || address.read().is_none()>
+                <EmptyState title=t!("terminal-closed")>{t!("terminal-help")}</EmptyState>
+            </Show>
             <div node_ref=screen class="shell" hidden=is_blank></div>
         </section>
     }

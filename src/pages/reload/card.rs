@@ -15,9 +15,9 @@ use rollcall_model::{
 };
 
 use crate::{
+    address::use_cluster,
     i18n::{code, describe, t},
     live, paths,
-    address::use_cluster,
     shared::{
         badges::reload_badge,
         lazy::{LazyView, lazy_view},
@@ -52,17 +52,31 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
     let config = move |(kind, config_name, outcome): &(ConfigKind, String, ReloadOutcome)| {
         let href = paths::config(&cluster, *kind, &Name { name: config_name.clone(), ..name.get_value() });
         let label = format!("{} {config_name}", kind.name());
-        let link = view! { <a class="link font-mono text-xs wrap-anywhere" href=href>{label}</a> };
+        let link = view! {
+            <a class="link font-mono text-xs wrap-anywhere" href=href>
+                {label}
+            </a>
+        };
         view! { <li class="flex items-baseline gap-2">{link} " " {reload_badge(*outcome)}</li> }
     };
     let body = move |reloading: &Reloading| {
-        let problem = |problem| view! { <p class="text-bad wrap-anywhere" role="alert">{describe("problem", problem)}</p> };
+        let problem = |problem| {
+            view! {
+                <p class="text-bad wrap-anywhere" role="alert">
+                    {describe("problem", problem)}
+                </p>
+            }
+        };
         view! {
             <div class="flex flex-col gap-2 px-4 py-3">
                 {reloading.problems.iter().map(problem).collect_view()}
-                <ul class="flex flex-wrap gap-x-6 gap-y-2 empty:hidden">{reloading.configs.iter().map(&config).collect_view()}</ul>
-                {and_more(reloading.more)}
-                <p class="text-muted">{reloading.configs.is_empty().then(|| t!("no-configs-used"))} " " {last_reload(reloading.last.as_ref())}</p>
+                <ul class="flex flex-wrap gap-x-6 gap-y-2 empty:hidden">
+                    {reloading.configs.iter().map(&config).collect_view()}
+                </ul> {and_more(reloading.more)}
+                <p class="text-muted">
+                    {reloading.configs.is_empty().then(|| t!("no-configs-used"))} " "
+                    {last_reload(reloading.last.as_ref())}
+                </p>
             </div>
         }
     };
@@ -94,5 +108,11 @@ pub fn last_reload(last: Option<&LastReload>) -> AnyView {
         t!("config-changed", kind = kind.name(), name = name, count = keys.len(), keys = keys.join(", "))
     };
     let cause = Vec::from_iter(last.configs.iter().take(NAMED_CONFIGS).map(describe_source)).join("; ");
-    view! { {t!("last-reload", cause = cause)} " (" {age(last.at)} ")" }.into_any()
+    view! {
+        {t!("last-reload", cause = cause)}
+        " ("
+        {age(last.at)}
+        ")"
+    }
+    .into_any()
 }

@@ -22,7 +22,9 @@ pub fn reload_dialog(target: Target, setting: Setting, on_close: Callback<()>) -
     let on_change = Callback::new(move |next| setting.set(next));
     view! {
         <Dialog title on_close wide=true>
-            <EditAndReview change on_close on_done=on_close><ReloadFields setting on_change /></EditAndReview>
+            <EditAndReview change on_close on_done=on_close>
+                <ReloadFields setting on_change />
+            </EditAndReview>
         </Dialog>
     }
 }
@@ -52,15 +54,26 @@ pub fn ReloadFields(#[prop(into)] setting: Signal<Setting>, on_change: Callback<
         view! {
             <label class="flex min-w-56 flex-1 flex-col gap-1">
                 <span class="text-xs font-medium">{t!("names-of", kind = kind.name())}</span>
-                <input class="input font-mono" autocomplete="off" spellcheck="false" placeholder="settings,app-.*" prop:value=move || setting.read().names[kind as usize].clone() on:input:target=move |event| set_names(event.target().value()) />
+                <input
+                    class="input font-mono"
+                    autocomplete="off"
+                    spellcheck="false"
+                    placeholder="settings,app-.*"
+                    prop:value=move || setting.read().names[kind as usize].clone()
+                    on:input:target=move |event| set_names(event.target().value())
+                />
             </label>
         }
     };
     let modes = [Mode::Off, Mode::Automatic, Mode::Named];
     let has_names = move || chosen.get() == Mode::Named || setting.read().has_names();
     view! {
-        <div class="switch self-start" role="group" aria-label=t!("reload")>{modes.map(choice)}</div>
+        <div class="switch self-start" role="group" aria-label=t!("reload")>
+            {modes.map(choice)}
+        </div>
         <p class="text-muted">{move || t!("reload-help", mode = code(&chosen.get()))}</p>
-        <div class="flex flex-wrap gap-3" hidden=move || !has_names()>{ConfigKind::ALL.map(names)}</div>
+        <div class="flex flex-wrap gap-3" hidden=move || !has_names()>
+            {ConfigKind::ALL.map(names)}
+        </div>
     }
 }

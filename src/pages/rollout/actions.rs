@@ -8,8 +8,8 @@ use rollcall_model::{
 };
 
 use crate::{
-    i18n::t,
     address::use_url,
+    i18n::t,
     shared::{
         form::image_box,
         lazy::{LazyView, lazy_view},
@@ -74,7 +74,12 @@ impl RolloutActions {
                     let submission = Submission::new();
                     submission.on_done(move || on_done.run(()));
                     let label = Some(label);
-                    view! { <PlanDialog title submission change on_close label><p class="text-muted">{help}</p></PlanDialog> }.into_any()
+                    view! {
+                        <PlanDialog title submission change on_close label>
+                            <p class="text-muted">{help}</p>
+                        </PlanDialog>
+                    }
+                    .into_any()
                 }
                 RolloutDialog::SetImage(target, containers) => {
                     set_image(target, containers, on_close, on_done).into_any()
@@ -101,7 +106,9 @@ fn guard_settings(
     });
     view! {
         <Dialog title on_close wide=true>
-            <EditAndReview change on_close on_done><GuardFields settings /></EditAndReview>
+            <EditAndReview change on_close on_done>
+                <GuardFields settings />
+            </EditAndReview>
         </Dialog>
     }
 }
@@ -137,7 +144,9 @@ fn set_image(
         };
         view! {
             <div class="flex flex-col gap-1 font-mono [&_.input]:w-full">
-                <label class="text-xs text-muted" for=id>{name}</label>
+                <label class="text-xs text-muted" for=id>
+                    {name}
+                </label>
                 {image_box(text)}
             </div>
         }
@@ -145,7 +154,9 @@ fn set_image(
     view! {
         <Dialog title on_close wide=true>
             <EditAndReview change on_close on_done>
-                <div class="flex flex-col gap-3 pb-24">{rows.get_value().into_iter().map(row).collect_view()}</div>
+                <div class="flex flex-col gap-3 pb-24">
+                    {rows.get_value().into_iter().map(row).collect_view()}
+                </div>
             </EditAndReview>
         </Dialog>
     }

@@ -10,10 +10,10 @@ use rollcall_model::{
 };
 
 use crate::{
+    address::use_cluster,
     i18n::{code, describe, t},
     pages::logs::LogStream,
     paths,
-    address::use_cluster,
     shared::links::node_links,
     ui::notice::{Tone, badge},
 };
@@ -43,8 +43,12 @@ pub fn Diagnosis(namespace: String, stalls: Memo<Vec<Stall>>) -> impl IntoView {
         let tone = if stall.cause.is_intended() { Tone::Warn } else { Tone::Bad };
         let log = crashing.get().filter(|_| stall.container.is_some()).map(|query| {
             view! {
-                <pre class="excerpt" tabindex="0" role="group" aria-label=t!("last-lines")>{lines}</pre>
-                <a class="link self-start" href=paths::previous_logs(&cluster, &query)>{t!("logs-of", pod = query.of.name.clone())}</a>
+                <pre class="excerpt" tabindex="0" role="group" aria-label=t!("last-lines")>
+                    {lines}
+                </pre>
+                <a class="link self-start" href=paths::previous_logs(&cluster, &query)>
+                    {t!("logs-of", pod = query.of.name.clone())}
+                </a>
             }
         });
         let summary = t!("stall-story", cause = code(&stall.cause), count = stall.count);
@@ -53,9 +57,18 @@ pub fn Diagnosis(namespace: String, stalls: Memo<Vec<Stall>>) -> impl IntoView {
             <li>
                 <div>{badge(tone, describe("stall", &stall.cause))}</div>
                 <div class="flex flex-col gap-1.5">
-                    <p><strong class="font-medium">{summary}</strong> " " {next_step}</p>
+                    <p>
+                        <strong class="font-medium">{summary}</strong>
+                        " "
+                        {next_step}
+                    </p>
                     {node_links(&cluster, stall.nodes.iter(), stall.node_count)}
-                    {stall.detail.clone().map(|detail| view! { <p class="font-mono text-xs text-muted wrap-anywhere">{detail}</p> })}
+                    {stall
+                        .detail
+                        .clone()
+                        .map(|detail| {
+                            view! { <p class="font-mono text-xs text-muted wrap-anywhere">{detail}</p> }
+                        })}
                     {log}
                 </div>
                 <div></div>
@@ -64,7 +77,9 @@ pub fn Diagnosis(namespace: String, stalls: Memo<Vec<Stall>>) -> impl IntoView {
     };
     view! {
         <section class="card" aria-label=t!("diagnosis") hidden=move || stalls.read().is_empty()>
-            <div class="card-heading"><h2>{t!("diagnosis")}</h2></div>
+            <div class="card-heading">
+                <h2>{t!("diagnosis")}</h2>
+            </div>
             <ul class="verdicts readings">{move || stalls.read().iter().map(&item).collect_view()}</ul>
         </section>
     }

@@ -62,17 +62,28 @@ pub fn guard_card(cluster: &str, rollout: &Rollout, controls: RolloutControls) -
                 <h2>{t!("guard")}</h2>
                 <span role="status">{badge(tone, word)}</span>
                 <span class="mr-auto text-muted">{mode}</span>
-                {edit} {guard.is_some().then_some(turn_off)}
+                {edit}
+                {guard.is_some().then_some(turn_off)}
             </div>
-            {(flaw.is_some() || run.is_some()).then(|| view! {
-                <div class="flex flex-col gap-3 px-4 py-3">
-                    {flaw.as_ref().map(|flaw| {
-                        let cause = describe("problem", flaw);
-                        view! { <Callout tone=Tone::Bad><strong>{t!("guard-stuck-help")}</strong> " " {cause}</Callout> }
-                    })}
-                    {run.as_ref().map(|run| run_details(cluster, rollout, run, controls))}
-                </div>
-            })}
+            {(flaw.is_some() || run.is_some())
+                .then(|| {
+                    view! {
+                        <div class="flex flex-col gap-3 px-4 py-3">
+                            {flaw
+                                .as_ref()
+                                .map(|flaw| {
+                                    let cause = describe("problem", flaw);
+                                    view! {
+                                        <Callout tone=Tone::Bad>
+                                            <strong>{t!("guard-stuck-help")}</strong>
+                                            " "
+                                            {cause}
+                                        </Callout>
+                                    }
+                                })} {run.as_ref().map(|run| run_details(cluster, rollout, run, controls))}
+                        </div>
+                    }
+                })}
             {is_on.then(|| limits_note(kubectl::release(cluster, &target.id)))}
         </section>
     }
@@ -122,9 +133,13 @@ fn run_details(cluster: &str, rollout: &Rollout, run: &Run, controls: RolloutCon
                 {t!("phase-story", phase = code(&run.phase), revision = run.number, good = good)} " "
                 <span class="text-muted tabular-nums">"(" {age(run.since)} ")"</span>
             </p>
-            {rollout.can_promote().then(|| controls.button(t!("promote"), &rollout.target, verb(Command::Promote)))}
+            {rollout
+                .can_promote()
+                .then(|| controls.button(t!("promote"), &rollout.target, verb(Command::Promote)))}
             {run.phase.is_stopped().then(|| reviewed_button(t!("retry"), t!("retry-help"), Command::Retry))}
-            {rollout.can_abort().then(|| reviewed_button(t!("abort"), t!("abort-help", good = good), Command::Abort))}
+            {rollout
+                .can_abort()
+                .then(|| reviewed_button(t!("abort"), t!("abort-help", good = good), Command::Abort))}
         </div>
         {run.evidence.as_ref().map(evidence)}
         {run.is_reload.then(|| view! { <p class="text-muted">{t!("guard-of-reload")}</p> })}
@@ -137,7 +152,13 @@ fn run_details(cluster: &str, rollout: &Rollout, run: &Run, controls: RolloutCon
 fn evidence(Evidence { fault, node, pod, detail }: &Evidence) -> impl IntoView + use<> {
     let what = t!("fault", fault = code(fault), node = node, pod = pod);
     let detail = detail.clone();
-    view! { <Callout tone=Tone::Warn><strong>{what}</strong> " " <p class="font-mono text-xs empty:hidden">{detail}</p></Callout> }
+    view! {
+        <Callout tone=Tone::Warn>
+            <strong>{what}</strong>
+            " "
+            <p class="font-mono text-xs empty:hidden">{detail}</p>
+        </Callout>
+    }
 }
 
 /// A wave that adds no node to the one before is left out.
@@ -150,7 +171,8 @@ fn waves(run: &Run) -> impl IntoView + use<> {
             std::cmp::Ordering::Less => badge(Tone::Good, t!("wave-passed")).into_any(),
             std::cmp::Ordering::Greater => badge(Tone::Quiet, t!("wave-ahead")).into_any(),
             std::cmp::Ordering::Equal => view! {
-                {badge(tone(run.phase), describe("phase", &run.phase))} " "
+                {badge(tone(run.phase), describe("phase", &run.phase))}
+                " "
                 <span class="text-xs text-muted tabular-nums">{run.soak_ends.map(time_left)}</span>
             }
             .into_any(),
@@ -159,11 +181,20 @@ fn waves(run: &Run) -> impl IntoView + use<> {
         let nodes = t!("node-count", count = *size);
         view! {
             <li aria-current=(wave == run.wave).then_some("step")>
-                <p><span class="font-medium">{title}</span> " · " <span class="text-muted">{nodes}</span></p> " "
+                <p>
+                    <span class="font-medium">{title}</span>
+                    " · "
+                    <span class="text-muted">{nodes}</span>
+                </p>
+                " "
                 <p>{state}</p>
             </li>
         }
     };
     let items = run.waves.iter().enumerate().filter(adds_nodes).map(item).collect_view();
-    view! { <ol class="waves" aria-label=t!("guard-setting", setting = "waves")>{items}</ol> }
+    view! {
+        <ol class="waves" aria-label=t!("guard-setting", setting = "waves")>
+            {items}
+        </ol>
+    }
 }

@@ -16,12 +16,12 @@ use super::RolloutActions;
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
+    address::{UrlState, use_cluster, use_url},
     i18n::t,
     live::{
         self,
         request::{ServerResult, fetch},
     },
-    address::{UrlState, use_cluster, use_url},
     shared::{
         links::node_links,
         rights::{left_out_notes, requiring_right, right_to_update},
@@ -70,7 +70,9 @@ pub fn HistoryTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutA
     view! {
         <div class="flex flex-col gap-4">
             <section class="card">{history.show(rows)}</section>
-            <Show when=move || numbers.read().get(1).is_some()><Comparison id=kind.id(&name.read_value()) numbers /></Show>
+            <Show when=move || numbers.read().get(1).is_some()>
+                <Comparison id=kind.id(&name.read_value()) numbers />
+            </Show>
         </div>
     }
 }
@@ -87,11 +89,21 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: R
         let right = right_to_update(&target);
         let aria_label = label.clone();
         let undo = move |_| actions.plan(label.clone(), t!("undo-help"), target.clone(), Verb::Undo(number));
-        requiring_right(right, view! { <button type="button" class="button" aria-label=aria_label on:click=undo>{t!("undo")}</button> })
+        requiring_right(
+            right,
+            view! {
+                <button type="button" class="button" aria-label=aria_label on:click=undo>
+                    {t!("undo")}
+                </button>
+            },
+        )
     });
     let places = (revision.pods > 0).then(|| {
         view! {
-            <a class:link=is_daemon_set href=all_pods>{t!("pod-count", count = revision.pods)}</a> " "
+            <a class:link=is_daemon_set href=all_pods>
+                {t!("pod-count", count = revision.pods)}
+            </a>
+            " "
             {node_links(cluster, revision.nodes.iter(), revision.node_count)}
         }
     });
@@ -99,15 +111,28 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: R
     view! {
         <tr>
             <th scope="row" class="tabular-nums">
-                <span class="mr-1 font-medium">{number}</span> " "
-                {revision.is_current.then(|| badge(Tone::Good, t!("revision-current")))} " "
+                <span class="mr-1 font-medium">{number}</span>
+                " "
+                {revision.is_current.then(|| badge(Tone::Good, t!("revision-current")))}
+                " "
                 {revision.is_rejected.then(|| badge(Tone::Bad, t!("revision-rejected")))}
             </th>
-            <td class="min-w-24 lg:min-w-48 whitespace-normal wrap-anywhere" class=("text-muted", revision.cause.is_none())>
-                {revision.cause.clone().unwrap_or_else(|| t!("none"))} " "
-                {revision.later_cause.as_ref().map(|cause| view! { <p class="text-xs text-muted">{t!("later-cause", cause = cause)}</p> })}
+            <td
+                class="min-w-24 lg:min-w-48 whitespace-normal wrap-anywhere"
+                class=("text-muted", revision.cause.is_none())
+            >
+                {revision.cause.clone().unwrap_or_else(|| t!("none"))}
+                " "
+                {revision
+                    .later_cause
+                    .as_ref()
+                    .map(|cause| {
+                        view! { <p class="text-xs text-muted">{t!("later-cause", cause = cause)}</p> }
+                    })}
             </td>
-            <td class="font-mono text-xs max-lg:min-w-36 max-lg:whitespace-normal max-lg:wrap-anywhere">{images}</td>
+            <td class="font-mono text-xs max-lg:min-w-36 max-lg:whitespace-normal max-lg:wrap-anywhere">
+                {images}
+            </td>
             <td class="min-w-32 whitespace-normal lg:min-w-72">{places}</td>
             <td class="number text-muted">{age(revision.created)}</td>
             <td>{undo}</td>
@@ -134,11 +159,23 @@ fn Comparison(id: ObjectId, numbers: Memo<Vec<i64>>) -> impl IntoView {
         <section class="card" aria-label=t!("comparison")>
             <div class="card-heading">
                 <h2 class="mr-auto">{t!("comparison")}</h2>
-                <Select key="from" label=t!("compare-from") options default=Signal::derive(move || default_revision(1).to_string()) />
-                <Select key="to" label=t!("compare-to") options default=Signal::derive(move || default_revision(0).to_string()) />
+                <Select
+                    key="from"
+                    label=t!("compare-from")
+                    options
+                    default=Signal::derive(move || default_revision(1).to_string())
+                />
+                <Select
+                    key="to"
+                    label=t!("compare-to")
+                    options
+                    default=Signal::derive(move || default_revision(0).to_string())
+                />
             </div>
             {move || match &*lines.read() {
-                Ok(lines) if lines.is_empty() => view! { <p class="px-4 py-3 text-muted">{t!("no-difference")}</p> }.into_any(),
+                Ok(lines) if lines.is_empty() => {
+                    view! { <p class="px-4 py-3 text-muted">{t!("no-difference")}</p> }.into_any()
+                }
                 Ok(lines) => diff(lines).into_any(),
                 Err(problem) => problem_state(problem).into_any(),
             }}

@@ -17,13 +17,13 @@ use rollcall_model::{
 
 use super::{RolloutActions, diagnosis::Diagnosis, guard::guard_card};
 use crate::{
+    address::use_cluster,
     i18n::{describe, t},
     live,
     pages::{
         daemonsets::{NodeGrid, PodsByNode},
         pods::PodTable,
     },
-    address::use_cluster,
     shared::{
         review::{Submission, refusal_list},
         rights::{left_out_notes, requiring_right, right_to_update},
@@ -46,7 +46,11 @@ impl RolloutControls {
         let perform = move |_| self.submission.perform(change.clone());
         requiring_right(
             right_to_update(target),
-            view! { <button type="button" class="button" disabled=is_busy on:click=perform>{label}</button> },
+            view! {
+                <button type="button" class="button" disabled=is_busy on:click=perform>
+                    {label}
+                </button>
+            },
         )
     }
 }
@@ -76,7 +80,9 @@ pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutA
             view! {
                 {move || rollout.read(|rollout| guard_card(&cluster, rollout, controls))}
                 <NodeGrid name />
-                <PodsByNode name selection=selectable>{selection.bar(update)}</PodsByNode>
+                <PodsByNode name selection=selectable>
+                    {selection.bar(update)}
+                </PodsByNode>
             }
             .into_any()
         }
@@ -86,8 +92,7 @@ pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutA
         <div class="flex flex-col gap-4">
             {move || refusal_list(&controls.submission.failures(), None)}
             {rollout.show(move |rollout| status(kind, rollout, controls))}
-            <Diagnosis namespace=name.read_value().namespace.clone() stalls />
-            {pods}
+            <Diagnosis namespace=name.read_value().namespace.clone() stalls /> {pods}
         </div>
     }
 }
@@ -113,14 +118,26 @@ fn status(kind: WorkloadKind, rollout: &Rollout, controls: RolloutControls) -> i
     view! {
         <section class="card readings" aria-label=t!("rollout-progress")>
             <div class="card-heading">
-                <h2 class="mr-auto" role="status">{describe("status", status)}</h2>
+                <h2 class="mr-auto" role="status">
+                    {describe("status", status)}
+                </h2>
                 {pause}
             </div>
             <div class="px-4 pt-4">
-                <progress class="meter block w-full" aria-label=t!("column-updated") max=counts.desired.max(1) value=updated></progress>
+                <progress
+                    class="meter block w-full"
+                    aria-label=t!("column-updated")
+                    max=counts.desired.max(1)
+                    value=updated
+                ></progress>
             </div>
             <dl class="figures">
-                <div>{fact(t!("column-revision"), rollout.revision.map_or("…".into(), |number| number.to_string()))}</div>
+                <div>
+                    {fact(
+                        t!("column-revision"),
+                        rollout.revision.map_or("…".into(), |number| number.to_string()),
+                    )}
+                </div>
                 <div>{fact(t!("update-strategy"), describe("strategy", strategy))}</div>
                 {rollout.budget.map(|used| view! { <div>{budget(used)}</div> })}
                 {time_to_go.map(|fact| view! { <div>{fact}</div> })}

@@ -16,13 +16,13 @@ use super::title::TitleDialog;
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
+    address::{use_cluster, use_url},
     i18n::{describe, t, text},
     live::{
         request::{ServerResult, fetch},
         use_connection,
     },
     paths,
-    address::{use_cluster, use_url},
     shared::{
         review::{PlanReview, Submission, refusal_list},
         rights::requiring_right,
@@ -62,7 +62,10 @@ pub fn TemplatesPage() -> impl IntoView {
     };
     let built_in = move |(key, _): (&'static str, &str)| {
         view! {
-            <a class="card flex flex-col gap-1 p-4 hover:border-accent" href=move || editor_href("template", key)>
+            <a
+                class="card flex flex-col gap-1 p-4 hover:border-accent"
+                href=move || editor_href("template", key)
+            >
                 <strong class="text-accent">{text(&format!("template-{key}"), Vec::new())}</strong>
                 <span class="text-muted">{text(&format!("template-{key}-help"), Vec::new())}</span>
             </a>
@@ -75,20 +78,38 @@ pub fn TemplatesPage() -> impl IntoView {
             let open = move |_| open_dialog.set(Some(wanted.clone()));
             requiring_right(
                 right,
-                view! { <button type="button" class="button" aria-label=aria_label on:click=open>{label}</button> },
+                view! {
+                    <button type="button" class="button" aria-label=aria_label on:click=open>
+                        {label}
+                    </button>
+                },
             )
         };
         let href = saved.text.is_ok().then(|| editor_href("saved", &saved.target.id.name));
         view! {
             <tr>
                 <th scope="row" class="w-full whitespace-normal wrap-anywhere">
-                    <a class="font-medium" class:link=href.is_some() href=href.clone()>{saved.title.clone()}</a>
-                    {saved.text.as_ref().err().map(|problem| view! { <p class="text-warn">{describe("problem", problem)}</p> })}
+                    <a class="font-medium" class:link=href.is_some() href=href.clone()>
+                        {saved.title.clone()}
+                    </a>
+                    {saved
+                        .text
+                        .as_ref()
+                        .err()
+                        .map(|problem| view! { <p class="text-warn">{describe("problem", problem)}</p> })}
                 </th>
                 <td class="font-mono text-muted max-lg:hidden">{saved.target.id.name.clone()}</td>
                 <td class="space-x-2">
-                    {button(t!("rename"), t!("rename-title", title = &saved.title), TemplateDialog::Rename(saved.clone()))}
-                    {button(t!("action-delete"), t!("delete-template", title = &saved.title), TemplateDialog::Delete(saved.clone()))}
+                    {button(
+                        t!("rename"),
+                        t!("rename-title", title = &saved.title),
+                        TemplateDialog::Rename(saved.clone()),
+                    )}
+                    {button(
+                        t!("action-delete"),
+                        t!("delete-template", title = &saved.title),
+                        TemplateDialog::Delete(saved.clone()),
+                    )}
                 </td>
             </tr>
         }
@@ -99,7 +120,12 @@ pub fn TemplatesPage() -> impl IntoView {
         }
         Ok(all) => {
             let rows = all.iter().map(row).collect_view();
-            view! { <table class="data-table -mt-px" aria-label=t!("my-templates")><tbody>{rows}</tbody></table> }.into_any()
+            view! {
+                <table class="data-table -mt-px" aria-label=t!("my-templates")>
+                    <tbody>{rows}</tbody>
+                </table>
+            }
+            .into_any()
         }
         Err(problem) => problem_state(problem).into_any(),
     };
@@ -120,11 +146,15 @@ pub fn TemplatesPage() -> impl IntoView {
     view! {
         <PageHeading title=t!("templates") />
         <h2 class="mb-2">{t!("built-in-templates")}</h2>
-        <div class="mb-6 grid grid-cols-[repeat(auto-fill,minmax(13rem,1fr))] gap-3">{BUILT_IN.map(built_in)}</div>
+        <div class="mb-6 grid grid-cols-[repeat(auto-fill,minmax(13rem,1fr))] gap-3">
+            {BUILT_IN.map(built_in)}
+        </div>
         <section class="card">
             <div class="card-heading">
                 <h2 class="mr-auto">{t!("my-templates")}</h2>
-                <p class="text-muted">{t!("templates-home", namespace = use_connection().context_namespace)}</p>
+                <p class="text-muted">
+                    {t!("templates-home", namespace = use_connection().context_namespace)}
+                </p>
             </div>
             {table}
         </section>

@@ -39,9 +39,19 @@ pub fn SaveTemplateButton(text: Callback<(), String>) -> impl IntoView {
         let (text, secrets) = without_secrets(&text.run(()));
         let change = Callback::new(move |title| Change::SaveTemplate { title, text: text.clone() });
         view! {
-            <TitleDialog heading=t!("save-as-template") submit_label=t!("save-template") title=String::new() change on_done=close(true) on_close=close(false)>
-                <p class="text-muted">{t!("templates-home", namespace = use_connection().context_namespace)}</p>
-                {(!secrets.is_empty()).then(|| view! { <Callout tone=Tone::Warn>{t!("template-without-secrets")}</Callout> })}
+            <TitleDialog
+                heading=t!("save-as-template")
+                submit_label=t!("save-template")
+                title=String::new()
+                change
+                on_done=close(true)
+                on_close=close(false)
+            >
+                <p class="text-muted">
+                    {t!("templates-home", namespace = use_connection().context_namespace)}
+                </p>
+                {(!secrets.is_empty())
+                    .then(|| view! { <Callout tone=Tone::Warn>{t!("template-without-secrets")}</Callout> })}
             </TitleDialog>
         }
     };
@@ -74,12 +84,19 @@ pub fn TitleDialog(
                     submission.perform(change.run(title.get()));
                 }
             >
-                <label class="flex flex-col gap-1">{t!("template-title")} <input class="input" required autocomplete="off" bind:value=title /></label>
+                <label class="flex flex-col gap-1">
+                    {t!("template-title")}
+                    <input class="input" required autocomplete="off" bind:value=title />
+                </label>
                 {children.map(|children| children())}
                 {move || refusal_list(&submission.failures(), None)}
                 <div class="action-bar">
-                    <button type="button" class="button" on:click=move |_| on_close.run(())>{t!("cancel")}</button>
-                    <button type="submit" class="button primary" disabled=move || submission.is_busy()>{submit_label}</button>
+                    <button type="button" class="button" on:click=move |_| on_close.run(())>
+                        {t!("cancel")}
+                    </button>
+                    <button type="submit" class="button primary" disabled=move || submission.is_busy()>
+                        {submit_label}
+                    </button>
                 </div>
             </form>
         </Dialog>

@@ -11,9 +11,9 @@ use rollcall_model::{
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
+    address::use_cluster,
     i18n::{describe, t},
     live::request::{ServerResult, fetch},
-    address::use_cluster,
     shared::review::EditAndReview,
     ui::{
         dialog::{Dialog, dialog_problem},
@@ -32,7 +32,10 @@ pub fn button(is_open: RwSignal<bool>, has_history: Memo<bool>) -> impl IntoView
     let why_not = move || (!has_history.get()).then(|| t!("usage-no-history"));
     let is_disabled = move || !has_history.get();
     let open = move |_| is_open.set(true);
-    view! { <button type="button" class="button" disabled=is_disabled title=why_not on:click=open>{t!("advice")}</button>
+    view! {
+        <button type="button" class="button" disabled=is_disabled title=why_not on:click=open>
+            {t!("advice")}
+        </button>
     }
 }
 
@@ -43,7 +46,11 @@ pub fn dialog(query: Query, on_close: Callback<()>) -> impl IntoView {
         Ok(advice) => untrack(|| proposals_form(advice, on_close)).into_any(),
         Err(problem) => dialog_problem(&problem, t!("cancel"), on_close),
     };
-    view! { <Dialog title=t!("advice") on_close wide=true>{content}</Dialog> }
+    view! {
+        <Dialog title=t!("advice") on_close wide=true>
+            {content}
+        </Dialog>
+    }
 }
 
 fn proposals_form(advice: Advice, on_close: Callback<()>) -> impl IntoView {
@@ -62,7 +69,9 @@ fn proposals_form(advice: Advice, on_close: Callback<()>) -> impl IntoView {
             <tr>
                 <td>{chosen.checkbox(label, vec![request(proposal)])}</td>
                 <td class="font-mono">{proposal.container.clone()}</td>
-                <td>{resource} " " {proposal.is_at_limit.then(|| badge(Tone::Warn, t!("advice-at-limit")))}</td>
+                <td>
+                    {resource} " " {proposal.is_at_limit.then(|| badge(Tone::Warn, t!("advice-at-limit")))}
+                </td>
                 <td class="number">{proposal.resource.roughly(proposal.used)}</td>
                 <td class="number font-mono">{proposal.current.clone().unwrap_or_else(|| t!("none"))}</td>
                 <td class="number font-mono font-medium">{proposal.request.clone()}</td>

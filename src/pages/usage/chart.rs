@@ -20,7 +20,9 @@ pub fn history(usage: Memo<Option<Usage>>, chart: Memo<Option<Chart>>) -> impl I
     view! {
         <div class="relative border-t border-line px-2 pt-2 pb-1">
             <TimeChart drawing />
-            <p class="absolute inset-x-0 top-24 text-center text-muted" hidden=move || !is_blank()>{blank_text}</p>
+            <p class="absolute inset-x-0 top-24 text-center text-muted" hidden=move || !is_blank()>
+                {blank_text}
+            </p>
         </div>
     }
 }

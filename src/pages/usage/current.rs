@@ -16,13 +16,23 @@ use crate::{
 };
 
 pub fn figures(Chart { resource, levels, now, .. }: &Chart, subject: &Subject) -> impl IntoView + use<> {
-    let figure = |term: String, text: String| view! { <div><dt>{term}</dt><dd class="text-base font-medium">{text}</dd></div> };
+    let figure = |term: String, text: String| {
+        view! {
+            <div>
+                <dt>{term}</dt>
+                <dd class="text-base font-medium">{text}</dd>
+            </div>
+        }
+    };
     let is_workload = matches!(subject, Subject::Workload(kind, _) if *kind != WorkloadKind::Pod);
     let used = now.median.map_or_else(|| t!("usage-unknown"), |amount| resource.roughly(amount));
     view! {
         <dl class="figures">
             {figure(if is_workload { t!("usage-median") } else { t!("usage-now") }, used)}
-            {levels.iter().map(|(level, amount)| figure(describe("level", level), resource.roughly(*amount))).collect_view()}
+            {levels
+                .iter()
+                .map(|(level, amount)| figure(describe("level", level), resource.roughly(*amount)))
+                .collect_view()}
             {is_workload.then(|| figure(t!("usage-reporting"), format!("{} / {}", now.reporting, now.pods)))}
         </dl>
     }
@@ -37,14 +47,22 @@ pub fn outliers(
     let item = |Outlier { node, pod, amount }: &Outlier| {
         let href = paths::workload(cluster, WorkloadKind::Pod, &Name { name: pod.clone(), ..of.clone() })
             + "?tab=charts";
-        view! { <li><a class="chip link" href=href title=pod.clone()>{format!("{node} {}", resource.roughly(*amount))}</a></li> }
+        view! {
+            <li>
+                <a class="chip link" href=href title=pod.clone()>
+                    {format!("{node} {}", resource.roughly(*amount))}
+                </a>
+            </li>
+        }
     };
     let title = t!("usage-outliers", count = now.outlier_count);
     (now.outlier_count > 0).then(|| {
         view! {
             <div class="flex flex-col gap-1.5 border-t border-line px-4 py-3">
                 <h3 class="text-xs text-muted">{title}</h3>
-                <ul class="chips" aria-label=t!("usage-outlying")>{now.outliers.iter().map(item).collect_view()}</ul>
+                <ul class="chips" aria-label=t!("usage-outlying")>
+                    {now.outliers.iter().map(item).collect_view()}
+                </ul>
             </div>
         }
     })

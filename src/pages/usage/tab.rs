@@ -18,9 +18,9 @@ use super::{advice, chart, current};
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
+    address::{use_cluster, use_url},
     i18n::{describe, t},
     live::request::{ServerResult, fetch},
-    address::{use_cluster, use_url},
     shared::{pod_spec::container_select, rights::requiring_right},
     ui::{
         field::Select,
@@ -88,8 +88,17 @@ pub fn UsageTab(of: Subject) -> impl IntoView {
             {move || usage.read().as_ref().map(missing_source_notice)}
             <Show when=move || source.read().is_some()>
                 <div class="flex flex-wrap items-center gap-x-4 gap-y-2">
-                    <Show when=move || has_history.get()><Select key="range" label=t!("usage-range") options=ranges() default=RANGES[0].to_string() /></Show>
-                    <Show when=move || { containers.read().len() > 1 }>{container_select(move || containers.get())}</Show>
+                    <Show when=move || has_history.get()>
+                        <Select
+                            key="range"
+                            label=t!("usage-range")
+                            options=ranges()
+                            default=RANGES[0].to_string()
+                        />
+                    </Show>
+                    <Show when=move || {
+                        containers.read().len() > 1
+                    }>{container_select(move || containers.get())}</Show>
                     <p class="mr-auto text-muted">{source_name}</p>
                     {advice_button()}
                 </div>
@@ -113,7 +122,11 @@ fn missing_source_notice(Usage { source, hitch, .. }: &Usage) -> AnyView {
             let tone = if cause.is_some() { Tone::Warn } else { Tone::Quiet };
             view! {
                 <Callout tone>
-                    <p><strong>{t!("usage-no-history")}</strong> " " {t!("usage-connect")}</p>
+                    <p>
+                        <strong>{t!("usage-no-history")}</strong>
+                        " "
+                        {t!("usage-connect")}
+                    </p>
                     {cause}
                 </Callout>
             }
@@ -148,8 +161,12 @@ fn card(
     };
     view! {
         <section class="card readings" aria-label=title.clone()>
-            <div class="card-heading"><h2>{title.clone()}</h2></div>
-            {move || resource_chart.read().as_ref().map(|chart| current::figures(chart, &subject.read_value()))}
+            <div class="card-heading">
+                <h2>{title.clone()}</h2>
+            </div>
+            {move || {
+                resource_chart.read().as_ref().map(|chart| current::figures(chart, &subject.read_value()))
+            }}
             <Show when=move || has_history.get()>{chart::history(usage, resource_chart)}</Show>
             {move || resource_chart.read().as_ref().map(&details)}
         </section>

@@ -15,11 +15,11 @@ use rollcall_model::{
 
 use super::overview::OverviewTab;
 use crate::{
+    address::{object_page, use_cluster, workload_breadcrumbs},
     i18n::t,
     live,
     pages::rollout::RolloutActions,
     paths,
-    address::{object_page, use_cluster, workload_breadcrumbs},
     shared::{
         badges::health_badge,
         lazy::{LazyView, lazy_view},
@@ -90,17 +90,29 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
         <PageHeading title breadcrumbs status>
             {link(right_on_workload(Update), edit_address.clone(), t!("edit"))}
             {link(right_on_workload(Update), format!("{edit_address}?view=yaml"), t!("edit-yaml"))}
-            {requiring_right(right_on_workload(Update), view! {
-                <button type="button" class="button" disabled=is_missing on:click=set_image>{t!("set-image")}</button>
-                <button type="button" class="button" disabled=is_missing on:click=restart>{t!("restart")}</button>
-                <button type="button" class="button" disabled=is_missing on:click=start_relabelling>{t!("edit-labels")}</button>
-            })}
+            {requiring_right(
+                right_on_workload(Update),
+                view! {
+                    <button type="button" class="button" disabled=is_missing on:click=set_image>
+                        {t!("set-image")}
+                    </button>
+                    <button type="button" class="button" disabled=is_missing on:click=restart>
+                        {t!("restart")}
+                    </button>
+                    <button type="button" class="button" disabled=is_missing on:click=start_relabelling>
+                        {t!("edit-labels")}
+                    </button>
+                },
+            )}
             {link(right_in_namespace(Create), clone_address, t!("clone"))}
-            {requiring_right(right_on_workload(Delete), view! {
-                <button type="button" class="button text-bad" disabled=is_missing on:click=start_deleting>
-                    {t!("apply-delete", kind = kind.name())}
-                </button>
-            })}
+            {requiring_right(
+                right_on_workload(Delete),
+                view! {
+                    <button type="button" class="button text-bad" disabled=is_missing on:click=start_deleting>
+                        {t!("apply-delete", kind = kind.name())}
+                    </button>
+                },
+            )}
         </PageHeading>
         {tab_links}
         {move || match (problem.get(), tab.get()) {
@@ -114,9 +126,9 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
             (_, None) => view! { <OverviewTab kind name detail /> }.into_any(),
         }}
         {actions.dialogs()}
-        <Show when=move || relabelling.get()>
-            {lazy_view(LazyView::RelabelDialog(vec![id()], stop_relabelling))}
-        </Show>
+        <Show when=move || {
+            relabelling.get()
+        }>{lazy_view(LazyView::RelabelDialog(vec![id()], stop_relabelling))}</Show>
         {move || deleting.get().map(delete_dialog)}
     }
 }

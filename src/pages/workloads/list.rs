@@ -14,11 +14,11 @@ use rollcall_model::{
 };
 
 use crate::{
+    address::{UrlState, use_cluster, use_url},
     i18n::t,
     live::{self, use_default_namespace},
     pages::daemonsets::NeedsAttention,
     paths,
-    address::{UrlState, use_cluster, use_url},
     shared::{
         badges::health_badge,
         lazy::{LazyView, lazy_view},
@@ -84,25 +84,35 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
             {create("yaml", "button", t!("create-from-yaml"))}
             {create("", "button primary", t!("apply-create", kind = kind.name()))}
         </PageHeading>
-        <Show when=move || limited.get()><NamespacePrompt kind /></Show>
+        <Show when=move || limited.get()>
+            <NamespacePrompt kind />
+        </Show>
         {(kind == WorkloadKind::DaemonSet).then(NeedsAttention)}
         <div class="card overflow-clip">
             <div class="card-heading" role="search">
                 <Select key="namespace" label=t!("column-namespace") options=namespaces />
                 <TextFilter key="search" label=t!("search") placeholder=t!("search-workloads") />
-                <TextFilter key="selector" label=t!("label-selector") placeholder=t!("label-selector-example") mono=true />
-                <span class="ml-auto text-muted" role="status">{total}</span>
+                <TextFilter
+                    key="selector"
+                    label=t!("label-selector")
+                    placeholder=t!("label-selector-example")
+                    mono=true
+                />
+                <span class="ml-auto text-muted" role="status">
+                    {total}
+                </span>
             </div>
-            {list.show(move |list| match &list.page {
-                Ok(page) if page.total == 0 => empty(&cluster.read_value(), &query.read()).into_any(),
-                Ok(page) => table(&cluster.read_value(), url, &query.read(), page, selection).into_any(),
-                Err(problem) => problem_state(problem).into_any(),
-            })}
+            {list
+                .show(move |list| match &list.page {
+                    Ok(page) if page.total == 0 => empty(&cluster.read_value(), &query.read()).into_any(),
+                    Ok(page) => table(&cluster.read_value(), url, &query.read(), page, selection).into_any(),
+                    Err(problem) => problem_state(problem).into_any(),
+                })}
             {selection.bar(move || relabel_button(kind, selection, relabelling))}
         </div>
-        <Show when=move || relabelling.get()>
-            {lazy_view(LazyView::RelabelDialog(untrack(|| selection.items()), stop_relabelling))}
-        </Show>
+        <Show when=move || {
+            relabelling.get()
+        }>{lazy_view(LazyView::RelabelDialog(untrack(|| selection.items()), stop_relabelling))}</Show>
     }
 }
 
@@ -136,8 +146,16 @@ fn NamespacePrompt(kind: WorkloadKind) -> impl IntoView {
             <Callout tone=Tone::Quiet>
                 <div class="flex flex-wrap items-center gap-2">
                     <p class="mr-auto">{t!("limited-namespaces", kind = kind.name())}</p>
-                    <input class="input font-mono" aria-label=t!("other-namespace") placeholder=t!("other-namespace") maxlength="63" bind:value=typed />
-                    <button type="submit" class="button">{t!("open-namespace")}</button>
+                    <input
+                        class="input font-mono"
+                        aria-label=t!("other-namespace")
+                        placeholder=t!("other-namespace")
+                        maxlength="63"
+                        bind:value=typed
+                    />
+                    <button type="submit" class="button">
+                        {t!("open-namespace")}
+                    </button>
                 </div>
             </Callout>
         </form>
@@ -172,13 +190,22 @@ fn table(
                 <thead>
                     <tr>
                         <td class="w-0">{selection.checkbox(t!("select-all"), all_ids)}</td>
-                        {[Column::Name, Column::Namespace, Column::Status].map(|column| heading(column, Align::Text))}
+                        {[Column::Name, Column::Namespace, Column::Status]
+                            .map(|column| heading(column, Align::Text))}
                         {counts.map(|column| heading(column, Align::Number))}
-                        <th scope="col" class="max-xl:hidden">{t!("column-images")}</th>
+                        <th scope="col" class="max-xl:hidden">
+                            {t!("column-images")}
+                        </th>
                         {heading(Column::Age, Align::Number)}
                     </tr>
                 </thead>
-                <tbody>{page.rows.iter().map(|workload| row(cluster, query.kind, workload, selection)).collect_view()}</tbody>
+                <tbody>
+                    {page
+                        .rows
+                        .iter()
+                        .map(|workload| row(cluster, query.kind, workload, selection))
+                        .collect_view()}
+                </tbody>
             </table>
         </div>
         {pager(url, page)}
@@ -200,12 +227,20 @@ fn row(
     let images = row.images.join(", ");
     view! {
         <tr>
-            <td>{selection.checkbox(t!("select-one", name = row.name.to_string()), vec![kind.id(&row.name)])}</td>
-            <th scope="row"><a class="link font-mono font-medium" href=href>{row.name.name.clone()}</a></th>
+            <td>
+                {selection.checkbox(t!("select-one", name = row.name.to_string()), vec![kind.id(&row.name)])}
+            </td>
+            <th scope="row">
+                <a class="link font-mono font-medium" href=href>
+                    {row.name.name.clone()}
+                </a>
+            </th>
             <td class="font-mono">{row.name.namespace.clone()}</td>
             <td>{health_badge(row.health)}</td>
             {[counts.desired, counts.current, counts.ready, counts.updated, counts.available].map(count)}
-            <td class="w-1/3 max-w-0 truncate font-mono text-muted max-xl:hidden" title=images.clone()>{images.clone()}</td>
+            <td class="w-1/3 max-w-0 truncate font-mono text-muted max-xl:hidden" title=images.clone()>
+                {images.clone()}
+            </td>
             <td class="number text-muted">{age(row.created)}</td>
         </tr>
     }

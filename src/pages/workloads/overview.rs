@@ -29,11 +29,20 @@ pub fn OverviewTab(kind: WorkloadKind, name: StoredValue<Name>, detail: Live<Det
     let (nodes, pods) = match kind {
         WorkloadKind::DaemonSet => (
             view! { <NodeGrid name /> }.into_any(),
-            view! { <NodeExplanations name /><ReloadCard kind name /><PodsByNode name /> }.into_any(),
+            view! {
+                <NodeExplanations name />
+                <ReloadCard kind name />
+                <PodsByNode name />
+            }
+            .into_any(),
         ),
         _ => (
             lazy_view(LazyView::Eligibility(detail)).into_any(),
-            view! { <ReloadCard kind name />{lazy_view(LazyView::PodTable(Scope::Of(kind, name.get_value())))} }.into_any(),
+            view! {
+                <ReloadCard kind name />
+                {lazy_view(LazyView::PodTable(Scope::Of(kind, name.get_value())))}
+            }
+            .into_any(),
         ),
     };
     // The spec is drawn again only when it changes, and not with each update of the status.
@@ -44,7 +53,9 @@ pub fn OverviewTab(kind: WorkloadKind, name: StoredValue<Name>, detail: Live<Det
     };
     view! {
         <div class="overview">
-            <div class="flex flex-col gap-4">{detail.show_part(|detail| detail.counts, move |found| counts(kind, *found))} {nodes}</div>
+            <div class="flex flex-col gap-4">
+                {detail.show_part(|detail| detail.counts, move |found| counts(kind, *found))} {nodes}
+            </div>
             {detail.show_part(without_status, spec)}
             {pods}
         </div>
@@ -56,7 +67,9 @@ fn counts(kind: WorkloadKind, counts: Counts) -> impl IntoView {
         view! {
             <div class="flex-1 px-4 py-3">
                 <dt class="whitespace-nowrap text-muted">{label}</dt>
-                <dd class="text-xl font-semibold tabular-nums" class=("text-warn", count != expected)>{count}</dd>
+                <dd class="text-xl font-semibold tabular-nums" class=("text-warn", count != expected)>
+                    {count}
+                </dd>
             </div>
         }
     };
@@ -76,8 +89,7 @@ fn spec(detail: &Detail) -> impl IntoView + use<> {
     view! {
         <section class="card" aria-label=t!("spec")>
             <dl class="facts">
-                {spec_facts(&detail.spec)}
-                {fact(t!("pod-selector"), chips(detail.selector.clone()))}
+                {spec_facts(&detail.spec)} {fact(t!("pod-selector"), chips(detail.selector.clone()))}
                 {fact(t!("update-strategy"), describe("strategy", &detail.strategy))}
                 {fact(t!("column-age"), age(detail.created))}
             </dl>

@@ -10,7 +10,6 @@ use super::{
 };
 use crate::{
     app::{App, load_lazy_code},
-    i18n::Language,
     live::{INITIAL_DATA_ELEMENT, InitialData},
 };
 
@@ -39,9 +38,16 @@ pub fn app_page() -> impl IntoView {
         view! {
             <App initial_data=initial_data.clone() code />
             // This is a closure so that it is rendered after the pages have put their views in the initial data.
-            {move || view! {
-                <script type="application/json" id=INITIAL_DATA_ELEMENT inner_html=initial_data.to_script()></script>
-                {(initial_data.has_lazy_view() && assets::IS_EMBEDDED).then(|| preload(lazy_wasm.clone()))}
+            {move || {
+                view! {
+                    <script
+                        type="application/json"
+                        id=INITIAL_DATA_ELEMENT
+                        inner_html=initial_data.to_script()
+                    ></script>
+                    {(initial_data.has_lazy_view() && assets::IS_EMBEDDED)
+                        .then(|| preload(lazy_wasm.clone()))}
+                }
             }}
             // This script draws the node grid, so it is loaded without waiting for the wasm.
             <script type="module" src=bridge></script>

@@ -35,8 +35,7 @@ pub async fn serve(Path((build, path)): Path<(String, String)>, request: HeaderM
     if build != *BUILD_ID {
         return StatusCode::NOT_FOUND.into_response();
     }
-    let cache_control =
-        if IS_EMBEDDED { "public, max-age=31536000, immutable" } else { "no-cache" };
+    let cache_control = if IS_EMBEDDED { "public, max-age=31536000, immutable" } else { "no-cache" };
     file_response(&path, &request, cache_control)
 }
 

@@ -39,8 +39,12 @@ pub fn not_signed_in(
             AuthMode::Token => token_form(server, next_page).into_any(),
             AuthMode::Oidc(_) => {
                 let href = paths::with_query(paths::at(paths::SIGN_IN), [("next", next_page)].into_iter());
-                view! { <a class="button primary justify-center" href=href>{t!("sign-in-provider")}</a> }
-                    .into_any()
+                view! {
+                    <a class="button primary justify-center" href=href>
+                        {t!("sign-in-provider")}
+                    </a>
+                }
+                .into_any()
             }
         };
         card(t!("signed-out"), cause, instructions)
@@ -67,7 +71,10 @@ fn render(request: &HeaderMap, body: impl FnOnce() -> AnyView) -> Html<String> {
 fn card(title: String, cause: Option<String>, content: AnyView) -> AnyView {
     view! {
         <main class="card mx-auto mt-[18vh] flex max-w-md flex-col gap-4 p-6">
-            <p class="flex items-center gap-2 text-base font-semibold"><img src=paths::at(paths::ICON) alt="" width="20" height="20" /> "Rollcall"</p>
+            <p class="flex items-center gap-2 text-base font-semibold">
+                <img src=paths::at(paths::ICON) alt="" width="20" height="20" />
+                "Rollcall"
+            </p>
             <h1 class="text-xl font-semibold tracking-tight">{title}</h1>
             {cause.map(|cause| view! { <Callout tone=Tone::Bad>{cause}</Callout> })}
             {content}
@@ -88,10 +95,19 @@ fn token_form(server: &ServerState, next_page: &str) -> impl IntoView + use<> {
             <p class="cluster-mark self-start">{t!("cluster")} " " <strong>{cluster}</strong></p>
             <label class="flex flex-col gap-1.5 font-medium">
                 {t!("sign-in-token")}
-                <input class="input font-mono" type="password" name="token" autocomplete="off" required autofocus />
+                <input
+                    class="input font-mono"
+                    type="password"
+                    name="token"
+                    autocomplete="off"
+                    required
+                    autofocus
+                />
             </label>
             <p class="text-muted">{t!("sign-in-token-help")}</p>
-            <button type="submit" class="button primary justify-center">{t!("sign-in")}</button>
+            <button type="submit" class="button primary justify-center">
+                {t!("sign-in")}
+            </button>
         </form>
     }
 }

@@ -60,7 +60,13 @@ pub fn unlabelled_field(form_state: FormState, bound: BoundField, name: String) 
         Layout::Card => ("sheet", label.clone().map(|name| view! { <h2 class="card-heading">{name}</h2> })),
     };
     let role = label.is_some().then_some("group");
-    view! { <div class=class role=role aria-label=label.clone()>{heading} {inside}</div> }.into_any()
+    view! {
+        <div class=class role=role aria-label=label.clone()>
+            {heading}
+            {inside}
+        </div>
+    }
+    .into_any()
 }
 
 fn children(form_state: FormState, bound: &BoundField, layout: Layout) -> AnyView {
@@ -118,12 +124,25 @@ fn framed_control(form_state: FormState, bound: &BoundField, name: String, frami
         .map(|help| view! { <p class="text-muted">{help}</p> });
     let messages = move || notes.get().into_iter().filter_map(|note| message(&note.remark)).collect_view();
     view! {
-        <div class=format!("field {class}") role=is_group.then_some("group") aria-label=is_group.then(|| name.clone()) data-flawed=invalid>
-            {shows_name.then(|| view! { <label class="field-name" for=id.clone()>{name.clone()}</label> })}
+        <div
+            class=format!("field {class}")
+            role=is_group.then_some("group")
+            aria-label=is_group.then(|| name.clone())
+            data-flawed=invalid
+        >
+            {shows_name
+                .then(|| {
+                    view! {
+                        <label class="field-name" for=id.clone()>
+                            {name.clone()}
+                        </label>
+                    }
+                })}
             <div class="field-body">
-                {control}
-                <div class="field-notes" id=format!("{id}-notes")>{messages} {help}</div>
-                {form_state.shortcuts.run((form_state, bound.clone()))}
+                {control} <div class="field-notes" id=format!("{id}-notes")>
+                    {messages}
+                    {help}
+                </div> {form_state.shortcuts.run((form_state, bound.clone()))}
             </div>
         </div>
     }
@@ -234,7 +253,11 @@ fn select(
         options.iter().cloned().chain(other.map(|other| (other.clone(), other))).collect::<Vec<_>>()
     };
     let option = move |(choice, text): (String, String)| {
-        view! { <option value=choice.clone() prop:selected=move || value.get() == choice>{text}</option> }
+        view! {
+            <option value=choice.clone() prop:selected=move || value.get() == choice>
+                {text}
+            </option>
+        }
     };
     view! {
         <select

@@ -40,11 +40,22 @@ pub fn list(form_state: FormState, bound: &BoundField) -> AnyView {
         let remove = icon_button("✕", t!("remove", name = &name), false.into(), move || {
             edit(Action::Remove(index), " + .adder")
         });
-        view! { <div class="item">{unlabelled_field(form_state, item, name)} <div class="item-tools">{move_buttons} {remove}</div></div> }
+        view! {
+            <div class="item">
+                {unlabelled_field(form_state, item, name)}
+                <div class="item-tools">{move_buttons} {remove}</div>
+            </div>
+        }
     };
     view! {
-        <div class="items" id=id.get_value()><For each=move || items.get().into_iter().enumerate() key=Clone::clone children=item /></div>
-        <div class="adder"><button type="button" on:click=move |_| edit(Action::Add(None), " > :last-child")>{add}</button></div>
+        <div class="items" id=id.get_value()>
+            <For each=move || items.get().into_iter().enumerate() key=Clone::clone children=item />
+        </div>
+        <div class="adder">
+            <button type="button" on:click=move |_| edit(Action::Add(None), " > :last-child")>
+                {add}
+            </button>
+        </div>
     }
     .into_any()
 }

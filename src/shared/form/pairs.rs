@@ -81,11 +81,13 @@ pub fn pairs(form_state: FormState, bound: &BoundField, inputs: [Input; 2], lock
         let name = t!("numbered", name = t!("row"), number = index + 1);
         view! {
             <div class="pair">
-                {part(0, t!("key"))}
-                {part(1, t!("value"))}
+                {part(0, t!("key"))} {part(1, t!("value"))}
                 {(!locked).then(|| icon_button("✕", t!("remove", name = name), false.into(), remove))}
-                <p class="field-notes col-start-1 text-bad" id=format!("{row_id}-0-notes")>{note(0)}</p>
-                <p class="field-notes col-start-2 text-bad" id=format!("{row_id}-1-notes")>{note(1)}</p>
+                <p class="field-notes col-start-1 text-bad" id=format!("{row_id}-0-notes")>
+                    {note(0)}
+                </p> <p class="field-notes col-start-2 text-bad" id=format!("{row_id}-1-notes")>
+                    {note(1)}
+                </p>
             </div>
         }
     };
@@ -94,8 +96,19 @@ pub fn pairs(form_state: FormState, bound: &BoundField, inputs: [Input; 2], lock
         focus(" > :last-child");
     };
     view! {
-        <div class="items" id=id.get_value()><For each=move || 0..rows.read().len() key=Clone::clone children=row /></div>
-        {(!locked).then(|| view! { <div class="adder"><button type="button" on:click=add_row>{add}</button></div> })}
+        <div class="items" id=id.get_value()>
+            <For each=move || 0..rows.read().len() key=Clone::clone children=row />
+        </div>
+        {(!locked)
+            .then(|| {
+                view! {
+                    <div class="adder">
+                        <button type="button" on:click=add_row>
+                            {add}
+                        </button>
+                    </div>
+                }
+            })}
     }
     .into_any()
 }

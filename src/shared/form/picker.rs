@@ -15,9 +15,9 @@ use super::FormState;
 #[cfg(feature = "ssr")]
 use crate::live::backend;
 use crate::{
+    address::use_cluster,
     i18n::{describe, t},
     live::request::{ServerResult, fetch},
-    address::use_cluster,
     ui::textbox::{Menu, TextBox},
 };
 

@@ -5,8 +5,8 @@ use rollcall_model::change::Change;
 
 use super::{PlanReview, Submission, refusal_list, results_table};
 use crate::{
-    i18n::t,
     address::use_cluster,
+    i18n::t,
     ui::{button::text_button, dialog::Dialog},
 };
 
@@ -40,7 +40,9 @@ pub fn PlanDialog(
     view! {
         <Dialog title on_close wide=true>
             <div class="flex flex-col gap-3" hidden=move || submission.results().is_some()>
-                <fieldset class="contents" disabled=move || submission.is_applying()>{children.map(|children| children())}</fieldset>
+                <fieldset class="contents" disabled=move || submission.is_applying()>
+                    {children.map(|children| children())}
+                </fieldset>
                 {move || refusal_list(&submission.refusal(), None)}
                 <div hidden=move || !is_refused()>{plan_again}</div>
                 <PlanReview submission label cancel_label=t!("cancel") on_cancel=on_close />
@@ -74,27 +76,36 @@ pub fn EditAndReview(
     };
     let close = move |label| text_button(label, move || on_close.run(()));
     view! {
-        <form
-            class="flex flex-col gap-3"
-            hidden=move || !submission.is_drafting()
-            on:submit=submit
-        >
+        <form class="flex flex-col gap-3" hidden=move || !submission.is_drafting() on:submit=submit>
             {children()}
             {move || refusal_list(&submission.refusal(), None)}
             <div class="action-bar">
                 {close(t!("cancel"))}
-                <button type="submit" class="button primary" disabled=move || submission.is_busy()>{t!("review-plan")}</button>
+                <button type="submit" class="button primary" disabled=move || submission.is_busy()>
+                    {t!("review-plan")}
+                </button>
             </div>
         </form>
         <Show when=move || submission.plan().is_some()>
-            <PlanReview submission cancel_label=t!("back-to-editor") on_cancel=Callback::new(move |()| submission.reset()) />
+            <PlanReview
+                submission
+                cancel_label=t!("back-to-editor")
+                on_cancel=Callback::new(move |()| submission.reset())
+            />
         </Show>
-        {move || submission.results().map(|results| view! {
-            {results_table(&cluster, &results)}
-            <div class="action-bar">
-                {(!submission.is_done()).then(|| text_button(t!("back-to-editor"), move || submission.reset()))}
-                {close(t!("close"))}
-            </div>
-        })}
+        {move || {
+            submission
+                .results()
+                .map(|results| {
+                    view! {
+                        {results_table(&cluster, &results)}
+                        <div class="action-bar">
+                            {(!submission.is_done())
+                                .then(|| text_button(t!("back-to-editor"), move || submission.reset()))}
+                            {close(t!("close"))}
+                        </div>
+                    }
+                })
+        }}
     }
 }

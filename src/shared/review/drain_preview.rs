@@ -29,7 +29,12 @@ pub fn drain_preview(preview: &Preview) -> impl IntoView + use<> {
                 <h2 class="mr-auto">{t!("drain-verdicts")}</h2>
                 {t!("drain-counts", evicted = preview.evicted, skipped = preview.total - preview.evicted)}
             </div>
-            {(preview.total > 0).then(|| view! { <div class="max-h-96 overflow-y-auto">{table(t!("drain-verdicts"), head, rows)}</div> })}
+            {(preview.total > 0)
+                .then(|| {
+                    view! {
+                        <div class="max-h-96 overflow-y-auto">{table(t!("drain-verdicts"), head, rows)}</div>
+                    }
+                })}
             {(hidden > 0).then(|| view! { <p class="card-note">{and_more(hidden)}</p> })}
         </section>
     }
@@ -53,7 +58,9 @@ fn pod_row(PodEviction { pod, node, fate, losses, .. }: &PodEviction) -> AnyView
     view! {
         <tr>
             <td>{badge(tone, word)}</td>
-            <th scope="row" class="font-mono">{pod.to_string()}</th>
+            <th scope="row" class="font-mono">
+                {pod.to_string()}
+            </th>
             <td class="font-mono">{node.clone()}</td>
             <td class="min-w-56 whitespace-normal">{why.join(" ")}</td>
         </tr>

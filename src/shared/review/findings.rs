@@ -28,26 +28,33 @@ pub fn finding_list<T: Serialize>(
         match cursor {
             Some(cursor) => {
                 let go_there = move |_| cursor.set(Some(place));
-                view! { <button type="button" class="link shrink-0 font-medium underline" on:click=go_there>{text}</button> }
-                    .into_any()
+                view! {
+                    <button type="button" class="link shrink-0 font-medium underline" on:click=go_there>
+                        {text}
+                    </button>
+                }
+                .into_any()
             }
             None => view! { <span class="shrink-0 font-medium">{text}</span> }.into_any(),
         }
     };
     let item = |finding: &Finding<T>| {
-        let object = finding
-            .object
-            .clone()
-            .map(|object| view! { " " <span class="ml-1 font-mono text-xs text-muted">{object}</span> });
+        let object = finding.object.clone().map(|object| {
+            view! {
+                " "
+                <span class="ml-1 font-mono text-xs text-muted">{object}</span>
+            }
+        });
         view! {
             <li class="flex items-baseline gap-3">
                 {finding.place.map(place)}
-                <p class="min-w-0 wrap-anywhere">
-                    {describe(prefix, &finding.what)}
-                    {object}
-                </p>
+                <p class="min-w-0 wrap-anywhere">{describe(prefix, &finding.what)} {object}</p>
             </li>
         }
     };
-    view! { <ul class="flex max-h-48 flex-col gap-1 overflow-auto" tabindex="0">{findings.iter().map(item).collect_view()}</ul> }
+    view! {
+        <ul class="flex max-h-48 flex-col gap-1 overflow-auto" tabindex="0">
+            {findings.iter().map(item).collect_view()}
+        </ul>
+    }
 }

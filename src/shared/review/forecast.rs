@@ -33,18 +33,29 @@ pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
         .iter()
         .map(|(object, eligibility)| eligible_nodes(Some(object.clone()), eligibility));
     view! {
-        {(!affects_no_pods || forecast.eligible.is_empty()).then(|| view! {
-            <section class="card" aria-label=t!("forecast")>
-                <div class="card-heading last:border-0">
-                    <h2 class="mr-auto">{t!("forecast")}</h2>
-                    {affects_no_pods.then(|| t!("forecast-quiet"))}
-                    {forecast.totals.iter().map(total).collect_view()}
-                </div>
-                {(!affects_no_pods).then(|| view! { <div class="max-h-96 overflow-y-auto">{table(t!("forecast"), head, rows)}</div> })}
-                {(forecast.ungrouped() > 0).then(|| view! { <p class="card-note">{and_more(forecast.ungrouped())}</p> })}
-                {makes_pods.then(|| view! { <p class="card-note">{t!("forecast-admission")}</p> })}
-            </section>
-        })}
+        {(!affects_no_pods || forecast.eligible.is_empty())
+            .then(|| {
+                view! {
+                    <section class="card" aria-label=t!("forecast")>
+                        <div class="card-heading last:border-0">
+                            <h2 class="mr-auto">{t!("forecast")}</h2>
+                            {affects_no_pods.then(|| t!("forecast-quiet"))}
+                            {forecast.totals.iter().map(total).collect_view()}
+                        </div>
+                        {(!affects_no_pods)
+                            .then(|| {
+                                view! {
+                                    <div class="max-h-96 overflow-y-auto">
+                                        {table(t!("forecast"), head, rows)}
+                                    </div>
+                                }
+                            })}
+                        {(forecast.ungrouped() > 0)
+                            .then(|| view! { <p class="card-note">{and_more(forecast.ungrouped())}</p> })}
+                        {makes_pods.then(|| view! { <p class="card-note">{t!("forecast-admission")}</p> })}
+                    </section>
+                }
+            })}
         {eligible.collect_view()}
     }
 }
@@ -61,12 +72,21 @@ fn tone(effect: Effect) -> Tone {
 fn row(Group { first, count, places }: &Group) -> AnyView {
     let place = |(node, pod): &(String, Option<String>)| {
         let text = pod.as_ref().map_or(node.clone(), |pod| t!("pod-on-node", pod = pod, node = node));
-        view! { <span class="chip whitespace-nowrap">{text}</span> " " }
+        view! {
+            <span class="chip whitespace-nowrap">{text}</span>
+            " "
+        }
     };
     let all = view! { <p class="chips">{places.iter().map(place).collect_view()} {and_more(count - places.len())}</p> };
     let all = if *count > MAX_UNFOLDED_PODS {
         let summary = t!("pod-count", count = *count);
-        view! { <details><summary class="link">{summary}</summary>{all}</details> }.into_any()
+        view! {
+            <details>
+                <summary class="link">{summary}</summary>
+                {all}
+            </details>
+        }
+        .into_any()
     } else {
         all.into_any()
     };
@@ -74,7 +94,9 @@ fn row(Group { first, count, places }: &Group) -> AnyView {
         <tr>
             <td>{badge(tone(first.effect), describe("effect", &first.effect))}</td>
             <th scope="row" class="font-mono">
-                {format!("{}/{}", first.namespace, first.workload)} " " <span class="block font-sans text-xs text-muted">{first.kind.clone()}</span>
+                {format!("{}/{}", first.namespace, first.workload)}
+                " "
+                <span class="block font-sans text-xs text-muted">{first.kind.clone()}</span>
             </th>
             <td class="min-w-48 whitespace-normal wrap-anywhere">{reasons(&first.reasons)}</td>
             <td class="whitespace-normal">{all}</td>

@@ -13,8 +13,8 @@ use super::{
     reloads::affected_workloads, rollout_fields::RolloutFields,
 };
 use crate::{
-    i18n::{describe, t},
     address::use_cluster,
+    i18n::{describe, t},
     ui::{
         button::CopyButton,
         debounce::debounce,
@@ -77,20 +77,24 @@ pub fn PlanReview(
             aria-busy=move || submission.is_applying().to_string()
             on:submit=submit
         >
-            <Show when=move || asks.get().cause><RolloutFields submission asks /></Show>
+            <Show when=move || asks.get().cause>
+                <RolloutFields submission asks />
+            </Show>
             {move || plan.read().as_ref().map(|plan| contents(plan, submission))}
             <div class="action-bar">
                 {confirmation}
                 <p class="cluster-mark mr-auto">{t!("cluster")} " " <strong>{cluster}</strong></p>
-                <span class="text-muted" role="status">{move || blocker().map(blocker_text)}</span>
-                <button type="button" class="button" disabled=move || submission.is_busy() on:click=move |_| on_cancel.run(())>
-                    {cancel_label}
-                </button>
+                <span class="text-muted" role="status">
+                    {move || blocker().map(blocker_text)}
+                </span>
                 <button
-                    type="submit"
-                    class=button_class
-                    disabled=move || blocker().is_some()
+                    type="button"
+                    class="button"
+                    disabled=move || submission.is_busy()
+                    on:click=move |_| on_cancel.run(())
                 >
+                    {cancel_label}
+                </button> <button type="submit" class=button_class disabled=move || blocker().is_some()>
                     {label}
                 </button>
             </div>
@@ -128,22 +132,39 @@ fn contents(plan: &Plan, submission: Submission) -> impl IntoView + use<> {
         {affected_workloads(plan, submission.note)}
         {plan.drain.as_ref().map(drain_preview)}
         {plan.forecast.as_ref().map(forecast)}
-        {plan.asks.reveal.then(|| view! {
-            <label class="flex items-center gap-2">
-                <input type="checkbox" prop:checked=is_revealed on:change:target=move |event| set_revealed(event.target().checked()) />
-                {t!("reveal-values")}
-            </label>
-        })}
+        {plan
+            .asks
+            .reveal
+            .then(|| {
+                view! {
+                    <label class="flex items-center gap-2">
+                        <input
+                            type="checkbox"
+                            prop:checked=is_revealed
+                            on:change:target=move |event| set_revealed(event.target().checked())
+                        />
+                        {t!("reveal-values")}
+                    </label>
+                }
+            })}
         {plan.objects.iter().map(|planned| object(planned, starts_unfolded(plan, planned))).collect_view()}
-        {(!commands.is_empty()).then(|| view! {
-            <section class="card" aria-label=t!("kubectl-equivalent")>
-                <div class="card-heading">
-                    <h2 class="mr-auto">{t!("kubectl-equivalent")}</h2>
-                    <CopyButton label=t!("copy-command") text=commands.clone() />
-                </div>
-                <pre class="max-h-40 overflow-auto px-4 py-3 font-mono text-xs whitespace-pre-wrap wrap-anywhere" tabindex="0">{commands}</pre>
-            </section>
-        })}
+        {(!commands.is_empty())
+            .then(|| {
+                view! {
+                    <section class="card" aria-label=t!("kubectl-equivalent")>
+                        <div class="card-heading">
+                            <h2 class="mr-auto">{t!("kubectl-equivalent")}</h2>
+                            <CopyButton label=t!("copy-command") text=commands.clone() />
+                        </div>
+                        <pre
+                            class="max-h-40 overflow-auto px-4 py-3 font-mono text-xs whitespace-pre-wrap wrap-anywhere"
+                            tabindex="0"
+                        >
+                            {commands}
+                        </pre>
+                    </section>
+                }
+            })}
     }
 }
 
@@ -156,15 +177,26 @@ fn object(object: &ObjectPlan, is_open: bool) -> impl IntoView + use<> {
     };
     let is_refused = !object.refusal.is_empty();
     let heading = view! {
-        {if is_refused { badge(Tone::Bad, t!("will-fail")) } else { badge(tone, describe("action", &object.action)) }}
+        {if is_refused {
+            badge(Tone::Bad, t!("will-fail"))
+        } else {
+            badge(tone, describe("action", &object.action))
+        }}
         <span class="font-mono wrap-anywhere">{object.id.to_string()}</span>
-        {object.impact.map(|impact| view! { <span class="ml-auto font-medium">{describe("impact", &impact)}</span> })}
+        {object
+            .impact
+            .map(|impact| view! { <span class="ml-auto font-medium">{describe("impact", &impact)}</span> })}
     };
     if object.diff.is_empty() {
         let causes = is_refused
             .then(|| view! { <div class="px-4 pb-3">{finding_list("problem", &object.refusal, None)}</div> });
-        return view! { <div class="card"><div class="card-heading border-0">{heading}</div>{causes}</div> }
-            .into_any();
+        return view! {
+            <div class="card">
+                <div class="card-heading border-0">{heading}</div>
+                {causes}
+            </div>
+        }
+        .into_any();
     }
     view! {
         <details class="card" open=is_open>

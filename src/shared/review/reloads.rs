@@ -29,7 +29,12 @@ pub fn affected_workloads(plan: &Plan, note: RwSignal<Note>) -> Option<impl Into
         let offer = fate.leaves_stale().then(|| {
             view! {
                 <label class="flex items-center gap-2 font-medium">
-                    <input type="checkbox" aria-label=t!("restart-too-of", name = &name) prop:checked=is_ticked on:change:target=move |event| set_ticked(event.target().checked()) />
+                    <input
+                        type="checkbox"
+                        aria-label=t!("restart-too-of", name = &name)
+                        prop:checked=is_ticked
+                        on:change:target=move |event| set_ticked(event.target().checked())
+                    />
                     {t!("restart-too")}
                 </label>
             }
@@ -37,7 +42,9 @@ pub fn affected_workloads(plan: &Plan, note: RwSignal<Note>) -> Option<impl Into
         view! {
             <tr>
                 <td>{reload_badge(*fate)}</td>
-                <th scope="row" class="font-mono">{name}</th>
+                <th scope="row" class="font-mono">
+                    {name}
+                </th>
                 <td class="min-w-48 whitespace-normal">{t!("reload-why", fate = code(fate))}</td>
                 <td>{offer}</td>
             </tr>
@@ -53,8 +60,12 @@ pub fn affected_workloads(plan: &Plan, note: RwSignal<Note>) -> Option<impl Into
     (!plan.reloads.is_empty()).then(|| {
         view! {
             <section class="card">
-                <div class="card-heading"><h2>{t!("used-by")}</h2></div>
-                <div class="max-h-96 overflow-y-auto">{table(t!("used-by"), head, plan.reloads.iter().map(row).collect())}</div>
+                <div class="card-heading">
+                    <h2>{t!("used-by")}</h2>
+                </div>
+                <div class="max-h-96 overflow-y-auto">
+                    {table(t!("used-by"), head, plan.reloads.iter().map(row).collect())}
+                </div>
                 {and_more(plan.more_reloads).map(|rest| view! { <p class="card-note">{rest}</p> })}
             </section>
         }

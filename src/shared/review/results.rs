@@ -20,11 +20,18 @@ pub fn results_table(cluster: &str, results: &[Applied]) -> impl IntoView + use<
         (Tone::Bad, t!("applied-some", done = done, total = total))
     };
     view! {
-        <Callout tone><strong>{summary}</strong></Callout>
+        <Callout tone>
+            <strong>{summary}</strong>
+        </Callout>
         <div class="card">
             <table class="data-table" aria-label=t!("results")>
                 <thead>
-                    <tr><th scope="col">{t!("column-object")}</th><th scope="col" class="w-full">{t!("column-result")}</th></tr>
+                    <tr>
+                        <th scope="col">{t!("column-object")}</th>
+                        <th scope="col" class="w-full">
+                            {t!("column-result")}
+                        </th>
+                    </tr>
                 </thead>
                 <tbody>{results.iter().map(|result| row(cluster, result)).collect_view()}</tbody>
             </table>
@@ -45,8 +52,14 @@ fn row(cluster: &str, result: &Applied) -> impl IntoView + use<> {
     let href = result.workload().map(|(kind, name)| paths::workload(cluster, kind, &name));
     view! {
         <tr>
-            <th scope="row" class="font-mono"><a class:link=href.is_some() href=href.clone()>{result.id.to_string()}</a></th>
-            <td class="whitespace-normal">{badge(tone, word)} {causes.map(|causes| finding_list("problem", causes, None))}</td>
+            <th scope="row" class="font-mono">
+                <a class:link=href.is_some() href=href.clone()>
+                    {result.id.to_string()}
+                </a>
+            </th>
+            <td class="whitespace-normal">
+                {badge(tone, word)} {causes.map(|causes| finding_list("problem", causes, None))}
+            </td>
         </tr>
     }
 }

@@ -57,10 +57,14 @@ pub fn RolloutFields(submission: Submission, asks: Memo<NoteOptions>) -> impl In
                     />
                 </label>
                 <div class="switch" role="group" aria-label=t!("guard") hidden=move || !asks.get().guard>
-                    {choice(GuardChoice::Never, t!("guard-no"))} {choice(GuardChoice::Once, t!("guard-once"))} {choice(GuardChoice::Always, t!("guard-always"))}
+                    {choice(GuardChoice::Never, t!("guard-no"))}
+                    {choice(GuardChoice::Once, t!("guard-once"))}
+                    {choice(GuardChoice::Always, t!("guard-always"))}
                 </div>
             </div>
-            <Show when=is_guarded><GuardFields settings /></Show>
+            <Show when=is_guarded>
+                <GuardFields settings />
+            </Show>
         </fieldset>
     }
 }
@@ -72,7 +76,12 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
     let set = move |name: &str, value: String| _ = settings.write().values.insert(name.into(), value);
     let labelled = |name: &str, control: AnyView| {
         let label = t!("guard-setting", setting = name);
-        view! { <label class="flex min-w-0 flex-col gap-1"><span class="text-xs font-medium">{label}</span> {control}</label> }
+        view! {
+            <label class="flex min-w-0 flex-col gap-1">
+                <span class="text-xs font-medium">{label}</span>
+                {control}
+            </label>
+        }
     };
     let text = move |name: &'static str| {
         let is_invalid = move || matches!(&*invalid_setting.read(), Some(Problem::BadGuard { setting, .. }) if setting == name);
@@ -92,7 +101,11 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
     };
     let select = move |name: &'static str, options: [(&'static str, String); 2]| {
         let option = |(choice, label): (&'static str, String)| {
-            view! { <option value=choice selected=value(name) == choice>{label}</option> }
+            view! {
+                <option value=choice selected=value(name) == choice>
+                    {label}
+                </option>
+            }
         };
         let select = view! {
             <select
@@ -105,7 +118,13 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
         };
         labelled(name, select.into_any())
     };
-    let error = |problem| view! { <p class="text-bad wrap-anywhere" role="alert">{describe("problem", &problem)}</p> };
+    let error = |problem| {
+        view! {
+            <p class="text-bad wrap-anywhere" role="alert">
+                {describe("problem", &problem)}
+            </p>
+        }
+    };
     view! {
         <div class="grid grid-cols-2 gap-3 lg:grid-cols-4">
             {["waves", "soak", "max-down", "deadline", "canary-nodes", "canary-selector"].map(text)}

@@ -27,7 +27,7 @@ pub struct PodNameMatcher {
 impl PodNameMatcher {
     pub fn of(index: &Index, workload: &Workload) -> Self {
         let meta = &workload.meta;
-let naming = PodNaming::of(workload.kind.name());
+        let naming = PodNaming::of(workload.kind.name());
         let owners = match workload.kind {
             WorkloadKind::Deployment => index.replica_sets.children(meta).map(|set| &set.meta).collect(),
             _ => vec![meta],

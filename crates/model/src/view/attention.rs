@@ -55,7 +55,10 @@ pub(super) fn attention(snapshot: &Snapshot<'_>, namespace: Option<&str>) -> Res
         snapshot.access.check(Kind::DaemonSets, namespace)?;
     }
     let sees_nodes = snapshot.access.optional(Kind::Nodes, None, &mut Vec::new())?;
-    let daemon_sets: Vec<_> = snapshot.index.daemon_sets.iter()
+    let daemon_sets: Vec<_> = snapshot
+        .index
+        .daemon_sets
+        .iter()
         .filter(|found| namespace.is_none_or(|only| only == found.meta.namespace))
         .map(|daemon_set| (daemon_set, health(snapshot, daemon_set)))
         .collect();
@@ -67,7 +70,10 @@ pub(super) fn attention(snapshot: &Snapshot<'_>, namespace: Option<&str>) -> Res
 }
 
 /// Each DaemonSet comes with the number of its gaps, and with how many of those are due to taints.
-fn coverage_gaps(snapshot: &Snapshot<'_>, daemon_sets: &[(&Workload, Health)]) -> MostUrgent<(Name, usize, usize)> {
+fn coverage_gaps(
+    snapshot: &Snapshot<'_>,
+    daemon_sets: &[(&Workload, Health)],
+) -> MostUrgent<(Name, usize, usize)> {
     let tainted = Vec::from_iter(snapshot.index.nodes.iter().filter(|node| !node.taints.is_empty()));
     let gaps = daemon_sets.iter().filter_map(|&(daemon_set, health)| {
         // Pods that are down during a rollout are no gap, because the rollout takes them down.
@@ -83,7 +89,10 @@ fn coverage_gaps(snapshot: &Snapshot<'_>, daemon_sets: &[(&Workload, Health)]) -
     MostUrgent::by(gaps, |(_, gaps, tainted_nodes)| Reverse((gaps - tainted_nodes, *gaps)))
 }
 
-fn stuck_rollouts(snapshot: &Snapshot<'_>, daemon_sets: &[(&Workload, Health)]) -> MostUrgent<(Name, Option<Cause>)> {
+fn stuck_rollouts(
+    snapshot: &Snapshot<'_>,
+    daemon_sets: &[(&Workload, Health)],
+) -> MostUrgent<(Name, Option<Cause>)> {
     let stuck = daemon_sets.iter().filter_map(|&(daemon_set, health)| {
         // A rollout that its guard has halted is listed without a cause.
         let cause =

@@ -100,7 +100,8 @@ pub fn explain(snapshot: &Snapshot<'_>, name: &Name, limit: usize) -> Result<Exp
     let mut by_explanation = Vec::from_iter(by_explanation);
     by_explanation.sort_by_key(|(explanation, nodes)| (explanation.standing, std::cmp::Reverse(nodes.len())));
     let ungrouped = by_explanation.iter().skip(limit).map(|(_, nodes)| nodes.len()).sum();
-    let is_waiting = by_explanation.iter().any(|(explanation, _)| explanation.standing == NodeVerdict::Pending);
+    let is_waiting =
+        by_explanation.iter().any(|(explanation, _)| explanation.standing == NodeVerdict::Pending);
     let doubts = if is_waiting { daemon_set.template.placement.doubts.clone() } else { Vec::new() };
     let group = |(explanation, nodes): (NodeExplanation, Vec<&Node>)| {
         explainer.group(explanation, &nodes, nodes.first().and_then(|node| pod_on(node)), limit)
@@ -165,7 +166,13 @@ impl<'a> NodeExplainer<'a> {
     }
 
     /// `pod` is the DaemonSet's pod on the first of `nodes`.
-    pub fn group(&self, explanation: NodeExplanation, nodes: &[&Node], pod: Option<&Pod>, limit: usize) -> Group {
+    pub fn group(
+        &self,
+        explanation: NodeExplanation,
+        nodes: &[&Node],
+        pod: Option<&Pod>,
+        limit: usize,
+    ) -> Group {
         let least_free = |resource: &str| {
             nodes.iter().map(|node| self.cluster.free_resources(node)(resource)).min().unwrap_or_default()
         };

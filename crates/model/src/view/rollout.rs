@@ -132,8 +132,8 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
     };
     let replacing = budget.and_then(|budget| replacing_time(snapshot, workload, current, budget.limit));
     let is_moving = stalls.is_empty() && !is_paused;
-let seconds_left = replacing.zip(soaks).map(|(replacing, soaks)| replacing + soaks).filter(|_| is_moving);
-Ok(Rollout {
+    let seconds_left = replacing.zip(soaks).map(|(replacing, soaks)| replacing + soaks).filter(|_| is_moving);
+    Ok(Rollout {
         target: workload.target(),
         status,
         counts: workload.counts,
@@ -152,12 +152,12 @@ Ok(Rollout {
 
 /// Returns why the guard cannot decide, or else why it could not carry out its last decision.
 fn guard_problem(snapshot: &Snapshot<'_>, workload: &Workload) -> Option<Problem> {
- let cannot_decide = match guard::decide(snapshot, workload) {
- // The guard runs with the console's rights, so what this user cannot list does not stop it.
- Err(Problem::CannotList { .. }) if snapshot.connection.is_shared => None,
- decision => decision.err(),
- };
- cannot_decide.or_else(|| snapshot.hitches.get(&workload.meta.uid).cloned())
+    let cannot_decide = match guard::decide(snapshot, workload) {
+        // The guard runs with the console's rights, so what this user cannot list does not stop it.
+        Err(Problem::CannotList { .. }) if snapshot.connection.is_shared => None,
+        decision => decision.err(),
+    };
+    cannot_decide.or_else(|| snapshot.hitches.get(&workload.meta.uid).cloned())
 }
 
 /// Returns `None` if the stored state is about an earlier template.

@@ -22,7 +22,7 @@ impl Search {
         let mut kept = Vec::new();
         for some in items.chunks(64) {
             // This prefetches the texts. Most of the time goes to waiting for memory, and a loop without branches
-// waits for many texts at once.
+            // waits for many texts at once.
             black_box(
                 some.iter().flat_map(&texts).filter_map(|text| text.bytes().next()).fold(0, BitXor::bitxor),
             );

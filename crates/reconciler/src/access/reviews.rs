@@ -58,10 +58,18 @@ impl AccessReviews {
             let has_overlong_name =
                 right.namespace.iter().chain(&right.name).any(|name| name.len() > MAX_NAME_BYTES);
             if has_overlong_name {
- // No object can have such a name.
- return Err(Problem::NotFound); }
- if reviews.len() >= MAX_REVIEWS { return Err(Problem::TooManyReviews); } }
- let review = reviews.entry(right.clone()).or_insert(Review { verdict: None, failure: Problem::Loading, request: RequestState::DueAt(now) });
+                // No object can have such a name.
+                return Err(Problem::NotFound);
+            }
+            if reviews.len() >= MAX_REVIEWS {
+                return Err(Problem::TooManyReviews);
+            }
+        }
+        let review = reviews.entry(right.clone()).or_insert(Review {
+            verdict: None,
+            failure: Problem::Loading,
+            request: RequestState::DueAt(now),
+        });
         if review.request.is_due() {
             review.request = RequestState::InFlight;
             tokio::spawn(Arc::clone(self).send_review(right.clone()));

@@ -13,7 +13,8 @@ const PROBE_DEADLINE: Delay = Delay::seconds("probe", 8);
 
 pub async fn run(cache: &Cache, client: &Client) {
     loop {
-        let response = await_response_within(PROBE_DEADLINE.get(), "get /version", client.apiserver_version()).await;
+        let response =
+            await_response_within(PROBE_DEADLINE.get(), "get /version", client.apiserver_version()).await;
         if response.is_err() {
             cache.probe_failed.send_replace(());
         }

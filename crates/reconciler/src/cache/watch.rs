@@ -241,8 +241,9 @@ async fn read_events<F: Feed>(
     // A whole page is in memory at once, and one config can hold a megabyte.
     let page_size = if matches!(F::KIND, Kind::ConfigMaps | Kind::Secrets) { 50 } else { 500 };
     let config = watcher::Config::default().timeout(WATCH_SECONDS).page_size(page_size);
-    let failed = |verb: &str, error| Failure::new(&format!("{verb} {}", F::Object::plural(&())), error).into();
- let mut batches = watcher(api, config).try_ready_chunks(BATCH_SIZE).boxed();
+    let failed =
+        |verb: &str, error| Failure::new(&format!("{verb} {}", F::Object::plural(&())), error).into();
+    let mut batches = watcher(api, config).try_ready_chunks(BATCH_SIZE).boxed();
     while let Some(batch) = batches.next().await {
         let (events, error) = match batch {
             Ok(events) => (events, None),
@@ -258,7 +259,9 @@ async fn read_events<F: Feed>(
             }
             Some(watcher::Error::WatchError(status)) => return failed("watch", kube::Error::Api(status)),
             Some(watcher::Error::InitialListFailed(error)) => return failed("list", error),
- Some(watcher::Error::WatchStartFailed(error) | watcher::Error::WatchFailed(error)) => return failed("watch", error),
+            Some(watcher::Error::WatchStartFailed(error) | watcher::Error::WatchFailed(error)) => {
+                return failed("watch", error);
+            }
             Some(error) => return Problem::Refused { detail: error.to_string() },
         }
     }

@@ -26,7 +26,9 @@ impl Failure {
     pub fn new(request: &str, error: kube::Error) -> Self {
         match error {
             kube::Error::Api(status) => Self::Status { request: request.into(), status },
-            other => Self::Other(Problem::Unreachable { detail: format!("{request}: {}", root_cause(&other)) }),
+            other => {
+                Self::Other(Problem::Unreachable { detail: format!("{request}: {}", root_cause(&other)) })
+            }
         }
     }
 

@@ -30,8 +30,8 @@ pub async fn read_change_write<T>(
 ) -> Result<UpdateOutcome<T>, Problem> {
     let object_path = format!("{collection_path}/{}", escape(name));
     let mut attempt = 0;
- loop {
- attempt += 1;
+    loop {
+        attempt += 1;
         let live = api.fetch(&object_path).await?;
         let Some((changed, output)) = change(live.as_ref())? else {
             return Ok(UpdateOutcome::Skipped);
@@ -44,6 +44,10 @@ pub async fn read_change_write<T>(
         match api.write(method, &format!("{path}?fieldManager=rollcall"), &changed).await {
             Ok(_) => return Ok(UpdateOutcome::Stored(output)),
             Err(failure) if failure.code() != Some(409) => return Err(failure.into()),
- Err(conflict) if attempt >= max_attempts => return Ok(UpdateOutcome::Conflicted(conflict.into())),
- Err(_) => {} } }
+            Err(conflict) if attempt >= max_attempts => {
+                return Ok(UpdateOutcome::Conflicted(conflict.into()));
+            }
+            Err(_) => {}
+        }
+    }
 }

@@ -12,8 +12,9 @@ use tokio::{
 
 use super::connected::Cluster;
 use crate::{
-    access::TokenOwners, util::RequestState,
+    access::TokenOwners,
     client::{Bearer, Caller, ConnectError, Context, REQUEST_DEADLINE, await_response_within},
+    util::RequestState,
 };
 
 const RETRY_DELAY: Duration = Duration::from_secs(10);
@@ -80,7 +81,10 @@ impl LazyCluster {
             connection: watch::Sender::new(
                 connected.map_or(ConnectionState::Unused, ConnectionState::Connected),
             ),
-            probe: Mutex::new(Probe { last_result: Reachability::Checking, request: RequestState::DueAt(Instant::now()) }),
+            probe: Mutex::new(Probe {
+                last_result: Reachability::Checking,
+                request: RequestState::DueAt(Instant::now()),
+            }),
             token_owners: TokenOwners::default(),
         })
     }
@@ -154,12 +158,13 @@ impl LazyCluster {
             Ok(()) => Reachability::Reachable,
             Err(problem) => Reachability::Down(problem),
         };
-        *self.probe.lock() = Probe { last_result, request: RequestState::DueAt(Instant::now() + RETRY_DELAY) };
+        *self.probe.lock() =
+            Probe { last_result, request: RequestState::DueAt(Instant::now() + RETRY_DELAY) };
     }
 
     async fn request_version(&self) -> Result<(), Problem> {
         let client = self.anonymous_client().await?;
- match await_response_within(PROBE_DEADLINE, "get /version", client.apiserver_version()).await {
+        match await_response_within(PROBE_DEADLINE, "get /version", client.apiserver_version()).await {
             Ok(_) => Ok(()),
             // An API server that refuses an anonymous request has still been reached.
             Err(failure) if matches!(failure.code(), Some(401 | 403)) => Ok(()),

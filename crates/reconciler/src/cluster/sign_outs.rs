@@ -117,7 +117,7 @@ impl Store {
         });
         match outcome.await? {
             UpdateOutcome::Stored(()) | UpdateOutcome::Skipped => Ok(()),
-UpdateOutcome::Conflicted(problem) => Err(problem),
+            UpdateOutcome::Conflicted(problem) => Err(problem),
         }
     }
 }

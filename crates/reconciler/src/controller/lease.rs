@@ -11,7 +11,10 @@ use kube::api::{ObjectMeta, PostParams};
 use rollcall_model::api::Problem;
 use tokio::time::Instant;
 
-use crate::{client::{Api, paths::escape, await_response_within}, util::Delay};
+use crate::{
+    client::{Api, await_response_within, paths::escape},
+    util::Delay,
+};
 
 const DURATION: Delay = Delay::seconds("lease", 10);
 /// The Lease is renewed after this share of its duration, so that one failed renewal does not lose it.
@@ -59,7 +62,8 @@ impl Lease {
             Err(failure) if failure.code() == Some(409) => LeaseState::NotHeld,
             Err(failure) => LeaseState::Unknown(failure.into()),
         };
-        let interval = if state == LeaseState::Held { DURATION.get().mul_f32(RENEW_AFTER) } else { RETRY_INTERVAL };
+        let interval =
+            if state == LeaseState::Held { DURATION.get().mul_f32(RENEW_AFTER) } else { RETRY_INTERVAL };
         self.last = Some((state.clone(), began + interval));
         state
     }

@@ -67,7 +67,7 @@ pub async fn run<C: Controller>(context: Context, mut controller: C) {
             workers.push(run_worker(lease, worker));
         }
         tokio::select! {
-            Some(namespace) = workers.next() => _ = active.remove(&namespace),
+            Some(namespace) = workers.next() => { active.remove(&namespace); }
             () = controller.wait() => {}
         }
     }
@@ -77,7 +77,8 @@ pub async fn run<C: Controller>(context: Context, mut controller: C) {
 async fn run_worker(mut lease: Lease, mut worker: impl Worker) -> String {
     loop {
         // The Lease comes first, because its request can take seconds and a decision must be fresh.
-        let lease_state = if worker.needs_lease() { lease.acquire_or_renew().await } else { LeaseState::NotHeld };
+        let lease_state =
+            if worker.needs_lease() { lease.acquire_or_renew().await } else { LeaseState::NotHeld };
         match worker.reconcile(lease_state).await {
             Progress::Continuing => {}
             Progress::Failed => sleep(RETRY_DELAY).await,

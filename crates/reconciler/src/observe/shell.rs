@@ -24,7 +24,7 @@ use tokio::{
 
 use crate::{
     access::UserClient,
-    client::{Failure, paths::escape, await_response},
+    client::{Failure, await_response, paths::escape},
 };
 
 const COMMAND: [&str; 3] =
@@ -71,12 +71,13 @@ pub async fn open(user: &Arc<UserClient>, pod: &Name, container: &str) -> Result
             other => other,
         })
     };
-    let mut process =
-        await_response("create pods/exec", opening).await.map_err(|failure: Failure| match failure.code() {
+    let mut process = await_response("create pods/exec", opening).await.map_err(|failure: Failure| {
+        match failure.code() {
             Some(404) => Problem::NotFound,
             Some(400 | 500) => Problem::NotRunning,
             _ => failure.into(),
-        })?;
+        }
+    })?;
     match (process.stdin(), process.stdout(), process.terminal_size()) {
         (Some(keys), Some(screen), Some(sizes)) => {
             let revoked = until_revoked(Arc::clone(user), Right::shell(&pod.namespace, &pod.name)).boxed();

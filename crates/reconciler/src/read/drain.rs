@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::{
     cache::parse,
-    client::{Api, Failure, paths, await_response},
+    client::{Api, Failure, await_response, paths},
 };
 
 pub async fn plan_evictions(
@@ -47,7 +47,7 @@ pub async fn plan_evictions(
                 daemon_set_is_missing.insert(path, is_orphaned);
             }
             let ownership = if is_orphaned { Ownership::Orphaned } else { Ownership::Intact };
-evictions.push(PodEviction::decide(&pod, ownership, options, &mut budgets));
+            evictions.push(PodEviction::decide(&pod, ownership, options, &mut budgets));
         }
     }
     Ok(evictions)
@@ -59,7 +59,11 @@ fn on_node(node: &str) -> ListParams {
 
 async fn list_budgets(api: &Api) -> Result<Vec<Budget>, Failure> {
     let all = kube::Api::<PodDisruptionBudget>::all(api.client().clone());
-    Ok(await_response("list poddisruptionbudgets", all.list(&ListParams::default())).await?.iter().map(budget).collect())
+    Ok(await_response("list poddisruptionbudgets", all.list(&ListParams::default()))
+        .await?
+        .iter()
+        .map(budget)
+        .collect())
 }
 
 fn budget(object: &PodDisruptionBudget) -> Budget {

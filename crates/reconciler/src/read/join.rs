@@ -29,7 +29,9 @@ pub async fn joining(api: &Api, shown_id: &str) -> Result<JoinInfo, Problem> {
     let info = info.map(|mut info| info["data"].take());
     let endpoint = join_endpoint(api, info.as_ref()).await;
     let secrets = kube::Api::<Secret>::namespaced(api.client().clone(), BOOTSTRAP_TOKEN_NAMESPACE);
-    let listed = await_response("list secrets", secrets.list(&ListParams::default().fields(&format!("type={SECRET_TYPE}"))),
+    let listed = await_response(
+        "list secrets",
+        secrets.list(&ListParams::default().fields(&format!("type={SECRET_TYPE}"))),
     )
     .await;
     let tokens: Result<Vec<_>, Problem> = listed

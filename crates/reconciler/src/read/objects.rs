@@ -19,7 +19,8 @@ use crate::client::{Api, await_response};
 
 /// Only workloads and nodes are shown whole. Another kind could hold secrets.
 pub async fn workload_or_node(api: &mut Api, id: &ObjectId) -> Result<Value, Problem> {
-    if WorkloadKind::of(id).is_none() && !id.is_node() { return Err(Problem::wrong_kind(id));
+    if WorkloadKind::of(id).is_none() && !id.is_node() {
+        return Err(Problem::wrong_kind(id));
     }
     let resource = api.discover(id).await?;
     api.get(&resource, id).await?.ok_or(Problem::NotFound)
@@ -44,7 +45,11 @@ pub async fn labels_and_taints(api: &mut Api, ids: &[ObjectId]) -> Result<Curren
     for id in ids {
         let object = match workload_or_node(api, id).await {
             // An object that cannot be read stays a target, so that it gets a result of its own.
-            Err(Problem::NotFound | Problem::WrongKind { .. } | Problem::Forbidden { .. }) if ids.len() > 1 => None,
+            Err(Problem::NotFound | Problem::WrongKind { .. } | Problem::Forbidden { .. })
+                if ids.len() > 1 =>
+            {
+                None
+            }
             other => Some(other?),
         };
         let uid = object.as_ref().map(|object| Target::of(object).uid).unwrap_or_default();
@@ -65,9 +70,11 @@ pub async fn labels_and_taints(api: &mut Api, ids: &[ObjectId]) -> Result<Curren
 
 pub async fn templates(api: &Api) -> Result<Vec<Saved>, Problem> {
     let config_maps = kube::Api::<ConfigMap>::default_namespaced(api.client().clone());
-    let listed =
-        await_response("list configmaps", config_maps.list(&ListParams::default().labels(template::SELECTOR)))
-            .await?;
+    let listed = await_response(
+        "list configmaps",
+        config_maps.list(&ListParams::default().labels(template::SELECTOR)),
+    )
+    .await?;
     let mut saved: Vec<_> = listed.iter().map(|config_map| Saved::read(&json!(config_map))).collect();
     saved.sort_by_key(|template| template.title.to_lowercase());
     Ok(saved)

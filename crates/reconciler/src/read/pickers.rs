@@ -10,7 +10,7 @@ use kube::{
 };
 use rollcall_model::{api::Problem, editor::suggest::Listed};
 
-use crate::client::{Api, paths::escape, await_response};
+use crate::client::{Api, await_response, paths::escape};
 
 pub async fn names(api: &Api, kind: Listed, namespace: &str) -> Result<Vec<String>, Problem> {
     let field_selectors: &[&str] = match kind {
@@ -20,9 +20,11 @@ pub async fn names(api: &Api, kind: Listed, namespace: &str) -> Result<Vec<Strin
     let objects = api_for(api, kind, namespace);
     let mut names = Vec::new();
     for fields in field_selectors {
-        let listed =
-            await_response(&format!("list {}", resource_of(kind).plural), objects.list_metadata(&ListParams::default().fields(fields)))
-                .await?;
+        let listed = await_response(
+            &format!("list {}", resource_of(kind).plural),
+            objects.list_metadata(&ListParams::default().fields(fields)),
+        )
+        .await?;
         names.extend(listed.iter().map(ResourceExt::name_any));
     }
     Ok(names)
@@ -33,9 +35,12 @@ pub async fn keys(api: &Api, kind: Listed, namespace: &str, name: &str) -> Resul
     if name.is_empty() {
         return Ok(Vec::new());
     }
-    let object = await_response(&format!("get {}", resource_of(kind).plural), api_for(api, kind, namespace).get_opt(&escape(name)))
-        .await?
-        .ok_or(Problem::NotFound)?;
+    let object = await_response(
+        &format!("get {}", resource_of(kind).plural),
+        api_for(api, kind, namespace).get_opt(&escape(name)),
+    )
+    .await?
+    .ok_or(Problem::NotFound)?;
     Ok(object.data["data"].as_object().into_iter().flatten().map(|(key, _)| key.clone()).collect())
 }
 

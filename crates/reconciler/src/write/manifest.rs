@@ -116,7 +116,8 @@ fn convert_to_edit(steps: &mut [Step], edit: &Edit) -> Result<(), Refusal> {
         let field = if renamed.id.name == id.name { "metadata.namespace" } else { "metadata.name" };
         return Err(vec![renamed.finding(field, locked)]);
     };
-    check_uid(step.live.as_ref(), &edit.uid).map_err(|problem| vec![step.finding("metadata.name", problem)])?;
+    check_uid(step.live.as_ref(), &edit.uid)
+        .map_err(|problem| vec![step.finding("metadata.name", problem)])?;
     if let Intent::Apply { file } = &mut step.intent {
         step.intent = Intent::Edit { opened, edited: file.take() };
     }

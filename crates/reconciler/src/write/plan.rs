@@ -119,7 +119,7 @@ fn kubectl_command(context: &str, step: &Step, reveals: bool) -> Option<String> 
         Intent::Relabel(edit) => kubectl::relabel(context, &step.id, edit),
         Intent::Taint(edit) => kubectl::taint(context, step.live.as_ref()?, edit),
         Intent::Cordon(true) => kubectl::cordon(context, &step.id),
-Intent::Cordon(false) => kubectl::uncordon(context, &step.id),
+        Intent::Cordon(false) => kubectl::uncordon(context, &step.id),
         Intent::Refused(_) => return None,
     })
 }

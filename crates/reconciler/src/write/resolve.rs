@@ -81,8 +81,9 @@ pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal
         Change::Roll { target, verb } => rollout::step(api, target, verb).await.map(single),
         Change::Config(edit) => config_step(api, edit).await.map(single),
         Change::DeletePods { targets } => {
- check_kind(targets, "Pod").map_err(refusal)?;
- steps_for_all(api, targets, |_| Intent::Delete(Propagation::Background)).await }
+            check_kind(targets, "Pod").map_err(refusal)?;
+            steps_for_all(api, targets, |_| Intent::Delete(Propagation::Background)).await
+        }
         Change::Noted { note, .. } => {
             let mut resolved = Box::pin(resolve(api, change.without_note())).await?;
             if note.restarts.len() > MAX_TARGETS {
@@ -116,19 +117,28 @@ pub fn is_connection_problem(problem: &Problem) -> bool {
 }
 
 pub fn check_uid(live: Option<&Value>, uid: &str) -> Result<(), Problem> {
- match live { None => Err(Problem::NotFound), Some(live) if live["metadata"]["uid"] != uid => Err(Problem::Replaced), Some(_) => Ok(()) } }
+    match live {
+        None => Err(Problem::NotFound),
+        Some(live) if live["metadata"]["uid"] != uid => Err(Problem::Replaced),
+        Some(_) => Ok(()),
+    }
+}
 
 /// Fails if the object has gone, or if another has taken its name.
 pub async fn read_target(api: &Api, resource: &Resource, target: &Target) -> Result<Value, Problem> {
- let live = api.get(resource, &target.id).await?;
- check_uid(live.as_ref(), &target.uid)?;
- Ok(live.unwrap_or_default())
+    let live = api.get(resource, &target.id).await?;
+    check_uid(live.as_ref(), &target.uid)?;
+    Ok(live.unwrap_or_default())
 }
 
-async fn step_for_existing(api: &mut Api, target: &Target, intent: impl FnOnce(&Value) -> Intent) -> Result<Step, Problem> {
- let resource = api.discover(&target.id).await?;
- let live = read_target(api, &resource, target).await?;
- Ok(Step::new(target.id.clone(), resource, intent(&live), Some(live)))
+async fn step_for_existing(
+    api: &mut Api,
+    target: &Target,
+    intent: impl FnOnce(&Value) -> Intent,
+) -> Result<Step, Problem> {
+    let resource = api.discover(&target.id).await?;
+    let live = read_target(api, &resource, target).await?;
+    Ok(Step::new(target.id.clone(), resource, intent(&live), Some(live)))
 }
 
 /// A target that cannot be read gets a step that is refused.
@@ -147,10 +157,11 @@ async fn steps_for_all(
     let (api, intent) = (&*api, &intent);
     let reads = targets.iter().zip(resources).map(|(target, resource)| async move {
         let id = target.id.clone();
- match read_target(api, &resource, target).await {
- Ok(live) => Ok(Step::new(id, resource, intent(&live), Some(live))),
- Err(problem) if is_connection_problem(&problem) => Err(problem),
- Err(problem) => Ok(Step::new(id, resource, Intent::Refused(problem), None)), }
+        match read_target(api, &resource, target).await {
+            Ok(live) => Ok(Step::new(id, resource, intent(&live), Some(live))),
+            Err(problem) if is_connection_problem(&problem) => Err(problem),
+            Err(problem) => Ok(Step::new(id, resource, Intent::Refused(problem), None)),
+        }
     });
     let reads = Vec::from_iter(reads);
     stream::iter(reads).buffered(PARALLEL_REQUESTS).try_collect().await
@@ -167,7 +178,11 @@ async fn steps_for_nodes(
 
 /// `kind` is one of the core group.
 fn check_kind(targets: &[Target], kind: &str) -> Result<(), Problem> {
- match targets.iter().find(|target| !target.id.is("", kind)) { Some(other) => Err(Problem::wrong_kind(&other.id)), None => Ok(()) } }
+    match targets.iter().find(|target| !target.id.is("", kind)) {
+        Some(other) => Err(Problem::wrong_kind(&other.id)),
+        None => Ok(()),
+    }
+}
 
 fn edit_intent(edit: impl FnOnce(&Value) -> Value) -> impl FnOnce(&Value) -> Intent {
     |live| {
@@ -186,9 +201,9 @@ async fn config_step(api: &mut Api, edit: &config::Edit) -> Result<Step, Problem
         return step_for_new(api, edit.id.clone(), Intent::Create(edit.applied_to(&edit.blank())?)).await;
     };
     let resource = api.discover(&edit.id).await?;
- let live = read_target(api, &resource, &Target { id: edit.id.clone(), uid }).await?;
- let intent = Intent::Edit { opened: authored(&live), edited: authored(&edit.applied_to(&live)?) };
- Ok(Step::new(edit.id.clone(), resource, intent, Some(live)))
+    let live = read_target(api, &resource, &Target { id: edit.id.clone(), uid }).await?;
+    let intent = Intent::Edit { opened: authored(&live), edited: authored(&edit.applied_to(&live)?) };
+    Ok(Step::new(edit.id.clone(), resource, intent, Some(live)))
 }
 
 async fn save_template_step(api: &mut Api, title: &str, text: &str) -> Result<Step, Problem> {

@@ -23,8 +23,10 @@ use crate::{cache::parse, client::Api, read::revisions::Revisions};
 
 pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, Problem> {
     let resource = api.discover(&target.id).await?;
- let live = &read_target(api, &resource, target).await?;
- if parse::workload(live).is_none() { return Err(Problem::wrong_kind(&target.id)); }
+    let live = &read_target(api, &resource, target).await?;
+    if parse::workload(live).is_none() {
+        return Err(Problem::wrong_kind(&target.id));
+    }
     let (opened, mut edited) = (authored(live), authored(live));
     match verb {
         Verb::SetImage(images) => rollout::set_image(&mut edited, images),
@@ -34,7 +36,7 @@ pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, P
         }
         Verb::Undo(number) => rollout::undo(&mut edited, Revisions::of(api, live).await?.get(*number)?),
         Verb::Pause => rollout::pause(&mut edited),
-Verb::Resume => rollout::resume(&mut edited),
+        Verb::Resume => rollout::resume(&mut edited),
         Verb::Order { order, revision, wave } => {
             rollout::send_command(&mut edited, &GuardAnnotations::of(live), *order, revision, *wave)
         }

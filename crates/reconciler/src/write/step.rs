@@ -84,7 +84,7 @@ impl Step {
         let inherited = self.live.as_ref().filter(|_| !is_stated).and_then(cause);
         if let Some(note) = &self.note {
             let action = if self.live.is_some() { Action::Update } else { Action::Create };
-note.write_to(&mut object, inherited.as_ref(), action);
+            note.write_to(&mut object, inherited.as_ref(), action);
         }
         object
     }
@@ -218,7 +218,8 @@ note.write_to(&mut object, inherited.as_ref(), action);
     }
 
     pub fn locate_errors(&self, failure: Failure) -> Refusal {
-        let located = failure.status().map(|status| locate_errors::in_status(self, status)).unwrap_or_default();
- if located.is_empty() { vec![self.finding("", failure.into())] } else { located }
+        let located =
+            failure.status().map(|status| locate_errors::in_status(self, status)).unwrap_or_default();
+        if located.is_empty() { vec![self.finding("", failure.into())] } else { located }
     }
 }

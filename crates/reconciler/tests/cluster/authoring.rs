@@ -6,7 +6,7 @@ use rollcall_model::{
     document::{authored, changes, manifest::to_yaml},
     editor::{
         draft::{Draft, PullSecret},
-        form::{Action, BoundField, Form, Format},
+        form::{Action, BoundField, Form, Format, Purpose},
         template::copy_of,
     },
     view::{Topic, reach::TemplateFit},
@@ -109,7 +109,11 @@ fn the_api_servers_errors_land_on_their_control() {
         ] {
             let form = Form::new(object(&text), Purpose::Create);
             let refusal = scope.plan(&scope.change(&text)).await.unwrap_err();
-            assert_eq!(form.locate_error(&refusal[0]).map(|note| note.slot.field.key), Some(wanted), "{refusal:?}");
+            assert_eq!(
+                form.locate_error(&refusal[0]).map(|note| note.slot.field.key),
+                Some(wanted),
+                "{refusal:?}"
+            );
         }
     });
 }

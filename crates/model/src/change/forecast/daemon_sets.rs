@@ -203,6 +203,8 @@ impl<'a> DaemonSetVersions<'a> {
 
     fn has_new_template(&self, pod: &Pod) -> bool {
         self.existing_hash.is_some_and(|hash| pod.revision_hash.as_ref() == Some(hash))
-            || self.before_with_same_template().is_some_and(|before| before.created_from_current_template(pod))
+            || self
+                .before_with_same_template()
+                .is_some_and(|before| before.created_from_current_template(pod))
     }
 }

@@ -101,8 +101,12 @@ fn best_earlier_revision<'a>(nodes: &RolloutNodes<'a>, rejected: &[String]) -> O
 /// The names of the nodes that are unhealthy through no fault of the new revision.
 fn unhealthy_nodes(nodes: &RolloutNodes<'_>) -> BTreeSet<String> {
     // This goes by when a pod was made, since after an undo some pods have had the new revision all along.
-    let untouched =
-        || nodes.all.iter().filter(|node| node.pod().is_none_or(|pod| !nodes.daemon_set.created_from_current_template(pod)));
+    let untouched = || {
+        nodes
+            .all
+            .iter()
+            .filter(|node| node.pod().is_none_or(|pod| !nodes.daemon_set.created_from_current_template(pod)))
+    };
     let down = untouched().filter(|node| node.pod().is_none() || node.is_failing());
 
     let is_unstable = |pod: &Pod| {

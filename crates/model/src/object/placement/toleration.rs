@@ -25,8 +25,9 @@ pub struct Toleration {
 }
 
 fn automatic(name: &str, effect: &str, seconds: Option<i64>) -> Toleration {
- let of = Taint { key: format!("{AUTOMATIC_TAINT_PREFIX}{name}"), value: String::new(), effect: effect.into() };
- Toleration { of, any_value: true, seconds, automatic: true }
+    let of =
+        Taint { key: format!("{AUTOMATIC_TAINT_PREFIX}{name}"), value: String::new(), effect: effect.into() };
+    Toleration { of, any_value: true, seconds, automatic: true }
 }
 
 /// The tolerations of a pod spec, with those that are added when a pod is created from it.

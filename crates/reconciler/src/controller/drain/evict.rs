@@ -12,10 +12,13 @@ use rollcall_model::{
 use serde_json::json;
 use tokio::time::sleep;
 
-use crate::{client::{
-    Api, Failure, paths::{self, escape},
-    await_response,
-}, util::Delay};
+use crate::{
+    client::{
+        Api, Failure, await_response,
+        paths::{self, escape},
+    },
+    util::Delay,
+};
 
 const RETRY_DELAY: Delay = Delay::seconds("eviction-retry", 5);
 const POLL_INTERVAL: Duration = Duration::from_secs(1);

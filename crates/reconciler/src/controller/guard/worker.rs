@@ -88,8 +88,8 @@ impl Worker for NamespaceWorker {
     }
 
     fn needs_lease(&self) -> bool {
- !self.context.cache.is_stale()
- }
+        !self.context.cache.is_stale()
+    }
 
     async fn reconcile(&mut self, lease: LeaseState) -> Progress {
         let cache = &self.context.cache;

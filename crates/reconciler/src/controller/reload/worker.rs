@@ -48,8 +48,8 @@ impl Worker for NamespaceWorker {
     }
 
     fn needs_lease(&self) -> bool {
- self.context.work_in(&self.namespace, &self.work).is_some_and(|work| !work.is_done())
- }
+        self.context.work_in(&self.namespace, &self.work).is_some_and(|work| !work.is_done())
+    }
 
     async fn reconcile(&mut self, lease: LeaseState) -> Progress {
         let Some(work) = self.context.work_in(&self.namespace, &self.work) else {
@@ -144,11 +144,13 @@ async fn report(context: &ReloadContext, workload: &Workload, outcome: Result<()
     let Err(problem) = outcome else { return FinishedWrite { uid, result: WriteResult::Succeeded } };
     if is_new_error {
         let detail = match problem {
- Problem::Forbidden { detail } | Problem::Refused { detail } | Problem::Unreachable { detail } => detail,
- Problem::RequestFailed { request, status, detail } => format!("{request}: {status}: {detail}"),
- Problem::Unauthorized => "the credentials were rejected".into(),
- _ => "no answer".into(),
- };
+            Problem::Forbidden { detail } | Problem::Refused { detail } | Problem::Unreachable { detail } => {
+                detail
+            }
+            Problem::RequestFailed { request, status, detail } => format!("{request}: {status}: {detail}"),
+            Problem::Unauthorized => "the credentials were rejected".into(),
+            _ => "no answer".into(),
+        };
         let message = format!("The update failed, and is tried again: {detail}");
         events::record(&context.api, workload, EventType::Warning, "ReloadFailed", message).await;
     }

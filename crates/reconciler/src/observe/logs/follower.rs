@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     access::UserClient,
-    client::{Failure, paths::escape, await_response},
+    client::{Failure, await_response, paths::escape},
     util::now,
 };
 

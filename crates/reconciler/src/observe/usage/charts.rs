@@ -69,7 +69,8 @@ pub async fn advise(prometheus: &Prometheus, target: &UsageTarget) -> Result<Adv
     let mut proposals = Vec::new();
     for resource in Resource::ALL {
         proposals.extend(
-            target.proposals(resource, &prometheus.instant(&target.sizing_query(resource), "container").await?),
+            target
+                .proposals(resource, &prometheus.instant(&target.sizing_query(resource), "container").await?),
         );
     }
     proposals

@@ -12,7 +12,10 @@ use tokio::{
 };
 
 use super::prometheus::Prometheus;
-use crate::{client::{paths::escape, await_response_within}, util::Delay};
+use crate::{
+    client::{await_response_within, paths::escape},
+    util::Delay,
+};
 
 /// The Prometheus Operator, the community's charts and older manifests put these labels on their Service.
 const SELECTORS: [&str; 3] =
@@ -64,7 +67,12 @@ impl PrometheusFinder {
 async fn find_best(client: &Client, services: &Api<Service>) -> Found {
     let mut candidates = Vec::new();
     for selector in SELECTORS {
-        let listed = await_response_within(DEADLINE, "list services", services.list(&ListParams::default().labels(selector))).await?;
+        let listed = await_response_within(
+            DEADLINE,
+            "list services",
+            services.list(&ListParams::default().labels(selector)),
+        )
+        .await?;
         candidates.extend(listed.iter().filter_map(|service| candidate(client, service)));
     }
     let probe = async |candidate: Prometheus| {
