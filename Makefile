@@ -59,7 +59,7 @@ check-release: setup
 
 ## The cluster tests mostly wait, and set their own limits, so each gets a thread.
 test-crates: setup
-	$(TOOL) scripts/with-kubelets cargo test $(WORKSPACE) -- --test-threads 128 $(ARGS)
+	$(TOOL) scripts/with-kubelets cargo test $(WORKSPACE) --no-fail-fast -- --test-threads 128 $(ARGS)
 
 ## The browser gets the very site that `make dist` ships, from a server that is quick to build.
 test-browser: target/tested/rollcall sandbox
@@ -86,8 +86,8 @@ screenshot: target/tested/rollcall sandbox
 
 format: setup
 	@scripts/setup leptosfmt
-	$(TOOL) leptosfmt --quiet src
 	$(TOOL) cargo fmt --all
+	$(TOOL) leptosfmt --quiet src
 
 setup:
 	@scripts/setup

@@ -1,6 +1,6 @@
 //! The command line, with a file or a folder for each command.
 //!
-//! A command reads its flags, calls the reconciler or starts the server, and prints. It holds no rule of Kubernetes.
+//! A command reads its flags, calls the reconciler or starts the server, and prints. It knows no rule of Kubernetes.
 
 mod error;
 mod explain;

@@ -75,7 +75,8 @@ pub struct AuthFlags {
     oidc_groups_claim: String,
 
     /// An address or a range whose headers are believed. Repeatable
-    #[arg(long, env = "ROLLCALL_PROXY_FROM", value_delimiter = ',', value_name = "CIDR", value_parser = parse_address_range, required_if_eq("auth", "proxy"))]
+    #[arg(long, env = "ROLLCALL_PROXY_FROM", value_delimiter = ',', value_name = "CIDR")]
+    #[arg(value_parser = parse_address_range, required_if_eq("auth", "proxy"))]
     proxy_from: Vec<IpNet>,
     /// The header that names the user
     #[arg(long, env = "ROLLCALL_PROXY_USER_HEADER", default_value = "X-Forwarded-User", value_name = "NAME")]

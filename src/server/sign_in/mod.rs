@@ -1,6 +1,6 @@
 //! The routes that sign users in and out, the check in front of all other routes, and the page that a refused user sees.
 //!
-//! It verifies no credential itself: `auth/` does.
+//! It does not know how a credential is verified. That is in `auth/`.
 
 mod middleware;
 mod page;

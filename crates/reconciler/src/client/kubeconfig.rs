@@ -17,7 +17,11 @@ const IN_CLUSTER: &str = "in-cluster";
 pub enum ConnectError {
     #[error("cannot use the kubeconfig: {0}")]
     Kubeconfig(#[from] KubeconfigError),
-    #[error("there is no kubeconfig at {}; name one with --kubeconfig, or try Rollcall on a local cluster with `make demo` in its source", .0.display())]
+    #[error(
+        "there is no kubeconfig at {}; name one with --kubeconfig, or try Rollcall on a local cluster with \
+         `make demo` in its source",
+        .0.display()
+    )]
     NoKubeconfig(PathBuf),
     #[error("the kubeconfig has no current context; pick one with --context (it has: {known})")]
     NoContext { known: String },

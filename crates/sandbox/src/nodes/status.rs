@@ -78,7 +78,10 @@ pub fn report(pod: &Pod, started: Option<i64>, now: i64) -> StatusReport {
     let changed = runs().map(|run| run.crashed.unwrap_or(run.started)).max().unwrap_or(now);
     // A pod that is never ready has been unready since before its containers started.
     let changed = changed - i64::from(all.iter().any(SimulatedContainer::fails_probe));
-    let condition = |name, holds| json!({ "type": name, "status": if holds { "True" } else { "False" }, "lastTransitionTime": time(changed) });
+    let condition = |name, holds| {
+        let status = if holds { "True" } else { "False" };
+        json!({ "type": name, "status": status, "lastTransitionTime": time(changed) })
+    };
     let status = json!({
         "phase": if ordinary.iter().all(has_run) { "Running" } else { "Pending" },
         "hostIP": "127.0.0.1",
@@ -98,7 +101,11 @@ pub fn report(pod: &Pod, started: Option<i64>, now: i64) -> StatusReport {
 fn container_status(simulated: &SimulatedContainer<'_>, idle_reason: &str) -> Value {
     let Container { name, image, .. } = simulated.spec;
     let state = simulated.state.as_ref();
-    let ended = |started, finished, code, reason| json!({ "terminated": { "exitCode": code, "reason": reason, "startedAt": time(started), "finishedAt": time(finished) } });
+    let ended = |started, finished, code, reason| {
+        json!({ "terminated": {
+            "exitCode": code, "reason": reason, "startedAt": time(started), "finishedAt": time(finished),
+        } })
+    };
     let waiting = |reason: &str, message: Option<String>| json!({ "waiting": { "reason": reason, "message": message } });
     let message = warning(simulated).map(|(_, message)| message);
     let reported = match state.map(|state| state.run) {
