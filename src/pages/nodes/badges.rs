@@ -37,15 +37,13 @@ pub fn meter(usage: &Usage) -> impl IntoView + use<> {
     let percent = usage.percent();
     view! {
         <span class="inline-flex items-center gap-2" title=usage_text(usage)>
-            <progress class="meter" class:full=percent>
-                = NEARLY_FULL_PERCENT
-                max=
-                "100"
+            <progress
+                class="meter"
+                class:full={percent >= NEARLY_FULL_PERCENT}
+                max="100"
                 value=percent.min(100)
-                aria-hidden=
-                "true"
-                >
-            </progress>
+                aria-hidden="true"
+            ></progress>
             <span class="w-9 text-right tabular-nums">{format!("{percent}%")}</span>
         </span>
     }
