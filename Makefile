@@ -2,22 +2,25 @@ TOOL := scripts/tool
 BUILT = $(shell . scripts/env.sh && echo "$$CARGO_TARGET_DIR")
 # Every unoptimized build selects the same packages and features, so that each dependency is compiled once.
 # The `compat` features are off, so that our own code cannot use a released name that it has left behind.
-WORKSPACE := --locked --workspace --no-default-features --features rollcall/ssr
+WORKSPACE := --locked --workspace --no-default-features --features rollcall/embed
+BUILD_QUICK_SERVER := cargo build $(WORKSPACE) --bin rollcall
 # Folders too, so that removing a file counts as a change.
 SOURCES := $(shell find src style locales crates/model/src crates/reconciler/src) \
 	$(wildcard build.rs Cargo.* crates/*/Cargo.toml public/*.svg) package-lock.json environment.yml
 # Both kinds of site are built in target/site, and one of these files says which is there.
 QUICK_SITE := target/site.quick
 RELEASE_SITE := target/site.release
-# The site's build ends with minutes of work for one core, so other work runs beside it.
+# A build ends with minutes of work for one core, so other work runs beside it.
 SIDE_BY_SIDE := --jobs 2 --no-print-directory
 
 .PHONY: demo run dev dist test check check-release check-and-test-crates test-crates test-browser bench fuzz screenshot \
-	format setup setup-site scripts-bundle sandbox quick-server
+	format setup setup-site scripts-bundle sandbox
 
 ## A sandbox cluster with an unoptimized console on it.
-demo: setup-site
-	$(MAKE) $(SIDE_BY_SIDE) $(QUICK_SITE) quick-server
+demo: setup
+	$(MAKE) $(SIDE_BY_SIDE) tool-wasm-bindgen sandbox
+	$(MAKE) --no-print-directory $(QUICK_SITE)
+	$(TOOL) $(BUILD_QUICK_SERVER)
 	$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- "$(BUILT)/debug/rollcall" serve --reload $(ARGS)
 
 ## The console on your own kubeconfig. Flags go in ARGS.
@@ -25,7 +28,7 @@ run: dist
 	dist/rollcall serve $(ARGS)
 
 ## The demo, rebuilt on every save.
-dev: scripts-bundle sandbox
+dev: setup-site scripts-bundle sandbox
 	rm -f $(QUICK_SITE) $(RELEASE_SITE)
 	ROLLCALL_DEV_SECRET=$$(od -An -N16 -tx1 /dev/urandom | tr -d ' ') \
 		$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- cargo leptos watch -- serve --reload
@@ -50,7 +53,7 @@ check: setup
 	$(TOOL) shellcheck $(filter-out %.ts,$(wildcard scripts/*)) crates/sandbox/src/real/*.sh end2end/support/oldest/* .ci/run
 	$(TOOL) tsc
 	$(TOOL) eslint --max-warnings 0
-	$(TOOL) cargo clippy --locked --workspace --all-targets -- -D warnings
+	$(TOOL) cargo clippy --locked --workspace --lib --bins --tests --benches -- -D warnings
 	$(TOOL) cargo clippy --locked --lib --no-default-features --features hydrate --target wasm32-unknown-unknown -- -D warnings
 
 ## The last release's tests must still compile against today's crates. It needs the git history.
@@ -67,7 +70,7 @@ test-browser: target/tested/rollcall sandbox
 		playwright test --config end2end $(ARGS)
 
 target/tested/rollcall: $(RELEASE_SITE)
-	$(TOOL) cargo build $(WORKSPACE) --features rollcall/embed --bin rollcall --bin rollcall-sandbox
+	$(TOOL) $(BUILD_QUICK_SERVER)
 	mkdir -p $(@D) && install "$(BUILT)/debug/rollcall" $@
 
 bench: export ROLLCALL_BINARY ?= $(CURDIR)/dist/rollcall
@@ -92,31 +95,26 @@ format: setup
 setup:
 	@scripts/setup
 
-## Neither build keeps every core busy to its end.
 setup-site: setup
 	@$(MAKE) $(SIDE_BY_SIDE) --silent tool-cargo-leptos tool-wasm-bindgen
 
 tool-%:
 	@scripts/setup $*
 
-scripts-bundle: setup-site
+scripts-bundle: setup
 	rm -rf public/js
 	$(TOOL) esbuild src/js/bridge.ts --bundle --splitting --format=esm --minify --outdir=public/js --log-level=warning
 
 $(QUICK_SITE): $(SOURCES) | scripts-bundle
 	rm -rf target/site $(QUICK_SITE) $(RELEASE_SITE)
-	$(TOOL) cargo leptos build --frontend-only
+	$(TOOL) scripts/quick-site
 	touch $@
 
-$(RELEASE_SITE): $(SOURCES) | scripts-bundle
+$(RELEASE_SITE): $(SOURCES) | setup-site scripts-bundle
 	rm -rf target/site $(QUICK_SITE) $(RELEASE_SITE)
 	$(TOOL) cargo leptos build --release --frontend-only --split
 	$(TOOL) node scripts/compress.ts target/site
 	touch $@
-
-## It reads the site from disk, and so need not wait for it.
-quick-server: setup
-	$(TOOL) cargo build $(WORKSPACE) --bin rollcall --bin rollcall-sandbox
 
 sandbox: setup
 	$(TOOL) cargo build $(WORKSPACE) --bin rollcall-sandbox

@@ -12,7 +12,9 @@ fn main() {
         return;
     }
     println!("cargo::rerun-if-changed={SITE}");
-    if !Path::new(SITE).join("pkg/rollcall.wasm.br").exists() {
+    // Only a release's site is compressed.
+    let wasm = if is_release_server { "pkg/rollcall.wasm.br" } else { "pkg/rollcall.wasm" };
+    if !Path::new(SITE).join(wasm).exists() {
         println!(
             "cargo::error=cargo alone cannot build Rollcall's pages. In a clone, run `make dist`, and copy dist/rollcall to your PATH."
         );

@@ -130,7 +130,13 @@ const FAULTS = {
     scenario.relay.fault = () => false;
     scenario.relay.watches.forEach(({ dropEvents }) => dropEvents());
     await expect(banner(scenario.page)).toBeVisible();
+    const lists = [];
+    scenario.relay.fault = ({ url }) => {
+      if (url.includes("limit=")) lists.push(url);
+      return false;
+    };
     await expectRefusal(scenario, "did not answer within 6 seconds");
+    expect(lists, "a list that began now would hang after the connection is back").toEqual([]);
   },
   async "requests get 429, then 500, then are slow"(scenario) {
     for (const [code, message] of [[429, "too many requests"], [500, "etcd is unwell"]]) {
@@ -142,7 +148,7 @@ const FAULTS = {
       };
       cutWatches(scenario.relay);
       await expect(banner(scenario.page)).toContainText(message);
-      await expectRefusal(scenario, message);
+      await expectRefusal(scenario, `“GET /apis/apps/v1” with ${code}: ${message}`);
       // The drain must meet each code. That it meets the 500 also shows that it outlasted the 429.
       await expect.poll(() => refused).toContainEqual(expect.stringContaining("/eviction"));
     }

@@ -25,17 +25,22 @@ const oldest = [`${import.meta.dirname}/support/oldest`, process.env.ROLLCALL_OL
 // Each worker of a project has a sandbox of its own, so a file that changes nodes or needs other flags is a project.
 // Projects start in this order, and the longest come first.
 const separate = [
+  project("budgets", files("budgets")),
   project("real-nodes", files("real-nodes", "real-logs"), { sandboxFlags: ["--real-nodes=2", "--metrics"] }),
   project("faults", files("faults"), {}, 2),
   project("helm", files("helm"), { sandboxFlags: ["--metrics"] }),
   project("charts", files("charts"), { sandboxFlags: ["--metrics"], consoleOptions: { delays: "metrics-discovery=2s" } }),
-  project("taints", files("taints")),
   project("placement", files("placement")),
+  project("taints", files("taints")),
   project("reload", files("reload"), { consoleOptions: { flags: ["--reload"] } }),
   project("finding", files("finding")),
 ];
 const common = { ...project("common", "*.spec.js", {}, 3), testIgnore: [...separate.flatMap(({ testMatch }) => testMatch), ...files("oldest")] };
 
+// Most pages live for seconds, which is too short to gain from optimizing their wasm.
+const launchOptions = { ...shared.use.launchOptions, args: [...shared.use.launchOptions.args, "--js-flags=--liftoff-only", "--disable-gpu"] };
+
 export default defineConfig(shared, {
-  projects: [...separate.slice(0, 3), common, project("oldest", files("authoring", "life", "oldest"), { controlPlane: oldest }), ...separate.slice(3)],
+  use: { launchOptions },
+  projects: [...separate.slice(0, 4), common, project("oldest", files("authoring", "life", "oldest"), { controlPlane: oldest }), ...separate.slice(4)],
 });

@@ -13,6 +13,9 @@ use crate::{
     live::{INITIAL_DATA_ELEMENT, InitialData},
 };
 
+/// Only an optimized site has this file.
+const LAZY_WASM: &str = "pkg/split_deferred.wasm";
+
 pub fn app_page() -> impl IntoView {
     let headers = with_context(|request: &Parts| request.headers.clone()).unwrap_or_default();
     let nonce = use_nonce().map(|nonce| nonce.to_string()).unwrap_or_default();
@@ -26,7 +29,7 @@ pub fn app_page() -> impl IntoView {
     let initial_data = InitialData::at(rollcall_reconciler::now());
     let code = load_lazy_code().into_inner();
     let [script, wasm, bridge, lazy_wasm] =
-        ["pkg/rollcall.js", "pkg/rollcall.wasm", "js/bridge.js", "pkg/split_deferred.wasm"].map(assets::url);
+        ["pkg/rollcall.js", "pkg/rollcall.wasm", "js/bridge.js", LAZY_WASM].map(assets::url);
     let messages = assets::url(&format!("locales/{}.ftl", language(&headers).tag()));
     let hydration_script = format!(
         "import load, {{ hydrate }} from '{script}'; const loading = load({{ module_or_path: '{wasm}' }}); \
@@ -45,7 +48,7 @@ pub fn app_page() -> impl IntoView {
                         id=INITIAL_DATA_ELEMENT
                         inner_html=initial_data.to_script()
                     ></script>
-                    {(initial_data.has_lazy_view() && assets::IS_EMBEDDED)
+                    {(initial_data.has_lazy_view() && assets::exists(LAZY_WASM))
                         .then(|| preload(lazy_wasm.clone()))}
                 }
             }}

@@ -17,8 +17,8 @@ use crate::paths;
 #[allow_missing = true]
 struct Site;
 
-/// An embedded site is a release build: it never changes, and its wasm is split in two.
-pub const IS_EMBEDDED: bool = cfg!(any(not(debug_assertions), feature = "embed"));
+/// A site on disk can change while the server runs.
+const IS_EMBEDDED: bool = cfg!(any(not(debug_assertions), feature = "embed"));
 
 /// Names the build in URLs. Browsers can then keep each file for good, and never mix those of two builds.
 static BUILD_ID: LazyLock<String> = LazyLock::new(|| {
@@ -26,6 +26,10 @@ static BUILD_ID: LazyLock<String> = LazyLock::new(|| {
         Site::iter().filter_map(|path| Site::get(&path)).flat_map(|file| file.metadata.sha256_hash());
     format!("{:.12}", sha256(Vec::from_iter(digests)))
 });
+
+pub fn exists(path: &str) -> bool {
+    Site::get(path).is_some()
+}
 
 pub fn url(path: &str) -> String {
     paths::at(&format!("/assets/{}/{path}", *BUILD_ID))

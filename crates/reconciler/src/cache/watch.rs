@@ -138,9 +138,18 @@ impl<F: Feed> Watch<F> {
                     self.set_failure(Some(problem));
                     sleep(retry_delay).await;
                     retry_delay = LONGEST_RETRY.min(retry_delay * 2);
+                    self.until_connection_is_not_silent().await;
                     WatchState::Following
                 }
             };
+        }
+    }
+
+    /// A list has no deadline. One that began on a silent connection would hang after the probe had recovered.
+    async fn until_connection_is_not_silent(&self) {
+        let mut changes = self.cache.changes();
+        while matches!(self.cache.failure_of(&OutageSource::Probe), Some(Problem::TimedOut { .. })) {
+            _ = changes.changed().await;
         }
     }
 

@@ -1,7 +1,7 @@
 //! An edit is pinned to the object and the fields that it was made from.
 
 use rollcall_model::{
-    api::Problem,
+    api::{Problem, Target},
     change::{Action, Applied, Change, Edit, Impact, Namespace},
     document::authored,
 };
@@ -119,5 +119,24 @@ fn the_kubectl_command_gives_the_planned_object() {
         let plan = scope.plan(&change).await.unwrap();
         scope.run_commands(&plan).await;
         assert_eq!(authored(&scope.get("daemonset/agent").await), authored(&plan.objects[0].stored));
+    });
+}
+
+#[test]
+fn an_object_of_the_wrong_kind_is_not_said_to_be_missing() {
+    in_namespace("wrong-kind", async |scope| {
+        scope.roll_out("agent").await;
+        let id = scope.id("agent");
+        let wrong_kind = Problem::WrongKind { kind: "DaemonSet".into() };
+        assert_eq!(scope.cluster.contents(&Caller::Local, &id, None).await.err(), Some(wrong_kind.clone()));
+
+        let targets = vec![Target::of(&scope.get("daemonset/agent").await)];
+        for change in [Change::DeletePods { targets: targets.clone() }, Change::DeleteNodes { targets }] {
+            assert_eq!(lines_and_problems(scope.plan(&change).await.unwrap_err()), [(0, wrong_kind.clone())]);
+        }
+        assert_eq!(
+            scope.cluster.open(&Caller::Local, &scope.id("missing")).await.err(),
+            Some(Problem::NotFound)
+        );
     });
 }

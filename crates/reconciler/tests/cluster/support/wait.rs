@@ -7,7 +7,8 @@ use rollcall_reconciler::{Caller, Cluster};
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, sleep};
 
-pub const TIMEOUT: Duration = Duration::from_secs(90);
+/// This only ends a test that hangs. It is long, because all the tests and a build share the machine.
+pub const TIMEOUT: Duration = Duration::from_secs(240);
 const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
