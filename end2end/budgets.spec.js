@@ -7,6 +7,8 @@ import { onReplay } from "./support/replay.js";
 import { PAGES, openFresh, weigh } from "./support/weigh.js";
 
 test("a first page has at most 500 kB of code and 160 kB of data, and half as much more with ten times the nodes", async ({ browser }) => {
+  // An unoptimized server takes minutes to list 150,000 pods while other tests run.
+  test.setTimeout(900_000);
   const weighAll = async ({ server }) => {
     const all = {};
     for (const [name, path] of Object.entries(PAGES)) all[name] = await weigh(browser, server, path);

@@ -3,7 +3,7 @@ import { defineConfig } from "@playwright/test";
 export const shared = defineConfig({
   outputDir: `${import.meta.dirname}/../test-results`,
   // A worker mostly waits for its sandbox, so there are more of them than a small machine has cores.
-  workers: 6,
+  workers: 4,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 240_000,
@@ -37,10 +37,6 @@ const separate = [
 ];
 const common = { ...project("common", "*.spec.js", {}, 3), testIgnore: [...separate.flatMap(({ testMatch }) => testMatch), ...files("oldest")] };
 
-// Most pages live for seconds, which is too short to gain from optimizing their wasm.
-const launchOptions = { ...shared.use.launchOptions, args: [...shared.use.launchOptions.args, "--js-flags=--liftoff-only", "--disable-gpu"] };
-
 export default defineConfig(shared, {
-  use: { launchOptions },
   projects: [...separate.slice(0, 4), common, project("oldest", files("authoring", "life", "oldest"), { controlPlane: oldest }), ...separate.slice(4)],
 });

@@ -58,8 +58,8 @@ export const test = base.extend({
   },
 });
 
-export function untilReady(server) {
-  return expect.poll(async () => (await fetch(`${server.origin}/readyz`)).status, { intervals: [50], timeout: 120_000 }).toBe(200);
+export function untilReady(server, timeout = 120_000) {
+  return expect.poll(async () => (await fetch(`${server.origin}/readyz`)).status, { intervals: [50], timeout }).toBe(200);
 }
 
 export async function visit(page, address) {

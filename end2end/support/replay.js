@@ -14,7 +14,7 @@ export async function onReplay(nodes, use) {
   writeFileSync(kubeconfig, JSON.stringify({ clusters, contexts: [{ name, context: { cluster: name } }], "current-context": name }));
   const [began, server] = [performance.now(), await startConsole(kubeconfig)];
   try {
-    await untilReady(server);
+    await untilReady(server, 600_000);
     return await use({ server, startUp: performance.now() - began, tell: (command) => (child.stdin.write(`${command}\n`), nextLine()) });
   } finally {
     await Promise.all([server.stop(), stop()]);

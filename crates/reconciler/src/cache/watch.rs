@@ -147,9 +147,8 @@ impl<F: Feed> Watch<F> {
 
     /// A list has no deadline. One that began on a silent connection would hang after the probe had recovered.
     async fn until_connection_is_not_silent(&self) {
-        let mut changes = self.cache.changes();
         while matches!(self.cache.failure_of(&OutageSource::Probe), Some(Problem::TimedOut { .. })) {
-            _ = changes.changed().await;
+            sleep(FIRST_RETRY).await;
         }
     }
 
