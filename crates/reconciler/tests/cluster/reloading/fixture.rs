@@ -119,6 +119,21 @@ impl ReloadFixture {
         self.scope.get(object).await["metadata"]["generation"].as_i64().unwrap()
     }
 
+    /// A controller makes no revision of a template that is replaced before it has seen it.
+    pub async fn until_revision_exists(&self, object: &str) {
+        let live = self.scope.get(object).await;
+        let (kind, containers) = match live["kind"].as_str() {
+            Some("Deployment") => ("replicaset", "/spec/template/spec/containers"),
+            _ => ("controllerrevision", "/data/spec/template/spec/containers"),
+        };
+        let is_current = |revision: &Value| {
+            revision["metadata"]["ownerReferences"][0]["uid"] == live["metadata"]["uid"]
+                && revision.pointer(containers) == live.pointer("/spec/template/spec/containers")
+        };
+        eventually("a revision", async || self.scope.list(kind).await.iter().any(is_current).then_some(()))
+            .await;
+    }
+
     /// The first container's variables, as `name=value`.
     pub async fn variables(&self, object: &str) -> Vec<String> {
         let stored = self.scope.get(object).await;

@@ -93,6 +93,7 @@ fn changes_in_one_window_roll_once_and_a_rollback_stands() {
             )
             .await;
             (reloader.options.strategy, reloader.options.window_ms) = (strategy, 1000);
+            reloader.until_revision_exists("deployment/web").await;
             reloader.start("test").await;
             let mut binary = config("ConfigMap", "settings", json!({ "a": "2", "a-b": "1" }));
             binary["binaryData"]["raw"] = "/wA=".into();
@@ -277,6 +278,7 @@ fn the_baseline_follows_what_the_pods_were_started_with() {
             let patch = json!({ "metadata": { "annotations": { "reloader.stakater.com/match": "true" } }, "data": { "level": level } });
             scope.kubectl(&format!("patch configmap/settings -p {patch}"), "").await;
             reloader.settle().await;
+            reloader.until_revision_exists(AGENT).await;
             reloader.generation(AGENT).await
         };
         // The same write makes it count.

@@ -14,7 +14,9 @@ impl Scope {
         let kind = kind.to_lowercase();
         let root = match kind.as_str() {
             "node" | "namespace" => return format!("/api/v1/{kind}s{name}"),
-            "daemonset" | "deployment" | "replicaset" | "statefulset" => "/apis/apps/v1",
+            "controllerrevision" | "daemonset" | "deployment" | "replicaset" | "statefulset" => {
+                "/apis/apps/v1"
+            }
             "lease" => "/apis/coordination.k8s.io/v1",
             "poddisruptionbudget" => "/apis/policy/v1",
             _ => "/api/v1",
