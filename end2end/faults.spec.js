@@ -238,7 +238,7 @@ for (const [name, inject] of Object.entries(FAULTS)) {
 test("objects that are made again under the same names are not taken for the old ones", async ({ scenario }) => {
   const { page, relay, kubectl } = scenario;
   await kubectl("delete daemonset/agent daemonset/drafted --cascade=foreground");
-  await expect(page.getByText("It does not exist, or it has been deleted.")).toBeVisible();
+  await expect(page.getByText("It does not exist, or it has been deleted.")).toHaveCount(1);
   await kubectl("apply -f -", `${daemonSet("agent", { image: "agent:2" })}---\n${daemonSet("drafted", { image: "another:1" })}`);
   const before = relay.writes.length;
   await expectRecovery(scenario);
