@@ -76,6 +76,14 @@ pub fn problem_state(problem: &Problem) -> impl IntoView + use<> {
     view! { <EmptyState title>{cause}</EmptyState> }.into_any()
 }
 
+pub fn problem_alert(problem: Problem) -> impl IntoView {
+    view! {
+        <p class="text-bad" role="alert">
+            {describe("problem", &problem)}
+        </p>
+    }
+}
+
 /// Says how many items a shortened list leaves out.
 pub fn and_more(count: usize) -> Option<impl IntoView> {
     (count > 0).then(|| view! { <span class="text-muted">{t!("and-more", count = count)}</span> })

@@ -28,7 +28,7 @@ use crate::{
     },
     ui::{
         button::text_button,
-        notice::{Callout, Tone, badge},
+        notice::{Callout, Tone, badge, problem_alert},
         table::{Selection, column, table, wide_column},
         time::{age, format_duration},
     },
@@ -149,17 +149,7 @@ pub fn DrainProgress(
     view! {
         {vanished_notice}
         {cards}
-        {move || {
-            failure
-                .get()
-                .map(|problem| {
-                    view! {
-                        <p class="text-bad" role="alert">
-                            {describe("problem", &problem)}
-                        </p>
-                    }
-                })
-        }}
+        {move || failure.get().map(problem_alert)}
         {delete_button}
     }
 }

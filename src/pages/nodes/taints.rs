@@ -8,10 +8,10 @@ use rollcall_model::{
 };
 
 use crate::{
-    i18n::{describe, t},
+    i18n::t,
     pages::object::MetadataDialog,
     shared::review::EditAndReview,
-    ui::{field::radio, table::Selection},
+    ui::{field::radio, notice::problem_alert, table::Selection},
 };
 
 #[component]
@@ -84,17 +84,7 @@ fn Editor(metadata: CurrentMetadata, on_close: Callback<()>) -> impl IntoView {
                     maxlength="4000"
                     bind:value=typed
                 />
-                {move || {
-                    problem
-                        .get()
-                        .map(|problem| {
-                            view! {
-                                <p class="text-bad" role="alert">
-                                    {describe("problem", &problem)}
-                                </p>
-                            }
-                        })
-                }}
+                {move || problem.get().map(problem_alert)}
                 <p id="taint-help" class="text-xs text-muted">
                     {t!("taints-help")}
                 </p>
