@@ -66,7 +66,7 @@ test-crates: setup
 
 ## The browser gets the very site that `make dist` ships, from a server that is quick to build.
 test-browser: target/tested/rollcall sandbox
-	$(TOOL) scripts/with-browser scripts/with-registry scripts/with-kubelets scripts/with-oldest-kubernetes \
+	$(TOOL) scripts/with-browser scripts/with-debian-programs scripts/with-kubelets scripts/with-oldest-kubernetes \
 		playwright test --config end2end $(ARGS)
 
 target/tested/rollcall: $(RELEASE_SITE)

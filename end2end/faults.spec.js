@@ -6,11 +6,11 @@ import { CLUSTER, LIST, WORKERS, button, cells, daemonSet, editor, expect, legen
 import { nodesOf, podNames } from "./support/placement.js";
 import { freeHost, startConsole } from "./support/processes.js";
 import { refuse, startRelay } from "./support/relay.js";
-import { SIGN_IN_ERRORS, test as base } from "./support/team.js";
+import { SIGN_IN_ERRORS, testAlone } from "./support/team.js";
 import { startWebhook } from "./support/webhook.js";
 
 const NODE = "worker-2";
-const DELAYS = "request=6s,probe=4s,lease=4s,eviction-retry=1s";
+const DELAYS = "request=6s,probe=3s,lease=4s,eviction-retry=1s,drain-heartbeat=2s";
 const OBJECTS = `apiVersion: v1
 kind: ConfigMap
 metadata: {name: settings}
@@ -45,13 +45,12 @@ spec: {minAvailable: 1, selector: {matchLabels: {app: web}}}
 ---
 ${daemonSet("drafted", { extra: "      nodeSelector: {nowhere: x}" })}`;
 
-const test = base.extend({
-  server: [({}, use) => use({ origin: "http://127.0.0.1" }), { scope: "worker" }],
+const test = testAlone.extend({
   /** Returns once all is under way. */
   scenario: async ({ page, context, later, folder, sandbox, namespace, kubectl, expectedErrors }, use) => {
     expectedErrors.push(SIGN_IN_ERRORS);
     const [relay, listen] = [later(await startRelay(sandbox, folder)), await freeHost()];
-    const scenario = { page, relay, sandbox, kubectl, namespace, folder, later, drain: await context.newPage(), draft: await context.newPage() };
+    const scenario = { page, context, relay, sandbox, kubectl, namespace, folder, later, drain: await context.newPage(), draft: await context.newPage() };
     scenario.launch = async () => {
       scenario.server = later(await startConsole(relay.kubeconfig, { listen, flags: ["--reload"], delays: DELAYS }));
       await untilReady(scenario.server);
@@ -104,7 +103,8 @@ async function expectRefusal({ draft }, cause) {
 async function drainAgain({ drain }, message) {
   await expect(drain.getByText(message).first()).toBeVisible();
   await expect(banner(drain)).toBeHidden();
-  await startDrain(drain);
+  await button(drain, "Go on draining").click();
+  await button(drain, "Drain node").click();
   await button(drain, "Close").click();
 }
 
@@ -143,21 +143,17 @@ const FAULTS = {
       const refused = [];
       scenario.relay.fault = ({ url }, response) => {
         refused.push(url);
-        refuse(response, code, message);
+        refuse(response, code, message, { "retry-after": "1" });
         return false;
       };
       cutWatches(scenario.relay);
       await expect(banner(scenario.page)).toContainText(message);
       await expectRefusal(scenario, `“GET /apis/apps/v1” with ${code}: ${message}`);
-      // The drain must meet each code. That it meets the 500 also shows that it outlasted the 429.
+      // The drain must meet each code, and outlast it.
       await expect.poll(() => refused).toContainEqual(expect.stringContaining("/eviction"));
     }
-    // As with kubectl, a 500 ends a drain, because it is also the lasting answer for a pod with two budgets.
-    await expect(drainOf(scenario.drain)).toContainText("etcd is unwell");
     scenario.relay.fault = () => sleep(1000);
     await expect(banner(scenario.page)).toBeHidden();
-    scenario.relay.fault = undefined;
-    await drainAgain(scenario, "etcd is unwell");
   },
   async "the answers to writes are lost"({ relay }) {
     const lost = new Set();
@@ -196,7 +192,7 @@ const FAULTS = {
     await scenario.server.stop("SIGKILL");
     await expect(banner(scenario.page)).toBeVisible();
     await scenario.launch();
-    await drainAgain(scenario, "The drain has stopped before its end");
+    await drainAgain(scenario, "The replica of Rollcall that ran this drain has stopped");
   },
 };
 
@@ -234,6 +230,17 @@ for (const [name, inject] of Object.entries(FAULTS)) {
     await applyDraft(scenario);
   });
 }
+
+test("another replica shows a drain, and can cancel it", async ({ scenario: { drain, context }, launch }) => {
+  const other = await context.newPage();
+  const replica = await launch([]);
+  await visit(other, replica.link);
+  await visit(other, `${replica.origin}${CLUSTER}/nodes/${NODE}`);
+  await expect(drainOf(other)).toContainText(/Draining.*Pods left: 1.*web-.*Another replica/);
+  await button(other, "Cancel drain").click();
+  await expect(drainOf(drain)).toContainText("Cancelled");
+  await expect(button(other, "Go on draining")).toBeVisible();
+});
 
 test("objects that are made again under the same names are not taken for the old ones", async ({ scenario }) => {
   const { page, relay, kubectl } = scenario;

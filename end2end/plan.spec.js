@@ -38,6 +38,15 @@ test("rollcall plan refuses with the cause and the place", async ({ sandbox }) =
   }
 });
 
+test("rollcall plan escapes controls and marks that reorder text", async ({ sandbox, namespace }) => {
+  const data = { line: "a\u202eb\u009b2J\u2066", lines: "first\n\tc\u202ed\n" };
+  const text = JSON.stringify({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "odd" }, data });
+  const [plain, json] = await Promise.all(["text", "json"].map((format) => plan(sandbox, ["-f", "-", "-n", namespace, "-o", format], text)));
+  expect(plain.stdout).toMatch(/a\\u\{?202e/i);
+  expect(plain.stdout + json.stdout).not.toMatch(/[\u202e\u009b\u2066]/);
+  expect(JSON.parse(json.stdout).objects[0].object.data).toEqual(data);
+});
+
 test("rollcall plan names the pods that come and go", async ({ sandbox, namespace, kubectl }) => {
   await rollOut(kubectl, "agent", { extra: "      nodeName: worker-1" });
   const moved = daemonSet("agent", { extra: "      nodeSelector: {kubernetes.io/hostname: worker-2}" });

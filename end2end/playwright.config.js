@@ -27,7 +27,7 @@ const oldest = [`${import.meta.dirname}/support/oldest`, process.env.ROLLCALL_OL
 const separate = [
   project("budgets", files("budgets")),
   project("real-nodes", files("real-nodes", "real-logs"), { sandboxFlags: ["--real-nodes=2", "--metrics"] }),
-  project("faults", files("faults"), {}, 2),
+  project("faults", files("faults", "watches"), {}, 2),
   project("helm", files("helm"), { sandboxFlags: ["--metrics"] }),
   project("charts", files("charts"), { sandboxFlags: ["--metrics"], consoleOptions: { delays: "metrics-discovery=2s" } }),
   project("placement", files("placement")),

@@ -43,6 +43,10 @@ test("repositories and tags are listed, across pages and with each way to sign i
     expect(await ask(`${name}/team/agent:`)).toEqual(["v2.0", "1.10", "1.9", "latest"].map((tag) => `${name}/team/agent:${tag}`));
   }
   expect(await ask(`${open}/missing:`)).toBe("404 Not Found");
+  writeFileSync(`${folder}/config.json`, JSON.stringify({ auths: { [basic]: { username: "me", password: "outdated" } } }));
+  expect(await ask(`${basic}/filler/1:`), "the file is read for each use").toBe("401 Unauthorized");
+  writeFileSync(`${folder}/config.json`, JSON.stringify({ auths }));
+  expect(await ask(`${basic}/filler/2:`)).toEqual([`${basic}/filler/2:1`]);
 
   ask = await picker(addresses);
   expect(await ask("agent")).toEqual([`${open}/team/agent:`]);

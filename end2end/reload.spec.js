@@ -139,6 +139,33 @@ test("workloads restart when their configs are edited, as the plans say", async 
   });
 });
 
+test("pods that a reverted reload left behind are named, and replaced with no new template", async ({ page, namespace, kubectl }) => {
+  const manifest = daemonSet("agent", { extra: "          envFrom: [{configMapRef: {name: settings}}]\n  minReadySeconds: 2\n  updateStrategy: {rollingUpdate: {maxUnavailable: 2}}" }).replace("labels: {}", "annotations: {reloader.stakater.com/auto: 'true'}");
+  await kubectl("create configmap settings --from-literal=k=1");
+  await kubectl("create -f -", manifest);
+  await kubectl("rollout status daemonset/agent --timeout=120s");
+  await visit(page, `${LIST}/${namespace}/agent`);
+  await expect(card(page)).toContainText("It has not been reloaded");
+  await expect(card(page)).not.toContainText("started before");
+  await kubectl('patch configmap/settings -p {"data":{"k":"2"}}');
+  await kubectl("wait daemonset/agent --for=jsonpath={.status.observedGeneration}=2 --timeout=120s");
+  await kubectl("replace -f -", manifest);
+  await kubectl("rollout status daemonset/agent --timeout=120s");
+  await expect(card(page)).toContainText(new RegExp(`[24] of ${WORKERS} pods started before ConfigMap settings last changed`));
+
+  await button(page, "Replace pods").click();
+  await expect(page.getByRole("dialog")).toContainText("the template stays as it is");
+  await button(page.getByRole("dialog"), "Replace pods").click();
+  await expect(card(page)).not.toContainText("started before");
+  await kubectl("rollout status daemonset/agent --timeout=120s");
+  expect(await kubectl("get daemonset/agent -o jsonpath={.metadata.generation}"), "nobody fought over the template").toBe("3");
+});
+
+test("Reloader's own forms of a selector are accepted, and a window of an hour", async () => {
+  const flags = ["--reload-selector=team:a, tier=*,env in (a,b)", "--reload-namespace-selector=example.com/watched:*", "--reload-window=1h"];
+  expect((await run(ROLLCALL, ["serve", "--reload", ...flags])).stderr).toContain("kubeconfig");
+});
+
 test("a bad reload flag is refused with what is expected", async () => {
   for (const [flag, words] of [["--reload-window=2", "as in 500ms"], ["--reload-selector=a b", "a b"], ["--reload-ignore=pods", "configmaps, secrets"]]) {
     expect(await run(ROLLCALL, ["serve", "--reload", flag])).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });

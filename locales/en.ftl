@@ -13,6 +13,8 @@ simulated-help = The control plane is real. No container runs on them.
 switch-theme = Switch theme
 cluster-lost = Cannot reach the cluster
 cluster-lost-help = What you see is stale. This page recovers by itself when the API server is back.
+kinds-stale = Not current: { $kinds }
+kinds-stale-help = The greyed parts of this page draw on them, and may be out of date. They recover by themselves.
 console-lost = Cannot reach Rollcall
 console-lost-help = What you see is stale. This page keeps trying. If Rollcall was restarted, open the new link that it printed.
 signed-out = You are not signed in
@@ -23,6 +25,7 @@ state-not-found = Not found
 state-forbidden = No access
 state-failed = Cannot show this
 left-out = Shown without { $kind }: you need “list” and “watch” on them.
+left-out-unlisted = Shown without { $kind }: Rollcall could not list them, and keeps trying.
 
 ## Shared controls
 
@@ -243,7 +246,6 @@ palette-hint = A name, namespace/name, a page or an action
 palette-here = This page
 palette-search-in = Search { $kind }s for “{ $text }”
 palette-node = Node
-drain-vanished = The drain has stopped before its end: the node was uncordoned, or Rollcall was restarted. To go on, drain it again.
 too-many-attempts = Too many wrong sign-ins have come from your address. Try again in a minute.
 coverage-worst = Most urgent gap
 coverage-rest = { $count ->
@@ -484,6 +486,24 @@ reload-is-off = The reload controller is off in this console, so it restarts not
 reload-is-for-all = Under “--reload-all”, a workload reloads automatically unless you switch it off.
 no-configs-used = It uses no ConfigMap or Secret.
 never-reloaded = It has not been reloaded.
+stale-pods = { $count } of { $total } { $total ->
+    [one] pod
+   *[other] pods
+} started before { $kind } { $name } last changed
+stale-pods-help = A pod keeps its old environment variables, and has the new files only if its program reads them again.
+stale-pods-inferred = Rollcall did not see this change itself, so it may have touched only labels or annotations.
+stale-pods-left-to-rollout = They are of an earlier revision, so the rollout replaces them.
+stale-pods-unavailable = No more can be replaced until other pods are available.
+stale-pods-unchecked = Whether its pods have the latest config is not known: Rollcall does not watch { $kinds } here, or you may not list them.
+replace-pods = Replace pods
+replace-pods-title = Replace { $count ->
+    [one] the pod
+   *[other] { $count } pods
+} with an old config
+replace-pods-help = The pods below are deleted now, and the template stays as it is. { $later ->
+    [0] No more follow.
+   *[other] { $later } more follow as the new pods become available, with at most { $limit } unavailable at a time. That goes on if you close the tab.
+}
 last-reload = Last reload: { $cause }
 config-changed = { $count ->
     [0] { $kind } { $name } changed
@@ -593,6 +613,12 @@ drain-done = Drained
 drain-timed-out = Timed out
 drain-cancelled = Cancelled
 drain-failed = Failed
+drain-interrupted = Interrupted
+drain-interrupted-help = The replica of Rollcall that ran this drain has stopped, or cannot reach the cluster. The node stays cordoned.
+drain-elsewhere = Another replica of Rollcall runs this drain, so why a pod is still here is not shown.
+drain-pods-left = Pods left: { $count }
+go-on-draining = Go on draining
+node-drain-interrupted = Drain interrupted
 drain-progress = Pods gone: { $gone } of { $total }
 drain-stopped = The node stays cordoned. Drain it again to go on, or uncordon it.
 cancel-drain = Cancel drain
@@ -1097,6 +1123,12 @@ field-history-limit-help = Old revisions to keep for a rollback.
 problem-too-large = The manifest is larger than the limit of { $limit } MiB.
 problem-too-deep = The manifest is nested deeper than the limit of { $limit } levels.
 problem-too-many-values = The manifest has more values than the limit of { $limit }.
+problem-too-many-collections = The manifest has more maps and lists than the limit of { $limit }.
+problem-paths-too-long = The manifest has too many values below very long keys.
+problem-more-causes = { $count } more { $count ->
+    [one] cause is
+   *[other] causes are
+} not shown.
 problem-too-many-objects = The manifest has more objects than the limit of { $limit }. Split it.
 problem-alias-budget = The manifest's anchors and aliases expand past the limit of 4 MiB.
 problem-encoding = The text is neither UTF-8, nor UTF-16 with a byte order mark. Save it as UTF-8.
@@ -1139,6 +1171,11 @@ problem-refused = The API server answered: { $detail }
 problem-request-failed = The API server answered “{ $request }” with { $status }: { $detail }
 problem-wrong-kind = This cannot be done with an object of the kind { $kind }.
 problem-watch-ended = The watch of the cluster has ended, and is being started again.
+problem-not-current = Rollcall has no current list of { $kind }. It keeps trying.
+problem-busy = Rollcall is busy with other requests. Nothing was changed. Try again in a moment.
+problem-change-too-large = This change needs more memory than Rollcall gives to one request. Split it into smaller ones.
+problem-request-too-large = The request is larger than the limit of { $limit } KiB.
+problem-request-incomplete = The request did not arrive in full, so nothing was changed. Try again.
 problem-not-in-cache = This view cannot be computed from the cache.
 problem-too-many-reviews = Too many of your rights are being checked at once. Close some tabs, and try again in a moment.
 problem-no-advice = Requests are proposed only for a DaemonSet, a Deployment or a StatefulSet.
@@ -1167,7 +1204,7 @@ problem-bad-taint = “{ $taint }” is not a taint. { $part ->
 problem-taint-repeated = The key and effect of { $taint } are added twice, or both added and removed.
 problem-taint-exists = The node already has { $taint }, and a key can have each effect only once. Choose to overwrite it, or use another key.
 problem-needs-consent = Evicting { $pod } loses something for good, and that was not agreed to. Nothing was evicted.
-problem-no-drain-here = This replica of Rollcall runs no drain of node { $node }. Uncordon the node to stop one that runs elsewhere.
+problem-no-drain-here = No drain of node { $node } is under way.
 problem-already-draining = Node { $node } is already being drained. Follow or cancel that on its page.
 problem-no-such-container = There is no container named “{ $name }”.
 problem-no-such-revision = { $number ->
@@ -1195,6 +1232,8 @@ problem-immutable = It is immutable, so its data cannot change. Create another u
 problem-config-too-large = A ConfigMap or a Secret holds at most 1 MiB in all.
 problem-bad-pattern = “{ $pattern }” is not a regular expression, so it matches nothing. For any text, write “.*”.
 problem-bad-ledger = The ConfigMap or Secret named rollcall-reload in this namespace holds no baseline that can be read. Delete it, and a new one is recorded.
+problem-bad-last-reload = The annotation rollcall.internal/reloaded is damaged. It is ignored, and the next reload replaces it.
+problem-replacement-stalled = The replacement has stopped, because the new pods did not become available within ten minutes.
 problem-bad-token = A token is 6 and 16 lowercase letters or digits, joined by a dot, and needs a valid expiry.
 problem-no-randomness = Rollcall cannot get random bytes for a token: { $detail }
 problem-cannot-join = This cluster cannot take a node by kubeadm join. { $cause ->

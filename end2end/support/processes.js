@@ -112,7 +112,7 @@ export async function certify(folder) {
 
 /** A server of the test's own, on loopback. `tls` is what `certify` gives. */
 export async function serve(handler, tls) {
-  const secure = () => createTlsServer({ key: readFileSync(tls.key), cert: readFileSync(tls.certificate) }, handler);
+  const secure = () => createTlsServer({ key: readFileSync(tls.key), cert: readFileSync(tls.certificate), requestCert: true, rejectUnauthorized: false }, handler);
   const server = (tls ? secure() : createServer(handler)).listen(0, "127.0.0.1");
   await once(server, "listening");
   return { host: `127.0.0.1:${server.address().port}`, stop: () => new Promise((resolve) => server.close(resolve).closeAllConnections()) };

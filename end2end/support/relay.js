@@ -1,6 +1,6 @@
 // Stands between a console and the real API server, to inject what the server cannot be made to do.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { request as send } from "node:https";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
@@ -8,13 +8,14 @@ import { buffer } from "node:stream/consumers";
 import { certify, serve } from "./processes.js";
 import { readKubeconfig } from "./team.js";
 
-export const refuse = (response, code, message) => void response.writeHead(code, { "retry-after": "1" }).end(JSON.stringify({ kind: "Status", status: "Failure", code, message }));
+export const refuse = (response, code, message, headers = {}) => void response.writeHead(code, headers).end(JSON.stringify({ kind: "Status", status: "Failure", code, message }));
 
 /**
  * `relay.fault(request, response)` runs first, and the request goes on unless it returns false. `writes` has those that
  * the API server took, and `watches` the open ones, each with a way to stop passing on its events.
  */
-export async function startRelay(sandbox, folder) {
+export async function startRelay(sandbox, parent) {
+  const folder = mkdtempSync(join(parent, "relay-"));
   const [config, tls] = [readKubeconfig(sandbox), await certify(folder)];
   const { cluster } = config.clusters[0];
   const [upstream, ca] = [cluster.server, readFileSync(cluster["certificate-authority"])];
@@ -28,7 +29,7 @@ export async function startRelay(sandbox, folder) {
       response.writeHead(answer.statusCode, answer.headers).flushHeaders();
       answer.on("error", () => response.destroy()).pipe(response);
       if (!url.includes("watch=true")) return;
-      const watch = { response, dropEvents: () => answer.unpipe(response).removeAllListeners("error").on("error", () => {}) };
+      const watch = { url, response, dropEvents: () => answer.unpipe(response).removeAllListeners("error").on("error", () => {}) };
       relay.watches.add(watch);
       response.on("close", () => (relay.watches.delete(watch), onward.destroy()));
     });

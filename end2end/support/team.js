@@ -29,6 +29,9 @@ export const test = base.extend({
     }),
 });
 
+/** For a test whose own consoles must be the only ones. The usual console would run guards, and hide their faults. */
+export const testAlone = test.extend({ server: [({}, use) => use({ origin: "http://127.0.0.1" }), { scope: "worker" }] });
+
 /** A browser logs each sign-in page, and each socket that is refused or cut. */
 export const SIGN_IN_ERRORS = /status of 401|WebSocket connection/;
 
@@ -75,11 +78,16 @@ export async function startNginx(folder, servers, locations, { tls } = {}) {
   return { origin: `http${tls ? "s" : ""}://${host}`, stop };
 }
 
+/** Rolls out a DaemonSet named agent, and then guards it. */
+export async function guardAgent(kubectl, soak) {
+  await rollOut(kubectl, "agent");
+  const annotations = { "rollcall.internal/waves": "1,50%,100%", "rollcall.internal/soak": soak, "rollcall.internal/max-down": "3" };
+  await kubectl(`patch daemonset/agent -p ${JSON.stringify({ metadata: { annotations }, spec: { updateStrategy: { type: "OnDelete" } } })}`);
+}
+
 /** Starts a guarded rollout, kills the replica that runs it, and returns the other once that has replaced a pod. */
 export async function killLeader(kubectl, replicas) {
-  await rollOut(kubectl, "agent");
-  await kubectl("annotate daemonset/agent rollcall.internal/waves=1,50%,100% rollcall.internal/soak=3s");
-  await kubectl('patch daemonset/agent -p {"spec":{"updateStrategy":{"type":"OnDelete"}}}');
+  await guardAgent(kubectl, "3s");
   await kubectl("set image daemonset/agent main=agent:2");
   const leads = (replica) => audit(replica).some(({ user, action }) => user === "rollcall:guard" && action === "DELETE");
   await expect.poll(() => replicas.some(leads), { intervals: [100] }).toBe(true);

@@ -14,7 +14,7 @@ use crate::{
         object::{DeleteDialog, EventsTab, RelabelDialog, YamlTab},
         palette::Palette,
         pods::{PodPage, PodTable, PodsPage},
-        reload::reload_dialog,
+        reload::{reload_dialog, replace_pods_dialog},
         rollout::{HistoryTab, RolloutActions, RolloutTab},
         templates::TemplatesPage,
         usage::UsageTab,
@@ -64,6 +64,9 @@ fn render(view: LazyView) -> AnyView {
             view! { <DeleteDialog kind name uid on_close /> }.into_any()
         }
         LazyView::FixDialog(title, change, on_close) => fix_dialog(title, change, on_close).into_any(),
+        LazyView::ReplacePodsDialog(target, stale, on_close) => {
+            replace_pods_dialog(target, stale, on_close).into_any()
+        }
         LazyView::ReloadDialog(target, setting, on_close) => {
             reload_dialog(target, setting, on_close).into_any()
         }

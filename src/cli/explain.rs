@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::{
     error::CommandError,
     kubeconfig::KubeconfigFlags,
-    output::{Format, printable},
+    output::{Format, printable, printable_json},
 };
 use crate::i18n::{code, describe, describe_node, t};
 
@@ -45,7 +45,7 @@ pub async fn run(Arguments { name, namespace, output, kubeconfig }: Arguments) -
     let mut out = io::BufWriter::new(io::stdout().lock());
     match output {
         Format::Text => write_text(&mut out, &explanation)?,
-        Format::Json => writeln!(out, "{:#}", to_json(&name, &explanation))?,
+        Format::Json => writeln!(out, "{}", printable_json(&to_json(&name, &explanation)))?,
     }
     Ok(out.flush()?)
 }

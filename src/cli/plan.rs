@@ -23,7 +23,7 @@ use serde_json::{Value, json};
 use super::{
     error::CommandError,
     kubeconfig::KubeconfigFlags,
-    output::{Format, printable},
+    output::{Format, printable, printable_json},
 };
 use crate::i18n::{code, describe, reasons, t};
 
@@ -59,7 +59,7 @@ pub async fn run(Arguments { file, namespace, output, kubeconfig }: Arguments) -
     let mut out = io::BufWriter::new(io::stdout().lock());
     match output {
         Format::Text => write_text(&mut out, &file_name, &plan)?,
-        Format::Json => writeln!(out, "{:#}", to_json(&file_name, plan))?,
+        Format::Json => writeln!(out, "{}", printable_json(&to_json(&file_name, plan)))?,
     }
     Ok(out.flush()?)
 }
@@ -121,10 +121,11 @@ fn write_text(out: &mut impl Write, file: &str, plan: &Plan) -> io::Result<()> {
     for object in &plan.objects {
         writeln!(out, "{} {}", describe("action", &object.action), printable(&object.id.to_string()))?;
         if let Some(impact) = &object.impact {
-            writeln!(out, "{}", describe("impact", impact))?;
+            writeln!(out, "{}", printable(&describe("impact", impact)))?;
         }
         for line in &object.diff {
-            writeln!(out, "{line}")?;
+            // A tab is harmless, and is part of many a config file.
+            writeln!(out, "{}", Vec::from_iter(line.to_string().split('\t').map(printable)).join("\t"))?;
         }
         writeln!(out)?;
     }

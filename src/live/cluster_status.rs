@@ -6,7 +6,7 @@ use rollcall_model::{
     view::{cluster::Status, queries},
 };
 
-use super::{Live, SocketState, use_socket_state, watch};
+use super::{Live, SocketState, staleness::Staleness, use_socket_state, watch};
 
 #[derive(Clone, Copy)]
 struct ClusterStatus {
@@ -22,6 +22,7 @@ pub fn provide_cluster_status() -> Live<Status> {
         socket.get() != SocketState::Open
             || status.read(|status| status.connection.outage.is_some()) == Some(true)
     });
+    Staleness::provide(status.memo(|status| Some(status.connection.clone())));
     provide_context(ClusterStatus { status, is_stale });
     status
 }

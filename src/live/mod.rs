@@ -7,6 +7,7 @@ mod cluster_status;
 mod initial_data;
 pub mod request;
 mod socket;
+mod staleness;
 mod view;
 
 use leptos::prelude::*;
@@ -17,6 +18,7 @@ pub use self::{
     cluster_status::{provide_cluster_status, use_connection, use_default_namespace, use_is_stale},
     initial_data::InitialData,
     socket::{SocketState, subscribe, use_socket_state},
+    staleness::{is_kind_stale, stale_kinds_of_page},
     view::{Live, watch},
 };
 

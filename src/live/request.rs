@@ -12,7 +12,12 @@ use super::use_is_stale;
 pub type ServerResult<T> = Result<Result<T, Problem>, ServerFnError>;
 
 pub fn flatten_result<T>(answer: ServerResult<T>) -> Result<T, Problem> {
-    answer.unwrap_or(Err(Problem::ConsoleUnreachable))
+    answer.unwrap_or_else(|error| Err(refusal_in(&error).unwrap_or(Problem::ConsoleUnreachable)))
+}
+
+/// Why the console has refused a call without running it, if it has.
+pub fn refusal_in(error: &ServerFnError) -> Option<Problem> {
+    if let ServerFnError::MiddlewareError(json) = error { serde_json::from_str(json).ok() } else { None }
 }
 
 /// Sends `request` once the signals that it reads have been unchanged for `delay`, and again after an outage if it

@@ -10,13 +10,17 @@ use rollcall_model::{
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{InitialData, subscribe};
+use super::{InitialData, staleness::Staleness, subscribe};
 use crate::{
     address::use_cluster,
     ui::{notice::problem_state, unsubscribe::unsubscribe_on_cleanup},
 };
 
-pub struct Live<T: Send + Sync + 'static>(ReadSignal<Result<T, Problem>>);
+pub struct Live<T: Send + Sync + 'static> {
+    answer: ReadSignal<Result<T, Problem>>,
+    /// The watch of a kind that the view draws on is stale.
+    pub is_stale: Signal<bool>,
+}
 
 impl<T: Send + Sync> Clone for Live<T> {
     fn clone(&self) -> Self {
@@ -43,7 +47,8 @@ where
             set_view.set(parse(&received.borrow()));
         },
     );
-    Live(view)
+    let is_stale = use_context::<Staleness>().map_or(false.into(), |staleness| staleness.follow(topic));
+    Live { answer: view, is_stale }
 }
 
 /// An answer is unreadable only if the console was upgraded under an open page.
@@ -54,7 +59,7 @@ fn parse<T: DeserializeOwned>(answer: &Value) -> Result<T, Problem> {
 impl<T: Send + Sync> Live<T> {
     /// Reads a part of the view. Returns `None` while the view is loading or has failed.
     pub fn read<U>(self, part: impl FnOnce(&T) -> U) -> Option<U> {
-        self.0.with(|view| view.as_ref().ok().map(part))
+        self.answer.with(|view| view.as_ref().ok().map(part))
     }
 
     /// A memo of a part of the view, which can come and go while the view stays.
@@ -63,13 +68,13 @@ impl<T: Send + Sync> Live<T> {
         part: impl Fn(&T) -> Option<U> + Send + Sync + 'static,
     ) -> Memo<Option<U>> {
         Memo::new(move |_| {
-            unsubscribe_on_cleanup(self.0);
+            unsubscribe_on_cleanup(self.answer);
             self.read(&part).flatten()
         })
     }
 
     pub fn problem(self) -> Option<Problem> {
-        self.0.with(|view| view.as_ref().err().cloned())
+        self.answer.with(|view| view.as_ref().err().cloned())
     }
 
     /// Renders the view, or the reason why there is none. Each update changes the elements in place, but runs
@@ -79,7 +84,7 @@ impl<T: Send + Sync> Live<T> {
         render: impl Fn(&T) -> V + Send + Sync + 'static,
     ) -> impl IntoView {
         move || {
-            self.0.with(|view| match view {
+            self.answer.with(|view| match view {
                 Ok(view) => render(view).into_any(),
                 Err(problem) => problem_state(problem).into_any(),
             })
@@ -92,7 +97,8 @@ impl<T: Send + Sync> Live<T> {
         part: impl Fn(&T) -> P + Send + Sync + 'static,
         render: impl Fn(&P) -> V + Send + Sync + 'static,
     ) -> impl IntoView {
-        let part = Memo::new(move |_| self.0.with(|view| view.as_ref().map(&part).map_err(Clone::clone)));
+        let part =
+            Memo::new(move |_| self.answer.with(|view| view.as_ref().map(&part).map_err(Clone::clone)));
         move || {
             part.with(|part| match part {
                 Ok(part) => render(part).into_any(),

@@ -3,11 +3,15 @@
 //! It knows nothing of flags, and reaches a cluster only through the reconciler, as the signed-in user.
 
 pub mod auth;
+mod body_limit;
+mod call_limit;
+mod connections;
 mod cookies;
 mod html;
 mod metrics;
 mod origin_check;
 mod probes;
+mod refusal;
 mod router;
 mod security_headers;
 mod session;
@@ -16,4 +20,4 @@ mod socket_limit;
 mod state;
 mod websocket;
 
-pub use self::{origin_check::is_loopback, router::router, state::ServerState};
+pub use self::{connections::serve, origin_check::is_loopback, state::ServerState};

@@ -12,9 +12,10 @@ use axum::{
 use leptos::config::LeptosOptions;
 use leptos_axum::{LeptosRoutes, render_app_to_stream};
 use rollcall_model::document::manifest;
-use tower_http::limit::RequestBodyLimitLayer;
 
 use super::{
+    body_limit::{MaxBytes, read_body},
+    call_limit::{CallLimit, run_call},
     html::{app_page, assets},
     metrics, origin_check, probes, security_headers, sign_in,
     state::ServerState,
@@ -23,7 +24,8 @@ use super::{
 use crate::paths;
 
 /// Room for the largest manifest and the text that its edit started from, once JSON has escaped both.
-const MAX_BODY_BYTES: usize = 4 * manifest::MAX_BYTES;
+const MAX_CALL_BYTES: MaxBytes = MaxBytes(4 * manifest::MAX_BYTES);
+const MAX_FORM_BYTES: MaxBytes = MaxBytes(32 << 10);
 
 pub fn router(server: &Arc<ServerState>) -> Router {
     let routes = public_routes(server)
@@ -42,7 +44,7 @@ fn public_routes(server: &Arc<ServerState>) -> Router {
         .route("/assets/{build}/{*file}", get(assets::serve))
         .route(paths::ICON, get(assets::serve_icon))
         .merge(probes::routes())
-        .merge(sign_in::routes())
+        .merge(sign_in::routes().route_layer(middleware::from_fn_with_state(MAX_FORM_BYTES, read_body)))
         .with_state(Arc::clone(server))
 }
 
@@ -51,19 +53,22 @@ fn signed_in_routes(server: &Arc<ServerState>) -> Router {
     let render_app = render_app_to_stream(app_page);
     let home = paths::home(server.clusters.home().name());
     let redirect_to_first_page = async |Path(cluster): Path<String>| Redirect::to(&paths::home(&cluster));
+    // With no pages listed, this adds only the server functions.
+    let server_functions = Router::new()
+        .leptos_routes(&options, Vec::new(), app_page)
+        // axum's own limit is 2 MB.
+        .route_layer(DefaultBodyLimit::disable())
+        .route_layer(middleware::from_fn_with_state(MAX_CALL_BYTES, read_body))
+        .route_layer(middleware::from_fn_with_state(CallLimit::default(), run_call));
     Router::new()
         .route("/", get(Redirect::to(&home)))
         .route("/clusters/{cluster}", get(redirect_to_first_page))
         .route(paths::LIVE_SOCKET, get(websocket::live::upgrade))
         .route(paths::TERMINAL_SOCKET, get(websocket::terminal::upgrade))
-        // With no pages listed, this adds only the server functions.
-        .leptos_routes(&options, Vec::new(), app_page)
+        .merge(server_functions)
         // The app's router must see the address that the browser has, so the base path is put back.
         .fallback_service(get(move |request| render_app(rewrite_uri(request, paths::at))))
         .with_state(options)
-        // axum's own limit is 2 MB. The one that replaces it also checks Content-Length, and so need not read a body.
-        .layer(DefaultBodyLimit::disable())
-        .layer(RequestBodyLimitLayer::new(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(Arc::clone(server), sign_in::require_sign_in))
 }
 

@@ -10,7 +10,7 @@ use rollcall_model::{
     api::{ConfigKind, Name, ObjectId, Problem, Target, WorkloadKind},
     change::Change,
     object::reload::Setting,
-    view::{detail::Detail, events::Subject, pods::Scope},
+    view::{detail::Detail, events::Subject, pods::Scope, stale_pods::StalePods},
 };
 
 use super::open_dialog::{OpenNodeDialog, OpenRolloutDialog};
@@ -55,6 +55,7 @@ pub enum LazyView {
     DeleteDialog(WorkloadKind, Name, String, Close),
     FixDialog(String, Change, Close),
     ReloadDialog(Target, Setting, Close),
+    ReplacePodsDialog(Target, StalePods, Close),
 }
 
 /// The one function of the second wasm file.

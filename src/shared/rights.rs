@@ -116,8 +116,17 @@ pub fn right_to_update(Target { id, .. }: &Target) -> Right {
     .on(&id.name)
 }
 
-/// Says which kinds a view had to leave out, because the user cannot list them.
+/// Says which kinds a view had to leave out, because the user may not list them or their list has failed.
 pub fn left_out_notes(kinds: &[Kind]) -> impl IntoView + use<> {
-    let note = |kind| view! { <p class="card-note">{t!("left-out", kind = code(kind))}</p> };
+    let note = |&kind| {
+        let text = move || {
+            if live::is_kind_stale(kind) {
+                t!("left-out-unlisted", kind = code(&kind))
+            } else {
+                t!("left-out", kind = code(&kind))
+            }
+        };
+        view! { <p class="card-note">{text}</p> }
+    };
     kinds.iter().map(note).collect_view()
 }

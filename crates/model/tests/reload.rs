@@ -304,3 +304,30 @@ fn a_pause_ends_when_it_is_over_or_unreadable_or_cut_short() {
         assert_eq!(should_resume(&deployment, half_an_hour_later), expected, "{case}");
     }
 }
+
+#[test]
+fn baselines_past_the_size_of_one_object_are_spread_and_lose_no_reload() {
+    let names: Vec<_> = (0..3000).map(|number| format!("{number:0200}")).collect();
+    let mut scenario = Scenario::new(&Vec::from_iter(names.iter().map(String::as_str)));
+    let objects: Vec<_> = scenario.work.books.iter().map(|baselines| baselines.object(NAMESPACE)).collect();
+    assert_eq!(
+        Vec::from_iter(objects.iter().map(|object| &object["metadata"]["name"])),
+        ["rollcall-reload", "rollcall-reload-1", "rollcall-reload-2"]
+    );
+    for object in &objects {
+        assert!(object.to_string().len() < 1 << 20);
+        scenario
+            .index
+            .config_maps
+            .insert(Config::of(object, meta(object["metadata"]["name"].as_str().unwrap())).unwrap());
+    }
+
+    // A console that starts anew has only what was stored.
+    scenario.work = Work::default();
+    let changed = [&names[0], &names[1500], &names[2999]];
+    for name in changed {
+        scenario.set_config(name, "new");
+    }
+    scenario.find_work();
+    assert_eq!(Vec::from_iter(scenario.work.due.iter().map(|due| &due.workload.meta.name)), changed);
+}

@@ -1,9 +1,10 @@
-//! What is stored: drafts in the browser, and templates in ConfigMaps.
+//! A sample of each format that is stored, in the browser or in the cluster.
 #![cfg(test)]
 
 use rollcall_model::{
     api::{Bytes, ConfigKind, Problem, keys::LAST_RELOAD},
     change::Edit,
+    controller::guard::GuardedNamespaces,
     document::manifest,
     editor::{
         draft::{Draft, PullSecret, Stored, namespace, without_secrets},
@@ -11,6 +12,7 @@ use rollcall_model::{
     },
     object::{
         config::Baselines,
+        drain::{self, Report},
         guard::{Phase, State},
         reload::LastReload,
     },
@@ -119,5 +121,41 @@ fn a_reload_baseline_and_a_last_reload_in_format_1_open_whole() {
     assert_eq!(
         (last.cause().as_str(), last.at, last.generation.as_deref()),
         ("Reload: Secret login changed (password)", 100, Some("2"))
+    );
+}
+
+#[test]
+fn the_later_fields_of_those_two_formats_open_whole() {
+    let text = r#"{"format":1,"workloads":{},"keys":{},"changed":{"settings":{"version":"0123456789ab","at":100,"is_observed":true}}}"#;
+    let baselines = Baselines::read(&[("baseline".into(), Bytes(text.into()))].into()).unwrap();
+    assert_eq!(baselines.object(ConfigKind::ConfigMap, "default", None)["data"]["baseline"], text);
+
+    let text = r#"{"format":1,"serial":2,"at":100,"configs":[],"generation":"3","earlier":[{"serial":1,"kind":"Secret","name":"login","version":"abc"}]}"#;
+    let last = LastReload::of(&json!({ "metadata": { "annotations": { LAST_RELOAD: text } } })).unwrap();
+    assert_eq!(serde_json::to_string(&last).unwrap(), text.replace(r#""format":1,"#, ""));
+}
+
+#[test]
+fn a_drain_report_in_format_1_opens_whole() {
+    let text =
+        r#"{"format":1,"run":"00ff","state":{"code":"running"},"since":100,"written":110,"valid_for":30}"#;
+    let node = json!({ "metadata": { "annotations": { "rollcall.internal/drain": text } } });
+    let report = Report::of(&node).unwrap();
+    assert_eq!((&report.state, report.since), (&drain::State::Running, 100));
+    assert_eq!(Report::put_on(Some(&report), &json!({})), node);
+    assert_eq!([Report::read(r#"{"format":2}"#), Report::read("{")], [None, None]);
+}
+
+#[test]
+fn guarded_namespaces_in_format_1_open_whole() {
+    let lease =
+        |text| json!({ "metadata": { "annotations": { "rollcall.internal/guarded-namespaces": text } } });
+    let stored = lease(r#"{"format":1,"namespaces":["logging","network"]}"#);
+    let mut written = json!({});
+    GuardedNamespaces::of(&stored).unwrap().put_on(&mut written);
+    assert_eq!(written, stored);
+    assert_eq!(
+        GuardedNamespaces::of(&lease(r#"{"format":2}"#)),
+        Err(Problem::NewerFormat { format: "2".into() })
     );
 }

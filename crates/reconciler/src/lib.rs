@@ -4,7 +4,7 @@
 //!
 //! | Folder | Holds |
 //! |---|---|
-//! | `util` | The clock, delays, digests, and a map whose entries expire |
+//! | `util` | The clock, delays, digests, budgets of memory, and a map whose entries expire |
 //! | `client` | Kubeconfigs, callers' credentials, and requests to the API server |
 //! | `cache` | One watch for each kind, and the index that the watches fill |
 //! | `access` | What each caller may see and do |
@@ -24,7 +24,13 @@ mod read;
 mod util;
 mod write;
 
+/// The controllers against a scripted API server. The test is inside the crate, so that it can pause the wall clock.
+#[cfg(test)]
+#[path = "../tests/simulation/mod.rs"]
+mod simulation;
+
 pub use self::{
+    cache::{Counter, LeaseRole, Statistics, WatchStatistics},
     client::{Bearer, Caller, ClaimError, ConnectError, Person, web},
     cluster::{Cluster, Clusters, SignOuts},
     observe::{
@@ -35,5 +41,5 @@ pub use self::{
         frames::Frame,
         registry::{Registries, RegistryError},
     },
-    util::{now, sha256},
+    util::{Delay, memory, now, sha256},
 };

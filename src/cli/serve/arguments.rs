@@ -19,6 +19,9 @@ const RESERVED_SEGMENTS: [&str; 10] =
 pub struct Arguments {
     #[command(flatten)]
     pub(super) kubeconfig: KubeconfigFlags,
+    /// A further context to connect at the start, so that its guarded rollouts go on with no page open. Repeatable
+    #[arg(long, env = "ROLLCALL_CONNECT", value_delimiter = ',', value_name = "CONTEXT")]
+    pub(super) connect: Vec<String>,
     /// The address to serve on; port 0 picks a free one
     #[arg(long, env = "ROLLCALL_LISTEN", default_value = "127.0.0.1:4710", value_name = "ADDRESS", value_parser = parse_listen_address)]
     pub(super) listen: SocketAddr,

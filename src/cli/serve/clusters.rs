@@ -34,6 +34,9 @@ pub async fn connect(arguments: &Arguments) -> Result<Clusters, CommandError> {
     let clusters =
         Clusters::connect(kubeconfig.as_deref(), context.as_deref(), start_home, start_cluster.clone())
             .await?;
+    for context in arguments.connect.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
+        tokio::spawn(clusters.connect_in_advance(context)?);
+    }
     if let Some(options) = arguments.reload.clone().options() {
         tokio::spawn(clusters.home().reload(&holder_identity, options));
     }

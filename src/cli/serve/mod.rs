@@ -9,12 +9,10 @@ mod reload_flags;
 
 use std::{
     io::{self, Write},
-    net::SocketAddr,
     sync::Arc,
     time::Duration,
 };
 
-use axum::serve::ListenerExt;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::{
     net::TcpListener,
@@ -26,7 +24,7 @@ pub use self::arguments::Arguments;
 use crate::{
     cli::error::CommandError,
     paths,
-    server::{ServerState, auth::AuthMode, router},
+    server::{self, ServerState, auth::AuthMode},
 };
 
 /// A pod usually has 30 s to stop, and some of that is spent waiting for its Service to drop it.
@@ -57,7 +55,8 @@ pub async fn run(arguments: Arguments) -> Result<(), CommandError> {
         let server = Arc::clone(&server);
         async move { server.auth.sign_outs.watch().await }
     });
-    Ok(serve_until(shutdown, listener, &server).await?)
+    serve_until(shutdown, listener, &server).await;
+    Ok(())
 }
 
 /// Each container whose log is followed takes a file descriptor.
@@ -80,22 +79,14 @@ fn shutdown_on_signal(server: Arc<ServerState>) -> io::Result<impl Future<Output
     })
 }
 
-async fn serve_until(
-    shutdown: impl Future<Output = ()> + Send + 'static,
-    listener: TcpListener,
-    server: &Arc<ServerState>,
-) -> io::Result<()> {
-    // Small socket messages would otherwise wait for each other's acknowledgement.
-    let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
-    let service = router(server).into_make_service_with_connect_info::<SocketAddr>();
+async fn serve_until(shutdown: impl Future<Output = ()>, listener: TcpListener, server: &Arc<ServerState>) {
     let grace_period_over = async {
-        server.until_shutdown_begins().await;
+        shutdown.await;
         sleep(REQUEST_GRACE_PERIOD).await;
     };
     tokio::select! {
-        served = axum::serve(listener, service).with_graceful_shutdown(shutdown) => served?,
+        () = server::serve(listener, server) => {}
         () = grace_period_over => tracing::warn!("gave up on the requests that were under way"),
     }
     _ = timeout(SOCKET_GRACE_PERIOD, server.sockets.until_all_closed()).await;
-    Ok(())
 }

@@ -82,8 +82,13 @@ impl ReloadFlags {
     }
 }
 
+/// Besides kubectl's syntax, Reloader takes `key:value`, and a star for any value.
 fn parse_selector(text: &str) -> Result<Selector, String> {
-    Selector::parse(text).map_err(|problem| describe("problem", &problem))
+    let terms = text.split(',').map(|term| {
+        let term = term.trim().replacen(':', "=", 1);
+        term.strip_suffix("=*").unwrap_or(&term).to_owned()
+    });
+    Selector::parse(&Vec::from_iter(terms).join(",")).map_err(|problem| describe("problem", &problem))
 }
 
 fn parse_window_ms(text: &str) -> Result<u64, &'static str> {

@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 use leptos_router::components::Outlet;
-use rollcall_model::cache::Outage;
+use rollcall_model::{api::Kind, cache::Outage};
 
 use super::sidebar::Sidebar;
 use crate::{
     address::use_cluster,
-    i18n::{describe, t},
+    i18n::{code, describe, t},
     live::{self, SocketState},
     paths,
     shared::rights::{missing_rights, provide_rights},
@@ -24,11 +24,14 @@ pub fn ClusterLayout() -> impl IntoView {
     let home = paths::home(&use_cluster());
     provide_rights();
     let outage = Memo::new(move |_| status.read(|status| status.connection.outage.clone()).flatten());
+    let stale_kinds = Memo::new(|_| live::stale_kinds_of_page());
     let is_stale = live::use_is_stale();
     let banner = move || match socket.get() {
         SocketState::SignedOut => Some(signed_out_banner(home.clone())),
         SocketState::Lost => Some(console_lost_banner()),
-        SocketState::Open => outage.get().map(outage_banner),
+        SocketState::Open => {
+            outage.get().map(outage_banner).or_else(|| stale_kinds_banner(&stale_kinds.get()))
+        }
     };
     view! {
         <div class="flex min-h-screen flex-col lg:flex-row">
@@ -66,14 +69,25 @@ fn console_lost_banner() -> AnyView {
 }
 
 fn outage_banner(outage: Outage) -> AnyView {
+    stale_banner(t!("cluster-lost"), t!("cluster-lost-help"), &outage)
+}
+
+fn stale_kinds_banner(stale: &[(Kind, Outage)]) -> Option<AnyView> {
+    let (_, oldest) = stale.iter().min_by_key(|(_, outage)| outage.since)?;
+    let kinds = Vec::from_iter(stale.iter().map(|(kind, _)| code(kind))).join(", ");
+    Some(stale_banner(t!("kinds-stale", kinds = kinds), t!("kinds-stale-help"), oldest))
+}
+
+fn stale_banner(title: String, help: String, outage: &Outage) -> AnyView {
+    let (since, cause) = (outage.since, describe("problem", &outage.cause));
     view! {
         <Callout tone=Tone::Warn>
-            <strong>{t!("cluster-lost")}</strong>
+            <strong>{title}</strong>
             <span class="ml-2 tabular-nums" aria-hidden="true">
-                {age(outage.since)}
+                {age(since)}
             </span>
-            <p>{t!("cluster-lost-help")}</p>
-            <p class="text-muted">{describe("problem", &outage.cause)}</p>
+            <p>{help}</p>
+            <p class="text-muted wrap-anywhere">{cause}</p>
         </Callout>
     }
     .into_any()

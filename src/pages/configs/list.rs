@@ -70,7 +70,7 @@ pub fn list_page(kind: ConfigKind) -> impl IntoView {
     let total = move || list.read(|list| t!("workload-count", count = list.page.total, kind = kind.name()));
     view! {
         <PageHeading title>{create_link}</PageHeading>
-        <div class="card">
+        <div class="card" class:stale=list.is_stale>
             <div class="card-heading" role="search">
                 <TextFilter
                     key="namespace"

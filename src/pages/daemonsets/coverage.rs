@@ -58,7 +58,7 @@ pub fn CoveragePage() -> impl IntoView {
     };
     view! {
         <PageHeading title=t!("coverage") />
-        <section class="card">
+        <section class="card" class:stale=coverage.is_stale>
             <div class="card-heading">
                 <p class="mr-auto font-medium" role="status">
                     {summary}

@@ -56,7 +56,7 @@ pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
         }
     };
     view! {
-        <section class="card xl:col-span-2" aria-label=t!("explanation")>
+        <section class="card xl:col-span-2" class:stale=explanation.is_stale aria-label=t!("explanation")>
             <div class="card-heading">
                 <h2>{t!("explanation")}</h2>
             </div>

@@ -90,7 +90,7 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
     };
     let layout = |grid: &Grid| (size_class(grid.totals.iter().sum()), grid.left_out.clone());
     view! {
-        <section class="card flex flex-1 flex-col" aria-label=t!("nodes")>
+        <section class="card flex flex-1 flex-col" class:stale=grid.is_stale aria-label=t!("nodes")>
             <div class="card-heading">
                 <h2 class="mr-auto">{t!("nodes")}</h2>
                 <GroupBy keys />

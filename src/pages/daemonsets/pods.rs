@@ -88,7 +88,7 @@ pub fn PodsByNode(
         .into_any()
     };
     view! {
-        <section class="card overflow-clip xl:col-span-2">
+        <section class="card overflow-clip xl:col-span-2" class:stale=page.is_stale>
             <div class="card-heading">
                 <h2 class="mr-auto">{t!("pods-by-node")}</h2>
                 <Show when=move || url.get("revision").is_some()>

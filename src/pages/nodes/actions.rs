@@ -40,6 +40,10 @@ impl NodeActions {
         Self { targets: Signal::derive(targets), open: RwSignal::new(None), on_deleted }
     }
 
+    pub fn open(self, dialog: NodeDialog) {
+        self.open.set(Some((dialog, self.targets.get_untracked())));
+    }
+
     /// `cordoned` is `None` for a selection, which gets both buttons.
     pub fn buttons(
         self,
@@ -49,7 +53,6 @@ impl NodeActions {
             self.targets.read().is_empty()
                 || matches!(*self.open.read(), Some((NodeDialog::Cordon | NodeDialog::Uncordon, _)))
         };
-        let open = move |dialog: NodeDialog| self.open.set(Some((dialog, self.targets.get())));
         let button = move |dialog: NodeDialog, label: String| {
             let is_destructive = dialog == NodeDialog::Delete;
             view! {
@@ -58,7 +61,7 @@ impl NodeActions {
                     class="button"
                     class=("text-bad", is_destructive)
                     disabled=is_disabled
-                    on:click=move |_| open(dialog)
+                    on:click=move |_| self.open(dialog)
                 >
                     {label}
                 </button>
@@ -71,7 +74,7 @@ impl NodeActions {
                     class="button"
                     hidden=move || cordoned() == Some(dialog == NodeDialog::Cordon)
                     disabled=is_disabled
-                    on:click=move |_| open(dialog)
+                    on:click=move |_| self.open(dialog)
                 >
                     {label}
                 </button>

@@ -18,6 +18,7 @@ pub fn node_badges(node: &Row) -> impl IntoView + use<> {
     };
     let maintenance = match node {
         Row { draining: true, .. } => Some(badge(Tone::Busy, t!("drain-running"))),
+        Row { is_drain_interrupted: true, .. } => Some(badge(Tone::Warn, t!("node-drain-interrupted"))),
         Row { cordoned: true, .. } => Some(badge(Tone::Warn, t!("only-cordoned"))),
         _ => None,
     };

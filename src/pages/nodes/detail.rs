@@ -28,7 +28,10 @@ use crate::{
         usage::UsageTab,
     },
     paths,
-    shared::{badges::verdict_badge, fixes::NodeFixes, rights::left_out_notes, scheduling::latest_warning},
+    shared::{
+        badges::verdict_badge, fixes::NodeFixes, open_dialog::NodeDialog, rights::left_out_notes,
+        scheduling::latest_warning,
+    },
     ui::{
         facts::{chips, fact, pairs},
         heading::PageHeading,
@@ -71,14 +74,14 @@ fn page(Name { name, .. }: Name) -> impl IntoView {
             (_, Some("charts")) => view! { <UsageTab of=Subject::Node(name.get_value()) /> }.into_any(),
             (_, Some("events")) => view! { <EventsTab of=Subject::Node(name.get_value()) /> }.into_any(),
             (_, Some(_)) => view! { <YamlTab id=ObjectId::node(&name.read_value()) version /> }.into_any(),
-            (_, None) => view! { <Overview name=name.get_value() detail /> }.into_any(),
+            (_, None) => view! { <Overview name=name.get_value() detail actions /> }.into_any(),
         }}
         {actions.dialogs()}
     }
 }
 
 #[component]
-fn Overview(name: String, detail: Live<Detail>) -> impl IntoView {
+fn Overview(name: String, detail: Live<Detail>, actions: NodeActions) -> impl IntoView {
     let cluster = use_cluster();
     let fixes = NodeFixes::new();
     let target = Memo::new(move |_| {
@@ -110,9 +113,9 @@ fn Overview(name: String, detail: Live<Detail>) -> impl IntoView {
     let title = || t!("workloads", kind = WorkloadKind::DaemonSet.name());
     view! {
         <div class="mb-4 flex flex-col gap-4 empty:hidden">
-            <DrainProgress nodes=target />
+            <DrainProgress nodes=target on_go_on=Callback::new(move |()| actions.open(NodeDialog::Drain)) />
         </div>
-        <div class="overview">
+        <div class="overview" class:stale=detail.is_stale>
             <div class="flex flex-col gap-4">
                 {detail.show(|detail| (usage(detail), conditions(&detail.conditions)))}
             </div>

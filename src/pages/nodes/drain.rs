@@ -28,7 +28,7 @@ use crate::{
     },
     ui::{
         button::text_button,
-        notice::{Callout, Tone, badge, problem_alert},
+        notice::{Tone, badge, problem_alert},
         table::{Selection, column, table, wide_column},
         time::{age, format_duration},
     },
@@ -111,6 +111,9 @@ pub fn DrainDialog(
 pub fn DrainProgress(
     #[prop(into)] nodes: Signal<Vec<Target>>,
     #[prop(optional_no_strip)] on_delete: Option<Callback<()>>,
+    /// This offers to start a drain again that has stopped before its end.
+    #[prop(optional)]
+    on_go_on: Option<Callback<()>>,
 ) -> impl IntoView {
     let cluster = StoredValue::new(use_cluster());
     let failure = RwSignal::new(None);
@@ -128,17 +131,10 @@ pub fn DrainProgress(
         drains.read(|all| !all.is_empty() && all.iter().all(|(_, drain)| drain.state == State::Done))
             == Some(true)
     };
-    let presence = Memo::new(move |before: Option<&Presence>| {
-        let before = before.copied().unwrap_or(Presence::Inactive);
-        drains.read(|all| before.after(all)).unwrap_or(before)
-    });
-    let vanished_notice = move || {
-        (presence.get() == Presence::Vanished)
-            .then(|| view! { <Callout tone=Tone::Warn>{t!("drain-vanished")}</Callout> })
-    };
     let cards = move || {
         drains.read(|all| {
-            all.iter().map(|(node, drain)| card(node, drain, cancel(node.clone()))).collect_view()
+            let card = |(node, drain): &(String, Drain)| card(node, drain, cancel(node.clone()), on_go_on);
+            all.iter().map(card).collect_view()
         })
     };
     let delete_button = move || {
@@ -147,58 +143,53 @@ pub fn DrainProgress(
             .then(|| view! { <div>{text_button(t!("go-on-to-delete"), move || on_delete.run(()))}</div> })
     };
     view! {
-        {vanished_notice}
         {cards}
         {move || failure.get().map(problem_alert)}
         {delete_button}
     }
 }
 
-/// Whether the page has seen a drain under way.
-#[derive(Clone, Copy, PartialEq)]
-enum Presence {
-    Inactive,
-    Active,
-    /// A drain is kept in the console's memory, so it disappears without a last state when the console restarts.
-    Vanished,
-}
-
-impl Presence {
-    fn after(self, drains: &[(String, Drain)]) -> Self {
-        if drains.iter().any(|(_, drain)| drain.state.is_active()) {
-            Self::Active
-        } else if drains.is_empty() && self != Self::Inactive {
-            Self::Vanished
-        } else {
-            Self::Inactive
-        }
-    }
-}
-
 fn card<C: Fn() + 'static>(
     node: &str,
-    Drain { state, since, pods }: &Drain,
+    Drain { state, since, pods, is_elsewhere }: &Drain,
     cancel: C,
+    on_go_on: Option<Callback<()>>,
 ) -> impl IntoView + use<C> {
     let tone = match state {
         State::Queued | State::Cancelled => Tone::Quiet,
         State::Running => Tone::Busy,
         State::Done => Tone::Good,
+        State::Interrupted => Tone::Warn,
         State::TimedOut | State::Failed { .. } => Tone::Bad,
     };
     let left: Vec<_> = pods.iter().filter(|(_, step)| *step != drain::Progress::Gone).map(row).collect();
-    let counts = t!("drain-progress", gone = pods.len() - left.len(), total = pods.len());
+    let counts = if *is_elsewhere {
+        t!("drain-pods-left", count = left.len())
+    } else {
+        t!("drain-progress", gone = pods.len() - left.len(), total = pods.len())
+    };
     let cause = if let State::Failed { cause } = state {
         cause.as_ref().map(|cause| describe("problem", cause))
     } else {
         None
     };
     let is_stopped = !state.is_active() && *state != State::Done;
+    let note = match state {
+        State::Interrupted => Some(t!("drain-interrupted-help")),
+        _ if is_stopped => Some(t!("drain-stopped")),
+        State::Queued | State::Running if *is_elsewhere => Some(t!("drain-elsewhere")),
+        _ => None,
+    };
     let title = t!("drain-of", node = node);
     let head = vec![column(t!("column-pod")), wide_column(t!("column-status"))];
-    let cancel_button = state.is_active().then(|| {
-        requiring_right(Right::new(Verb::Update, Kind::Nodes, None), text_button(t!("cancel-drain"), cancel))
-    });
+    let button = match on_go_on {
+        _ if state.is_active() => Some(text_button(t!("cancel-drain"), cancel).into_any()),
+        Some(go_on) if is_stopped => {
+            Some(text_button(t!("go-on-draining"), move || go_on.run(())).into_any())
+        }
+        _ => None,
+    };
+    let button = button.map(|button| requiring_right(Right::new(Verb::Update, Kind::Nodes, None), button));
     view! {
         <section class="card readings" aria-label=title.clone()>
             <div class="card-heading last:border-0">
@@ -208,10 +199,10 @@ fn card<C: Fn() + 'static>(
                 <span class="ml-auto tabular-nums">
                     {(*state != State::Queued && cause.is_none()).then_some(counts)}
                 </span>
-                {cancel_button}
+                {button}
             </div>
             {(!left.is_empty()).then(|| table(t!("pods-left"), head, left))}
-            {is_stopped.then(|| view! { <p class="card-note">{cause} " " {t!("drain-stopped")}</p> })}
+            {note.map(|note| view! { <p class="card-note">{cause} " " {note}</p> })}
         </section>
     }
 }

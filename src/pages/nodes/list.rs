@@ -77,7 +77,7 @@ pub fn NodesPage() -> impl IntoView {
     let total = move || list.read(|list| t!("node-count", count = list.page.total));
     view! {
         <PageHeading title=t!("nodes")>{add_node}</PageHeading>
-        <div class="card overflow-clip">
+        <div class="card overflow-clip" class:stale=list.is_stale>
             <div class="card-heading" role="search">
                 <Select key="only" label=t!("show") options=filters />
                 <TextFilter key="search" label=t!("search") placeholder=t!("search-nodes") />

@@ -46,7 +46,7 @@ pub fn EventsTab(of: Subject) -> impl IntoView {
             .into_any()
     };
     view! {
-        <section class="card">
+        <section class="card" class:stale=events.is_stale>
             {events.show(move |events| (rows(events), left_out_notes(&events.left_out)))}
         </section>
     }

@@ -66,7 +66,7 @@ pub fn PodTable(
     };
     let heading = move || list.read(|list| t!("pod-count", count = list.page.total)).unwrap_or_else(title);
     view! {
-        <section class="card xl:col-span-2">
+        <section class="card xl:col-span-2" class:stale=list.is_stale>
             <div class="card-heading">
                 <h2 class="mr-auto">{heading}</h2>
                 {children.map(|children| children())}

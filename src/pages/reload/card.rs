@@ -14,6 +14,7 @@ use rollcall_model::{
     },
 };
 
+use super::stale_pods::stale_pods_note;
 use crate::{
     address::use_cluster,
     i18n::{code, describe, t},
@@ -48,6 +49,7 @@ pub fn reload_controller_notes() -> impl IntoView {
 pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView {
     let cluster = use_cluster();
     let editing = RwSignal::new(None::<(Target, Setting)>);
+    let replacing = RwSignal::new(None);
     let reloading = live::watch(move || Some(queries::reloading(kind, name.get_value())));
     let config = move |(kind, config_name, outcome): &(ConfigKind, String, ReloadOutcome)| {
         let href = paths::config(&cluster, *kind, &Name { name: config_name.clone(), ..name.get_value() });
@@ -67,21 +69,27 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
                 </p>
             }
         };
+        let unchecked = Vec::from_iter(reloading.unchecked.iter().map(code)).join(", ");
+        let unchecked = (!unchecked.is_empty()).then(|| t!("stale-pods-unchecked", kinds = unchecked));
         view! {
             <div class="flex flex-col gap-2 px-4 py-3">
                 {reloading.problems.iter().map(problem).collect_view()}
+                {reloading.stale_pods.as_ref().map(|stale| stale_pods_note(&reloading.target, stale, replacing))}
                 <ul class="flex flex-wrap gap-x-6 gap-y-2 empty:hidden">
                     {reloading.configs.iter().map(&config).collect_view()}
                 </ul> {and_more(reloading.more)}
                 <p class="text-muted">
                     {reloading.configs.is_empty().then(|| t!("no-configs-used"))} " "
-                    {last_reload(reloading.last.as_ref())}
+                    {last_reload(reloading.last.as_ref())} " " {unchecked}
                 </p>
             </div>
         }
     };
     let on_close = Callback::new(move |()| editing.set(None));
     let dialog = move |(target, setting)| lazy_view(LazyView::ReloadDialog(target, setting, on_close));
+    let stop_replacing = Callback::new(move |()| replacing.set(None));
+    let replace_dialog =
+        move |(target, stale)| lazy_view(LazyView::ReplacePodsDialog(target, stale, stop_replacing));
     let mode = move || reloading.read(|reloading| t!("reload-mode", mode = code(&reloading.setting.mode())));
     let edit = move || {
         editing.set(reloading.read(|reloading| (reloading.target.clone(), reloading.setting.clone())))
@@ -89,7 +97,7 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
     let right =
         name.with_value(|name| Right::new(Verb::Update, kind.cached(), Some(&name.namespace)).on(&name.name));
     view! {
-        <section class="card xl:col-span-2" aria-label=t!("reload")>
+        <section class="card xl:col-span-2" class:stale=reloading.is_stale aria-label=t!("reload")>
             <div class="card-heading">
                 <h2>{t!("reload")}</h2>
                 <span class="mr-auto text-muted">{mode}</span>
@@ -99,6 +107,7 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
             {reload_controller_notes()}
         </section>
         {move || editing.get().map(dialog)}
+        {move || replacing.get().map(replace_dialog)}
     }
 }
 

@@ -89,7 +89,7 @@ pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutA
         _ => view! { <PodTable scope=Scope::Of(kind, name.get_value()) /> }.into_any(),
     };
     view! {
-        <div class="flex flex-col gap-4">
+        <div class="flex flex-col gap-4" class:stale=rollout.is_stale>
             {move || refusal_list(&controls.submission.failures(), None)}
             {rollout.show(move |rollout| status(kind, rollout, controls))}
             <Diagnosis namespace=name.read_value().namespace.clone() stalls /> {pods}

@@ -88,7 +88,7 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
             <NamespacePrompt kind />
         </Show>
         {(kind == WorkloadKind::DaemonSet).then(NeedsAttention)}
-        <div class="card overflow-clip">
+        <div class="card overflow-clip" class:stale=list.is_stale>
             <div class="card-heading" role="search">
                 <Select key="namespace" label=t!("column-namespace") options=namespaces />
                 <TextFilter key="search" label=t!("search") placeholder=t!("search-workloads") />

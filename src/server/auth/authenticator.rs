@@ -10,8 +10,14 @@ use rollcall_model::api::Problem;
 use rollcall_reconciler::{Caller, Clusters, SignOuts, now, sha256};
 
 use super::{
-    cookie_key::CookieKey, error::AuthError, guess_limit::GuessLimit, local::LocalAuth, oidc::OidcAuth,
-    proxy::ProxyAuth, random::random_hex, sign_in::SignIn,
+    cookie_key::CookieKey,
+    error::AuthError,
+    guess_limit::{GuessLimit, Source},
+    local::LocalAuth,
+    oidc::OidcAuth,
+    proxy::ProxyAuth,
+    random::random_hex,
+    sign_in::SignIn,
 };
 use crate::{paths, server::cookies::SetCookies};
 
@@ -66,12 +72,12 @@ impl Authenticator {
     pub async fn identify_token(
         &self,
         clusters: &Clusters,
-        peer: IpAddr,
+        source: Source,
         cluster: &str,
         token: &str,
     ) -> Result<Caller, AuthError> {
         let review = async { clusters.identify(cluster, token.trim()).await.map_err(AuthError::Cluster) };
-        self.guess_limit.attempt(peer, token, review).await
+        self.guess_limit.attempt(source, token, review).await
     }
 
     /// Returns the cookies of a new sign-in, which replace those of an earlier one to the same cluster.
@@ -148,7 +154,8 @@ impl Authenticator {
         if paths::place_of(request.uri.path(), "").is_some_and(|(page_cluster, _)| page_cluster != cluster) {
             return Ok(None);
         }
-        self.identify_token(clusters, peer_address(request)?, cluster, token).await.map(Some)
+        let source = Source::of(peer_address(request)?, &request.headers);
+        self.identify_token(clusters, source, cluster, token).await.map(Some)
     }
 
     fn sign_in_for_one_request(&self, caller: Caller) -> SignIn {

@@ -18,9 +18,14 @@ pub enum AuthError {
     Provider(String),
     #[error("this sign-in was not begun in this browser, or it took too long")]
     UnexpectedCallback,
+    #[error(
+        "the provider left your groups out of its token, as Entra ID does when there are more than 200; an \
+         administrator can have it send only the groups that are assigned to this application"
+    )]
+    GroupsWithheld,
     #[error("too many wrong attempts")]
     TooManyAttempts,
-    #[error("this identity is too large for a cookie")]
+    #[error("this identity is too large for a cookie; --identity-groups can name the groups to keep")]
     IdentityTooLarge,
     #[error("{0} is not among the addresses of --proxy-from")]
     UntrustedProxy(IpAddr),

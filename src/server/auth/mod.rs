@@ -17,7 +17,7 @@ pub use self::{
     authenticator::{AuthMode, Authenticator},
     cookie_key::CookieKey,
     error::AuthError,
-    guess_limit::GuessLimit,
+    guess_limit::{GuessLimit, Source},
     identity::IdentityMapping,
     local::LocalAuth,
     oidc::{OidcAuth, PendingSignIn},

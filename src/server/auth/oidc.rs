@@ -84,7 +84,15 @@ impl OidcAuth {
         let lacks_claims = claims[&self.username_claim].is_null() || claims[&self.groups_claim].is_null();
         let user_info = match (provider.userinfo_endpoint, tokens["access_token"].as_str()) {
             (Some(endpoint), Some(token)) if lacks_claims => {
-                fetch_json(self.client.get(endpoint).bearer_auth(token)).await?
+                match fetch_json(self.client.get(endpoint).bearer_auth(token)).await {
+                    Ok(user_info) => user_info,
+                    Err(error) if claims[&self.username_claim].is_null() => return Err(error),
+                    // The ID token is valid by itself, and leaves out the groups of a user who has none.
+                    Err(error) => {
+                        tracing::warn!(%error, "cannot ask the UserInfo endpoint for a user's groups");
+                        Value::Null
+                    }
+                }
             }
             _ => Value::Null,
         };
@@ -153,12 +161,19 @@ impl OidcAuth {
             return Err(provider_error("the provider has not verified this email address"));
         }
         let groups = match claim(&self.groups_claim).cloned() {
+            None if self.are_groups_withheld(&claim) => return Err(AuthError::GroupsWithheld),
             None | Some(Value::Null) => Vec::new(),
             Some(Value::String(group)) => vec![group],
             Some(list) => serde_json::from_value(list)
                 .map_err(|_| provider_error("the groups claim is not a list of names"))?,
         };
         Ok(self.identities.person(name, groups)?)
+    }
+
+    /// For a user with more than 200 groups, Entra ID sends one of these claims in their place.
+    fn are_groups_withheld<'a>(&self, claim: impl Fn(&str) -> Option<&'a Value>) -> bool {
+        claim("_claim_names").is_some_and(|names| names.get(&self.groups_claim).is_some())
+            || self.groups_claim == "groups" && claim("hasgroups").is_some()
     }
 }
 

@@ -4,7 +4,7 @@ use std::{net::SocketAddr, sync::Arc};
 
 use axum::{
     Form, Router,
-    extract::{ConnectInfo, DefaultBodyLimit, Query, State},
+    extract::{ConnectInfo, Query, State},
     http::{HeaderMap, StatusCode},
     response::{IntoResponse, Redirect, Response},
     routing::{get, post},
@@ -16,13 +16,12 @@ use super::page;
 use crate::{
     paths,
     server::{
-        auth::{AuthError, AuthMode, PendingSignIn},
+        auth::{AuthError, AuthMode, PendingSignIn, Source},
         cookies::SetCookies,
         state::ServerState,
     },
 };
 
-const MAX_FORM_BYTES: usize = 32 << 10;
 const MAX_NEXT_PAGE_BYTES: usize = 2000;
 const PENDING_SIGN_IN_COOKIE: &str = "rollcall-flow";
 const PENDING_SIGN_IN_SECONDS: i64 = 600;
@@ -51,7 +50,6 @@ pub fn routes() -> Router<Arc<ServerState>> {
         .route(paths::SIGN_IN, get(follow_sign_in_link).post(submit_token))
         .route(paths::SIGN_IN_CALLBACK, get(oidc_callback))
         .route(paths::SIGN_OUT, post(sign_out))
-        .layer(DefaultBodyLimit::max(MAX_FORM_BYTES))
 }
 
 /// Under `--auth local` the link holds the token. Under `--auth oidc` it leads on to the provider.
@@ -66,7 +64,7 @@ async fn follow_sign_in_link(
     let outcome = match &auth.mode {
         AuthMode::Local(local) => {
             let exchange = async { local.exchange_token(&parameters.token, cookies) };
-            auth.guess_limit.attempt(peer.ip(), &parameters.token, exchange).await
+            auth.guess_limit.attempt(Source::of(peer.ip(), &request), &parameters.token, exchange).await
         }
         AuthMode::Oidc(oidc) => match oidc.begin(own_page_or_root(&parameters.next).into()).await {
             Ok((provider_url, pending)) => {
@@ -94,7 +92,9 @@ async fn submit_token(
 ) -> Response {
     let auth = &server.auth;
     let caller = match auth.mode {
-        AuthMode::Token => auth.identify_token(&server.clusters, peer.ip(), &cluster, &token).await,
+        AuthMode::Token => {
+            auth.identify_token(&server.clusters, Source::of(peer.ip(), &request), &cluster, &token).await
+        }
         _ => Err(AuthError::NotSignedIn),
     };
     let outcome = caller.and_then(|caller| auth.sign_in(&request, caller));
@@ -117,7 +117,10 @@ async fn oidc_callback(
         if !error.is_empty() {
             return Err(AuthError::Provider(format!("{error} {error_description}")));
         }
-        let person = auth.guess_limit.attempt(peer.ip(), &code, oidc.finish(pending, &code)).await?;
+        let person = auth
+            .guess_limit
+            .attempt(Source::of(peer.ip(), &request), &code, oidc.finish(pending, &code))
+            .await?;
         let mut cookies = auth.sign_in(&request, Caller::Person(person))?;
         cookies.remove_prefixed(&request, PENDING_SIGN_IN_COOKIE);
         Ok(cookies)

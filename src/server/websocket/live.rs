@@ -14,10 +14,14 @@ use futures::{
     StreamExt,
     stream::{self, AbortHandle, BoxStream, SelectAll},
 };
-use rollcall_model::view::{
-    logs::Batch,
-    socket::{Reply, Request, Source, Update},
+use rollcall_model::{
+    document::Size,
+    view::{
+        logs::Batch,
+        socket::{Reply, Request, Source, Update},
+    },
 };
+use rollcall_reconciler::memory;
 use tokio::time::{interval, timeout};
 
 use super::{PING_INTERVAL, view_updates::view_updates};
@@ -27,6 +31,8 @@ const CLOSE_DEADLINE: Duration = Duration::from_secs(5);
 const SEND_DEADLINE: Duration = Duration::from_secs(60);
 const MAX_SUBSCRIPTIONS: usize = 32;
 const MAX_REQUEST_BYTES: usize = 256 << 10;
+/// A subscription keeps its request for as long as it lasts.
+const COPIES_OF_REQUEST: usize = 2;
 /// The default is 128 kB for each socket, and most requests are far smaller.
 const READ_BUFFER_BYTES: usize = 4096;
 /// `js/bridge.ts` looks for this code.
@@ -52,7 +58,7 @@ pub async fn upgrade(Extension(session): Extension<Session>, socket: WebSocketUp
     }))
 }
 
-/// Returns when the tab goes away, stops reading or breaks the protocol.
+/// Returns when the tab goes away, stops reading or breaks the protocol, or if there is no memory for a subscription.
 async fn serve_subscriptions(socket: &mut WebSocket, session: &Session) -> Option<()> {
     let mut replies = SelectAll::new();
     let mut pings = interval(PING_INTERVAL);
@@ -65,7 +71,10 @@ async fn serve_subscriptions(socket: &mut WebSocket, session: &Session) -> Optio
                 let Message::Text(text) = message?.ok()? else { continue };
                 let previous = match serde_json::from_str(&text).ok()? {
                     Request::Subscribe { id, cluster, source } => {
-                        let (updates, handle) = stream::abortable(updates(session.clone(), cluster, source));
+                        let memory = COPIES_OF_REQUEST * (text.len() + Size::of_json(text.as_bytes()).bytes_in_memory());
+                        let reservation = memory::VIEWS.reserve(memory).ok()?;
+                        let updates = updates(session.clone(), cluster, source).inspect(move |_| _ = &reservation);
+                        let (updates, handle) = stream::abortable(updates);
                         replies.push(updates.map(move |update| Reply { id, update }));
                         subscriptions.insert(id, handle)
                     }

@@ -9,18 +9,22 @@ use rollcall_model::{
 
 #[cfg(feature = "ssr")]
 use crate::live::backend;
-use crate::live::request::ServerResult;
+use crate::live::request::{ServerResult, refusal_in};
 
 pub async fn plan(cluster: String, change: Change) -> Result<Plan, Refusal> {
     // The size is checked here too, because the server drops an oversized request without reading it.
     if let Change::Manifest { text, .. } | Change::SaveTemplate { text, .. } = change.without_note() {
         manifest::check_size(text.len()).map_err(|finding| vec![finding])?;
     }
-    plan_on_server(cluster, change).await.unwrap_or_else(|_| Err(vec![Problem::ConsoleUnreachable.into()]))
+    plan_on_server(cluster, change)
+        .await
+        .unwrap_or_else(|error| Err(vec![refusal_in(&error).unwrap_or(Problem::ConsoleUnreachable).into()]))
 }
 
 pub async fn apply(cluster: String, change: Change, pin: String) -> Result<Vec<Applied>, Refusal> {
-    apply_on_server(cluster, change, pin).await.unwrap_or_else(|_| Err(vec![Problem::AnswerLost.into()]))
+    apply_on_server(cluster, change, pin)
+        .await
+        .unwrap_or_else(|error| Err(vec![refusal_in(&error).unwrap_or(Problem::AnswerLost).into()]))
 }
 
 #[server(endpoint = "open", input = Json)]
@@ -43,10 +47,7 @@ async fn apply_on_server(
     pin: String,
 ) -> Result<Result<Vec<Applied>, Refusal>, ServerFnError> {
     Ok(match backend::connect(&cluster).await {
-        // The apply runs in a task of its own, so that closing the tab does not stop it halfway.
-        Ok((caller, cluster)) => {
-            tokio::spawn(async move { cluster.apply(&caller, &change, &pin).await }).await?
-        }
+        Ok((caller, cluster)) => cluster.apply(&caller, &change, &pin).await,
         Err(problem) => Err(vec![problem.into()]),
     })
 }

@@ -25,6 +25,21 @@ pub struct Finding<T> {
 /// Every reason why a change was refused.
 pub type Refusal = Vec<Finding<Problem>>;
 
+/// A refusal names this many causes, and a plan this many warnings of a kind. Each costs a search for its place.
+pub const MAX_FINDINGS: usize = 100;
+
+/// Keeps the first [`MAX_FINDINGS`] causes, and adds one that says how many more there were.
+pub fn limit_causes(refusal: &mut Refusal) {
+    if refusal.len() > MAX_FINDINGS {
+        let left_out = refusal.drain(MAX_FINDINGS..).map(|finding| match finding.what {
+            Problem::MoreCauses { count } => count,
+            _ => 1,
+        });
+        let count = left_out.sum();
+        refusal.push(Problem::MoreCauses { count }.into());
+    }
+}
+
 /// What is known to be wrong with a text before any dry run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lint {

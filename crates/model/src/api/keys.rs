@@ -11,6 +11,9 @@ pub const ROLLOUT_STATE: &str = "rollcall.internal/rollout";
 
 pub const LAST_RELOAD: &str = "rollcall.internal/reloaded";
 
+/// How far a node's drain has come. Only the console that runs the drain writes it, except to cancel it.
+pub const DRAIN: &str = "rollcall.internal/drain";
+
 pub(crate) const PAUSED_AT: &str = "deployment.reloader.stakater.com/paused-at";
 
 pub const CHANGE_CAUSE: &str = "kubernetes.io/change-cause";

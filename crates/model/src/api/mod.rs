@@ -23,7 +23,7 @@ mod warning;
 pub(crate) use self::int_or_percent::IntOrPercent;
 pub use self::{
     bytes::Bytes,
-    finding::{Finding, Lint, Place, Refusal},
+    finding::{Finding, Lint, MAX_FINDINGS, Place, Refusal, limit_causes},
     id::{Labels, Name, ObjectId, Target},
     kind::{ConfigKind, Kind, WorkloadKind},
     problem::Problem,

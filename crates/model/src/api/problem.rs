@@ -17,6 +17,15 @@ pub enum Problem {
     TooManyValues {
         limit: usize,
     },
+    TooManyCollections {
+        limit: usize,
+    },
+    /// The paths to all the values of a manifest are too long together.
+    PathsTooLong,
+    /// A refusal had this many more causes than are reported.
+    MoreCauses {
+        count: usize,
+    },
     TooManyObjects {
         limit: usize,
     },
@@ -157,6 +166,9 @@ pub enum Problem {
         pattern: String,
     },
     BadLedger,
+    BadLastReload,
+    /// The pods that took the place of replaced ones did not become available.
+    ReplacementStalled,
     BadToken,
     NoRandomness {
         detail: String,
@@ -224,6 +236,20 @@ pub enum Problem {
     /// The answer is on its way, and will come without another request.
     Loading,
     WatchEnded,
+    /// The watch of this kind is stale, or its first list has failed.
+    NotCurrent {
+        kind: Kind,
+    },
+    /// The console has no room for another request of this size at the moment.
+    Busy,
+    /// The request would take more memory than the console sets aside for all requests together.
+    ChangeTooLarge,
+    /// The limit is in kibibytes.
+    RequestTooLarge {
+        limit: usize,
+    },
+    /// The request's body broke off, or came too slowly.
+    RequestIncomplete,
     /// A snapshot was asked for a view that the reconciler or the server computes.
     NotInCache,
     TooManyReviews,
@@ -265,6 +291,16 @@ pub enum Problem {
 impl Problem {
     pub fn wrong_kind(id: &ObjectId) -> Self {
         Self::WrongKind { kind: id.kind.clone() }
+    }
+
+    /// Whether the API server was out of reach, overloaded or unwell, so that the same request may succeed later.
+    pub fn is_transient(&self) -> bool {
+        matches!(
+            self,
+            Self::Unreachable { .. }
+                | Self::TimedOut { .. }
+                | Self::RequestFailed { status: 408 | 409 | 429 | 500.., .. }
+        )
     }
 
     /// Whether the user can get past it by choosing their own value.

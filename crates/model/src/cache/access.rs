@@ -10,6 +10,8 @@ pub enum Visibility {
     Forbidden,
     /// The user may list the kind, but the console itself may not.
     Unwatched,
+    /// The console has tried to list the kind, and has not yet succeeded.
+    Unlisted,
 }
 
 /// What is known for each kind, cluster-wide (`None`) or in one namespace. No entry means still loading.
@@ -36,6 +38,7 @@ impl Access {
             Some(Visibility::Visible) => Ok(()),
             Some(Visibility::Forbidden) => Err(Problem::CannotList { kind }),
             Some(Visibility::Unwatched) => Err(Problem::NotWatched { kind }),
+            Some(Visibility::Unlisted) => Err(Problem::NotCurrent { kind }),
             None => Err(Problem::Loading),
         }
     }
@@ -52,7 +55,9 @@ impl Access {
         for kind in Kind::CLUSTER_WIDE.into_iter().chain(Kind::NAMESPACED).chain(configs) {
             let Some(everywhere) = self.for_user(kind, None, may_list(kind, None)) else { continue };
             narrowed.set(kind, None, everywhere);
-            if everywhere == Visibility::Visible || Kind::CLUSTER_WIDE.contains(&kind) {
+            if matches!(everywhere, Visibility::Visible | Visibility::Unlisted)
+                || Kind::CLUSTER_WIDE.contains(&kind)
+            {
                 continue;
             }
             for namespace in namespaces {
@@ -74,6 +79,7 @@ impl Access {
         match self.check(kind, namespace) {
             Ok(()) => Some(Visibility::Visible),
             Err(Problem::Loading) => None,
+            Err(Problem::NotCurrent { .. }) => Some(Visibility::Unlisted),
             Err(_) => Some(Visibility::Unwatched),
         }
     }
@@ -90,7 +96,7 @@ impl Access {
             .find_map(|kind| self.namespaces(kind).next())
     }
 
-    /// For a kind that a view can do without: notes it in `left_out` if it is forbidden.
+    /// For a kind that a view can do without: notes it in `left_out` if it is forbidden or could not be listed.
     pub(crate) fn optional(
         &self,
         kind: Kind,
@@ -98,7 +104,7 @@ impl Access {
         left_out: &mut Vec<Kind>,
     ) -> Result<bool, Problem> {
         match self.check(kind, namespace) {
-            Err(Problem::CannotList { .. } | Problem::NotWatched { .. }) => {
+            Err(Problem::CannotList { .. } | Problem::NotWatched { .. } | Problem::NotCurrent { .. }) => {
                 left_out.push(kind);
                 Ok(false)
             }

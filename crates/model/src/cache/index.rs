@@ -3,10 +3,14 @@
 use super::{Access, DaemonSetKey, Fingerprint, NodePods, Table, Templates};
 use crate::{
     api::{ConfigKind, Kind, WorkloadKind},
-    object::{Event, Meta, Namespace, Node, Owner, Pod, Revision, Workload, config::Config},
+    object::{
+        Event, Meta, Namespace, Node, Owner, Pod, Revision, Workload,
+        config::{Baselines, Config},
+    },
 };
 
-#[derive(Default)]
+/// A clone shares the records. The next write to a table then copies that table's keys, so a clone is not free.
+#[derive(Clone, Default)]
 pub struct Index {
     pub daemon_sets: Table<Workload>,
     pub deployments: Table<Workload>,
@@ -57,6 +61,24 @@ impl Index {
 
     pub(crate) fn configs(&self, kind: ConfigKind) -> &Table<Config> {
         if kind == ConfigKind::Secret { &self.secrets } else { &self.config_maps }
+    }
+
+    /// The objects in which a namespace's reload baselines are stored, for one kind of config.
+    pub(crate) fn baseline_objects<'a>(
+        &'a self,
+        kind: ConfigKind,
+        namespace: &str,
+    ) -> impl Iterator<Item = &'a Config> + use<'a> {
+        self.configs(kind).starting_with(namespace, Baselines::NAME).filter(|config| config.ledger.is_some())
+    }
+
+    /// The parts of the stored baselines that can be read, of the kind and in the namespace of `config`.
+    pub(crate) fn baselines_for<'a>(
+        &'a self,
+        config: &Config,
+    ) -> impl Iterator<Item = &'a Baselines> + use<'a> {
+        let objects = self.baseline_objects(config.kind, &config.meta.namespace);
+        objects.filter_map(|object| object.ledger.as_deref()?.as_ref().ok())
     }
 
     /// These stay the same for as long as no config and no workload's spec or reload rules change.

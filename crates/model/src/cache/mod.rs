@@ -6,6 +6,7 @@
 mod access;
 mod connection;
 mod daemon_pods;
+mod drains;
 mod fingerprint;
 mod index;
 mod label_keys;
@@ -18,7 +19,7 @@ mod table;
 
 pub use self::{
     access::{Access, Visibility},
-    connection::{Connection, Outage},
+    connection::{Connection, Outage, Watch, WatchState},
     fingerprint::{Fingerprint, Fingerprinted},
     index::Index,
     label_keys::LabelKeys,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Access, Connection, Index};
 use crate::{
-    api::{Kind, Name, Problem, WorkloadKind},
+    api::{Kind, Name, Problem, Target, WorkloadKind},
     object::{Pod, Revision, Workload, drain::Drain},
 };
 
@@ -17,19 +17,35 @@ pub struct Snapshot<'a> {
     /// The latest drain of each node, by the node's UID.
     pub drains: &'a HashMap<String, Drain>,
     /// The controllers' errors: why the last action of each failed. A guard's is under its DaemonSet's UID, and a
-    /// reload's under `reload/` and its workload's UID or its namespace.
+    /// reload's under `reload/` and its workload's UID or its namespace. A replacement of pods has `replace/`.
     pub hitches: &'a HashMap<String, Problem>,
     /// The time, in Unix seconds.
     pub now: i64,
 }
 
 impl<'a> Snapshot<'a> {
+    /// Fails unless these kinds can be seen in the namespace, and are current. A controller asks before it decides.
+    pub(crate) fn check_current(&self, kinds: &[Kind], namespace: &str) -> Result<(), Problem> {
+        for kind in kinds {
+            self.access.check(*kind, Some(namespace).filter(|_| !Kind::CLUSTER_WIDE.contains(kind)))?;
+        }
+        self.connection.check_current(kinds, Some(namespace))
+    }
+
     pub(crate) fn workload(&self, kind: WorkloadKind, name: &Name) -> Result<&'a Workload, Problem> {
         self.access.check(kind.cached(), Some(&name.namespace))?;
         self.index
             .workloads(kind)
             .and_then(|all| all.get(&name.namespace, &name.name))
             .ok_or(Problem::NotFound)
+    }
+
+    /// Fails if another workload has taken the target's name.
+    pub(crate) fn targeted_workload(&self, Target { id, uid }: &Target) -> Result<&'a Workload, Problem> {
+        let kind = WorkloadKind::of(id).ok_or_else(|| Problem::wrong_kind(id))?;
+        let name = Name { namespace: id.namespace.clone().unwrap_or_default(), name: id.name.clone() };
+        let workload = self.workload(kind, &name)?;
+        if workload.meta.uid == *uid { Ok(workload) } else { Err(Problem::Replaced) }
     }
 
     pub(crate) fn daemon_set(&self, name: &Name) -> Result<&'a Workload, Problem> {

@@ -22,7 +22,7 @@ impl<R> SecondaryIndex<R> for () {}
 /// See [`key`].
 type Key = Arc<str>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Table<R: Record> {
     /// A table that is narrowed for a user shares the rows, but only while a view runs.
     rows: Arc<Rows<R>>,

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::{
-    api::{Finding, Warning, is_in_millibytes, json::items, keys::MANAGED_BY},
+    api::{Finding, MAX_FINDINGS, Warning, is_in_millibytes, json::items, keys::MANAGED_BY},
     document::{manifest::Document, pointer},
 };
 
@@ -44,7 +44,9 @@ pub fn manager(object: &Value) -> Option<Warning> {
 pub fn unit_mistakes(document: &Document) -> Vec<Finding<Warning>> {
     let mut findings = Vec::new();
     for (path, value) in pointer::leaves(&document.value, &|_| true) {
-        if let Some(warning) = millibytes(&path, value) {
+        if findings.len() < MAX_FINDINGS
+            && let Some(warning) = millibytes(&path, value)
+        {
             findings.push(document.finding(&pointer::field_name(&document.value, &path), warning));
         }
     }

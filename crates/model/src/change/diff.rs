@@ -1,5 +1,7 @@
 //! The difference between two versions of an object, as lines of YAML.
 
+use std::time::{Duration, Instant};
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
@@ -11,6 +13,10 @@ use crate::{
 };
 
 const CONTEXT_LINES: usize = 4;
+
+/// The shortest diff can take quadratic time. After this time a longer one is taken, which is just as correct.
+const BASE_TIME: Duration = Duration::from_millis(100);
+const TIME_PER_BYTE: Duration = Duration::from_micros(1);
 
 const SHOWN_BASE64: usize = 120;
 
@@ -92,7 +98,10 @@ fn readable(object: &Value) -> Value {
 fn compare(before: Option<&Value>, after: &Value) -> Vec<Line> {
     let before = before.map(|before| to_yaml(&readable(before))).unwrap_or_default();
     let after = to_yaml(&readable(after));
-    let diff = TextDiff::from_lines(&before, &after);
+    let deadline = Instant::now()
+        + TIME_PER_BYTE * (before.len() + after.len()).try_into().unwrap_or(u32::MAX)
+        + BASE_TIME;
+    let diff = TextDiff::configure().deadline(deadline).diff_lines(&before, &after);
     let mut lines = Vec::new();
     for hunk in diff.grouped_ops(CONTEXT_LINES) {
         if hunk.first().is_some_and(|first| first.old_range().start > 0) {

@@ -157,7 +157,6 @@ fn uses(workload: &Workload, config: &Config) -> bool {
 }
 
 fn differs_from_baseline(snapshot: &Snapshot<'_>, workload: &Workload, config: &Config) -> bool {
-    let holder = snapshot.index.configs(config.kind).get(&config.meta.namespace, Baselines::NAME);
-    let Some(Ok(baselines)) = holder.and_then(|holder| holder.ledger.as_deref()) else { return false };
-    baselines.differs(&Baselines::key(workload.kind, &workload.meta.uid), config)
+    let key = Baselines::key(workload.kind, &workload.meta.uid);
+    snapshot.index.baselines_for(config).any(|baselines| baselines.differs(&key, config))
 }

@@ -55,6 +55,13 @@ pub enum Change {
     DeletePods {
         targets: Vec<Target>,
     },
+    /// Deletes the pods in `first`. The workload's other pods that started before that Unix second follow after the
+    /// apply has returned, a few at a time.
+    ReplacePods {
+        workload: Target,
+        started_before: i64,
+        first: Vec<Target>,
+    },
     /// Each workload to which `change` gives a new template gets the note, and keeps no earlier cause.
     Noted {
         change: Box<Change>,
@@ -111,6 +118,7 @@ impl Change {
                 | Self::Cordon { .. }
                 | Self::DeleteNodes { .. }
                 | Self::DeletePods { .. }
+                | Self::ReplacePods { .. }
         )
     }
 

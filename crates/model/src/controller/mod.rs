@@ -6,3 +6,4 @@
 pub mod drain;
 pub mod guard;
 pub mod reload;
+pub mod replacement;

@@ -8,6 +8,7 @@ mod lists;
 pub mod manifest;
 mod merge;
 pub mod pointer;
+mod size;
 pub(crate) mod stored;
 
 use serde_json::{Map, Value};
@@ -16,14 +17,15 @@ pub(crate) use self::lists::item_label;
 pub use self::{
     apply::{apply, fits_annotation, for_creation},
     merge::{FieldChange, changes, merge},
+    size::{Size, bytes_in_memory},
 };
 use crate::api::keys;
 #[cfg(feature = "compat")]
 pub use crate::compat::in_document::*;
 
 /// Annotations that programs keep for themselves.
-const BOOKKEEPING: [&str; 4] =
-    [keys::LAST_APPLIED, keys::TEMPLATE_GENERATION, keys::ROLLOUT_STATE, keys::LAST_RELOAD];
+const BOOKKEEPING: [&str; 5] =
+    [keys::LAST_APPLIED, keys::TEMPLATE_GENERATION, keys::ROLLOUT_STATE, keys::LAST_RELOAD, keys::DRAIN];
 
 const SERVER_METADATA: [&str; 8] = [
     "uid",

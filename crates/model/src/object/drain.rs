@@ -1,8 +1,14 @@
 //! How far the drain of one node has come.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::api::{Name, Problem};
+use crate::{
+    api::{Name, Problem, keys::DRAIN},
+    document::{set_annotation, stored},
+};
+
+const FORMAT: u64 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Drain {
@@ -10,6 +16,44 @@ pub struct Drain {
     /// When the drain began, or when it ended once it has.
     pub since: i64,
     pub pods: Vec<(Name, Progress)>,
+    /// Another console runs or ran the drain. `pods` then has only those that are still on the node.
+    #[serde(default)]
+    pub is_elsewhere: bool,
+}
+
+/// What the console that runs a drain tells the others, in an annotation on the node. It names no pod, because more
+/// people may read nodes than pods.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The nodes that are drained one after another share this id.
+    pub run: String,
+    pub state: State,
+    pub since: i64,
+    /// This changes with every write, as a sign of life. It is never compared with another host's clock.
+    pub written: i64,
+    /// The run has been interrupted if none of its reports changes for this many seconds.
+    pub valid_for: u32,
+    /// When this console first saw the report as it is now, by its own clock.
+    #[serde(skip)]
+    pub seen: i64,
+}
+
+impl Report {
+    /// Returns `None` if the text is damaged, or in a later format.
+    pub fn read(text: &str) -> Option<Self> {
+        stored::read(text, FORMAT).ok()?
+    }
+
+    pub fn of(node: &Value) -> Option<Self> {
+        Self::read(node["metadata"]["annotations"][DRAIN].as_str()?)
+    }
+
+    /// Returns the node with this report, or with none.
+    pub fn put_on(report: Option<&Self>, node: &Value) -> Value {
+        let mut node = node.clone();
+        set_annotation(&mut node, DRAIN, report.map(|report| stored::text(report, FORMAT)).as_deref());
+        node
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +65,8 @@ pub enum State {
     Done,
     TimedOut,
     Cancelled,
+    /// The console that ran the drain has gone, or can no longer write to the node.
+    Interrupted,
     /// If there is no cause here, each pod that failed has its own.
     Failed {
         cause: Option<Problem>,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Meta, taint::Taint};
+use super::{Meta, drain, taint::Taint};
 use crate::api::{Amounts, Labels, PODS, Quantity};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,9 +16,20 @@ pub struct Node {
     pub conditions: Vec<Condition>,
     pub machine: NodeInfo,
     pub resource_version: String,
+    pub drain: Option<Box<drain::Report>>,
 }
 
 impl Node {
+    /// Notes since when the drain's report has been unchanged, by a comparison with the record that this one replaces.
+    pub fn note_drain_report(&mut self, earlier: Option<&Self>, now: i64) {
+        if let Some(report) = &mut self.drain {
+            let earlier = earlier.and_then(|earlier| earlier.drain.as_deref());
+            let same = earlier
+                .filter(|earlier| drain::Report { seen: report.seen, ..(*earlier).clone() } == **report);
+            report.seen = same.map_or(now, |same| same.seen);
+        }
+    }
+
     /// The names of the resources that the node offers besides CPU and memory.
     pub(crate) fn offers(&self) -> impl Iterator<Item = &String> {
         let is_extended = |name: &&String| {

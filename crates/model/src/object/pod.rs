@@ -24,6 +24,8 @@ pub struct Pod {
     pub ready_since: i64,
     /// When the last of its containers started, if all are running.
     pub started: Option<i64>,
+    /// When the container that has been running longest started.
+    pub first_started: Option<i64>,
     /// When its grace period ends, if it is terminating.
     pub due_to_end: Option<i64>,
     pub failing: bool,
@@ -77,6 +79,14 @@ impl Pod {
     /// Whether the pod has neither finished nor begun to terminate.
     pub fn is_alive(&self) -> bool {
         !self.meta.deleting && self.phase != Phase::Finished
+    }
+
+    /// Whether a container of the pod has been running since before `time`, which is the API server's. The pod's
+    /// creation is by that clock too, so a kubelet whose clock is behind cannot make a new pod look old.
+    pub(crate) fn started_before(&self, time: i64) -> bool {
+        self.is_alive()
+            && self.meta.created < time
+            && self.first_started.is_some_and(|started| started < time)
     }
 
     pub(crate) fn target(&self) -> Target {

@@ -14,6 +14,8 @@ pub struct Revision {
     pub digest: u64,
     pub cause: Option<String>,
     pub images: Vec<String>,
+    /// The serial of the last reload that the workload had when this revision was made.
+    pub reload_serial: Option<u64>,
 }
 
 impl Revision {

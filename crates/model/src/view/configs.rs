@@ -4,7 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, Page, search::Search};
+use super::{
+    Listing, Page,
+    search::Search,
+    stale_pods::{StalePods, stale_pods, unchecked_kinds},
+};
 use crate::{
     api::{ConfigKind, Kind, Name, Problem, Target, WorkloadKind},
     cache::Snapshot,
@@ -57,6 +61,9 @@ pub struct Reloading {
     pub more: usize,
     pub last: Option<LastReload>,
     pub problems: Vec<Problem>,
+    pub stale_pods: Option<StalePods>,
+    /// The kinds that this console or this user cannot see, so that more pods may be stale than it says.
+    pub unchecked: Vec<Kind>,
 }
 
 pub(super) fn reload_controller(snapshot: &Snapshot<'_>) -> ReloadController {
@@ -147,6 +154,8 @@ pub(super) fn reloading(
         more: configs.len().saturating_sub(MAX_LISTED),
         configs: configs.into_iter().take(MAX_LISTED).collect(),
         last: rules.last.clone(),
-        problems: rules.invalid_patterns().into_iter().chain(errors.into_iter().flatten().cloned()).collect(),
+        stale_pods: stale_pods(snapshot, workload),
+        unchecked: unchecked_kinds(snapshot, workload),
+        problems: rules.problems().into_iter().chain(errors.into_iter().flatten().cloned()).collect(),
     })
 }

@@ -25,6 +25,13 @@ pub enum Subject {
 }
 
 impl Subject {
+    pub(super) fn kind(&self) -> Kind {
+        match self {
+            Self::Workload(kind, _) => kind.cached(),
+            Self::Node(_) => Kind::Nodes,
+        }
+    }
+
     /// The namespace that holds the subject's events.
     pub(super) fn event_namespace(&self) -> &str {
         match self {

@@ -29,6 +29,7 @@ pub mod reach;
 pub mod rollout;
 mod search;
 pub mod socket;
+pub mod stale_pods;
 pub mod state;
 pub mod terminal;
 mod typed;

@@ -71,6 +71,8 @@ pub struct Row {
     pub fitness: NodeHealth,
     pub cordoned: bool,
     pub draining: bool,
+    #[serde(default)]
+    pub is_drain_interrupted: bool,
     pub roles: Vec<String>,
     pub taints: Vec<String>,
     /// The usage of CPU, memory and pods. This is `None` if the user cannot list pods.
@@ -199,7 +201,7 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, name: &str) -> Result<Detail, Prob
 pub(super) fn drains(snapshot: &Snapshot<'_>, names: &[String]) -> Result<Vec<(String, Drain)>, Problem> {
     snapshot.access.check(Kind::Nodes, None)?;
     let drain = |name: &String| {
-        let mut drain = snapshot.drains.get(&snapshot.index.nodes.get("", name)?.meta.uid)?.clone();
+        let mut drain = snapshot.drain_of(snapshot.index.nodes.get("", name)?)?;
         // Somebody who sees more may have started the drain, so hide the pods that this user cannot list.
         if snapshot.connection.is_shared && snapshot.access.check(Kind::Pods, None).is_err() {
             drain.pods.retain(|(pod, _)| snapshot.access.check(Kind::Pods, Some(&pod.namespace)).is_ok());
@@ -224,12 +226,14 @@ fn explain_daemon_set<'a>(
 }
 
 fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool) -> Row {
+    let drain = snapshot.drain_state(node);
     Row {
         name: node.meta.name.clone(),
         uid: node.meta.uid.clone(),
         fitness: NodeHealth::of(node),
         cordoned: node.cordoned,
-        draining: snapshot.drains.get(&node.meta.uid).is_some_and(|drain| drain.state.is_active()),
+        draining: drain.as_ref().is_some_and(State::is_active),
+        is_drain_interrupted: drain == Some(State::Interrupted),
         roles: roles(node).map(Into::into).collect(),
         taints: node.taints.iter().map(ToString::to_string).collect(),
         usage: sees_pods.then(|| MAIN_RESOURCES.map(|resource| Usage::of(snapshot, node, resource))),

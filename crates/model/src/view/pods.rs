@@ -49,6 +49,11 @@ pub struct Detail {
 }
 
 impl Scope {
+    /// The kind of object whose pods are listed.
+    pub(super) fn kind(&self) -> Kind {
+        if let Self::Of(kind, _) = self { kind.cached() } else { Kind::Pods }
+    }
+
     pub(super) fn namespace(&self) -> Option<&str> {
         match self {
             Self::All { namespace, .. } => namespace.as_deref(),

@@ -14,7 +14,9 @@ use super::{
 };
 use crate::{
     api::{
-        ConfigKind, Name, Problem, WorkloadKind,
+        ConfigKind,
+        Kind::{self, *},
+        Name, Problem, WorkloadKind,
         right::{Lacking, Right},
     },
     cache::Snapshot,
@@ -26,6 +28,7 @@ views! {
     fn cluster_status -> cluster::Status {
         topic: Cluster,
         namespace: None,
+        kinds: [],
         answer: |snapshot| Ok(cluster::status(snapshot)),
     }
 
@@ -33,6 +36,7 @@ views! {
     fn lacking_rights -> Lacking {
         topic: Rights(rights: Vec<Right>),
         namespace: None,
+        kinds: [],
         answer: |_| not_in_the_cache(),
     }
 
@@ -40,6 +44,7 @@ views! {
     fn viewer -> cluster::Viewer {
         topic: Viewer,
         namespace: None,
+        kinds: [],
         answer: |_| not_in_the_cache(),
     }
 
@@ -47,6 +52,7 @@ views! {
     fn clusters -> Vec<cluster::Listed> {
         topic: Clusters,
         namespace: None,
+        kinds: [],
         answer: |_| not_in_the_cache(),
     }
 
@@ -54,6 +60,7 @@ views! {
     fn template_fit -> reach::TemplateFit {
         topic: Reach { placement: Box<Placement>, edited: Option<(WorkloadKind, Name)> },
         namespace: None,
+        kinds: [Nodes, Pods, Namespaces],
         answer: |snapshot| reach::template_fit(snapshot, placement, edited.as_ref()),
     }
 
@@ -61,6 +68,7 @@ views! {
     fn attention -> attention::Attention {
         topic: Attention(namespace: Option<String>),
         namespace: namespace.as_deref(),
+        kinds: [DaemonSets, Pods, Nodes, ControllerRevisions],
         answer: |snapshot| attention::attention(snapshot, namespace.as_deref()),
     }
 
@@ -68,6 +76,7 @@ views! {
     fn find -> Vec<find::Hit> {
         topic: Find(text: String),
         namespace: None,
+        kinds: [DaemonSets, Deployments, StatefulSets, Nodes, Pods],
         answer: |snapshot| Ok(find::find(snapshot, text)),
     }
 
@@ -75,6 +84,7 @@ views! {
     fn workloads -> list::List {
         topic: Workloads(query: list::Query),
         namespace: query.namespace.as_deref(),
+        kinds: [query.kind.cached(), Pods],
         answer: |snapshot| list::list(snapshot, query),
     }
 
@@ -82,6 +92,7 @@ views! {
     fn workload -> detail::Detail {
         topic: Workload(kind: WorkloadKind, name: Name),
         namespace: Some(&name.namespace),
+        kinds: [kind.cached(), kind.revisions(), Pods, Nodes],
         answer: |snapshot| detail::detail(snapshot, *kind, name),
     }
 
@@ -89,6 +100,7 @@ views! {
     fn events -> events::Events {
         topic: Events { of: events::Subject, page: usize },
         namespace: Some(of.event_namespace()),
+        kinds: [Events, Pods, of.kind()],
         answer: |snapshot| events::events(snapshot, of, *page),
     }
 
@@ -96,6 +108,7 @@ views! {
     fn rollout -> rollout::Rollout {
         topic: Rollout(kind: WorkloadKind, name: Name),
         namespace: Some(&name.namespace),
+        kinds: [kind.cached(), kind.revisions(), Pods, Nodes, Events],
         answer: |snapshot| rollout::rollout(snapshot, *kind, name),
     }
 
@@ -103,6 +116,7 @@ views! {
     fn history -> history::History {
         topic: History(kind: WorkloadKind, name: Name),
         namespace: Some(&name.namespace),
+        kinds: [kind.cached(), kind.revisions(), Pods],
         answer: |snapshot| history::history(snapshot, *kind, name),
     }
 
@@ -110,6 +124,7 @@ views! {
     fn reloading -> configs::Reloading {
         topic: Reloading(kind: WorkloadKind, name: Name),
         namespace: Some(&name.namespace),
+        kinds: [kind.cached(), kind.revisions(), Pods, ConfigMaps, Secrets],
         answer: |snapshot| configs::reloading(snapshot, *kind, name),
     }
 
@@ -117,6 +132,7 @@ views! {
     fn reload_controller -> configs::ReloadController {
         topic: ReloadService,
         namespace: None,
+        kinds: [],
         answer: |snapshot| Ok(configs::reload_controller(snapshot)),
     }
 
@@ -124,6 +140,7 @@ views! {
     fn configs -> configs::List {
         topic: Configs { kind: ConfigKind, namespace: Option<String>, search: String, page: usize },
         namespace: namespace.as_deref(),
+        kinds: [kind.cached(), DaemonSets, Deployments, StatefulSets],
         answer: |snapshot| configs::list(snapshot, *kind, namespace.as_deref(), search, *page),
     }
 
@@ -131,6 +148,7 @@ views! {
     fn config -> configs::Row {
         topic: Config(kind: ConfigKind, name: Name),
         namespace: Some(&name.namespace),
+        kinds: [kind.cached(), DaemonSets, Deployments, StatefulSets],
         answer: |snapshot| configs::detail(snapshot, *kind, name),
     }
 
@@ -138,6 +156,7 @@ views! {
     fn pod -> pods::Detail {
         topic: Pod(name: Name),
         namespace: Some(&name.namespace),
+        kinds: [Pods, Nodes, ReplicaSets],
         answer: |snapshot| pods::detail(snapshot, name),
     }
 
@@ -145,6 +164,7 @@ views! {
     fn pods -> pods::List {
         topic: PodList { scope: pods::Scope, search: String, page: usize },
         namespace: scope.namespace(),
+        kinds: [Pods, ReplicaSets, scope.kind()],
         answer: |snapshot| pods::list(snapshot, scope, search, *page),
     }
 
@@ -152,6 +172,7 @@ views! {
     fn grid -> fleet::Grid {
         topic: Grid { of: Name, label: String },
         namespace: Some(&of.namespace),
+        kinds: [DaemonSets, Pods, Nodes, ControllerRevisions],
         answer: |snapshot| fleet::grid(snapshot, of, label),
     }
 
@@ -160,6 +181,7 @@ views! {
     fn grid_cell -> ((usize, usize), fleet::Row) {
         topic: Cell { of: Name, label: String, group: usize, cell: usize },
         namespace: Some(&of.namespace),
+        kinds: [DaemonSets, Pods, Nodes, ControllerRevisions],
         answer: |snapshot| fleet::cell(snapshot, of, label, *group, *cell).map(|row| ((*group, *cell), row)),
     }
 
@@ -167,6 +189,7 @@ views! {
     fn pods_by_node -> Page<fleet::Row> {
         topic: Pods { of: Name, query: fleet::Query },
         namespace: Some(&of.namespace),
+        kinds: [DaemonSets, Pods, Nodes, ControllerRevisions],
         answer: |snapshot| fleet::rows(snapshot, of, query),
     }
 
@@ -174,6 +197,7 @@ views! {
     fn explanation -> explain::Explanation {
         topic: Explanation(name: Name),
         namespace: Some(&name.namespace),
+        kinds: [DaemonSets, Pods, Nodes, Namespaces, ReplicaSets, Events],
         answer: |snapshot| explain::explain_for_page(snapshot, name),
     }
 
@@ -181,6 +205,7 @@ views! {
     fn coverage -> coverage::Coverage {
         topic: Coverage { label: String, page: usize },
         namespace: None,
+        kinds: [DaemonSets, Pods, Nodes],
         answer: |snapshot| coverage::coverage(snapshot, label, *page),
     }
 
@@ -188,6 +213,7 @@ views! {
     fn nodes -> nodes::List {
         topic: Nodes(query: nodes::Query),
         namespace: None,
+        kinds: [Nodes, Pods],
         answer: |snapshot| nodes::list(snapshot, query),
     }
 
@@ -195,6 +221,7 @@ views! {
     fn node -> nodes::Detail {
         topic: Node(name: String),
         namespace: None,
+        kinds: [Nodes, Pods, DaemonSets],
         answer: |snapshot| nodes::detail(snapshot, name),
     }
 
@@ -202,6 +229,7 @@ views! {
     fn drains -> Vec<(String, Drain)> {
         topic: Drains(nodes: Vec<String>),
         namespace: None,
+        kinds: [Nodes, Pods],
         answer: |snapshot| nodes::drains(snapshot, nodes),
     }
 }

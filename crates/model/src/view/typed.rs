@@ -44,7 +44,7 @@ impl<Answer> ViewQuery<Answer> {
 }
 
 /// Declares all views. Each entry becomes a variant of [`Topic`], a function that returns its [`ViewQuery`], and an arm
-/// of `Topic::namespace` and of `Topic::answer`. In the last two, the topic's fields are in scope as references.
+/// of `Topic::namespace`, `Topic::kinds` and `Topic::answer`. In those, the topic's fields are in scope as references.
 macro_rules! views {
     ($(
         $(#[$doc:meta])*
@@ -53,6 +53,7 @@ macro_rules! views {
                 $(( $($positional:ident: $positional_type:ty),+ ))?
                 $({ $($named:ident: $named_type:ty),+ })?,
             namespace: $namespace:expr,
+            kinds: [$($kind:expr),*],
             answer: |$snapshot:pat_param| $compute:expr,
         }
     )+) => {
@@ -80,6 +81,13 @@ macro_rules! views {
             pub fn namespace(&self) -> Option<&str> {
                 match self {
                     $(Self::$variant $(( $($positional),+ ))? $({ $($named),+ })? => $namespace,)+
+                }
+            }
+
+            /// The kinds that the view draws on. It is stale while one of them is.
+            pub fn kinds(&self) -> Vec<Kind> {
+                match self {
+                    $(Self::$variant $(( $($positional),+ ))? $({ $($named),+ })? => vec![$($kind),*],)+
                 }
             }
 

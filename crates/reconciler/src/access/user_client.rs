@@ -10,7 +10,7 @@ use rollcall_model::{
         Kind, Problem,
         right::{Right, Verb},
     },
-    cache::{Access, Connection, Snapshot},
+    cache::{Access, Connection, Snapshot, Watch},
 };
 use tokio::time::timeout;
 
@@ -60,16 +60,35 @@ impl UserClient {
 
     /// Does the same, and also tells `read` whether every review behind the snapshot has a verdict.
     pub fn with_reviewed_snapshot<T>(&self, read: impl FnOnce(&Snapshot<'_>, Result<(), Problem>) -> T) -> T {
-        self.cache.with_snapshot(|full| {
-            if self.owns_cache {
-                return read(full, Ok(()));
-            }
-            let (access, reviewed) = self.narrow(full.access);
-            let default_namespace = access.home().unwrap_or(&full.connection.default_namespace).into();
-            let connection = Connection { default_namespace, is_shared: true, ..full.connection.clone() };
-            let index = full.index.seen_through(&access);
-            read(&Snapshot { index: &index, access: &access, connection: &connection, ..*full }, reviewed)
-        })
+        self.cache.with_snapshot(|full| self.read_narrowed(full, read))
+    }
+
+    /// Does the same as [`Self::with_snapshot`] for a `read` that can take long.
+    pub fn with_detached_snapshot<T>(&self, read: impl FnOnce(&Snapshot<'_>) -> T) -> T {
+        self.cache.with_detached_snapshot(|full| self.read_narrowed(full, |snapshot, _| read(snapshot)))
+    }
+
+    fn read_narrowed<T>(
+        &self,
+        full: &Snapshot<'_>,
+        read: impl FnOnce(&Snapshot<'_>, Result<(), Problem>) -> T,
+    ) -> T {
+        if self.owns_cache {
+            return read(full, Ok(()));
+        }
+        let (access, reviewed) = self.narrow(full.access);
+        let default_namespace = access.home().unwrap_or(&full.connection.default_namespace).into();
+        let mut connection = Connection { default_namespace, is_shared: true, ..full.connection.clone() };
+        // The watch of a namespace would give away its name.
+        connection.lagging.retain(|Watch { kind, namespace, .. }| {
+            namespace.is_none()
+                || matches!(
+                    access.check(*kind, namespace.as_deref()),
+                    Ok(()) | Err(Problem::NotCurrent { .. })
+                )
+        });
+        let index = full.index.seen_through(&access);
+        read(&Snapshot { index: &index, access: &access, connection: &connection, ..*full }, reviewed)
     }
 
     /// Waits until it is known what the caller may see, cluster-wide and in these namespaces.

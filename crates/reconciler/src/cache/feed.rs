@@ -1,4 +1,4 @@
-//! What a kind needs in order to be cached, and the adapter that lets kube's watcher deliver records.
+//! What a kind needs in order to be cached, and the adapter that lets kube's `Api` deliver records.
 
 use std::{borrow::Cow, fmt};
 
@@ -22,9 +22,11 @@ pub trait Feed: Sized + 'static {
     fn table(index: &mut Index) -> &mut Table<Self::Record>;
     /// Returns `None` for an object that no view needs.
     fn record(object: RawObject<'_>) -> serde_json::Result<Option<Self::Record>>;
+    /// Adds what only a comparison with the cached record can tell, such as when a part of it changed.
+    fn note_changes(_record: &mut Self::Record, _cached: &Table<Self::Record>) {}
 }
 
-/// An object as kube's watcher sees it. It is reduced to its record while it is read, so a page of a list is small.
+/// An object as kube sees it. It is reduced to its record while it is read, so a page of a list is small.
 pub struct Watched<F: Feed> {
     identity: ObjectMeta,
     /// This is `None` if no view needs the object, or if it is malformed. A malformed object does not fail its list.

@@ -15,13 +15,14 @@ use super::{
     feed::{Feed, Watched},
     parse::{self, RawObject},
 };
-use crate::client::paths::escape;
+use crate::{client::paths::escape, util::now};
 
 /// Declares a feed, which has the name of its variant of [`Kind`].
 macro_rules! feed {
     (
         $kind:ident: $scope:ident $object:ty => $table:ident: $record:ty,
         |$raw:ident| $parse:expr
+        $(, $note_changes:path)?
     ) => {
         pub struct $kind;
 
@@ -41,6 +42,11 @@ macro_rules! feed {
             fn record($raw: RawObject<'_>) -> serde_json::Result<Option<$record>> {
                 Ok($parse)
             }
+
+            $(fn note_changes(record: &mut $record, cached: &Table<$record>) {
+                let earlier = cached.get(&record.meta.namespace, &record.meta.name);
+                $note_changes(record, earlier, now());
+            })?
         }
     };
 }
@@ -56,15 +62,15 @@ feed!(ControllerRevisions: namespaced apps::ControllerRevision => revisions: Rev
 feed!(ReplicaSets: namespaced apps::ReplicaSet => replica_sets: Revision,
     |raw| parse::revision(&raw.into_json::<Self::Object>()?));
 feed!(ConfigMaps: namespaced core::ConfigMap => config_maps: Config,
-    |raw| parse::config(&raw.into_json::<Self::Object>()?));
+    |raw| parse::raw_config::<Self::Object>(raw)?, Config::note_data_change);
 feed!(Secrets: namespaced core::Secret => secrets: Config,
-    |raw| parse::config(&raw.into_json::<Self::Object>()?));
+    |raw| parse::raw_config::<Self::Object>(raw)?, Config::note_data_change);
 feed!(Events: namespaced core::Event => events: Event,
     |raw| parse::event(serde_json::from_value(raw.into_json::<Self::Object>()?)?));
 feed!(Pods: namespaced core::Pod => pods: Pod,
     |raw| Some(parse::raw_pod(raw)?));
 feed!(Nodes: cluster_scoped core::Node => nodes: Node,
-    |raw| Some(parse::raw_node(raw)?));
+    |raw| Some(parse::raw_node(raw)?), Node::note_drain_report);
 feed!(Namespaces: cluster_scoped core::Namespace => namespaces: Namespace,
     |raw| Some(Namespace { meta: parse::meta(&raw.metadata), labels: raw.metadata.labels.unwrap_or_default() }));
 

@@ -1,4 +1,4 @@
-//! The cache's contents, and the signals that tell of changes to them.
+//! The cache's lock, and the signals that pass between its watches and its readers.
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -10,69 +10,81 @@ use lru::LruCache;
 use parking_lot::{Mutex, RwLock};
 use rollcall_model::{
     api::{ConfigKind, Kind, Problem},
-    cache::{Access, Connection, Index, Outage, Snapshot},
+    cache::Snapshot,
     object::{drain::Drain, reload},
 };
-use tokio::sync::watch;
+use tokio::sync::{broadcast, watch};
 
-use crate::util::now;
+use super::{
+    state::{State, WatchId},
+    statistics::{Counter, LeaseRole, Statistics},
+};
 
-/// This many namespaces are watched one by one, where cluster-wide watches are forbidden.
-const MAX_NAMESPACES: NonZeroUsize = NonZeroUsize::new(32).unwrap();
+/// Where cluster-wide watches are forbidden, this many of the namespaces that people open are watched.
+const MAX_VIEWED_NAMESPACES: NonZeroUsize = NonZeroUsize::new(32).unwrap();
+const MAX_QUEUED_INTERRUPTIONS: usize = 64;
+/// A console is of no use before it has listed these.
+const ESSENTIAL_KINDS: [Kind; 3] = [Kind::DaemonSets, Kind::Pods, Kind::Nodes];
 
 pub struct Cache {
     state: RwLock<State>,
     changed: watch::Sender<()>,
     /// Counts the signals of `changed`.
     version: AtomicU64,
-    /// A watch can look alive on a dead connection, so every watch starts again at this signal.
-    pub(super) probe_failed: watch::Sender<()>,
+    interruptions: broadcast::Sender<Interruption>,
     /// A kind that is forbidden cluster-wide is watched in these namespaces.
     pub(super) namespaces_to_watch: watch::Sender<BTreeSet<String>>,
     /// Holds those of the on-demand kinds that somebody has asked for.
     pub(super) requested_kinds: watch::Sender<BTreeSet<Kind>>,
-    viewed_namespaces: Mutex<LruCache<String, ()>>,
+    wanted_namespaces: Mutex<WantedNamespaces>,
+    statistics: Mutex<Statistics>,
 }
 
-#[derive(Default)]
-pub(super) struct State {
-    pub index: Index,
-    pub access: Access,
-    pub connection: Connection,
-    drains: HashMap<String, Drain>,
-    controller_errors: HashMap<String, Problem>,
-    failures: BTreeMap<OutageSource, Problem>,
+struct WantedNamespaces {
+    viewed: LruCache<String, ()>,
+    /// These stay watched whatever people open. The key says who needs them.
+    kept: BTreeMap<&'static str, BTreeSet<String>>,
 }
 
-/// A task whose failure makes the cache stale. The order decides whose failure is shown as the cause.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum OutageSource {
-    Probe,
-    Watch { kind: Kind, namespace: Option<String> },
+/// Why an open watch request is given up. The watch then resumes from where it was.
+#[derive(Clone)]
+pub(super) enum Interruption {
+    ConnectionLost(Problem),
+    ConnectionReturned,
+    /// A controller has found a change on the API server that the watch of this kind has not brought.
+    Behind(Kind),
 }
 
 impl Cache {
     pub fn new(default_namespace: &str) -> Self {
-        let connection = Connection {
-            default_namespace: default_namespace.into(),
-            context_namespace: default_namespace.into(),
-            ..Connection::default()
-        };
+        let mut state = State::default();
+        state.connection.default_namespace = default_namespace.into();
+        state.connection.context_namespace = default_namespace.into();
+        let of_context = BTreeSet::from([default_namespace.to_owned()]);
         Self {
-            state: RwLock::new(State { connection, ..State::default() }),
+            state: RwLock::new(state),
             changed: watch::Sender::new(()),
             version: AtomicU64::new(0),
-            probe_failed: watch::Sender::new(()),
-            namespaces_to_watch: watch::Sender::new([default_namespace.into()].into()),
+            interruptions: broadcast::Sender::new(MAX_QUEUED_INTERRUPTIONS),
+            namespaces_to_watch: watch::Sender::new(of_context.clone()),
             requested_kinds: watch::Sender::default(),
-            viewed_namespaces: Mutex::new(LruCache::new(MAX_NAMESPACES)),
+            wanted_namespaces: Mutex::new(WantedNamespaces {
+                viewed: LruCache::new(MAX_VIEWED_NAMESPACES),
+                kept: [("context", of_context)].into(),
+            }),
+            statistics: Mutex::default(),
         }
     }
 
     /// The watches cannot store anything while `read` runs.
     pub fn with_snapshot<T>(&self, read: impl FnOnce(&Snapshot<'_>) -> T) -> T {
-        let State { index, access, connection, drains, controller_errors, .. } = &*self.state.read();
-        read(&Snapshot { index, access, connection, drains, hitches: controller_errors, now: now() })
+        read(&self.state.read().snapshot())
+    }
+
+    /// Does the same for a `read` that can take long. The watches go on meanwhile, at the cost of copying their tables.
+    pub fn with_detached_snapshot<T>(&self, read: impl FnOnce(&Snapshot<'_>) -> T) -> T {
+        let state = self.state.read().clone();
+        read(&state.snapshot())
     }
 
     pub fn changes(&self) -> watch::Receiver<()> {
@@ -89,57 +101,55 @@ impl Cache {
         self.changed.send_replace(());
     }
 
-    pub fn is_stale(&self) -> bool {
-        self.state.read().connection.outage.is_some()
+    pub fn check_current(&self, kinds: &[Kind], namespace: &str) -> Result<(), Problem> {
+        self.state.read().connection.check_current(kinds, Some(namespace))
     }
 
-    /// Whether each kind has been listed or is forbidden. Configs count only if the reload controller needs them.
+    /// Whether the first list of each kind has ended, and has not failed for an essential one. Configs count only if
+    /// the reload controller needs them.
     pub fn is_ready(&self) -> bool {
-        let is_loading_configs = |snapshot: &Snapshot<'_>| {
-            let mut kinds = snapshot.connection.reload.iter().flat_map(reload::Options::kinds);
-            kinds.any(|kind| snapshot.access.check(kind.cached(), None) == Err(Problem::Loading))
-        };
-        self.is_loaded(None) && !self.with_snapshot(is_loading_configs)
+        let State { access, connection, .. } = &*self.state.read();
+        let configs = connection.reload.iter().flat_map(reload::Options::kinds).map(ConfigKind::cached);
+        let mut kinds = Kind::CLUSTER_WIDE.into_iter().chain(Kind::NAMESPACED).chain(configs);
+        kinds.all(|kind| match access.check(kind, None) {
+            Err(Problem::Loading) => false,
+            Err(Problem::NotCurrent { .. }) => !ESSENTIAL_KINDS.contains(&kind),
+            _ => true,
+        })
     }
 
-    fn is_loaded(&self, namespace: Option<&str>) -> bool {
-        let access = &self.state.read().access;
-        let is_loaded = |kind, namespace| access.check(kind, namespace) != Err(Problem::Loading);
-        Kind::CLUSTER_WIDE.into_iter().all(|kind| is_loaded(kind, None))
-            && Kind::NAMESPACED.into_iter().all(|kind| is_loaded(kind, namespace))
-    }
-
-    /// Waits until these namespaces and the cluster-scoped kinds are loaded. It fails if the cache is stale.
-    pub async fn until_current(&self, namespaces: &[&str]) -> Result<(), Problem> {
+    /// Waits until these kinds are listed, across the cluster or else in these namespaces. It fails with the cause
+    /// if one of them is stale, other than Events, which only ever add detail.
+    pub async fn until_current(&self, kinds: &[Kind], namespaces: &[&str]) -> Result<(), Problem> {
         let mut changes = self.changes();
         for namespace in namespaces {
             self.mark_namespace_viewed(namespace);
         }
         loop {
-            if let Some(outage) = &self.state.read().connection.outage {
-                return Err(outage.cause.clone());
+            match self.with_snapshot(|snapshot| check_listed(snapshot, kinds, namespaces)) {
+                Err(Problem::Loading) => _ = changes.changed().await,
+                result => return result,
             }
-            if self.is_loaded(None) && namespaces.iter().all(|namespace| self.is_loaded(Some(namespace))) {
-                return Ok(());
-            }
-            _ = changes.changed().await;
         }
     }
 
     /// Has the namespace watched. If there are too many, the least recently viewed one is no longer watched.
     pub fn mark_namespace_viewed(&self, namespace: &str) {
-        let mut viewed = self.viewed_namespaces.lock();
+        let mut wanted = self.wanted_namespaces.lock();
         // Looking a namespace up makes it the most recently viewed.
-        if viewed.get(namespace).is_some() {
-            return;
+        if wanted.viewed.get(namespace).is_none() {
+            wanted.viewed.put(namespace.into(), ());
+            self.namespaces_to_watch.send_replace(wanted.all());
         }
-        let evicted = viewed.push(namespace.into(), ());
-        self.namespaces_to_watch.send_modify(|namespaces| {
-            namespaces.insert(namespace.into());
-            if let Some((evicted, ())) = evicted {
-                namespaces.remove(&evicted);
-            }
-        });
+    }
+
+    /// Has these namespaces watched, in place of those that `controller` asked for before.
+    pub fn keep_namespaces_watched(&self, controller: &'static str, namespaces: BTreeSet<String>) {
+        let mut wanted = self.wanted_namespaces.lock();
+        if wanted.kept.get(controller) != Some(&namespaces) {
+            wanted.kept.insert(controller, namespaces);
+            self.namespaces_to_watch.send_replace(wanted.all());
+        }
     }
 
     /// Starts the watch of ConfigMaps or Secrets, unless it runs already.
@@ -147,12 +157,20 @@ impl Cache {
         self.requested_kinds.send_if_modified(|kinds| kinds.insert(kind.cached()));
     }
 
-    /// Watches the configs that the reload controller needs, and lets the views know its options.
+    /// Watches the configs and namespaces that the reload controller needs, and lets the views know its options.
     pub fn enable_reloads(&self, options: &reload::Options) {
         for kind in options.kinds() {
             self.request_configs(kind);
         }
+        self.keep_namespaces_watched("reload", options.namespaces.iter().cloned().collect());
         self.update_if(|state| state.connection.reload.replace(options.clone()).is_none());
+    }
+
+    /// Has the watches of these kinds resume on a new request, in case the present one has gone silent.
+    pub fn report_behind(&self, kinds: &[Kind]) {
+        for kind in kinds {
+            self.interrupt_watches(Interruption::Behind(*kind));
+        }
     }
 
     /// The key of a drain is its node's UID.
@@ -174,8 +192,44 @@ impl Cache {
         true
     }
 
-    pub(super) fn failure_of(&self, source: &OutageSource) -> Option<Problem> {
-        self.state.read().failures.get(source).cloned()
+    pub fn count(&self, counter: Counter) {
+        *self.statistics.lock().counters.entry(counter).or_default() += 1;
+    }
+
+    /// `change` is 1 when a worker takes on this role, and -1 when it leaves it.
+    pub fn count_lease(&self, controller: &'static str, role: LeaseRole, change: i64) {
+        *self.statistics.lock().leases.entry((controller, role)).or_default() += change;
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        let watches = self.state.read().watch_statistics();
+        Statistics { watches, ..self.statistics.lock().clone() }
+    }
+
+    pub(super) fn interrupt_watches(&self, interruption: Interruption) {
+        _ = self.interruptions.send(interruption);
+    }
+
+    /// Waits for the first interruption after this call that concerns `kind`.
+    pub(super) fn next_interruption(&self, kind: Kind) -> impl Future<Output = Interruption> + use<> {
+        let mut interruptions = self.interruptions.subscribe();
+        async move {
+            loop {
+                match interruptions.recv().await {
+                    Ok(Interruption::Behind(other)) if other != kind => {}
+                    received => return received.unwrap_or(Interruption::Behind(kind)),
+                }
+            }
+        }
+    }
+
+    pub(super) async fn until_connection_returns(&self) {
+        let mut interruptions = self.interruptions.subscribe();
+        while !matches!(interruptions.recv().await, Ok(Interruption::ConnectionReturned)) {}
+    }
+
+    pub(super) fn note_heard_from(&self, id: &WatchId) {
+        self.state.write().note_heard_from(id);
     }
 
     pub(super) fn update(&self, change: impl FnOnce(&mut State)) {
@@ -191,21 +245,27 @@ impl Cache {
     }
 }
 
-impl State {
-    /// Sets or clears a source's failure. An outage lasts until the probe answers and every watch has listed again.
-    pub fn set_failure(&mut self, source: OutageSource, problem: Option<Problem>) {
-        match problem {
-            Some(problem) => self.failures.insert(source, problem),
-            None => self.failures.remove(&source),
-        };
-        let ongoing = self.connection.outage.take();
-        let cause = self.failures.values().next().cloned();
-        match (&ongoing, &cause) {
-            (None, Some(cause)) => tracing::warn!(?cause, "lost the API server; cached data is stale"),
-            (Some(_), None) => tracing::info!("the API server is back"),
-            _ => {}
-        }
-        let since = ongoing.map_or_else(now, |outage| outage.since);
-        self.connection.outage = cause.map(|cause| Outage { since, cause });
+impl WantedNamespaces {
+    fn all(&self) -> BTreeSet<String> {
+        self.viewed
+            .iter()
+            .map(|(namespace, ())| namespace)
+            .chain(self.kept.values().flatten())
+            .cloned()
+            .collect()
     }
+}
+
+fn check_listed(snapshot: &Snapshot<'_>, kinds: &[Kind], namespaces: &[&str]) -> Result<(), Problem> {
+    let mut stale = snapshot.connection.stale(kinds, None);
+    if let Some((_, outage)) = stale.find(|(kind, _)| *kind != Kind::Events) {
+        return Err(outage.cause.clone());
+    }
+    let is_loading = |kind: &Kind| {
+        let in_namespaces = namespaces.iter().copied().filter(|_| !Kind::CLUSTER_WIDE.contains(kind));
+        let mut scopes = in_namespaces.map(Some).chain([None]);
+        snapshot.connection.check_current(&[*kind], None) == Err(Problem::Loading)
+            || scopes.any(|scope| snapshot.access.check(*kind, scope) == Err(Problem::Loading))
+    };
+    if kinds.iter().any(is_loading) { Err(Problem::Loading) } else { Ok(()) }
 }

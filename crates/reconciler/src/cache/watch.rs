@@ -1,277 +1,287 @@
-//! Keeps one kind current: cluster-wide where that is allowed, and namespace by namespace where it is not.
+//! Keeps one kind current, across the cluster or in one namespace.
+//!
+//! A watch lists once, and from then on resumes from the last resourceVersion that it saw. It lists again only when
+//! the API server no longer has the changes since then. kube's `watcher` is not used, because it does not tell when
+//! a watch has resumed, and has no deadline for a list.
 
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    marker::PhantomData,
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::HashSet, pin::pin, sync::Arc, time::Duration};
 
-use futures::{
-    StreamExt, TryStreamExt,
-    stream::{self, TryReadyChunksError},
+use kube::{
+    Api, Client, Resource,
+    api::{ListParams, WatchEvent},
 };
-use kube::{Api, Client, Resource, runtime::watcher};
 use rollcall_model::{
-    api::{Kind, Problem},
-    cache::Visibility,
+    api::Problem,
+    cache::{Outage, WatchState},
 };
 use tokio::{
-    sync::{mpsc, watch},
-    task::{AbortHandle, JoinSet},
-    time::sleep,
+    sync::watch,
+    time::{Instant, sleep, sleep_until},
 };
 
 use super::{
     feed::{Feed, Watched},
-    parse,
-    store::{Cache, OutageSource},
+    list, parse,
+    state::{State, WatchId},
+    statistics::Counter,
+    store::{Cache, Interruption},
+    stream::{Batch, EventStream},
 };
-use crate::client::Failure;
+use crate::{
+    client::{Failure, LONGEST_RETRY_AFTER},
+    util::{Backoff, now},
+};
 
-const FIRST_RETRY: Duration = Duration::from_millis(500);
-const LONGEST_RETRY: Duration = Duration::from_secs(4);
+/// A list costs the API server far more than a watch.
+const LONGEST_LIST_BACKOFF: Duration = Duration::from_secs(30);
+const LONGEST_WATCH_BACKOFF: Duration = Duration::from_secs(5);
 /// A forbidden watch is tried again, because rights can be granted at any time.
 const FORBIDDEN_RETRY: Duration = Duration::from_secs(15);
-/// The API server ends each watch after this time, which bounds how long a dead one goes unnoticed.
-const WATCH_SECONDS: u32 = 60;
-/// Events are handed from the parser to the index this many at a time.
-const BATCH_SIZE: usize = 64;
-const MAX_QUEUED_BATCHES: usize = 16;
+/// An API server that is starting forbids everything until it has read its roles. So a watch that has worked
+/// counts as stale, and not as forbidden, until it has been refused for this long.
+const FORBIDDEN_DOUBT: Duration = Duration::from_secs(5);
+/// A request has worked once it has lasted this long. By then any refusal has arrived, and so have missed changes.
+const SETTLING_TIME: Duration = Duration::from_secs(1);
 
-pub async fn run<F: Feed>(cache: &Arc<Cache>, client: &Client) {
-    let (visibility_sender, visibility) = watch::channel(None);
-    let cluster_wide = Watch::<F>::new(cache, None);
-    tokio::join!(
-        cluster_wide.run(client.clone(), |seen| _ = visibility_sender.send_replace(Some(seen))),
-        watch_namespaces::<F>(cache, client, visibility),
-    );
-}
-
-pub async fn run_once_requested<F: Feed>(cache: &Arc<Cache>, client: &Client) {
-    _ = cache.requested_kinds.subscribe().wait_for(|kinds| kinds.contains(&F::KIND)).await;
-    run::<F>(cache, client).await;
-}
-
-/// Runs a watch in each namespace that the cache asks for, as long as the cluster-wide watch is forbidden.
-async fn watch_namespaces<F: Feed>(
-    cache: &Arc<Cache>,
-    client: &Client,
-    mut cluster_wide: watch::Receiver<Option<Visibility>>,
-) {
-    let mut namespaces = cache.namespaces_to_watch.subscribe();
-    let mut tasks = JoinSet::new();
-    let mut running: HashMap<String, AbortHandle> = HashMap::new();
-    loop {
-        let requested = namespaces.borrow_and_update().clone();
-        let is_forbidden = *cluster_wide.borrow() == Some(Visibility::Forbidden);
-        let wanted = if is_forbidden { requested } else { BTreeSet::new() };
-        for (_, task) in running.extract_if(|namespace, _| !wanted.contains(namespace)) {
-            task.abort();
-        }
-        for namespace in wanted {
-            running.entry(namespace.clone()).or_insert_with(|| {
-                let watch = Watch::<F>::new(cache, Some(namespace));
-                let client = client.clone();
-                tasks.spawn(async move { watch.run(client, |_| {}).await })
-            });
-        }
-        tokio::select! {
-            _ = namespaces.changed() => {}
-            _ = cluster_wide.changed() => {}
-            Some(_) = tasks.join_next() => {}
-        }
-    }
-}
-
-/// One watch, of the whole cluster or of one namespace.
-struct Watch<F: Feed> {
+pub struct Watch<F: Feed> {
     cache: Arc<Cache>,
-    namespace: Option<String>,
-    feed: PhantomData<fn() -> F>,
+    api: Api<Watched<F>>,
+    id: WatchId,
+    position: Position,
+    state: WatchState,
+    is_forbidden: watch::Sender<bool>,
+    /// A refusal is believed from this time on. It is `None` from when the watch works until its next refusal.
+    believes_refusal_from: Option<Instant>,
+    list_backoff: Backoff,
+    watch_backoff: Backoff,
 }
 
-enum WatchState {
-    /// The watch lists its kind, and then follows the changes.
-    Following,
-    /// The console has no right to this list. That is no outage.
-    Forbidden,
-    /// An API server that is starting forbids everything until it has read its roles. So the first refusal after a
-    /// failure is not believed.
-    ForbiddenAfterFailure,
-    /// The cached records are stale until the next list is complete.
-    Failed(Problem),
+enum Position {
+    /// A list that fails goes on with the page that it had reached.
+    Listing { next_page: Option<String>, uids: HashSet<String> },
+    /// The cache has every change up to this resourceVersion.
+    At(String),
+}
+
+impl Position {
+    fn start() -> Self {
+        Self::Listing { next_page: None, uids: HashSet::new() }
+    }
 }
 
 impl<F: Feed> Watch<F> {
-    fn new(cache: &Arc<Cache>, namespace: Option<String>) -> Self {
-        Self { cache: Arc::clone(cache), namespace, feed: PhantomData }
+    /// Returns `None` if a namespace is given for a cluster-scoped kind.
+    pub fn new(cache: &Arc<Cache>, client: &Client, namespace: Option<String>) -> Option<Self> {
+        let api = F::api(client.clone(), namespace.as_deref())?;
+        let id = WatchId { kind: F::KIND, namespace };
+        cache.update(|cached| cached.set_watch_state(&id, WatchState::Listing));
+        Some(Self {
+            cache: Arc::clone(cache),
+            api,
+            id,
+            position: Position::start(),
+            state: WatchState::Listing,
+            is_forbidden: watch::Sender::new(false),
+            believes_refusal_from: Some(Instant::now()),
+            list_backoff: Backoff::up_to(LONGEST_LIST_BACKOFF),
+            watch_backoff: Backoff::up_to(LONGEST_WATCH_BACKOFF),
+        })
     }
 
-    async fn run(&self, client: Client, on_visibility: impl Fn(Visibility)) {
-        let Some(api) = F::api(client, self.namespace.as_deref()) else { return };
-        let mut retry_delay = FIRST_RETRY;
-        let mut state = WatchState::Following;
+    pub fn is_forbidden(&self) -> watch::Receiver<bool> {
+        self.is_forbidden.subscribe()
+    }
+
+    pub async fn run(mut self) {
         loop {
-            state = match state {
-                WatchState::Following => {
-                    let on_listed = || {
-                        retry_delay = FIRST_RETRY;
-                        on_visibility(Visibility::Visible);
-                    };
-                    self.follow_until_interrupted(api.clone(), on_listed).await
-                }
-                WatchState::Forbidden => {
-                    self.cache.update(|cached| {
-                        cached.access.set(F::KIND, self.namespace.clone(), Visibility::Forbidden);
-                    });
-                    on_visibility(Visibility::Forbidden);
-                    sleep(FORBIDDEN_RETRY).await;
-                    WatchState::Following
-                }
-                WatchState::ForbiddenAfterFailure => {
-                    sleep(LONGEST_RETRY).await;
-                    self.set_failure(None);
-                    WatchState::Following
-                }
-                WatchState::Failed(problem) => {
-                    self.set_failure(Some(problem));
-                    sleep(retry_delay).await;
-                    retry_delay = LONGEST_RETRY.min(retry_delay * 2);
-                    self.until_connection_is_not_silent().await;
-                    WatchState::Following
-                }
+            let outcome = match &self.position {
+                Position::Listing { next_page, .. } => self.list_page(next_page.clone()).await,
+                Position::At(resource_version) => self.follow(resource_version.clone()).await,
             };
-        }
-    }
-
-    /// A list has no deadline. One that began on a silent connection would hang after the probe had recovered.
-    async fn until_connection_is_not_silent(&self) {
-        while matches!(self.cache.failure_of(&OutageSource::Probe), Some(Problem::TimedOut { .. })) {
-            sleep(FIRST_RETRY).await;
-        }
-    }
-
-    /// Returns the next state, once the watch or the probe has failed.
-    async fn follow_until_interrupted(&self, api: Api<Watched<F>>, on_listed: impl FnMut()) -> WatchState {
-        let mut probe_failed = self.cache.probe_failed.subscribe();
-        let problem = tokio::select! {
-            problem = self.follow(api, on_listed) => problem,
-            _ = probe_failed.changed() => {
-                let cause = self.cache.failure_of(&OutageSource::Probe);
-                return WatchState::Failed(cause.unwrap_or(Problem::WatchEnded));
+            let Err(failure) = outcome else { continue };
+            let retry_after = retry_after(&failure);
+            let backoff = self.handle_failure(failure);
+            sleep(retry_after).await;
+            tokio::select! {
+                () = sleep(backoff) => {}
+                () = self.cache.until_connection_returns() => {}
             }
+        }
+    }
+
+    /// Old records stay in place until the list is complete.
+    async fn list_page(&mut self, token: Option<String>) -> Result<(), Failure> {
+        let everything = ListParams::default();
+        let page = tokio::select! {
+            page = list::page(&self.api, &everything, token) => page,
+            // The request may hang on the connection that was lost.
+            () = self.cache.until_connection_returns() => return Ok(()),
         };
-        let was_failing = self.cache.failure_of(&self.outage_source()).is_some();
-        match problem {
-            Problem::Forbidden { .. } if was_failing => WatchState::ForbiddenAfterFailure,
-            Problem::Forbidden { .. } => WatchState::Forbidden,
-            problem => WatchState::Failed(problem),
-        }
-    }
-
-    /// Lists and watches until that fails. Old records stay in place until a new list is complete.
-    async fn follow(&self, api: Api<Watched<F>>, mut on_listed: impl FnMut()) -> Problem {
-        // The reader is a task of its own, so that parsing goes on while a view holds the index's lock.
-        let (sender, mut batches) = mpsc::channel(MAX_QUEUED_BATCHES);
-        let mut reader = JoinSet::new();
-        reader.spawn(read_events(api, sender));
-        let mut listed_uids = HashSet::new();
-        let mut events = stream::poll_fn(|context| batches.poll_recv(context)).flat_map(stream::iter);
-        while let Some(event) = events.next().await {
-            match event {
-                watcher::Event::Init => listed_uids.clear(),
-                watcher::Event::InitApply(object) => {
-                    listed_uids.extend(object.meta().uid.clone());
-                    self.store(object);
-                }
-                watcher::Event::InitDone => {
-                    self.finish_list(&std::mem::take(&mut listed_uids));
-                    on_listed();
-                }
-                watcher::Event::Apply(object) => self.store(object),
-                watcher::Event::Delete(object) => {
-                    let meta = parse::meta(object.meta());
-                    self.cache.update_if(|cached| F::table(&mut cached.index).remove(&meta));
-                }
+        let page =
+            page.inspect_err(|_| self.cache.count(Counter::List { kind: F::KIND, outcome: "failed" }))?;
+        let Position::Listing { next_page, uids } = &mut self.position else { return Ok(()) };
+        uids.extend(page.objects.iter().filter_map(|object| object.meta().uid.clone()));
+        *next_page = page.next;
+        self.cache.update(|cached| {
+            for object in page.objects {
+                store(cached, object);
+            }
+            cached.note_heard_from(&self.id);
+            if next_page.is_none() {
+                F::table(&mut cached.index)
+                    .retain(|meta| !self.id.covers(&meta.namespace) || uids.contains(&meta.uid));
+            }
+        });
+        if next_page.is_none() {
+            self.cache.count(Counter::List { kind: F::KIND, outcome: "done" });
+            self.position = Position::At(page.resource_version);
+            // The right to list may have come without the right to watch.
+            if self.state != WatchState::Forbidden {
+                self.set_state(WatchState::Current);
             }
         }
-        reader.join_next().await.and_then(Result::ok).unwrap_or(Problem::WatchEnded)
+        Ok(())
     }
 
-    fn store(&self, object: Watched<F>) {
-        if let Some(record) = object.record {
-            self.cache.update_if(|cached| F::table(&mut cached.index).insert(record));
+    /// Stores the changes that one request brings. It returns `Ok` if the next request can follow at once.
+    async fn follow(&mut self, resource_version: String) -> Result<(), Failure> {
+        let mut interruption = pin!(self.cache.next_interruption(F::KIND));
+        let interrupted = |interruption| match interruption {
+            Interruption::ConnectionLost(cause) => Err(Failure::Other(cause)),
+            Interruption::ConnectionReturned | Interruption::Behind(_) => Ok(()),
+        };
+        let settles = Instant::now() + SETTLING_TIME;
+        let mut stream = tokio::select! {
+            opened = EventStream::open(&self.api, &resource_version) => opened?,
+            interruption = &mut interruption => return interrupted(interruption),
+        };
+        let mut has_settled = false;
+        loop {
+            let outcome = tokio::select! {
+                biased;
+                () = sleep_until(settles), if !has_settled => {
+                    has_settled = true;
+                    self.note_working();
+                    continue;
+                }
+                interruption = &mut interruption => return interrupted(interruption),
+                batch = stream.next_batch() => match batch? {
+                    Some(batch) => self.store_events(batch),
+                    None => Err(Failure::Other(Problem::WatchEnded)),
+                },
+            };
+            match outcome {
+                Ok(()) => {}
+                // A response that ends or breaks off is routine. If the API server has gone, the next request says so.
+                Err(Failure::Other(_)) if has_settled => return Ok(()),
+                Err(failure) => return Err(failure),
+            }
         }
     }
 
-    /// Drops the records that the list no longer has, and marks the rest as current.
-    fn finish_list(&self, listed_uids: &HashSet<String>) {
+    fn store_events(&mut self, batch: Batch<F>) -> Result<(), Failure> {
+        let failed = |error| Failure::new(&EventStream::<F>::request_name(), error);
+        for event in batch {
+            let (object, is_deleted) = match event.map_err(failed)? {
+                WatchEvent::Added(object) | WatchEvent::Modified(object) => (object, false),
+                WatchEvent::Deleted(object) => (object, true),
+                WatchEvent::Bookmark(bookmark) => {
+                    self.position = Position::At(bookmark.metadata.resource_version);
+                    continue;
+                }
+                WatchEvent::Error(status) => return Err(failed(kube::Error::Api(status))),
+            };
+            if let Some(resource_version) = &object.meta().resource_version {
+                self.position = Position::At(resource_version.clone());
+            }
+            self.cache.update_if(|cached| {
+                if is_deleted {
+                    F::table(&mut cached.index).remove(&parse::meta(object.meta()))
+                } else {
+                    store(cached, object)
+                }
+            });
+        }
+        self.cache.note_heard_from(&self.id);
+        Ok(())
+    }
+
+    fn note_working(&mut self) {
+        self.believes_refusal_from = None;
+        self.list_backoff.reset();
+        self.watch_backoff.reset();
+        self.cache.note_heard_from(&self.id);
+        self.set_state(WatchState::Current);
+    }
+
+    /// Returns how long to wait before the next attempt.
+    fn handle_failure(&mut self, failure: Failure) -> Duration {
+        if failure.code() == Some(403) {
+            let believed_from = *self.believes_refusal_from.get_or_insert(Instant::now() + FORBIDDEN_DOUBT);
+            if believed_from <= Instant::now() {
+                self.position = Position::start();
+                self.set_state(WatchState::Forbidden);
+                self.drop_unwatched_records();
+                return FORBIDDEN_RETRY;
+            }
+        }
+        if has_expired(&failure) {
+            self.position = Position::start();
+            if self.state == WatchState::Current {
+                self.set_state(WatchState::Listing);
+            }
+        } else if self.state != WatchState::Forbidden {
+            let since = self.state.outage().map_or_else(now, |outage| outage.since);
+            self.set_state(WatchState::Stale(Outage { since, cause: failure.into() }));
+        }
+        match self.position {
+            Position::Listing { .. } => self.list_backoff.next_wait(),
+            Position::At(_) => self.watch_backoff.next_wait(),
+        }
+    }
+
+    fn set_state(&mut self, state: WatchState) {
+        if state != self.state {
+            self.cache.update(|cached| cached.set_watch_state(&self.id, state.clone()));
+            self.is_forbidden.send_replace(state == WatchState::Forbidden);
+            self.state = state;
+        }
+    }
+
+    /// Records that no watch follows would go out of date unnoticed.
+    fn drop_unwatched_records(&self) {
         self.cache.update(|cached| {
+            let watches = cached.allowed_watches(F::KIND);
             F::table(&mut cached.index)
-                .retain(|meta| !self.covers(&meta.namespace) || listed_uids.contains(&meta.uid));
-            cached.access.set(F::KIND, self.namespace.clone(), Visibility::Visible);
-            cached.set_failure(self.outage_source(), None);
+                .retain(|meta| watches.iter().any(|watch| watch.covers(&meta.namespace)));
         });
-    }
-
-    fn set_failure(&self, problem: Option<Problem>) {
-        self.cache.update(|cached| cached.set_failure(self.outage_source(), problem));
-    }
-
-    fn covers(&self, namespace: &str) -> bool {
-        self.namespace.as_ref().is_none_or(|watched| watched == namespace)
-    }
-
-    fn outage_source(&self) -> OutageSource {
-        OutageSource::Watch { kind: F::KIND, namespace: self.namespace.clone() }
     }
 }
 
 impl<F: Feed> Drop for Watch<F> {
-    /// Removes this watch's records, which would go stale, unless the cluster-wide watch has taken them over.
     fn drop(&mut self) {
-        self.cache.update(|cached| {
-            cached.access.forget(F::KIND, self.namespace.clone());
-            if cached.access.check(F::KIND, None).is_err() {
-                F::table(&mut cached.index).retain(|meta| !self.covers(&meta.namespace));
-            }
-            cached.set_failure(self.outage_source(), None);
-        });
+        self.cache.update(|cached| cached.remove_watch(&self.id));
+        self.drop_unwatched_records();
     }
 }
 
-/// Sends batches of events until the watcher fails, and returns why it did.
-async fn read_events<F: Feed>(
-    api: Api<Watched<F>>,
-    sender: mpsc::Sender<Vec<watcher::Event<Watched<F>>>>,
-) -> Problem {
-    // A whole page is in memory at once, and one config can hold a megabyte.
-    let page_size = if matches!(F::KIND, Kind::ConfigMaps | Kind::Secrets) { 50 } else { 500 };
-    let config = watcher::Config::default().timeout(WATCH_SECONDS).page_size(page_size);
-    let failed =
-        |verb: &str, error| Failure::new(&format!("{verb} {}", F::Object::plural(&())), error).into();
-    let mut batches = watcher(api, config).try_ready_chunks(BATCH_SIZE).boxed();
-    while let Some(batch) = batches.next().await {
-        let (events, error) = match batch {
-            Ok(events) => (events, None),
-            Err(TryReadyChunksError(events, error)) => (events, Some(error)),
-        };
-        _ = sender.send(events).await;
-        match error {
-            None => {}
-            // The watcher lists again after 410, and resumes a broken stream where it was.
-            Some(watcher::Error::WatchError(status)) if status.code == 410 => {}
-            Some(watcher::Error::WatchFailed(error)) if !matches!(error, kube::Error::Api(_)) => {
-                sleep(FIRST_RETRY).await
-            }
-            Some(watcher::Error::WatchError(status)) => return failed("watch", kube::Error::Api(status)),
-            Some(watcher::Error::InitialListFailed(error)) => return failed("list", error),
-            Some(watcher::Error::WatchStartFailed(error) | watcher::Error::WatchFailed(error)) => {
-                return failed("watch", error);
-            }
-            Some(error) => return Problem::Refused { detail: error.to_string() },
-        }
-    }
-    Problem::WatchEnded
+/// Returns whether anything changed.
+fn store<F: Feed>(cached: &mut State, object: Watched<F>) -> bool {
+    let Some(mut record) = object.record else { return false };
+    let table = F::table(&mut cached.index);
+    F::note_changes(&mut record, table);
+    table.insert(record)
+}
+
+/// Whether the API server cannot go on from the resourceVersion or the page that it was asked for.
+fn has_expired(failure: &Failure) -> bool {
+    failure.code() == Some(410)
+        || failure.causes().iter().any(|cause| cause.reason == "ResourceVersionTooLarge")
+}
+
+/// A refusal that arrives as a watch event has no header, and says in its details how long to wait.
+fn retry_after(failure: &Failure) -> Duration {
+    let details = failure.status().and_then(|status| status.details.as_ref());
+    Duration::from_secs(details.map_or(0, |details| details.retry_after_seconds).into())
+        .min(LONGEST_RETRY_AFTER)
 }

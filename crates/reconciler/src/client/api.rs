@@ -4,21 +4,28 @@ use std::{collections::HashMap, sync::Arc};
 
 use http::{Method, Request, header};
 use kube::{Client, core::Status};
-use rollcall_model::api::{ObjectId, Problem};
+use rollcall_model::{
+    api::{ObjectId, Problem},
+    document::bytes_in_memory,
+};
 use serde_json::Value;
 
 use super::{
     discovery::{Resource, ServedKinds},
     failure::{Failure, await_response},
     paths,
+    retry_after::honouring_retry_after,
 };
+use crate::util::memory::{self, Reservation};
+
+const COPIES_OF_LIVE_OBJECT: usize = 3;
 
 pub struct Response {
     pub body: Value,
     pub warnings: Vec<String>,
 }
 
-/// Each operation works on its own clone, so what it has discovered is never older than the operation.
+/// Each operation has one of its own, so what it has discovered is never older than the operation.
 #[derive(Clone)]
 pub struct Api {
     client: Client,
@@ -27,11 +34,34 @@ pub struct Api {
     user: Arc<str>,
     /// The key is an `apiVersion`.
     discovered: HashMap<String, ServedKinds>,
+    /// The memory for the objects that the operation holds.
+    reservation: Arc<Reservation>,
 }
 
 impl Api {
     pub fn new(client: Client, cluster: &str, user: &str) -> Self {
-        Self { client, cluster: cluster.into(), user: user.into(), discovered: HashMap::new() }
+        Self {
+            client,
+            cluster: cluster.into(),
+            user: user.into(),
+            discovered: HashMap::new(),
+            reservation: memory::REQUESTS.empty_reservation().into(),
+        }
+    }
+
+    /// Returns a client for one operation. What that reserves is given back when the client is dropped.
+    pub fn for_operation(&self) -> Self {
+        Self::new(self.client.clone(), &self.cluster, &self.user)
+    }
+
+    /// Returns a client for a task that retries by itself, and so must honour Retry-After.
+    pub fn for_background_task(&self) -> Self {
+        Self::new(honouring_retry_after(&self.client), &self.cluster, &self.user)
+    }
+
+    /// Reserves memory for this many copies of an object, until the operation ends.
+    pub fn reserve(&self, copies: usize, object: &Value) -> Result<(), Problem> {
+        self.reservation.grow(copies * bytes_in_memory(object))
     }
 
     /// Logs a write. `result` is one word, because a refusal's message can quote a secret value.
@@ -72,8 +102,13 @@ impl Api {
         self.discovered.clear();
     }
 
+    /// Reserves memory for the object, since an operation may keep a thousand, and a dry run's result for each.
     pub async fn get(&self, resource: &Resource, id: &ObjectId) -> Result<Option<Value>, Failure> {
-        self.fetch(&resource.object_path(id)).await
+        let object = self.fetch(&resource.object_path(id)).await?;
+        if let Some(object) = &object {
+            self.reserve(COPIES_OF_LIVE_OBJECT, object).map_err(Failure::Other)?;
+        }
+        Ok(object)
     }
 
     /// Returns `None` after a 404.
@@ -81,15 +116,6 @@ impl Api {
         match self.send(Method::GET, path, None).await {
             Err(failure) if failure.code() == Some(404) => Ok(None),
             response => Ok(Some(response?.body)),
-        }
-    }
-
-    /// Sends a controller's write that has a precondition. An object that has gone or changed is no error, because
-    /// the controller will see that in the cache and decide again.
-    pub async fn write_unless_stale(&self, method: Method, path: &str, body: &Value) -> Result<(), Problem> {
-        match self.write(method, path, body).await {
-            Err(failure) if !matches!(failure.code(), Some(404 | 409)) => Err(failure.into()),
-            _ => Ok(()),
         }
     }
 

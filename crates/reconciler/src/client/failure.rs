@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kube::core::Status;
+use kube::core::{Status, response::StatusCause};
 use rollcall_model::api::Problem;
 
 use super::web::root_cause;
@@ -10,6 +10,8 @@ use crate::util::Delay;
 
 /// This is a little longer than the 30 seconds that an admission webhook may take.
 pub const REQUEST_DEADLINE: Delay = Delay::seconds("request", 35);
+/// A message can quote the whole object, or be a proxy's error page.
+pub const MAX_DETAIL_CHARACTERS: usize = 4000;
 
 #[derive(Debug)]
 pub enum Failure {
@@ -45,8 +47,23 @@ impl Failure {
 
     /// Whether a write that ended like this may have been stored all the same.
     pub fn is_inconclusive(&self) -> bool {
-        matches!(self, Self::Other(Problem::Unreachable { .. } | Problem::TimedOut { .. }))
-            || matches!(self.code(), Some(502 | 504))
+        match self {
+            Self::Other(problem) => matches!(problem, Problem::Unreachable { .. } | Problem::TimedOut { .. }),
+            Self::Status { status, .. } => match status.code {
+                // A 500 is how etcd's timeout arrives, and etcd may have committed. Admission comes before etcd.
+                500 => !status.message.contains("webhook") && !self.has_several_budgets(),
+                code => matches!(code, 502 | 504),
+            },
+        }
+    }
+
+    /// Whether an eviction was refused because several disruption budgets select its pod. Only the message says so.
+    pub fn has_several_budgets(&self) -> bool {
+        self.status().is_some_and(|status| status.message.contains("more than one PodDisruptionBudget"))
+    }
+
+    pub fn causes(&self) -> &[StatusCause] {
+        self.status().and_then(|status| status.details.as_ref()).map_or(&[], |details| &details.causes)
     }
 }
 
@@ -54,12 +71,15 @@ impl From<Failure> for Problem {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Other(problem) => problem,
-            Failure::Status { request, status } => match status.code {
-                400 | 422 => Self::Refused { detail: status.message },
-                401 => Self::Unauthorized,
-                403 => Self::Forbidden { detail: status.message },
-                code => Self::RequestFailed { request, status: code, detail: status.message },
-            },
+            Failure::Status { request, status } => {
+                let detail = status.message.chars().take(MAX_DETAIL_CHARACTERS).collect();
+                match status.code {
+                    400 | 422 => Self::Refused { detail },
+                    401 => Self::Unauthorized,
+                    403 => Self::Forbidden { detail },
+                    code => Self::RequestFailed { request, status: code, detail },
+                }
+            }
         }
     }
 }

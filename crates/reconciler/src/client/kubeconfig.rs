@@ -10,6 +10,8 @@ use kube::{
     config::{AuthInfo, InClusterError, KubeConfigOptions, Kubeconfig, KubeconfigError},
 };
 
+use super::renewal::renewing;
+
 const IN_CLUSTER: &str = "in-cluster";
 
 #[derive(Debug, thiserror::Error)]
@@ -86,7 +88,11 @@ impl Context {
     pub async fn own_client(&self) -> Result<OwnClient, ConnectError> {
         let config = self.config(self.kubeconfig.clone()).await?;
         let impersonates = config.auth_info.impersonate.is_some();
-        let client = tokio::task::spawn_blocking(|| Client::try_from(config)).await??;
+        let with_plugin = config.auth_info.exec.is_some().then(|| config.clone());
+        let mut client = tokio::task::spawn_blocking(|| Client::try_from(config)).await??;
+        if let Some(config) = with_plugin {
+            client = renewing(config, client);
+        }
         Ok(OwnClient { client, impersonates })
     }
 

@@ -8,6 +8,8 @@ mod discovery;
 mod failure;
 mod kubeconfig;
 pub mod paths;
+mod renewal;
+mod retry_after;
 mod update;
 pub mod web;
 
@@ -15,7 +17,8 @@ pub use self::{
     api::{Api, Response},
     caller::{Bearer, Caller, ClaimError, Person, with_token},
     discovery::Resource,
-    failure::{Failure, REQUEST_DEADLINE, await_response, await_response_within},
+    failure::{Failure, MAX_DETAIL_CHARACTERS, REQUEST_DEADLINE, await_response, await_response_within},
     kubeconfig::{ConnectError, Context, OwnClient, load_contexts},
+    retry_after::{LONGEST_RETRY_AFTER, honouring_retry_after},
     update::{UpdateOutcome, read_change_write},
 };

@@ -16,6 +16,17 @@ pub enum UpdateOutcome<T> {
     Conflicted(Problem),
 }
 
+impl<T> UpdateOutcome<T> {
+    /// Returns `None` if the write was skipped, and counts a lasting conflict as a failure.
+    pub fn stored(self) -> Result<Option<T>, Problem> {
+        match self {
+            Self::Stored(output) => Ok(Some(output)),
+            Self::Skipped => Ok(None),
+            Self::Conflicted(problem) => Err(problem),
+        }
+    }
+}
+
 /// Reads an object, changes it and writes it back. After a conflict it starts again with a new read.
 ///
 /// `change` gets the live object, or `None` if there is none. It returns the object to store together with a value

@@ -1,5 +1,7 @@
 //! Plans, and what follows from applying one.
 
+use std::sync::Arc;
+
 use rollcall_model::{
     api::{
         Kind, Problem, Refusal, Target, Warning,
@@ -18,6 +20,7 @@ use super::connected::Cluster;
 use crate::{
     access::UserClient,
     client::{Api, Caller},
+    controller::replacement::Replacement,
     write::{self, refusal},
 };
 
@@ -25,7 +28,8 @@ impl Cluster {
     /// Works out what `change` would do, by dry run. Nothing is stored.
     pub async fn plan(&self, caller: &Caller, change: &Change) -> Result<Plan, Refusal> {
         let user = self.user_client(caller).map_err(refusal)?;
-        let (mut plan, mut changed) = write::plan(&mut user.api.clone(), self.name(), change).await?;
+        let mut api = user.api.for_operation();
+        let (mut plan, mut changed) = write::plan(&mut api, self.name(), change).await?;
         let reloads_configs = self.cache.with_snapshot(|snapshot| snapshot.connection.reload.is_some());
         // Even a new config can restart a workload, if one of that name was there before with other data.
         let may_restart_workloads =
@@ -54,7 +58,17 @@ impl Cluster {
         };
         match change.without_note() {
             Change::Drain { targets, options } if Applied::all_done(&results) => {
-                self.drains.start(api.clone(), targets, options);
+                self.drains.start(api.for_background_task(), targets, options);
+            }
+            Change::ReplacePods { workload, started_before, first } if Applied::all_done(&results) => {
+                let replacement = Replacement {
+                    cache: Arc::clone(&self.cache),
+                    api: api.for_background_task(),
+                    workload: workload.clone(),
+                    started_before: *started_before,
+                    deleted: first.iter().map(|pod| pod.uid.clone()).collect(),
+                };
+                tokio::spawn(replacement.run());
             }
             Change::Cordon { targets, cordoned: false } | Change::DeleteNodes { targets } => {
                 self.drains.forget(&succeeded(targets))
@@ -64,26 +78,33 @@ impl Cluster {
         Ok(results)
     }
 
-    /// Stops evicting from these nodes. They stay cordoned, and pods that are terminating still go.
+    /// Stops evicting from these nodes, on whichever console. They stay cordoned, and pods that are terminating still go.
     pub async fn cancel_drains(&self, caller: &Caller, nodes: &[Target]) -> Result<(), Problem> {
         let user = self.user_client(caller)?;
         let allowed = self.authorize_write(&user, &Right::new(Verb::Update, Kind::Nodes, None)).await;
-        let allowed = allowed.and_then(|()| self.drains.check_known(nodes));
-        for node in nodes.iter().take(MAX_TARGETS) {
+        if nodes.len() > MAX_TARGETS {
+            return Err(Problem::TooManyTargets { limit: MAX_TARGETS });
+        }
+        let mut outcome = Ok(());
+        for node in nodes {
+            let cancelled = match &allowed {
+                Ok(()) => self.drains.cancel(&user.api, node).await,
+                Err(problem) => Err(problem.clone()),
+            };
             user.api.audit(
                 "cancel-drain",
                 &node.id.to_string(),
-                if allowed.is_ok() { "done" } else { "refused" },
+                if cancelled.is_ok() { "done" } else { "refused" },
             );
+            outcome = outcome.and(cancelled);
         }
-        allowed?;
-        self.drains.cancel(nodes);
-        Ok(())
+        outcome
     }
 
     /// A plan without a forecast can still be applied, so a failure here becomes a warning.
     async fn add_forecast(&self, user: &UserClient, plan: &mut Plan, changed: &mut ChangedObjects) {
         let namespaces: Vec<_> = changed.namespaces().map(String::from).collect();
+        let kinds = changed.kinds();
         let make_forecast = |snapshot: &Snapshot<'_>| {
             add_reloads(snapshot, changed, plan)?;
             changed.affects_pods().then(|| forecast(snapshot, changed)).transpose()
@@ -91,6 +112,7 @@ impl Cluster {
         match self
             .with_current_snapshot(
                 user,
+                &kinds,
                 &Vec::from_iter(namespaces.iter().map(String::as_str)),
                 make_forecast,
             )

@@ -1,14 +1,17 @@
 //! Every context of a kubeconfig.
 
-use std::{path::Path, sync::Arc};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use rollcall_model::{api::Problem, view::cluster::Reachability};
+use tokio::time::sleep;
 
 use super::{
     connected::Cluster,
     lazy::{LazyCluster, Setup},
 };
 use crate::client::{Caller, ConnectError, load_contexts};
+
+const CONNECT_POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Clusters {
     home: Arc<Cluster>,
@@ -50,6 +53,21 @@ impl Clusters {
         let cluster = self.find(name)?;
         cluster.connect_if_due();
         cluster.current()
+    }
+
+    /// Connects a context without waiting for its first use, so that its controllers run. The future tries until it
+    /// has succeeded.
+    pub fn connect_in_advance(&self, name: &str) -> Result<impl Future<Output = ()> + use<>, ConnectError> {
+        let unknown = |_| ConnectError::UnknownContext {
+            name: name.into(),
+            known: Vec::from_iter(self.names()).join(", "),
+        };
+        let cluster = Arc::clone(self.find(name).map_err(unknown)?);
+        Ok(async move {
+            while cluster.until_connected().await.is_err() {
+                sleep(CONNECT_POLL_INTERVAL).await;
+            }
+        })
     }
 
     pub async fn until_connected(&self, name: &str) -> Result<Arc<Cluster>, Problem> {

@@ -15,7 +15,7 @@ use kube::Client;
 use lru::LruCache;
 use parking_lot::Mutex;
 use rollcall_model::{
-    api::{Problem, right::Right},
+    api::{Kind, Problem, right::Right},
     cache::Snapshot,
     object::reload::Options,
     view::cluster::Reachability,
@@ -24,9 +24,9 @@ use tokio::{sync::watch, time::timeout};
 
 use crate::{
     access::UserClient,
-    cache::{self, Cache},
+    cache::{self, Cache, Statistics},
     client::{Api, Caller, ConnectError, Context, OwnClient, load_contexts},
-    controller::{drain::Drains, guard::GuardController, reload::ReloadController, runner},
+    controller::{drain::Drains, guard, reload::ReloadController, runner},
     observe::usage::{Prometheus, PrometheusFinder, Search},
     read::{frames::FrameCache, registry::Registries, schema::SchemaCache},
 };
@@ -124,7 +124,7 @@ impl Cluster {
         let context = self.controller_context("guard", identity);
         async move {
             if let Some(context) = context {
-                runner::run(context.clone(), GuardController::new(context)).await;
+                guard::run(context).await;
             }
         }
     }
@@ -151,7 +151,11 @@ impl Cluster {
         })
     }
 
-    /// Whether every kind has been listed once, or is known to be forbidden.
+    pub fn statistics(&self) -> Statistics {
+        self.cache.statistics()
+    }
+
+    /// Whether the first list of every kind has ended. It must not have failed for DaemonSets, pods or nodes.
     pub fn is_filled(&self) -> bool {
         self.cache.is_ready()
     }
@@ -176,21 +180,22 @@ impl Cluster {
         self.user_client(caller)?.until_reviewed(namespace.as_slice()).await
     }
 
-    /// Reads the cache once it is current. If [`Self::watch`] is not running, a cache is filled for this one call.
+    /// Reads the cache once `kinds` are current. If [`Self::watch`] is not running, a cache is filled for this one call.
     pub(super) async fn with_current_snapshot<T>(
         &self,
         user: &UserClient,
+        kinds: &[Kind],
         namespaces: &[&str],
         read: impl FnOnce(&Snapshot<'_>) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
         if self.is_watched.load(Ordering::Relaxed) {
-            until_readable(&self.cache, user, namespaces).await?;
-            return user.with_snapshot(read);
+            until_readable(&self.cache, user, kinds, namespaces).await?;
+            return user.with_detached_snapshot(read);
         }
         // This cache is filled with the caller's own credentials, so it needs no narrowing.
         let cache = Arc::new(Cache::new(self.default_namespace()));
         let reading = async {
-            until_readable(&cache, user, namespaces).await?;
+            until_readable(&cache, user, kinds, namespaces).await?;
             cache.with_snapshot(read)
         };
         tokio::select! {
@@ -213,13 +218,14 @@ impl Cluster {
         Ok(user)
     }
 
+    /// Returns a client for one operation of a caller.
     pub(super) fn api(&self, caller: &Caller) -> Result<Api, Problem> {
-        Ok(self.user_client(caller)?.api.clone())
+        Ok(self.user_client(caller)?.api.for_operation())
     }
 
     /// Uses the console's own credentials, so it must never serve a user's request.
     pub(super) fn own_api(&self, job: &str) -> Api {
-        Api::new(self.own.client.clone(), &self.name, &format!("rollcall:{job}"))
+        Api::new(self.own.client.clone(), &self.name, &format!("rollcall:{job}")).for_background_task()
     }
 
     pub(super) fn check_writable(&self) -> Result<(), Problem> {
@@ -233,9 +239,14 @@ impl Cluster {
     }
 }
 
-/// Waits until the cache has these namespaces, and the user's rights in them are known.
-async fn until_readable(cache: &Cache, user: &UserClient, namespaces: &[&str]) -> Result<(), Problem> {
+/// Waits until the cache has these kinds in these namespaces, and the user's rights in them are known.
+async fn until_readable(
+    cache: &Cache,
+    user: &UserClient,
+    kinds: &[Kind],
+    namespaces: &[&str],
+) -> Result<(), Problem> {
     let timed_out = |_| Problem::TimedOut { seconds: FILL_DEADLINE.as_secs() };
-    timeout(FILL_DEADLINE, cache.until_current(namespaces)).await.map_err(timed_out)??;
+    timeout(FILL_DEADLINE, cache.until_current(kinds, namespaces)).await.map_err(timed_out)??;
     user.until_reviewed(namespaces).await
 }

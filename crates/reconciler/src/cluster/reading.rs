@@ -149,8 +149,11 @@ impl Cluster {
     /// Explains why a DaemonSet is or is not on each node, and names every node.
     pub async fn explain(&self, caller: &Caller, name: &Name) -> Result<Explanation, Problem> {
         let user = self.user_client(caller)?;
-        self.with_current_snapshot(&user, &[&name.namespace], |snapshot| explain(snapshot, name, usize::MAX))
-            .await
+        let kinds = Topic::Explanation(name.clone()).kinds();
+        self.with_current_snapshot(&user, &kinds, &[&name.namespace], |snapshot| {
+            explain(snapshot, name, usize::MAX)
+        })
+        .await
     }
 
     /// Explains how to add a node. The answer holds the command for the token with this id.

@@ -10,7 +10,7 @@ use tokio::time::sleep;
 
 use super::connected::Cluster;
 use crate::{
-    client::{Api, UpdateOutcome, paths, read_change_write},
+    client::{Api, paths, read_change_write},
     util::now,
 };
 
@@ -115,10 +115,7 @@ impl Store {
             });
             Ok(Some((json!({ "metadata": metadata, "data": data }), ())))
         });
-        match outcome.await? {
-            UpdateOutcome::Stored(()) | UpdateOutcome::Skipped => Ok(()),
-            UpdateOutcome::Conflicted(problem) => Err(problem),
-        }
+        outcome.await?.stored().map(drop)
     }
 }
 

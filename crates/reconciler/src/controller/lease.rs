@@ -1,8 +1,10 @@
 //! The Lease by which one console acts for a namespace.
+//!
+//! Another console's Lease has run out once this console has seen it unchanged for its whole duration. The times in
+//! it are never compared with this host's clock.
 
 use std::time::Duration;
 
-use jiff::Timestamp;
 use k8s_openapi::{
     api::coordination::v1::{self as coordination, LeaseSpec},
     apimachinery::pkg::apis::meta::v1::MicroTime,
@@ -13,13 +15,13 @@ use tokio::time::Instant;
 
 use crate::{
     client::{Api, await_response_within, paths::escape},
-    util::Delay,
+    util::{Delay, timestamp},
 };
 
-const DURATION: Delay = Delay::seconds("lease", 10);
+pub const DURATION: Delay = Delay::seconds("lease", 10);
 /// The Lease is renewed after this share of its duration, so that one failed renewal does not lose it.
 const RENEW_AFTER: f32 = 0.3;
-const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+pub const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 const DEADLINE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, PartialEq)]
@@ -37,6 +39,8 @@ pub struct Lease {
     identity: String,
     /// Holds the last result, and the time until which it is reused.
     last: Option<(LeaseState, Instant)>,
+    /// Holds another console's Lease as it was last read, and the time at which it was first seen like that.
+    observed: Option<(LeaseSpec, Instant)>,
 }
 
 impl Lease {
@@ -46,6 +50,7 @@ impl Lease {
             name,
             identity: identity.into(),
             last: None,
+            observed: None,
         }
     }
 
@@ -69,15 +74,15 @@ impl Lease {
     }
 
     /// A failure is ignored, because the Lease then runs out by itself.
-    pub async fn release(self) {
-        if matches!(self.last, Some((LeaseState::Held, _))) {
+    pub async fn release(&mut self) {
+        if matches!(self.last.take(), Some((LeaseState::Held, _))) {
             _ = await_response_within(DEADLINE, "update leases", self.try_release()).await;
         }
     }
 
-    async fn try_acquire(&self) -> kube::Result<LeaseState> {
+    async fn try_acquire(&mut self) -> kube::Result<LeaseState> {
         let (metadata, spec) = self.read().await?;
-        if !self.is_holder(&spec) && !is_free(&spec) {
+        if !self.is_holder(&spec) && holder(&spec).is_some() && !self.has_run_out(&spec) {
             return Ok(LeaseState::NotHeld);
         }
         self.write(metadata, spec, Some(self.identity.clone())).await?;
@@ -90,6 +95,13 @@ impl Lease {
             self.write(metadata, spec, None).await?;
         }
         Ok(())
+    }
+
+    fn has_run_out(&mut self, spec: &LeaseSpec) -> bool {
+        self.observed.take_if(|(observed, _)| observed != spec);
+        let (_, unchanged_since) = self.observed.get_or_insert_with(|| (spec.clone(), Instant::now()));
+        let seconds = spec.lease_duration_seconds.and_then(|seconds| seconds.try_into().ok()).unwrap_or(0);
+        unchanged_since.elapsed() > Duration::from_secs(seconds)
     }
 
     fn is_holder(&self, spec: &LeaseSpec) -> bool {
@@ -113,7 +125,7 @@ impl Lease {
         before: LeaseSpec,
         holder: Option<String>,
     ) -> kube::Result<()> {
-        let now = MicroTime(Timestamp::now());
+        let now = MicroTime(timestamp());
         let was_holder = self.is_holder(&before);
         let transitions = match before.lease_transitions {
             None => 0,
@@ -140,10 +152,4 @@ impl Lease {
 
 fn holder(spec: &LeaseSpec) -> Option<&String> {
     spec.holder_identity.as_ref().filter(|holder| !holder.is_empty())
-}
-
-fn is_free(spec: &LeaseSpec) -> bool {
-    let renewed = spec.renew_time.as_ref().map_or(0, |time| time.0.as_second());
-    let expires = renewed + i64::from(spec.lease_duration_seconds.unwrap_or(0));
-    holder(spec).is_none() || Timestamp::now().as_second() > expires
 }

@@ -1,4 +1,4 @@
-//! What goes on working after a request has ended: guarded rollouts, reloads and drains.
+//! What goes on working after a request has ended: guarded rollouts, reloads, drains and replacements of pods.
 //!
 //! The model decides, and this folder carries the decisions out. `runner` gives the guard and the reloader their
 //! workers and Leases. Nothing here knows about users' views or plans.
@@ -7,5 +7,8 @@ pub mod drain;
 mod events;
 pub mod guard;
 mod lease;
+mod outcome;
+mod pods;
 pub mod reload;
+pub mod replacement;
 pub mod runner;

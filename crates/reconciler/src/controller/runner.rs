@@ -2,16 +2,23 @@
 //!
 //! A namespace that hangs or fails therefore holds up no other. The Lease keeps consoles from doing the same work
 //! twice. It is no fence, so every write of a worker needs a precondition of its own.
+//!
+//! A worker lets go of the Lease while it cannot see, and for a moment whenever it has kept failing. Another console
+//! may have the connection or the rights that this one lacks.
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use futures::{StreamExt, stream::FuturesUnordered};
-use tokio::time::sleep;
+use tokio::time::Instant;
 
-use super::lease::{Lease, LeaseState};
-use crate::{cache::Cache, client::Api};
+use super::lease::{self, Lease, LeaseState};
+use crate::{
+    cache::{Cache, LeaseRole},
+    client::Api,
+};
 
-const RETRY_DELAY: Duration = Duration::from_secs(1);
+/// This is long enough for every other console to ask for the Lease.
+const STEPPING_ASIDE: Duration = lease::RETRY_INTERVAL.saturating_mul(3);
 
 /// What a controller works with.
 #[derive(Clone)]
@@ -25,6 +32,7 @@ pub struct Context {
 
 pub trait Controller {
     type Worker: Worker;
+    const NAME: &str;
     /// Each controller has its own Lease, so that a console which runs only one does not block the other.
     const LEASE_NAME: &str;
 
@@ -38,8 +46,8 @@ pub trait Controller {
 pub trait Worker {
     fn namespace(&self) -> &str;
 
-    /// A worker that cannot decide, as on a stale cache, lets the Lease run out for a console that can.
-    fn needs_lease(&self) -> bool;
+    /// Whether the kinds that the worker decides from are current.
+    fn can_see(&self) -> bool;
 
     /// Decides from the cache as it is now. It may write only if `lease` is [`LeaseState::Held`].
     fn reconcile(&mut self, lease: LeaseState) -> impl Future<Output = Progress> + Send;
@@ -50,8 +58,8 @@ pub trait Worker {
 
 pub enum Progress {
     Continuing,
-    /// The runner waits a little longer before it tries again.
-    Failed,
+    /// Some of the work has failed, and has not succeeded since. The worker times its own retries.
+    Failing,
     /// The namespace has no more work, so the worker ends and its Lease is released.
     Finished,
 }
@@ -62,9 +70,8 @@ pub async fn run<C: Controller>(context: Context, mut controller: C) {
     let mut active = BTreeSet::new();
     loop {
         for worker in controller.find_work(&active) {
-            let lease = Lease::new(&context.api, worker.namespace(), C::LEASE_NAME, &context.identity);
             active.insert(worker.namespace().to_owned());
-            workers.push(run_worker(lease, worker));
+            workers.push(run_worker::<C>(&context, worker));
         }
         tokio::select! {
             Some(namespace) = workers.next() => { active.remove(&namespace); }
@@ -74,18 +81,63 @@ pub async fn run<C: Controller>(context: Context, mut controller: C) {
 }
 
 /// Returns the worker's namespace once it has finished.
-async fn run_worker(mut lease: Lease, mut worker: impl Worker) -> String {
+async fn run_worker<C: Controller>(context: &Context, mut worker: C::Worker) -> String {
+    let mut lease = Lease::new(&context.api, worker.namespace(), C::LEASE_NAME, &context.identity);
+    let mut failing_since: Option<Instant> = None;
+    let mut steps_aside_until = Instant::now();
+    let mut _role;
     loop {
         // The Lease comes first, because its request can take seconds and a decision must be fresh.
-        let lease_state =
-            if worker.needs_lease() { lease.acquire_or_renew().await } else { LeaseState::NotHeld };
-        match worker.reconcile(lease_state).await {
-            Progress::Continuing => {}
-            Progress::Failed => sleep(RETRY_DELAY).await,
+        let is_able = worker.can_see() && steps_aside_until <= Instant::now();
+        let state = if is_able {
+            lease.acquire_or_renew().await
+        } else {
+            lease.release().await;
+            LeaseState::NotHeld
+        };
+        let role = match state {
+            LeaseState::Held => LeaseRole::Leader,
+            LeaseState::NotHeld if is_able => LeaseRole::Standby,
+            LeaseState::NotHeld | LeaseState::Unknown(_) => LeaseRole::Unable,
+        };
+        _role = CountedRole::new(&context.cache, C::NAME, role);
+        match worker.reconcile(state).await {
             Progress::Finished => break,
+            Progress::Failing if role == LeaseRole::Leader => {
+                if failing_since.get_or_insert_with(Instant::now).elapsed() >= lease::DURATION.get() {
+                    tracing::warn!(
+                        controller = C::NAME,
+                        namespace = worker.namespace(),
+                        "letting go of the Lease"
+                    );
+                    lease.release().await;
+                    steps_aside_until = Instant::now() + STEPPING_ASIDE;
+                }
+            }
+            Progress::Failing | Progress::Continuing => failing_since = None,
         }
         worker.wait().await;
     }
     lease.release().await;
     worker.namespace().to_owned()
+}
+
+/// Counts a worker in the metrics until it is dropped.
+struct CountedRole<'a> {
+    cache: &'a Cache,
+    controller: &'static str,
+    role: LeaseRole,
+}
+
+impl<'a> CountedRole<'a> {
+    fn new(cache: &'a Cache, controller: &'static str, role: LeaseRole) -> Self {
+        cache.count_lease(controller, role, 1);
+        Self { cache, controller, role }
+    }
+}
+
+impl Drop for CountedRole<'_> {
+    fn drop(&mut self) {
+        self.cache.count_lease(self.controller, self.role, -1);
+    }
 }

@@ -7,13 +7,19 @@ use std::{
 
 use parking_lot::Mutex;
 use rollcall_model::{
+    api::Problem,
     cache::{Access, Snapshot},
+    document::bytes_in_memory,
     view::{Topic, delta::Delta},
 };
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use crate::util::ExpiringMap;
+use crate::util::{
+    ExpiringMap,
+    memory::{self, Reservation},
+    sha256,
+};
 
 /// Views that keep changing are all computed on the same ticks, so that a page draws their updates together.
 const TICK: Duration = Duration::from_millis(150);
@@ -26,6 +32,7 @@ const IDLE_LIFETIME: Duration = Duration::from_secs(10);
 #[derive(Clone)]
 pub struct Frame {
     answer: Arc<Value>,
+    _memory: Option<Arc<Reservation>>,
     /// Holds the previous answer and the delta from it, so that the delta is computed once for all tabs.
     previous: Option<(Weak<Value>, Arc<Delta>)>,
     /// There is no newer frame before this time.
@@ -35,9 +42,15 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The answer is replaced by a refusal if the views that are open have used up their memory.
     pub fn of(answer: Value) -> Self {
+        let (answer, reservation) = match memory::VIEWS.reserve(bytes_in_memory(&answer)) {
+            Ok(reservation) => (answer, Some(reservation.into())),
+            Err(_) => (json!(Err::<(), _>(Problem::Busy)), None),
+        };
         Self {
             answer: answer.into(),
+            _memory: reservation,
             previous: None,
             rests_until: next_tick(Instant::now()),
             is_behind: false,
@@ -59,16 +72,15 @@ impl Frame {
     }
 
     fn followed_by(&self, answer: Value) -> Self {
-        match Delta::between(&self.answer, &answer) {
-            Some(delta) => {
-                Self { previous: Some((Arc::downgrade(&self.answer), delta.into())), ..Self::of(answer) }
-            }
+        let next = Self::of(answer);
+        match Delta::between(&self.answer, &next.answer) {
+            Some(delta) => Self { previous: Some((Arc::downgrade(&self.answer), delta.into())), ..next },
             None => self.clone(),
         }
     }
 }
 
-/// The topic, and every part of a snapshot that differs between readers.
+/// A digest of the topic, and every part of a snapshot that differs between readers.
 #[derive(PartialEq, Eq, Hash)]
 struct Key {
     topic: String,
@@ -99,7 +111,7 @@ impl Default for FrameCache {
 impl FrameCache {
     pub fn get(&self, topic: &Topic, snapshot: &Snapshot<'_>, cache_version: u64) -> Frame {
         let slot = self.slot(Key {
-            topic: json!(topic).to_string(),
+            topic: sha256(json!(topic).to_string()),
             access: snapshot.access.clone(),
             is_shared: snapshot.connection.is_shared,
         });

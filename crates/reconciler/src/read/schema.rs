@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use rollcall_model::{
-    api::{Lint, ObjectId, Problem},
+    api::{Lint, MAX_FINDINGS, ObjectId, Problem},
     change::advice,
     document::manifest::{self, Manifest},
     editor::schema::Schemas,
@@ -55,7 +55,12 @@ impl SchemaCache {
         for document in &documents {
             let id = ObjectId::of(&document.value);
             lint.problems.extend(document.check_identity().err());
-            lint.warnings.extend(advice::unit_mistakes(document));
+            if lint.problems.len() > MAX_FINDINGS {
+                break;
+            }
+            if lint.warnings.len() < MAX_FINDINGS {
+                lint.warnings.extend(advice::unit_mistakes(document));
+            }
             let is_defined_here =
                 documents.iter().any(|other| other.value["spec"]["names"]["kind"] == id.kind);
             if id.api_version.is_empty() || id.kind.is_empty() || is_defined_here {

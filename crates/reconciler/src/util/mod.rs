@@ -1,17 +1,21 @@
-//! The clock, delays, digests, and a map whose entries expire. Nothing here knows about Kubernetes.
+//! The clock, delays, digests, budgets of memory, and a map whose entries expire. Nothing here knows about Kubernetes.
 
+mod backoff;
+mod clock;
 mod delay;
 mod expiring_map;
+pub mod memory;
 mod request_state;
 
 use sha2::{Digest, Sha256};
 
-pub use self::{delay::Delay, expiring_map::ExpiringMap, request_state::RequestState};
-
-/// Returns the time in Unix seconds.
-pub fn now() -> i64 {
-    jiff::Timestamp::now().as_second()
-}
+pub use self::{
+    backoff::Backoff,
+    clock::{now, timestamp},
+    delay::Delay,
+    expiring_map::ExpiringMap,
+    request_state::RequestState,
+};
 
 /// Returns the digest in lowercase hexadecimal.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {

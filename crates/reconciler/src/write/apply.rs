@@ -10,7 +10,7 @@ use rollcall_model::{
 
 use super::{
     resolve::{Resolved, refusal, resolve},
-    step::{Mode, Step},
+    step::{FailedWrite, Mode, Step},
 };
 use crate::client::{Api, Failure};
 
@@ -36,8 +36,12 @@ pub async fn apply(api: &mut Api, change: &Change, reviewed_pin: &str) -> Result
                     action = done;
                     Outcome::Done
                 }
-                Err(failure) if failure.is_inconclusive() => Outcome::Unknown(step.locate_errors(failure)),
-                Err(failure) => Outcome::Failed(step.locate_errors(failure)),
+                Err(FailedWrite { failure, may_be_stored: true }) => {
+                    Outcome::Unknown(step.locate_errors(failure))
+                }
+                Err(FailedWrite { failure, may_be_stored: false }) => {
+                    Outcome::Failed(step.locate_errors(failure))
+                }
             }
         };
         let result = match outcome {
@@ -52,7 +56,7 @@ pub async fn apply(api: &mut Api, change: &Change, reviewed_pin: &str) -> Result
     Ok(results)
 }
 
-async fn apply_step(api: &mut Api, step: &mut Step) -> Result<Action, Failure> {
+async fn apply_step(api: &mut Api, step: &mut Step) -> Result<Action, FailedWrite> {
     if step.awaits_definition {
         until_served(api, step).await?;
     }

@@ -2,7 +2,7 @@
 
 use http::Method;
 use rollcall_model::{
-    api::{Finding, ObjectId, Refusal, Warning},
+    api::{Finding, MAX_FINDINGS, ObjectId, Refusal, Warning},
     change::Action,
     document::set_metadata,
 };
@@ -23,7 +23,10 @@ impl DryRun {
             let field = detail.split_once(": ").map_or("", |(field, _)| field).to_owned();
             step.finding(&field, Warning::Server { detail })
         };
-        Self { stored: response.body, warnings: response.warnings.into_iter().map(warning).collect() }
+        Self {
+            stored: response.body,
+            warnings: response.warnings.into_iter().take(MAX_FINDINGS).map(warning).collect(),
+        }
     }
 
     fn not_checked(step: &Step, needs: String) -> Self {
@@ -58,7 +61,8 @@ async fn dry_run(api: &Api, step: &mut Step, missing_namespace: Option<String>) 
     if let (Action::Unchanged, Some(live)) = (step.action(None), &step.live) {
         return Ok(DryRun { stored: live.clone(), warnings: Vec::new() });
     }
-    let mut response = step.send(api, Mode::DryRun).await.map_err(|failure| step.locate_errors(failure))?;
+    let mut response =
+        step.send(api, Mode::DryRun).await.map_err(|failed| step.locate_errors(failed.failure))?;
     step.intent.drop_bulky_fields(&mut response.body);
     Ok(DryRun::of(step, response))
 }

@@ -3,38 +3,39 @@
 //! Validation errors come with structured causes. Decoding errors come only as Go's prose, which is read here.
 
 use kube::core::Status;
-use rollcall_model::api::{Finding, Problem, Quantity, Refusal};
+use rollcall_model::api::{Finding, MAX_FINDINGS, Problem, Quantity, Refusal};
 use serde_json::Value;
 
 use super::step::Step;
+use crate::client::MAX_DETAIL_CHARACTERS;
 
-/// Returns nothing if the status points to no field.
+/// Returns nothing if the status points to no field. Only the first [`MAX_FINDINGS`] fields are looked for.
 pub fn in_status(step: &Step, status: &Status) -> Refusal {
-    let mut found = unknown_fields(step, &status.message);
+    let causes = status.details.iter().flat_map(|details| &details.causes);
+    let invalid = causes.filter(|cause| !matches!(cause.field.as_str(), "" | "<nil>")).map(|cause| {
+        let detail = cause.message.chars().take(MAX_DETAIL_CHARACTERS).collect();
+        (cause.field.as_str(), Problem::InvalidField { field: cause.field.clone(), detail })
+    });
+    let mut at_fields = unknown_fields(&status.message).chain(invalid);
+    let body = step.body();
+    let locate = |(field, problem)| step.finding(&path_in_text(step, &body, field), problem);
+    let mut found: Refusal = at_fields.by_ref().take(MAX_FINDINGS).map(locate).collect();
     found.extend(wrong_type(step, &status.message).or_else(|| bad_quantity(step, &status.message)));
-    if let Some(details) = &status.details {
-        if status.code == 404 && details.kind == "namespaces" {
-            found.push(step.finding(
-                "metadata.namespace",
-                Problem::NamespaceMissing { namespace: details.name.clone() },
-            ));
-        }
-        let at_fields = details.causes.iter().filter(|cause| !matches!(cause.field.as_str(), "" | "<nil>"));
-        found.extend(at_fields.map(|cause| {
-            let invalid = Problem::InvalidField { field: cause.field.clone(), detail: cause.message.clone() };
-            step.finding(&path_in_text(step, &cause.field), invalid)
-        }));
+    if let Some(details) =
+        status.details.as_ref().filter(|details| status.code == 404 && details.kind == "namespaces")
+    {
+        let missing = Problem::NamespaceMissing { namespace: details.name.clone() };
+        found.push(step.finding("metadata.namespace", missing));
+    }
+    if let count @ 1.. = at_fields.count() {
+        found.push(Problem::MoreCauses { count }.into());
     }
     found
 }
 
-fn unknown_fields(step: &Step, message: &str) -> Refusal {
+fn unknown_fields(message: &str) -> impl Iterator<Item = (&str, Problem)> {
     let fields = message.split("unknown field \"").skip(1).filter_map(|rest| rest.split_once('"'));
-    fields
-        .map(|(field, _)| {
-            step.finding(&path_in_text(step, field), Problem::UnknownField { field: field.into() })
-        })
-        .collect()
+    fields.map(|(field, _)| (field, Problem::UnknownField { field: field.into() }))
 }
 
 /// Reads `cannot unmarshal bool into Go struct field EnvVar.spec.containers.env.value of type string`.
@@ -98,9 +99,9 @@ fn first_bad_quantity(value: &Value, path: &str, holds_quantities: bool) -> Opti
 }
 
 /// The request can hold list items that the text does not, so each index is translated to the item of the same name.
-fn path_in_text(step: &Step, field: &str) -> String {
-    let (body, file) = (step.body(), step.document.as_ref().map(|document| &document.value));
-    let (mut sent, mut written) = (&body, file.unwrap_or(&Value::Null));
+fn path_in_text(step: &Step, body: &Value, field: &str) -> String {
+    let file = step.document.as_ref().map(|document| &document.value);
+    let (mut sent, mut written) = (body, file.unwrap_or(&Value::Null));
     // Validation names a pod template's labels and annotations without the `metadata` around them.
     let field = ["labels", "annotations"].iter().fold(field.to_owned(), |field, map| {
         field.replacen(&format!("template.{map}"), &format!("template.metadata.{map}"), 1)

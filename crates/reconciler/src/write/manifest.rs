@@ -1,7 +1,7 @@
 //! From a manifest to its steps: what each object is, where it goes, and what the cluster has there now.
 
 use rollcall_model::{
-    api::{Finding, ObjectId, Problem, Refusal},
+    api::{Finding, MAX_FINDINGS, ObjectId, Problem, Refusal},
     change::{Edit, Namespace, advice},
     document::{
         FieldChange, authored,
@@ -12,13 +12,15 @@ use rollcall_model::{
 use serde_json::Value;
 
 use super::{
-    resolve::{Resolved, check_uid, is_connection_problem},
+    resolve::{Resolved, check_uid, ends_planning},
     step::{Intent, Step},
 };
 use crate::client::{Api, Failure, Resource};
 
 /// A conflict quotes this much of somebody else's value.
 const QUOTED_CHARACTERS: usize = 300;
+/// A plan holds a document with its places, the request, the answer and the diff, and copies to merge and compare.
+const COPIES_OF_DOCUMENT: usize = 6;
 
 pub async fn resolve(
     api: &mut Api,
@@ -27,12 +29,15 @@ pub async fn resolve(
     edit: Option<&Edit>,
 ) -> Result<Resolved, Refusal> {
     let mut manifest = manifest::read(text).map_err(|finding| vec![finding])?;
-    manifest.warnings.extend(manifest.documents.iter().flat_map(advice::unit_mistakes));
+    for document in &manifest.documents {
+        api.reserve(COPIES_OF_DOCUMENT, &document.value).map_err(|problem| vec![problem.into()])?;
+    }
+    manifest.warnings.extend(manifest.documents.iter().flat_map(advice::unit_mistakes).take(MAX_FINDINGS));
     let (mut steps, mut refusal) = (Vec::new(), Vec::new());
     for document in manifest.documents {
         match step(api, document, namespace, &steps).await {
             Ok(step) => steps.push(step),
-            Err(finding) if is_connection_problem(&finding.what) => return Err(vec![finding.what.into()]),
+            Err(finding) if ends_planning(&finding.what) => return Err(vec![finding.what.into()]),
             Err(finding) => refusal.push(finding),
         }
     }
@@ -122,7 +127,10 @@ fn convert_to_edit(steps: &mut [Step], edit: &Edit) -> Result<(), Refusal> {
         step.intent = Intent::Edit { opened, edited: file.take() };
     }
     let conflicts = if edit.overwrite { Vec::new() } else { step.conflicts() };
-    let refusal: Refusal = conflicts.into_iter().map(|conflict| conflict_finding(step, conflict)).collect();
+    let more = conflicts.len().saturating_sub(MAX_FINDINGS);
+    let located = conflicts.into_iter().take(MAX_FINDINGS).map(|conflict| conflict_finding(step, conflict));
+    let refusal: Refusal =
+        located.chain((more > 0).then(|| Problem::MoreCauses { count: more }.into())).collect();
     if refusal.is_empty() { Ok(()) } else { Err(refusal) }
 }
 

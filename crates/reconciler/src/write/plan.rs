@@ -2,7 +2,7 @@
 
 use futures::{StreamExt, stream};
 use rollcall_model::{
-    api::{Finding, Refusal, Warning},
+    api::{Finding, MAX_FINDINGS, Refusal, Warning, limit_causes},
     change::{Action, Change, ObjectPlan, Plan, advice, diff, forecast::ChangedObjects, kubectl},
     controller::drain,
 };
@@ -11,10 +11,13 @@ use serde_json::Value;
 use super::{
     dry_run::{DryRun, dry_runs},
     forecast_input,
-    resolve::{PARALLEL_REQUESTS, Resolved, is_connection_problem, resolve},
+    resolve::{PARALLEL_REQUESTS, Resolved, ends_planning, resolve},
     step::{Intent, Step},
 };
 use crate::{cache::parse, client::Api};
+
+/// Each further warning is compared with all the earlier ones.
+const MAX_WARNINGS: usize = 10 * MAX_FINDINGS;
 
 /// Returns a plan without a forecast, and the objects before and after, from which the caller makes the forecast.
 pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan, ChangedObjects), Refusal> {
@@ -33,7 +36,7 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan
                 add_warnings(warnings, &mut plan.warnings);
                 stored
             }
-            Err(mut findings) => match findings.pop_if(|finding| is_connection_problem(&finding.what)) {
+            Err(mut findings) => match findings.pop_if(|finding| ends_planning(&finding.what)) {
                 Some(finding) => return Err(vec![finding.what.into()]),
                 None if change.survives_failures() => {
                     plan.objects.push(refused_object(step, findings));
@@ -41,6 +44,7 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan
                 }
                 None => {
                     refusal.extend(findings);
+                    limit_causes(&mut refusal);
                     continue;
                 }
             },
@@ -92,7 +96,7 @@ fn add_warnings(new: Vec<Finding<Warning>>, warnings: &mut Vec<Finding<Warning>>
             (Warning::Millibytes { .. }, Warning::Server { .. }) => known.place == warning.place,
             _ => *known == warning,
         };
-        if !warnings.iter().any(is_repeat) {
+        if warnings.len() < MAX_WARNINGS && !warnings.iter().any(is_repeat) {
             warnings.push(warning);
         }
     }

@@ -8,7 +8,7 @@ use rollcall_model::{
     document::authored,
     editor::template,
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{
     manifest, rollout,
@@ -36,8 +36,8 @@ impl Resolved {
     /// pin also covers the pods that need consent, so that the consent applies only to those that were shown.
     pub fn pin(&self) -> String {
         let lost =
-            self.evictions.iter().flatten().filter(|pod| !pod.losses.is_empty()).map(|pod| json!(pod.uid));
-        sha256(self.steps.iter().map(Step::pinned_fields).chain(lost).collect::<Value>().to_string())
+            self.evictions.iter().flatten().filter(|pod| !pod.losses.is_empty()).map(|pod| pod.uid.clone());
+        sha256(self.steps.iter().map(Step::pin).chain(lost).collect::<Vec<_>>().join(" "))
     }
 }
 
@@ -80,7 +80,7 @@ pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal
         }
         Change::Roll { target, verb } => rollout::step(api, target, verb).await.map(single),
         Change::Config(edit) => config_step(api, edit).await.map(single),
-        Change::DeletePods { targets } => {
+        Change::DeletePods { targets } | Change::ReplacePods { first: targets, .. } => {
             check_kind(targets, "Pod").map_err(refusal)?;
             steps_for_all(api, targets, |_| Intent::Delete(Propagation::Background)).await
         }
@@ -112,8 +112,15 @@ pub fn refusal(problem: Problem) -> Refusal {
 }
 
 /// Such a problem ends the planning, because it is no fault of the change and every further object would meet it.
-pub fn is_connection_problem(problem: &Problem) -> bool {
-    matches!(problem, Problem::Unreachable { .. } | Problem::TimedOut { .. } | Problem::Unauthorized)
+pub fn ends_planning(problem: &Problem) -> bool {
+    matches!(
+        problem,
+        Problem::Unreachable { .. }
+            | Problem::TimedOut { .. }
+            | Problem::Unauthorized
+            | Problem::Busy
+            | Problem::ChangeTooLarge
+    )
 }
 
 pub fn check_uid(live: Option<&Value>, uid: &str) -> Result<(), Problem> {
@@ -159,7 +166,7 @@ async fn steps_for_all(
         let id = target.id.clone();
         match read_target(api, &resource, target).await {
             Ok(live) => Ok(Step::new(id, resource, intent(&live), Some(live))),
-            Err(problem) if is_connection_problem(&problem) => Err(problem),
+            Err(problem) if ends_planning(&problem) => Err(problem),
             Err(problem) => Ok(Step::new(id, resource, Intent::Refused(problem), None)),
         }
     });

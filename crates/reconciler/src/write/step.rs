@@ -5,11 +5,16 @@ use rollcall_model::{
     api::{Finding, ObjectId, Problem, Refusal, keys::CHANGE_CAUSE},
     change::{Action, Propagation, TaintEdit, relabel::Relabel, rollout::Note},
     document::{self, FieldChange, authored, manifest::Document, pointer},
+    object::drain::Report,
 };
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::locate_errors;
-use crate::client::{Api, Failure, Resource, Response};
+use crate::{
+    client::{Api, Failure, Resource, Response},
+    util::sha256,
+};
 
 /// A write is tried this often while a controller's status updates keep changing the resourceVersion.
 const MAX_ATTEMPTS: usize = 10;
@@ -51,6 +56,23 @@ pub enum Intent {
 pub enum Mode {
     DryRun,
     Store,
+}
+
+pub struct FailedWrite {
+    pub failure: Failure,
+    /// The request that failed was the write itself, and its answer does not rule out that it was stored.
+    pub may_be_stored: bool,
+}
+
+/// A failure before the write, such as that of a read, has stored nothing.
+impl From<Failure> for FailedWrite {
+    fn from(failure: Failure) -> Self {
+        Self { failure, may_be_stored: false }
+    }
+}
+
+fn digest(fields: impl Serialize) -> String {
+    sha256(serde_json::to_vec(&fields).unwrap_or_default())
 }
 
 impl Intent {
@@ -100,7 +122,10 @@ impl Step {
             (Intent::Relabel(edit), Some(live)) => edit.applied_to(live),
             (Intent::Taint(edit), Some(live)) => edit.applied_to(live),
             (Intent::Cordon(cordoned), Some(live)) => {
-                let mut node = live.clone();
+                let is_cordoned = *pointer::get(live, UNSCHEDULABLE) == true;
+                // A drain's report is about one cordon, and must not come back with the next.
+                let mut node =
+                    if is_cordoned == *cordoned { live.clone() } else { Report::put_on(None, live) };
                 if *cordoned {
                     pointer::set(&mut node, UNSCHEDULABLE, true.into());
                 } else {
@@ -147,42 +172,46 @@ impl Step {
 
     /// Returns this step's share of the pin. It covers the note's guard. It leaves out the note's cause, so that the
     /// cause can be typed while the plan is read.
-    pub fn pinned_fields(&self) -> Value {
+    pub fn pin(&self) -> String {
         let guard = self
             .note
             .as_ref()
             .zip(self.live.as_ref())
-            .map(|(note, live)| json!([note.guard, live["spec"]["updateStrategy"]["type"]]));
+            .map(|(note, live)| (&note.guard, &live["spec"]["updateStrategy"]["type"]));
         let change = match (&self.intent, &self.live) {
             (Intent::Delete(_) | Intent::Create(_), _) | (_, None) => {
-                json!([self.id, self.body_without_note()])
+                digest((&self.id, self.body_without_note()))
             }
             // The list is one field, but a taint that somebody else adds or removes is no conflict.
-            (Intent::Taint(edit), Some(live)) => json!([self.uid(), edit, edit.displaced(live)]),
-            (Intent::Cordon(cordoned), _) => json!([self.uid(), cordoned]),
+            (Intent::Taint(edit), Some(live)) => digest((self.uid(), edit, edit.displaced(live))),
+            (Intent::Cordon(cordoned), _) => digest((self.uid(), cordoned)),
             (_, Some(live)) => {
-                json!([self.uid(), document::changes(&authored(live), &authored(&self.body_without_note()))])
+                digest((self.uid(), document::changes(&authored(live), &authored(&self.body_without_note()))))
             }
         };
-        json!([change, guard])
+        digest((change, guard))
     }
 
     /// An update carries the resourceVersion that it was worked out from. If that has moved on, the update is
     /// worked out again, and goes ahead only if it still changes the same fields from the same values.
-    pub async fn send(&mut self, api: &Api, mode: Mode) -> Result<Response, Failure> {
-        let reviewed = self.pinned_fields();
+    pub async fn send(&mut self, api: &Api, mode: Mode) -> Result<Response, FailedWrite> {
+        let reviewed = self.pin();
+        let failed = |failure: Failure| FailedWrite {
+            may_be_stored: mode == Mode::Store && failure.is_inconclusive(),
+            failure,
+        };
         for _ in 1..MAX_ATTEMPTS {
             match self.send_once(api, mode).await {
                 Err(failure) if failure.code() == Some(409) => {
-                    self.live = api.get(&self.resource, &self.id).await?
+                    self.live = api.fetch(&self.resource.object_path(&self.id)).await?
                 }
-                answer => return answer,
+                answer => return answer.map_err(failed),
             }
-            if self.pinned_fields() != reviewed {
-                return Err(Failure::Other(Problem::PlanOutdated));
+            if self.pin() != reviewed {
+                return Err(Failure::Other(Problem::PlanOutdated).into());
             }
         }
-        self.send_once(api, mode).await
+        self.send_once(api, mode).await.map_err(failed)
     }
 
     async fn send_once(&self, api: &Api, mode: Mode) -> Result<Response, Failure> {

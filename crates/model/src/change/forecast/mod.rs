@@ -44,6 +44,18 @@ impl ChangedObjects {
         !(self.nodes.is_empty() && self.workloads.is_empty() && self.pods.is_empty())
     }
 
+    /// The kinds that a forecast of this change draws on.
+    pub fn kinds(&self) -> Vec<Kind> {
+        let mut kinds = vec![Kind::Nodes, Kind::Pods, Kind::Namespaces, Kind::DaemonSets, Kind::ReplicaSets];
+        for workload in self.workloads.iter().filter_map(BeforeAfter::latest) {
+            kinds.extend([workload.kind.cached(), workload.kind.revisions()]);
+        }
+        if !self.configs.is_empty() {
+            kinds.extend([Kind::Deployments, Kind::StatefulSets, Kind::ControllerRevisions]);
+        }
+        kinds
+    }
+
     /// The namespaces of the changed objects. A forecast needs to see the pods in each.
     pub fn namespaces(&self) -> impl Iterator<Item = &str> {
         let workloads = self.workloads.iter().filter_map(BeforeAfter::latest).map(|workload| &workload.meta);

@@ -21,6 +21,9 @@ use crate::{
     },
 };
 
+/// The guard decides only while these are current. Events add detail to its evidence, and it can do without them.
+pub const KINDS: [Kind; 4] = [Kind::DaemonSets, Kind::Pods, Kind::Nodes, Kind::ControllerRevisions];
+
 #[derive(Debug, PartialEq)]
 pub enum Decision {
     /// No rollout is under way, or it waits for a person.
@@ -45,6 +48,7 @@ pub fn decide(snapshot: &Snapshot<'_>, daemon_set: &Workload) -> Result<Decision
     if daemon_set.meta.deleting {
         return Ok(Decision::Rest);
     }
+    snapshot.connection.check_current(&[Kind::DaemonSets], Some(&daemon_set.meta.namespace))?;
     let annotations = &daemon_set.marks;
     let stored = annotations.state()?;
     let is_under_way = stored.as_ref().is_some_and(|state| !state.phase.is_over());
@@ -56,9 +60,8 @@ pub fn decide(snapshot: &Snapshot<'_>, daemon_set: &Workload) -> Result<Decision
 
     let policy = Policy::of(annotations, daemon_set.max_unavailable.as_deref())?;
     let command = annotations.command()?;
-    snapshot.access.check(Kind::Nodes, None)?;
-    snapshot.access.check(Kind::Pods, Some(&daemon_set.meta.namespace))?;
-    snapshot.access.check(Kind::ControllerRevisions, Some(&daemon_set.meta.namespace))?;
+    snapshot
+        .check_current(&[Kind::Nodes, Kind::Pods, Kind::ControllerRevisions], &daemon_set.meta.namespace)?;
 
     // Until the DaemonSet controller has seen the template, it would replace a pod with one of the last template.
     let is_observed = daemon_set.observed_generation >= daemon_set.generation;

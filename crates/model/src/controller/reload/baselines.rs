@@ -2,29 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use super::{BaselinesUpdate, other_reloader, patch::ChangedConfig};
+use super::{BaselinesUpdate, other_reloader, patch::ChangedConfig, storage::Storage};
 use crate::{
-    api::{ConfigKind, Problem, WorkloadKind},
+    api::{ConfigKind, Kind, Problem},
     cache::Snapshot,
     object::{
         Workload,
-        config::{Baseline, Baselines, Config},
-        reload::Options,
+        config::{Baseline, Baselines, Config, VersionChange},
+        reload::{LastReload, MAX_SERIAL, Options},
     },
 };
 
 /// A workload remembers this many deleted configs, in case they come back with other data.
 const MAX_DELETED_CONFIGS: usize = 50;
+/// A file's objects are written one after another, so a template can change this long before its config does.
+const SAME_FILE_SECONDS: i64 = 2;
 
 pub struct BaselinesBuilder<'a> {
     snapshot: &'a Snapshot<'a>,
     options: &'a Options,
     kind: ConfigKind,
-    /// This is the ConfigMap or Secret in which the baselines are stored.
-    storage: Option<&'a Config>,
-    stored: Option<&'a Baselines>,
-    /// These come from the last pass, and may not have been stored yet.
-    remembered: Option<&'a Baselines>,
+    storage: Storage<'a>,
+    /// The stored baselines come first. Those of the last pass follow, since they may not have been stored yet.
+    known: Vec<&'a Baselines>,
     next: Baselines,
 }
 
@@ -33,27 +33,27 @@ impl<'a> BaselinesBuilder<'a> {
         snapshot: &'a Snapshot<'a>,
         options: &'a Options,
         kind: ConfigKind,
-        namespace: &str,
-        remembered: Option<&'a Baselines>,
+        namespace: &'a str,
+        remembered: impl Iterator<Item = &'a Baselines>,
     ) -> Result<Self, Problem> {
-        snapshot.access.check(kind.cached(), Some(namespace))?;
-        let storage = snapshot.index.configs(kind).get(namespace, Baselines::NAME);
-        let stored = match storage.and_then(|storage| storage.ledger.as_deref()) {
-            Some(Ok(stored)) => Some(stored),
-            Some(Err(problem)) => return Err(problem.clone()),
-            None => None,
-        };
+        snapshot.check_current(&[kind.cached()], namespace)?;
+        let storage = Storage::read(snapshot.index, kind, namespace)?;
         // A workload of a kind that this console cannot see may still exist, so it keeps its baseline.
+        let is_unseen = |key: &str| {
+            Baselines::kind_of_key(key)
+                .is_none_or(|kind| snapshot.check_current(&[kind.cached()], namespace).is_err())
+        };
         let mut next = Baselines::default();
-        for (key, baseline) in stored.iter().flat_map(|stored| &stored.workloads) {
-            let workload_kind = key.split('/').next().and_then(WorkloadKind::named);
-            let is_visible = workload_kind
-                .is_some_and(|kind| snapshot.access.check(kind.cached(), Some(namespace)).is_ok());
-            if !is_visible {
-                next.workloads.insert(key.clone(), baseline.clone());
-            }
+        for (key, part) in
+            storage.stored().flat_map(|stored| &stored.workloads).filter(|(key, _)| is_unseen(key))
+        {
+            // With the lowest serial of its parts, the whole catches up on all that any part has missed.
+            let whole = next.workloads.entry(key.clone()).or_insert_with(|| part.clone());
+            whole.serial = whole.serial.min(part.serial);
+            whole.configs.extend(part.configs.clone());
         }
-        Ok(Self { snapshot, options, kind, storage, stored, remembered, next })
+        let known = storage.stored().chain(remembered).collect();
+        Ok(Self { snapshot, options, kind, storage, known, next })
     }
 
     /// Adds the configs that the workload has yet to restart for to `changes`. Returns the serial of its last reload.
@@ -82,6 +82,12 @@ impl<'a> BaselinesBuilder<'a> {
                 }
                 _ => {
                     self.next.keys.entry(current.clone()).or_insert_with(|| config.keys.clone());
+                    let recorded = self.known.iter().find_map(|baselines| baselines.change_of(config));
+                    let change = VersionChange {
+                        version: current.clone(),
+                        change: recorded.unwrap_or(config.changed),
+                    };
+                    self.next.changed.insert(name.clone(), change);
                     versions.insert(name.clone(), current);
                 }
             }
@@ -93,21 +99,22 @@ impl<'a> BaselinesBuilder<'a> {
         serial
     }
 
-    pub fn finish(mut self) -> BaselinesUpdate {
-        // An old version keeps its keys' digests, so that its reload can name the keys that changed.
-        for version in self.next.workloads.values().flat_map(|baseline| baseline.configs.values()) {
+    pub fn finish(mut self) -> Vec<BaselinesUpdate> {
+        // An old version keeps its keys' digests, so that its reload can name the keys that changed. It keeps its
+        // time too, in case the config goes back to it.
+        for (name, version) in self.next.workloads.values().flat_map(|baseline| &baseline.configs) {
             if !self.next.keys.contains_key(version)
                 && let Some(digests) = self.key_digests(version)
             {
                 self.next.keys.insert(version.clone(), digests.to_vec());
             }
+            if !self.next.changed.contains_key(name)
+                && let Some(change) = self.known.iter().find_map(|baselines| baselines.changed.get(name))
+            {
+                self.next.changed.insert(name.clone(), change.clone());
+            }
         }
-        BaselinesUpdate {
-            kind: self.kind,
-            replaces: self.storage.map(|storage| storage.resource_version.clone()),
-            is_stored: self.next == *self.stored.unwrap_or(&Baselines::default()),
-            ledger: self.next,
-        }
+        self.storage.split(&self.next)
     }
 
     /// Returns the existing configs that the workload's rules could apply to. One can come up twice.
@@ -138,35 +145,65 @@ impl<'a> BaselinesBuilder<'a> {
         // workload that Rollcall has reloaded, with no other Reloader around: there a rollback brought the hash back.
         let is_reloaded_by_another = workload.reload.template_has_hash_of(config)
             && (last_serial == 0 || other_reloader(self.snapshot.index).is_some());
-        !is_reloaded_by_another
+        !is_reloaded_by_another && !self.is_restarting_anyway(workload, config)
     }
 
-    /// Merges the stored and the remembered baseline, and then the workload's last reload if neither has it yet.
+    /// Whether somebody gave the workload a new template together with the config's change, or after it. That
+    /// rollout starts every pod with the new data. In doubt the answer is no, which costs one rollout too many.
+    fn is_restarting_anyway(&self, workload: &Workload, config: &Config) -> bool {
+        let Snapshot { index, .. } = self.snapshot;
+        let kinds = [Kind::Pods, workload.kind.revisions()];
+        if !config.changed.is_observed
+            || self.snapshot.check_current(&kinds, &workload.meta.namespace).is_err()
+        {
+            return false;
+        }
+        let Some(current) = index.current_revision(workload) else { return false };
+        let earlier = index.revisions_of(&workload.meta).filter(|revision| revision.number < current.number);
+        let Some(previous) = earlier.max_by_key(|revision| revision.number) else { return false };
+        // A template that has come back has an old revision, whose creation says nothing about this rollout.
+        let is_new = current.meta.created >= previous.meta.created;
+        let is_from_reload =
+            current.reload_serial.is_some() && current.reload_serial != previous.reload_serial;
+        let mut pods = index.pods_of(&workload.meta);
+        is_new
+            && !is_from_reload
+            && current.meta.created >= config.changed.at - SAME_FILE_SECONDS
+            && !pods.any(|pod| current.has(pod) && pod.started_before(config.changed.at))
+    }
+
+    /// Merges the known baselines with the workload's own record of its reloads. For each config, the version with
+    /// the highest serial counts.
     fn latest_baseline(&self, workload: &Workload) -> Baseline {
         let key = Baselines::key(workload.kind, &workload.meta.uid);
-        let sources = [self.remembered, self.stored].into_iter().flatten();
-        let mut oldest_first: Vec<_> =
-            sources.filter_map(|baselines| baselines.workloads.get(&key)).collect();
-        oldest_first.sort_by_key(|baseline| baseline.serial);
-        let mut latest = Baseline {
-            serial: oldest_first.last().map_or(0, |baseline| baseline.serial),
-            configs: oldest_first.iter().flat_map(|baseline| baseline.configs.clone()).collect(),
-        };
-        if let Some(last_reload) = &workload.reload.last
-            && last_reload.serial > latest.serial
+        let mut latest: BTreeMap<&String, (u64, String)> = BTreeMap::new();
+        for Baseline { serial, configs } in
+            self.known.iter().filter_map(|baselines| baselines.workloads.get(&key))
         {
-            for config in last_reload.configs.iter().filter(|config| config.kind == self.kind) {
-                if let Some(version) = latest.configs.get_mut(&config.name) {
-                    version.clone_from(&config.version);
+            let serial = if *serial < MAX_SERIAL { *serial } else { 0 };
+            for (name, version) in configs {
+                if latest.get(name).is_none_or(|(highest, _)| serial > *highest) {
+                    latest.insert(name, (serial, version.clone()));
                 }
             }
-            latest.serial = last_reload.serial;
         }
-        latest
+        let last_reload = workload.reload.last.as_ref();
+        for reloaded in last_reload.into_iter().flat_map(LastReload::versions) {
+            if let Some(known) = latest.get_mut(&reloaded.name)
+                && reloaded.kind == self.kind
+                && reloaded.serial > known.0
+            {
+                *known = (reloaded.serial, reloaded.version);
+            }
+        }
+        let serials = latest.values().map(|(serial, _)| *serial).chain(last_reload.map(LastReload::serial));
+        Baseline {
+            serial: serials.max().unwrap_or(0) % MAX_SERIAL,
+            configs: latest.into_iter().map(|(name, (_, version))| (name.clone(), version)).collect(),
+        }
     }
 
     fn key_digests(&self, version: &str) -> Option<&'a [(String, String)]> {
-        let mut sources = [self.stored, self.remembered].into_iter().flatten();
-        sources.find_map(|baselines| baselines.keys.get(version)).map(Vec::as_slice)
+        self.known.iter().find_map(|baselines| baselines.keys.get(version)).map(Vec::as_slice)
     }
 }

@@ -7,6 +7,7 @@ mod baselines;
 mod patch;
 mod pause;
 mod schedule;
+mod storage;
 mod work;
 
 pub use self::{

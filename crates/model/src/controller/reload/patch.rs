@@ -38,6 +38,11 @@ impl ChangedConfig {
 }
 
 impl DueReload {
+    /// The changed configs, as the cache has them.
+    pub fn configs(&self) -> impl Iterator<Item = &Config> {
+        self.changes.iter().map(|change| &change.config)
+    }
+
     /// Returns `None` if the workload has been reloaded since this was found due. `time` is `now` in RFC 3339.
     pub fn applied_to(
         &self,
@@ -80,7 +85,7 @@ impl DueReload {
         if object == *workload {
             pointer::set(&mut object, RESTARTED_AT, time.into());
         }
-        let record = self.record(workload, now);
+        let record = self.record(workload, now).following(rules.last.as_ref());
         set_annotation(&mut object, CHANGE_CAUSE, Some(&record.cause()));
         set_annotation(&mut object, LAST_RELOAD, Some(&record.text()));
         if pauses && workload["kind"] == "Deployment" && workload["spec"]["paused"] != true {
@@ -105,6 +110,7 @@ impl DueReload {
             at,
             configs: self.changes.iter().enumerate().map(source).collect(),
             generation: generation.map(|generation| (u64::from(generation) + 1).to_string()),
+            earlier: Vec::new(),
         }
     }
 }

@@ -6,7 +6,10 @@
 //!
 //! The schedule is kept in memory only. If it is lost, the windows start again and nothing else changes.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use jiff::Timestamp;
 
@@ -17,6 +20,7 @@ use super::{
 use crate::object::Workload;
 
 const RETRY_DELAY: Duration = Duration::from_secs(5);
+const OUTDATED_DELAY: Duration = Duration::from_secs(1);
 const MAX_PARALLEL_WRITES: usize = 32;
 
 /// When each write may be made. Its times are values of [`Now::elapsed`].
@@ -24,6 +28,7 @@ const MAX_PARALLEL_WRITES: usize = 32;
 pub struct Schedule {
     window: Duration,
     by_uid: BTreeMap<String, WriteState>,
+    failed_uids: BTreeSet<String>,
     baselines_not_before: Duration,
 }
 
@@ -66,6 +71,8 @@ pub enum ReloadAction {
 pub enum WriteResult {
     Succeeded,
     Failed,
+    /// The API server showed that the cache is behind, so nothing was written.
+    Outdated,
 }
 
 /// Returns the next schedule, and the actions to take now.
@@ -115,7 +122,12 @@ pub fn decide(schedule: &Schedule, work: &Work, role: Role, now: Now) -> (Schedu
 impl Schedule {
     /// Starts the windows of the workloads in `work`, at an elapsed time of zero.
     pub fn new(window: Duration, work: &Work) -> Self {
-        let empty = Self { window, by_uid: BTreeMap::new(), baselines_not_before: Duration::ZERO };
+        let empty = Self {
+            window,
+            by_uid: BTreeMap::new(),
+            failed_uids: BTreeSet::new(),
+            baselines_not_before: Duration::ZERO,
+        };
         empty.updated_for(work, Duration::ZERO)
     }
 
@@ -124,12 +136,22 @@ impl Schedule {
         let wait = match result {
             WriteResult::Succeeded => self.window,
             WriteResult::Failed => RETRY_DELAY,
+            WriteResult::Outdated => OUTDATED_DELAY,
+        };
+        match result {
+            WriteResult::Succeeded => self.failed_uids.remove(&uid),
+            WriteResult::Failed | WriteResult::Outdated => self.failed_uids.insert(uid.clone()),
         };
         self.by_uid.insert(uid, WriteState::WaitingUntil(elapsed + wait));
     }
 
     pub fn record_failed_store(&mut self, elapsed: Duration) {
         self.baselines_not_before = elapsed + RETRY_DELAY;
+    }
+
+    /// Whether the last write of a workload that still has work was a failure.
+    pub fn is_failing(&self) -> bool {
+        !self.failed_uids.is_empty()
     }
 
     /// Returns the time at which the next workload's wait ends.
@@ -151,7 +173,8 @@ impl Schedule {
                 self.by_uid.get(uid).copied().unwrap_or(WriteState::WaitingUntil(elapsed + self.window));
             by_uid.insert(uid.clone(), state);
         }
-        Self { by_uid, ..*self }
+        let failed_uids = self.failed_uids.iter().filter(|uid| by_uid.contains_key(*uid)).cloned().collect();
+        Self { by_uid, failed_uids, ..*self }
     }
 
     fn has_waited(&self, uid: &str, elapsed: Duration) -> bool {

@@ -56,9 +56,9 @@ pub fn read(text: &str) -> Result<Manifest> {
 pub fn read_unfinished(text: &str) -> Result<Manifest> {
     check_size(text.len())?;
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let mut reader = Reader::default();
+    let mut reader = Reader::new(text.len());
     let mut documents = Vec::new();
-    if let Some(values) = split::json(text) {
+    if let Some(values) = split::json(text)? {
         for (chunk, value) in values {
             flatten(reader.json(chunk, value)?, &mut documents)?;
         }
@@ -67,6 +67,7 @@ pub fn read_unfinished(text: &str) -> Result<Manifest> {
             flatten(reader.yaml(chunk)?, &mut documents)?;
         }
     }
+    super::size::check_paths(documents.iter().map(|document| &document.value), text.len())?;
     Ok(Manifest { documents, warnings: reader.warnings })
 }
 

@@ -1,9 +1,13 @@
 //! Cuts a file into documents before parsing, as kubectl does. An anchor therefore ends with its document.
 
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::{Result, yaml};
-use crate::api::{Finding, Place, Problem, Warning};
+use crate::{
+    api::{Finding, Place, Problem, Warning},
+    document::Size,
+};
 
 #[derive(Clone, Copy)]
 pub struct Chunk<'a> {
@@ -12,10 +16,16 @@ pub struct Chunk<'a> {
 }
 
 /// The values of a JSON stream, or `None` where the text has to be tried as YAML.
-pub fn json(text: &str) -> Option<Vec<(Chunk<'_>, Value)>> {
-    if !text.trim_start().starts_with('{') {
-        return None;
+pub fn json(text: &str) -> Result<Option<Vec<(Chunk<'_>, Value)>>> {
+    let mut skimmed = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    if !text.trim_start().starts_with('{') || skimmed.any(|value| value.is_err()) {
+        return Ok(None);
     }
+    Size::of_json(text.as_bytes()).check(text.len())?;
+    Ok(json_values(text))
+}
+
+fn json_values(text: &str) -> Option<Vec<(Chunk<'_>, Value)>> {
     let mut stream = serde_json::Deserializer::from_str(text).into_iter();
     let mut values = Vec::new();
     let mut start = 0;

@@ -6,21 +6,23 @@ use granit_parser::{ErrorKind, Event, Marker, Parser, StrInput, Tag};
 use serde_json::{Map, Value};
 
 use super::{Document, MAX_BYTES, Result, outline::Outline, scalar, split::Chunk};
-use crate::api::{Finding, Place, Problem, Warning};
+use crate::{
+    api::{Finding, Place, Problem, Warning},
+    document::Size,
+};
 
 const MAX_DEPTH: usize = 100;
-
-const MAX_VALUES: usize = 500_000;
 
 const MAX_WARNINGS: usize = 100;
 
 /// The bytes that a value counts for in the alias budget, besides its text.
 const VALUE_OVERHEAD_BYTES: usize = 16;
 
-#[derive(Default)]
 pub struct Reader {
     pub warnings: Vec<Finding<Warning>>,
-    value_count: usize,
+    /// The length of the whole file, on which its limits depend.
+    text_bytes: usize,
+    size: Size,
     copied_bytes: usize,
 }
 
@@ -31,6 +33,23 @@ pub fn warn(warnings: &mut Vec<Finding<Warning>>, warning: Finding<Warning>) {
 }
 
 impl Reader {
+    pub fn new(text_bytes: usize) -> Self {
+        Self { warnings: Vec::new(), text_bytes, size: Size::default(), copied_bytes: 0 }
+    }
+
+    fn count(&mut self, size: Size) -> std::result::Result<(), Problem> {
+        self.size += size;
+        self.size.check(self.text_bytes)
+    }
+
+    fn copy(&mut self, node: &Node) -> std::result::Result<Node, Problem> {
+        self.copied_bytes += node.bytes;
+        if self.copied_bytes > MAX_BYTES || self.count(node.size).is_err() {
+            return Err(Problem::AliasBudget);
+        }
+        Ok(node.clone())
+    }
+
     pub fn yaml(&mut self, chunk: Chunk<'_>) -> Result<Document> {
         let parser = Parser::new_from_str(chunk.text);
         let mut builder = Builder { parser, chunk, reader: self, anchors: HashMap::new() };
@@ -79,17 +98,28 @@ struct Node {
     outline: Outline,
     /// What a copy of the node costs in the alias budget.
     bytes: usize,
+    size: Size,
     /// How many levels of collections the node holds, itself included.
     height: usize,
 }
 
 impl Node {
     fn new(place: Place) -> Self {
-        Self { outline: Outline::at(place), bytes: VALUE_OVERHEAD_BYTES, ..Self::default() }
+        Self {
+            outline: Outline::at(place),
+            bytes: VALUE_OVERHEAD_BYTES,
+            size: Size::SCALAR,
+            ..Self::default()
+        }
+    }
+
+    fn collection(place: Place) -> Self {
+        Self { height: 1, size: Size::COLLECTION, ..Self::new(place) }
     }
 
     fn count_child(&mut self, child: &Node) {
         self.bytes += child.bytes;
+        self.size += child.size;
         self.height = self.height.max(child.height + 1);
     }
 }
@@ -122,10 +152,8 @@ impl<'a> Builder<'a> {
 
     fn node(&mut self, event: Event<'a>, place: Place, depth: usize) -> Result<Node> {
         let refuse = |problem| Finding::at(place, problem);
-        self.reader.value_count += 1;
-        if self.reader.value_count > MAX_VALUES {
-            return Err(refuse(Problem::TooManyValues { limit: MAX_VALUES }));
-        }
+        let is_collection = matches!(event, Event::SequenceStart { .. } | Event::MappingStart { .. });
+        self.reader.count(if is_collection { Size::COLLECTION } else { Size::SCALAR }).map_err(refuse)?;
         let anchor = event.anchor_id();
         let node = match event {
             Event::Scalar { value: text, style, tag, .. } => {
@@ -142,7 +170,7 @@ impl<'a> Builder<'a> {
                 if depth + target.height > MAX_DEPTH {
                     return Err(refuse(Problem::TooDeep { limit: MAX_DEPTH }));
                 }
-                copy(target, &mut self.reader.copied_bytes).map_err(refuse)?
+                self.reader.copy(target).map_err(refuse)?
             }
             _ if depth == MAX_DEPTH => return Err(refuse(Problem::TooDeep { limit: MAX_DEPTH })),
             Event::SequenceStart { .. } => self.sequence(place, depth)?,
@@ -150,17 +178,19 @@ impl<'a> Builder<'a> {
             _ => return Err(refuse(Problem::NotAnObject)),
         };
         if let Some(anchor) = anchor {
-            self.anchors.insert(anchor, copy(&node, &mut self.reader.copied_bytes).map_err(refuse)?);
+            self.anchors.insert(anchor, self.reader.copy(&node).map_err(refuse)?);
         }
         Ok(node)
     }
 
     fn sequence(&mut self, place: Place, depth: usize) -> Result<Node> {
-        let mut node = Node { height: 1, ..Node::new(place) };
+        let mut node = Node::collection(place);
         let mut items = Vec::new();
         loop {
             let (event, place) = self.next()?;
             if matches!(event, Event::SequenceEnd { .. }) {
+                items.shrink_to_fit();
+                node.outline.items.shrink_to_fit();
                 return Ok(Node { value: items.into(), ..node });
             }
             let item = self.node(event, place, depth + 1)?;
@@ -171,12 +201,13 @@ impl<'a> Builder<'a> {
     }
 
     fn mapping(&mut self, place: Place, depth: usize) -> Result<Node> {
-        let mut node = Node { height: 1, ..Node::new(place) };
+        let mut node = Node::collection(place);
         let mut fields = Map::new();
         let mut key_lines = HashMap::new();
         loop {
             let (event, key_place) = self.next()?;
             if matches!(event, Event::MappingEnd { .. }) {
+                node.outline.fields.shrink_to_fit();
                 return Ok(Node { value: fields.into(), ..node });
             }
             let is_merge = matches!(event.scalar(), Some(("<<", style)) if style.is_plain());
@@ -207,11 +238,6 @@ impl<'a> Builder<'a> {
 
 fn core_name(tag: &Tag) -> &str {
     if tag.handle() == "tag:yaml.org,2002:" { tag.suffix() } else { "str" }
-}
-
-fn copy(node: &Node, copied_bytes: &mut usize) -> std::result::Result<Node, Problem> {
-    *copied_bytes += node.bytes;
-    if *copied_bytes > MAX_BYTES { Err(Problem::AliasBudget) } else { Ok(node.clone()) }
 }
 
 /// Unlike the YAML specification, go-yaml lets `<<` overwrite the keys above it. In a list, earlier entries win.

@@ -6,10 +6,11 @@ mod baselines;
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use self::baselines::Baseline;
 pub use self::baselines::Baselines;
+pub(crate) use self::baselines::{Baseline, VersionChange};
 use crate::{
     api::{
         Bytes, ConfigKind, Labels, ObjectId, Problem,
@@ -39,12 +40,39 @@ pub struct Config {
     pub is_ignored: bool,
     /// The config has Reloader's `match` annotation.
     pub is_match: bool,
-    /// This is set only for the object in which the reload controller stores its baselines.
+    pub changed: DataChange,
+    /// This is set only for the objects in which the reload controller stores its baselines.
     pub ledger: Option<Arc<Result<Baselines, Problem>>>,
     pub resource_version: String,
 }
 
+/// When a config's data last changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DataChange {
+    /// The time is in Unix seconds, and by the API server's clock where that can be had.
+    pub at: i64,
+    /// A console saw the data change. Otherwise `at` is when a writer of the data last wrote anything on the config.
+    pub is_observed: bool,
+}
+
 impl Config {
+    /// `time` is the latest in the `managedFields` entries that own data.
+    pub fn with_last_write(self, time: Option<i64>) -> Self {
+        Self { changed: DataChange { at: time.unwrap_or(self.meta.created), is_observed: false }, ..self }
+    }
+
+    /// Corrects the time of the change by a comparison with the record that this one replaces.
+    pub fn note_data_change(&mut self, earlier: Option<&Self>, now: i64) {
+        let Some(earlier) = earlier else { return };
+        self.changed = if earlier.hash == self.hash {
+            earlier.changed
+        } else {
+            // Removing a key moves no time in `managedFields`.
+            let at = if self.changed.at > earlier.changed.at { self.changed.at } else { now };
+            DataChange { at, is_observed: true }
+        };
+    }
+
     /// Makes a config of which only the name is known.
     pub(crate) fn placeholder(kind: ConfigKind, namespace: &str, name: &str) -> Self {
         Self {
@@ -73,7 +101,8 @@ impl Config {
             is_immutable: object["immutable"] == true,
             is_ignored: has_annotation("ignore"),
             is_match: has_annotation("match"),
-            ledger: (meta.name == Baselines::NAME).then(|| Baselines::read(&values).into()),
+            changed: DataChange::default(),
+            ledger: Baselines::are_stored_in(&meta.name, object).then(|| Baselines::read(&values).into()),
             resource_version: text(&object["metadata"]["resourceVersion"]),
             meta,
         })

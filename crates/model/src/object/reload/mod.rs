@@ -8,7 +8,7 @@ mod options;
 mod rules;
 mod uses;
 
-pub(crate) use self::rules::variable_name;
+pub(crate) use self::{last_reload::MAX_SERIAL, rules::variable_name};
 pub use self::{
     last_reload::{LastReload, Source},
     options::{Options, Strategy},

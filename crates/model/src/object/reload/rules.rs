@@ -42,6 +42,7 @@ pub struct Rules {
     template_hashes: Vec<(String, String)>,
     pub(crate) setting: Setting,
     pub last: Option<LastReload>,
+    has_damaged_last_reload: bool,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -118,6 +119,7 @@ impl Rules {
             template_hashes: template_hashes(workload),
             setting: Setting::of(workload),
             last: LastReload::of(workload),
+            has_damaged_last_reload: LastReload::read(workload) == Err(Problem::BadLastReload),
         }
     }
 
@@ -158,6 +160,12 @@ impl Rules {
 
     pub(crate) fn has_patterns(&self, kind: ConfigKind) -> bool {
         self.by_kind[kind as usize].named.iter().any(|pattern| matches!(pattern.matcher, Matcher::Regex(_)))
+    }
+
+    /// What is wrong with the annotations, and is therefore skipped.
+    pub fn problems(&self) -> Vec<Problem> {
+        let damaged = self.has_damaged_last_reload.then_some(Problem::BadLastReload);
+        self.invalid_patterns().into_iter().chain(damaged).collect()
     }
 
     pub fn invalid_patterns(&self) -> Vec<Problem> {

@@ -15,7 +15,7 @@ mod revision;
 mod workload;
 
 pub use self::{
-    config::config,
+    config::{config, raw_config},
     event::event,
     metadata::meta,
     node::{node, raw_node},

@@ -2,8 +2,8 @@
 
 use k8s_openapi::api::core::v1 as core;
 use rollcall_model::{
-    api::Quantity,
-    object::{Condition, Node, NodeInfo, taint::Taint},
+    api::{Quantity, keys::DRAIN},
+    object::{Condition, Node, NodeInfo, drain, taint::Taint},
 };
 
 use super::{metadata::meta, object::RawObject};
@@ -35,7 +35,9 @@ pub fn node(object: core::Node) -> Node {
     let info = status.node_info.unwrap_or_default();
     let system =
         [info.os_image, info.kernel_version, info.architecture].into_iter().filter(|part| !part.is_empty());
+    let drain = object.metadata.annotations.as_ref().and_then(|annotations| annotations.get(DRAIN));
     Node {
+        drain: drain.and_then(|text| drain::Report::read(text)).map(Box::new),
         meta: meta(&object.metadata),
         resource_version: object.metadata.resource_version.unwrap_or_default(),
         labels: object.metadata.labels.unwrap_or_default(),

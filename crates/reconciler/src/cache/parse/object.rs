@@ -13,13 +13,14 @@ use serde_json::{Result, Value, json, value::RawValue};
 #[derive(Default)]
 pub struct RawObject<'a> {
     pub metadata: ObjectMeta,
+    /// This can be half of an object, and few records need it.
+    pub managed_fields: Option<&'a RawValue>,
     fields: Vec<(String, &'a RawValue)>,
 }
 
-/// This leaves out `managedFields`, which can be half of an object.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Metadata {
+struct Metadata<'a> {
     namespace: Option<String>,
     name: Option<String>,
     uid: Option<String>,
@@ -30,6 +31,8 @@ struct Metadata {
     labels: Option<BTreeMap<String, String>>,
     annotations: Option<BTreeMap<String, String>>,
     owner_references: Option<Vec<OwnerReference>>,
+    #[serde(borrow)]
+    managed_fields: Option<&'a RawValue>,
 }
 
 impl<'a> RawObject<'a> {
@@ -67,7 +70,9 @@ impl<'a> Visitor<'a> for RawObject<'a> {
     fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
         while let Some(name) = map.next_key::<String>()? {
             if name == "metadata" {
-                self.metadata = map.next_value::<Metadata>()?.into();
+                let metadata: Metadata<'a> = map.next_value()?;
+                self.managed_fields = metadata.managed_fields;
+                self.metadata = metadata.into();
             } else {
                 self.fields.push((name, map.next_value()?));
             }
@@ -76,8 +81,8 @@ impl<'a> Visitor<'a> for RawObject<'a> {
     }
 }
 
-impl From<Metadata> for ObjectMeta {
-    fn from(metadata: Metadata) -> Self {
+impl From<Metadata<'_>> for ObjectMeta {
+    fn from(metadata: Metadata<'_>) -> Self {
         Self {
             namespace: metadata.namespace,
             name: metadata.name,

@@ -11,7 +11,9 @@ use super::{
     metadata::{meta, owner, revision_hash},
     object::RawObject,
     pod_spec::{Spec, target_node},
-    pod_status::{StatusSummary, is_condition_true, last_crash, ready_since, started, summarize},
+    pod_status::{
+        StatusSummary, first_started, is_condition_true, last_crash, ready_since, started, summarize,
+    },
 };
 
 const DEFAULT_CONTAINER: &str = "kubectl.kubernetes.io/default-container";
@@ -48,6 +50,7 @@ pub fn raw_pod(object: RawObject<'_>) -> Result<Pod> {
         ready: is_condition_true(&status, "Ready"),
         ready_since: ready_since(&status),
         started: started(&status),
+        first_started: first_started(&status),
         due_to_end: object.metadata.deletion_timestamp.map(|time| time.0.as_second()),
         failing,
         trouble,

@@ -122,10 +122,28 @@ pub fn ready_since(status: &PodStatus) -> i64 {
 }
 
 pub fn started(status: &PodStatus) -> Option<i64> {
-    let start = |found: &ContainerStatus| {
-        Some(found.state.as_ref()?.running.as_ref()?.started_at.as_ref()?.0.as_second())
-    };
-    status.container_statuses.iter().flatten().map(start).collect::<Option<Vec<_>>>()?.into_iter().max()
+    status
+        .container_statuses
+        .iter()
+        .flatten()
+        .map(running_since)
+        .collect::<Option<Vec<_>>>()?
+        .into_iter()
+        .max()
+}
+
+pub fn first_started(status: &PodStatus) -> Option<i64> {
+    status
+        .container_statuses
+        .iter()
+        .chain(&status.init_container_statuses)
+        .flatten()
+        .filter_map(running_since)
+        .min()
+}
+
+fn running_since(container: &ContainerStatus) -> Option<i64> {
+    Some(container.state.as_ref()?.running.as_ref()?.started_at.as_ref()?.0.as_second())
 }
 
 pub fn last_crash(status: &PodStatus) -> Option<Crash> {

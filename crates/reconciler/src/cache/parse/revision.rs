@@ -1,7 +1,9 @@
 //! From a ControllerRevision or a ReplicaSet to its record.
 
 use kube::api::ObjectMeta;
-use rollcall_model::object::{Revision, Template, placement::Placement, pod_template, template_digest};
+use rollcall_model::object::{
+    Revision, Template, placement::Placement, pod_template, reload::LastReload, template_digest,
+};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -20,6 +22,8 @@ pub fn revision(object: &Value) -> Option<Revision> {
         number: number.unwrap_or(0),
         digest: template_digest(object),
         cause: change_cause(object),
+        // A workload's controller copies the workload's annotations to each new revision.
+        reload_serial: LastReload::of(object).map(|reload| reload.serial()),
         images: Template::new(&pod_template(object)["spec"], Placement::default())
             .images()
             .map(Into::into)

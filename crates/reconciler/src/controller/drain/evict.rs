@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use http::Method;
 use k8s_openapi::api::core::v1::Pod;
-use kube::core::response::StatusCause;
 use rollcall_model::{
     api::{Name, Problem},
     object::drain::Progress,
@@ -12,15 +11,12 @@ use rollcall_model::{
 use serde_json::json;
 use tokio::time::sleep;
 
-use crate::{
-    client::{
-        Api, Failure, await_response,
-        paths::{self, escape},
-    },
-    util::Delay,
+use super::retries::{Retries, retrying};
+use crate::client::{
+    Api, Failure, await_response,
+    paths::{self, escape},
 };
 
-const RETRY_DELAY: Delay = Delay::seconds("eviction-retry", 5);
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Keeps trying for as long as a disruption budget or an outage is in the way. The caller sets the time limit.
@@ -30,18 +26,30 @@ pub async fn evict_and_wait(
     uid: &str,
     report: impl Fn(Progress),
 ) -> Result<(), Problem> {
+    let mut retries = Retries::default();
     while let Err(failure) = request_eviction(api, pod, uid).await {
         if failure.code() == Some(404) || matches!(is_gone(api, pod, uid).await, Ok(true)) {
             return Ok(());
         }
-        if !is_temporary(&failure) {
+        if failure.has_several_budgets() {
             return Err(failure.into());
         }
-        report(Progress::Held(explain_refusal(failure)));
-        sleep(RETRY_DELAY.get()).await;
+        // Only a refusal's causes name the disruption budget.
+        let causes = Vec::from_iter(failure.causes().iter().map(|cause| cause.message.as_str())).join(" ");
+        // The pods of a namespace that is being deleted will go with it.
+        let is_going_anyway = failure.causes().iter().any(|cause| cause.reason == "NamespaceTerminating");
+        let problem = failure.into();
+        if !is_going_anyway {
+            retries.check(&problem)?;
+        }
+        report(Progress::Held(if causes.is_empty() { problem } else { Problem::Refused { detail: causes } }));
+        retries.wait().await;
     }
     report(Progress::Terminating);
-    wait_until_gone(api, pod, uid).await
+    while !retrying(|| is_gone(api, pod, uid)).await? {
+        sleep(POLL_INTERVAL).await;
+    }
+    Ok(())
 }
 
 async fn request_eviction(api: &Api, pod: &Name, uid: &str) -> Result<(), Failure> {
@@ -57,39 +65,9 @@ async fn request_eviction(api: &Api, pod: &Name, uid: &str) -> Result<(), Failur
     Ok(())
 }
 
-async fn wait_until_gone(api: &Api, pod: &Name, uid: &str) -> Result<(), Problem> {
-    loop {
-        match is_gone(api, pod, uid).await {
-            Ok(true) => return Ok(()),
-            Ok(false) => {}
-            Err(failure) if is_temporary(&failure) => {}
-            Err(failure) => return Err(failure.into()),
-        }
-        sleep(POLL_INTERVAL).await;
-    }
-}
-
 /// A pod is also gone if another has taken its name.
-async fn is_gone(api: &Api, pod: &Name, uid: &str) -> Result<bool, Failure> {
+async fn is_gone(api: &Api, pod: &Name, uid: &str) -> Result<bool, Problem> {
     let pods = kube::Api::<Pod>::namespaced(api.client().clone(), &escape(&pod.namespace));
     let live = await_response(&format!("get pod {pod}"), pods.get_metadata_opt(&escape(&pod.name))).await?;
     Ok(live.is_none_or(|live| live.metadata.uid.as_deref() != Some(uid)))
-}
-
-/// A budget's refusal and an outage are temporary. So is the refusal in a namespace that is being deleted, whose
-/// pods will go with it.
-fn is_temporary(failure: &Failure) -> bool {
-    let is_namespace_terminating = causes(failure).iter().any(|cause| cause.reason == "NamespaceTerminating");
-    failure.is_inconclusive() || matches!(failure.code(), Some(409 | 429 | 503)) || is_namespace_terminating
-}
-
-/// Prefers the refusal's causes to its message, because only they name the disruption budget.
-fn explain_refusal(failure: Failure) -> Problem {
-    let messages: Vec<_> = causes(&failure).iter().map(|cause| cause.message.as_str()).collect();
-    let detail = messages.join(" ");
-    if detail.is_empty() { failure.into() } else { Problem::Refused { detail } }
-}
-
-fn causes(failure: &Failure) -> &[StatusCause] {
-    failure.status().and_then(|status| status.details.as_ref()).map_or(&[], |details| &details.causes)
 }

@@ -3,17 +3,20 @@
 use std::{sync::Arc, time::Duration};
 
 use futures::future::{AbortHandle, AbortRegistration, join_all};
+use parking_lot::Mutex;
 use rollcall_model::{
     api::{Problem, Target},
     controller::drain::{Options, PodEviction},
-    object::drain::{Drain, Progress, State},
+    object::drain::{Drain, Progress, Report, State},
 };
+use serde_json::Value;
 use tokio::time::timeout;
 
-use super::evict::evict_and_wait;
+use super::{evict::evict_and_wait, reports::is_cordoned, retries::retrying};
 use crate::{
     cache::Cache,
     client::{Api, paths::escape},
+    controller::outcome::{self, Outcome},
     read::drain::plan_evictions,
     util::now,
 };
@@ -21,33 +24,50 @@ use crate::{
 #[derive(Clone)]
 pub struct Job {
     cache: Arc<Cache>,
-    node: Target,
+    pub node: Target,
+    /// The jobs that run one after another share this id.
+    pub run: String,
+    /// Holds the state and the time at which it was entered. The cache's copy may be another job's by now.
+    state: Arc<Mutex<(State, i64)>>,
     /// This is aborted when the job ends, for whatever reason.
     abort: AbortHandle,
 }
 
 impl Job {
     /// Shows the node as queued. [`Self::run`] must be made abortable with the returned registration.
-    pub fn queued(cache: &Arc<Cache>, node: &Target) -> (Self, AbortRegistration) {
-        let drain = Drain { state: State::Queued, since: now(), pods: Vec::new() };
+    pub fn queued(cache: &Arc<Cache>, node: &Target, run: &str) -> (Self, AbortRegistration) {
+        let drain = Drain { state: State::Queued, since: now(), pods: Vec::new(), is_elsewhere: false };
+        let state = Arc::new(Mutex::new((drain.state.clone(), drain.since)));
         cache.update_drains(|drains| _ = drains.insert(node.uid.clone(), drain));
         let (abort, registration) = AbortHandle::new_pair();
-        (Self { cache: Arc::clone(cache), node: node.clone(), abort }, registration)
+        (Self { cache: Arc::clone(cache), node: node.clone(), run: run.into(), state, abort }, registration)
     }
 
     pub fn is_active(&self) -> bool {
         !self.abort.is_aborted()
     }
 
+    pub fn state(&self) -> (State, i64) {
+        self.state.lock().clone()
+    }
+
     pub fn cancel(&self) {
         self.set_state(State::Cancelled);
     }
 
+    /// Whether the cached node shows that another console has cancelled this job.
+    pub fn is_cancelled_in_cache(&self) -> bool {
+        self.cache.with_snapshot(|snapshot| {
+            let node = snapshot.index.nodes.get("", &self.node.id.name);
+            node.and_then(|node| node.drain.as_deref()).is_some_and(|report| self.is_cancelled_by(report))
+        })
+    }
+
+    fn is_cancelled_by(&self, report: &Report) -> bool {
+        report.run == self.run && report.state == State::Cancelled
+    }
+
     pub async fn run(&self, api: &Api, options: &Options) {
-        // Somebody may have uncordoned the node while it waited in the queue.
-        if is_cordoned(api, &self.node).await == Ok(false) {
-            return self.cancel();
-        }
         self.set_state(State::Running);
         let time_limit = match options.timeout_seconds {
             0 => Duration::MAX,
@@ -59,7 +79,13 @@ impl Job {
 
     /// Evicts the node's pods side by side, and returns the state in which the drain ends.
     async fn evict_all(&self, api: &Api, options: &Options) -> State {
-        let pods = match self.pods_to_evict(api, options).await {
+        // Somebody may have uncordoned the node or cancelled its drain while it waited in the queue.
+        if let Ok(node) = retrying(|| read_node(api, &self.node)).await
+            && (!is_cordoned(&node) || Report::of(&node).is_some_and(|report| self.is_cancelled_by(&report)))
+        {
+            return State::Cancelled;
+        }
+        let pods = match retrying(|| self.pods_to_evict(api, options)).await {
             Ok(pods) => pods,
             Err(cause) => return State::Failed { cause: Some(cause) },
         };
@@ -85,6 +111,7 @@ impl Job {
     async fn evict_one(&self, api: &Api, row: usize, pod: &PodEviction) -> Result<(), Problem> {
         let result =
             evict_and_wait(api, &pod.pod, &pod.uid, |progress| self.set_progress(row, progress)).await;
+        outcome::count(&self.cache, "drain", "evict", &result.clone().map(|()| Outcome::Done));
         match &result {
             Ok(()) => self.set_progress(row, Progress::Gone),
             Err(problem) => self.set_progress(row, Progress::Failed(problem.clone())),
@@ -108,6 +135,7 @@ impl Job {
             }
             drain.state = state;
             drain.since = now();
+            *self.state.lock() = (drain.state.clone(), drain.since);
         });
     }
 
@@ -123,8 +151,8 @@ impl Job {
     }
 }
 
-/// Asks the API server. A node that has gone or been replaced is not cordoned.
-pub async fn is_cordoned(api: &Api, Target { id, uid }: &Target) -> Result<bool, Problem> {
-    let node = api.fetch(&format!("/api/v1/nodes/{}", escape(&id.name))).await?.unwrap_or_default();
-    Ok(node["metadata"]["uid"] == *uid && node["spec"]["unschedulable"] == true)
+/// Asks the API server. A node that has gone or been replaced is null.
+pub async fn read_node(api: &Api, Target { id, uid }: &Target) -> Result<Value, Problem> {
+    let node = api.fetch(&format!("/api/v1/nodes/{}", escape(&id.name))).await?;
+    Ok(node.filter(|node| node["metadata"]["uid"] == *uid).unwrap_or_default())
 }

@@ -10,7 +10,10 @@ use rollcall_model::{
 };
 use tokio::time::sleep;
 
-use super::job::{Job, is_cordoned};
+use super::{
+    job::{Job, read_node},
+    reports::{self, is_cordoned},
+};
 use crate::{cache::Cache, client::Api};
 
 const UNCORDON_POLL_INTERVAL: Duration = Duration::from_millis(500);
@@ -26,35 +29,29 @@ impl Drains {
         Self { cache: Arc::clone(cache), jobs_by_node_uid: Arc::default() }
     }
 
-    /// Fails if one of the nodes is being drained, or waits to be.
+    /// Fails if one of the nodes is being drained or waits to be, on any console.
     pub fn check_idle(&self, nodes: &[Target]) -> Result<(), Problem> {
-        let jobs = self.jobs_by_node_uid.lock();
-        match nodes.iter().find(|node| jobs.get(&node.uid).is_some_and(Job::is_active)) {
+        match self.cache.with_snapshot(|snapshot| nodes.iter().find(|node| snapshot.is_draining(node))) {
             Some(node) => Err(Problem::AlreadyDraining { node: node.id.name.clone() }),
             None => Ok(()),
         }
     }
 
-    /// Fails if this process has no drain for one of the nodes. Another replica's drain cannot be reached from here.
-    pub fn check_known(&self, nodes: &[Target]) -> Result<(), Problem> {
-        self.cache.with_snapshot(|snapshot| {
-            match nodes.iter().find(|node| !snapshot.drains.contains_key(&node.uid)) {
-                Some(node) => Err(Problem::NoDrainHere { node: node.id.name.clone() }),
-                None => Ok(()),
-            }
-        })
-    }
-
     /// Drains the nodes one after another, and goes on after one that fails, as kubectl does. They must be cordoned.
     pub fn start(&self, api: Api, nodes: &[Target], options: &Options) {
-        self.cancel(nodes);
+        self.cancel_own(nodes);
+        let run = format!("{:016x}", fastrand::u64(..));
         let mut queue = Vec::new();
         for node in nodes {
-            let (job, abort_registration) = Job::queued(&self.cache, node);
+            let (job, abort_registration) = Job::queued(&self.cache, node, &run);
             self.jobs_by_node_uid.lock().insert(node.uid.clone(), job.clone());
             tokio::spawn(self.clone().forget_once_uncordoned(api.clone(), node.clone()));
             queue.push((job, abort_registration));
         }
+        tokio::spawn(reports::report_until_ended(
+            api.clone(),
+            queue.iter().map(|(job, _)| job.clone()).collect(),
+        ));
         let options = options.clone();
         tokio::spawn(async move {
             for (job, abort_registration) in queue {
@@ -63,7 +60,17 @@ impl Drains {
         });
     }
 
-    pub fn cancel(&self, nodes: &[Target]) {
+    /// Cancels the node's drain, whichever console runs it.
+    pub async fn cancel(&self, api: &Api, node: &Target) -> Result<(), Problem> {
+        let own = self.jobs_by_node_uid.lock().get(&node.uid).cloned();
+        match own.filter(Job::is_active) {
+            Some(job) => job.cancel(),
+            None => reports::cancel(api, node).await?,
+        }
+        Ok(())
+    }
+
+    fn cancel_own(&self, nodes: &[Target]) {
         let mut jobs = self.jobs_by_node_uid.lock();
         for node in nodes {
             if let Some(job) = jobs.remove(&node.uid) {
@@ -74,7 +81,7 @@ impl Drains {
 
     /// Cancels the drains and removes them from the pages, for nodes that are uncordoned or gone.
     pub fn forget(&self, nodes: &[Target]) {
-        self.cancel(nodes);
+        self.cancel_own(nodes);
         self.cache.update_drains(|drains| {
             for node in nodes {
                 drains.remove(&node.uid);
@@ -87,7 +94,8 @@ impl Drains {
         while !self.is_uncordoned(&api, &node).await {
             sleep(UNCORDON_POLL_INTERVAL).await;
         }
-        self.forget(&[node]);
+        self.forget(std::slice::from_ref(&node));
+        reports::remove(&api, &node).await;
     }
 
     /// The cache may not have seen the cordon yet, so the API server has to confirm what the cache says.
@@ -100,8 +108,8 @@ impl Drains {
         if !is_uncordoned_in_cache {
             return false;
         }
-        match is_cordoned(api, node).await {
-            Ok(is_cordoned) => !is_cordoned,
+        match read_node(api, node).await {
+            Ok(node) => !is_cordoned(&node),
             // The caller's token can expire long before the node is uncordoned. Then the cache is believed.
             Err(Problem::Unauthorized) => true,
             Err(_) => false,

@@ -19,9 +19,7 @@ use crate::{
 
 /// Records an Event if the action enters another phase or wave.
 pub async fn record_progress(api: &Api, before: &Workload, action: &GuardAction) {
-    let position = |state: &State| (state.revision.clone(), state.phase, state.wave);
-    let state_before = before.marks.state().ok().flatten();
-    if state_before.as_ref().map(position) == action.state.as_ref().map(position) {
+    if !action.enters_phase_or_wave(before) {
         return;
     }
     let Some(State { number, wave, phase, evidence, .. }) = &action.state else {

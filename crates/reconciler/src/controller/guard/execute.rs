@@ -7,40 +7,33 @@
 //! 2. The new state, which lists the nodes that are about to lose their pod, is stored before any pod is deleted.
 //! 3. Each pod is deleted by its UID, so its replacement is never deleted in its place.
 
-use futures::{StreamExt, stream};
-use http::Method;
-use k8s_openapi::api::{
-    apps::v1::{ControllerRevision, DaemonSet},
-    core::v1::Pod,
-};
+use k8s_openapi::api::apps::v1::{ControllerRevision, DaemonSet};
 use rollcall_model::{
-    api::{Problem, Target},
+    api::Problem,
     controller::guard::GuardAction,
     object::{Workload, pod_template},
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::events;
 use crate::{
     cache::parse,
     client::{Api, UpdateOutcome, paths, read_change_write},
+    controller::{outcome::Outcome, pods::delete_pods},
 };
 
 /// The DaemonSet controller's status updates cause conflicts. After this many, the worker decides again.
 const MAX_ATTEMPTS: usize = 5;
-const PARALLEL_DELETES: usize = 16;
 
 /// `cached` is the DaemonSet that `action` was decided for.
-pub async fn execute(api: &Api, cached: &Workload, action: &GuardAction) -> Result<(), Problem> {
+pub async fn execute(api: &Api, cached: &Workload, action: &GuardAction) -> Result<Outcome, Problem> {
     match store_state(api, cached, action).await? {
         UpdateOutcome::Stored(()) => {}
         // The state was not stored, so no pod may be deleted.
-        UpdateOutcome::Skipped | UpdateOutcome::Conflicted(_) => return Ok(()),
+        UpdateOutcome::Skipped | UpdateOutcome::Conflicted(_) => return Ok(Outcome::CacheBehind),
     }
-    let (deleted, ()) = tokio::join!(
-        delete_pods(api, &cached.meta.namespace, &action.delete),
-        events::record_progress(api, cached, action),
-    );
+    let (deleted, ()) =
+        tokio::join!(delete_pods(api, &action.delete), events::record_progress(api, cached, action),);
     deleted
 }
 
@@ -75,18 +68,4 @@ async fn read_template(api: &Api, namespace: &str, revision_name: &str) -> Resul
 fn is_unchanged(live: &Value, cached: &Workload) -> bool {
     let Some(live) = parse::workload(live) else { return false };
     live.meta == cached.meta && live.generation == cached.generation && live.marks == cached.marks
-}
-
-/// Tries every pod even if one fails, and returns the first failure.
-async fn delete_pods(api: &Api, namespace: &str, pods: &[Target]) -> Result<(), Problem> {
-    let requests: Vec<_> = pods.iter().map(|pod| delete_pod(api, namespace, pod)).collect();
-    let results: Vec<_> = stream::iter(requests).buffer_unordered(PARALLEL_DELETES).collect().await;
-    results.into_iter().collect()
-}
-
-/// A pod that has already gone or been replaced is no error.
-async fn delete_pod(api: &Api, namespace: &str, pod: &Target) -> Result<(), Problem> {
-    let path = paths::object::<Pod>(namespace, &pod.id.name);
-    let options = json!({ "preconditions": { "uid": pod.uid } });
-    api.write_unless_stale(Method::DELETE, &path, &options).await
 }

@@ -9,15 +9,15 @@ use futures::future::join_all;
 use rollcall_model::{
     api::Problem,
     cache::Snapshot,
-    controller::guard::{Decision, decide},
-    object::Workload,
+    controller::guard::{self, Decision, decide},
+    object::{Meta, Workload},
 };
 use tokio::{
     sync::watch,
     time::{sleep, timeout},
 };
 
-use super::{events, execute::execute};
+use super::{LEASE_NAME, NAME, attempts::Attempts, events};
 use crate::controller::{
     lease::LeaseState,
     runner::{Context, Controller, Progress, Worker},
@@ -49,12 +49,13 @@ impl GuardController {
 
 impl Controller for GuardController {
     type Worker = NamespaceWorker;
-    const LEASE_NAME: &str = "rollcall";
+    const NAME: &str = NAME;
+    const LEASE_NAME: &str = LEASE_NAME;
 
     fn find_work(&mut self, active: &BTreeSet<String>) -> Vec<NamespaceWorker> {
         let rollouts = self.context.cache.with_snapshot(|snapshot| pending_rollouts(snapshot, None));
         let mut namespaces = BTreeSet::new();
-        for PendingRollout { daemon_set, decision } in rollouts.unwrap_or_default() {
+        for PendingRollout { daemon_set, decision } in rollouts {
             match decision {
                 Ok(_) => _ = namespaces.insert(daemon_set.meta.namespace),
                 Err(problem) => self.report_once(daemon_set, problem),
@@ -64,7 +65,7 @@ impl Controller for GuardController {
             context: self.context.clone(),
             namespace: namespace.clone(),
             changes: self.context.cache.changes(),
-            seen_uids: BTreeSet::new(),
+            attempts_by_uid: HashMap::new(),
         };
         namespaces.difference(active).map(new_worker).collect()
     }
@@ -78,8 +79,7 @@ pub struct NamespaceWorker {
     context: Context,
     namespace: String,
     changes: watch::Receiver<()>,
-    /// The errors of these DaemonSets are cleared when the worker finishes.
-    seen_uids: BTreeSet<String>,
+    attempts_by_uid: HashMap<String, Attempts>,
 }
 
 impl Worker for NamespaceWorker {
@@ -87,27 +87,35 @@ impl Worker for NamespaceWorker {
         &self.namespace
     }
 
-    fn needs_lease(&self) -> bool {
-        !self.context.cache.is_stale()
+    fn can_see(&self) -> bool {
+        self.context.cache.check_current(&guard::KINDS, &self.namespace).is_ok()
     }
 
     async fn reconcile(&mut self, lease: LeaseState) -> Progress {
-        let cache = &self.context.cache;
-        let Some(rollouts) =
-            cache.with_snapshot(|snapshot| pending_rollouts(snapshot, Some(&self.namespace)))
-        else {
+        let Context { cache, .. } = &self.context;
+        let rollouts = cache.with_snapshot(|snapshot| pending_rollouts(snapshot, Some(&self.namespace)));
+        if !self.can_see() {
+            self.attempts_by_uid.values_mut().for_each(Attempts::note_lease_not_held);
             return Progress::Continuing;
-        };
-        let has_work = rollouts.iter().any(|rollout| rollout.decision.is_ok());
-        if !has_work {
-            for uid in &self.seen_uids {
-                cache.set_controller_error(uid, None);
-            }
-            return Progress::Finished;
         }
-        self.seen_uids.extend(rollouts.iter().map(|rollout| rollout.daemon_set.meta.uid.clone()));
-        let results = join_all(rollouts.iter().map(|rollout| self.advance(rollout, &lease))).await;
-        if results.iter().all(Result::is_ok) { Progress::Continuing } else { Progress::Failed }
+        let mut earlier = std::mem::take(&mut self.attempts_by_uid);
+        let mut steps = Vec::new();
+        for PendingRollout { daemon_set, decision } in &rollouts {
+            let Ok(decision) = decision else { continue };
+            let attempts = earlier.remove(&daemon_set.meta.uid).unwrap_or_default();
+            steps.push(advance(&self.context, daemon_set, decision, &lease, attempts));
+        }
+        for uid in earlier.keys() {
+            cache.set_controller_error(uid, None);
+        }
+        self.attempts_by_uid = join_all(steps).await.into_iter().collect();
+        if self.attempts_by_uid.is_empty() {
+            Progress::Finished
+        } else if self.attempts_by_uid.values().any(Attempts::is_failing) {
+            Progress::Failing
+        } else {
+            Progress::Continuing
+        }
     }
 
     async fn wait(&mut self) {
@@ -116,24 +124,30 @@ impl Worker for NamespaceWorker {
     }
 }
 
-impl NamespaceWorker {
-    /// Carries out the decision if this console holds the Lease, and shows any failure on the DaemonSet's page.
-    async fn advance(&self, rollout: &PendingRollout, lease: &LeaseState) -> Result<(), Problem> {
-        let PendingRollout { daemon_set, decision } = rollout;
-        let outcome = match (lease, decision) {
-            (LeaseState::Held, Ok(Decision::Act(action))) => {
-                execute(&self.context.api, daemon_set, action).await
-            }
-            (LeaseState::Held | LeaseState::NotHeld, _) => Ok(()),
-            (LeaseState::Unknown(problem), _) => Err(problem.clone()),
-        };
-        let is_new = self.context.cache.set_controller_error(&daemon_set.meta.uid, outcome.clone().err());
-        if is_new && outcome.is_err() {
-            let (namespace, name) = (&self.namespace, &daemon_set.meta.name);
-            tracing::warn!(namespace, name, ?outcome, "a guarded rollout cannot go on");
-        }
-        outcome
+/// Carries out the decision if this console holds the Lease, and shows any failure on the DaemonSet's page.
+async fn advance(
+    context: &Context,
+    daemon_set: &Workload,
+    decision: &Decision,
+    lease: &LeaseState,
+    mut attempts: Attempts,
+) -> (String, Attempts) {
+    if *lease != LeaseState::Held {
+        attempts.note_lease_not_held();
     }
+    match decision {
+        Decision::Act(action) if *lease == LeaseState::Held => {
+            attempts.act(context, daemon_set, action).await
+        }
+        Decision::Act(_) => {}
+        Decision::Watch | Decision::Rest => attempts.note_nothing_to_do(),
+    }
+    let problem = if let LeaseState::Unknown(problem) = lease { Some(problem) } else { attempts.problem() };
+    let Meta { namespace, name, uid, .. } = &daemon_set.meta;
+    if context.cache.set_controller_error(uid, problem.cloned()) && problem.is_some() {
+        tracing::warn!(namespace, name, ?problem, "a guarded rollout cannot go on");
+    }
+    (uid.clone(), attempts)
 }
 
 struct PendingRollout {
@@ -142,12 +156,9 @@ struct PendingRollout {
     decision: Result<Decision, Problem>,
 }
 
-/// Decides for each guarded DaemonSet, in one namespace or in all, and leaves out those with nothing to do.
-/// Returns `None` while the cache is stale, because no pod may be deleted on stale data.
-fn pending_rollouts(snapshot: &Snapshot<'_>, namespace: Option<&str>) -> Option<Vec<PendingRollout>> {
-    if snapshot.connection.outage.is_some() {
-        return None;
-    }
+/// Decides for each guarded DaemonSet, in one namespace or in all, and leaves out those with nothing to do
+/// and those that cannot be seen at the moment.
+fn pending_rollouts(snapshot: &Snapshot<'_>, namespace: Option<&str>) -> Vec<PendingRollout> {
     let mut rollouts = Vec::new();
     for daemon_set in snapshot.index.daemon_sets.iter() {
         let is_in_scope = namespace.is_none_or(|namespace| namespace == daemon_set.meta.namespace);
@@ -155,9 +166,9 @@ fn pending_rollouts(snapshot: &Snapshot<'_>, namespace: Option<&str>) -> Option<
             continue;
         }
         match decide(snapshot, daemon_set) {
-            Ok(Decision::Rest) | Err(Problem::Loading) => {}
+            Ok(Decision::Rest) | Err(Problem::Loading | Problem::NotCurrent { .. }) => {}
             decision => rollouts.push(PendingRollout { daemon_set: daemon_set.clone(), decision }),
         }
     }
-    Some(rollouts)
+    rollouts
 }

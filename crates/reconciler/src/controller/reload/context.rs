@@ -20,7 +20,11 @@ pub struct ReloadContext {
 }
 
 impl ReloadContext {
-    /// Returns `None` while the cache is stale or still loading the configs.
+    pub fn can_see(&self, namespace: &str) -> bool {
+        self.cache.with_snapshot(|snapshot| Work::can_be_seen(snapshot, &self.options, namespace))
+    }
+
+    /// Returns `None` while the configs are being listed, or nothing that a reload needs is current.
     pub fn work_in(&self, namespace: &str, earlier: &Work) -> Option<Work> {
         self.cache.with_snapshot(|snapshot| Work::of(snapshot, &self.options, namespace, earlier))
     }

@@ -9,3 +9,5 @@ mod worker;
 mod writes;
 
 pub use self::search::ReloadController;
+
+const NAME: &str = "reload";

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use rollcall_model::{
-    api::Problem,
+    api::{Problem, keys::LAST_RELOAD},
     controller::reload::{Work, other_reloader},
     object::{Workload, reload::Options},
 };
@@ -30,8 +30,8 @@ pub struct ReloadController {
     context: Arc<ReloadContext>,
     searched_fingerprints: InputFingerprints,
     earliest_next_search: Instant,
-    /// Holds each workload's UID together with the bad patterns that Events were written for.
-    reported_patterns: BTreeSet<(String, String)>,
+    /// Holds each workload's UID together with the problems of its annotations that Events were written for.
+    reported_problems: BTreeSet<(String, String)>,
     has_warned_of_reloader: bool,
 }
 
@@ -43,7 +43,7 @@ impl ReloadController {
             searched_fingerprints: context.input_fingerprints(),
             context,
             earliest_next_search: Instant::now(),
-            reported_patterns: BTreeSet::new(),
+            reported_problems: BTreeSet::new(),
             has_warned_of_reloader: false,
         }
     }
@@ -58,24 +58,21 @@ impl ReloadController {
         self.has_warned_of_reloader = other.is_some();
     }
 
-    fn report_bad_patterns_once(&mut self, workload: &Workload) {
-        let patterns = format!("{:?}", workload.reload.invalid_patterns());
-        if self.reported_patterns.insert((workload.meta.uid.clone(), patterns)) {
-            tokio::spawn(record_bad_patterns(self.context.api.clone(), workload.clone()));
+    fn report_problems_once(&mut self, workload: &Workload) {
+        let problems = format!("{:?}", workload.reload.problems());
+        if self.reported_problems.insert((workload.meta.uid.clone(), problems)) {
+            tokio::spawn(record_problems(self.context.api.clone(), workload.clone()));
         }
     }
 }
 
 impl Controller for ReloadController {
     type Worker = NamespaceWorker;
+    const NAME: &str = super::NAME;
     const LEASE_NAME: &str = "rollcall-reload";
 
     fn find_work(&mut self, active: &BTreeSet<String>) -> Vec<NamespaceWorker> {
         let context = Arc::clone(&self.context);
-        // Where cluster-wide watches are forbidden, this keeps the configured namespaces watched.
-        for namespace in &context.options.namespaces {
-            context.cache.mark_namespace_viewed(namespace);
-        }
         self.searched_fingerprints = context.input_fingerprints();
         let began = Instant::now();
         self.warn_of_other_reloader();
@@ -85,7 +82,7 @@ impl Controller for ReloadController {
         for namespace in namespaces.difference(active) {
             let Some(work) = context.work_in(namespace, &Work::default()) else { continue };
             for workload in &work.flawed {
-                self.report_bad_patterns_once(workload);
+                self.report_problems_once(workload);
             }
             if work.is_done() {
                 context.set_error(namespace, work.problem);
@@ -103,11 +100,16 @@ impl Controller for ReloadController {
     }
 }
 
-async fn record_bad_patterns(api: Api, workload: Workload) {
-    for problem in workload.reload.invalid_patterns() {
-        if let Problem::BadPattern { pattern } = problem {
-            let message = format!("The pattern {pattern:?} is not a regular expression, and is skipped");
-            events::record(&api, &workload, EventType::Warning, "InvalidReload", message).await;
-        }
+async fn record_problems(api: Api, workload: Workload) {
+    for problem in workload.reload.problems() {
+        let message = match problem {
+            Problem::BadPattern { pattern } => {
+                format!("The pattern {pattern:?} is not a regular expression, and is skipped")
+            }
+            _ => format!(
+                "The annotation {LAST_RELOAD} is damaged, and is ignored until the next reload replaces it"
+            ),
+        };
+        events::record(&api, &workload, EventType::Warning, "InvalidReload", message).await;
     }
 }

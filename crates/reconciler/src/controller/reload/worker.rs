@@ -3,7 +3,6 @@
 use std::{sync::Arc, time::Duration};
 
 use futures::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
-use jiff::Timestamp;
 use rollcall_model::{
     api::Problem,
     controller::reload::{DueReload, Now, ReloadAction, Role, Schedule, Work, WriteResult, decide},
@@ -12,13 +11,18 @@ use rollcall_model::{
 use tokio::time::Instant;
 
 use super::{
+    NAME,
     context::{InputFingerprints, ReloadContext},
     writes,
 };
-use crate::controller::{
-    events::{self, EventType},
-    lease::LeaseState,
-    runner::{Progress, Worker},
+use crate::{
+    controller::{
+        events::{self, EventType},
+        lease::LeaseState,
+        outcome::{self, Outcome},
+        runner::{Progress, Worker},
+    },
+    util::timestamp,
 };
 
 /// Pauses end and Leases change hands without any change to the inputs, so decisions are also made at this interval.
@@ -33,6 +37,8 @@ pub struct NamespaceWorker {
     schedule: Schedule,
     /// The schedule's times count from here.
     started: Instant,
+    /// Why the last attempt to store the baselines failed.
+    store_problem: Option<Problem>,
     /// These run side by side, so that a write which hangs holds up no other.
     writes: FuturesUnordered<BoxFuture<'static, FinishedWrite>>,
 }
@@ -47,8 +53,8 @@ impl Worker for NamespaceWorker {
         &self.namespace
     }
 
-    fn needs_lease(&self) -> bool {
-        self.context.work_in(&self.namespace, &self.work).is_some_and(|work| !work.is_done())
+    fn can_see(&self) -> bool {
+        self.context.can_see(&self.namespace)
     }
 
     async fn reconcile(&mut self, lease: LeaseState) -> Progress {
@@ -57,7 +63,7 @@ impl Worker for NamespaceWorker {
         };
         self.work = work;
         let role = if lease == LeaseState::Held { Role::Leader } else { Role::Standby };
-        let now = Now { elapsed: self.started.elapsed(), wall_clock: Timestamp::now() };
+        let now = Now { elapsed: self.started.elapsed(), wall_clock: timestamp() };
         let (schedule, actions) = decide(&self.schedule, &self.work, role, now);
         self.schedule = schedule;
         for action in actions {
@@ -71,16 +77,16 @@ impl Worker for NamespaceWorker {
                 ReloadAction::Finish => return Progress::Finished,
             }
         }
-        match lease {
-            LeaseState::Held => {}
-            LeaseState::NotHeld => _ = self.context.set_error(&self.namespace, None),
-            LeaseState::Unknown(problem) => {
-                self.context.set_error(&self.namespace, Some(problem));
-                return Progress::Failed;
-            }
+        if self.work.books.iter().all(|baselines| baselines.is_stored) {
+            self.store_problem = None;
         }
-        // A failed write does not delay the whole namespace. The schedule retries that workload alone.
-        Progress::Continuing
+        let lease_problem = if let LeaseState::Unknown(problem) = lease { Some(problem) } else { None };
+        let problem = lease_problem.or(self.store_problem.clone()).or(self.work.problem.clone());
+        self.context.set_error(&self.namespace, problem);
+        // Another console may see the kind of config that this one cannot.
+        let is_partly_blind = matches!(self.work.problem, Some(Problem::NotCurrent { .. }));
+        let is_failing = self.schedule.is_failing() || self.store_problem.is_some() || is_partly_blind;
+        if is_failing { Progress::Failing } else { Progress::Continuing }
     }
 
     async fn wait(&mut self) {
@@ -107,6 +113,7 @@ impl NamespaceWorker {
             seen_fingerprints: context.input_fingerprints(),
             schedule: Schedule::new(Duration::from_millis(context.options.window_ms), &work),
             started: Instant::now(),
+            store_problem: None,
             writes: FuturesUnordered::new(),
             context,
             namespace,
@@ -115,33 +122,43 @@ impl NamespaceWorker {
     }
 
     async fn store_baselines(&mut self, now: Now) {
-        let mut problem = self.work.problem.clone();
+        self.store_problem = None;
         for baselines in self.work.books.iter().filter(|baselines| !baselines.is_stored) {
-            if let Err(failure) = writes::store_baselines(&self.context.api, &self.namespace, baselines).await
-            {
-                problem = Some(failure);
+            let result = writes::store_baselines(&self.context, &self.namespace, baselines).await;
+            outcome::count(&self.context.cache, NAME, "store-baseline", &result);
+            if let Err(problem) = result {
+                self.store_problem = Some(problem);
                 self.schedule.record_failed_store(now.elapsed);
             }
         }
-        self.context.set_error(&self.namespace, problem);
     }
 }
 
 async fn reload(context: Arc<ReloadContext>, due: DueReload) -> FinishedWrite {
-    let outcome = writes::reload(&context.api, &due, context.options.strategy).await;
-    report(&context, &due.workload, outcome).await
+    let result = writes::reload(&context, &due).await;
+    outcome::count(&context.cache, NAME, "reload", &result);
+    report(&context, &due.workload, result).await
 }
 
 async fn resume(context: Arc<ReloadContext>, deployment: Workload) -> FinishedWrite {
-    let outcome = writes::resume(&context.api, &deployment).await;
-    report(&context, &deployment, outcome).await
+    let result = writes::resume(&context.api, &deployment).await;
+    outcome::count(&context.cache, NAME, "resume", &result);
+    report(&context, &deployment, result).await
 }
 
 /// Shows a failure on the workload's page, and records an Event the first time that it occurs.
-async fn report(context: &ReloadContext, workload: &Workload, outcome: Result<(), Problem>) -> FinishedWrite {
+async fn report(
+    context: &ReloadContext,
+    workload: &Workload,
+    result: Result<Outcome, Problem>,
+) -> FinishedWrite {
     let uid = workload.meta.uid.clone();
-    let is_new_error = context.set_error(&uid, outcome.clone().err());
-    let Err(problem) = outcome else { return FinishedWrite { uid, result: WriteResult::Succeeded } };
+    let is_new_error = context.set_error(&uid, result.clone().err());
+    let problem = match result {
+        Ok(Outcome::Done) => return FinishedWrite { uid, result: WriteResult::Succeeded },
+        Ok(Outcome::CacheBehind) => return FinishedWrite { uid, result: WriteResult::Outdated },
+        Err(problem) => problem,
+    };
     if is_new_error {
         let detail = match problem {
             Problem::Forbidden { detail } | Problem::Refused { detail } | Problem::Unreachable { detail } => {

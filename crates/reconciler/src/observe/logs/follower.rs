@@ -8,7 +8,7 @@ use k8s_openapi::api::core::v1::Pod;
 use kube::api::LogParams;
 use parking_lot::Mutex;
 use rollcall_model::{
-    api::{Name, Problem},
+    api::{Kind, Name, Problem},
     view::logs::{MAX_LINES, Origin, Position, Query},
 };
 use tokio::{
@@ -246,7 +246,7 @@ impl Follower {
                 started: pod.started,
                 status: pod.status.clone(),
                 message: pod.message.clone(),
-                is_stale: snapshot.connection.outage.is_some(),
+                is_stale: snapshot.connection.check_current(&[Kind::Pods], Some(&name.namespace)).is_err(),
             })
         })
     }

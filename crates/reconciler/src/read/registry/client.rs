@@ -6,6 +6,7 @@ use http::{StatusCode, header};
 use reqwest::{Body, Client, RequestBuilder, Response, Url};
 use serde_json::Value;
 
+use super::config::{Credentials, RegistryError};
 use crate::client::web;
 
 const DEADLINE: Duration = Duration::from_secs(15);
@@ -28,14 +29,15 @@ pub enum Error {
     ForeignPage,
     #[error("its token service is not a URL as secure as its own")]
     BadRealm,
+    #[error(transparent)]
+    Credentials(#[from] RegistryError),
 }
 
 pub struct Registry {
     /// Image references use this name for the registry.
     pub name: String,
     pub base: Url,
-    /// Holds the user and the password.
-    pub login: Option<(String, String)>,
+    pub credentials: Option<Credentials>,
     pub client: Client,
 }
 
@@ -47,7 +49,8 @@ pub struct Listing {
 
 enum Authorization {
     Anonymous,
-    Basic,
+    /// Holds the user and the password.
+    Basic(String, String),
     Bearer(String),
 }
 
@@ -103,15 +106,18 @@ impl Registry {
 
     fn get(&self, url: Url, authorization: &Authorization) -> RequestBuilder {
         let request = self.client.get(url);
-        match (authorization, &self.login) {
-            (Authorization::Bearer(token), _) => request.bearer_auth(token),
-            (Authorization::Basic, Some((user, password))) => request.basic_auth(user, Some(password)),
-            _ => request,
+        match authorization {
+            Authorization::Bearer(token) => request.bearer_auth(token),
+            Authorization::Basic(user, password) => request.basic_auth(user, Some(password)),
+            Authorization::Anonymous => request,
         }
     }
 
     /// Answers the challenge in a 401.
     async fn authorize(&self, refusal: &Response) -> Result<Authorization, Error> {
+        let login = self.credentials.as_ref().map(Credentials::read).transpose()?.flatten();
+        let login =
+            login.map_or(Authorization::Anonymous, |(user, password)| Authorization::Basic(user, password));
         let headers = refusal
             .headers()
             .get_all(header::WWW_AUTHENTICATE)
@@ -121,7 +127,7 @@ impl Registry {
             headers.flat_map(|header| http_auth::parse_challenges(header).unwrap_or_default());
         let Some(bearer) = challenges.find(|challenge| challenge.scheme.eq_ignore_ascii_case("bearer"))
         else {
-            return Ok(Authorization::Basic);
+            return Ok(login);
         };
         let parameter = |wanted: &'static str| {
             let found = bearer.params.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
@@ -132,7 +138,7 @@ impl Registry {
             .filter(|realm| ["https", self.base.scheme()].contains(&realm.scheme()))
             .ok_or(Error::BadRealm)?;
         let query: Vec<_> = ["service", "scope"].into_iter().filter_map(parameter).collect();
-        let answer = json(self.get(realm, &Authorization::Basic).query(&query).send().await?).await?;
+        let answer = json(self.get(realm, &login).query(&query).send().await?).await?;
         let token = answer["token"].as_str().or(answer["access_token"].as_str());
         token.map(|token| Authorization::Bearer(token.into())).ok_or(Error::Unreadable)
     }

@@ -29,7 +29,7 @@ pub enum RegistryError {
     Web(#[from] WebError),
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct DockerConfig {
     auths: HashMap<String, Login>,
 }
@@ -40,6 +40,20 @@ struct Login {
     auth: String,
     username: String,
     password: String,
+}
+
+/// Where one registry's login is. It is read for each use, because short-lived ones are rotated in place.
+pub struct Credentials {
+    file: PathBuf,
+    /// The file can have the login under either name.
+    hosts: [String; 2],
+}
+
+impl Credentials {
+    /// Returns the user and the password.
+    pub fn read(&self) -> Result<Option<(String, String)>, RegistryError> {
+        docker_config(&self.file)?.login(&self.hosts.each_ref().map(String::as_str))
+    }
 }
 
 impl Registries {
@@ -53,12 +67,14 @@ impl Registries {
         if addresses.is_empty() {
             return Ok(Self::default());
         }
-        let config = credentials.map(docker_config).transpose()?.unwrap_or_default();
         let client = client(authority)?;
         let registry = |address: &String| {
             let (name, base) = parse(address)?;
-            let login = config.login(&[&name, base.authority()])?;
-            Ok(Arc::new(Registry { name, base, login, client: client.clone() }))
+            let hosts = [name.clone(), base.authority().into()];
+            let credentials = credentials.map(|file| Credentials { file: file.into(), hosts });
+            // A file that cannot be used is reported at the start, and not at the first search.
+            credentials.as_ref().map(Credentials::read).transpose()?;
+            Ok(Arc::new(Registry { name, base, credentials, client: client.clone() }))
         };
         let registries = addresses.iter().map(registry).collect::<Result<_, RegistryError>>()?;
         Ok(Self::of(registries))

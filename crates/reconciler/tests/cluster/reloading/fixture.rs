@@ -65,12 +65,17 @@ impl ReloadFixture {
         }
     }
 
-    /// Starts a console, beside any that runs, and waits until it has a baseline.
-    pub async fn start(&mut self, identity: &str) {
+    /// Starts a console, beside any that runs.
+    pub async fn connect(&mut self, identity: &str) {
         let cluster = Cluster::connect(Some(&self.kubeconfig), None).await.unwrap();
         self.console.spawn(cluster.watch());
         self.console.spawn(cluster.reload(identity, self.options.clone()));
         eventually("the caches", async || cluster.is_filled().then_some(())).await;
+    }
+
+    /// Does the same, and waits until the console has a baseline.
+    pub async fn start(&mut self, identity: &str) {
+        self.connect(identity).await;
         self.scope.until_object("configmap/rollcall-reload", |_| true).await;
         self.settle().await;
     }

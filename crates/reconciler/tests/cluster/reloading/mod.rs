@@ -1,6 +1,7 @@
 //! The reload controller on the real control plane.
 
 mod annotations;
+mod baselines;
 pub mod fixture;
 
 use futures::FutureExt;

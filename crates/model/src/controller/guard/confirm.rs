@@ -1,0 +1,83 @@
+//! Checks a decision against the API server. A watch can go silent and still look current for a while, and then
+//! the cache shows a healthy canary that has crashed, or a pod that never came although it did.
+
+use std::collections::BTreeSet;
+
+use super::{Decision, GuardAction, decide};
+use crate::{
+    cache::{Index, Snapshot, Table},
+    object::{
+        Meta, Node, Pod, Workload,
+        guard::{Fault, Phase, State},
+    },
+};
+
+/// When an action has to be confirmed before it is carried out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Confirmation {
+    /// The action is right however old the cache is.
+    Never,
+    /// The action is safe on a cache that lags, unless the cache is older than the rollout's stored state. That can
+    /// be so only if another console wrote the state.
+    AfterTakeover,
+    /// The action rests on something not having happened.
+    Always,
+}
+
+/// What the API server has just listed.
+pub struct LiveObjects {
+    /// The pods that match the DaemonSet's selector.
+    pub pods: Vec<Pod>,
+    /// The nodes that were asked for. One that is missing from `nodes` has gone.
+    pub node_names: BTreeSet<String>,
+    pub nodes: Vec<Node>,
+}
+
+impl GuardAction {
+    pub fn confirmation(&self, daemon_set: &Workload) -> Confirmation {
+        let Some(next) = &self.state else { return Confirmation::Never };
+        if !self.enters_phase_or_wave(daemon_set) {
+            return Confirmation::AfterTakeover;
+        }
+        let has_failed = matches!(next.phase, Phase::Restoring | Phase::Halted) && self.delete.is_empty();
+        match next.evidence.as_ref().filter(|_| has_failed).map(|evidence| evidence.fault) {
+            Some(Fault::Restarted | Fault::Aborted | Fault::Undone) => Confirmation::Never,
+            Some(Fault::LostReadiness | Fault::LostNode) => Confirmation::AfterTakeover,
+            Some(Fault::CannotStart | Fault::Late) | None => Confirmation::Always,
+        }
+    }
+
+    pub fn enters_phase_or_wave(&self, daemon_set: &Workload) -> bool {
+        let position = |state: &State| (state.revision.clone(), state.phase, state.wave);
+        daemon_set.marks.state().ok().flatten().as_ref().map(position) != self.state.as_ref().map(position)
+    }
+
+    /// The names of the nodes on which one of `pods` has the revision that is rolled out.
+    pub fn updated_nodes(&self, pods: &[Pod]) -> BTreeSet<String> {
+        let revision = self.state.as_ref().map(|state| &state.revision);
+        let updated =
+            pods.iter().filter(|pod| pod.revision_hash.as_ref() == revision && !pod.node.is_empty());
+        updated.map(|pod| pod.node.clone()).collect()
+    }
+}
+
+/// Decides from the cache, and again with the live objects in place of the cached ones. Returns `None` unless both
+/// give the same decision, so that the stored state never runs ahead of the cache that the next decision is made from.
+pub fn decide_if_confirmed(
+    snapshot: &Snapshot<'_>,
+    daemon_set: &Workload,
+    live: LiveObjects,
+) -> Option<Decision> {
+    let cached = snapshot.index;
+    let mut index = Index { pods: Table::default(), nodes: Table::default(), ..cached.clone() };
+    let was_not_asked_for = |meta: &Meta| !live.node_names.contains(&meta.name);
+    for node in cached.nodes.iter().filter(|node| was_not_asked_for(&node.meta)).cloned().chain(live.nodes) {
+        index.nodes.insert(node);
+    }
+    for pod in live.pods {
+        index.pods.insert(pod);
+    }
+    let from_cache = decide(snapshot, daemon_set).ok()?;
+    let from_live = decide(&Snapshot { index: &index, ..*snapshot }, daemon_set).ok()?;
+    (from_cache == from_live).then_some(from_cache)
+}

@@ -1,0 +1,79 @@
+//! Reads records from the API server and not from the cache, for a controller that has to be sure.
+//!
+//! Even one object is read by a list, because the console needs the right to list these kinds anyway.
+
+use std::collections::BTreeSet;
+
+use futures::future::try_join_all;
+use kube::{Client, api::ListParams};
+use rollcall_model::{
+    api::{ConfigKind, Problem, WorkloadKind},
+    object::{Node, Pod, Workload, config::Config},
+};
+
+use super::{feed::Feed, kinds, list};
+
+/// For more nodes than this, one list of all costs less than a request for each.
+const MAX_NODES_BY_NAME: usize = 20;
+
+/// Returns the pods that match the workload's selector.
+pub async fn pods_of(client: &Client, workload: &Workload) -> Result<Vec<Pod>, Problem> {
+    let selector = ListParams::default().labels(&workload.selector.terms().join(","));
+    records::<kinds::Pods>(client, Some(&workload.meta.namespace), selector).await
+}
+
+/// Returns those of these nodes that exist.
+pub async fn nodes(client: &Client, names: &BTreeSet<String>) -> Result<Vec<Node>, Problem> {
+    let selectors = match names.len() {
+        ..=MAX_NODES_BY_NAME => names.iter().map(|name| named(name)).collect(),
+        _ => vec![ListParams::default()],
+    };
+    let lists = selectors.into_iter().map(|selector| records::<kinds::Nodes>(client, None, selector));
+    let listed = try_join_all(lists).await?.into_iter().flatten();
+    Ok(listed.filter(|node| names.contains(&node.meta.name)).collect())
+}
+
+/// Returns what the cluster has under this config's name.
+pub async fn config(client: &Client, Config { kind, meta, .. }: &Config) -> Result<Option<Config>, Problem> {
+    let (namespace, selector) = (Some(meta.namespace.as_str()), named(&meta.name));
+    let mut found = match kind {
+        ConfigKind::ConfigMap => records::<kinds::ConfigMaps>(client, namespace, selector).await?,
+        ConfigKind::Secret => records::<kinds::Secrets>(client, namespace, selector).await?,
+    };
+    Ok(found.pop())
+}
+
+pub async fn workloads(
+    client: &Client,
+    kind: WorkloadKind,
+    namespace: &str,
+) -> Result<Vec<Workload>, Problem> {
+    let (namespace, all) = (Some(namespace), ListParams::default());
+    match kind {
+        WorkloadKind::DaemonSet => records::<kinds::DaemonSets>(client, namespace, all).await,
+        WorkloadKind::Deployment => records::<kinds::Deployments>(client, namespace, all).await,
+        WorkloadKind::StatefulSet => records::<kinds::StatefulSets>(client, namespace, all).await,
+        WorkloadKind::Pod => Ok(Vec::new()),
+    }
+}
+
+fn named(name: &str) -> ListParams {
+    ListParams::default().fields(&format!("metadata.name={name}"))
+}
+
+async fn records<F: Feed>(
+    client: &Client,
+    namespace: Option<&str>,
+    selectors: ListParams,
+) -> Result<Vec<F::Record>, Problem> {
+    let (mut records, mut token) = (Vec::new(), None);
+    let Some(api) = F::api(client.clone(), namespace) else { return Ok(records) };
+    loop {
+        let page = list::page(&api, &selectors, token).await?;
+        records.extend(page.objects.into_iter().filter_map(|object| object.record));
+        token = page.next;
+        if token.is_none() {
+            return Ok(records);
+        }
+    }
+}

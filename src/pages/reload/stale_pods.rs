@@ -1,0 +1,82 @@
+//! The pods that started before one of their configs last changed, and the dialog that replaces them.
+
+use leptos::prelude::*;
+use rollcall_model::{
+    api::{
+        Kind, Target,
+        right::{Right, Verb},
+    },
+    change::Change,
+    view::stale_pods::StalePods,
+};
+
+use crate::{
+    i18n::t,
+    shared::{
+        review::{PlanDialog, Submission},
+        rights::requiring_right,
+    },
+    ui::{
+        button::text_button,
+        notice::{and_more, problem_alert},
+        time::age,
+    },
+};
+
+pub fn stale_pods_note(
+    workload: &Target,
+    stale: &StalePods,
+    open: RwSignal<Option<(Target, StalePods)>>,
+) -> AnyView {
+    let StalePods { config: (kind, name), changed, count, total, names, replaceable, .. } = stale;
+    let summary = t!("stale-pods", count = *count, total = *total, kind = kind.name(), name = name.clone());
+    let chosen = (workload.clone(), stale.clone());
+    let replace = text_button(t!("replace-pods"), move || open.set(Some(chosen.clone())));
+    let right = Right::new(Verb::Delete, Kind::Pods, workload.id.namespace.as_deref());
+    let why_not = match (replaceable, stale.first.is_empty()) {
+        (0, _) => Some(t!("stale-pods-left-to-rollout")),
+        (_, true) => Some(t!("stale-pods-unavailable")),
+        (_, false) => None,
+    };
+    view! {
+        <div class="callout tone-warn flex items-center gap-4" role="status">
+            <div class="mr-auto min-w-0">
+                <p class="wrap-anywhere">
+                    <strong>{summary}</strong>
+                    " ("
+                    {age(changed.at)}
+                    ")"
+                </p>
+                <p>
+                    <span class="font-mono text-xs">{names.join(", ")}</span>
+                    " "
+                    {and_more(count - names.len())}
+                </p>
+                <p class="text-muted">
+                    {t!("stale-pods-help")} " " {(!changed.is_observed).then(|| t!("stale-pods-inferred"))} " " {why_not.clone()}
+                </p>
+                {stale.problem.clone().map(problem_alert)}
+            </div>
+            {why_not.is_none().then(|| requiring_right(right, replace))}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn replace_pods_dialog(workload: Target, stale: StalePods, on_close: Callback<()>) -> impl IntoView {
+    let title = t!("replace-pods-title", count = stale.replaceable);
+    let help = t!(
+        "replace-pods-help",
+        later = stale.replaceable.saturating_sub(stale.first.len()),
+        limit = stale.limit
+    );
+    let label = Some(t!("replace-pods"));
+    let change = Change::ReplacePods { workload, started_before: stale.changed.at, first: stale.first };
+    let submission = Submission::new();
+    submission.on_done(move || on_close.run(()));
+    view! {
+        <PlanDialog title submission change on_close label>
+            <p class="text-muted">{help}</p>
+        </PlanDialog>
+    }
+}
