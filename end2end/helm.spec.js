@@ -6,14 +6,12 @@ import { join } from "node:path";
 
 import { WORKERS, button, daemonSet, expect, legend, link, untilReady, visit } from "./support/fixtures.js";
 import { ROLLCALL, run, start, untilServing } from "./support/processes.js";
-import { SIGN_IN_ERRORS, adminToken, killLeader, readKubeconfig, signIn, startNginx, test as base } from "./support/team.js";
+import { SIGN_IN_ERRORS, adminToken, killLeader, readKubeconfig, signIn, startNginx, testAlone } from "./support/team.js";
 
 const CHART = join(import.meta.dirname, "../deploy/rollcall");
 const MOUNT = 'mount -t tmpfs tmpfs /run && mkdir -p /run/secrets/kubernetes.io && ln -s "$0" /run/secrets/kubernetes.io/serviceaccount && exec "$@"';
 
-const test = base.extend({
-  // The usual console would run guards and hide a missing right.
-  server: [({}, use) => use({ origin: "http://127.0.0.1" }), { scope: "worker" }],
+const test = testAlone.extend({
   helm: ({ sandbox, namespace, folder }, use) =>
     use(async (values = "") => {
       const args = ["upgrade", "--install", "-n", namespace, "rollcall", CHART, `--set=image.repository=rollcall${values && ","}${values}`];
@@ -40,6 +38,18 @@ test("the rights follow the features, and the pod meets the restricted standard"
   await expectRights(["list pods", "list secrets", "impersonate users", "update daemonsets", "update deployments"]);
   expect(await kubectl("get deployment/rollcall -o jsonpath={..args}")).toContain("--public-url=https://ops.example");
   expect([await kubectl("get ingress/rollcall -o jsonpath={..path}"), await kubectl("get secret/rollcall -o jsonpath={.data.key}")]).toEqual(["/ds", key]);
+  expect(JSON.parse(await kubectl("get ingress/rollcall -o jsonpath={.metadata.annotations}"))).toMatchObject({ "nginx.ingress.kubernetes.io/proxy-buffer-size": "16k" });
+  expect(await kubectl(`auth can-i update secret/rollcall-reload-1 --as=system:serviceaccount:${namespace}:rollcall`)).toBe("yes");
+});
+
+test("its alerts fire for a console that is blind, leaderless or down, and not for a hiccup", async ({ folder }) => {
+  const values = "--set=image.repository=rollcall,monitoring.enabled=true,monitoring.labels.team=a";
+  const { stdout, stderr } = await run("helm", ["template", "-n", "ops", "rollcall", CHART, values, "--show-only=templates/monitoring.yaml"], { env: { HOME: folder } });
+  const [metadata, rules] = stdout.split("---").find((object) => object.includes("kind: PrometheusRule")).split("\nspec:\n");
+  expect(metadata, stderr).toContain('"team":"a"');
+  writeFileSync(join(folder, "rules.yaml"), rules);
+  copyFileSync(join(import.meta.dirname, "alerts.test.yaml"), join(folder, "test.yaml"));
+  expect(await run(process.env.ROLLCALL_TEST_PROMTOOL, ["test", "rules", join(folder, "test.yaml")])).toMatchObject({ code: 0, stderr: "" });
 });
 
 /** Returns a way to start replicas, and a way to give them a new token, which is bound to a Secret of this name. */

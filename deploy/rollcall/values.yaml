@@ -67,7 +67,15 @@ ingress:
   host: ""
   # The Secret with the host's certificate. Without it the Ingress serves plain HTTP.
   tlsSecret: ""
+  # These are added to two for ingress-nginx, which they can override: proxy-buffer-size and proxy-body-size.
   annotations: {}
+
+# These need the Prometheus Operator's kinds. Without it, load alerts.yaml as a rule file.
+monitoring:
+  # A ServiceMonitor for the console's metrics, and a PrometheusRule with its alerts.
+  enabled: false
+  # The labels by which your Prometheus selects the two.
+  labels: {}
 
 resources:
   requests: {cpu: 100m, memory: 128Mi}

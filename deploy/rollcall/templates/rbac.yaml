@@ -34,7 +34,8 @@ rules:
   - {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [get, update]}
   # RBAC cannot limit "create" to a name.
   - {apiGroups: [""], resources: {{ toJson $configs }}, verbs: [create]}
-  - {apiGroups: [""], resources: {{ toJson $configs }}, verbs: [update], resourceNames: [rollcall-reload]}
+  # A baseline that is too large for one object is spread over numbered ones.
+  - {apiGroups: [""], resources: {{ toJson $configs }}, verbs: [update], resourceNames: [rollcall-reload{{ range untilStep 1 32 1 }}, rollcall-reload-{{ . }}{{ end }}]}
   {{- end }}
   {{- if or $guards $reloads }}
   - {apiGroups: [""], resources: [events], verbs: [create]}

@@ -3,7 +3,7 @@ kind: Service
 {{ include "rollcall.metadata" . }}
 spec:
   type: {{ .Values.service.type }}
-  # A drain's progress is known only to the replica that runs it.
+  # Only the replica that runs a drain knows why a pod is held up.
   sessionAffinity: ClientIP
   selector: {{- include "rollcall.selector" . | nindent 4 }}
   ports:
@@ -14,7 +14,9 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 {{ include "rollcall.metadata" . }}
-  annotations: {{ toJson .Values.ingress.annotations }}
+  {{- /* nginx's defaults refuse the cookies of a user with many groups, and any manifest over 1 MB. */}}
+  {{- $defaults := dict "nginx.ingress.kubernetes.io/proxy-buffer-size" "16k" "nginx.ingress.kubernetes.io/proxy-body-size" "16m" }}
+  annotations: {{ toJson (merge (dict) (.Values.ingress.annotations | default dict) $defaults) }}
 spec:
   {{- with .Values.ingress.className }}
   ingressClassName: {{ quote . }}
