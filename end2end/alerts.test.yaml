@@ -25,11 +25,11 @@ tests:
         exp_samples:
           - {labels: '{alertname="RollcallBlind", instance="a"}', value: 1}
           - {labels: '{alertname="RollcallWatchStale", instance="b"}', value: 1}
-  - name: the replicas are blind in different kinds
+  - name: one replica has stale pods, and the other has lost its right to nodes
     input_series:
       - {series: 'up{job="rollcall", namespace="ops", instance="a"}', values: 1x20}
       - {series: 'rollcall_watches{job="rollcall", namespace="ops", instance="a", kind="pods", state="stale"}', values: 1x20}
-      - {series: 'rollcall_watches{job="rollcall", namespace="ops", instance="b", kind="nodes", state="listing"}', values: 1x20}
+      - {series: 'rollcall_watches{job="rollcall", namespace="ops", instance="b", kind="nodes", state="current"}', values: 0x20}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 6m

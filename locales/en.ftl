@@ -504,6 +504,7 @@ replace-pods-help = The pods below are deleted now, and the template stays as it
     [0] No more follow.
    *[other] { $later } more follow as the new pods become available, with at most { $limit } unavailable at a time. That goes on if you close the tab.
 }
+replace-pods-downtime = This workload normally starts a new pod before it stops an old one. Here each pod goes first, so one at a time is unavailable. “Restart” avoids that.
 last-reload = Last reload: { $cause }
 config-changed = { $count ->
     [0] { $kind } { $name } changed

@@ -474,6 +474,7 @@ replace-pods-help = 下列 Pod 将立即删除，模板保持不变。{ $later -
     [0] 之后没有其他 Pod。
    *[other] 新 Pod 可用后会继续替换其余 { $later } 个，同一时间最多 { $limit } 个不可用。关闭标签页后仍会继续。
 }
+replace-pods-downtime = 此工作负载通常先启动新 Pod 再停止旧 Pod。此处会先删除 Pod，因此每次会有一个不可用。使用“重启”可避免这种情况。
 last-reload = 上次重载：{ $cause }
 config-changed = { $count ->
     [0] { $kind } { $name } 发生变更

@@ -9,10 +9,12 @@ groups:
         annotations:
           summary: No replica of Rollcall answers
           description: Guarded rollouts and reloads have stopped, and a bad template is not rolled back.
+      # A kind has no current watch if the console has lost its right to it.
       - alert: RollcallBlind
         expr: |
           sum by (job, namespace, instance) (
             rollcall_watches{job="rollcall", kind=~"daemonsets|pods|nodes|controllerrevisions", state=~"stale|listing"}
+            or rollcall_watches{job="rollcall", kind=~"daemonsets|pods|nodes|controllerrevisions", state="current"} == bool 0
           ) > 0
         for: 5m
         labels: {severity: warning}
@@ -23,6 +25,7 @@ groups:
         expr: |
           min by (job, namespace) (sum by (job, namespace, instance) (
             rollcall_watches{job="rollcall", kind=~"daemonsets|pods|nodes|controllerrevisions", state=~"stale|listing"}
+            or rollcall_watches{job="rollcall", kind=~"daemonsets|pods|nodes|controllerrevisions", state="current"} == bool 0
           )) > 0
         for: 5m
         labels: {severity: critical}

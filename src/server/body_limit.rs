@@ -1,5 +1,7 @@
 //! Reads a request's body before its handler runs, within limits on its time, its size and its memory.
 
+use std::sync::Arc;
+
 use axum::{
     body::{Body, HttpBody},
     extract::{Request, State},
@@ -27,12 +29,15 @@ pub async fn read_body(
     request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
-    let (head, body) = request.into_parts();
+    let (mut head, body) = request.into_parts();
     let reservation = memory::REQUESTS.empty_reservation();
     let bytes = read(body, limit, &reservation).await?;
     let size = Size::of_json(&bytes);
     size.check(bytes.len())?;
     reservation.grow(COPIES_OF_VALUES * size.bytes_in_memory())?;
+    // A call can outlast its connection, and this function with it.
+    let reservation = Arc::new(reservation);
+    head.extensions.insert(Arc::clone(&reservation));
     Ok(next.run(Request::from_parts(head, bytes.into())).await)
 }
 

@@ -58,8 +58,8 @@ fn signed_in_routes(server: &Arc<ServerState>) -> Router {
         .leptos_routes(&options, Vec::new(), app_page)
         // axum's own limit is 2 MB.
         .route_layer(DefaultBodyLimit::disable())
-        .route_layer(middleware::from_fn_with_state(MAX_CALL_BYTES, read_body))
-        .route_layer(middleware::from_fn_with_state(CallLimit::default(), run_call));
+        .route_layer(middleware::from_fn_with_state(CallLimit::default(), run_call))
+        .route_layer(middleware::from_fn_with_state(MAX_CALL_BYTES, read_body));
     Router::new()
         .route("/", get(Redirect::to(&home)))
         .route("/clusters/{cluster}", get(redirect_to_first_page))

@@ -142,7 +142,7 @@ fn a_drain_report_in_format_1_opens_whole() {
     let node = json!({ "metadata": { "annotations": { "rollcall.internal/drain": text } } });
     let report = Report::of(&node).unwrap();
     assert_eq!((&report.state, report.since), (&drain::State::Running, 100));
-    assert_eq!(Report::put_on(Some(&report), &json!({})), node);
+    assert_eq!(Report::put_on(Some(&report), &json!({ "metadata": {} })), node);
     assert_eq!([Report::read(r#"{"format":2}"#), Report::read("{")], [None, None]);
 }
 
@@ -151,7 +151,7 @@ fn guarded_namespaces_in_format_1_open_whole() {
     let lease =
         |text| json!({ "metadata": { "annotations": { "rollcall.internal/guarded-namespaces": text } } });
     let stored = lease(r#"{"format":1,"namespaces":["logging","network"]}"#);
-    let mut written = json!({});
+    let mut written = json!({ "metadata": {} });
     GuardedNamespaces::of(&stored).unwrap().put_on(&mut written);
     assert_eq!(written, stored);
     assert_eq!(

@@ -67,7 +67,11 @@ pub fn NeedsAttention() -> impl IntoView {
         }
     };
     // If the view fails, this shows nothing, because the list below it says why.
-    view! { <div class="contents" class:stale=attention.is_stale>{move || attention.read(&cards)}</div> }
+    view! {
+        <div class="contents" class:stale=attention.is_stale>
+            {move || attention.read(&cards)}
+        </div>
+    }
 }
 
 /// `all` is the address of the whole list.

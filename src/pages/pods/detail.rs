@@ -93,7 +93,13 @@ fn page(name: Name) -> impl IntoView {
             (_, Some("events")) => view! { <EventsTab of=subject() /> }.into_any(),
             (_, Some("terminal")) => view! { <TerminalTab name containers /> }.into_any(),
             (_, Some(_)) => view! { <YamlTab id=kind.id(&name.read_value()) version /> }.into_any(),
-            (_, None) => view! { <div class:stale=detail.is_stale>{detail.show(move |detail| overview(&cluster.read_value(), detail))}</div> }.into_any(),
+            (_, None) => {
+                view! {
+                    <div class:stale=detail
+                        .is_stale>{detail.show(move |detail| overview(&cluster.read_value(), detail))}</div>
+                }
+                    .into_any()
+            }
         }}
         {move || deleting.get().map(|uid| view! { <DeleteDialog kind name=name.get_value() uid on_close /> })}
     }

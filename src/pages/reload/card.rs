@@ -74,7 +74,10 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
         view! {
             <div class="flex flex-col gap-2 px-4 py-3">
                 {reloading.problems.iter().map(problem).collect_view()}
-                {reloading.stale_pods.as_ref().map(|stale| stale_pods_note(&reloading.target, stale, replacing))}
+                {reloading
+                    .stale_pods
+                    .as_ref()
+                    .map(|stale| stale_pods_note(&reloading.target, stale, replacing))}
                 <ul class="flex flex-wrap gap-x-6 gap-y-2 empty:hidden">
                     {reloading.configs.iter().map(&config).collect_view()}
                 </ul> {and_more(reloading.more)}

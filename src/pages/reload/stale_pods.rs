@@ -18,7 +18,7 @@ use crate::{
     },
     ui::{
         button::text_button,
-        notice::{and_more, problem_alert},
+        notice::{Callout, Tone, and_more, problem_alert},
         time::age,
     },
 };
@@ -53,7 +53,8 @@ pub fn stale_pods_note(
                     {and_more(count - names.len())}
                 </p>
                 <p class="text-muted">
-                    {t!("stale-pods-help")} " " {(!changed.is_observed).then(|| t!("stale-pods-inferred"))} " " {why_not.clone()}
+                    {t!("stale-pods-help")} " " {(!changed.is_observed).then(|| t!("stale-pods-inferred"))}
+                    " " {why_not.clone()}
                 </p>
                 {stale.problem.clone().map(problem_alert)}
             </div>
@@ -77,6 +78,9 @@ pub fn replace_pods_dialog(workload: Target, stale: StalePods, on_close: Callbac
     view! {
         <PlanDialog title submission change on_close label>
             <p class="text-muted">{help}</p>
+            {stale
+                .exceeds_strategy
+                .then(|| view! { <Callout tone=Tone::Warn>{t!("replace-pods-downtime")}</Callout> })}
         </PlanDialog>
     }
 }

@@ -69,7 +69,9 @@ pub fn HistoryTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutA
     };
     view! {
         <div class="flex flex-col gap-4">
-            <section class="card" class:stale=history.is_stale>{history.show(rows)}</section>
+            <section class="card" class:stale=history.is_stale>
+                {history.show(rows)}
+            </section>
             <Show when=move || numbers.read().get(1).is_some()>
                 <Comparison id=kind.id(&name.read_value()) numbers />
             </Show>

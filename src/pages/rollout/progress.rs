@@ -92,7 +92,8 @@ pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutA
         <div class="flex flex-col gap-4" class:stale=rollout.is_stale>
             {move || refusal_list(&controls.submission.failures(), None)}
             {rollout.show(move |rollout| status(kind, rollout, controls))}
-            <Diagnosis namespace=name.read_value().namespace.clone() stalls /> {pods}
+            <Diagnosis namespace=name.read_value().namespace.clone() stalls />
+            {pods}
         </div>
     }
 }

@@ -54,7 +54,8 @@ pub fn OverviewTab(kind: WorkloadKind, name: StoredValue<Name>, detail: Live<Det
     view! {
         <div class="overview">
             <div class="flex flex-col gap-4" class:stale=detail.is_stale>
-                {detail.show_part(|detail| detail.counts, move |found| counts(kind, *found))} {nodes}
+                {detail.show_part(|detail| detail.counts, move |found| counts(kind, *found))}
+                {nodes}
             </div>
             {detail.show_part(without_status, spec)}
             {pods}

@@ -1,7 +1,7 @@
 //! Limits how many wrong tokens one client can try in a minute.
 //!
 //! Several people can look like one client, as behind a proxy that does not name them. So a client that is past its
-//! limit is not locked out. Its attempts are checked one a second, and a right token still works.
+//! limit is not locked out. A token that has been right before is checked at once, and other attempts one a second.
 
 use std::{
     collections::HashSet,
@@ -29,7 +29,10 @@ const MAX_SOURCES: NonZeroUsize = NonZeroUsize::new(10_000).unwrap();
 
 type GuessesBySource = LruCache<Source, WrongGuesses>;
 
-pub struct GuessLimit(Mutex<GuessesBySource>);
+pub struct GuessLimit {
+    guesses: Mutex<GuessesBySource>,
+    right_digests: Mutex<LruCache<String, ()>>,
+}
 
 /// Where an attempt comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -63,7 +66,7 @@ impl Source {
 
 impl Default for GuessLimit {
     fn default() -> Self {
-        Self(Mutex::new(LruCache::new(MAX_SOURCES)))
+        Self { guesses: LruCache::new(MAX_SOURCES).into(), right_digests: LruCache::new(MAX_SOURCES).into() }
     }
 }
 
@@ -75,7 +78,25 @@ impl GuessLimit {
         secret: &str,
         verify: impl Future<Output = Result<T, AuthError>>,
     ) -> Result<T, AuthError> {
-        let first_turn = take_turn(&mut self.lock(), source)?;
+        let digest = sha256(secret);
+        let was_right = lock(&self.right_digests).get(&digest).is_some();
+        let outcome =
+            if was_right { verify.await } else { self.attempt_in_turn(source, &digest, verify).await };
+        match &outcome {
+            Ok(_) => _ = lock(&self.right_digests).put(digest, ()),
+            Err(error) if error.is_wrong_guess() => _ = lock(&self.right_digests).pop(&digest),
+            Err(_) => {}
+        }
+        outcome
+    }
+
+    async fn attempt_in_turn<T>(
+        &self,
+        source: Source,
+        digest: &str,
+        verify: impl Future<Output = Result<T, AuthError>>,
+    ) -> Result<T, AuthError> {
+        let first_turn = take_turn(&mut lock(&self.guesses), source)?;
         if let Some(turn) = first_turn {
             sleep_until(turn).await;
         }
@@ -84,7 +105,7 @@ impl GuessLimit {
         let turn = match first_turn {
             Some(turn) => Some(turn),
             // Without a second check, guesses that are sent together would all be answered at once.
-            None => self.count_or_take_turn(source, is_wrong.then_some(secret))?,
+            None => self.count_or_take_turn(source, is_wrong.then_some(digest))?,
         };
         let Some(turn) = turn else { return outcome };
         sleep_until(turn).await;
@@ -94,26 +115,26 @@ impl GuessLimit {
     fn count_or_take_turn(
         &self,
         source: Source,
-        wrong_secret: Option<&str>,
+        wrong_digest: Option<&str>,
     ) -> Result<Option<Instant>, AuthError> {
-        let mut guesses = self.lock();
+        let mut guesses = lock(&self.guesses);
         let turn = take_turn(&mut guesses, source)?;
-        if let (None, Some(secret)) = (turn, wrong_secret) {
+        if let (None, Some(digest)) = (turn, wrong_digest) {
             let first = || WrongGuesses {
                 first_at: Instant::now(),
                 digests: HashSet::new(),
                 next_turn: Instant::now(),
             };
             for (source, _) in source.limits() {
-                guesses.get_or_insert_mut(source, first).digests.insert(sha256(secret));
+                guesses.get_or_insert_mut(source, first).digests.insert(digest.into());
             }
         }
         Ok(turn)
     }
+}
 
-    fn lock(&self) -> MutexGuard<'_, GuessesBySource> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Returns `None` if the source is within its limits, and so need not wait. It also forgets the guesses whose window

@@ -76,28 +76,70 @@ pub(crate) fn limit(workload: &Workload) -> usize {
     limit.unwrap_or(1).clamp(1, MAX_AT_ONCE)
 }
 
-/// `deleted` has the UIDs of the pods that have been deleted so far, which the cache may still show.
-pub fn next_step(
-    snapshot: &Snapshot<'_>,
-    workload: &Target,
+/// Whether the workload's own rollouts start a new pod before they stop an old one, which a deletion cannot do.
+pub(crate) fn allows_no_downtime(workload: &Workload) -> bool {
+    workload.strategy.may_be_down(workload.kind, workload.counts.desired as usize) == Some(0)
+}
+
+/// The key under which a replacement's error is kept.
+pub fn error_key(workload_uid: &str) -> String {
+    format!("replace/{workload_uid}")
+}
+
+/// How far one replacement has come. Its pods are fixed at the start, so it ends whatever the clocks say.
+pub struct Progress {
+    workload: Target,
     started_before: i64,
-    deleted: &BTreeSet<String>,
-) -> Result<Step, Problem> {
-    let workload = snapshot.targeted_workload(workload)?;
-    let kinds = [workload.kind.cached(), workload.kind.revisions(), Kind::Pods];
-    snapshot.check_current(&kinds, &workload.meta.namespace)?;
-    let is_left = |pod: &&Pod| !deleted.contains(&pod.meta.uid);
-    let stale = replaceable_pods(snapshot, workload, started_before).into_iter().filter(is_left);
-    let is_available = |pod: &&Pod| workload.is_available(pod, snapshot.now);
-    let (working, down): (Vec<_>, Vec<_>) = stale.partition(is_available);
-    if working.is_empty() && down.is_empty() {
-        return Ok(Step::Done);
+    /// These are UIDs.
+    remaining: BTreeSet<String>,
+    /// The cache may still show these pods.
+    deleted: BTreeSet<String>,
+}
+
+impl Progress {
+    pub fn start(snapshot: &Snapshot<'_>, workload: &Target, started_before: i64) -> Result<Self, Problem> {
+        let pods = replaceable_pods(snapshot, snapshot.targeted_workload(workload)?, started_before);
+        let remaining = pods.into_iter().map(|pod| pod.meta.uid.clone()).collect();
+        Ok(Self { workload: workload.clone(), started_before, remaining, deleted: BTreeSet::new() })
     }
-    let available = snapshot.index.pods_of(&workload.meta).filter(is_left).filter(is_available).count();
-    let room =
-        (limit(workload) + available).saturating_sub(workload.counts.desired as usize).min(limit(workload));
-    // Deleting a pod that is down already takes nothing away.
-    let next = down.into_iter().chain(working.into_iter().take(room)).take(MAX_AT_ONCE);
-    let next: Vec<_> = next.map(Pod::target).collect();
-    Ok(if next.is_empty() { Step::Wait } else { Step::Delete(next) })
+
+    pub fn workload(&self) -> &Target {
+        &self.workload
+    }
+
+    /// Fails unless these pods, which a user has reviewed, can still be deleted within the limit.
+    pub fn check_first(&self, snapshot: &Snapshot<'_>, first: &[Target]) -> Result<(), Problem> {
+        match self.next_step(snapshot)? {
+            Step::Delete(pods) if !first.is_empty() && first.iter().all(|pod| pods.contains(pod)) => Ok(()),
+            _ => Err(Problem::PlanOutdated),
+        }
+    }
+
+    pub fn note_deleted(&mut self, pods: &[Target]) {
+        for pod in pods {
+            self.deleted.extend(self.remaining.take(&pod.uid));
+        }
+    }
+
+    pub fn next_step(&self, snapshot: &Snapshot<'_>) -> Result<Step, Problem> {
+        let workload = snapshot.targeted_workload(&self.workload)?;
+        let kinds = [workload.kind.cached(), workload.kind.revisions(), Kind::Pods];
+        snapshot.check_current(&kinds, &workload.meta.namespace)?;
+        let replaceable = replaceable_pods(snapshot, workload, self.started_before).into_iter();
+        let is_available = |pod: &&Pod| workload.is_available(pod, snapshot.now);
+        let (working, down): (Vec<_>, Vec<_>) =
+            replaceable.filter(|pod| self.remaining.contains(&pod.meta.uid)).partition(is_available);
+        if working.is_empty() && down.is_empty() {
+            return Ok(Step::Done);
+        }
+        let left = snapshot.index.pods_of(&workload.meta).filter(|pod| !self.deleted.contains(&pod.meta.uid));
+        let available = left.filter(is_available).count();
+        let room = (limit(workload) + available)
+            .saturating_sub(workload.counts.desired as usize)
+            .min(limit(workload));
+        // Deleting a pod that is down already takes nothing away.
+        let next = down.into_iter().chain(working.into_iter().take(room)).take(MAX_AT_ONCE);
+        let next: Vec<_> = next.map(Pod::target).collect();
+        Ok(if next.is_empty() { Step::Wait } else { Step::Delete(next) })
+    }
 }

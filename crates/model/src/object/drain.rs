@@ -9,6 +9,7 @@ use crate::{
 };
 
 const FORMAT: u64 = 1;
+const MAX_CLOCK_SKEW_SECONDS: i64 = 300;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Drain {
@@ -29,7 +30,7 @@ pub struct Report {
     pub run: String,
     pub state: State,
     pub since: i64,
-    /// This changes with every write, as a sign of life. It is never compared with another host's clock.
+    /// This changes with every write, as a sign of life.
     pub written: i64,
     /// The run has been interrupted if none of its reports changes for this many seconds.
     pub valid_for: u32,
@@ -46,6 +47,12 @@ impl Report {
 
     pub fn of(node: &Value) -> Option<Self> {
         Self::read(node["metadata"]["annotations"][DRAIN].as_str()?)
+    }
+
+    /// A report stays on a node that another tool uncordons while no console follows it. It says nothing about a later
+    /// cordon.
+    pub fn predates_cordon(&self, cordoned_at: i64) -> bool {
+        self.written.saturating_add(MAX_CLOCK_SKEW_SECONDS) < cordoned_at
     }
 
     /// Returns the node with this report, or with none.

@@ -63,6 +63,7 @@ pub struct Reloading {
     pub problems: Vec<Problem>,
     pub stale_pods: Option<StalePods>,
     /// The kinds that this console or this user cannot see, so that more pods may be stale than it says.
+    #[serde(default)]
     pub unchecked: Vec<Kind>,
 }
 

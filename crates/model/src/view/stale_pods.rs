@@ -1,13 +1,11 @@
 //! A workload's pods that started before one of its configs last changed.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use crate::{
     api::{ConfigKind, Kind, Problem, Target},
     cache::Snapshot,
-    controller::replacement::{self, Step},
+    controller::replacement::{self, Progress, Step},
     object::{Workload, config::DataChange},
 };
 
@@ -26,6 +24,8 @@ pub struct StalePods {
     pub replaceable: usize,
     /// This many may be unavailable at once.
     pub limit: usize,
+    /// The workload's own rollouts would keep every pod available, which deleting one cannot.
+    pub exceeds_strategy: bool,
     /// The pods to delete first. There are none while too many are unavailable.
     pub first: Vec<Target>,
     /// Why the last replacement on this console has stopped.
@@ -44,11 +44,14 @@ pub(super) fn stale_pods(snapshot: &Snapshot<'_>, workload: &Workload) -> Option
         names: stale.iter().take(NAMED_PODS).map(|pod| pod.meta.name.clone()).collect(),
         replaceable: replacement::replaceable_pods(snapshot, workload, changed.at).len(),
         limit: replacement::limit(workload),
-        first: match replacement::next_step(snapshot, &workload.target(), changed.at, &BTreeSet::new()) {
+        exceeds_strategy: replacement::allows_no_downtime(workload),
+        first: match Progress::start(snapshot, &workload.target(), changed.at)
+            .and_then(|start| start.next_step(snapshot))
+        {
             Ok(Step::Delete(pods)) => pods,
             Ok(Step::Wait | Step::Done) | Err(_) => Vec::new(),
         },
-        problem: snapshot.hitches.get(&format!("replace/{}", workload.meta.uid)).cloned(),
+        problem: snapshot.hitches.get(&replacement::error_key(&workload.meta.uid)).cloned(),
     })
 }
 

@@ -10,7 +10,7 @@ use lru::LruCache;
 use parking_lot::{Mutex, RwLock};
 use rollcall_model::{
     api::{ConfigKind, Kind, Problem},
-    cache::Snapshot,
+    cache::{Snapshot, Watch, WatchState},
     object::{drain::Drain, reload},
 };
 use tokio::sync::{broadcast, watch};
@@ -257,15 +257,21 @@ impl WantedNamespaces {
 }
 
 fn check_listed(snapshot: &Snapshot<'_>, kinds: &[Kind], namespaces: &[&str]) -> Result<(), Problem> {
-    let mut stale = snapshot.connection.stale(kinds, None);
-    if let Some((_, outage)) = stale.find(|(kind, _)| *kind != Kind::Events) {
+    let is_wanted = |watch: &&Watch| {
+        kinds.contains(&watch.kind)
+            && watch.namespace.as_deref().is_none_or(|watched| namespaces.contains(&watched))
+    };
+    let lagging = || snapshot.connection.lagging.iter().filter(is_wanted);
+    if let Some(outage) =
+        lagging().filter(|watch| watch.kind != Kind::Events).find_map(|watch| watch.state.outage())
+    {
         return Err(outage.cause.clone());
     }
     let is_loading = |kind: &Kind| {
         let in_namespaces = namespaces.iter().copied().filter(|_| !Kind::CLUSTER_WIDE.contains(kind));
         let mut scopes = in_namespaces.map(Some).chain([None]);
-        snapshot.connection.check_current(&[*kind], None) == Err(Problem::Loading)
-            || scopes.any(|scope| snapshot.access.check(*kind, scope) == Err(Problem::Loading))
+        scopes.any(|scope| snapshot.access.check(*kind, scope) == Err(Problem::Loading))
     };
-    if kinds.iter().any(is_loading) { Err(Problem::Loading) } else { Ok(()) }
+    let is_listing = lagging().any(|watch| watch.state == WatchState::Listing);
+    if is_listing || kinds.iter().any(is_loading) { Err(Problem::Loading) } else { Ok(()) }
 }

@@ -52,6 +52,8 @@ pub struct Watch<F: Feed> {
     is_forbidden: watch::Sender<bool>,
     /// A refusal is believed from this time on. It is `None` from when the watch works until its next refusal.
     believes_refusal_from: Option<Instant>,
+    /// This many requests in a row have brought nothing, not even their end.
+    silent_requests: u32,
     list_backoff: Backoff,
     watch_backoff: Backoff,
 }
@@ -83,6 +85,7 @@ impl<F: Feed> Watch<F> {
             state: WatchState::Listing,
             is_forbidden: watch::Sender::new(false),
             believes_refusal_from: Some(Instant::now()),
+            silent_requests: 0,
             list_backoff: Backoff::up_to(LONGEST_LIST_BACKOFF),
             watch_backoff: Backoff::up_to(LONGEST_WATCH_BACKOFF),
         })
@@ -161,15 +164,21 @@ impl<F: Feed> Watch<F> {
                 biased;
                 () = sleep_until(settles), if !has_settled => {
                     has_settled = true;
-                    self.note_working();
+                    // One silence can be a lost connection. After two, something may be holding every response back.
+                    if self.silent_requests < 2 {
+                        self.note_working();
+                    }
                     continue;
                 }
                 interruption = &mut interruption => return interrupted(interruption),
-                batch = stream.next_batch() => match batch? {
+                batch = stream.next_batch() => match batch.inspect_err(|_| self.silent_requests += 1)? {
                     Some(batch) => self.store_events(batch),
                     None => Err(Failure::Other(Problem::WatchEnded)),
                 },
             };
+            if std::mem::take(&mut self.silent_requests) >= 2 && has_settled {
+                self.note_working();
+            }
             match outcome {
                 Ok(()) => {}
                 // A response that ends or breaks off is routine. If the API server has gone, the next request says so.

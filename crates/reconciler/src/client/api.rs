@@ -6,7 +6,7 @@ use http::{Method, Request, header};
 use kube::{Client, core::Status};
 use rollcall_model::{
     api::{ObjectId, Problem},
-    document::bytes_in_memory,
+    document::{bytes_in_memory, pointer},
 };
 use serde_json::Value;
 
@@ -104,8 +104,9 @@ impl Api {
 
     /// Reserves memory for the object, since an operation may keep a thousand, and a dry run's result for each.
     pub async fn get(&self, resource: &Resource, id: &ObjectId) -> Result<Option<Value>, Failure> {
-        let object = self.fetch(&resource.object_path(id)).await?;
-        if let Some(object) = &object {
+        let mut object = self.fetch(&resource.object_path(id)).await?;
+        if let Some(object) = &mut object {
+            drop_bulky_node_fields(object);
             self.reserve(COPIES_OF_LIVE_OBJECT, object).map_err(Failure::Other)?;
         }
         Ok(object)
@@ -138,6 +139,14 @@ impl Api {
             Ok(Response { body: serde_json::from_slice(&bytes).map_err(kube::Error::SerdeError)?, warnings })
         })
         .await
+    }
+}
+
+/// These fields are most of a node, and a change may hold a thousand nodes. An update without them keeps them.
+pub fn drop_bulky_node_fields(object: &mut Value) {
+    if ObjectId::of(object).is("", "Node") {
+        pointer::remove(object, "/status/images");
+        pointer::remove(object, "/metadata/managedFields");
     }
 }
 

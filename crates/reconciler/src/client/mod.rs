@@ -14,7 +14,7 @@ mod update;
 pub mod web;
 
 pub use self::{
-    api::{Api, Response},
+    api::{Api, Response, drop_bulky_node_fields},
     caller::{Bearer, Caller, ClaimError, Person, with_token},
     discovery::Resource,
     failure::{Failure, MAX_DETAIL_CHARACTERS, REQUEST_DEADLINE, await_response, await_response_within},

@@ -14,13 +14,13 @@ use rollcall_model::{
         relabel::MAX_TARGETS,
         reload::add_reloads,
     },
+    controller::replacement::Progress,
 };
 
 use super::connected::Cluster;
 use crate::{
     access::UserClient,
-    client::{Api, Caller},
-    controller::replacement::Replacement,
+    client::Caller,
     write::{self, refusal},
 };
 
@@ -42,16 +42,31 @@ impl Cluster {
 
     /// Makes `change`, if it still is what the plan with this `pin` showed. After a refusal nothing was written.
     pub async fn apply(&self, caller: &Caller, change: &Change, pin: &str) -> Result<Vec<Applied>, Refusal> {
-        let mut api = self.api(caller).map_err(refusal)?;
-        self.try_apply(&mut api, change, pin).await.inspect_err(|_| api.audit("apply", "", "refused"))
+        let user = self.user_client(caller).map_err(refusal)?;
+        self.try_apply(&user, change, pin).await.inspect_err(|_| user.api.audit("apply", "", "refused"))
     }
 
-    async fn try_apply(&self, api: &mut Api, change: &Change, pin: &str) -> Result<Vec<Applied>, Refusal> {
+    async fn try_apply(
+        &self,
+        user: &UserClient,
+        change: &Change,
+        pin: &str,
+    ) -> Result<Vec<Applied>, Refusal> {
         self.check_writable().map_err(refusal)?;
-        if let Change::Drain { targets, .. } = change.without_note() {
-            self.drains.check_idle(targets).map_err(refusal)?;
+        let mut replacement = None;
+        match change.without_note() {
+            Change::Drain { targets, .. } => self.drains.check_idle(targets).map_err(refusal)?,
+            Change::ReplacePods { workload, started_before, first } => {
+                replacement =
+                    Some(start_replacement(user, workload, *started_before, first).await.map_err(refusal)?);
+            }
+            _ => {}
         }
-        let results = write::apply(api, change, pin).await?;
+        let mut api = user.api.for_operation();
+        let results = write::apply(&mut api, change, pin).await?;
+        if let Some(progress) = replacement.filter(|_| Applied::all_done(&results)) {
+            self.replacements.start(Arc::clone(&self.cache), api.for_background_task(), progress);
+        }
         let succeeded = |targets: &[Target]| {
             let outcomes = targets.iter().zip(&results).filter(|(_, result)| result.outcome == Outcome::Done);
             outcomes.map(|(target, _)| target.clone()).collect::<Vec<_>>()
@@ -59,16 +74,6 @@ impl Cluster {
         match change.without_note() {
             Change::Drain { targets, options } if Applied::all_done(&results) => {
                 self.drains.start(api.for_background_task(), targets, options);
-            }
-            Change::ReplacePods { workload, started_before, first } if Applied::all_done(&results) => {
-                let replacement = Replacement {
-                    cache: Arc::clone(&self.cache),
-                    api: api.for_background_task(),
-                    workload: workload.clone(),
-                    started_before: *started_before,
-                    deleted: first.iter().map(|pod| pod.uid.clone()).collect(),
-                };
-                tokio::spawn(replacement.run());
             }
             Change::Cordon { targets, cordoned: false } | Change::DeleteNodes { targets } => {
                 self.drains.forget(&succeeded(targets))
@@ -126,4 +131,20 @@ impl Cluster {
             Err(_) => plan.warnings.push(Warning::StaleCache.into()),
         }
     }
+}
+
+/// Returns the replacement as it will stand once `first` have been deleted.
+async fn start_replacement(
+    user: &UserClient,
+    workload: &Target,
+    started_before: i64,
+    first: &[Target],
+) -> Result<Progress, Problem> {
+    user.until_reviewed(workload.id.namespace.as_deref().as_slice()).await?;
+    user.with_snapshot(|snapshot| {
+        let mut progress = Progress::start(snapshot, workload, started_before)?;
+        progress.check_first(snapshot, first)?;
+        progress.note_deleted(first);
+        Ok(progress)
+    })
 }

@@ -26,7 +26,7 @@ use crate::{
     access::UserClient,
     cache::{self, Cache, Statistics},
     client::{Api, Caller, ConnectError, Context, OwnClient, load_contexts},
-    controller::{drain::Drains, guard, reload::ReloadController, runner},
+    controller::{drain::Drains, guard, reload::ReloadController, replacement::Replacements, runner},
     observe::usage::{Prometheus, PrometheusFinder, Search},
     read::{frames::FrameCache, registry::Registries, schema::SchemaCache},
 };
@@ -46,6 +46,7 @@ pub struct Cluster {
     is_read_only: bool,
     pub(super) frames: FrameCache,
     pub(super) drains: Drains,
+    pub(super) replacements: Replacements,
     pub(super) schemas: SchemaCache,
     pub(super) registries: Arc<Registries>,
     pub(super) configured_prometheus: Option<Prometheus>,
@@ -72,6 +73,7 @@ impl Cluster {
             users: Mutex::new(LruCache::sparse(MAX_USERS)),
             is_watched: AtomicBool::new(false),
             is_read_only: false,
+            replacements: Replacements::default(),
             schemas: SchemaCache::default(),
             registries: Arc::default(),
             configured_prometheus: None,
@@ -198,9 +200,10 @@ impl Cluster {
             until_readable(&cache, user, kinds, namespaces).await?;
             cache.with_snapshot(read)
         };
+        // The future of all the watches is too large for the stack.
         tokio::select! {
             result = reading => result,
-            () = cache::keep_current(Arc::clone(&cache), user.api.client().clone()) => Err(Problem::WatchEnded),
+            () = cache::keep_current(Arc::clone(&cache), user.api.client().clone()).boxed() => Err(Problem::WatchEnded),
         }
     }
 

@@ -2,13 +2,17 @@
 //!
 //! It keeps no state in the cluster. If the process ends, the page shows the pods that are still stale.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use rollcall_model::{
-    api::{Problem, Target},
-    controller::replacement::{Step, next_step},
+    api::Problem,
+    controller::replacement::{Progress, Step, error_key},
 };
-use tokio::time::{Instant, sleep};
+use tokio::{
+    task::AbortHandle,
+    time::{Instant, sleep},
+};
 
 use super::{outcome, pods::delete_pods};
 use crate::{cache::Cache, client::Api, util::Backoff};
@@ -18,50 +22,51 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(10);
 /// If no further pod can be deleted for this long, the new config is probably bad.
 const PROGRESS_DEADLINE: Duration = Duration::from_secs(600);
 
-pub struct Replacement {
-    pub cache: Arc<Cache>,
-    pub api: Api,
-    pub workload: Target,
-    pub started_before: i64,
-    /// The UIDs of the pods that have been deleted.
-    pub deleted: BTreeSet<String>,
+#[derive(Default)]
+pub struct Replacements {
+    tasks_by_workload_uid: Mutex<HashMap<String, AbortHandle>>,
 }
 
-impl Replacement {
-    /// Shows on the workload's page why it has stopped, if that is before its end.
-    pub async fn run(mut self) {
-        let key = format!("replace/{}", self.workload.uid);
-        self.cache.set_controller_error(&key, None);
-        let problem = self.replace_all().await.err();
-        self.cache.set_controller_error(&key, problem);
-    }
-
-    async fn replace_all(&mut self) -> Result<(), Problem> {
-        let mut deadline = Instant::now() + PROGRESS_DEADLINE;
-        let mut backoff = Backoff::up_to(LONGEST_BACKOFF);
-        while Instant::now() < deadline {
-            sleep(POLL_INTERVAL).await;
-            let Self { cache, workload, started_before, deleted, .. } = &*self;
-            let pods = match cache
-                .with_snapshot(|snapshot| next_step(snapshot, workload, *started_before, deleted))
-            {
-                Ok(Step::Delete(pods)) => pods,
-                Ok(Step::Wait) | Err(Problem::Loading | Problem::NotCurrent { .. }) => continue,
-                Ok(Step::Done) | Err(Problem::NotFound | Problem::Replaced) => return Ok(()),
-                Err(problem) => return Err(problem),
-            };
-            let result = delete_pods(&self.api, &pods).await;
-            outcome::count(&self.cache, "replacement", "replace-pods", &result);
-            match result {
-                Ok(_) => {
-                    self.deleted.extend(pods.into_iter().map(|pod| pod.uid));
-                    deadline = Instant::now() + PROGRESS_DEADLINE;
-                    backoff.reset();
-                }
-                Err(problem) if problem.is_transient() => sleep(backoff.next_wait()).await,
-                Err(problem) => return Err(problem),
-            }
+impl Replacements {
+    /// Takes the place of the workload's earlier replacement. If it stops before its end, the workload's page says why.
+    pub fn start(&self, cache: Arc<Cache>, api: Api, progress: Progress) {
+        let uid = progress.workload().uid.clone();
+        let key = error_key(&uid);
+        let task = tokio::spawn(async move {
+            cache.set_controller_error(&key, None);
+            let problem = replace_all(&cache, &api, progress).await.err();
+            cache.set_controller_error(&key, problem);
+        });
+        let mut tasks = self.tasks_by_workload_uid.lock();
+        tasks.retain(|_, task| !task.is_finished());
+        if let Some(earlier) = tasks.insert(uid, task.abort_handle()) {
+            earlier.abort();
         }
-        Err(Problem::ReplacementStalled)
     }
+}
+
+async fn replace_all(cache: &Cache, api: &Api, mut progress: Progress) -> Result<(), Problem> {
+    let mut deadline = Instant::now() + PROGRESS_DEADLINE;
+    let mut backoff = Backoff::up_to(LONGEST_BACKOFF);
+    while Instant::now() < deadline {
+        sleep(POLL_INTERVAL).await;
+        let pods = match cache.with_snapshot(|snapshot| progress.next_step(snapshot)) {
+            Ok(Step::Delete(pods)) => pods,
+            Ok(Step::Wait) | Err(Problem::Loading | Problem::NotCurrent { .. }) => continue,
+            Ok(Step::Done) | Err(Problem::NotFound | Problem::Replaced) => return Ok(()),
+            Err(problem) => return Err(problem),
+        };
+        let result = delete_pods(api, &pods).await;
+        outcome::count(cache, "replacement", "replace-pods", &result);
+        match result {
+            Ok(_) => {
+                progress.note_deleted(&pods);
+                deadline = Instant::now() + PROGRESS_DEADLINE;
+                backoff.reset();
+            }
+            Err(problem) if problem.is_transient() => sleep(backoff.next_wait()).await,
+            Err(problem) => return Err(problem),
+        }
+    }
+    Err(Problem::ReplacementStalled)
 }

@@ -9,7 +9,7 @@ use rollcall_model::{
 use serde_json::Value;
 
 use super::step::{Mode, Step};
-use crate::client::{Api, Response};
+use crate::client::{Api, Response, drop_bulky_node_fields};
 
 pub struct DryRun {
     /// The object as it would be stored.
@@ -63,7 +63,7 @@ async fn dry_run(api: &Api, step: &mut Step, missing_namespace: Option<String>) 
     }
     let mut response =
         step.send(api, Mode::DryRun).await.map_err(|failed| step.locate_errors(failed.failure))?;
-    step.intent.drop_bulky_fields(&mut response.body);
+    drop_bulky_node_fields(&mut response.body);
     Ok(DryRun::of(step, response))
 }
 

@@ -75,22 +75,9 @@ fn digest(fields: impl Serialize) -> String {
     sha256(serde_json::to_vec(&fields).unwrap_or_default())
 }
 
-impl Intent {
-    /// These fields are most of a node, and a change may hold a thousand nodes. An update without them keeps them.
-    pub fn drop_bulky_fields(&self, object: &mut Value) {
-        if matches!(self, Self::Taint(_) | Self::Cordon(_)) {
-            pointer::remove(object, "/status/images");
-            pointer::remove(object, "/metadata/managedFields");
-        }
-    }
-}
-
 impl Step {
     /// Makes a step that does not come from a text.
-    pub fn new(id: ObjectId, resource: Resource, intent: Intent, mut live: Option<Value>) -> Self {
-        if let Some(live) = &mut live {
-            intent.drop_bulky_fields(live);
-        }
+    pub fn new(id: ObjectId, resource: Resource, intent: Intent, live: Option<Value>) -> Self {
         Self { id, resource, intent, live, document: None, awaits_definition: false, note: None }
     }
 

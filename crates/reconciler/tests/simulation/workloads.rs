@@ -67,6 +67,8 @@ pub fn create(server: &mut ApiServer) {
             "apiVersion": "apps/v1",
             "kind": kind,
             "metadata": { "name": name, "annotations": annotations },
+            // No controller of Deployments runs here, so one counts as observed for good.
+            "status": { "observedGeneration": if kind == "Deployment" { u32::MAX } else { 0 } },
             "spec": { "selector": { "matchLabels": labels }, "template": template, "updateStrategy": { "type": "OnDelete" } },
         })
     };

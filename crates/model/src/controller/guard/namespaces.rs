@@ -61,6 +61,16 @@ impl GuardedNamespaces {
     /// Takes the cache's word for each namespace whose DaemonSets are current in it.
     pub fn update_from(&mut self, snapshot: &Snapshot<'_>) {
         self.namespaces.retain(|namespace| snapshot.check_current(&[Kind::DaemonSets], namespace).is_err());
+        // A deleted namespace is forbidden, but so is every other while an API server starts.
+        if self.namespaces.len() >= MAX_NAMESPACES {
+            let is_forbidden = |namespace: &str| {
+                matches!(
+                    snapshot.access.check(Kind::DaemonSets, Some(namespace)),
+                    Err(Problem::CannotList { .. })
+                )
+            };
+            self.namespaces.retain(|namespace| !is_forbidden(namespace));
+        }
         self.add_guarded(snapshot.index.daemon_sets.iter());
     }
 }

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{BaselinesUpdate, other_reloader, patch::ChangedConfig, storage::Storage};
+use super::{
+    BaselinesUpdate, other_reloader, other_rollout::OtherRollout, patch::ChangedConfig, storage::Storage,
+};
 use crate::{
-    api::{ConfigKind, Kind, Problem},
+    api::{ConfigKind, Problem},
     cache::Snapshot,
     object::{
         Workload,
@@ -15,8 +17,14 @@ use crate::{
 
 /// A workload remembers this many deleted configs, in case they come back with other data.
 const MAX_DELETED_CONFIGS: usize = 50;
-/// A file's objects are written one after another, so a template can change this long before its config does.
-const SAME_FILE_SECONDS: i64 = 2;
+
+/// The configs that a workload has yet to restart for.
+#[derive(Default)]
+pub struct Changes {
+    pub due: Vec<ChangedConfig>,
+    /// Somebody else's rollout is bringing these to the pods.
+    pub under_way: Vec<ChangedConfig>,
+}
 
 pub struct BaselinesBuilder<'a> {
     snapshot: &'a Snapshot<'a>,
@@ -57,7 +65,7 @@ impl<'a> BaselinesBuilder<'a> {
     }
 
     /// Adds the configs that the workload has yet to restart for to `changes`. Returns the serial of its last reload.
-    pub fn add_workload(&mut self, workload: &Workload, changes: &mut Vec<ChangedConfig>) -> u64 {
+    pub fn add_workload(&mut self, workload: &Workload, changes: &mut Changes) -> u64 {
         let Baseline { serial, configs: known_versions } = self.latest_baseline(workload);
         let configs = self.snapshot.index.configs(self.kind);
         let mut versions: BTreeMap<_, _> = known_versions
@@ -74,23 +82,29 @@ impl<'a> BaselinesBuilder<'a> {
                 continue;
             }
             let current = Baselines::version(config);
-            match known_versions.get(name) {
-                // The baseline keeps the old version until the workload has been reloaded.
-                Some(known) if *known != current && self.needs_reload(workload, config, serial) => {
-                    changes.push(ChangedConfig::of(config, self.key_digests(known)));
+            let recorded = self.known.iter().find_map(|baselines| baselines.change_of(config));
+            let change = recorded.unwrap_or(config.changed);
+            let outdated = known_versions
+                .get(name)
+                .filter(|known| **known != current && self.needs_reload(workload, config, serial));
+            let outdated = outdated.map(|known| (known, OtherRollout::of(self.snapshot, workload, change)));
+            match outdated {
+                // The baseline keeps the old version until the pods have the new one.
+                Some((known, OtherRollout::None)) => {
+                    changes.due.push(ChangedConfig::of(config, self.key_digests(known)));
+                    versions.insert(name.clone(), known.clone());
+                    continue;
+                }
+                Some((known, OtherRollout::UnderWay)) => {
+                    changes.under_way.push(ChangedConfig::of(config, self.key_digests(known)));
                     versions.insert(name.clone(), known.clone());
                 }
-                _ => {
+                Some((_, OtherRollout::Complete)) | None => {
                     self.next.keys.entry(current.clone()).or_insert_with(|| config.keys.clone());
-                    let recorded = self.known.iter().find_map(|baselines| baselines.change_of(config));
-                    let change = VersionChange {
-                        version: current.clone(),
-                        change: recorded.unwrap_or(config.changed),
-                    };
-                    self.next.changed.insert(name.clone(), change);
-                    versions.insert(name.clone(), current);
+                    versions.insert(name.clone(), current.clone());
                 }
             }
+            self.next.changed.insert(name.clone(), VersionChange { version: current, change });
         }
         if !versions.is_empty() {
             let key = Baselines::key(workload.kind, &workload.meta.uid);
@@ -145,31 +159,7 @@ impl<'a> BaselinesBuilder<'a> {
         // workload that Rollcall has reloaded, with no other Reloader around: there a rollback brought the hash back.
         let is_reloaded_by_another = workload.reload.template_has_hash_of(config)
             && (last_serial == 0 || other_reloader(self.snapshot.index).is_some());
-        !is_reloaded_by_another && !self.is_restarting_anyway(workload, config)
-    }
-
-    /// Whether somebody gave the workload a new template together with the config's change, or after it. That
-    /// rollout starts every pod with the new data. In doubt the answer is no, which costs one rollout too many.
-    fn is_restarting_anyway(&self, workload: &Workload, config: &Config) -> bool {
-        let Snapshot { index, .. } = self.snapshot;
-        let kinds = [Kind::Pods, workload.kind.revisions()];
-        if !config.changed.is_observed
-            || self.snapshot.check_current(&kinds, &workload.meta.namespace).is_err()
-        {
-            return false;
-        }
-        let Some(current) = index.current_revision(workload) else { return false };
-        let earlier = index.revisions_of(&workload.meta).filter(|revision| revision.number < current.number);
-        let Some(previous) = earlier.max_by_key(|revision| revision.number) else { return false };
-        // A template that has come back has an old revision, whose creation says nothing about this rollout.
-        let is_new = current.meta.created >= previous.meta.created;
-        let is_from_reload =
-            current.reload_serial.is_some() && current.reload_serial != previous.reload_serial;
-        let mut pods = index.pods_of(&workload.meta);
-        is_new
-            && !is_from_reload
-            && current.meta.created >= config.changed.at - SAME_FILE_SECONDS
-            && !pods.any(|pod| current.has(pod) && pod.started_before(config.changed.at))
+        !is_reloaded_by_another
     }
 
     /// Merges the known baselines with the workload's own record of its reloads. For each config, the version with

@@ -4,6 +4,7 @@
 //! configs as they are. [`decide`] then says what to write, and when. It may not know the guard or drains.
 
 mod baselines;
+mod other_rollout;
 mod patch;
 mod pause;
 mod schedule;

@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{baselines::BaselinesBuilder, patch::ChangedConfig};
+use super::{
+    baselines::{BaselinesBuilder, Changes},
+    patch::ChangedConfig,
+};
 use crate::{
     api::{ConfigKind, Kind, Problem, Target, WorkloadKind},
     cache::{Index, Snapshot},
@@ -135,12 +138,13 @@ impl Work {
         let is_served =
             |found: &&Workload| !found.meta.deleting && current_kinds.contains(&found.kind.cached());
         for workload in snapshot.index.workloads_in(namespace).filter(is_served) {
-            let (mut changes, mut serial) = (Vec::new(), 0);
+            let (mut changes, mut serial) = (Changes::default(), 0);
             for builder in &mut builders {
                 serial = builder.add_workload(workload, &mut changes).max(serial);
             }
-            changes.truncate(MAX_CHANGES);
-            if !changes.is_empty() {
+            if !changes.due.is_empty() {
+                // The reload takes the place of any rollout that is under way.
+                let changes = changes.due.into_iter().chain(changes.under_way).take(MAX_CHANGES).collect();
                 work.due.push(DueReload { workload: workload.clone(), changes, serial: serial + 1 });
             }
             let (paused_at, _) = workload.reload.pause();

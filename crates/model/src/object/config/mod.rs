@@ -41,6 +41,8 @@ pub struct Config {
     /// The config has Reloader's `match` annotation.
     pub is_match: bool,
     pub changed: DataChange,
+    /// When a writer of the data last wrote anything on the config.
+    pub(crate) last_write: i64,
     /// This is set only for the objects in which the reload controller stores its baselines.
     pub ledger: Option<Arc<Result<Baselines, Problem>>>,
     pub resource_version: String,
@@ -58,7 +60,8 @@ pub struct DataChange {
 impl Config {
     /// `time` is the latest in the `managedFields` entries that own data.
     pub fn with_last_write(self, time: Option<i64>) -> Self {
-        Self { changed: DataChange { at: time.unwrap_or(self.meta.created), is_observed: false }, ..self }
+        let last_write = time.unwrap_or(self.meta.created);
+        Self { changed: DataChange { at: last_write, is_observed: false }, last_write, ..self }
     }
 
     /// Corrects the time of the change by a comparison with the record that this one replaces.
@@ -68,7 +71,7 @@ impl Config {
             earlier.changed
         } else {
             // Removing a key moves no time in `managedFields`.
-            let at = if self.changed.at > earlier.changed.at { self.changed.at } else { now };
+            let at = if self.last_write > earlier.last_write { self.last_write } else { now };
             DataChange { at, is_observed: true }
         };
     }
@@ -102,6 +105,7 @@ impl Config {
             is_ignored: has_annotation("ignore"),
             is_match: has_annotation("match"),
             changed: DataChange::default(),
+            last_write: 0,
             ledger: Baselines::are_stored_in(&meta.name, object).then(|| Baselines::read(&values).into()),
             resource_version: text(&object["metadata"]["resourceVersion"]),
             meta,

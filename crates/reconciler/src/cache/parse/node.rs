@@ -36,8 +36,13 @@ pub fn node(object: core::Node) -> Node {
     let system =
         [info.os_image, info.kernel_version, info.architecture].into_iter().filter(|part| !part.is_empty());
     let drain = object.metadata.annotations.as_ref().and_then(|annotations| annotations.get(DRAIN));
+    let drain = drain.and_then(|text| drain::Report::read(text));
+    let cordon = spec.taints.iter().flatten().find(|taint| taint.key == "node.kubernetes.io/unschedulable");
+    let cordoned_at = cordon.and_then(|taint| taint.time_added.as_ref()).map(|time| time.0.as_second());
     Node {
-        drain: drain.and_then(|text| drain::Report::read(text)).map(Box::new),
+        drain: drain
+            .filter(|report| cordoned_at.is_none_or(|time| !report.predates_cordon(time)))
+            .map(Box::new),
         meta: meta(&object.metadata),
         resource_version: object.metadata.resource_version.unwrap_or_default(),
         labels: object.metadata.labels.unwrap_or_default(),

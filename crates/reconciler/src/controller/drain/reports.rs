@@ -35,33 +35,40 @@ pub async fn report_until_ended(api: Api, jobs: Vec<Job>) {
     let mut reporters: Vec<_> = jobs.into_iter().map(|job| Reporter { job, reported: None }).collect();
     let mut backoff = Backoff::up_to(HEARTBEAT.get());
     while !reporters.is_empty() {
+        for Reporter { job, .. } in reporters.iter().filter(|reporter| reporter.job.is_cancelled_in_cache()) {
+            job.cancel();
+        }
         let Some(position) = reporters.iter().position(Reporter::is_due) else {
             sleep(POLL_INTERVAL).await;
             continue;
         };
         match reporters[position].report(&api).await {
-            Ok(true) => backoff.reset(),
-            Ok(false) => _ = reporters.remove(position),
-            Err(problem) if problem.is_transient() => sleep(backoff.next_wait()).await,
+            Ok(Reporting::GoesOn) => backoff.reset(),
+            Ok(Reporting::Ended) => _ = reporters.remove(position),
+            Err(problem) if problem.is_transient() || reporters[position].job.is_active() => {
+                sleep(backoff.next_wait()).await;
+            }
             Err(problem) => {
                 let node = reporters.remove(position).job.node.id.name;
-                tracing::warn!(node, ?problem, "cannot tell the other consoles of a drain");
+                tracing::warn!(node, ?problem, "cannot tell the other consoles how a drain has ended");
             }
         }
     }
+}
+
+enum Reporting {
+    GoesOn,
+    Ended,
 }
 
 impl Reporter {
     fn is_due(&self) -> bool {
         let Some((reported, at)) = &self.reported else { return true };
         let (state, _) = self.job.state();
-        state != *reported
-            || state == State::Running && at.elapsed() >= HEARTBEAT.get()
-            || at.elapsed() >= POLL_INTERVAL && self.job.is_cancelled_in_cache()
+        state != *reported || state == State::Running && at.elapsed() >= HEARTBEAT.get()
     }
 
-    /// Returns whether there will be more to report.
-    async fn report(&mut self, api: &Api) -> Result<bool, Problem> {
+    async fn report(&mut self, api: &Api) -> Result<Reporting, Problem> {
         let Self { job, reported } = &*self;
         let stored = update_node(api, &job.node, |node| {
             let (state, since) = job.state();
@@ -83,11 +90,11 @@ impl Reporter {
         let Some(state) = stored.await? else {
             // Somebody has cancelled the drain, started another, or uncordoned the node.
             job.cancel();
-            return Ok(false);
+            return Ok(Reporting::Ended);
         };
-        let is_active = state.is_active();
+        let reporting = if state.is_active() { Reporting::GoesOn } else { Reporting::Ended };
         self.reported = Some((state, Instant::now()));
-        Ok(is_active)
+        Ok(reporting)
     }
 }
 

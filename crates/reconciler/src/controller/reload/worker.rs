@@ -2,13 +2,12 @@
 
 use std::{sync::Arc, time::Duration};
 
-use futures::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
 use rollcall_model::{
     api::Problem,
     controller::reload::{DueReload, Now, ReloadAction, Role, Schedule, Work, WriteResult, decide},
     object::Workload,
 };
-use tokio::time::Instant;
+use tokio::{task::JoinSet, time::Instant};
 
 use super::{
     NAME,
@@ -40,7 +39,7 @@ pub struct NamespaceWorker {
     /// Why the last attempt to store the baselines failed.
     store_problem: Option<Problem>,
     /// These run side by side, so that a write which hangs holds up no other.
-    writes: FuturesUnordered<BoxFuture<'static, FinishedWrite>>,
+    writes: JoinSet<FinishedWrite>,
 }
 
 struct FinishedWrite {
@@ -68,9 +67,9 @@ impl Worker for NamespaceWorker {
         self.schedule = schedule;
         for action in actions {
             match action {
-                ReloadAction::Reload(due) => self.writes.push(reload(Arc::clone(&self.context), due).boxed()),
+                ReloadAction::Reload(due) => _ = self.writes.spawn(reload(Arc::clone(&self.context), due)),
                 ReloadAction::Resume(deployment) => {
-                    self.writes.push(resume(Arc::clone(&self.context), deployment).boxed());
+                    self.writes.spawn(resume(Arc::clone(&self.context), deployment));
                 }
                 ReloadAction::ClearError { uid } => _ = self.context.set_error(&uid, None),
                 ReloadAction::StoreBaselines => self.store_baselines(now).await,
@@ -95,13 +94,13 @@ impl Worker for NamespaceWorker {
             deadline = deadline.min(self.started + next_write);
         }
         let mut finished = tokio::select! {
-            Some(write) = self.writes.next() => Some(write),
+            Some(Ok(write)) = self.writes.join_next() => Some(write),
             () = self.context.until_inputs_change(self.seen_fingerprints, deadline) => None,
         };
         // All the writes that have ended are taken in together, so that they cost one decision.
         while let Some(FinishedWrite { uid, result }) = finished {
             self.schedule.record_write(uid, result, self.started.elapsed());
-            finished = self.writes.next().now_or_never().flatten();
+            finished = self.writes.try_join_next().and_then(Result::ok);
         }
         self.seen_fingerprints = self.context.input_fingerprints();
     }
@@ -114,7 +113,7 @@ impl NamespaceWorker {
             schedule: Schedule::new(Duration::from_millis(context.options.window_ms), &work),
             started: Instant::now(),
             store_problem: None,
-            writes: FuturesUnordered::new(),
+            writes: JoinSet::new(),
             context,
             namespace,
             work,
