@@ -53,6 +53,7 @@ function topics(namespace, pod) {
     Rollout: workload,
     History: workload,
     Reloading: workload,
+    StalePods: workload,
     Events: { of: { Workload: workload }, page: 1 },
     Configs: { ...paging, kind: "Secret", namespace: null },
     Config: ["Secret", of],

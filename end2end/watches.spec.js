@@ -92,6 +92,21 @@ test("a canary that crashes behind a silent pod watch is not promoted", async ({
   expect(relay.writes.filter((write) => write.startsWith("DELETE")).map((write) => write.split("/").at(-1)).filter((name) => `pod/${name}` !== canary)).toHaveLength(1);
 });
 
+test("a watch whose responses are held back is stale, and stays so until one arrives", async ({ relayed }) => {
+  let opened = 0;
+  const holdBack = ({ url }, response) => {
+    if (isOf(url, "pods") && url.includes("watch=true")) Object.assign(response, { write: () => true, end: () => {} }), opened++;
+  };
+  const { relay, server } = await relayed(holdBack, { delays: "watch=2s" });
+  const isStale = () => metric(server, 'watches{kind="pods",state="stale"');
+  await expect.poll(() => opened, OFTEN).toBe(3);
+  const states = new Set();
+  await expect.poll(async () => (states.add(await isStale()), opened), OFTEN).toBe(4);
+  expect([...states]).toEqual([1]);
+  relay.fault = undefined;
+  await expect.poll(isStale).toBe(0);
+});
+
 test("watches wait out Retry-After, a lone 403 and a failed probe, and resume with no list", async ({ page, relayed, kubectl, namespace }) => {
   const { relay, server } = await relayed();
   await visit(page, server.link);

@@ -14,7 +14,7 @@ use crate::{
         object::{DeleteDialog, EventsTab, RelabelDialog, YamlTab},
         palette::Palette,
         pods::{PodPage, PodTable, PodsPage},
-        reload::{reload_dialog, replace_pods_dialog},
+        reload::{StalePodsNote, reload_dialog},
         rollout::{HistoryTab, RolloutActions, RolloutTab},
         templates::TemplatesPage,
         usage::UsageTab,
@@ -46,6 +46,7 @@ fn render(view: LazyView) -> AnyView {
             .show(|detail| detail.eligibility.as_ref().map(|found| eligible_nodes(None, found)))
             .into_any(),
         LazyView::PodTable(scope) => view! { <PodTable scope /> }.into_any(),
+        LazyView::StalePods(kind, name) => view! { <StalePodsNote kind name /> }.into_any(),
         LazyView::RolloutTab(kind, name, open) => {
             view! { <RolloutTab kind name actions=RolloutActions(open) /> }.into_any()
         }
@@ -64,9 +65,6 @@ fn render(view: LazyView) -> AnyView {
             view! { <DeleteDialog kind name uid on_close /> }.into_any()
         }
         LazyView::FixDialog(title, change, on_close) => fix_dialog(title, change, on_close).into_any(),
-        LazyView::ReplacePodsDialog(target, stale, on_close) => {
-            replace_pods_dialog(target, stale, on_close).into_any()
-        }
         LazyView::ReloadDialog(target, setting, on_close) => {
             reload_dialog(target, setting, on_close).into_any()
         }

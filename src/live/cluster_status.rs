@@ -22,7 +22,7 @@ pub fn provide_cluster_status() -> Live<Status> {
         socket.get() != SocketState::Open
             || status.read(|status| status.connection.outage.is_some()) == Some(true)
     });
-    Staleness::provide(status.memo(|status| Some(status.connection.clone())));
+    Staleness::provide(status);
     provide_context(ClusterStatus { status, is_stale });
     status
 }

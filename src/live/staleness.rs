@@ -3,19 +3,21 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::Kind,
-    cache::{Connection, Outage},
-    view::Topic,
+    cache::Outage,
+    view::{Topic, cluster::Status},
 };
+
+use super::Live;
 
 #[derive(Clone, Copy)]
 pub(super) struct Staleness {
-    connection: Memo<Option<Connection>>,
+    status: Live<Status>,
     topics: RwSignal<Vec<Memo<Option<Topic>>>>,
 }
 
 impl Staleness {
-    pub(super) fn provide(connection: Memo<Option<Connection>>) {
-        provide_context(Self { connection, topics: RwSignal::default() });
+    pub(super) fn provide(status: Live<Status>) {
+        provide_context(Self { status, topics: RwSignal::default() });
     }
 
     /// Counts `topic` among the page's views for as long as the caller lives, and tells whether it is stale.
@@ -28,11 +30,12 @@ impl Staleness {
     }
 
     fn stale_kinds(self, topic: Memo<Option<Topic>>) -> Vec<(Kind, Outage)> {
-        let (Some(connection), Some(Some(topic))) = (self.connection.get(), topic.try_get()) else {
-            return Vec::new();
-        };
+        let Some(Some(topic)) = topic.try_get() else { return Vec::new() };
         let kinds = topic.kinds();
-        connection.stale(&kinds, topic.namespace()).map(|(kind, outage)| (kind, outage.clone())).collect()
+        let stale = self.status.read(|Status { connection, .. }| {
+            connection.stale(&kinds, topic.namespace()).map(|(kind, outage)| (kind, outage.clone())).collect()
+        });
+        stale.unwrap_or_default()
     }
 }
 
@@ -49,6 +52,6 @@ pub fn stale_kinds_of_page() -> Vec<(Kind, Outage)> {
 }
 
 pub fn is_kind_stale(kind: Kind) -> bool {
-    let connection = use_context::<Staleness>().and_then(|staleness| staleness.connection.get());
-    connection.is_some_and(|connection| connection.stale(&[kind], None).next().is_some())
+    let Some(Staleness { status, .. }) = use_context() else { return false };
+    status.read(|status| status.connection.stale(&[kind], None).next().is_some()) == Some(true)
 }

@@ -10,7 +10,7 @@ use rollcall_model::{
     api::{ConfigKind, Name, ObjectId, Problem, Target, WorkloadKind},
     change::Change,
     object::reload::Setting,
-    view::{detail::Detail, events::Subject, pods::Scope, stale_pods::StalePods},
+    view::{detail::Detail, events::Subject, pods::Scope},
 };
 
 use super::open_dialog::{OpenNodeDialog, OpenRolloutDialog};
@@ -41,6 +41,7 @@ pub enum LazyView {
 
     Eligibility(Live<Detail>),
     PodTable(Scope),
+    StalePods(WorkloadKind, StoredValue<Name>),
     RolloutTab(WorkloadKind, StoredValue<Name>, OpenRolloutDialog),
     HistoryTab(WorkloadKind, StoredValue<Name>, OpenRolloutDialog),
     LogsTab(WorkloadKind, StoredValue<Name>),
@@ -55,7 +56,6 @@ pub enum LazyView {
     DeleteDialog(WorkloadKind, Name, String, Close),
     FixDialog(String, Change, Close),
     ReloadDialog(Target, Setting, Close),
-    ReplacePodsDialog(Target, StalePods, Close),
 }
 
 /// The one function of the second wasm file.

@@ -24,13 +24,12 @@ pub fn ClusterLayout() -> impl IntoView {
     let home = paths::home(&use_cluster());
     provide_rights();
     let outage = Memo::new(move |_| status.read(|status| status.connection.outage.clone()).flatten());
-    let stale_kinds = Memo::new(|_| live::stale_kinds_of_page());
     let is_stale = live::use_is_stale();
     let banner = move || match socket.get() {
         SocketState::SignedOut => Some(signed_out_banner(home.clone())),
         SocketState::Lost => Some(console_lost_banner()),
         SocketState::Open => {
-            outage.get().map(outage_banner).or_else(|| stale_kinds_banner(&stale_kinds.get()))
+            outage.get().map(outage_banner).or_else(|| stale_kinds_banner(&live::stale_kinds_of_page()))
         }
     };
     view! {

@@ -14,7 +14,6 @@ use rollcall_model::{
     },
 };
 
-use super::stale_pods::stale_pods_note;
 use crate::{
     address::use_cluster,
     i18n::{code, describe, t},
@@ -49,7 +48,6 @@ pub fn reload_controller_notes() -> impl IntoView {
 pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView {
     let cluster = use_cluster();
     let editing = RwSignal::new(None::<(Target, Setting)>);
-    let replacing = RwSignal::new(None);
     let reloading = live::watch(move || Some(queries::reloading(kind, name.get_value())));
     let config = move |(kind, config_name, outcome): &(ConfigKind, String, ReloadOutcome)| {
         let href = paths::config(&cluster, *kind, &Name { name: config_name.clone(), ..name.get_value() });
@@ -74,10 +72,6 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
         view! {
             <div class="flex flex-col gap-2 px-4 py-3">
                 {reloading.problems.iter().map(problem).collect_view()}
-                {reloading
-                    .stale_pods
-                    .as_ref()
-                    .map(|stale| stale_pods_note(&reloading.target, stale, replacing))}
                 <ul class="flex flex-wrap gap-x-6 gap-y-2 empty:hidden">
                     {reloading.configs.iter().map(&config).collect_view()}
                 </ul> {and_more(reloading.more)}
@@ -90,9 +84,7 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
     };
     let on_close = Callback::new(move |()| editing.set(None));
     let dialog = move |(target, setting)| lazy_view(LazyView::ReloadDialog(target, setting, on_close));
-    let stop_replacing = Callback::new(move |()| replacing.set(None));
-    let replace_dialog =
-        move |(target, stale)| lazy_view(LazyView::ReplacePodsDialog(target, stale, stop_replacing));
+    let has_stale_pods = move || reloading.read(|reloading| reloading.has_stale_pods) == Some(true);
     let mode = move || reloading.read(|reloading| t!("reload-mode", mode = code(&reloading.setting.mode())));
     let edit = move || {
         editing.set(reloading.read(|reloading| (reloading.target.clone(), reloading.setting.clone())))
@@ -106,11 +98,11 @@ pub fn ReloadCard(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView 
                 <span class="mr-auto text-muted">{mode}</span>
                 {requiring_right(right, text_button(t!("change-reload"), edit))}
             </div>
+            <Show when=has_stale_pods>{lazy_view(LazyView::StalePods(kind, name))}</Show>
             {reloading.show(body)}
             {reload_controller_notes()}
         </section>
         {move || editing.get().map(dialog)}
-        {move || replacing.get().map(replace_dialog)}
     }
 }
 

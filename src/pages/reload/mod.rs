@@ -7,5 +7,5 @@ mod stale_pods;
 pub use self::{
     card::{ReloadCard, last_reload, reload_controller_notes},
     editor::{ReloadFields, reload_dialog},
-    stale_pods::replace_pods_dialog,
+    stale_pods::StalePodsNote,
 };

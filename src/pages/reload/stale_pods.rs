@@ -3,15 +3,16 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::{
-        Kind, Target,
+        Kind, Name, WorkloadKind,
         right::{Right, Verb},
     },
     change::Change,
-    view::stale_pods::StalePods,
+    view::{queries, stale_pods::StalePods},
 };
 
 use crate::{
     i18n::t,
+    live,
     shared::{
         review::{PlanDialog, Submission},
         rights::requiring_right,
@@ -23,14 +24,22 @@ use crate::{
     },
 };
 
-pub fn stale_pods_note(
-    workload: &Target,
-    stale: &StalePods,
-    open: RwSignal<Option<(Target, StalePods)>>,
-) -> AnyView {
-    let StalePods { config: (kind, name), changed, count, total, names, replaceable, .. } = stale;
+#[component]
+pub fn StalePodsNote(kind: WorkloadKind, name: StoredValue<Name>) -> impl IntoView {
+    let stale = live::watch(move || Some(queries::stale_pods(kind, name.get_value())));
+    // The dialog keeps the pods that it opened on.
+    let replacing = RwSignal::new(None);
+    let on_close = Callback::new(move |()| replacing.set(None));
+    view! {
+        {move || stale.read(|stale| stale.as_ref().map(|stale| note(stale, replacing)))}
+        {move || replacing.get().map(|stale| replace_pods_dialog(stale, on_close))}
+    }
+}
+
+fn note(stale: &StalePods, open: RwSignal<Option<StalePods>>) -> AnyView {
+    let StalePods { workload, config: (kind, name), changed, count, total, names, replaceable, .. } = stale;
     let summary = t!("stale-pods", count = *count, total = *total, kind = kind.name(), name = name.clone());
-    let chosen = (workload.clone(), stale.clone());
+    let chosen = stale.clone();
     let replace = text_button(t!("replace-pods"), move || open.set(Some(chosen.clone())));
     let right = Right::new(Verb::Delete, Kind::Pods, workload.id.namespace.as_deref());
     let why_not = match (replaceable, stale.first.is_empty()) {
@@ -39,7 +48,7 @@ pub fn stale_pods_note(
         (_, false) => None,
     };
     view! {
-        <div class="callout tone-warn flex items-center gap-4" role="status">
+        <div class="callout tone-warn mx-4 mt-3 flex items-center gap-4" role="status">
             <div class="mr-auto min-w-0">
                 <p class="wrap-anywhere">
                     <strong>{summary}</strong>
@@ -64,7 +73,7 @@ pub fn stale_pods_note(
     .into_any()
 }
 
-pub fn replace_pods_dialog(workload: Target, stale: StalePods, on_close: Callback<()>) -> impl IntoView {
+fn replace_pods_dialog(stale: StalePods, on_close: Callback<()>) -> impl IntoView {
     let title = t!("replace-pods-title", count = stale.replaceable);
     let help = t!(
         "replace-pods-help",
@@ -72,7 +81,11 @@ pub fn replace_pods_dialog(workload: Target, stale: StalePods, on_close: Callbac
         limit = stale.limit
     );
     let label = Some(t!("replace-pods"));
-    let change = Change::ReplacePods { workload, started_before: stale.changed.at, first: stale.first };
+    let change = Change::ReplacePods {
+        workload: stale.workload,
+        started_before: stale.changed.at,
+        first: stale.first,
+    };
     let submission = Submission::new();
     submission.on_done(move || on_close.run(()));
     view! {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Listing, Page,
     search::Search,
-    stale_pods::{StalePods, stale_pods, unchecked_kinds},
+    stale_pods::{has_stale_pods, unchecked_kinds},
 };
 use crate::{
     api::{ConfigKind, Kind, Name, Problem, Target, WorkloadKind},
@@ -61,7 +61,8 @@ pub struct Reloading {
     pub more: usize,
     pub last: Option<LastReload>,
     pub problems: Vec<Problem>,
-    pub stale_pods: Option<StalePods>,
+    #[serde(default)]
+    pub has_stale_pods: bool,
     /// The kinds that this console or this user cannot see, so that more pods may be stale than it says.
     #[serde(default)]
     pub unchecked: Vec<Kind>,
@@ -155,7 +156,7 @@ pub(super) fn reloading(
         more: configs.len().saturating_sub(MAX_LISTED),
         configs: configs.into_iter().take(MAX_LISTED).collect(),
         last: rules.last.clone(),
-        stale_pods: stale_pods(snapshot, workload),
+        has_stale_pods: has_stale_pods(snapshot, workload),
         unchecked: unchecked_kinds(snapshot, workload),
         problems: rules.problems().into_iter().chain(errors.into_iter().flatten().cloned()).collect(),
     })

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{
     Page, attention, cluster, configs, coverage, detail, events, explain, find, fleet, history, list, nodes,
-    pods, reach, rollout,
+    pods, reach, rollout, stale_pods,
     typed::{ViewQuery, views},
 };
 use crate::{
@@ -126,6 +126,14 @@ views! {
         namespace: Some(&name.namespace),
         kinds: [kind.cached(), kind.revisions(), Pods, ConfigMaps, Secrets],
         answer: |snapshot| configs::reloading(snapshot, *kind, name),
+    }
+
+    /// A workload's pods that started before one of its configs last changed, if there are any.
+    fn stale_pods -> Option<stale_pods::StalePods> {
+        topic: StalePods(kind: WorkloadKind, name: Name),
+        namespace: Some(&name.namespace),
+        kinds: [kind.cached(), kind.revisions(), Pods, ConfigMaps, Secrets],
+        answer: |snapshot| snapshot.workload(*kind, name).map(|found| stale_pods::stale_pods(snapshot, found)),
     }
 
     /// Whether the reload controller runs, and whether another one does.

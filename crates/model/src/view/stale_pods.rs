@@ -13,6 +13,7 @@ const NAMED_PODS: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StalePods {
+    pub workload: Target,
     /// The config that changed last.
     pub config: (ConfigKind, String),
     pub changed: DataChange,
@@ -32,11 +33,17 @@ pub struct StalePods {
     pub problem: Option<Problem>,
 }
 
+pub(super) fn has_stale_pods(snapshot: &Snapshot<'_>, workload: &Workload) -> bool {
+    let Some((_, changed)) = replacement::last_changed_config(snapshot, workload) else { return false };
+    snapshot.index.pods_of(&workload.meta).any(|pod| pod.started_before(changed.at))
+}
+
 pub(super) fn stale_pods(snapshot: &Snapshot<'_>, workload: &Workload) -> Option<StalePods> {
     let (config, changed) = replacement::last_changed_config(snapshot, workload)?;
     let pods: Vec<_> = snapshot.index.pods_of(&workload.meta).filter(|pod| pod.is_alive()).collect();
     let stale: Vec<_> = pods.iter().filter(|pod| pod.started_before(changed.at)).collect();
     (!stale.is_empty()).then(|| StalePods {
+        workload: workload.target(),
         config: (config.kind, config.meta.name.clone()),
         changed,
         count: stale.len(),

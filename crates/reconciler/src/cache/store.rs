@@ -210,14 +210,15 @@ impl Cache {
         _ = self.interruptions.send(interruption);
     }
 
-    /// Waits for the first interruption after this call that concerns `kind`.
-    pub(super) fn next_interruption(&self, kind: Kind) -> impl Future<Output = Interruption> + use<> {
+    /// Waits for the first interruption after this call that concerns the connection, or the watches of `kind`.
+    pub(super) fn next_interruption(&self, kind: Option<Kind>) -> impl Future<Output = Interruption> + use<> {
         let mut interruptions = self.interruptions.subscribe();
         async move {
             loop {
                 match interruptions.recv().await {
-                    Ok(Interruption::Behind(other)) if other != kind => {}
-                    received => return received.unwrap_or(Interruption::Behind(kind)),
+                    Ok(Interruption::Behind(other)) if Some(other) != kind => {}
+                    // Whatever was missed, a new request is the cure.
+                    received => return received.unwrap_or(Interruption::ConnectionReturned),
                 }
             }
         }

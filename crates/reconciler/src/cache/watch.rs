@@ -37,7 +37,7 @@ const LONGEST_LIST_BACKOFF: Duration = Duration::from_secs(30);
 const LONGEST_WATCH_BACKOFF: Duration = Duration::from_secs(5);
 /// A forbidden watch is tried again, because rights can be granted at any time.
 const FORBIDDEN_RETRY: Duration = Duration::from_secs(15);
-/// An API server that is starting forbids everything until it has read its roles. So a watch that has worked
+/// An API server that is starting forbids everything until it has read its roles. So a watch that has worked or failed
 /// counts as stale, and not as forbidden, until it has been refused for this long.
 const FORBIDDEN_DOUBT: Duration = Duration::from_secs(5);
 /// A request has worked once it has lasted this long. By then any refusal has arrived, and so have missed changes.
@@ -50,7 +50,7 @@ pub struct Watch<F: Feed> {
     position: Position,
     state: WatchState,
     is_forbidden: watch::Sender<bool>,
-    /// A refusal is believed from this time on. It is `None` from when the watch works until its next refusal.
+    /// A refusal is believed from this time on. It is `None` from any other answer until the next refusal.
     believes_refusal_from: Option<Instant>,
     /// This many requests in a row have brought nothing, not even their end.
     silent_requests: u32,
@@ -117,8 +117,8 @@ impl<F: Feed> Watch<F> {
         let everything = ListParams::default();
         let page = tokio::select! {
             page = list::page(&self.api, &everything, token) => page,
-            // The request may hang on the connection that was lost.
-            () = self.cache.until_connection_returns() => return Ok(()),
+            // The request may hang on a connection that was lost.
+            interruption = self.cache.next_interruption(None) => return interrupted(interruption),
         };
         let page =
             page.inspect_err(|_| self.cache.count(Counter::List { kind: F::KIND, outcome: "failed" }))?;
@@ -148,11 +148,7 @@ impl<F: Feed> Watch<F> {
 
     /// Stores the changes that one request brings. It returns `Ok` if the next request can follow at once.
     async fn follow(&mut self, resource_version: String) -> Result<(), Failure> {
-        let mut interruption = pin!(self.cache.next_interruption(F::KIND));
-        let interrupted = |interruption| match interruption {
-            Interruption::ConnectionLost(cause) => Err(Failure::Other(cause)),
-            Interruption::ConnectionReturned | Interruption::Behind(_) => Ok(()),
-        };
+        let mut interruption = pin!(self.cache.next_interruption(Some(F::KIND)));
         let settles = Instant::now() + SETTLING_TIME;
         let mut stream = tokio::select! {
             opened = EventStream::open(&self.api, &resource_version) => opened?,
@@ -233,6 +229,8 @@ impl<F: Feed> Watch<F> {
                 self.drop_unwatched_records();
                 return FORBIDDEN_RETRY;
             }
+        } else if self.state != WatchState::Forbidden {
+            self.believes_refusal_from = None;
         }
         if has_expired(&failure) {
             self.position = Position::start();
@@ -271,6 +269,13 @@ impl<F: Feed> Drop for Watch<F> {
     fn drop(&mut self) {
         self.cache.update(|cached| cached.remove_watch(&self.id));
         self.drop_unwatched_records();
+    }
+}
+
+fn interrupted(interruption: Interruption) -> Result<(), Failure> {
+    match interruption {
+        Interruption::ConnectionLost(cause) => Err(Failure::Other(cause)),
+        Interruption::ConnectionReturned | Interruption::Behind(_) => Ok(()),
     }
 }
 

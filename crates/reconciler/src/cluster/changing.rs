@@ -90,7 +90,7 @@ impl Cluster {
         if nodes.len() > MAX_TARGETS {
             return Err(Problem::TooManyTargets { limit: MAX_TARGETS });
         }
-        let mut outcome = Ok(());
+        let mut outcome = allowed.clone();
         for node in nodes {
             let cancelled = match &allowed {
                 Ok(()) => self.drains.cancel(&user.api, node).await,

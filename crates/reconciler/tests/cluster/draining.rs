@@ -279,3 +279,26 @@ fn a_node_that_somebody_uncordons_is_drained_no_further() {
         assert!(scope.get("pod/queued").await["metadata"]["deletionTimestamp"].is_null());
     });
 }
+
+#[test]
+fn the_report_of_an_earlier_drain_does_not_come_back_with_a_later_cordon() {
+    with_nodes("old-report", async |scope| {
+        let now = jiff::Timestamp::now().as_second();
+        for (node, written) in [("node/worker-1", now - 3600), ("node/worker-2", now)] {
+            let report = json!({ "format": 1, "run": "a", "state": { "code": "done" }, "since": written, "written": written, "valid_for": 30 });
+            let annotations = json!({ "rollcall.internal/drain": report.to_string() });
+            scope
+                .patch(
+                    node,
+                    json!({ "metadata": { "annotations": annotations }, "spec": { "unschedulable": true } }),
+                )
+                .await;
+            scope.until_object(node, |node| node["spec"]["taints"].is_array()).await;
+        }
+        scope.until_cached().await;
+        let drains =
+            scope.cluster.view(&Caller::Local, &Topic::Drains(vec!["worker-1".into(), "worker-2".into()]));
+        assert_eq!((drains["Ok"].as_array().unwrap().len(), &drains["Ok"][0][0]), (1, &json!("worker-2")));
+        scope.kubectl("annotate nodes worker-1 worker-2 rollcall.internal/drain-", "").await;
+    });
+}

@@ -1,6 +1,8 @@
 //! The reload controller's decisions, with no cluster and no clock: windows, retries, pauses and the Lease.
 #![cfg(test)]
 
+mod old_configs;
+
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -86,21 +88,24 @@ impl Scenario {
         self.index.config_maps.insert(Config::of(&object, meta(name)).unwrap());
     }
 
-    fn find_work(&mut self) {
+    fn read<T>(&self, read: impl FnOnce(&Snapshot<'_>) -> T) -> T {
         let mut access = Access::default();
-        for kind in [Kind::ConfigMaps, Kind::Deployments] {
+        for kind in [Kind::ConfigMaps, Kind::Deployments, Kind::ReplicaSets, Kind::Pods] {
             access.set(kind, None, Visibility::Visible);
         }
-        let snapshot = Snapshot {
+        read(&Snapshot {
             index: &self.index,
             access: &access,
             connection: &Connection::default(),
             drains: &Default::default(),
             hitches: &Default::default(),
-            now: 0,
-        };
+            now: 1000,
+        })
+    }
+
+    fn find_work(&mut self) {
         let options = Options { ignored_kind: Some(ConfigKind::Secret), ..Options::default() };
-        self.work = Work::of(&snapshot, &options, NAMESPACE, &self.work).unwrap();
+        self.work = self.read(|snapshot| Work::of(snapshot, &options, NAMESPACE, &self.work)).unwrap();
         // The baselines are carried from one `Work` to the next, so they can count as stored.
         for baselines in &mut self.work.books {
             baselines.is_stored = true;
