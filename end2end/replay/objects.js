@@ -87,7 +87,7 @@ function podsOf(kind, maker, { metadata, spec }, hash) {
 }
 
 /** The objects of each resource. Pods are functions from their restarts and resourceVersion to their JSON. */
-export function fleet(size) {
+export function fleet(size, podsOnEach) {
   const all = { nodes: range(size, node), namespaces: [], daemonsets: [], controllerrevisions: [], deployments: [], replicasets: [], statefulsets: [], events: [], pods: [] };
   const addPod = (write, node) => {
     const own = { id: suffix(all.pods.length), uid: uid(2, all.pods.length), node: nodeName(node) };
@@ -103,10 +103,10 @@ export function fleet(size) {
     all.daemonsets.push(daemonSet);
     all.controllerrevisions.push(object({ name: `${name}-6d4f8b7c9`, namespace: "default", uid: uid(5, number), labels: hash, ownerReferences: owner("DaemonSet", daemonSet) }, { data: { spec: { template: pods } }, revision: 1 }));
     const write = podsOf("DaemonSet", daemonSet, pods, hash);
-    nodes.forEach((node) => addPod(write, node));
+    if (number < podsOnEach) nodes.forEach((node) => addPod(write, node));
   }
-  for (let number = 0; all.pods.length < size * PODS_ON_EACH; number++) {
-    const [name, namespace, replicas] = [`service-${number}`, `team-${number % 100}`, Math.min(1 + ((number * 7) % 64), size * PODS_ON_EACH - all.pods.length)];
+  for (let number = 0; all.pods.length < size * podsOnEach; number++) {
+    const [name, namespace, replicas] = [`service-${number}`, `team-${number % 100}`, Math.min(1 + ((number * 7) % 64), size * podsOnEach - all.pods.length)];
     const pods = template(name, number, false);
     const spec = { replicas, selector: { matchLabels: { app: name } }, template: pods };
     const deployment = object({ name, namespace, uid: uid(6, number) }, { spec, status: { replicas, readyReplicas: replicas, updatedReplicas: replicas, availableReplicas: replicas } });

@@ -10,7 +10,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fleet } from "./objects.js";
 
 const BATCH = 50;
-const all = fleet(Number(process.argv[2]));
+const all = fleet(...process.argv.slice(2).map(Number));
 const nodes = new Map(all.nodes.map((node) => [node.metadata.name, JSON.stringify({ apiVersion: "v1", kind: "Node", ...node })]));
 const [restarts, news] = [new Uint32Array(all.pods.length), new EventEmitter()];
 let [version, next, podWatch, pace, lastNodeRequest] = [1, 0, undefined, 0, 0];

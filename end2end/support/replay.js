@@ -2,12 +2,13 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+import { PODS_ON_EACH } from "../replay/objects.js";
 import { untilReady } from "./fixtures.js";
 import { start, startConsole } from "./processes.js";
 
 /** The console on a made-up fleet, which is fed to it as lists and watch events; see `../replay`. */
-export async function onReplay(nodes, use) {
-  const { child, nextLine, stop } = start(process.execPath, [join(import.meta.dirname, "../replay/server.js"), `${nodes}`]);
+export async function onReplay(nodes, use, podsOnEach = PODS_ON_EACH) {
+  const { child, nextLine, stop } = start(process.execPath, [join(import.meta.dirname, "../replay/server.js"), `${nodes}`, `${podsOnEach}`]);
   const folder = mkdtempSync(join(tmpdir(), "rollcall-replay-"));
   const [name, kubeconfig] = ["sandbox", join(folder, "kubeconfig")];
   const clusters = [{ name, cluster: { server: `http://127.0.0.1:${await nextLine()}` } }];
