@@ -139,6 +139,7 @@ metadata:
     rollcall.internal/waves: "1,25%,100%"
     rollcall.internal/soak: "30s"
     rollcall.internal/max-down: "3"
+    rollcall.internal/checks: "memory=3x,apiserver-errors"
 spec:
   selector:
     matchLabels: {app: runtime-sensor}

@@ -30,6 +30,9 @@ struct Arguments {
     /// Run Prometheus and serve metrics.k8s.io, as the demo does
     #[arg(long)]
     metrics: bool,
+    /// Replace or reboot a worker this often, as an autoscaler and a reboot daemon would
+    #[arg(long, value_name = "SECONDS")]
+    node_churn: Option<u64>,
     /// The name of the kubeconfig's context
     #[arg(long, default_value = "sandbox")]
     context: String,
@@ -68,8 +71,17 @@ async fn interrupted() -> Outcome {
 }
 
 async fn run(arguments: Arguments) -> Outcome {
-    let Arguments { workers, gpu_nodes, start_delay, real_nodes, metrics, context, demo, command } =
-        arguments;
+    let Arguments {
+        workers,
+        gpu_nodes,
+        start_delay,
+        real_nodes,
+        metrics,
+        node_churn,
+        context,
+        demo,
+        command,
+    } = arguments;
     eprintln!("Starting a control plane with {} simulated nodes...", workers + gpu_nodes + 1);
     let options = Options {
         context,
@@ -78,6 +90,7 @@ async fn run(arguments: Arguments) -> Outcome {
         start_delay: Duration::from_millis(start_delay),
         real_nodes,
         metrics: metrics || demo,
+        node_churn: node_churn.map(Duration::from_secs),
     };
     let mut sandbox = Sandbox::start(&options).await?;
     if demo {

@@ -16,4 +16,6 @@ pub struct Options {
     pub real_nodes: u8,
     /// Whether to run Prometheus and serve `metrics.k8s.io`.
     pub metrics: bool,
+    /// How often a worker is replaced or rebooted.
+    pub node_churn: Option<Duration>,
 }

@@ -17,7 +17,10 @@ use tokio::{
     time::sleep,
 };
 
-use super::status::{self, StatusReport};
+use super::{
+    harm::{Effect, Harm},
+    status::{self, StatusReport},
+};
 use crate::real;
 
 const PARALLEL_WRITES: usize = 32;
@@ -90,16 +93,26 @@ impl Kubelet {
             sleep(self.start_delay).await;
         }
         let started = now();
+        let mut report = status::report(pod, Some(started), now());
+        self.publish(pod, &report).await?;
+        self.report_harm(pod, Effect::Begins).await;
         loop {
-            let report = status::report(pod, Some(started), now());
-            self.publish(pod, &report).await?;
             sleep(Duration::from_secs(report.next_change?.saturating_sub(now()).try_into().unwrap_or(0)))
                 .await;
+            report = status::report(pod, Some(started), now());
+            self.publish(pod, &report).await?;
+        }
+    }
+
+    async fn report_harm(&self, pod: &Pod, effect: Effect) {
+        if let Some(harm) = Harm::of(pod) {
+            self.write(|| harm.report(effect, &self.client, pod, node_of(pod))).await;
         }
     }
 
     async fn stop(&self, pod: &Pod) -> Option<()> {
         sleep(self.start_delay / 2).await;
+        self.report_harm(pod, Effect::Ends).await;
         while self.is_node_down(pod).await {
             sleep(RETRY).await;
         }

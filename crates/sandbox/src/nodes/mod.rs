@@ -2,7 +2,9 @@
 //!
 //! This folder runs no container. Of the real nodes it knows only the names, so that it leaves their pods alone.
 
+mod churn;
 mod container;
+mod harm;
 mod kubelet;
 mod logs;
 mod status;
@@ -61,6 +63,11 @@ pub async fn start(control_plane: &ControlPlane, servers: &mut Servers, options:
         );
     }
     servers.tasks.spawn(kubelet::run(client.clone(), options.start_delay));
+
+    if let Some(interval) = options.node_churn {
+        let workers = objects.iter().filter(|node| node.name_any().starts_with("worker-")).cloned().collect();
+        servers.tasks.spawn(churn::run(client.clone(), workers, interval));
+    }
 
     let nodes = Api::<Node>::all(client);
     let create = async |object| nodes.create(&PostParams::default(), &object).await;
@@ -126,7 +133,7 @@ fn node(pool: Pool, index: usize, pool_size: usize, address: Ipv4Addr) -> Value 
             }],
             "addresses": [{ "type": "InternalIP", "address": address }],
             "daemonEndpoints": { "kubeletEndpoint": { "Port": 10250 } },
-            "nodeInfo": { "kubeletVersion": "v1.34.3", "operatingSystem": "linux", "architecture": "amd64" },
+            "nodeInfo": { "kubeletVersion": "v1.34.3", "operatingSystem": "linux", "architecture": "amd64", "bootID": now },
         },
     })
 }

@@ -24,6 +24,8 @@ use super::status::{containers, start_time};
 
 /// On a node whose name ends like this, everything uses three times as much, so that charts have outliers.
 const BUSY_NODE_SUFFIX: &str = "3";
+/// An image with `hungry` in its name uses this many times as much.
+const HUNGRY_FACTOR: f64 = 20.0;
 const MEBIBYTE: f64 = 1_048_576.0;
 
 /// The API client, and the nodes' names by the address that calls to them come from.
@@ -93,6 +95,8 @@ async fn sample(State((client, names)): ServerState, ConnectInfo(peer): Peer) ->
             let run =
                 simulated.state.as_ref().filter(|state| state.is_running() && !simulated.completed())?.run?;
             let weight = stable_fraction(&simulated.spec.image);
+            let is_hungry = simulated.spec.image.as_ref().is_some_and(|image| image.contains("hungry"));
+            let scale = scale * if is_hungry { HUNGRY_FACTOR } else { 1.0 };
             let (cores, mebibytes) = (0.015 + 0.03 * weight, 35.0 + 25.0 * weight);
             let used = Usage::oscillating(cores * scale, mebibytes * scale, now - run.started as f64);
             Some((simulated.spec.name.clone(), used))
