@@ -27,7 +27,7 @@ test("the rights follow the features, and the pod meets the restricted standard"
   const expectRights = (wanted) => expect.poll(async () => (await Promise.all(RIGHTS.map(may))).flat()).toEqual(wanted);
   expect(await helm()).toBe("");
   await kubectl("rollout status deployment/rollcall --timeout=60s");
-  await expectRights(["list pods", "update daemonsets", "delete pods"]);
+  await expectRights(["list pods", "update daemonsets", "delete pods", "get pods --subresource=log"]);
   const key = await kubectl("get secret/rollcall -o jsonpath={.data.key}");
 
   expect(await helm("features.write=false,features.reload=true")).toBe("");
@@ -65,6 +65,8 @@ async function pods({ sandbox, kubectl, folder }) {
     writeFileSync(join(folder, "token"), token);
     return token;
   };
+  mkdirSync(join(folder, "checks"), { recursive: true });
+  writeFileSync(join(folder, "checks/checks.yaml"), await kubectl("get configmap/rollcall --ignore-not-found -o jsonpath={.data.checks\\.yaml}"));
   const args = JSON.parse(await kubectl("get deployment/rollcall -o jsonpath={..args}")).map((arg) => arg.replace("/etc/rollcall", folder).replace("0.0.0.0:4710", "127.0.0.1:0"));
   const env = { KUBECONFIG: undefined, HOME: folder, KUBERNETES_SERVICE_HOST: "127.0.0.1", KUBERNETES_SERVICE_PORT: new URL(cluster.server).port };
   const replica = async () => {
@@ -78,7 +80,7 @@ async function pods({ sandbox, kubectl, folder }) {
 test("its service account is enough, through a new token, and a killed leader hands over with users still signed in", async ({ page, helm, later, folder, sandbox, namespace, kubectl, expectedErrors }) => {
   test.slow();
   expectedErrors.push(SIGN_IN_ERRORS);
-  expect(await helm("features.reload=true,features.secrets=true,clusterName=prod,prometheus.namespace=kube-system")).toBe("");
+  expect(await helm("features.reload=true,features.secrets=true,clusterName=prod,prometheus.namespace=kube-system,checks[0].name=targets,checks[0].query=count(up),checks[0].limit=2x")).toBe("");
   const { rotate, replica } = await pods({ sandbox, kubectl, folder });
   const old = await rotate("old");
   const replicas = [later(await replica()), later(await replica())];
@@ -90,6 +92,9 @@ test("its service account is enough, through a new token, and a killed leader ha
   const { other } = await killLeader(kubectl, replicas);
   await expect(page.getByRole("region", { name: "Guard", exact: true })).toContainText("Revision 2 passed every wave");
   await expect(legend(page)).toContainText(`Available ${WORKERS}`);
+  await button(page, "Guard settings").click();
+  await expect(page.getByRole("row", { name: /^targets Whole cluster 2x \d+$/ })).toBeVisible();
+  await page.keyboard.press("Escape");
   await link(page, "Charts").click();
   await expect(page.getByText("From Prometheus")).toBeVisible();
   expect(other.log()).not.toMatch(/forbidden/i);

@@ -30,6 +30,7 @@ const separate = [
   project("faults", files("faults", "watches"), {}, 2),
   project("helm", files("helm"), { sandboxFlags: ["--metrics"] }),
   project("charts", files("charts"), { sandboxFlags: ["--metrics"], consoleOptions: { delays: "metrics-discovery=2s" } }),
+  project("guard", files("guard"), { sandboxFlags: ["--metrics"] }),
   project("placement", files("placement")),
   project("taints", files("taints")),
   project("reload", files("reload"), { consoleOptions: { flags: ["--reload"] } }),

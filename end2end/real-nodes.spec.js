@@ -38,6 +38,24 @@ test("port 9090 of each node answers with the new version in turn", async ({ pag
   });
 });
 
+test("a guard stops an agent that stays ready and cuts its neighbours off the network", async ({ page, namespace, kubectl }) => {
+  const probed = { name: "web", image: "sandbox.test/web:1", readinessProbe: { tcpSocket: { port: 80 }, periodSeconds: 1, failureThreshold: 1 } };
+  await Promise.all(["shop", "bank"].map((name) => deploy(kubectl, name, [probed])));
+  const routes = (verb) => `for address in $DROPPED; do ip route ${verb} blackhole $address; done`;
+  const agent = script("main", `trap '${routes("del")}; exit' TERM; ${routes("add")}; sleep 3600 & wait`, { securityContext: { capabilities: { add: ["NET_ADMIN"] } } });
+  await deploy(kubectl, "agent", [agent], { spec: { hostNetwork: true, terminationGracePeriodSeconds: 10 } });
+  await kubectl('patch daemonset/agent -p {"metadata":{"annotations":{"rollcall.internal/waves":"1","rollcall.internal/soak":"1h"}},"spec":{"updateStrategy":{"type":"OnDelete"}}}');
+  const untouched = await podOn(kubectl, "real-2", "agent");
+  const addresses = await kubectl("get pods -l app!=agent -o jsonpath={..status.podIP}");
+  await kubectl("set env daemonset/agent -e -", `DROPPED=${addresses}`);
+
+  await visit(page, `${LIST}/${namespace}/agent?tab=rollout`);
+  await expect(page.getByRole("region", { name: "Guard", exact: true })).toContainText(/The last good template is back.*Other pods broke on updated nodes, such as real-1/);
+  expect((await cells(page, "Updated nodes against the others"))[0]).toEqual(["Other pods stopped being ready", "2 of 2 pods", "0 of 2 pods"]);
+  expect(await podOn(kubectl, "real-2", "agent")).toBe(untouched);
+  await kubectl("wait pods -l app!=agent --for=condition=Ready --timeout=60s");
+});
+
 test("a node's events are live", async ({ page, kubectl }) => {
   await visit(page, `${CLUSTER}/nodes/real-2?tab=events`);
   await expect(page.getByRole("row", { name: /Starting kubelet/ })).toBeVisible();

@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 
-import { CLUSTER, LIST, WORKERS, button, cells, daemonSet, expect, link, test, typeManifest, visit } from "./support/fixtures.js";
+import { CLUSTER, LIST, WORKERS, button, cells, daemonSet, expect, link, rollOut, test, typeManifest, visit } from "./support/fixtures.js";
 import { field, fill, group, reviewAndApply } from "./support/form.js";
 import { applyAndLeave, forecast } from "./support/placement.js";
 import { ROLLCALL, run } from "./support/processes.js";
@@ -159,6 +159,29 @@ test("pods that a reverted reload left behind are named, and replaced with no ne
   await expect(card(page)).not.toContainText("started before");
   await kubectl("rollout status daemonset/agent --timeout=120s");
   expect(await kubectl("get daemonset/agent -o jsonpath={.metadata.generation}"), "nobody fought over the template").toBe("3");
+});
+
+test("a replacement of pods says that it runs, and can be stopped", async ({ page, namespace, kubectl }) => {
+  await kubectl("create configmap settings --from-literal=k=1");
+  await rollOut(kubectl, "agent", { extra: "          envFrom: [{configMapRef: {name: settings}}]" });
+  // No new pod can be made, so the replacement waits after its first.
+  await kubectl("create quota none --hard=pods=0");
+  await kubectl("wait quota/none --for=jsonpath={.status.hard.pods}=0 --timeout=60s");
+  await visit(page, `${LIST}/${namespace}/agent`);
+  await expect(async () => {
+    await kubectl(`patch configmap/settings -p {"data":{"k":"${Date.now()}"}}`);
+    await expect(card(page)).toContainText(`${WORKERS} of ${WORKERS} pods started before`, { timeout: 2000 });
+  }).toPass({ timeout: 60_000 });
+  await button(page, "Replace pods").click();
+  await expect(page.getByRole("dialog")).toContainText("Pod ");
+  await expect(page.getByRole("dialog")).not.toContainText("owns this object");
+  await button(page.getByRole("dialog"), "Replace pods").click();
+  await expect(card(page)).toContainText("They are being replaced");
+  await button(page, "Stop replacing").click();
+  await kubectl("delete quota/none");
+  await kubectl("rollout status daemonset/agent --timeout=120s");
+  await expect(button(page, "Replace pods")).toBeVisible();
+  await expect(card(page)).toContainText(`${WORKERS - 1} of ${WORKERS} pods started before`);
 });
 
 test("Reloader's own forms of a selector are accepted, and a window of an hour", async () => {

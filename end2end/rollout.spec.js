@@ -157,6 +157,7 @@ test("a change is guarded from its review, and a guard that is left on stops a b
   await kubectl("set image daemonset/agent main=agent:crash");
   await expect(guard(page)).toContainText(/The last good template is back.*crashed or restarted.*Error \(exit 1\)/);
   expect(await images(kubectl)).toEqual({ "agent:2": WORKERS });
+  await expect(page.getByRole("region", { name: /^Last lines of agent-/ })).toContainText("simulated crash");
 
   await kubectl("set image daemonset/agent main=agent:3");
   await expect(guard(page)).toContainText("is being watched");

@@ -32,7 +32,10 @@ function calls(namespace, uid) {
     suggest: [suggest("Images"), suggest({ Nodes: "Name" }), suggest({ Names: "Secrets" }), suggest({ Keys: "Secrets" })],
     usage: [{ query: usage }, { query: { ...usage, subject: { Node: "worker-1" } } }],
     advise: [{ query: usage }],
+    checks: [{ daemon_set: name, wants_all: true }],
+    "failed-log": [{ daemon_set: name }],
     "cancel-drains": [{ nodes: [] }],
+    "stop-replacing": [{ workload: { id: daemonSet, uid } }],
     plan: [{ change }],
     apply: [{ change, pin: "" }],
     // Schemas are for everybody who is signed in.
@@ -127,7 +130,7 @@ test("no route, server function or view serves the wrong caller", async ({ launc
       expect([name, await status(address, { origin }, "POST"), await status(address, foreign, "POST")]).toEqual([name, 401, 403]);
       for (const body of bodies) {
         const answer = await fetch(address, { method: "POST", headers: { ...bearer(nobody), "content-type": "application/json" }, body: JSON.stringify({ cluster: CONTEXT, ...body }) });
-        expect(await answer.text(), name).toMatch(/^{"Err":.*"(forbidden|cannot-list|lacks-right)"/);
+        expect(await answer.text(), name).toMatch(/^{"Err":.*"(forbidden|cannot-list|lacks-right(-in)?)"/);
       }
     }
     expect(await kubectl("get daemonsets -o name")).toBe("daemonset.apps/agent");

@@ -307,6 +307,7 @@ update-pods = { $count ->
 update-pods-help = They are deleted at once, and the DaemonSet puts them back with its current template.
 revision-current = Current
 revision-rejected = Failed its rollout
+revision-aborted = Aborted
 later-cause = Brought back: { $cause }
 undo = Roll back
 undo-to = Roll back to revision { $number }
@@ -365,7 +366,7 @@ guard-no = No guard
 guard-once = Guard this change
 guard-always = Guard every change
 plan-behind = The plan does not have your last choice yet.
-guard-help = Waves are cumulative, and each soaks before the next. A restart, a loss of readiness or a missed deadline on an updated pod fails the rollout. Pods that start or are removed, rather than replaced, do not wait for a wave.
+guard-help = Waves are cumulative, and each soaks before the next. The rollout fails if an updated pod fails, if other pods or the node itself suffer only where the revision runs, or if a metric check is over its limit. Pods that start or are removed, rather than replaced, do not wait for a wave.
 guard-limits = Without a running console the rollout waits, and any pod that is recreated meanwhile, or during a pause, gets the new template.
 guard-release = This hands the rollout to Kubernetes, which takes it to every node:
 guard-setting = { $setting ->
@@ -376,6 +377,9 @@ guard-setting = { $setting ->
     [canary-nodes] Canary nodes
     [canary-selector] Canary selector
     [promotion] Promotion
+    [restarts] Restarts allowed
+    [neighbours] Other pods and node conditions
+    [checks] Metric checks
    *[other] On failure
 }
 guard-default = { $setting ->
@@ -384,12 +388,17 @@ guard-default = { $setting ->
     [max-down] As max unavailable
     [deadline] 10m
     [canary-nodes] Any, across zones
+    [restarts] 0
+    [checks] Such as memory,cpu=3x,apiserver-errors=0.01
    *[other] None
 }
 promotion-auto = Automatic
 promotion-manual = By hand
 on-failure-rollback = Roll back
 on-failure-halt = Stop and wait
+neighbours-compare = Compare with other nodes
+neighbours-ignore = Ignore
+guard-in-doubt = In doubt
 guard-on = On
 guard-off = Off
 guard-stuck = Cannot act
@@ -420,14 +429,18 @@ phase-story = { $phase ->
     [restoring] Revision { $revision } was stopped. The last good template is coming back, as revision { $good }.
     [rolled-back] Revision { $revision } was stopped. The last good template is back, as revision { $good }.
     [halted] Revision { $revision } was stopped, and stays on the nodes that it has reached.
-   *[other] Revision { $revision } has failed before, and was applied again. No pod is replaced. Correct it at its source, or retry.
+   *[other] Revision { $revision } was stopped before, and was applied again. No pod is replaced. Correct it at its source, or retry.
 }
 fault = { $fault ->
     [restarted] Pod { $pod } on { $node } crashed or restarted.
     [lost-readiness] Pod { $pod } on { $node } stopped being ready.
-    [lost-node] Node { $node } stopped being ready under pod { $pod }.
+    [lost-node] Updated nodes, such as { $node }, went down or rebooted without warning.
     [cannot-start] Pod { $pod } on { $node } could not start.
     [late] No pod was ready on { $node } within the deadline.
+    [other-pods] Other pods broke on updated nodes, such as { $node }, and not on the rest.
+    [node-condition] Updated nodes, such as { $node }, got a problem condition, and the rest did not.
+    [agent-trouble] The updated pods restart or stop being ready more often than the old ones.
+    [check] A metric check stayed over its limit:
     [aborted] The rollout was aborted.
    *[other] The template was changed back.
 }
@@ -435,9 +448,94 @@ wave = { $number ->
     [1] Canary
    *[other] Wave { $number }
 }
+doubt-story = Revision { $revision } takes no further wave until this is settled.
+doubt = { $concern ->
+    [lost-node] Updated node { $subject } went down or rebooted without warning.
+    [node-condition] Updated node { $subject } got a problem condition.
+    [other-pods] Other pods came into trouble on updated node { $subject }, which is not yet enough to blame this revision.
+    [everywhere] Many workloads or nodes have broken since this rollout began, whether they are updated or not.
+    [check-over] The check { $subject } is over its limit.
+    [check-over-before] The check { $subject } is over its limit, and is so under the old revision too.
+    [check-without-data] Prometheus has no data for the check { $subject }.
+    [check-without-prometheus] The check { $subject } got no answer from Prometheus.
+   *[other] This console knows no check named { $subject }.
+}
+doubt-canary = The revision is being tried on { $node }, and fails if the same happens there.
+doubt-no-canary = No further node is being tried. Go on anyway, or abort.
+doubt-next = { $concern ->
+    [everywhere] The rollout goes on when they recover. Abort it if this revision could be the cause.
+    [check-over] The rollout fails if it stays there.
+    [check-over-before] The rollout goes on when it is within its limit.
+    [check-unknown] Correct the name in the guard's settings, or have the check added to the console's --checks-file.
+   *[other] The rollout goes on when the check has a value within its limit.
+}
+promote-anyway = Go on anyway
+promote-anyway-help = The doubt is set aside, and the wave goes on or the next one starts. New trouble can still stop the rollout, and metric checks are judged again after each wave.
+case = Updated nodes against the others
+case-open = Since the rollout began
+case-closed = When it was stopped
+case-updated = Updated nodes
+case-others = Other nodes
+case-of-pods = { $affected } of { $total ->
+    [one] 1 pod
+   *[other] { $total } pods
+}
+case-of-nodes = { $affected } of { $total ->
+    [one] 1 node
+   *[other] { $total } nodes
+}
+case-pods = Pods in trouble on updated nodes
+case-trouble = Trouble
+case-since = Since
+case-partial = Pods show here only from the namespaces that you and the console may see.
+signal = { $signal ->
+    [pod-unready] Other pods stopped being ready
+    [pod-restarted] Other pods restarted
+    [pod-cannot-start] Other pods cannot start
+    [pod-evicted] Other pods were evicted or preempted
+    [node-condition] The node has a problem condition
+    [node-lost] The node was lost or rebooted
+   *[other] This DaemonSet's pod restarted or was unready
+}
+pod-signal = { $signal ->
+    [pod-unready] Stopped being ready
+    [pod-restarted] Restarted
+    [pod-cannot-start] Cannot start
+   *[other] Evicted or preempted
+}
+check = Check { $name }
+check-outcome = { $outcome ->
+    [within] Within its limit
+    [over] Over its limit
+    [over-before] Over its limit under the old revision too
+    [no-data] No data
+    [no-prometheus] No answer
+   *[other] Unknown check
+}
+check-cluster = Whole cluster
+check-of-nodes = Updated nodes against the others
+check-before = Before the rollout
+check-limit = Limit
+check-started = Rollout began
+check-chart = The check { $name } over time, with its limit
+check-scope = Judges
+check-default = Default limit
+check-present = Value now
+checks-known = Checks to choose from
+check-unknown = This console knows no check named “{ $name }”, so a rollout would wait at its canary.
+checks-hidden = The metric checks cannot be shown.
+failed-log = Last lines of { $pod }
+failed-log-missing = This console has no copy of them. It keeps one only if it was running at the rollback, and may read pods' logs.
 wave-passed = Passed
 wave-ahead = To come
 exempt = Unhealthy before, so updated last and not judged:
+canaries = Canary:
+unjudged = Cordoned, retiring or just up, so not judged for now:
+stranded = These nodes are not ready, and still have the stopped revision:
+stranded-help = Their pods cannot be replaced until they are back. Repair the nodes, or replace them.
+stopped-images = The stopped revision has { $images }.
+soak-left = { $span } left
+wave-total = { $count } nodes in all
 promote = Promote
 abort = Abort and roll back
 abort-help = { $good ->
@@ -445,8 +543,9 @@ abort-help = { $good ->
    *[other] The template of revision { $good } comes back, and the pods that were updated are replaced.
 }
 retry = Retry rollout
-retry-help = The rollout starts over from the canary.
+retry-help = The same template is tried again, starting from the canary.
 guard-of-reload = A change of config started this rollout, so a failure halts it. A rollback cannot restore the old config: correct the ConfigMap or Secret instead.
+guard-of-config = If this change of config fails, the rollout stops and waits, whatever “On failure” says. A rollback cannot restore the old config.
 
 ## Configs and reloading
 
@@ -494,6 +593,8 @@ stale-pods-help = A pod keeps its old environment variables, and has the new fil
 stale-pods-inferred = Rollcall did not see this change itself, so it may have touched only labels or annotations.
 stale-pods-left-to-rollout = They are of an earlier revision, so the rollout replaces them.
 stale-pods-unavailable = No more can be replaced until other pods are available.
+stale-pods-replacing = They are being replaced as new pods become available, { $limit } at a time.
+stop-replacing = Stop replacing
 stale-pods-unchecked = Whether its pods have the latest config is not known: Rollcall does not watch { $kinds } here, or you may not list them.
 replace-pods = Replace pods
 replace-pods-title = Replace { $count ->
@@ -1220,11 +1321,20 @@ problem-bad-guard = rollcall.internal/{ $setting } cannot be “{ $value }”. {
     [canary-nodes] Give node names, with commas between them.
     [canary-selector] Give a label selector, such as pool=canary.
     [promotion] Give auto or manual.
+    [restarts] Give a whole number, such as 0 or 2.
+    [neighbours] Give compare or ignore.
+    [checks] Give up to 10 different names with commas between them, each with a limit if you like, such as memory=200Mi,cpu=3x,apiserver-errors=0.01.
     [on-failure] Give rollback or halt.
     [order] Give promote, abort or retry.
    *[other] Give a duration of up to 30 days, such as 90s, 5m or 1h30m.
 }
 problem-no-canary = No healthy node of this DaemonSet matches the canary's names and selector.
+problem-bad-check = A check's { $field } cannot be “{ $text }”. { $field ->
+    [name] Use up to 63 lower-case letters, digits and “-”.
+    [limit] Give a number such as 0.05, or a multiple of the old revision's value such as 2x.
+    [query] The variables are $nodes, $pods and $namespace.
+   *[other] Give a number.
+}
 problem-bad-guard-state = The annotation rollcall.internal/rollout cannot be read. Remove it, and the rollout starts over from the canary.
 problem-bad-config-key = “{ $key }” cannot be a key. Use up to 253 letters, digits, “-”, “_” and “.”.
 problem-key-taken = The key “{ $key }” is there twice.
@@ -1235,6 +1345,7 @@ problem-bad-pattern = “{ $pattern }” is not a regular expression, so it matc
 problem-bad-ledger = The ConfigMap or Secret named rollcall-reload in this namespace holds no baseline that can be read. Delete it, and a new one is recorded.
 problem-bad-last-reload = The annotation rollcall.internal/reloaded is damaged. It is ignored, and the next reload replaces it.
 problem-replacement-stalled = The replacement has stopped, because the new pods did not become available within ten minutes.
+problem-replacement-elsewhere = Another replica of the console answered, and only the one that replaces the pods can stop. Try again.
 problem-bad-token = A token is 6 and 16 lowercase letters or digits, joined by a dot, and needs a valid expiry.
 problem-no-randomness = Rollcall cannot get random bytes for a token: { $detail }
 problem-cannot-join = This cluster cannot take a node by kubeadm join. { $cause ->

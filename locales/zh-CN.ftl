@@ -286,6 +286,7 @@ update-pods = { $count ->
 update-pods-help = 这些 Pod 会被立即删除，DaemonSet 将按当前模板重建它们。
 revision-current = 当前
 revision-rejected = 更新失败
+revision-aborted = 已中止
 later-cause = 恢复原因：{ $cause }
 undo = 回滚
 undo-to = 回滚到修订版本 { $number }
@@ -341,7 +342,7 @@ guard-no = 不守护
 guard-once = 守护本次变更
 guard-always = 守护所有变更
 plan-behind = 计划尚未包含你刚才的选择。
-guard-help = 批次是累计的，每批观察期满后才进入下一批。已更新的 Pod 若重启、失去就绪状态或超过期限，更新即告失败。新启动或被移除（而非被替换）的 Pod 不等待批次。
+guard-help = 批次是累计的，每批观察期满后才进入下一批。若已更新的 Pod 出现故障、其他 Pod 或节点本身只在已更新的节点上受损，或指标检查超限，更新即告失败。新启动或被移除（而非被替换）的 Pod 不等待批次。
 guard-limits = 没有控制台运行时更新会等待；在此期间或暂停期间重建的 Pod 会使用新模板。
 guard-release = 以下命令会把更新交还给 Kubernetes，由它推进到所有节点：
 guard-setting = { $setting ->
@@ -352,6 +353,9 @@ guard-setting = { $setting ->
     [canary-nodes] 金丝雀节点
     [canary-selector] 金丝雀选择算符
     [promotion] 推进方式
+    [restarts] 允许的重启次数
+    [neighbours] 其他 Pod 与节点状况
+    [checks] 指标检查
    *[other] 失败时
 }
 guard-default = { $setting ->
@@ -360,12 +364,17 @@ guard-default = { $setting ->
     [max-down] 同最大不可用数
     [deadline] 10m
     [canary-nodes] 任意，跨可用区
+    [restarts] 0
+    [checks] 例如 memory,cpu=3x,apiserver-errors=0.01
    *[other] 无
 }
 promotion-auto = 自动
 promotion-manual = 手动
 on-failure-rollback = 回滚
 on-failure-halt = 停止并等待
+neighbours-compare = 与其他节点比较
+neighbours-ignore = 忽略
+guard-in-doubt = 存疑
 guard-on = 已开启
 guard-off = 已关闭
 guard-stuck = 无法执行
@@ -396,14 +405,18 @@ phase-story = { $phase ->
     [restoring] 修订版本 { $revision } 已停止。上一个正常的模板正以修订版本 { $good } 恢复。
     [rolled-back] 修订版本 { $revision } 已停止。上一个正常的模板已以修订版本 { $good } 恢复。
     [halted] 修订版本 { $revision } 已停止，仍留在已更新的节点上。
-   *[other] 修订版本 { $revision } 曾经失败，现又被再次应用。不会替换任何 Pod。请在源头修正，或重试。
+   *[other] 修订版本 { $revision } 曾被停止，现又被再次应用。不会替换任何 Pod。请在源头修正，或重试。
 }
 fault = { $fault ->
     [restarted] { $node } 上的 Pod { $pod } 崩溃或重启了。
     [lost-readiness] { $node } 上的 Pod { $pod } 不再就绪。
-    [lost-node] 运行 Pod { $pod } 的节点 { $node } 不再就绪。
+    [lost-node] 已更新的节点（如 { $node }）毫无征兆地失联。
     [cannot-start] { $node } 上的 Pod { $pod } 无法启动。
     [late] { $node } 上没有 Pod 在期限内就绪。
+    [other-pods] 已更新的节点（如 { $node }）上其他 Pod 出现故障，其余节点上则没有。
+    [node-condition] 已更新的节点（如 { $node }）出现异常状况，其余节点则没有。
+    [agent-trouble] 已更新的 Pod 比旧 Pod 更频繁地重启或失去就绪状态。
+    [check] 指标检查持续超限：
     [aborted] 更新已被中止。
    *[other] 模板已被改回。
 }
@@ -411,9 +424,88 @@ wave = { $number ->
     [1] 金丝雀
    *[other] 第 { $number } 批
 }
+doubt-story = 在查明之前，修订版本 { $revision } 不会进入下一批。
+doubt = { $concern ->
+    [lost-node] 已更新的节点 { $subject } 毫无征兆地失联。
+    [node-condition] 已更新的节点 { $subject } 出现异常状况。
+    [other-pods] 已更新的节点 { $subject } 上有其他 Pod 出现问题，但还不足以归咎于此修订版本。
+    [everywhere] 本次更新开始后，许多工作负载或节点出现故障，无论是否已更新。
+    [check-over] 检查 { $subject } 已超限。
+    [check-over-before] 检查 { $subject } 已超限，在旧修订版本下同样如此。
+    [check-without-data] 指标检查“{ $subject }”在 Prometheus 中没有数据。
+    [check-without-prometheus] 检查 { $subject } 未得到 Prometheus 的应答。
+   *[other] 此控制台没有名为 { $subject } 的检查。
+}
+doubt-canary = 正在 { $node } 上再试此修订版本；若出现同样的情况，更新即告失败。
+doubt-no-canary = 目前没有在其他节点上试用。你可以仍然继续，或者中止。
+doubt-next = { $concern ->
+    [everywhere] 恢复后更新将继续。若此修订版本可能是起因，请中止更新。
+    [check-over] 若持续超限，更新即告失败。
+    [check-over-before] 回到限值以内后更新将继续。
+    [check-unknown] 请在守护设置中更正名称，或将该检查加入控制台的 --checks-file。
+   *[other] 检查得到限值以内的数值后，更新将继续。
+}
+promote-anyway = 仍然继续
+promote-anyway-help = 搁置此疑点，继续当前批次或开始下一批。新的问题仍会使更新停止，每批之后都会重新评判指标检查。
+case = 已更新节点与其他节点的对比
+case-open = 自更新开始以来
+case-closed = 停止时
+case-updated = 已更新的节点
+case-others = 其他节点
+case-of-pods = { $total } 个 Pod 中的 { $affected } 个
+case-of-nodes = { $total } 个节点中的 { $affected } 个
+case-pods = 已更新节点上出现问题的 Pod
+case-trouble = 问题
+case-since = 已持续
+case-partial = 此处只显示你和控制台都有权查看的命名空间中的 Pod。
+signal = { $signal ->
+    [pod-unready] 其他 Pod 不再就绪
+    [pod-restarted] 其他 Pod 重启
+    [pod-cannot-start] 其他 Pod 无法启动
+    [pod-evicted] 其他 Pod 被驱逐或抢占
+    [node-condition] 节点出现异常状况
+    [node-lost] 节点失联或重启
+   *[other] 此 DaemonSet 的 Pod 重启或未就绪
+}
+pod-signal = { $signal ->
+    [pod-unready] 不再就绪
+    [pod-restarted] 重启
+    [pod-cannot-start] 无法启动
+   *[other] 被驱逐或抢占
+}
+check = 检查 { $name }
+check-outcome = { $outcome ->
+    [within] 未超限
+    [over] 已超限
+    [over-before] 在旧修订版本下同样超限
+    [no-data] 无数据
+    [no-prometheus] 无应答
+   *[other] 未知的检查
+}
+check-cluster = 整个集群
+check-of-nodes = 已更新节点与其他节点的对比
+check-before = 更新之前
+check-limit = 限值
+check-started = 更新开始
+check-chart = 检查 { $name } 随时间的变化及其限值
+check-scope = 评判对象
+check-default = 默认限值
+check-present = 当前值
+checks-known = 可选的检查
+check-unknown = 此控制台没有名为“{ $name }”的检查，更新会停在金丝雀阶段。
+checks-hidden = 无法显示指标检查。
+failed-log = { $pod } 的最后几行日志
+failed-log-missing = 此控制台没有保留这些日志。只有回滚时它正在运行且有权读取 Pod 日志，才会保留。
 wave-passed = 已通过
 wave-ahead = 未开始
 exempt = 此前已不健康，最后更新且不计入判定：
+canaries = 金丝雀：
+unjudged = 已封锁、即将下线或刚刚就绪，暂不计入判定：
+stranded = 这些节点未就绪，仍运行着已停止的修订版本：
+stranded-help = 节点恢复之前无法替换其上的 Pod。请修复或更换这些节点。
+stopped-images = 已停止的修订版本使用 { $images }。
+soak-left = 还剩 { $span }
+wave-total = 累计 { $count } 个节点
 promote = 推进
 abort = 中止并回滚
 abort-help = { $good ->
@@ -421,8 +513,9 @@ abort-help = { $good ->
    *[other] 将恢复修订版本 { $good } 的模板，并替换已更新的 Pod。
 }
 retry = 重试更新
-retry-help = 更新将从金丝雀重新开始。
+retry-help = 从金丝雀节点开始，再次试用同一模板。
 guard-of-reload = 此次更新由配置变更触发，失败时会停止。回滚无法恢复旧配置，请改为修正 ConfigMap 或 Secret。
+guard-of-config = 如果此配置变更失败，无论“失败时”如何设置，更新都会停止并等待。回滚无法恢复旧配置。
 
 ## Configs and reloading
 
@@ -467,6 +560,8 @@ stale-pods-help = Pod 会保留旧的环境变量；只有程序重新读取文�
 stale-pods-inferred = Rollcall 没有亲自观察到这次变更，因此它可能只涉及标签或注解。
 stale-pods-left-to-rollout = 它们属于较早的修订版本，将由滚动更新替换。
 stale-pods-unavailable = 在其他 Pod 可用之前，不能再替换更多 Pod。
+stale-pods-replacing = 正在替换：每次 { $limit } 个，新 Pod 可用后继续。
+stop-replacing = 停止替换
 stale-pods-unchecked = 无法得知其 Pod 是否使用最新配置：Rollcall 未在此监视 { $kinds }，或你无权列出它们。
 replace-pods = 替换 Pod
 replace-pods-title = 替换 { $count } 个使用旧配置的 Pod
@@ -1161,11 +1256,20 @@ problem-bad-guard = rollcall.internal/{ $setting } 不能是“{ $value }”。{
     [canary-nodes] 请给出节点名称，以逗号分隔。
     [canary-selector] 请给出标签选择算符，例如 pool=canary。
     [promotion] 请填写 auto 或 manual。
+    [restarts] 请填写整数，例如 0 或 2。
+    [neighbours] 请填写 compare 或 ignore。
+    [checks] 请填写至多 10 个不同的名称，以逗号分隔，可各带限值，例如 memory=200Mi,cpu=3x,apiserver-errors=0.01。
     [on-failure] 请填写 rollback 或 halt。
     [order] 请填写 promote、abort 或 retry。
    *[other] 请给出不超过 30 天的时长，例如 90s、5m 或 1h30m。
 }
 problem-no-canary = 此 DaemonSet 没有健康的节点与金丝雀的名称和选择算符匹配。
+problem-bad-check = 检查的 { $field } 不能是“{ $text }”。{ $field ->
+    [name] 请使用至多 63 个小写字母、数字和“-”。
+    [query] 可用的变量是 $nodes、$pods 和 $namespace。
+    [limit] 请填写数字（如 0.05），或旧修订版本数值的倍数（如 2x）。
+   *[other] 请填写数字。
+}
 problem-bad-guard-state = 无法读取注解 rollcall.internal/rollout。移除它后，更新将从金丝雀重新开始。
 problem-bad-config-key = “{ $key }”不能作为键。请使用不超过 253 个字母、数字、“-”、“_”和“.”。
 problem-key-taken = 键“{ $key }”重复了。
@@ -1176,6 +1280,7 @@ problem-bad-pattern = “{ $pattern }”不是正则表达式，不会匹配任�
 problem-bad-ledger = 此命名空间中名为 rollcall-reload 的 ConfigMap 或 Secret 没有可读取的基线。删除后会重新记录。
 problem-bad-last-reload = 注解 rollcall.internal/reloaded 已损坏。它会被忽略，并在下次重载时被替换。
 problem-replacement-stalled = 新 Pod 在十分钟内未变为可用，替换已停止。
+problem-replacement-elsewhere = 应答的是控制台的另一个副本，只有正在替换 Pod 的副本才能停止。请重试。
 problem-bad-token = 令牌由 6 位和 16 位小写字母或数字以点连接而成，且须有有效的过期时间。
 problem-no-randomness = Rollcall 无法为令牌获取随机数：{ $detail }
 problem-cannot-join = 此集群无法通过 kubeadm join 添加节点。{ $cause ->

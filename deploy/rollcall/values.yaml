@@ -57,6 +57,10 @@ prometheus:
   namespace: ""
   services: ["prometheus-operated:9090", "prometheus-k8s:9090", "prometheus-server:80", "prometheus:9090"]
 
+# Metric checks that guards may name, besides the built-in ones; see docs/checks.md. For example:
+#   - {name: dropped-packets, query: 'rate(node_network_receive_drop_total{node=~"$nodes"}[2m])', limit: 2x, floor: 1}
+checks: []
+
 service:
   type: ClusterIP
   port: 80

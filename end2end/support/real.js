@@ -15,10 +15,10 @@ export function useRealNodes() {
 export const script = (name, text, rest = {}) => ({ name, image: "sandbox.test/busybox:1", command: ["sh", "-c", text], ...rest });
 
 /** Makes a DaemonSet on the real nodes alone. */
-export async function deploy(kubectl, name, containers, { wait = true } = {}) {
+export async function deploy(kubectl, name, containers, { wait = true, spec } = {}) {
   const term = { matchExpressions: [{ key: "kubernetes.io/hostname", operator: "In", values: REAL_NODES }] };
   const affinity = { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [term] } } };
-  const template = { metadata: { labels: { app: name } }, spec: { affinity, containers, terminationGracePeriodSeconds: 1 } };
+  const template = { metadata: { labels: { app: name } }, spec: { affinity, containers, terminationGracePeriodSeconds: 1, ...spec } };
   await kubectl("apply -f -", JSON.stringify({ apiVersion: "apps/v1", kind: "DaemonSet", metadata: { name }, spec: { selector: { matchLabels: { app: name } }, template } }));
   if (wait) await kubectl(`rollout status daemonset/${name} --timeout=120s`);
 }

@@ -28,6 +28,8 @@ pub enum CommandError {
     Read { file: String, source: io::Error },
     #[error("the manifest was refused\n{0}")]
     ManifestRefused(String),
+    #[error("the checks file was refused\n{0}")]
+    ChecksRefused(String),
     #[error("cannot explain DaemonSet {name}: {cause}")]
     CannotExplain { name: String, cause: String },
     #[error(transparent)]

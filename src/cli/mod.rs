@@ -4,6 +4,7 @@
 
 mod error;
 mod explain;
+mod input;
 mod kubeconfig;
 mod logging;
 mod output;

@@ -1,8 +1,7 @@
 //! `rollcall plan` prints what applying a manifest would do.
 
 use std::{
-    fs::File,
-    io::{self, Read, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -17,11 +16,11 @@ use rollcall_model::{
     document::manifest,
 };
 use rollcall_reconciler::Caller;
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
     error::CommandError,
+    input::{finding_line, read_bounded},
     kubeconfig::KubeconfigFlags,
     output::{Format, printable, printable_json},
 };
@@ -62,15 +61,6 @@ pub async fn run(Arguments { file, namespace, output, kubeconfig }: Arguments) -
         Format::Json => writeln!(out, "{}", printable_json(&to_json(&file_name, plan)))?,
     }
     Ok(out.flush()?)
-}
-
-/// Stops one byte past a manifest's size limit, so that an endless input is refused too.
-fn read_bounded(file: &Path) -> io::Result<Vec<u8>> {
-    let source: Box<dyn Read> =
-        if file == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
-    let mut bytes = Vec::new();
-    source.take(manifest::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 fn to_json(file: &str, plan: Plan) -> Value {
@@ -160,11 +150,4 @@ fn write_forecast(out: &mut impl Write, forecast: &Forecast) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// Formats a finding as `file:line:column: object: message`, which editors can jump to.
-fn finding_line(file: &str, prefix: &str, finding: &Finding<impl Serialize>) -> String {
-    let place = finding.place.map(|place| format!(":{}:{}", place.line, place.column)).unwrap_or_default();
-    let object = finding.object.as_ref().map(|object| format!("{object}: ")).unwrap_or_default();
-    printable(&format!("{file}{place}: {object}{}", describe(prefix, &finding.what)))
 }

@@ -1,4 +1,4 @@
-// uPlot, set up for CPU and memory over time; see src/ui/chart.rs.
+// uPlot, set up for CPU, memory and other figures over time; see src/ui/chart.rs.
 
 import uPlot from "uplot";
 
@@ -10,7 +10,7 @@ export interface Chart {
 interface Drawing {
   description: string;
   timeLabel: string;
-  isBytes: boolean;
+  unit: "cores" | "bytes" | "number";
   times: number[];
   lines: { label: string; stroke: keyof typeof STROKES; values: (number | null)[] }[];
   markers: [number, string][];
@@ -63,13 +63,14 @@ export function createChart(parent: HTMLElement): Chart {
   };
 }
 
-function options(parent: HTMLElement, { lines, isBytes, timeLabel }: Drawing, markers: () => Drawing["markers"]): uPlot.Options {
+function options(parent: HTMLElement, { lines, unit, timeLabel }: Drawing, markers: () => Drawing["markers"]): uPlot.Options {
   // A canvas cannot read the theme's variables, so an element works them out.
   const themeColour = (name: string, percent = 100) => (): string => {
     parent.style.outlineColor = `color-mix(in srgb, var(--color-${name}) ${percent}%, transparent)`;
     return getComputedStyle(parent).outlineColor;
   };
-  const formatValue = isBytes ? bytes : cores;
+  const isBytes = unit === "bytes";
+  const formatValue = { cores, bytes, number }[unit];
   const axis = { stroke: themeColour("muted"), font: FONT, grid: { stroke: themeColour("line"), width: 1 }, ticks: { show: false } };
   const band = lines.findIndex((line) => line.stroke === "band") + 1;
   const latest = (plot: uPlot, series: number): number | null => plot.data[series]?.at(-1) ?? null;
@@ -138,6 +139,10 @@ function timeParts(step: number): Intl.DateTimeFormatOptions {
 }
 
 const round = (value: number): number => Number(value.toPrecision(value < 1000 ? 3 : 4));
+
+function number(value: number | null): string {
+  return value === null ? "–" : String(round(value));
+}
 
 function cores(value: number | null): string {
   if (value === null) return "–";

@@ -1,6 +1,7 @@
 //! A chart over time, drawn by `js/chart.ts`.
 
 use leptos::{html, prelude::*};
+use rollcall_model::controller::guard::checks::Unit;
 use serde::Serialize;
 
 use crate::browser;
@@ -11,8 +12,7 @@ pub struct Drawing {
     /// The text that screen readers get in place of the chart.
     pub description: String,
     pub time_label: String,
-    /// The values are bytes if this is set, and cores otherwise.
-    pub is_bytes: bool,
+    pub unit: Unit,
     /// The times are in Unix seconds.
     pub times: Vec<i64>,
     pub lines: Vec<Line>,

@@ -46,10 +46,13 @@ pub fn age(then: i64) -> impl IntoView {
 }
 
 pub fn time_left(then: i64) -> impl IntoView {
+    countdown(then, |span| t!("time-left", span = span))
+}
+
+/// The same, where `words` makes the text from the duration.
+pub fn countdown(then: i64, words: fn(String) -> String) -> impl IntoView {
     let now = clock_reader();
-    move || {
-        Some(then - now()).filter(|left| *left > 0).map(|left| t!("time-left", span = format_duration(left)))
-    }
+    move || Some(then - now()).filter(|left| *left > 0).map(|left| words(format_duration(left)))
 }
 
 pub fn format_duration(seconds: i64) -> String {

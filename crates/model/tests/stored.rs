@@ -93,16 +93,23 @@ fn a_rollout_in_format_1_opens_whole() {
     let state = State::read(text).unwrap();
     assert_eq!((state.phase, state.good.as_deref(), state.down.len()), (Phase::Restoring, Some("a1"), 2));
     assert_eq!(state.text(), text);
-    assert_eq!(State::read(r#"{"format":2}"#), Err(Problem::NewerFormat { format: "2".into() }));
+    assert_eq!(State::read(r#"{"format":3}"#), Err(Problem::NewerFormat { format: "3".into() }));
     for damaged in [
         "",
         "[]",
         r#"{"format":1}"#,
+        r#"{"format":2}"#,
         &text.replace("restoring", "other"),
         &text.replace("160", &i64::MAX.to_string()),
     ] {
         assert_eq!(State::read(damaged), Err(Problem::BadGuardState));
     }
+}
+
+#[test]
+fn a_rollout_in_format_2_opens_whole() {
+    let text = r#"{"format":2,"revision":"b2","number":2,"generation":"2","good":"a1","phase":"halted","wave":0,"started":100,"since":160,"down":{},"exempt":[],"rejected":["b2","c3"],"evidence":{"fault":"other-pods","node":"n1","pod":"agent-x","detail":""},"aborted":["c3"],"restarts":["c3"],"window":{"from":101,"last_failure":50,"settled":120,"baseline":40},"doubt":{"concern":"other-pods","since":130,"subject":"n1","canary":"n2"},"ignored_check":"cpu","settings":{"waves":"1"},"case":{"at":160,"signals":[{"signal":"pod-unready","updated":{"affected":2,"total":9},"others":{"affected":0,"total":40}}],"updated":{"n1":"agent-x"}}}"#;
+    assert_eq!(State::read(text).unwrap().text(), text);
 }
 
 #[test]

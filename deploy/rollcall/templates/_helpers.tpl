@@ -54,6 +54,7 @@ prometheus: {{ .Values.prometheus.tokenSecret | quote }}
 {{- end }}
 {{- if $secrets.oidc }}{{ $_ := set $flags "oidc-client-secret-file" "/etc/rollcall/oidc/client-secret" }}{{ end }}
 {{- if $secrets.prometheus }}{{ $_ := set $flags "prometheus-token-file" "/etc/rollcall/prometheus/token" }}{{ end }}
+{{- if .Values.checks }}{{ $_ := set $flags "checks-file" "/etc/rollcall/checks/checks.yaml" }}{{ end }}
 {{- if eq $auth.mode "oidc" }}
 {{- $_ := required "auth.mode oidc needs publicUrl or an Ingress" (get $flags "public-url") }}
 {{- $_ := set $flags "oidc-issuer" (required "auth.oidc.issuer is required" $auth.oidc.issuer) }}

@@ -9,7 +9,9 @@ spec:
   template:
     metadata:
       {{- include "rollcall.labels" . | nindent 6 }}
-      annotations: {{ toJson .Values.podAnnotations }}
+      {{- /* The console reads its checks at the start, so a change to them restarts it. */}}
+      {{- $checksum := ternary dict (dict "checksum/checks" (toJson .Values.checks | sha256sum)) (empty .Values.checks) }}
+      annotations: {{ merge $checksum (.Values.podAnnotations | default dict) | toJson }}
     spec:
       serviceAccountName: {{ include "rollcall.name" . }}
       # A Service called rollcall would otherwise set variables that start with ROLLCALL_.
@@ -54,7 +56,13 @@ spec:
             {{- range $name, $_ := $secrets }}
             - {name: {{ $name }}, mountPath: /etc/rollcall/{{ $name }}, readOnly: true}
             {{- end }}
+            {{- if .Values.checks }}
+            - {name: checks, mountPath: /etc/rollcall/checks, readOnly: true}
+            {{- end }}
       volumes:
+        {{- if .Values.checks }}
+        - {name: checks, configMap: {name: {{ include "rollcall.name" . }}}}
+        {{- end }}
         {{- range $name, $secret := $secrets }}
         - {name: {{ $name }}, secret: {secretName: {{ $secret | quote }}}}
         {{- end }}

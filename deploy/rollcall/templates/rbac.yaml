@@ -29,6 +29,8 @@ rules:
   - {apiGroups: [apps], resources: [daemonsets], verbs: [get, update]}
   - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get]}
   - {apiGroups: [""], resources: [pods], verbs: [delete]}
+  # The last lines of a pod that a rollback deletes.
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   {{- end }}
   {{- if $reloads }}
   - {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [get, update]}

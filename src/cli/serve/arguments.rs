@@ -55,6 +55,9 @@ pub struct Arguments {
     /// Further certificate authorities to trust for it, in PEM
     #[arg(long, env = "ROLLCALL_PROMETHEUS_CA", value_name = "FILE", requires = "prometheus_url")]
     pub(super) prometheus_ca: Option<PathBuf>,
+    /// Further metric checks that guards may name, in YAML or JSON
+    #[arg(long, env = "ROLLCALL_CHECKS_FILE", value_name = "FILE")]
+    pub(super) checks_file: Option<PathBuf>,
     #[command(flatten)]
     pub(super) reload: ReloadFlags,
     #[command(flatten)]

@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
+use rollcall_model::controller::guard::checks::Definitions;
 use rollcall_reconciler::{Cluster, Clusters, Prometheus, Registries, Search};
 
 use super::arguments::Arguments;
-use crate::cli::{error::CommandError, kubeconfig::KubeconfigFlags};
+use crate::cli::{
+    error::CommandError,
+    input::{finding_line, read_bounded},
+    kubeconfig::KubeconfigFlags,
+};
 
 /// Every cluster that is opened gets its watches and its guard. `--prometheus-url` and `--reload` apply only to the
 /// console's own context.
@@ -16,6 +21,7 @@ pub async fn connect(arguments: &Arguments) -> Result<Clusters, CommandError> {
         arguments.registry_ca.as_deref(),
     )?);
     let prometheus = configured_prometheus(arguments)?;
+    let checks = Arc::new(check_definitions(arguments)?);
     let holder_identity = lease_holder_identity()?;
     let start_cluster = {
         let search = prometheus_search(arguments);
@@ -23,7 +29,7 @@ pub async fn connect(arguments: &Arguments) -> Result<Clusters, CommandError> {
         let holder_identity = holder_identity.clone();
         move |cluster: Cluster| {
             let cluster = cluster.with_registries(Arc::clone(&registries)).with_search(search.clone());
-            let cluster = Arc::new(cluster.with_read_only(is_read_only));
+            let cluster = Arc::new(cluster.with_checks(Arc::clone(&checks)).with_read_only(is_read_only));
             tokio::spawn(cluster.watch());
             tokio::spawn(cluster.guard(&holder_identity));
             cluster
@@ -47,6 +53,14 @@ fn configured_prometheus(arguments: &Arguments) -> Result<Option<Prometheus>, Co
     let Some(url) = &arguments.prometheus_url else { return Ok(None) };
     let token_file = arguments.prometheus_token_file.as_deref();
     Ok(Some(Prometheus::at(url, token_file, arguments.prometheus_ca.as_deref())?))
+}
+
+fn check_definitions(arguments: &Arguments) -> Result<Definitions, CommandError> {
+    let Some(path) = &arguments.checks_file else { return Ok(Definitions::default()) };
+    let file = path.display().to_string();
+    let bytes = read_bounded(path).map_err(|source| CommandError::Read { file: file.clone(), source })?;
+    Definitions::read(&bytes)
+        .map_err(|finding| CommandError::ChecksRefused(finding_line(&file, "problem", &finding)))
 }
 
 fn prometheus_search(arguments: &Arguments) -> Search {

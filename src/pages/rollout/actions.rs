@@ -2,11 +2,12 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    api::Target,
+    api::{Name, Target},
     change::{Change, rollout::Verb},
     object::{Container, guard::Settings},
 };
 
+use super::checks::KnownChecks;
 use crate::{
     address::use_url,
     i18n::t,
@@ -99,6 +100,8 @@ fn guard_settings(
     on_done: Callback<()>,
 ) -> impl IntoView {
     let title = t!("action-title", action = t!("guard-settings"), name = &target.id.name);
+    let daemon_set =
+        Name { namespace: target.id.namespace.clone().unwrap_or_default(), name: target.id.name.clone() };
     let settings = RwSignal::new(settings);
     let change = Callback::new(move |()| {
         settings.read().check().ok()?;
@@ -108,6 +111,7 @@ fn guard_settings(
         <Dialog title on_close wide=true>
             <EditAndReview change on_close on_done>
                 <GuardFields settings />
+                <KnownChecks daemon_set=daemon_set.clone() settings />
             </EditAndReview>
         </Dialog>
     }

@@ -5,12 +5,15 @@ use rollcall_model::{
     change::{kubectl, rollout::Verb},
     object::{
         Strategy,
-        guard::{Command, Evidence, Phase, Settings},
+        guard::{Command, Evidence, Fault, Phase, Settings},
     },
-    view::rollout::{Rollout, Run},
+    view::rollout::{Rollout, Run, SomeNodes},
 };
 
-use super::progress::RolloutControls;
+use super::{
+    case::{comparison, doubt_note},
+    progress::RolloutControls,
+};
 use crate::{
     i18n::{code, describe, t},
     shared::{
@@ -20,7 +23,7 @@ use crate::{
     ui::{
         button::{CopyButton, text_button},
         notice::{Callout, Tone, badge},
-        time::{age, time_left},
+        time::{age, countdown},
     },
 };
 
@@ -30,6 +33,7 @@ pub fn guard_card(cluster: &str, rollout: &Rollout, controls: RolloutControls) -
     let (tone, word) = match run {
         _ if flaw.is_some() => (Tone::Bad, t!("guard-stuck")),
         Some(run) if rollout.is_paused && !run.phase.is_stopped() => (Tone::Warn, t!("strategy-paused")),
+        Some(Run { doubt: Some(_), .. }) => (Tone::Warn, t!("guard-in-doubt")),
         Some(run) => (tone(run.phase), describe("phase", &run.phase)),
         None if is_on => (Tone::Good, t!("guard-on")),
         None => (Tone::Quiet, t!("guard-off")),
@@ -123,40 +127,65 @@ fn run_details(cluster: &str, rollout: &Rollout, run: &Run, controls: RolloutCon
         requiring_right(right_to_update(&rollout.target), button)
     };
     let good = run.good.unwrap_or(0);
-    let exempt_nodes = (run.exempt > 0 && run.phase.is_in_waves()).then(|| {
-        let links = node_links(cluster, run.exempt_nodes.iter(), run.exempt);
-        view! { <div class="flex flex-wrap items-baseline gap-2 text-muted">{t!("exempt")} {links}</div> }
+    let story = match run.doubt {
+        Some(_) => t!("doubt-story", revision = run.number),
+        None => t!("phase-story", phase = code(&run.phase), revision = run.number, good = good),
+    };
+    let promote = rollout.can_promote().then(|| match run.doubt {
+        Some(_) => reviewed_button(t!("promote-anyway"), t!("promote-anyway-help"), Command::Promote),
+        None => controls.button(t!("promote"), &rollout.target, verb(Command::Promote)),
     });
+    let is_in_waves = run.phase.is_in_waves();
+    let exempt =
+        SomeNodes { count: if is_in_waves { run.exempt } else { 0 }, names: run.exempt_nodes.clone() };
+    let nodes = |label: String, SomeNodes { count, names }: &SomeNodes| {
+        (*count > 0).then(|| {
+            view! {
+                <div class="flex flex-wrap items-baseline gap-2">
+                    {label} {node_links(cluster, names.iter(), *count)}
+                </div>
+            }
+        })
+    };
+    let stranded = nodes(t!("stranded"), &run.stranded)
+        .map(|nodes| view! { <Callout tone=Tone::Bad>{nodes} <p>{t!("stranded-help")}</p></Callout> });
+    // The charts below have the figures of a check that failed.
+    let is_failed_check = run.evidence.as_ref().is_some_and(|evidence| evidence.fault == Fault::Check);
     view! {
         <div class="flex flex-wrap items-center gap-2">
             <p class="min-w-64 flex-1">
-                {t!("phase-story", phase = code(&run.phase), revision = run.number, good = good)} " "
-                <span class="text-muted tabular-nums">"(" {age(run.since)} ")"</span>
+                {story} " " <span class="text-muted tabular-nums">"(" {age(run.since)} ")"</span>
             </p>
-            {rollout
-                .can_promote()
-                .then(|| controls.button(t!("promote"), &rollout.target, verb(Command::Promote)))}
-            {run.phase.is_stopped().then(|| reviewed_button(t!("retry"), t!("retry-help"), Command::Retry))}
+            {promote}
+            {rollout.can_retry().then(|| reviewed_button(t!("retry"), t!("retry-help"), Command::Retry))}
             {rollout
                 .can_abort()
                 .then(|| reviewed_button(t!("abort"), t!("abort-help", good = good), Command::Abort))}
         </div>
-        {run.evidence.as_ref().map(evidence)}
+        {run.evidence.as_ref().map(|found| evidence(found, &run.images))}
+        {stranded}
+        {run.doubt.as_ref().map(doubt_note)}
         {run.is_reload.then(|| view! { <p class="text-muted">{t!("guard-of-reload")}</p> })}
-        {run.phase.is_in_waves().then(|| waves(run))}
-        {exempt_nodes}
+        {is_in_waves.then(|| waves(run))}
+        {run.case.as_ref().filter(|_| !is_failed_check).map(|case| comparison(cluster, case))}
+        <div class="flex flex-col gap-1 text-muted empty:hidden">
+            {nodes(t!("canaries"), &run.canaries)} {nodes(t!("exempt"), &exempt)}
+            {nodes(t!("unjudged"), &run.unjudged)}
+        </div>
     }
     .into_any()
 }
 
-fn evidence(Evidence { fault, node, pod, detail }: &Evidence) -> impl IntoView + use<> {
+fn evidence(Evidence { fault, node, pod, detail }: &Evidence, images: &[String]) -> impl IntoView + use<> {
     let what = t!("fault", fault = code(fault), node = node, pod = pod);
     let detail = detail.clone();
+    let images = (!images.is_empty()).then(|| t!("stopped-images", images = images.join(", ")));
     view! {
         <Callout tone=Tone::Warn>
             <strong>{what}</strong>
             " "
             <p class="font-mono text-xs empty:hidden">{detail}</p>
+            <p class="text-xs wrap-anywhere empty:hidden">{images}</p>
         </Callout>
     }
 }
@@ -173,12 +202,17 @@ fn waves(run: &Run) -> impl IntoView + use<> {
             std::cmp::Ordering::Equal => view! {
                 {badge(tone(run.phase), describe("phase", &run.phase))}
                 " "
-                <span class="text-xs text-muted tabular-nums">{run.soak_ends.map(time_left)}</span>
+                <span class="text-xs text-muted tabular-nums">
+                    {run
+                        .soak_ends
+                        .filter(|_| run.doubt.as_ref().is_none_or(|doubt| doubt.canary.is_some()))
+                        .map(|ends| countdown(ends, |span| t!("soak-left", span = span)))}
+                </span>
             }
             .into_any(),
         };
         let title = t!("wave", number = wave + 1);
-        let nodes = t!("node-count", count = *size);
+        let nodes = if wave == 0 { t!("node-count", count = *size) } else { t!("wave-total", count = *size) };
         view! {
             <li aria-current=(wave == run.wave).then_some("step")>
                 <p>

@@ -118,6 +118,7 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: R
                 {revision.is_current.then(|| badge(Tone::Good, t!("revision-current")))}
                 " "
                 {revision.is_rejected.then(|| badge(Tone::Bad, t!("revision-rejected")))}
+                {revision.is_aborted.then(|| badge(Tone::Warn, t!("revision-aborted")))}
             </th>
             <td
                 class="min-w-24 lg:min-w-48 whitespace-normal wrap-anywhere"

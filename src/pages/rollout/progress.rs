@@ -7,7 +7,10 @@ use rollcall_model::{
         right::{self, Right},
     },
     change::{Change, rollout::Verb},
-    object::Strategy,
+    object::{
+        RolloutStatus, Strategy,
+        guard::{Fault, Phase},
+    },
     view::{
         pods::Scope,
         queries,
@@ -15,7 +18,9 @@ use rollcall_model::{
     },
 };
 
-use super::{RolloutActions, diagnosis::Diagnosis, guard::guard_card};
+use super::{
+    RolloutActions, checks::CheckCharts, diagnosis::Diagnosis, failed_log::FailedLogCard, guard::guard_card,
+};
 use crate::{
     address::use_cluster,
     i18n::{describe, t},
@@ -77,8 +82,12 @@ pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutA
                 )
             };
             let selectable = Signal::derive(move || is_on_delete.get().then_some(selection));
+            let judged = Memo::new(move |_| rollout.read(judged_by_checks).flatten());
+            let failed = Memo::new(move |_| rollout.read(deleted_failed_pod).flatten());
             view! {
                 {move || rollout.read(|rollout| guard_card(&cluster, rollout, controls))}
+                {move || judged.get().map(|(_, is_open)| view! { <CheckCharts name is_open /> })}
+                <FailedLogCard name failed />
                 <NodeGrid name />
                 <PodsByNode name selection=selectable>
                     {selection.bar(update)}
@@ -98,6 +107,22 @@ pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutA
     }
 }
 
+/// The number of the revision that metric checks judge or have failed, and whether it is still being judged.
+fn judged_by_checks(rollout: &Rollout) -> Option<(i64, bool)> {
+    let run = rollout.run.as_ref().filter(|run| run.case.is_some())?;
+    rollout.guard.as_ref()?.values.contains_key("checks").then_some((run.number, run.phase.is_in_waves()))
+}
+
+/// The pod that the evidence for a rollback names, and the rollback's phase.
+fn deleted_failed_pod(rollout: &Rollout) -> Option<(String, Phase)> {
+    let run = rollout.run.as_ref().filter(|run| matches!(run.phase, Phase::Restoring | Phase::RolledBack))?;
+    let evidence = run
+        .evidence
+        .as_ref()
+        .filter(|evidence| !evidence.pod.is_empty() && evidence.fault != Fault::LostNode)?;
+    Some((evidence.pod.clone(), run.phase))
+}
+
 fn status(kind: WorkloadKind, rollout: &Rollout, controls: RolloutControls) -> impl IntoView + use<> {
     let Rollout { target, status, counts, strategy, .. } = rollout;
     let pause = if rollout.is_paused {
@@ -115,12 +140,18 @@ fn status(kind: WorkloadKind, rollout: &Rollout, controls: RolloutControls) -> i
         .seconds_left
         .map(|seconds| fact(t!("time-to-go"), t!("about", span = format_duration(seconds))));
     let updated = if counts.desired == 0 { 1 } else { counts.updated };
+    let is_rolled_back = rollout.run.as_ref().is_some_and(|run| run.phase == Phase::RolledBack);
+    let heading = if is_rolled_back && *status == RolloutStatus::Done {
+        describe("phase", &Phase::RolledBack)
+    } else {
+        describe("status", status)
+    };
     let may_update_while_paused = rollout.is_paused && kind == WorkloadKind::DaemonSet;
     view! {
         <section class="card readings" aria-label=t!("rollout-progress")>
             <div class="card-heading">
                 <h2 class="mr-auto" role="status">
-                    {describe("status", status)}
+                    {heading}
                 </h2>
                 {pause}
             </div>

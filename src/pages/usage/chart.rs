@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::{Problem, Resource},
+    controller::guard::checks::Unit,
     view::usage::{Chart, Curve, Level, Usage},
 };
 
@@ -57,7 +58,7 @@ fn drawing(usage: &Usage, Chart { resource, lines, levels, .. }: &Chart) -> Draw
             most = most
         ),
         time_label: t!("chart-time"),
-        is_bytes: *resource == Resource::Memory,
+        unit: if *resource == Resource::Memory { Unit::Bytes } else { Unit::Cores },
         times: usage.times.clone(),
         lines: curves.chain(levels).collect(),
         markers: usage

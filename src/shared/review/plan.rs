@@ -77,7 +77,7 @@ pub fn PlanReview(
             aria-busy=move || submission.is_applying().to_string()
             on:submit=submit
         >
-            <Show when=move || asks.get().cause>
+            <Show when=move || asks.get().cause || asks.get().guard>
                 <RolloutFields submission asks />
             </Show>
             {move || plan.read().as_ref().map(|plan| contents(plan, submission))}

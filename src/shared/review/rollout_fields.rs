@@ -46,7 +46,10 @@ pub fn RolloutFields(submission: Submission, asks: Memo<NoteOptions>) -> impl In
     view! {
         <fieldset class="panel gap-3" disabled=move || submission.is_applying()>
             <div class="flex flex-wrap items-center gap-x-6 gap-y-3">
-                <label class="flex min-w-72 flex-1 items-center gap-3 font-medium whitespace-nowrap">
+                <label
+                    class="flex min-w-72 flex-1 items-center gap-3 font-medium whitespace-nowrap"
+                    hidden=move || !asks.get().cause
+                >
                     {t!("change-cause")}
                     <input
                         class="input w-full font-normal"
@@ -64,6 +67,9 @@ pub fn RolloutFields(submission: Submission, asks: Memo<NoteOptions>) -> impl In
             </div>
             <Show when=is_guarded>
                 <GuardFields settings />
+                <p class="text-xs font-medium" hidden=move || asks.get().cause>
+                    {t!("guard-of-config")}
+                </p>
             </Show>
         </fieldset>
     }
@@ -130,6 +136,9 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
             {["waves", "soak", "max-down", "deadline", "canary-nodes", "canary-selector"].map(text)}
             {select("promotion", [("", t!("promotion-auto")), ("manual", t!("promotion-manual"))])}
             {select("on-failure", [("", t!("on-failure-rollback")), ("halt", t!("on-failure-halt"))])}
+            {text("restarts")}
+            {select("neighbours", [("", t!("neighbours-compare")), ("ignore", t!("neighbours-ignore"))])}
+            <div class="col-span-2">{text("checks")}</div>
         </div>
         {move || invalid_setting.get().map(error)}
         <p class="text-xs text-muted">{t!("guard-help")} " " {t!("guard-limits")}</p>

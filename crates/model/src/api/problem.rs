@@ -149,6 +149,11 @@ pub enum Problem {
         setting: String,
         value: String,
     },
+    /// `field` is `name`, `limit` or `floor`.
+    BadCheck {
+        field: String,
+        text: String,
+    },
     NoCanary,
     BadGuardState,
     BadConfigKey {
@@ -169,6 +174,8 @@ pub enum Problem {
     BadLastReload,
     /// The pods that took the place of replaced ones did not become available.
     ReplacementStalled,
+    /// This replica is not the one that replaces the pods.
+    ReplacementElsewhere,
     BadToken,
     NoRandomness {
         detail: String,

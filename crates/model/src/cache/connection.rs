@@ -1,5 +1,7 @@
 //! The state of the connection that fills the cache, and of each of its watches.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -23,6 +25,12 @@ pub struct Connection {
     pub reload: Option<reload::Options>,
     /// The cache is filled with the console's credentials, and not with the reader's own.
     pub is_shared: bool,
+    /// When a watch of pods or nodes last became current, after it had been listing or stale.
+    #[serde(skip)]
+    pub blind_until: i64,
+    /// The UIDs of the workloads whose stale pods this console is replacing.
+    #[serde(skip)]
+    pub replacing: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

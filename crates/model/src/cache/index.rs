@@ -1,6 +1,6 @@
 //! The cached records of one cluster.
 
-use super::{Access, DaemonSetKey, Fingerprint, NodePods, Table, Templates};
+use super::{Access, DaemonSetKey, Fingerprint, NodePods, PodHistory, Table, Templates};
 use crate::{
     api::{ConfigKind, Kind, WorkloadKind},
     object::{
@@ -101,7 +101,33 @@ impl Index {
 
     /// The keys of the nodes' labels, sorted.
     pub(crate) fn label_keys(&self) -> impl Iterator<Item = &String> {
-        self.nodes.secondary_index().0.keys().take_while(|_| self.nodes.visible_namespaces().is_none())
+        self.nodes
+            .secondary_index()
+            .label_keys
+            .0
+            .keys()
+            .take_while(|_| self.nodes.visible_namespaces().is_none())
+    }
+
+    /// The last records of the nodes that were deleted lately.
+    pub(crate) fn deleted_nodes(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.visible(self.nodes.secondary_index().deleted.iter())
+    }
+
+    /// The pods that have had an incident, in no order. Some may have gone since.
+    pub(crate) fn pod_histories(&self) -> impl Iterator<Item = &PodHistory> {
+        let is_visible =
+            |history: &&PodHistory| self.pods.visible([&history.pod].into_iter()).next().is_some();
+        self.pods.secondary_index().incidents.histories().filter(is_visible)
+    }
+
+    pub(crate) fn history_of(&self, pod: &Pod) -> Option<&PodHistory> {
+        self.pods.secondary_index().incidents.get(&pod.meta.uid)
+    }
+
+    /// The bound pods that are alive and not ready, in no order.
+    pub(crate) fn unready_pods(&self) -> impl Iterator<Item = &Pod> {
+        self.pods.visible(self.pods.secondary_index().unready_by_node.iter().flat_map(|(_, pods)| pods))
     }
 
     /// The pods that the scheduler counts, in groups that share a template. The groups come in no order.

@@ -10,7 +10,9 @@ mod drains;
 mod fingerprint;
 mod index;
 mod label_keys;
+mod node_indexes;
 mod node_pods;
+mod pod_incidents;
 mod pod_indexes;
 mod pod_name_matcher;
 mod record;
@@ -23,6 +25,7 @@ pub use self::{
     fingerprint::{Fingerprint, Fingerprinted},
     index::Index,
     label_keys::LabelKeys,
+    node_indexes::NodeIndexes,
     node_pods::{DaemonSetKey, NodePods},
     pod_indexes::PodIndexes,
     record::Record,
@@ -31,6 +34,7 @@ pub use self::{
 };
 pub(crate) use self::{
     daemon_pods::{best_pod, pods_by_node},
+    pod_incidents::{Incident, PodHistory},
     pod_indexes::Templates,
     pod_name_matcher::PodNameMatcher,
 };

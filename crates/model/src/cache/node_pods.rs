@@ -46,6 +46,16 @@ impl<'a> NodePods<'a> {
         self.visible().filter_map(|bound| Some((bound.pod.as_ref(), &bound.template.as_ref()?.placement)))
     }
 
+    /// How many pods are here, whoever may see them.
+    pub(crate) fn count(self) -> usize {
+        self.all.pods.len()
+    }
+
+    /// How many pods are here that no DaemonSet owns, whoever may see them.
+    pub(crate) fn count_besides_daemons(self) -> usize {
+        self.all.pods.len().saturating_sub(self.all.daemons.len())
+    }
+
     pub fn requested(self, resource: &str) -> Quantity {
         match self.visible_namespaces {
             None => self.all.requested.get(resource).copied().unwrap_or_default(),

@@ -4,7 +4,7 @@ use std::{borrow::Borrow, hash::Hash, sync::Arc};
 
 use foldhash::HashMap;
 
-use super::{SecondaryIndex, node_pods::PodsByNode};
+use super::{SecondaryIndex, node_pods::PodsByNode, pod_incidents::PodIncidents};
 use crate::object::Pod;
 
 #[derive(Clone, Default)]
@@ -15,6 +15,9 @@ pub struct PodIndexes {
     pub(super) failing_by_owner: PodGroups<String>,
     /// The DaemonSets' pods that are not bound yet, by the node that each is meant for.
     pub(super) unbound_daemons_by_node: PodGroups<String>,
+    /// The bound pods that are alive and not ready.
+    pub(super) unready_by_node: PodGroups<String>,
+    pub(super) incidents: PodIncidents,
 }
 
 /// Which of the pods' templates a lookup is about.
@@ -33,10 +36,8 @@ pub(super) struct TemplateKey {
 
 impl SecondaryIndex<Pod> for PodIndexes {
     fn add(&mut self, pod: &Arc<Pod>) {
-        self.by_node.add(pod);
-        self.scheduled_by_template.add(template_if_scheduled(pod), pod);
-        self.failing_by_owner.add(owner_if_failing(pod), pod);
-        self.unbound_daemons_by_node.add(node_if_unbound_daemon(pod), pod);
+        self.add_to_groups(pod);
+        self.incidents.note(None, pod);
     }
 
     fn remove(&mut self, pod: &Arc<Pod>) {
@@ -44,7 +45,28 @@ impl SecondaryIndex<Pod> for PodIndexes {
         self.scheduled_by_template.remove(template_if_scheduled(pod), pod);
         self.failing_by_owner.remove(owner_if_failing(pod), pod);
         self.unbound_daemons_by_node.remove(node_if_unbound_daemon(pod), pod);
+        self.unready_by_node.remove(node_if_unready(pod), pod);
     }
+
+    fn replace(&mut self, old: &Arc<Pod>, new: &Arc<Pod>) {
+        self.remove(old);
+        self.add_to_groups(new);
+        self.incidents.note(Some(old), new);
+    }
+}
+
+impl PodIndexes {
+    fn add_to_groups(&mut self, pod: &Arc<Pod>) {
+        self.by_node.add(pod);
+        self.scheduled_by_template.add(template_if_scheduled(pod), pod);
+        self.failing_by_owner.add(owner_if_failing(pod), pod);
+        self.unbound_daemons_by_node.add(node_if_unbound_daemon(pod), pod);
+        self.unready_by_node.add(node_if_unready(pod), pod);
+    }
+}
+
+fn node_if_unready(pod: &Pod) -> Option<String> {
+    (pod.bound && pod.is_alive() && !pod.ready).then(|| pod.node.clone())
 }
 
 fn template_if_scheduled(pod: &Pod) -> Option<TemplateKey> {

@@ -1,6 +1,6 @@
 //! The secondary index that the table of each kind keeps.
 
-use super::{Fingerprint, LabelKeys, PodIndexes, SecondaryIndex};
+use super::{Fingerprint, NodeIndexes, PodIndexes, SecondaryIndex};
 use crate::object::{Event, Meta, Namespace, Node, Pod, Revision, Workload, config::Config};
 
 pub trait Record: Clone + PartialEq {
@@ -41,7 +41,7 @@ impl Record for Pod {
 }
 
 impl Record for Node {
-    type Tally = LabelKeys;
+    type Tally = NodeIndexes;
 
     fn meta(&self) -> &Meta {
         &self.meta

@@ -48,7 +48,7 @@ impl<'a> Snapshot<'a> {
         if workload.meta.uid == *uid { Ok(workload) } else { Err(Problem::Replaced) }
     }
 
-    pub(crate) fn daemon_set(&self, name: &Name) -> Result<&'a Workload, Problem> {
+    pub fn daemon_set(&self, name: &Name) -> Result<&'a Workload, Problem> {
         self.workload(WorkloadKind::DaemonSet, name)
     }
 

@@ -15,6 +15,12 @@ use crate::object::Meta;
 pub trait SecondaryIndex<R>: Clone + Default + Send + Sync {
     fn add(&mut self, _: &Arc<R>) {}
     fn remove(&mut self, _: &Arc<R>) {}
+
+    /// A record takes the place of one with the same name.
+    fn replace(&mut self, old: &Arc<R>, new: &Arc<R>) {
+        self.remove(old);
+        self.add(new);
+    }
 }
 
 impl<R> SecondaryIndex<R> for () {}
@@ -51,12 +57,13 @@ impl<R: Record> Rows<R> {
             Entry::Vacant(free) => (Arc::clone(free.insert_entry(Arc::clone(&record)).key()), None),
         };
         if let Some(old) = old {
-            self.secondary_index.remove(&old);
+            self.secondary_index.replace(&old, &record);
             if old.meta().parent != record.meta().parent {
                 self.remove_from_parent(&key, &old);
             }
+        } else {
+            self.secondary_index.add(&record);
         }
-        self.secondary_index.add(&record);
         if let Some(parent) = record.meta().parent.clone() {
             self.by_parent.entry(parent).or_default().insert(key, record);
         }
@@ -142,6 +149,11 @@ impl<R: Record> Table<R> {
     pub fn children<'a>(&'a self, parent: &'a Meta) -> impl Iterator<Item = &'a R> {
         let children = self.rows.by_parent.get(&parent.uid).into_iter().flat_map(BTreeMap::values);
         self.visible(children).filter(|child| child.meta().namespace == parent.namespace)
+    }
+
+    /// How many records have this parent, whoever may see them.
+    pub(crate) fn count_children(&self, parent_uid: &str) -> usize {
+        self.rows.by_parent.get(parent_uid).map_or(0, BTreeMap::len)
     }
 
     pub(super) fn visible<'a, I: Iterator<Item = &'a Arc<R>>>(

@@ -83,6 +83,22 @@ impl Reload {
     }
 }
 
+/// The DaemonSets that this change of a config restarts, and that have no guard.
+pub fn unguarded_restarts(snapshot: &Snapshot<'_>, config: &BeforeAfter<Config>) -> Vec<Target> {
+    let Some(latest) = config.latest() else { return Vec::new() };
+    let restarts = |daemon_set: &&Workload| {
+        daemon_set.can_be_guarded()
+            && ReloadOutcome::of_change(snapshot, daemon_set, config) == Some(ReloadOutcome::Restarts)
+    };
+    snapshot
+        .index
+        .daemon_sets
+        .in_namespace(&latest.meta.namespace)
+        .filter(restarts)
+        .map(Workload::target)
+        .collect()
+}
+
 /// Adds the reloads to the plan, and adds the workloads that restart to `changed`, so that the forecast covers them.
 pub fn add_reloads(
     snapshot: &Snapshot<'_>,
@@ -94,6 +110,7 @@ pub fn add_reloads(
     for versions in &changed.configs {
         let Some(config) = versions.latest() else { continue };
         let namespace = &config.meta.namespace;
+        plan.asks.guard |= !unguarded_restarts(snapshot, versions).is_empty();
         for workload in snapshot.index.workloads_in(namespace) {
             if let Some(outcome) = ReloadOutcome::of_change(snapshot, workload, versions) {
                 reloads.push(Reload { workload: workload.target(), fate: outcome });
@@ -132,14 +149,18 @@ pub fn add_reloads(
     Ok(())
 }
 
-/// Records that a workload gets a new template, unless the change already alters that workload.
+/// Records that a workload gets a new template.
 fn add_restart(snapshot: &Snapshot<'_>, target: &Target, changed: &mut ChangedObjects) {
-    if changed
+    let mut altered = changed
         .workloads
-        .iter()
-        .filter_map(|versions| versions.before.as_ref())
-        .any(|before| before.meta.uid == target.uid)
-    {
+        .iter_mut()
+        .filter_map(|versions| versions.before.as_ref().zip(Some(&mut versions.after)));
+    if let Some((before, after)) = altered.find(|(before, _)| before.meta.uid == target.uid) {
+        // The change itself may only give the workload a guard.
+        after
+            .iter_mut()
+            .filter(|after| after.digest == before.digest)
+            .for_each(|after| after.digest = !before.digest);
         return;
     }
     let namespace = target.id.namespace.as_deref().unwrap_or_default();

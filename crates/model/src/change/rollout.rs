@@ -8,12 +8,12 @@ use crate::{
     api::{
         ObjectId, Problem, Resource, Target, WorkloadKind,
         json::entries,
-        keys::{CHANGE_CAUSE, MAX_CAUSE_CHARACTERS, PAUSED_AT},
+        keys::{CHANGE_CAUSE, MAX_CAUSE_CHARACTERS, PAUSED_AT, TEMPLATE_GENERATION},
         paths::{ON_DELETE, POD_SPEC, POD_TEMPLATE, RESTARTED_AT, ROLLING_UPDATE, UPDATE_STRATEGY},
     },
     document::{pointer, set_annotation},
     object::{
-        guard::{Command, GuardAnnotations, PAUSED, Settings},
+        guard::{Command, GuardAnnotations, PAUSED, Settings, State},
         pod_template,
         reload::Setting,
     },
@@ -203,6 +203,26 @@ pub fn guard(daemon_set: &mut Value, settings: Option<&Settings>) -> Result<(), 
         }
     }
     Ok(())
+}
+
+/// Guards a DaemonSet whose template a reload is about to change. `live` is the DaemonSet as the cluster has it.
+pub fn guard_coming_reload(daemon_set: &mut Value, live: &Value, settings: &Settings) {
+    settings.put_on(daemon_set);
+    if settings.once {
+        GuardAnnotations::await_change(
+            daemon_set,
+            live["metadata"]["annotations"][TEMPLATE_GENERATION].as_str(),
+        );
+    }
+}
+
+/// Brings back a revision that was rolled back, to be tried again. If its guard was for one change, it gets the same again.
+pub fn bring_back(daemon_set: &mut Value, revision: &Value, state: &State) -> Result<(), Problem> {
+    if !is_guarded(daemon_set) {
+        let values = state.settings.clone().unwrap_or(Settings::usual(true).values);
+        Settings { values, once: true }.put_on(daemon_set);
+    }
+    undo(daemon_set, revision)
 }
 
 fn check_unpaused(workload: &Value) -> Result<(), Problem> {

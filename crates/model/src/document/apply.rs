@@ -11,7 +11,7 @@ use super::{
 use crate::api::keys::LAST_APPLIED;
 
 /// The API server's limit on all annotations of an object together.
-const ANNOTATION_BYTES: usize = 256 << 10;
+pub(crate) const ANNOTATION_BYTES: usize = 256 << 10;
 
 /// What `live` becomes when `file` is applied to it.
 pub fn apply(file: &Value, live: &Value) -> Value {

@@ -13,7 +13,7 @@ pub(crate) mod stored;
 
 use serde_json::{Map, Value};
 
-pub(crate) use self::lists::item_label;
+pub(crate) use self::{apply::ANNOTATION_BYTES, lists::item_label};
 pub use self::{
     apply::{apply, fits_annotation, for_creation},
     merge::{FieldChange, changes, merge},

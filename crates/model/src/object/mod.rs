@@ -21,10 +21,10 @@ mod workload;
 pub use self::{
     event::Event,
     meta::{Meta, Namespace, Owner},
-    node::{Condition, Node, NodeInfo},
+    node::{Condition, Node, NodeInfo, NodeOutage, Platform},
     pod::{ContainerFailure, Crash, Phase, Pod},
     revision::Revision,
     rollout_status::RolloutStatus,
-    template::{Container, Template, pod_template, template_digest},
+    template::{Container, Template, pod_template, template_digest, template_digest_without_restarts},
     workload::{Counts, Strategy, Workload},
 };

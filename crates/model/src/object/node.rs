@@ -17,11 +17,96 @@ pub struct Node {
     pub machine: NodeInfo,
     pub resource_version: String,
     pub drain: Option<Box<drain::Report>>,
+    pub platform: Platform,
+    pub boot_id: String,
+    /// The last time that the node stopped being ready or rebooted, as far as this console has seen.
+    pub outage: Option<NodeOutage>,
+    /// When this console saw the node get its cordon, or another sign that it may stop.
+    pub announced_at: Option<i64>,
 }
 
+/// What can make one node take a release differently from the next. Any of it may be empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Platform {
+    pub architecture: String,
+    pub os_image: String,
+    pub kernel: String,
+    pub instance_type: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NodeOutage {
+    pub at: i64,
+    /// The node was cordoned or being retired at the time.
+    pub was_announced: bool,
+}
+
+/// Karpenter, Cluster Autoscaler, a cloud's controller, or an administrator puts these on a node that is about to go.
+const RETIREMENT_TAINTS: [&str; 6] = [
+    "karpenter.sh/disrupted",
+    "karpenter.sh/disruption",
+    "ToBeDeletedByClusterAutoscaler",
+    "cloud.google.com/impending-node-termination",
+    "node.cloudprovider.kubernetes.io/shutdown",
+    "node.kubernetes.io/out-of-service",
+];
+
 impl Node {
-    /// Notes since when the drain's report has been unchanged, by a comparison with the record that this one replaces.
-    pub fn note_drain_report(&mut self, earlier: Option<&Self>, now: i64) {
+    /// Adds what only a comparison with the record that this one replaces can tell.
+    pub fn note_changes(&mut self, earlier: Option<&Self>, now: i64) {
+        let earlier = earlier.filter(|earlier| earlier.meta.uid == self.meta.uid);
+        self.note_drain_report(earlier, now);
+        self.note_outage(earlier, now);
+        if let Some(earlier) = earlier {
+            self.date_conditions(earlier, now);
+            let announced_at = if earlier.is_expected_to_stop() { earlier.announced_at } else { Some(now) };
+            self.announced_at = announced_at.filter(|_| self.is_expected_to_stop());
+        }
+    }
+
+    pub(crate) fn is_retiring(&self) -> bool {
+        self.meta.deleting || self.taints.iter().any(|taint| RETIREMENT_TAINTS.contains(&taint.key.as_str()))
+    }
+
+    /// Whether somebody has given notice that the node may stop.
+    pub(crate) fn is_expected_to_stop(&self) -> bool {
+        self.cordoned || self.is_retiring()
+    }
+
+    /// When its `Ready` condition last changed.
+    pub(crate) fn ready_since(&self) -> Option<i64> {
+        self.conditions.iter().find(|condition| condition.name == "Ready")?.since
+    }
+
+    fn note_outage(&mut self, earlier: Option<&Self>, now: i64) {
+        let was_announced = self.is_expected_to_stop() || earlier.is_some_and(Self::is_expected_to_stop);
+        self.outage = match earlier {
+            None => {
+                (!self.ready).then(|| NodeOutage { at: self.ready_since().unwrap_or(now), was_announced })
+            }
+            // A quick reboot shows only in the boot ID.
+            Some(earlier) if earlier.ready && (!self.ready || self.has_rebooted_since(earlier)) => {
+                Some(NodeOutage { at: now, was_announced })
+            }
+            Some(earlier) => earlier.outage,
+        };
+    }
+
+    /// A condition need not say when it changed.
+    fn date_conditions(&mut self, earlier: &Self, now: i64) {
+        for condition in self.conditions.iter_mut().filter(|condition| condition.since.is_none()) {
+            let is_same =
+                |before: &&Condition| before.name == condition.name && before.status == condition.status;
+            condition.since = earlier.conditions.iter().find(is_same).map_or(Some(now), |same| same.since);
+        }
+    }
+
+    fn has_rebooted_since(&self, earlier: &Self) -> bool {
+        !earlier.boot_id.is_empty() && self.boot_id != earlier.boot_id
+    }
+
+    /// Notes since when the drain's report has been unchanged.
+    fn note_drain_report(&mut self, earlier: Option<&Self>, now: i64) {
         if let Some(report) = &mut self.drain {
             let earlier = earlier.and_then(|earlier| earlier.drain.as_deref());
             let same = earlier
@@ -70,8 +155,10 @@ impl Node {
 }
 
 impl Condition {
-    /// `Ready` should be true, and every other condition should not be.
+    /// Most conditions name a problem. Those that name a good state, such as `Ready` and EKS's `StorageReady`, should be true.
     pub fn is_bad(&self) -> bool {
-        (self.name == "Ready") != (self.status == "True")
+        let ends_well = ["Ready", "Healthy", "Available"].iter().any(|word| self.name.ends_with(word));
+        let names_good_state = ends_well && !self.name.contains("Not") || self.name == "EtcdIsVoter";
+        names_good_state != (self.status == "True")
     }
 }

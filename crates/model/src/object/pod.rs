@@ -32,6 +32,8 @@ pub struct Pod {
     /// Why one of its containers is not running.
     pub trouble: Option<ContainerFailure>,
     pub last_crash: Option<Box<Crash>>,
+    /// When its kubelet evicted it or the scheduler preempted it. An eviction through the API, as in a drain, is neither.
+    pub evicted_at: Option<i64>,
     /// kubectl's STATUS column.
     pub status: String,
     /// The kubelet's or the scheduler's explanation of a failure.
@@ -87,6 +89,11 @@ impl Pod {
         self.is_alive()
             && self.meta.created < time
             && self.first_started.is_some_and(|started| started < time)
+    }
+
+    /// Whether the pod has stopped being ready since its containers started. Both times are the kubelet's.
+    pub(crate) fn has_lost_readiness(&self) -> bool {
+        !self.ready && self.started.is_some_and(|started| self.ready_since > started)
     }
 
     pub(crate) fn target(&self) -> Target {

@@ -12,6 +12,8 @@ pub struct Revision {
     pub number: i64,
     /// The [`super::template_digest`] of its pod template.
     pub digest: u64,
+    /// Its [`super::template_digest_without_restarts`]. Only a ControllerRevision has one.
+    pub digest_without_restarts: u64,
     pub cause: Option<String>,
     pub images: Vec<String>,
     /// The serial of the last reload that the workload had when this revision was made.

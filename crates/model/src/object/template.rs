@@ -3,13 +3,14 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::placement::Placement;
+use super::{placement::Placement, reload::is_reload_variable};
 use crate::{
     api::{
         Quantity, Resource,
         json::{items, text},
+        paths::{LAST_RELOADED_FROM, POD_SPEC, RESTARTED_AT},
     },
     document::pointer,
 };
@@ -86,7 +87,34 @@ pub fn pod_template(workload_or_revision: &Value) -> Value {
 
 /// A hash that is equal for a workload and a revision with the same pod template. It is never stored.
 pub fn template_digest(workload_or_revision: &Value) -> u64 {
+    digest(&pod_template(workload_or_revision))
+}
+
+/// A hash that is equal for two templates that differ only in what a reload or a restart writes.
+pub fn template_digest_without_restarts(revision: &Value) -> u64 {
+    let mut object = json!({ "spec": { "template": pod_template(revision) } });
+    for marker in [LAST_RELOADED_FROM, RESTARTED_AT] {
+        pointer::remove(&mut object, marker);
+    }
+    remove_if_empty(&mut object, "/spec/template/metadata/annotations");
+    let containers = object.pointer_mut(&format!("{POD_SPEC}/containers")).and_then(Value::as_array_mut);
+    for container in containers.into_iter().flatten() {
+        if let Some(Value::Array(variables)) = container.get_mut("env") {
+            variables.retain(|variable| !variable["name"].as_str().is_some_and(is_reload_variable));
+        }
+        remove_if_empty(container, "/env");
+    }
+    digest(&object)
+}
+
+fn remove_if_empty(object: &mut Value, path: &str) {
+    if [json!([]), json!({})].contains(pointer::get(object, path)) {
+        pointer::remove(object, path);
+    }
+}
+
+fn digest(value: &Value) -> u64 {
     let mut hasher = DefaultHasher::new();
-    pod_template(workload_or_revision).hash(&mut hasher);
+    value.hash(&mut hasher);
     hasher.finish()
 }

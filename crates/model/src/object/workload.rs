@@ -4,8 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Meta, Pod, Revision, Template, guard::GuardAnnotations, reload::Rules};
-use crate::api::{IntOrPercent, Labels, Name, ObjectId, Selector, Target, WorkloadKind};
+use super::{
+    Meta, Pod, Revision, Template,
+    guard::{GuardAnnotations, State},
+    reload::Rules,
+};
+use crate::api::{IntOrPercent, Labels, Name, ObjectId, Problem, Selector, Target, WorkloadKind};
 
 /// A DaemonSet, a Deployment or a StatefulSet.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,6 +35,8 @@ pub struct Workload {
     pub cause: Option<String>,
     /// The guard's annotations.
     pub marks: GuardAnnotations,
+    /// The guard's last state, if somebody's write has since dropped its annotation, as `kubectl replace` does.
+    pub dropped_state: Option<Box<State>>,
     pub reload: Arc<Rules>,
     pub counts: Counts,
 }
@@ -38,6 +44,18 @@ pub struct Workload {
 impl Workload {
     pub fn id(&self) -> ObjectId {
         self.kind.id(&Name::of(&self.meta))
+    }
+
+    /// Adds what only a comparison with the record that this one replaces can tell.
+    pub fn note_changes(&mut self, earlier: Option<&Self>, _now: i64) {
+        if matches!(self.strategy, Strategy::Guarded { .. }) && !self.marks.has_state() {
+            let earlier = earlier.filter(|earlier| earlier.meta.uid == self.meta.uid);
+            self.dropped_state = earlier.and_then(|earlier| earlier.guard_state().ok()?).map(Box::new);
+        }
+    }
+
+    pub(crate) fn guard_state(&self) -> Result<Option<State>, Problem> {
+        Ok(self.marks.state()?.or_else(|| self.dropped_state.as_deref().cloned()))
     }
 
     pub(crate) fn target(&self) -> Target {

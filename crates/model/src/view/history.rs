@@ -31,6 +31,9 @@ pub struct Row {
     pub is_current: bool,
     /// The revision has failed a guarded rollout.
     pub is_rejected: bool,
+    /// A person has aborted its guarded rollout.
+    #[serde(default)]
+    pub is_aborted: bool,
     pub pods: usize,
     pub node_count: usize,
     /// The names of the first few nodes that run it.
@@ -43,7 +46,7 @@ pub(super) fn history(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
     snapshot.access.check(kind.revisions(), Some(&name.namespace))?;
     snapshot.access.optional(Kind::Pods, Some(&name.namespace), &mut left_out)?;
     let current = snapshot.index.current_revision(workload).map(|revision| revision.number);
-    let rejected = workload.marks.state().ok().flatten().map(|state| state.rejected).unwrap_or_default();
+    let state = workload.guard_state().ok().flatten().unwrap_or_default();
     let row = |revision: &Revision| {
         let pods = snapshot.index.pods_of(&workload.meta).filter(|pod| pod.is_alive() && revision.has(pod));
         let mut nodes: Vec<_> = pods.map(|pod| &pod.node).collect();
@@ -65,7 +68,8 @@ pub(super) fn history(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
             }),
             images: revision.images.clone(),
             is_current,
-            is_rejected: rejected.contains(&revision.hash),
+            is_rejected: state.rejected.contains(&revision.hash) && !state.aborted.contains(&revision.hash),
+            is_aborted: state.aborted.contains(&revision.hash),
             pods,
             node_count: nodes.len(),
             nodes: nodes.into_iter().take(NAMED_NODES).cloned().collect(),

@@ -6,6 +6,7 @@
 //! It is the top layer, so no other folder may know it. It may not know how a page draws an answer.
 
 pub mod attention;
+pub mod case;
 pub mod cluster;
 pub mod configs;
 pub mod coverage;

@@ -3,14 +3,17 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::diagnosis::{Stall, stalls};
+use super::{
+    case::{Case, case},
+    diagnosis::{Stall, stalls},
+};
 use crate::{
     api::{IntOrPercent, Kind, Name, Problem, Target, WorkloadKind},
     cache::Snapshot,
-    controller::guard::{self, RolloutNodes},
+    controller::guard::{self, RolloutNodes, is_config_change},
     object::{
         Counts, Pod, Revision, RolloutStatus, Strategy, Workload,
-        guard::{Evidence, Phase, Policy, Settings, State},
+        guard::{Doubt, Evidence, Phase, Policy, Settings, State},
     },
 };
 
@@ -63,6 +66,37 @@ pub struct Run {
     pub exempt: usize,
     /// The names of the first few exempt nodes.
     pub exempt_nodes: Vec<String>,
+    #[serde(default)]
+    pub doubt: Option<Doubt>,
+    #[serde(default)]
+    pub case: Option<Case>,
+    /// The images of the revision.
+    #[serde(default)]
+    pub images: Vec<String>,
+    /// The nodes that are judged in the first wave.
+    #[serde(default)]
+    pub canaries: SomeNodes,
+    /// The nodes that are not judged, because they are cordoned or retiring, or have only just come up.
+    #[serde(default)]
+    pub unjudged: SomeNodes,
+    /// The nodes that still have the stopped revision after a rollback, because they are not ready.
+    #[serde(default)]
+    pub stranded: SomeNodes,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SomeNodes {
+    pub count: usize,
+    /// The names of the first few.
+    pub names: Vec<String>,
+}
+
+impl<'a> FromIterator<&'a String> for SomeNodes {
+    fn from_iter<I: IntoIterator<Item = &'a String>>(names: I) -> Self {
+        let mut names = names.into_iter();
+        let first = Vec::from_iter(names.by_ref().take(NAMED_NODES).cloned());
+        Self { count: first.len() + names.count(), names: first }
+    }
 }
 
 impl Rollout {
@@ -77,7 +111,12 @@ impl Rollout {
     }
 
     pub fn can_promote(&self) -> bool {
-        !self.is_paused && self.has_phase(|phase| matches!(phase, Phase::Soaking | Phase::Waiting))
+        !self.is_paused
+            && self.run.as_ref().is_some_and(|run| run.phase.is_between_waves() || run.doubt.is_some())
+    }
+
+    pub fn can_retry(&self) -> bool {
+        self.has_phase(|phase| phase.is_stopped() || phase == Phase::RolledBack)
     }
 
     /// A run that has stopped needs a revision to go back to.
@@ -109,8 +148,8 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
     let state = guard_state(snapshot, workload);
     let policy = Policy::of(annotations, workload.max_unavailable.as_deref()).ok();
     let nodes = current
-        .filter(|_| policy.is_some())
-        .map(|current| RolloutNodes::of(snapshot.index, workload, current, snapshot.now));
+        .zip(policy.as_ref())
+        .map(|(current, policy)| RolloutNodes::of(snapshot.index, workload, current, policy, snapshot.now));
     let guarded =
         nodes.as_ref().zip(policy.as_ref()).filter(|_| matches!(workload.strategy, Strategy::Guarded { .. }));
     let run = state.as_ref().map(|state| run(snapshot, workload, state, guarded));
@@ -131,7 +170,7 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
         _ => (status != RolloutStatus::Done).then_some(0),
     };
     let replacing = budget.and_then(|budget| replacing_time(snapshot, workload, current, budget.limit));
-    let is_moving = stalls.is_empty() && !is_paused;
+    let is_moving = stalls.is_empty() && !is_paused && run.as_ref().is_none_or(|run| run.doubt.is_none());
     let seconds_left = replacing.zip(soaks).map(|(replacing, soaks)| replacing + soaks).filter(|_| is_moving);
     Ok(Rollout {
         target: workload.target(),
@@ -162,7 +201,7 @@ fn guard_problem(snapshot: &Snapshot<'_>, workload: &Workload) -> Option<Problem
 
 /// Returns `None` if the stored state is about an earlier template.
 pub(super) fn guard_state(snapshot: &Snapshot<'_>, workload: &Workload) -> Option<State> {
-    let state = workload.marks.state().ok()??;
+    let state = workload.guard_state().ok()??;
     state.is_about(workload, snapshot.index.current_revision(workload)?).then_some(state)
 }
 
@@ -179,10 +218,20 @@ fn run(
         };
         policy.waves.iter().enumerate().map(size).collect()
     });
-    let good = snapshot
-        .index
-        .revisions_of(&workload.meta)
-        .find(|revision| Some(&revision.hash) == state.good.as_ref());
+    let revision =
+        |hash| snapshot.index.revisions_of(&workload.meta).find(|revision| Some(&revision.hash) == hash);
+    let (tried, good) = (revision(Some(&state.revision)), revision(state.good.as_ref()));
+    let is_rejected_reload = state.restarts.contains(&state.revision)
+        && tried.zip(good).is_some_and(|(tried, good)| tried.reload_serial != good.reload_serial);
+    let nodes = guarded.map(|(nodes, _)| nodes).filter(|_| state.phase.is_in_waves());
+    let canaries = nodes.filter(|_| state.wave == 0).into_iter().flat_map(|nodes| nodes.in_waves(state));
+    let unjudged =
+        nodes.into_iter().flat_map(|nodes| nodes.all.iter().filter(|node| !nodes.is_judged(node, state)));
+    let pods = snapshot.index.pods.children(&workload.meta).take_while(|_| state.phase.is_rollback());
+    let is_stranded = |pod: &&Pod| {
+        pod.revision_hash.as_ref() == Some(&state.revision)
+            && snapshot.index.nodes.get("", &pod.node).is_some_and(|node| !node.ready)
+    };
     Run {
         hash: state.revision.clone(),
         number: state.number,
@@ -195,9 +244,15 @@ fn run(
             .map(|(_, policy)| state.since + policy.soak),
         good: good.map(|revision| revision.number),
         evidence: state.evidence.clone(),
-        is_reload: workload.is_reloading(),
+        is_reload: is_rejected_reload || is_config_change(snapshot.index, workload, state),
         exempt: state.exempt.len(),
         exempt_nodes: state.exempt.iter().take(NAMED_NODES).cloned().collect(),
+        images: tried.map(|revision| revision.images.clone()).unwrap_or_default(),
+        canaries: canaries.filter(|node| !node.is_old()).map(|node| node.name()).collect(),
+        unjudged: unjudged.map(|node| node.name()).filter(|name| !state.exempt.contains(*name)).collect(),
+        stranded: pods.filter(is_stranded).map(|pod| &pod.node).collect(),
+        doubt: state.doubt.clone(),
+        case: case(snapshot, workload, state, guarded.map(|(nodes, _)| nodes)),
     }
 }
 

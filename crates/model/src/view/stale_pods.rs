@@ -29,6 +29,8 @@ pub struct StalePods {
     pub exceeds_strategy: bool,
     /// The pods to delete first. There are none while too many are unavailable.
     pub first: Vec<Target>,
+    /// This console is replacing them.
+    pub is_replacing: bool,
     /// Why the last replacement on this console has stopped.
     pub problem: Option<Problem>,
 }
@@ -58,6 +60,7 @@ pub(super) fn stale_pods(snapshot: &Snapshot<'_>, workload: &Workload) -> Option
             Ok(Step::Delete(pods)) => pods,
             Ok(Step::Wait | Step::Done) | Err(_) => Vec::new(),
         },
+        is_replacing: snapshot.connection.replacing.contains(&workload.meta.uid),
         problem: snapshot.hitches.get(&replacement::error_key(&workload.meta.uid)).cloned(),
     })
 }

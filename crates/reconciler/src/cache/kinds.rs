@@ -52,7 +52,7 @@ macro_rules! feed {
 }
 
 feed!(DaemonSets: namespaced apps::DaemonSet => daemon_sets: Workload,
-    |raw| parse::workload(&raw.into_json::<Self::Object>()?));
+    |raw| parse::workload(&raw.into_json::<Self::Object>()?), Workload::note_changes);
 feed!(Deployments: namespaced apps::Deployment => deployments: Workload,
     |raw| parse::workload(&raw.into_json::<Self::Object>()?));
 feed!(StatefulSets: namespaced apps::StatefulSet => stateful_sets: Workload,
@@ -70,7 +70,7 @@ feed!(Events: namespaced core::Event => events: Event,
 feed!(Pods: namespaced core::Pod => pods: Pod,
     |raw| Some(parse::raw_pod(raw)?));
 feed!(Nodes: cluster_scoped core::Node => nodes: Node,
-    |raw| Some(parse::raw_node(raw)?), Node::note_drain_report);
+    |raw| Some(parse::raw_node(raw)?), Node::note_changes);
 feed!(Namespaces: cluster_scoped core::Namespace => namespaces: Namespace,
     |raw| Some(Namespace { meta: parse::meta(&raw.metadata), labels: raw.metadata.labels.unwrap_or_default() }));
 

@@ -15,11 +15,24 @@ use super::{feed::Feed, kinds, list};
 
 /// For more nodes than this, one list of all costs less than a request for each.
 const MAX_NODES_BY_NAME: usize = 20;
+const MAX_NODES_WITH_PODS: usize = 3;
 
 /// Returns the pods that match the workload's selector.
 pub async fn pods_of(client: &Client, workload: &Workload) -> Result<Vec<Pod>, Problem> {
     let selector = ListParams::default().labels(&workload.selector.terms().join(","));
     records::<kinds::Pods>(client, Some(&workload.meta.namespace), selector).await
+}
+
+/// Returns the pods on the first few of these nodes. If the watch of pods has gone silent, a few are enough to show it.
+pub async fn pods_on_some(client: &Client, nodes: &BTreeSet<String>) -> Result<Vec<Pod>, Problem> {
+    let on_node = |name| {
+        records::<kinds::Pods>(client, None, ListParams::default().fields(&format!("spec.nodeName={name}")))
+    };
+    Ok(try_join_all(nodes.iter().take(MAX_NODES_WITH_PODS).map(on_node))
+        .await?
+        .into_iter()
+        .flatten()
+        .collect())
 }
 
 /// Returns those of these nodes that exist.

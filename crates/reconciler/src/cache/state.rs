@@ -60,6 +60,10 @@ impl State {
         }
         let was_never_listed = before.is_none() || self.access.check(kind, namespace.as_deref()).is_err();
         let last_heard = before.map_or_else(Instant::now, |entry| entry.last_heard);
+        let becomes_current = state == WatchState::Current && before.is_none_or(|entry| entry.state != state);
+        if becomes_current && matches!(kind, Kind::Pods | Kind::Nodes) {
+            self.connection.blind_until = now();
+        }
         match state {
             WatchState::Current => self.access.set(kind, namespace, Visibility::Visible),
             WatchState::Forbidden => self.access.set(kind, namespace, Visibility::Forbidden),

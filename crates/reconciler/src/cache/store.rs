@@ -192,6 +192,13 @@ impl Cache {
         true
     }
 
+    pub fn set_replacing(&self, workload_uid: &str, is_replacing: bool) {
+        self.update(|state| {
+            state.connection.replacing.retain(|uid| uid != workload_uid);
+            state.connection.replacing.extend(is_replacing.then(|| workload_uid.into()));
+        });
+    }
+
     pub fn count(&self, counter: Counter) {
         *self.statistics.lock().counters.entry(counter).or_default() += 1;
     }

@@ -10,11 +10,12 @@ use rollcall_model::{
     cache::Snapshot,
     change::{
         Applied, Change, Outcome, Plan,
-        forecast::{ChangedObjects, forecast},
+        forecast::{BeforeAfter, ChangedObjects, forecast},
         relabel::MAX_TARGETS,
-        reload::add_reloads,
+        reload::{add_reloads, unguarded_restarts},
     },
     controller::replacement::Progress,
+    object::config::Config,
 };
 
 use super::connected::Cluster;
@@ -29,7 +30,8 @@ impl Cluster {
     pub async fn plan(&self, caller: &Caller, change: &Change) -> Result<Plan, Refusal> {
         let user = self.user_client(caller).map_err(refusal)?;
         let mut api = user.api.for_operation();
-        let (mut plan, mut changed) = write::plan(&mut api, self.name(), change).await?;
+        let (mut plan, mut changed) =
+            write::plan(&mut api, self.name(), change, &restarts_seen_by(&user)).await?;
         let reloads_configs = self.cache.with_snapshot(|snapshot| snapshot.connection.reload.is_some());
         // Even a new config can restart a workload, if one of that name was there before with other data.
         let may_restart_workloads =
@@ -63,7 +65,7 @@ impl Cluster {
             _ => {}
         }
         let mut api = user.api.for_operation();
-        let results = write::apply(&mut api, change, pin).await?;
+        let results = write::apply(&mut api, change, pin, &restarts_seen_by(user)).await?;
         if let Some(progress) = replacement.filter(|_| Applied::all_done(&results)) {
             self.replacements.start(Arc::clone(&self.cache), api.for_background_task(), progress);
         }
@@ -106,6 +108,23 @@ impl Cluster {
         outcome
     }
 
+    /// Stops this console's replacement of the workload's stale pods. Those that are terminating still go.
+    pub async fn stop_replacing(&self, caller: &Caller, workload: &Target) -> Result<(), Problem> {
+        let user = self.user_client(caller)?;
+        let namespace = workload.id.namespace.as_deref().unwrap_or_default();
+        let stopped = async {
+            self.authorize_write(&user, &Right::new(Verb::Delete, Kind::Pods, Some(namespace))).await?;
+            self.replacements.stop(&self.cache, workload)
+        };
+        let stopped = stopped.await;
+        user.api.audit(
+            "stop-replacing",
+            &workload.id.to_string(),
+            if stopped.is_ok() { "done" } else { "refused" },
+        );
+        stopped
+    }
+
     /// A plan without a forecast can still be applied, so a failure here becomes a warning.
     async fn add_forecast(&self, user: &UserClient, plan: &mut Plan, changed: &mut ChangedObjects) {
         let namespaces: Vec<_> = changed.namespaces().map(String::from).collect();
@@ -131,6 +150,10 @@ impl Cluster {
             Err(_) => plan.warnings.push(Warning::StaleCache.into()),
         }
     }
+}
+
+fn restarts_seen_by(user: &UserClient) -> impl Fn(&BeforeAfter<Config>) -> Vec<Target> + Sync {
+    |config| user.with_snapshot(|snapshot| unguarded_restarts(snapshot, config))
 }
 
 /// Returns the replacement as it will stand once `first` have been deleted.

@@ -17,6 +17,7 @@ use parking_lot::Mutex;
 use rollcall_model::{
     api::{Kind, Problem, right::Right},
     cache::Snapshot,
+    controller::guard::checks::Definitions,
     object::reload::Options,
     view::cluster::Reachability,
 };
@@ -26,7 +27,13 @@ use crate::{
     access::UserClient,
     cache::{self, Cache, Statistics},
     client::{Api, Caller, ConnectError, Context, OwnClient, load_contexts},
-    controller::{drain::Drains, guard, reload::ReloadController, replacement::Replacements, runner},
+    controller::{
+        drain::Drains,
+        guard::{self, CheckSource, FailedLogs},
+        reload::ReloadController,
+        replacement::Replacements,
+        runner,
+    },
     observe::usage::{Prometheus, PrometheusFinder, Search},
     read::{frames::FrameCache, registry::Registries, schema::SchemaCache},
 };
@@ -49,8 +56,8 @@ pub struct Cluster {
     pub(super) replacements: Replacements,
     pub(super) schemas: SchemaCache,
     pub(super) registries: Arc<Registries>,
-    pub(super) configured_prometheus: Option<Prometheus>,
-    pub(super) prometheus_finder: PrometheusFinder,
+    pub(super) checks: CheckSource,
+    pub(super) failed_logs: FailedLogs,
 }
 
 impl Cluster {
@@ -76,18 +83,26 @@ impl Cluster {
             replacements: Replacements::default(),
             schemas: SchemaCache::default(),
             registries: Arc::default(),
-            configured_prometheus: None,
-            prometheus_finder: PrometheusFinder::default(),
+            checks: CheckSource::default(),
+            failed_logs: FailedLogs::default(),
         })
     }
 
     /// If none is given, a Prometheus is looked for among the cluster's Services.
-    pub fn with_prometheus(self, prometheus: Option<Prometheus>) -> Self {
-        Self { configured_prometheus: prometheus, ..self }
+    pub fn with_prometheus(mut self, prometheus: Option<Prometheus>) -> Self {
+        self.checks.prometheus.configured = prometheus;
+        self
     }
 
-    pub fn with_search(self, search: Search) -> Self {
-        Self { prometheus_finder: PrometheusFinder::new(search), ..self }
+    pub fn with_search(mut self, search: Search) -> Self {
+        self.checks.prometheus.finder = Arc::new(PrometheusFinder::new(search));
+        self
+    }
+
+    /// The metric checks that guards may name. Without this there are only the built-in ones.
+    pub fn with_checks(mut self, definitions: Arc<Definitions>) -> Self {
+        self.checks.definitions = definitions;
+        self
     }
 
     pub fn with_registries(self, registries: Arc<Registries>) -> Self {
@@ -124,9 +139,10 @@ impl Cluster {
     /// [`Self::watch`]. `identity` names this process in the Leases that it takes.
     pub fn guard(&self, identity: &str) -> impl Future<Output = ()> + use<> {
         let context = self.controller_context("guard", identity);
+        let (checks, failed_logs) = (self.checks.clone(), self.failed_logs.clone());
         async move {
             if let Some(context) = context {
-                guard::run(context).await;
+                guard::run(context, checks, failed_logs).await;
             }
         }
     }

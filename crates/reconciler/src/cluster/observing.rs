@@ -3,7 +3,9 @@
 use futures::{Stream, StreamExt, stream};
 use rollcall_model::{
     api::{Name, Problem, right::Right},
+    controller::guard::checks::RolloutQueries,
     view::{
+        case::{Checks, FailedLog},
         events::Subject,
         logs::{self, Batch, Resume},
         usage::{Advice, Query, Usage, UsageTarget},
@@ -45,6 +47,34 @@ impl Cluster {
         usage::advise(&self.prometheus().await?, &target).await
     }
 
+    /// The values and charts of the checks that a DaemonSet's guard names. With `wants_all` it is the present values
+    /// of every check that the console knows.
+    pub async fn checks(
+        &self,
+        caller: &Caller,
+        daemon_set: &Name,
+        wants_all: bool,
+    ) -> Result<Checks, Problem> {
+        let user = self.user_client(caller)?;
+        user.until_reviewed(&[&daemon_set.namespace]).await?;
+        let definitions = &self.checks.definitions;
+        let queries = user.with_snapshot(|snapshot| {
+            RolloutQueries::for_user(snapshot, daemon_set, definitions, wants_all)
+        })?;
+        Ok(usage::checks(&self.prometheus().await, &queries, !wants_all).await)
+    }
+
+    /// The last lines of the pod that failed a DaemonSet's guarded rollout, if this console could read them.
+    pub async fn failed_log(&self, caller: &Caller, daemon_set: &Name) -> Result<Option<FailedLog>, Problem> {
+        let user = self.user_client(caller)?;
+        user.require(&Right::logs(&daemon_set.namespace)).await?;
+        user.until_reviewed(&[&daemon_set.namespace]).await?;
+        let log = user.with_snapshot(|snapshot| {
+            snapshot.daemon_set(daemon_set).map(|found| self.failed_logs.of(found))
+        })?;
+        Ok(log.filter(|log| !log.text.is_empty()))
+    }
+
     pub async fn shell(&self, caller: &Caller, pod: &Name, container: &str) -> Result<Shell, Problem> {
         let user = self.user_client(caller)?;
         let opening = async {
@@ -72,9 +102,6 @@ impl Cluster {
     }
 
     async fn prometheus(&self) -> Result<Prometheus, Problem> {
-        match &self.configured_prometheus {
-            Some(configured) => Ok(configured.clone()),
-            None => self.prometheus_finder.find(&self.own.client).await,
-        }
+        self.checks.prometheus.get(&self.own.client).await
     }
 }

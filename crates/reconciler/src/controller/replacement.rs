@@ -6,7 +6,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use rollcall_model::{
-    api::Problem,
+    api::{Problem, Target},
     controller::replacement::{Progress, Step, error_key},
 };
 use tokio::{
@@ -24,24 +24,39 @@ const PROGRESS_DEADLINE: Duration = Duration::from_secs(600);
 
 #[derive(Default)]
 pub struct Replacements {
-    tasks_by_workload_uid: Mutex<HashMap<String, AbortHandle>>,
+    tasks_by_workload_uid: Mutex<HashMap<String, (Target, AbortHandle)>>,
 }
 
 impl Replacements {
     /// Takes the place of the workload's earlier replacement. If it stops before its end, the workload's page says why.
     pub fn start(&self, cache: Arc<Cache>, api: Api, progress: Progress) {
-        let uid = progress.workload().uid.clone();
-        let key = error_key(&uid);
+        let workload = progress.workload().clone();
+        let uid = workload.uid.clone();
+        cache.set_controller_error(&error_key(&uid), None);
+        cache.set_replacing(&uid, true);
         let task = tokio::spawn(async move {
-            cache.set_controller_error(&key, None);
+            let uid = progress.workload().uid.clone();
             let problem = replace_all(&cache, &api, progress).await.err();
-            cache.set_controller_error(&key, problem);
+            cache.set_controller_error(&error_key(&uid), problem);
+            cache.set_replacing(&uid, false);
         });
         let mut tasks = self.tasks_by_workload_uid.lock();
-        tasks.retain(|_, task| !task.is_finished());
-        if let Some(earlier) = tasks.insert(uid, task.abort_handle()) {
+        tasks.retain(|_, (_, task)| !task.is_finished());
+        if let Some((_, earlier)) = tasks.insert(uid, (workload, task.abort_handle())) {
             earlier.abort();
         }
+    }
+
+    pub fn stop(&self, cache: &Cache, workload: &Target) -> Result<(), Problem> {
+        let tasks = self.tasks_by_workload_uid.lock();
+        // The caller's right is for the target's namespace, so that has to match as well as the UID.
+        let (_, task) = tasks
+            .get(&workload.uid)
+            .filter(|(target, _)| target == workload)
+            .ok_or(Problem::ReplacementElsewhere)?;
+        task.abort();
+        cache.set_replacing(&workload.uid, false);
+        Ok(())
     }
 }
 

@@ -10,6 +10,7 @@ use rollcall_model::{
 
 use super::{
     resolve::{Resolved, refusal, resolve},
+    rollout::UnguardedRestarts,
     step::{FailedWrite, Mode, Step},
 };
 use crate::client::{Api, Failure};
@@ -18,8 +19,13 @@ const NEW_KIND_POLLS: usize = 40;
 const NEW_KIND_POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Writes the objects one by one, in order. After a refusal nothing has been written.
-pub async fn apply(api: &mut Api, change: &Change, reviewed_pin: &str) -> Result<Vec<Applied>, Refusal> {
-    let resolved = resolve(api, change).await?;
+pub async fn apply(
+    api: &mut Api,
+    change: &Change,
+    reviewed_pin: &str,
+    restarts: UnguardedRestarts<'_>,
+) -> Result<Vec<Applied>, Refusal> {
+    let resolved = resolve(api, change, restarts).await?;
     if resolved.pin() != reviewed_pin {
         return Err(refusal(Problem::PlanOutdated));
     }

@@ -12,6 +12,7 @@ use super::{
     dry_run::{DryRun, dry_runs},
     forecast_input,
     resolve::{PARALLEL_REQUESTS, Resolved, ends_planning, resolve},
+    rollout::UnguardedRestarts,
     step::{Intent, Step},
 };
 use crate::{cache::parse, client::Api};
@@ -20,8 +21,13 @@ use crate::{cache::parse, client::Api};
 const MAX_WARNINGS: usize = 10 * MAX_FINDINGS;
 
 /// Returns a plan without a forecast, and the objects before and after, from which the caller makes the forecast.
-pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan, ChangedObjects), Refusal> {
-    let resolved = resolve(api, change).await?;
+pub async fn plan(
+    api: &mut Api,
+    context: &str,
+    change: &Change,
+    restarts: UnguardedRestarts<'_>,
+) -> Result<(Plan, ChangedObjects), Refusal> {
+    let resolved = resolve(api, change, restarts).await?;
     let pin = resolved.pin();
     let Resolved { steps, warnings, evictions } = resolved;
     let drain = evictions.map(drain::Preview::of);
@@ -63,7 +69,10 @@ pub async fn plan(api: &mut Api, context: &str, change: &Change) -> Result<(Plan
                 && step.live.as_ref().and_then(parse::workload).is_some_and(|live| live.can_be_guarded());
             plan.asks.reveal |= action != Action::Delete && step.id.is("", "Secret");
             plan.commands.extend(kubectl_command(context, step, change.reveals_secrets()));
-            let manager = step.live.as_ref().and_then(advice::manager);
+            // These pods are deleted so that their owner makes new ones.
+            let replaces_pods =
+                matches!(change.without_note(), Change::ReplacePods { .. } | Change::DeletePods { .. });
+            let manager = step.live.as_ref().filter(|_| !replaces_pods).and_then(advice::manager);
             plan.warnings.extend(manager.map(|warning| Finding { place: None, ..step.finding("", warning) }));
         }
         plan.objects.push(ObjectPlan {

@@ -11,7 +11,8 @@ use rollcall_model::{
 use serde_json::Value;
 
 use super::{
-    manifest, rollout,
+    manifest,
+    rollout::{self, UnguardedRestarts},
     step::{Intent, Step},
 };
 use crate::{
@@ -41,7 +42,11 @@ impl Resolved {
     }
 }
 
-pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal> {
+pub async fn resolve(
+    api: &mut Api,
+    change: &Change,
+    restarts: UnguardedRestarts<'_>,
+) -> Result<Resolved, Refusal> {
     let (mut warnings, mut evictions) = (Vec::new(), None);
     let single = |step| vec![step];
     let steps = match change {
@@ -85,7 +90,7 @@ pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal
             steps_for_all(api, targets, |_| Intent::Delete(Propagation::Background)).await
         }
         Change::Noted { note, .. } => {
-            let mut resolved = Box::pin(resolve(api, change.without_note())).await?;
+            let mut resolved = Box::pin(resolve(api, change.without_note(), restarts)).await?;
             if note.restarts.len() > MAX_TARGETS {
                 return Err(refusal(Problem::TooManyTargets { limit: MAX_TARGETS }));
             }
@@ -93,6 +98,10 @@ pub async fn resolve(api: &mut Api, change: &Change) -> Result<Resolved, Refusal
                 resolved.steps.push(rollout::step(api, target, &Verb::Restart(*at)).await.map_err(refusal)?);
             }
             rollout::add_note(api, &mut resolved.steps, note).await.map_err(refusal)?;
+            if let Some(settings) = &note.guard {
+                let guards = rollout::guards_for_reloads(api, &resolved.steps, settings, restarts).await;
+                resolved.steps.splice(..0, guards.map_err(refusal)?);
+            }
             return Ok(resolved);
         }
         Change::CreateToken { token, expires, description } => {

@@ -5,11 +5,13 @@ use rollcall_model::{
     api::{Problem, Target, WorkloadKind},
     change::{
         Action,
+        forecast::BeforeAfter,
         rollout::{self, Note, Verb},
     },
     document::authored,
     object::{
-        guard::{GuardAnnotations, Settings},
+        config::Config,
+        guard::{Command, GuardAnnotations, Phase, Settings},
         reload::Rules,
         template_digest,
     },
@@ -38,7 +40,12 @@ pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, P
         Verb::Pause => rollout::pause(&mut edited),
         Verb::Resume => rollout::resume(&mut edited),
         Verb::Order { order, revision, wave } => {
-            rollout::send_command(&mut edited, &GuardAnnotations::of(live), *order, revision, *wave)
+            let annotations = GuardAnnotations::of(live);
+            let rolled_back = annotations.state()?.filter(|state| state.phase == Phase::RolledBack);
+            if let Some(state) = rolled_back.filter(|_| *order == Command::Retry) {
+                rollout::bring_back(&mut edited, Revisions::of(api, live).await?.get(state.number)?, &state)?;
+            }
+            rollout::send_command(&mut edited, &annotations, *order, revision, *wave)
         }
         Verb::Guard(settings) => rollout::guard(&mut edited, settings.as_ref()),
         Verb::Reload(setting) => {
@@ -47,6 +54,38 @@ pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, P
         }
     }?;
     Ok(Step::new(target.id.clone(), resource, Intent::Edit { opened, edited }, Some(live.clone())))
+}
+
+/// Finds the DaemonSets that a change of a config restarts, and that have no guard.
+pub type UnguardedRestarts<'a> = &'a (dyn Fn(&BeforeAfter<Config>) -> Vec<Target> + Sync);
+
+/// The steps that guard the DaemonSets which `steps` restart by changing their configs. They have to be written first.
+pub async fn guards_for_reloads(
+    api: &mut Api,
+    steps: &[Step],
+    settings: &Settings,
+    unguarded_restarts: UnguardedRestarts<'_>,
+) -> Result<Vec<Step>, Problem> {
+    let mut targets = Vec::new();
+    for step in steps.iter().filter(|step| step.action(None) != Action::Delete) {
+        let config = BeforeAfter {
+            before: step.live.as_ref().and_then(parse::config),
+            after: parse::config(&step.body()),
+        };
+        targets.extend(unguarded_restarts(&config));
+    }
+    let mut guards: Vec<Step> = Vec::new();
+    for target in targets {
+        if steps.iter().chain(&guards).any(|step| step.id == target.id) {
+            continue;
+        }
+        let resource = api.discover(&target.id).await?;
+        let live = read_target(api, &resource, &target).await?;
+        let (opened, mut edited) = (authored(&live), authored(&live));
+        rollout::guard_coming_reload(&mut edited, &live, settings);
+        guards.push(Step::new(target.id, resource, Intent::Edit { opened, edited }, Some(live)));
+    }
+    Ok(guards)
 }
 
 /// Gives the note to each step that makes a revision.

@@ -56,10 +56,10 @@ impl Address {
 
     fn selects(&self, object: &Value) -> bool {
         let metadata = &object["metadata"];
-        let name =
-            self.query.get("fieldSelector").map(|selector| selector.strip_prefix("metadata.name=").unwrap());
+        let field = self.query.get("fieldSelector").map(|selector| selector.split_once('=').unwrap());
+        let value = |path: &str| path.split('.').fold(object, |value, key| &value[key]).clone();
         let labels = || serde_json::from_value(metadata["labels"].clone()).unwrap_or_default();
-        name.is_none_or(|name| metadata["name"] == name)
+        field.is_none_or(|(path, wanted)| value(path) == wanted)
             && self
                 .query
                 .get("labelSelector")

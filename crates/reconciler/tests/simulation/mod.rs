@@ -119,7 +119,7 @@ async fn run_console(
         ReloadController::new(reload_context.clone(), Options { window_ms: 2000, ..Options::default() });
     let mut tasks = JoinSet::new();
     tasks.spawn(cache::keep_current(Arc::clone(&cache), client("cache")));
-    tasks.spawn(guard::run(context("guard")));
+    tasks.spawn(guard::run(context("guard"), Default::default(), Default::default()));
     tasks.spawn(runner::run(reload_context, reloader));
     panic!("a task has ended: {:?}", tasks.join_next().await);
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Decision, GuardAction, decide};
+use super::{Decision, GuardAction, checks::Readings, decide::decide_beside, decide_with_checks};
 use crate::{
     cache::{Index, Snapshot, Table},
     object::{
@@ -31,25 +31,36 @@ pub struct LiveObjects {
     /// The nodes that were asked for. One that is missing from `nodes` has gone.
     pub node_names: BTreeSet<String>,
     pub nodes: Vec<Node>,
+    /// All the pods on a few of those nodes.
+    pub neighbours: Vec<Pod>,
 }
 
 impl GuardAction {
     pub fn confirmation(&self, daemon_set: &Workload) -> Confirmation {
         let Some(next) = &self.state else { return Confirmation::Never };
-        if !self.enters_phase_or_wave(daemon_set) {
+        let settles_doubt = next.doubt.is_none()
+            && daemon_set.guard_state().ok().flatten().is_some_and(|state| state.doubt.is_some());
+        if !self.enters_phase_or_wave(daemon_set) && !settles_doubt {
             return Confirmation::AfterTakeover;
         }
         let has_failed = matches!(next.phase, Phase::Restoring | Phase::Halted) && self.delete.is_empty();
         match next.evidence.as_ref().filter(|_| has_failed).map(|evidence| evidence.fault) {
             Some(Fault::Restarted | Fault::Aborted | Fault::Undone) => Confirmation::Never,
-            Some(Fault::LostReadiness | Fault::LostNode) => Confirmation::AfterTakeover,
-            Some(Fault::CannotStart | Fault::Late) | None => Confirmation::Always,
+            Some(
+                Fault::LostNode
+                | Fault::OtherPods
+                | Fault::NodeCondition
+                | Fault::AgentTrouble
+                | Fault::Check,
+            ) => Confirmation::AfterTakeover,
+            // A pod also stops being ready if its node is lost, and the cache may hear of the pod first.
+            Some(Fault::LostReadiness | Fault::CannotStart | Fault::Late) | None => Confirmation::Always,
         }
     }
 
     pub fn enters_phase_or_wave(&self, daemon_set: &Workload) -> bool {
         let position = |state: &State| (state.revision.clone(), state.phase, state.wave);
-        daemon_set.marks.state().ok().flatten().as_ref().map(position) != self.state.as_ref().map(position)
+        daemon_set.guard_state().ok().flatten().as_ref().map(position) != self.state.as_ref().map(position)
     }
 
     /// The names of the nodes on which one of `pods` has the revision that is rolled out.
@@ -66,9 +77,17 @@ impl GuardAction {
 pub fn decide_if_confirmed(
     snapshot: &Snapshot<'_>,
     daemon_set: &Workload,
-    live: LiveObjects,
+    readings: Option<&Readings>,
+    mut live: LiveObjects,
 ) -> Option<Decision> {
     let cached = snapshot.index;
+    if live.neighbours.iter().any(|pod| is_worse_than_cached(pod, cached)) {
+        return None;
+    }
+    for node in &mut live.nodes {
+        let earlier = cached.nodes.get("", &node.meta.name);
+        node.note_changes(earlier, snapshot.now);
+    }
     let mut index = Index { pods: Table::default(), nodes: Table::default(), ..cached.clone() };
     let was_not_asked_for = |meta: &Meta| !live.node_names.contains(&meta.name);
     for node in cached.nodes.iter().filter(|node| was_not_asked_for(&node.meta)).cloned().chain(live.nodes) {
@@ -77,7 +96,16 @@ pub fn decide_if_confirmed(
     for pod in live.pods {
         index.pods.insert(pod);
     }
-    let from_cache = decide(snapshot, daemon_set).ok()?;
-    let from_live = decide(&Snapshot { index: &index, ..*snapshot }, daemon_set).ok()?;
+    let from_cache = decide_with_checks(snapshot, daemon_set, readings).ok()?;
+    let from_live =
+        decide_beside(&Snapshot { index: &index, ..*snapshot }, cached, daemon_set, readings).ok()?;
     (from_cache == from_live).then_some(from_cache)
+}
+
+fn is_worse_than_cached(live: &Pod, cached: &Index) -> bool {
+    let cached = cached
+        .pods
+        .get(&live.meta.namespace, &live.meta.name)
+        .filter(|cached| cached.meta.uid == live.meta.uid);
+    cached.is_some_and(|cached| cached.ready && !live.ready || cached.restarts < live.restarts)
 }

@@ -1,23 +1,18 @@
 //! The guard's next action on one DaemonSet.
 
-use serde_json::Value;
-
 use super::{
+    GuardAction,
+    checks::Readings,
     nodes::{RolloutNode, RolloutNodes},
-    phases::Rollout,
+    phases::{Progress, Rollout},
     start::LastAttempt,
 };
 use crate::{
-    api::{
-        Kind, Problem, Target,
-        keys::{CHANGE_CAUSE, ROLLOUT_STATE},
-        paths::POD_TEMPLATE,
-    },
-    cache::Snapshot,
-    document::{pointer, set_annotation},
+    api::{Kind, Problem},
+    cache::{Index, Snapshot},
     object::{
         Revision, Strategy, Workload,
-        guard::{Command, GuardAnnotations, PAUSED, Phase, Policy, State},
+        guard::{Command, Phase, Policy, State},
     },
 };
 
@@ -33,24 +28,32 @@ pub enum Decision {
     Act(Box<GuardAction>),
 }
 
-/// One write to the DaemonSet, and then the deletions.
-#[derive(Debug, Default, PartialEq)]
-pub struct GuardAction {
-    /// There is no state to store if the guard was switched off in mid-rollout.
-    pub state: Option<State>,
-    /// The name of the ControllerRevision whose template comes back.
-    pub revert_to: Option<String>,
-    pub delete: Vec<Target>,
+/// The caller may delete nothing if this returns a problem. It has no readings, so no wave passes a metric check.
+pub fn decide(snapshot: &Snapshot<'_>, daemon_set: &Workload) -> Result<Decision, Problem> {
+    decide_with_checks(snapshot, daemon_set, None)
 }
 
-/// The caller may delete nothing if this returns a problem.
-pub fn decide(snapshot: &Snapshot<'_>, daemon_set: &Workload) -> Result<Decision, Problem> {
+pub fn decide_with_checks(
+    snapshot: &Snapshot<'_>,
+    daemon_set: &Workload,
+    readings: Option<&Readings>,
+) -> Result<Decision, Problem> {
+    decide_beside(snapshot, snapshot.index, daemon_set, readings)
+}
+
+/// The nodes' other pods and their past are taken from `surroundings`, and all else from `snapshot`.
+pub(super) fn decide_beside(
+    snapshot: &Snapshot<'_>,
+    surroundings: &Index,
+    daemon_set: &Workload,
+    readings: Option<&Readings>,
+) -> Result<Decision, Problem> {
     if daemon_set.meta.deleting {
         return Ok(Decision::Rest);
     }
     snapshot.connection.check_current(&[Kind::DaemonSets], Some(&daemon_set.meta.namespace))?;
     let annotations = &daemon_set.marks;
-    let stored = annotations.state()?;
+    let stored = daemon_set.guard_state()?;
     let is_under_way = stored.as_ref().is_some_and(|state| !state.phase.is_over());
     if !matches!(daemon_set.strategy, Strategy::Guarded { .. }) {
         // The default action removes what a guard that was switched off has left behind.
@@ -58,84 +61,81 @@ pub fn decide(snapshot: &Snapshot<'_>, daemon_set: &Workload) -> Result<Decision
         return Ok(if has_leftovers { Decision::Act(Box::default()) } else { Decision::Rest });
     }
 
-    let policy = Policy::of(annotations, daemon_set.max_unavailable.as_deref())?;
-    let command = annotations.command()?;
+    let (policy, malformed) =
+        Policy::with_defaults_for_malformed(annotations, daemon_set.max_unavailable.as_deref());
+    let command = annotations.command();
+    let malformed = malformed.or(command.clone().err());
+    let command = command.unwrap_or_default();
+    // A malformed annotation stops a rollout from going on, but not from being rolled back.
+    let wait = |decision| malformed.clone().map_or(Ok(decision), Err);
+    if malformed.is_some() && !is_under_way
+        || annotations.awaits_change(daemon_set.template_generation.as_deref())
+    {
+        return wait(Decision::Rest);
+    }
     snapshot
         .check_current(&[Kind::Nodes, Kind::Pods, Kind::ControllerRevisions], &daemon_set.meta.namespace)?;
 
     // Until the DaemonSet controller has seen the template, it would replace a pod with one of the last template.
     let is_observed = daemon_set.observed_generation >= daemon_set.generation;
     let Some(current) = snapshot.index.current_revision(daemon_set).filter(|_| is_observed) else {
-        return Ok(if is_under_way { Decision::Watch } else { Decision::Rest });
+        return wait(if is_under_way { Decision::Watch } else { Decision::Rest });
     };
 
     // Most DaemonSets are idle and up to date, and their pods show it without a look at every node.
-    let is_idle = !is_under_way && !annotations.is_once() && command.is_none();
+    let is_idle =
+        !is_under_way && !annotations.is_once() && command.is_none() && daemon_set.dropped_state.is_none();
     let mut pods = snapshot.index.pods.children(&daemon_set.meta);
     if is_idle && pods.all(|pod| daemon_set.is_current(pod, Some(current))) {
         return Ok(Decision::Rest);
     }
-    let nodes = RolloutNodes::of(snapshot.index, daemon_set, current, snapshot.now);
+    let mut nodes = RolloutNodes::of(snapshot.index, daemon_set, current, &policy, snapshot.now);
+    nodes.surroundings = surroundings;
+    nodes.blind_until = snapshot.connection.blind_until;
     if is_idle && !nodes.all.iter().any(RolloutNode::is_old) {
         return Ok(Decision::Rest);
     }
-    next_step(&nodes, &policy, stored.as_ref(), command)
+
+    let mut rollout = Rollout::new(&nodes, readings, stored.clone().unwrap_or_default());
+    take_up(&mut rollout, stored.as_ref(), command);
+    rollout.advance(if malformed.is_some() { Progress::BackOnly } else { Progress::Allowed })?;
+    let is_going_back = rollout.state.phase.is_rollback()
+        || rollout.state.phase == Phase::Halted
+            && stored.as_ref().is_some_and(|state| state.phase.is_in_waves());
+    let decision = decision_of(rollout, stored.as_ref(), command);
+    if is_going_back { Ok(decision) } else { wait(decision) }
 }
 
-fn next_step(
-    nodes: &RolloutNodes<'_>,
-    policy: &Policy,
-    stored: Option<&State>,
-    command: Option<Command>,
-) -> Result<Decision, Problem> {
-    let daemon_set = nodes.daemon_set;
-    let mut rollout = Rollout::new(nodes, policy, stored.cloned().unwrap_or_default());
-    match stored {
-        Some(state) if state.is_about(daemon_set, nodes.current) => {
-            if let Some(command) = command {
-                rollout.run_command(command);
-            }
-        }
-        Some(State { phase: Phase::Finishing | Phase::Done | Phase::RolledBack, .. }) | None => {
-            rollout.begin_new_template(LastAttempt::Settled);
-        }
-        Some(_) => rollout.begin_new_template(LastAttempt::Unsettled),
+/// Starts a rollout if the template is new, and runs the command.
+fn take_up(rollout: &mut Rollout<'_>, stored: Option<&State>, mut command: Option<Command>) {
+    let RolloutNodes { daemon_set, current, all, .. } = rollout.nodes;
+    if !stored.is_some_and(|state| state.is_about(daemon_set, current)) {
+        let is_settled = stored.is_none_or(|state| state.phase == Phase::Finishing || state.phase.is_over());
+        rollout.begin_new_template(if is_settled { LastAttempt::Settled } else { LastAttempt::Unsettled });
+        // A promotion was meant for a wave of the last template. And a template that is on every node has no
+        // rollout to abort.
+        let has_old_pods = all.iter().any(RolloutNode::is_old);
+        command = command.filter(|command| *command != Command::Promote && has_old_pods);
     }
     rollout.state.generation.clone_from(&daemon_set.template_generation);
-    rollout.advance()?;
-
-    let Rollout { state, revert_to, delete, .. } = rollout;
-    let ends_guard = state.phase.is_over() && daemon_set.marks.is_once();
-    if stored != Some(&state) || command.is_some() || !delete.is_empty() || ends_guard {
-        Ok(Decision::Act(Box::new(GuardAction { state: Some(state), revert_to, delete })))
-    } else if state.phase.is_stopped() || state.phase.is_over() {
-        Ok(Decision::Rest)
-    } else {
-        Ok(Decision::Watch)
+    if let Some(command) = command {
+        rollout.run_command(command);
     }
 }
 
-impl GuardAction {
-    /// The DaemonSet to write. `template` is the pod template of the revision in `revert_to`.
-    pub fn applied_to(&self, daemon_set: &Value, template: Option<Value>) -> Value {
-        let mut object = daemon_set.clone();
-        let is_once = GuardAnnotations::of(&object).is_once();
-        set_annotation(&mut object, ROLLOUT_STATE, self.state.as_ref().map(State::text).as_deref());
-        Command::set(None, &mut object);
-        // A pause must not hold up a rollback, or outlast the guard.
-        if template.is_some() || self.state.is_none() {
-            GuardAnnotations::set(&mut object, PAUSED, None);
-        }
-        if let Some(template) = template {
-            pointer::set(&mut object, POD_TEMPLATE, template);
-            set_annotation(&mut object, CHANGE_CAUSE, None);
-        }
-        match &self.state {
-            None if is_once => GuardAnnotations::clear(&mut object),
-            Some(state) if is_once && state.phase.is_over() => GuardAnnotations::restore(&mut object),
-            _ => {}
-        }
-        object
+fn decision_of(rollout: Rollout<'_>, stored: Option<&State>, command: Option<Command>) -> Decision {
+    let Rollout { nodes, mut state, revert_to, delete, .. } = rollout;
+    let ends_guard = state.phase.is_over() && nodes.daemon_set.marks.is_once();
+    if ends_guard && state.phase == Phase::RolledBack {
+        state.settings = nodes.daemon_set.marks.settings().map(|settings| settings.values);
+    }
+    let is_stored = stored == Some(&state) && nodes.daemon_set.dropped_state.is_none();
+    if !is_stored || command.is_some() || !delete.is_empty() || ends_guard {
+        Decision::Act(Box::new(GuardAction { state: Some(state), revert_to, delete }))
+    } else if state.phase.is_stopped() || state.phase.is_over() {
+        Decision::Rest
+    } else {
+        Decision::Watch
     }
 }
 

@@ -1,8 +1,11 @@
-//! The rules that fail a new revision, and the evidence that they give.
+//! The rules by which the DaemonSet's own pods fail a new revision, and the evidence that they give.
 
 use std::cmp::Ordering;
 
-use super::nodes::{GRACE_SECONDS, RolloutNodes};
+use super::{
+    comparison::Strictness,
+    nodes::{GRACE_SECONDS, RolloutNodes},
+};
 use crate::object::{
     ContainerFailure, Phase, Pod,
     guard::{Evidence, Fault, State},
@@ -10,35 +13,39 @@ use crate::object::{
 
 /// The evidence is stored in an annotation, whose size is limited.
 const MAX_DETAIL_CHARACTERS: usize = 400;
+/// A pod that restarts more often than this is in a crash loop, whatever the other pods do.
+const MAX_RESTARTS_BY_RATE: u32 = 2;
 
-/// `deadline` is the number of seconds that a node may wait for its new pod to be ready.
-pub(super) fn find_failure(nodes: &RolloutNodes<'_>, state: &State, deadline: i64) -> Option<Evidence> {
-    failed_pod(nodes, state, deadline).or_else(|| missing_pod(nodes, state, deadline))
+pub(super) fn find_failure(
+    nodes: &RolloutNodes<'_>,
+    state: &State,
+    strictness: Strictness,
+) -> Option<Evidence> {
+    failed_pod(nodes, state, strictness).or_else(|| missing_pod(nodes, state))
 }
 
 /// The first updated pod that has a fault.
-fn failed_pod(nodes: &RolloutNodes<'_>, state: &State, deadline: i64) -> Option<Evidence> {
+fn failed_pod(nodes: &RolloutNodes<'_>, state: &State, strictness: Strictness) -> Option<Evidence> {
     let counts = |pod: &&Pod| {
         // The DaemonSet controller at once deletes a pod that its kubelet has evicted, and that pod still counts.
         let is_deleted = pod.meta.deleting && pod.status != "Evicted";
-        nodes.daemon_set.is_current(pod, Some(nodes.current))
+        (!pod.ready || pod.last_crash.is_some() || pod.trouble.is_some())
+            && nodes.daemon_set.is_current(pod, Some(nodes.current))
             && !is_deleted
             && !state.is_to_delete(&pod.node, &pod.meta.uid)
-            && !state.exempt.contains(&pod.node)
     };
     let mut pods = nodes.index.pods.children(&nodes.daemon_set.meta).filter(counts);
     pods.find_map(|pod| {
-        let fault = fault_of(pod, nodes, state, deadline)?;
+        let fault = fault_of(pod, nodes, state, strictness)?;
         Some(evidence_of(pod, fault, nodes))
     })
 }
 
 /// The first node that has had no pod at all for longer than the deadline.
-fn missing_pod(nodes: &RolloutNodes<'_>, state: &State, deadline: i64) -> Option<Evidence> {
+fn missing_pod(nodes: &RolloutNodes<'_>, state: &State) -> Option<Evidence> {
     let (name, _) = state.down.iter().find(|(name, down)| {
-        nodes.now - down.since.max(state.started) > deadline
-            && !state.exempt.contains(*name)
-            && nodes.named(name).is_some_and(|node| node.is_missing())
+        nodes.now - down.since.max(state.started) > nodes.policy.deadline
+            && nodes.named(name).is_some_and(|node| node.is_missing() && nodes.is_judged(node, state))
     })?;
     let refusal =
         nodes.index.latest_warning(&nodes.daemon_set.meta).filter(|event| event.reason == "FailedCreate");
@@ -49,23 +56,24 @@ fn missing_pod(nodes: &RolloutNodes<'_>, state: &State, deadline: i64) -> Option
     })
 }
 
-fn fault_of(pod: &Pod, nodes: &RolloutNodes<'_>, state: &State, deadline: i64) -> Option<Fault> {
-    let node = nodes.index.nodes.get("", &pod.node)?;
-    if !node.ready {
-        // A node that was cordoned and then switched off is being retired, and one that never came up tells nothing.
-        let is_lost = !node.cordoned && (was_ready(pod, state) || state.down.contains_key(&pod.node));
-        return is_lost.then_some(Fault::LostNode);
-    }
+fn fault_of(pod: &Pod, nodes: &RolloutNodes<'_>, state: &State, strictness: Strictness) -> Option<Fault> {
+    let judged_from = nodes.judged_from(nodes.index.nodes.get("", &pod.node)?, state)?;
+    let deadline = nodes.policy.deadline;
+    let is_by_rate = strictness == Strictness::ByRate;
+    let restarts = if has_crashed(pod, judged_from) { pod.restarts.max(1) } else { 0 };
+    let allowed = nodes.policy.restarts.saturating_add(if is_by_rate { MAX_RESTARTS_BY_RATE } else { 0 });
 
-    let waited = nodes.now - pod.meta.created.max(state.started);
-    if has_crashed(pod, state) {
+    let waited = nodes.now - pod.meta.created.max(judged_from);
+    if restarts > allowed {
         Some(Fault::Restarted)
     } else if pod.ready {
         None
     } else if pod.phase == Phase::Finished {
-        Some(Fault::CannotStart)
-    } else if was_ready(pod, state) {
-        Some(Fault::LostReadiness)
+        (!is_by_rate).then_some(Fault::CannotStart)
+    } else if restarts > 0 || was_ready(pod, state) {
+        let may_recover =
+            (restarts > 0 || is_by_rate) && nodes.now - pod.ready_since.max(judged_from) <= deadline;
+        (!may_recover).then_some(Fault::LostReadiness)
     } else if pod.failing && waited > GRACE_SECONDS.min(deadline) {
         Some(Fault::CannotStart)
     } else if waited > deadline {
@@ -75,12 +83,13 @@ fn fault_of(pod: &Pod, nodes: &RolloutNodes<'_>, state: &State, deadline: i64) -
     }
 }
 
-/// A crash from before the rollout started does not count, unless the container is still crashing.
-fn has_crashed(pod: &Pod, state: &State) -> bool {
-    let crashed_since_start = pod.last_crash.as_ref().is_some_and(|crash| {
-        pod.meta.created >= state.started || crash.at.is_some_and(|at| at >= state.started)
-    });
-    crashed_since_start || pod.trouble == Some(ContainerFailure::Crash)
+/// A crash from before its node is judged does not count, unless the container is still crashing.
+fn has_crashed(pod: &Pod, judged_from: i64) -> bool {
+    let crashed_since = pod
+        .last_crash
+        .as_ref()
+        .is_some_and(|crash| pod.meta.created >= judged_from || crash.at.is_some_and(|at| at >= judged_from));
+    crashed_since || pod.trouble == Some(ContainerFailure::Crash)
 }
 
 /// Whether the pod's readiness has changed since its containers started. Both times are the kubelet's.

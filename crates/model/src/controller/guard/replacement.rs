@@ -20,14 +20,14 @@ impl Rollout<'_> {
             let seconds_down = now - down.since;
             if node.awaits_deletion(&before) || node.is_terminating() {
                 // The time that the old pod takes to go, or that no controller ran, must not count against the new pod.
-                if seconds_down > self.policy.deadline / 2 {
+                if seconds_down > self.nodes.policy.deadline / 2 {
                     down.since = now;
                 }
                 return true;
             }
             // A pod that cannot fail the rollout must not keep its place in the limit for good either.
-            let cannot_fail_rollout = node.is_old() || before.exempt.contains(name);
-            let will_not_recover = node.is_failing() || seconds_down > self.policy.deadline;
+            let cannot_fail_rollout = node.is_old() || !self.nodes.is_judged(node, &before);
+            let will_not_recover = node.is_failing() || seconds_down > self.nodes.policy.deadline;
             !(node.is_available() || (cannot_fail_rollout && will_not_recover))
         });
     }
@@ -36,20 +36,29 @@ impl Rollout<'_> {
     fn add_nodes_replaced_by_others(&mut self) {
         let good = self.state.good.as_ref();
         let is_being_replaced = |node: &&RolloutNode<'_>| {
-            let is_starting_on_other_revision = !node.is_failing() && !node.runs(good);
-            !node.is_available() && (!node.is_old() || is_starting_on_other_revision)
+            let is_starting_on_other_revision = || !node.is_failing() && !node.runs(good);
+            !node.is_available() && (!node.is_old() || is_starting_on_other_revision())
         };
-        let replaced = self.nodes.in_waves(&self.state).filter(is_being_replaced);
+        let replaced = self
+            .nodes
+            .all
+            .iter()
+            .filter(is_being_replaced)
+            .filter(|node| self.nodes.is_in_waves(node, &self.state));
         let names: Vec<_> = replaced.take(MAX_DOWN).map(RolloutNode::name).collect();
         for name in names {
             self.state.down.entry(name.clone()).or_insert(Down { pod: None, since: self.nodes.now });
         }
     }
 
+    pub fn has_room(&self) -> bool {
+        self.state.down.len() < self.nodes.policy.limit(self.nodes.all.len())
+    }
+
     /// Marks as many of these nodes' pods for deletion as the limit allows. Failing pods go first, and the limit
     /// does not hold them back, since they are down already.
     pub fn mark_within_limit(&mut self, nodes: Vec<RolloutNode<'_>>) {
-        let limit = self.policy.limit(self.nodes.all.len());
+        let limit = self.nodes.policy.limit(self.nodes.all.len());
         let (failing, working): (Vec<_>, Vec<_>) = nodes.into_iter().partition(RolloutNode::is_failing);
         self.mark(failing, MAX_DOWN);
         self.mark(working, limit);
@@ -87,7 +96,7 @@ impl Rollout<'_> {
 
     /// Pods that an earlier action marked are deleted again, since that action may have been cut off.
     pub fn delete_marked_pods(&mut self) {
-        let marked = self.nodes.all.iter().filter(|node| node.awaits_deletion(&self.state));
+        let marked = self.nodes.marked(&self.state);
         self.delete.extend(marked.filter_map(RolloutNode::pod).map(|pod| pod.target()));
     }
 }

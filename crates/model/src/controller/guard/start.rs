@@ -6,13 +6,18 @@ use super::{
     nodes::{RolloutNode, RolloutNodes},
     phases::Rollout,
 };
-use crate::object::{
-    Pod, Revision,
-    guard::{Fault, Phase},
+use crate::{
+    cache::Index,
+    object::{
+        Pod, Revision, Workload,
+        guard::{Fault, Phase, State, Window},
+    },
 };
 
 /// A crash loop's longest back-off is five minutes, so a pod in one has crashed within this time.
 const RECENT_CRASH_SECONDS: i64 = 600;
+/// Prometheus can give the values of a pod for five minutes after it has gone, and rates look back further still.
+const LINGERING_SECONDS: i64 = 600;
 /// Exempt nodes are named in an annotation, whose size is limited.
 const MAX_EXEMPT: usize = 1000;
 
@@ -43,15 +48,29 @@ impl Rollout<'_> {
 
         // A guard for one change is a user's request to try this template, even if it has failed before.
         let is_asked_for = last == LastAttempt::Settled && self.nodes.daemon_set.marks.is_once();
-        if self.state.rejected.contains(&current.hash) && !is_asked_for {
+        if self.has_failed_before() && !is_asked_for {
             if !is_same_revision {
                 self.state.evidence = None;
+                self.state.case = None;
             }
             self.state.exempt.clear();
             self.enter(Phase::Held);
         } else {
             self.start_waves(last);
         }
+    }
+
+    /// A reload or a restart makes a new revision of a template that has failed, and no better one.
+    fn has_failed_before(&self) -> bool {
+        let current = self.nodes.current;
+        let is_alike = |hash: &String| {
+            self.nodes
+                .revision(hash)
+                .is_some_and(|other| other.digest_without_restarts == current.digest_without_restarts)
+        };
+        self.state.rejected.contains(&current.hash)
+            || self.state.rejected.iter().filter(|hash| !self.state.restarts.contains(hash)).any(is_alike)
+                && self.state.good.as_ref().is_some_and(|good| !is_alike(good))
     }
 
     pub fn start_waves(&mut self, last: LastAttempt) {
@@ -66,9 +85,16 @@ impl Rollout<'_> {
         let state = &mut self.state;
         state.exempt = exempt;
         state.rejected.retain(|hash| *hash != state.revision);
+        state.aborted.retain(|hash| *hash != state.revision);
+        state.restarts.retain(|hash| *hash != state.revision);
+        state.window = Some(window_from_now(self.nodes, state, last));
         state.wave = 0;
         state.started = self.nodes.now;
         state.evidence = None;
+        state.doubt = None;
+        state.ignored_check = None;
+        state.settings = None;
+        state.case = None;
 
         let has_waves = self.nodes.in_waves(&self.state).next().is_some();
         self.enter(if has_waves { Phase::Updating } else { Phase::Finishing });
@@ -85,6 +111,35 @@ impl Rollout<'_> {
             }
         }
     }
+}
+
+/// Whether a reload started the rollout, and the template differs from the good one by nothing else.
+pub(crate) fn is_config_change(index: &Index, daemon_set: &Workload, state: &State) -> bool {
+    let digest = |hash: &String| {
+        let revision = index.revisions_of(&daemon_set.meta).find(|revision| revision.hash == *hash);
+        revision.map(|revision| revision.digest_without_restarts)
+    };
+    daemon_set.is_reloading()
+        && state.good.as_ref().and_then(digest).is_none_or(|good| Some(good) == digest(&state.revision))
+}
+
+/// `last` is the state of the attempt before.
+fn window_from_now(nodes: &RolloutNodes<'_>, last: &State, attempt: LastAttempt) -> Window {
+    // Times are in whole seconds, and what has happened already within this one is not the revision's doing.
+    let has_incident_now = nodes.surroundings.pod_histories().any(|history| history.latest() >= nodes.now);
+    let has_problem_now = || {
+        let mut conditions = nodes.index.nodes.iter().flat_map(|node| &node.conditions);
+        conditions.any(|condition| condition.since >= Some(nodes.now) && condition.is_bad())
+    };
+    let from = nodes.now + i64::from(has_incident_now || has_problem_now());
+    let last_failure = if last.evidence.is_some() { from - 1 } else { last.window().last_failure };
+    let has_just_rolled_back = last.phase == Phase::RolledBack && nodes.now - last.since < LINGERING_SECONDS;
+    let baseline = if attempt == LastAttempt::Unsettled || has_just_rolled_back {
+        last.window().baseline
+    } else {
+        nodes.now
+    };
+    Window { from, last_failure, settled: 0, baseline }
 }
 
 /// The earlier revision with the most available pods. One that has failing pods and no available pod is never chosen.

@@ -3,9 +3,14 @@
 use serde_json::{Value, json};
 
 use crate::{
-    api::{ObjectId, keys::MANAGED_BY, paths::POD_SPEC},
+    api::{
+        ObjectId,
+        keys::MANAGED_BY,
+        paths::{POD_SPEC, ROLLING_UPDATE, UPDATE_STRATEGY},
+    },
     document::{authored, pointer},
     editor::form::{name_labels, rename},
+    object::guard::GuardAnnotations,
 };
 
 /// The prefixes of labels and annotations that tell of the original's history, or claim it for a tool.
@@ -53,6 +58,7 @@ fn detached(daemon_set: &Value) -> Value {
         pointer::remove(&mut copy, field);
     }
     drop_uninherited_metadata(&mut copy);
+    inherit_guard(&mut copy, &GuardAnnotations::of(daemon_set));
     drop_defaults(&mut copy);
     let name = ObjectId::of(&copy).name;
     // With the original's selector, the copy would adopt any pod that the original orphans.
@@ -62,6 +68,18 @@ fn detached(daemon_set: &Value) -> Value {
         }
     }
     copy
+}
+
+/// A guard and OnDelete go together, since OnDelete alone would never update a pod.
+fn inherit_guard(copy: &mut Value, original: &GuardAnnotations) {
+    if original.suspends_rolling_update() {
+        pointer::set(copy, UPDATE_STRATEGY, ROLLING_UPDATE.into());
+    } else if let Some(settings) = original.settings().filter(|settings| !settings.once) {
+        // The copy may be meant for other nodes.
+        for (name, value) in settings.values.iter().filter(|(name, _)| *name != "canary-nodes") {
+            GuardAnnotations::set(copy, name, Some(value));
+        }
+    }
 }
 
 fn drop_uninherited_metadata(copy: &mut Value) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{State, policy::Policy};
+use super::{State, parse_checks, policy::Policy};
 use crate::{
     api::{
         Problem,
@@ -20,6 +20,9 @@ const PREFIX: &str = "rollcall.internal/";
 pub const SETTINGS: [&str; 8] =
     [WAVES, "soak", "max-down", "deadline", "canary-nodes", "canary-selector", "promotion", "on-failure"];
 
+/// The settings that say what a revision is judged by. They are apart from [`SETTINGS`], whose length is public.
+const JUDGING_SETTINGS: [&str; 3] = ["restarts", "neighbours", "checks"];
+
 const WAVES: &str = "waves";
 
 pub const PAUSED: &str = "paused";
@@ -30,6 +33,12 @@ const COMMAND: &str = "order";
 /// The strategy to go back to, where the guard is for one change.
 const RESTORE: &str = "restore";
 
+/// A guard for one change waits while the DaemonSet has this template generation, since the change is still to come.
+const AFTER_GENERATION: &str = "after-generation";
+
+/// These belong to one rollout, and not to the guard's settings.
+const CONTROLS: [&str; 4] = [PAUSED, COMMAND, RESTORE, AFTER_GENERATION];
+
 /// The guard's annotations on one DaemonSet, by their names without the prefix.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GuardAnnotations(BTreeMap<&'static str, String>);
@@ -37,7 +46,7 @@ pub struct GuardAnnotations(BTreeMap<&'static str, String>);
 /// A guard as a user asks for it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
-    /// The keys are the names in [`SETTINGS`]. An empty value stands for the default.
+    /// The keys are the annotations' names, without the prefix. An empty value stands for the default.
     pub values: BTreeMap<String, String>,
     /// The guard is for one change, and ends with the next rollout.
     pub once: bool,
@@ -56,9 +65,9 @@ impl GuardAnnotations {
         let annotations = &daemon_set["metadata"]["annotations"];
         let read = |name| Some((name, annotations[format!("{PREFIX}{name}")].as_str()?.into()));
         Self(
-            SETTINGS
-                .into_iter()
-                .chain([PAUSED, COMMAND, RESTORE, &ROLLOUT_STATE[PREFIX.len()..]])
+            setting_names()
+                .chain(CONTROLS)
+                .chain([&ROLLOUT_STATE[PREFIX.len()..]])
                 .filter_map(read)
                 .collect(),
         )
@@ -76,12 +85,30 @@ impl GuardAnnotations {
         self.get(WAVES)
     }
 
+    pub fn names_checks(&self) -> bool {
+        self.get("checks").is_some()
+    }
+
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(|value| value.trim())
     }
 
     pub(crate) fn is_once(&self) -> bool {
         self.get(RESTORE).is_some()
+    }
+
+    /// Whether the guard is for a change that has not come yet.
+    pub(crate) fn awaits_change(&self, template_generation: Option<&str>) -> bool {
+        self.get(AFTER_GENERATION).is_some_and(|generation| Some(generation) == template_generation)
+    }
+
+    /// Has a guard for one change wait for the template after this generation.
+    pub(crate) fn await_change(daemon_set: &mut Value, template_generation: Option<&str>) {
+        Self::set(daemon_set, AFTER_GENERATION, template_generation);
+    }
+
+    pub(crate) fn has_state(&self) -> bool {
+        self.get(&ROLLOUT_STATE[PREFIX.len()..]).is_some()
     }
 
     pub(crate) fn is_permanent(&self) -> bool {
@@ -104,7 +131,7 @@ impl GuardAnnotations {
     }
 
     pub(crate) fn settings(&self) -> Option<Settings> {
-        let values = SETTINGS.iter().filter_map(|&name| Some((name.into(), self.get(name)?.into())));
+        let values = setting_names().filter_map(|name| Some((name.into(), self.get(name)?.into())));
         self.waves().map(|_| Settings { values: values.collect(), once: self.is_once() })
     }
 
@@ -117,10 +144,12 @@ impl GuardAnnotations {
 
     /// Removes every annotation of the guard except its state, and leaves the strategy as it is.
     pub(crate) fn clear(daemon_set: &mut Value) {
-        SETTINGS
-            .into_iter()
-            .chain([PAUSED, COMMAND, RESTORE])
-            .for_each(|name| Self::set(daemon_set, name, None));
+        setting_names().chain(CONTROLS).for_each(|name| Self::set(daemon_set, name, None));
+    }
+
+    /// Whether the DaemonSet would have a rolling update, were it not for a pause or a guard for one change.
+    pub(crate) fn suspends_rolling_update(&self) -> bool {
+        self.get(RESTORE) == Some(ROLLING_UPDATE) || self.is_paused() && self.waves().is_none()
     }
 
     /// Ends a guard that was for one change.
@@ -130,6 +159,10 @@ impl GuardAnnotations {
         }
         Self::clear(daemon_set);
     }
+}
+
+fn setting_names() -> impl Iterator<Item = &'static str> {
+    SETTINGS.into_iter().chain(JUDGING_SETTINGS)
 }
 
 impl Command {
@@ -146,9 +179,14 @@ impl Settings {
 
     pub fn check(&self) -> Result<(), Problem> {
         let annotations = GuardAnnotations(
-            SETTINGS.into_iter().filter_map(|name| Some((name, self.value(name)?.into()))).collect(),
+            setting_names().filter_map(|name| Some((name, self.value(name)?.into()))).collect(),
         );
         Policy::of(&annotations, None).map(drop)
+    }
+
+    /// There are none while the setting is malformed.
+    pub fn check_names(&self) -> Vec<String> {
+        self.value("checks").and_then(parse_checks).into_iter().flatten().map(|check| check.name).collect()
     }
 
     pub(crate) fn put_on(&self, daemon_set: &mut Value) {
@@ -159,10 +197,13 @@ impl Settings {
         let strategy_before =
             annotations.get(RESTORE).unwrap_or(if is_rolling { ROLLING_UPDATE } else { ON_DELETE });
         GuardAnnotations::set(daemon_set, RESTORE, self.once.then_some(strategy_before));
+        if !self.once {
+            GuardAnnotations::await_change(daemon_set, None);
+        }
         if annotations.waves().is_none() {
             GuardAnnotations::set(daemon_set, PAUSED, None);
         }
-        SETTINGS.into_iter().for_each(|name| GuardAnnotations::set(daemon_set, name, self.value(name)));
+        setting_names().for_each(|name| GuardAnnotations::set(daemon_set, name, self.value(name)));
         pointer::set(daemon_set, UPDATE_STRATEGY, ON_DELETE.into());
     }
 

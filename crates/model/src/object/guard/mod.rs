@@ -3,15 +3,20 @@
 //! It may not know the DaemonSet's pods. `controller::guard` makes the decisions.
 
 mod annotations;
+mod case;
+mod check_limits;
 mod policy;
 mod state;
 
 pub(crate) use self::{
     annotations::PAUSED,
+    check_limits::{is_check_name, parse_checks},
     policy::{MAX_DOWN, Policy},
     state::Down,
 };
 pub use self::{
     annotations::{Command, GuardAnnotations, SETTINGS, Settings},
-    state::{Evidence, Fault, Phase, State},
+    case::{Case, Concern, Count, Doubt, Signal, SignalCounts},
+    check_limits::{CheckLimit, Limit},
+    state::{Evidence, Fault, Phase, State, Window},
 };

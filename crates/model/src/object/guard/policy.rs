@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, de::DeserializeOwned};
 
-use super::GuardAnnotations;
+use super::{CheckLimit, GuardAnnotations, parse_checks};
 use crate::{
     api::{IntOrPercent, Problem, Selector, duration},
     object::Node,
@@ -26,6 +26,10 @@ pub struct Policy {
     pub soak: i64,
     /// How many seconds a node may wait for its new pod to be ready.
     pub deadline: i64,
+    /// How many times an updated pod may restart before that counts.
+    pub restarts: u32,
+    pub checks: Vec<CheckLimit>,
+    neighbours: Neighbours,
     promotion: Promotion,
     on_failure: OnFailure,
     max_down: IntOrPercent,
@@ -45,6 +49,13 @@ enum OnFailure {
     Halt,
 }
 
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Neighbours {
+    Compare,
+    Ignore,
+}
+
 /// The nodes that have one of the names, if there are any, and match the selector.
 pub struct Canary {
     names: Vec<String>,
@@ -54,29 +65,51 @@ pub struct Canary {
 impl Policy {
     /// `max_unavailable` is the rolling update's, which is the default limit.
     pub fn of(annotations: &GuardAnnotations, max_unavailable: Option<&str>) -> Result<Self, Problem> {
-        let names = read(annotations, "canary-nodes", |text| text.split(',').map(node_name).collect())?;
-        let selector = read(annotations, "canary-selector", |text| {
-            Selector::parse(text).ok().filter(|found| !found.is_empty())
-        })?;
+        let (policy, malformed) = Self::with_defaults_for_malformed(annotations, max_unavailable);
+        malformed.map_or(Ok(policy), Err)
+    }
+
+    /// Also returns the first setting that is malformed.
+    pub fn with_defaults_for_malformed(
+        annotations: &GuardAnnotations,
+        max_unavailable: Option<&str>,
+    ) -> (Self, Option<Problem>) {
+        let mut reader = Reader { annotations, malformed: None };
+        let names = reader.read("canary-nodes", |text| text.split(',').map(node_name).collect());
+        let selector = reader
+            .read("canary-selector", |text| Selector::parse(text).ok().filter(|found| !found.is_empty()));
         let canary = (names.is_some() || selector.is_some())
             .then(|| Canary { names: names.unwrap_or_default(), selector: selector.unwrap_or_default() });
-        let mut waves =
-            read(annotations, "waves", waves)?.ok_or_else(|| annotations.invalid_setting("waves"))?;
+        let mut waves = reader.read("waves", waves).unwrap_or_default();
+        if waves.is_empty() {
+            reader.note_malformed("waves");
+        }
         if waves.last() != Some(&ALL_NODES) || canary.is_some() && waves.len() == 1 {
             waves.push(ALL_NODES);
         }
-        Ok(Self {
+        let policy = Self {
             waves,
             canary,
-            soak: read(annotations, "soak", seconds)?.unwrap_or(60),
-            deadline: read(annotations, "deadline", |text| seconds(text).filter(|seconds| *seconds > 0))?
+            soak: reader.read("soak", seconds).unwrap_or(60),
+            deadline: reader
+                .read("deadline", |text| seconds(text).filter(|seconds| *seconds > 0))
                 .unwrap_or(600),
-            promotion: read(annotations, "promotion", word)?.unwrap_or(Promotion::Auto),
-            on_failure: read(annotations, "on-failure", word)?.unwrap_or(OnFailure::Rollback),
-            max_down: read(annotations, "max-down", node_count)?
+            promotion: reader.read("promotion", word).unwrap_or(Promotion::Auto),
+            on_failure: reader.read("on-failure", word).unwrap_or(OnFailure::Rollback),
+            max_down: reader
+                .read("max-down", node_count)
                 .or(max_unavailable.and_then(node_count))
                 .unwrap_or(IntOrPercent::Count(1)),
-        })
+            restarts: reader.read("restarts", |text| text.parse().ok()).unwrap_or(0),
+            neighbours: reader.read("neighbours", word).unwrap_or(Neighbours::Compare),
+            checks: reader.read("checks", parse_checks).unwrap_or_default(),
+        };
+        (policy, reader.malformed)
+    }
+
+    /// Whether the nodes' other pods and their conditions are judged.
+    pub fn compares_neighbours(&self) -> bool {
+        self.neighbours == Neighbours::Compare
     }
 
     pub fn is_manual(&self) -> bool {
@@ -103,12 +136,23 @@ impl Canary {
     }
 }
 
-fn read<T>(
-    annotations: &GuardAnnotations,
-    name: &str,
-    parse: impl Fn(&str) -> Option<T>,
-) -> Result<Option<T>, Problem> {
-    annotations.get(name).map(|text| parse(text).ok_or_else(|| annotations.invalid_setting(name))).transpose()
+struct Reader<'a> {
+    annotations: &'a GuardAnnotations,
+    malformed: Option<Problem>,
+}
+
+impl Reader<'_> {
+    fn read<T>(&mut self, name: &str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let value = parse(self.annotations.get(name)?);
+        if value.is_none() {
+            self.note_malformed(name);
+        }
+        value
+    }
+
+    fn note_malformed(&mut self, name: &str) {
+        self.malformed.get_or_insert_with(|| self.annotations.invalid_setting(name));
+    }
 }
 
 fn word<T: DeserializeOwned>(text: &str) -> Option<T> {

@@ -3,10 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
+use super::{Case, Doubt};
 use crate::{api::Problem, document::stored};
 
-const FORMAT: u64 = 1;
+/// Format 2 has more faults than format 1. A state is written in the older one if it can be, so that the replicas of
+/// two releases can share a rollout during an upgrade.
+const FORMAT: u64 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
@@ -31,6 +35,38 @@ pub struct State {
     /// The hashes of the latest revisions that failed.
     pub rejected: Vec<String>,
     pub evidence: Option<Evidence>,
+    /// Those of `rejected` that a person aborted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aborted: Vec<String>,
+    /// Those of `rejected` that only restarted the template before them, which is therefore not to blame.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub restarts: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub window: Option<Window>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
+    /// The name of a check that a person has set aside until the present wave is updated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ignored_check: Option<String>,
+    /// The settings of a guard for one change that has rolled its revision back. A retry uses them again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<BTreeMap<String, String>>,
+    /// The comparison as it stood when the revision failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<Case>,
+}
+
+/// From when trouble on the nodes counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    /// Trouble that began earlier was there before the rollout.
+    pub from: i64,
+    /// Trouble until this time may be the last attempt's doing, so it does not make a pod count as unsteady.
+    pub last_failure: i64,
+    /// Trouble until this time raises no doubt, because a canary or a person has settled it.
+    pub settled: i64,
+    /// The last time at which no node ran a revision that has not passed. Earlier attempts may lie between it and `from`.
+    pub baseline: i64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -65,7 +101,7 @@ pub struct Evidence {
     /// `node`, `pod` and `detail` are empty where they do not apply.
     pub node: String,
     pub pod: String,
-    /// The cluster's own words.
+    /// The cluster's own words, or the name of the check.
     pub detail: String,
 }
 
@@ -79,17 +115,42 @@ pub enum Fault {
     Late,
     Aborted,
     Undone,
+    /// Other pods broke on updated nodes.
+    OtherPods,
+    NodeCondition,
+    /// The updated pods restart or stop being ready more often than the old ones.
+    AgentTrouble,
+    /// A metric check is over its limit.
+    Check,
 }
 
 impl State {
     pub fn read(text: &str) -> Result<Self, Problem> {
-        stored::read(text, FORMAT)?.filter(Self::is_in_range).ok_or(Problem::BadGuardState)
+        let state = stored::read(text, FORMAT)?.or_else(|| stored::read(text, 1).ok()?);
+        state.filter(Self::is_in_range).ok_or(Problem::BadGuardState)
+    }
+
+    fn format(&self) -> u64 {
+        match self.evidence.as_ref().map(|evidence| evidence.fault) {
+            Some(Fault::OtherPods | Fault::NodeCondition | Fault::AgentTrouble | Fault::Check) => FORMAT,
+            _ => 1,
+        }
     }
 
     /// Times and the wave are added to, so a damaged one could overflow.
     fn is_in_range(&self) -> bool {
-        let mut times = self.down.values().map(|down| down.since).chain([self.started, self.since]);
+        let Window { from, last_failure, settled, baseline } = self.window();
+        let mut times = [self.started, self.since, from, last_failure, settled, baseline]
+            .into_iter()
+            .chain(self.down.values().map(|down| down.since))
+            .chain(self.doubt.as_ref().map(|doubt| doubt.since))
+            .chain(self.case.as_ref().map(|case| case.at));
         times.all(|time| (0..1 << 40).contains(&time)) && u16::try_from(self.wave).is_ok()
+    }
+
+    /// A state that was stored without a window counts trouble from its start.
+    pub(crate) fn window(&self) -> Window {
+        self.window.unwrap_or(Window { from: self.started, baseline: self.started, ..Window::default() })
     }
 
     pub(crate) fn is_to_delete(&self, node: &str, pod_uid: &str) -> bool {
@@ -97,7 +158,14 @@ impl State {
     }
 
     pub fn text(&self) -> String {
-        stored::text(self, FORMAT)
+        stored::text(self, self.format())
+    }
+
+    /// The same text with further fields, which a reader ignores.
+    pub(crate) fn text_with(&self, fields: Value) -> String {
+        let mut state = json!(self);
+        json_patch::merge(&mut state, &fields);
+        stored::text(&state, self.format())
     }
 }
 

@@ -8,7 +8,10 @@ mod options;
 mod rules;
 mod uses;
 
-pub(crate) use self::{last_reload::MAX_SERIAL, rules::variable_name};
+pub(crate) use self::{
+    last_reload::MAX_SERIAL,
+    rules::{is_reload_variable, variable_name},
+};
 pub use self::{
     last_reload::{LastReload, Source},
     options::{Options, Strategy},

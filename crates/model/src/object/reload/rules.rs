@@ -25,6 +25,10 @@ pub(crate) fn variable_name(kind: &str, name: &str) -> String {
     format!("STAKATER_{}_{kind}", Vec::from_iter(words).join("_")).to_uppercase()
 }
 
+pub(crate) fn is_reload_variable(name: &str) -> bool {
+    name.starts_with("STAKATER_") && (name.ends_with("_CONFIGMAP") || name.ends_with("_SECRET"))
+}
+
 const DOMAIN: &str = "reloader.stakater.com/";
 const AUTO: &str = "reloader.stakater.com/auto";
 const SEARCH: &str = "reloader.stakater.com/search";

@@ -3,7 +3,7 @@
 use k8s_openapi::api::core::v1 as core;
 use rollcall_model::{
     api::{Quantity, keys::DRAIN},
-    object::{Condition, Node, NodeInfo, drain, taint::Taint},
+    object::{Condition, Node, NodeInfo, Platform, drain, taint::Taint},
 };
 
 use super::{metadata::meta, object::RawObject};
@@ -33,8 +33,15 @@ pub fn node(object: core::Node) -> Node {
     let allocatable = status.allocatable.into_iter().flatten();
     let address = status.addresses.into_iter().flatten().min_by_key(|address| address.type_ != "InternalIP");
     let info = status.node_info.unwrap_or_default();
-    let system =
-        [info.os_image, info.kernel_version, info.architecture].into_iter().filter(|part| !part.is_empty());
+    let system = [&*info.os_image, &info.kernel_version, &info.architecture];
+    let system = Vec::from_iter(system.into_iter().filter(|part| !part.is_empty())).join(" · ");
+    let label = |key: &str| object.metadata.labels.as_ref().and_then(|labels| labels.get(key)).cloned();
+    let platform = Platform {
+        architecture: label("kubernetes.io/arch").unwrap_or(info.architecture),
+        os_image: info.os_image,
+        kernel: info.kernel_version,
+        instance_type: label("node.kubernetes.io/instance-type").unwrap_or_default(),
+    };
     let drain = object.metadata.annotations.as_ref().and_then(|annotations| annotations.get(DRAIN));
     let drain = drain.and_then(|text| drain::Report::read(text));
     let cordon = spec.taints.iter().flatten().find(|taint| taint.key == "node.kubernetes.io/unschedulable");
@@ -53,10 +60,14 @@ pub fn node(object: core::Node) -> Node {
             .filter_map(|(name, amount)| Some((name, Quantity::parse(&amount.0)?)))
             .collect(),
         conditions,
+        platform,
+        boot_id: info.boot_id,
+        outage: None,
+        announced_at: None,
         machine: NodeInfo {
             address: address.map(|address| address.address).unwrap_or_default(),
             kubelet: info.kubelet_version,
-            system: system.collect::<Vec<_>>().join(" · "),
+            system,
             runtime: info.container_runtime_version,
         },
     }

@@ -12,7 +12,8 @@ use super::{
     object::RawObject,
     pod_spec::{Spec, target_node},
     pod_status::{
-        StatusSummary, first_started, is_condition_true, last_crash, ready_since, started, summarize,
+        StatusSummary, evicted_at, first_started, is_condition_true, last_crash, ready_since, started,
+        summarize,
     },
 };
 
@@ -55,6 +56,7 @@ pub fn raw_pod(object: RawObject<'_>) -> Result<Pod> {
         failing,
         trouble,
         last_crash: last_crash(&status).map(Box::new),
+        evicted_at: evicted_at(&status),
         status: word,
         message,
         restarts,

@@ -167,3 +167,15 @@ pub fn last_crash(status: &PodStatus) -> Option<Crash> {
         .filter_map(crash)
         .max_by_key(|crash| crash.at)
 }
+
+pub fn evicted_at(status: &PodStatus) -> Option<i64> {
+    let is_forced = |reason: &str| matches!(reason, "PreemptionByScheduler" | "TerminationByKubelet");
+    let disruption = status.conditions.iter().flatten().find(|found| {
+        found.type_ == "DisruptionTarget"
+            && found.status == "True"
+            && found.reason.as_deref().is_some_and(is_forced)
+    });
+    let disrupted_at = disruption.and_then(|found| Some(found.last_transition_time.as_ref()?.0.as_second()));
+    // A kubelet that evicts a pod for its own limit on storage sets no such condition.
+    disrupted_at.or_else(|| (status.reason.as_deref() == Some("Evicted")).then(|| ready_since(status)))
+}

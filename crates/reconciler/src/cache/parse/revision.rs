@@ -3,6 +3,7 @@
 use kube::api::ObjectMeta;
 use rollcall_model::object::{
     Revision, Template, placement::Placement, pod_template, reload::LastReload, template_digest,
+    template_digest_without_restarts,
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -21,6 +22,7 @@ pub fn revision(object: &Value) -> Option<Revision> {
         owner: owner(&metadata),
         number: number.unwrap_or(0),
         digest: template_digest(object),
+        digest_without_restarts: object.get("data").map_or(0, |_| template_digest_without_restarts(object)),
         cause: change_cause(object),
         // A workload's controller copies the workload's annotations to each new revision.
         reload_serial: LastReload::of(object).map(|reload| reload.serial()),

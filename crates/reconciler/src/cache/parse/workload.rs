@@ -42,6 +42,7 @@ pub fn workload(object: &Value) -> Option<Workload> {
             .any(|found| found["reason"] == "ProgressDeadlineExceeded"),
         cause: change_cause(object),
         marks: guard_annotations,
+        dropped_state: None,
         reload: Rules::of(object).into(),
         counts: counts(kind, object),
         meta,

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use rollcall_model::{
-    api::Problem,
-    controller::guard::{self, Confirmation, Decision, GuardAction, LiveObjects, decide_if_confirmed},
+    api::{Kind, Problem},
+    controller::guard::{
+        self, Confirmation, Decision, GuardAction, LiveObjects, checks::Readings, decide_if_confirmed,
+    },
     object::{Workload, guard::Phase},
 };
 use tokio::time::Instant;
@@ -53,13 +55,19 @@ impl Default for Attempts {
 
 impl Attempts {
     /// Carries out the action, unless it is too soon after the last attempt.
-    pub async fn act(&mut self, context: &Context, daemon_set: &Workload, action: &GuardAction) {
+    pub async fn act(
+        &mut self,
+        context: &Context,
+        daemon_set: &Workload,
+        readings: Option<&Readings>,
+        action: &GuardAction,
+    ) {
         let has_seen_write =
             matches!(&self.last, LastAttempt::Done(before) if *before != daemon_set.resource_version);
         if Instant::now() < self.not_before && !has_seen_write {
             return;
         }
-        let result = self.confirm_and_execute(context, daemon_set, action).await;
+        let result = self.confirm_and_execute(context, daemon_set, readings, action).await;
         outcome::count(&context.cache, NAME, action_name(daemon_set, action), &result);
         // A cache often lags for a moment. One that is still behind after a wait may have a silent watch.
         if result == Ok(Outcome::CacheBehind) && self.last == LastAttempt::CacheBehind {
@@ -99,6 +107,7 @@ impl Attempts {
         &mut self,
         Context { cache, api, .. }: &Context,
         daemon_set: &Workload,
+        readings: Option<&Readings>,
         action: &GuardAction,
     ) -> Result<Outcome, Problem> {
         let needs_confirmation = match action.confirmation(daemon_set) {
@@ -112,8 +121,12 @@ impl Attempts {
         let pods = live::pods_of(api.client(), daemon_set).await?;
         let node_names = action.updated_nodes(&pods);
         let nodes = live::nodes(api.client(), &node_names).await?;
-        let live = LiveObjects { pods, node_names, nodes };
-        let decision = cache.with_snapshot(|snapshot| decide_if_confirmed(snapshot, daemon_set, live));
+        let sees_all_pods = cache.with_snapshot(|snapshot| snapshot.access.check(Kind::Pods, None).is_ok());
+        let neighbours =
+            if sees_all_pods { live::pods_on_some(api.client(), &node_names).await? } else { Vec::new() };
+        let live = LiveObjects { pods, node_names, nodes, neighbours };
+        let decision =
+            cache.with_snapshot(|snapshot| decide_if_confirmed(snapshot, daemon_set, readings, live));
         self.is_cache_confirmed = decision.is_some();
         match decision {
             Some(Decision::Act(action)) => execute(api, daemon_set, &action).await,

@@ -27,22 +27,23 @@ const MAX_ATTEMPTS: usize = 5;
 
 /// `cached` is the DaemonSet that `action` was decided for.
 pub async fn execute(api: &Api, cached: &Workload, action: &GuardAction) -> Result<Outcome, Problem> {
-    match store_state(api, cached, action).await? {
-        UpdateOutcome::Stored(()) => {}
+    let action = &match store_state(api, cached, action).await? {
+        UpdateOutcome::Stored(stored) => stored,
         // The state was not stored, so no pod may be deleted.
         UpdateOutcome::Skipped | UpdateOutcome::Conflicted(_) => return Ok(Outcome::CacheBehind),
-    }
+    };
     let (deleted, ()) =
         tokio::join!(delete_pods(api, &action.delete), events::record_progress(api, cached, action),);
     deleted
 }
 
 /// Writes the rollout's new state on the DaemonSet. A rollback restores the old template in the same write.
+/// Returns as much of the action as there was room to store.
 async fn store_state(
     api: &Api,
     cached: &Workload,
     action: &GuardAction,
-) -> Result<UpdateOutcome<()>, Problem> {
+) -> Result<UpdateOutcome<GuardAction>, Problem> {
     let namespace = &cached.meta.namespace;
     let template_to_restore = match &action.revert_to {
         Some(revision) => Some(read_template(api, namespace, revision).await?),
@@ -51,7 +52,8 @@ async fn store_state(
     let daemon_sets = paths::collection::<DaemonSet>(namespace);
     read_change_write(api, &daemon_sets, &cached.meta.name, MAX_ATTEMPTS, |live| match live {
         Some(live) if is_unchanged(live, cached) => {
-            Ok(Some((action.applied_to(live, template_to_restore.clone()), ())))
+            let action = action.fitted_to(live);
+            Ok(Some((action.applied_to(live, template_to_restore.clone()), action)))
         }
         _ => Ok(None),
     })

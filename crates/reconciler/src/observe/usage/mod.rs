@@ -1,14 +1,18 @@
-//! CPU and memory: from Prometheus, or else from `metrics.k8s.io`.
+//! CPU and memory, from Prometheus or else from `metrics.k8s.io`, and the metric checks of guards.
 //!
 //! The model writes the queries. Nothing here knows a caller's rights, so the entry points must check them.
 
 mod charts;
+mod checks;
 mod finder;
 mod metrics_api;
 mod prometheus;
+mod source;
 
 pub use self::{
     charts::{advise, usage},
+    checks::{checks, read_checks},
     finder::{PrometheusFinder, Search},
     prometheus::{Prometheus, PrometheusError},
+    source::PrometheusSource,
 };

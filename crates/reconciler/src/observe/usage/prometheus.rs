@@ -77,6 +77,12 @@ impl Prometheus {
             .collect())
     }
 
+    /// Returns the value of the first series at this time.
+    pub(super) async fn value_at(&self, query: &str, time: i64) -> Result<Option<f64>, Problem> {
+        let all = self.query_series(&format!("query?time={time}&query={}", escape(query))).await?;
+        Ok(all.first().and_then(|series| sample(&series["value"])).map(|(_, value)| value))
+    }
+
     /// Returns the values of the first series, with `None` at each time that has none.
     pub(super) async fn range(&self, query: &str, span: Span) -> Result<Vec<Option<f32>>, Problem> {
         let Span { start, end, step } = span;

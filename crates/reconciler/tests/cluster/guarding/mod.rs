@@ -1,7 +1,9 @@
 //! Guarded rollouts on the real DaemonSet controller.
 
 mod fixture;
+mod interference;
 mod killing;
+mod surroundings;
 
 use std::collections::BTreeSet;
 
@@ -119,6 +121,9 @@ fn a_guard_for_one_change_gives_the_strategy_back_whether_it_passes_or_fails() {
                 (&strategy, vec![&ROLLOUT_STATE.into()])
             );
         }
+        // A retry has the same guard again.
+        agent.order(Command::Retry, &agent.until(5, Phase::RolledBack).await).await;
+        agent.until(7, Phase::RolledBack).await;
         assert_eq!(agent.reached("agent:crash"), ["worker-2"]);
     });
 }

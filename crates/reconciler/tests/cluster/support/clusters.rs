@@ -68,9 +68,17 @@ pub fn on_new_cluster(test: impl AsyncFnOnce(Scope)) {
     RUNTIME.block_on(async { test(start(WORKERS).await).await });
 }
 
-/// The sandbox lasts until the process ends.
+pub fn on_new_cluster_with(options: Options, test: impl AsyncFnOnce(Scope)) {
+    RUNTIME.block_on(async { test(new_namespace(&start_with(options).await, "test").await).await });
+}
+
 async fn start(workers: usize) -> Scope {
-    let options = Options { context: "it's a test".into(), workers, gpu_nodes: 1, ..Options::default() };
+    start_with(Options { workers, gpu_nodes: 1, ..Options::default() }).await
+}
+
+/// The sandbox lasts until the process ends.
+async fn start_with(options: Options) -> Scope {
+    let options = Options { context: "it's a test".into(), ..options };
     let sandbox = Box::leak(Box::new(Sandbox::start(&options).await.unwrap()));
     let cluster = Box::leak(Box::new(Cluster::connect(Some(sandbox.kubeconfig()), None).await.unwrap()));
     tokio::spawn(cluster.watch());

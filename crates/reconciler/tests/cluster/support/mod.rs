@@ -9,7 +9,7 @@ mod scope;
 mod wait;
 
 pub use self::{
-    clusters::{FLEET, WORKERS, in_namespace, on_fleet, on_new_cluster, with_nodes},
+    clusters::{FLEET, WORKERS, in_namespace, on_fleet, on_new_cluster, on_new_cluster_with, with_nodes},
     manifests::{container, daemon_set, objects, workload},
     scope::{Scope, lines_and_problems},
     wait::{TIMEOUT, eventually, until, until_ok},

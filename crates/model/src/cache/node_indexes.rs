@@ -1,0 +1,31 @@
+//! The secondary indexes of nodes.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use super::{LabelKeys, SecondaryIndex};
+use crate::object::Node;
+
+const MAX_DELETED: usize = 200;
+
+#[derive(Clone, Default)]
+pub struct NodeIndexes {
+    pub(super) label_keys: LabelKeys,
+    /// The last records of the nodes that were deleted most recently, latest first.
+    pub(super) deleted: VecDeque<Arc<Node>>,
+}
+
+impl SecondaryIndex<Node> for NodeIndexes {
+    fn add(&mut self, node: &Arc<Node>) {
+        self.label_keys.add(node);
+    }
+
+    fn remove(&mut self, node: &Arc<Node>) {
+        self.label_keys.remove(node);
+        self.deleted.push_front(Arc::clone(node));
+        self.deleted.truncate(MAX_DELETED);
+    }
+
+    fn replace(&mut self, old: &Arc<Node>, new: &Arc<Node>) {
+        self.label_keys.replace(old, new);
+    }
+}
