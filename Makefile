@@ -75,7 +75,8 @@ target/tested/rollcall: $(RELEASE_SITE)
 
 bench: export ROLLCALL_BINARY ?= $(CURDIR)/dist/rollcall
 bench: dist sandbox
-	$(TOOL) cargo bench --locked --package rollcall-model --bench verdicts
+	$(TOOL) cargo bench --locked --package rollcall-model --bench verdicts --bench rollouts
+	$(TOOL) scripts/bench-release
 	$(TOOL) cargo build --locked --release --package rollcall-sandbox
 	$(TOOL) scripts/with-browser playwright test --config end2end/bench $(ARGS)
 
