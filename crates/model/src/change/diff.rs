@@ -31,6 +31,9 @@ pub enum Line {
 
 /// Compares the authored parts. A Secret's values are replaced first, so that no diff holds them.
 pub fn between(before: Option<&Value>, after: &Value) -> Vec<Line> {
+    if !is_secret(after) && !before.is_some_and(is_secret) {
+        return compare(before, after);
+    }
     compare(before.map(|before| masked(before, None)).as_ref(), &masked(after, before))
 }
 

@@ -12,7 +12,7 @@ use rollcall_model::{
 
 use crate::{
     client::{Api, paths},
-    util::ExpiringMap,
+    util::{ExpiringMap, memory::reserve_for_parsing},
 };
 
 /// A definition can change, or a cluster be upgraded, while the console runs.
@@ -47,6 +47,7 @@ impl SchemaCache {
     }
 
     pub async fn lint(&self, api: &Api, text: &str) -> Result<Lint, Problem> {
+        let _reservation = reserve_for_parsing(text)?;
         let Manifest { documents, warnings } = match manifest::read_unfinished(text) {
             Ok(manifest) => manifest,
             Err(finding) => return Ok(Lint { problems: vec![finding], warnings: Vec::new() }),

@@ -3,12 +3,20 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rollcall_model::api::Problem;
+use rollcall_model::{api::Problem, document::manifest::MAX_BYTES};
 
 /// For requests, and the plans and applies that they cause.
 pub static REQUESTS: Budget = Budget::mebibytes(768);
 /// For live views. It is separate, so that large plans cannot blank the pages.
 pub static VIEWS: Budget = Budget::mebibytes(256);
+
+/// Parsing a manifest of small values takes up to this many times its length.
+const PARSED_BYTES_PER_BYTE: usize = 50;
+
+/// What a manifest holds is not known until it is parsed, so this reserves for the worst.
+pub(crate) fn reserve_for_parsing(manifest: &str) -> Result<Reservation, Problem> {
+    REQUESTS.reserve(PARSED_BYTES_PER_BYTE * manifest.len().min(MAX_BYTES))
+}
 
 pub struct Budget {
     limit: usize,

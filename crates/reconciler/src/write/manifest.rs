@@ -15,7 +15,10 @@ use super::{
     resolve::{Resolved, check_uid, ends_planning},
     step::{Intent, Step},
 };
-use crate::client::{Api, Failure, Resource};
+use crate::{
+    client::{Api, Failure, Resource},
+    util::memory::reserve_for_parsing,
+};
 
 /// A conflict quotes this much of somebody else's value.
 const QUOTED_CHARACTERS: usize = 300;
@@ -28,7 +31,7 @@ pub async fn resolve(
     namespace: &Namespace,
     edit: Option<&Edit>,
 ) -> Result<Resolved, Refusal> {
-    let mut manifest = manifest::read(text).map_err(|finding| vec![finding])?;
+    let mut manifest = read(text)?;
     for document in &manifest.documents {
         api.reserve(COPIES_OF_DOCUMENT, &document.value).map_err(|problem| vec![problem.into()])?;
     }
@@ -48,6 +51,11 @@ pub async fn resolve(
         convert_to_edit(&mut steps, edit)?;
     }
     Ok(Resolved { steps, warnings: manifest.warnings, evictions: None })
+}
+
+fn read(text: &str) -> Result<manifest::Manifest, Refusal> {
+    let _reservation = reserve_for_parsing(text).map_err(|problem| vec![problem.into()])?;
+    manifest::read(text).map_err(|finding| vec![finding])
 }
 
 async fn step(
@@ -110,7 +118,7 @@ fn defined_by(step: &Step, id: &ObjectId) -> Option<Resource> {
 
 /// Turns the step of the object that the editor opened into an edit of it. Other objects in the text are applied.
 fn convert_to_edit(steps: &mut [Step], edit: &Edit) -> Result<(), Refusal> {
-    let opened = manifest::read(&edit.yaml).map_err(|finding| vec![finding])?.documents.pop();
+    let opened = read(&edit.yaml)?.documents.pop();
     let opened = opened.map(|document| document.value).unwrap_or_default();
     let id = ObjectId::of(&opened);
     let Some(step) = steps.iter_mut().find(|step| step.id == id) else {

@@ -35,7 +35,9 @@ pub async fn plan(
     let mut changed_objects = ChangedObjects::default();
     let mut refusal = Vec::new();
     let mut runs = stream::iter(dry_runs(api, steps)).buffered(PARALLEL_REQUESTS);
-    while let Some((step, outcome)) = runs.next().await {
+    while let Some((mut step, outcome)) = runs.next().await {
+        // The dry run's findings have their places by now, and a large document's memory is better used for the diff.
+        step.document = None;
         let step = &step;
         let stored = match outcome {
             Ok(DryRun { stored, warnings }) => {
@@ -73,7 +75,7 @@ pub async fn plan(
             let replaces_pods =
                 matches!(change.without_note(), Change::ReplacePods { .. } | Change::DeletePods { .. });
             let manager = step.live.as_ref().filter(|_| !replaces_pods).and_then(advice::manager);
-            plan.warnings.extend(manager.map(|warning| Finding { place: None, ..step.finding("", warning) }));
+            plan.warnings.extend(manager.map(|warning| step.finding("", warning)));
         }
         plan.objects.push(ObjectPlan {
             id: step.id.clone(),
@@ -123,6 +125,9 @@ fn kubectl_command(context: &str, step: &Step, reveals: bool) -> Option<String> 
     }
     Some(match &step.intent {
         Intent::Create(object) => kubectl::create(context, &shown(object, None)),
+        Intent::Apply { file } if step.note.is_none() && !diff::is_secret(file) => {
+            kubectl::apply(context, file)
+        }
         Intent::Apply { file } => kubectl::apply(context, &shown(&step.with_note(file.clone()), None)),
         Intent::Edit { opened, .. } => {
             let live = step.live.as_ref().unwrap_or(opened);
