@@ -48,8 +48,10 @@ pub fn comparison(cluster: &str, case: &Case) -> impl IntoView + use<> {
             and_more(case.more_pods),
         )
     });
+    let is_counted = |counts: &&SignalCounts| counts.updated.total + counts.others.total > 0;
+    let rows = case.signals.iter().filter(is_counted).map(signal_row).collect();
     view! {
-        <div class="case">{table(t!("case"), head, case.signals.iter().map(signal_row).collect())}</div>
+        <div class="case">{table(t!("case"), head, rows)}</div>
         {pods.map(|pods| view! { <div class="case">{pods}</div> })}
         {case.is_partial.then(|| view! { <p class="text-xs text-muted">{t!("case-partial")}</p> })}
     }
@@ -59,7 +61,7 @@ fn signal_row(SignalCounts { signal, updated, others }: &SignalCounts) -> AnyVie
     let is_worse = updated.affected * others.total.max(1) > others.affected * updated.total;
     view! {
         <tr>
-            <th scope="row" class="font-normal whitespace-normal xl:whitespace-nowrap">
+            <th scope="row" class="font-normal whitespace-normal sm:whitespace-nowrap">
                 {t!("signal", signal = code(signal))}
             </th>
             <td class=("text-bad", is_worse) class=("font-medium", is_worse)>
