@@ -1,7 +1,7 @@
 //! Plays seeded rollouts on simulated fleets, and reports how often the guard is right and how long it takes to decide.
 //!
-//! The arguments are the first seed and the number of rollouts. The rules were tuned on seeds from 1,000,000, and the
-//! figures in the docs are from the default ones.
+//! The arguments are the first seed and the number of rollouts. Tune the rules on seeds from 1,000,000, since the
+//! figures in the docs are from the default ones. `ROLLCALL_BENCH_MISSES=1` prints each rollout that misses a target.
 
 mod background;
 mod fleet;
