@@ -76,7 +76,7 @@ fn signal_row(SignalCounts { signal, updated, others }: &SignalCounts) -> AnyVie
 fn share(signal: Signal, Count { affected, total }: Count) -> impl IntoView {
     let text = if total == 0 {
         "–".into()
-    } else if signal <= Signal::PodEvicted {
+    } else if signal.is_of_pods() {
         t!("case-of-pods", affected = affected, total = total)
     } else {
         t!("case-of-nodes", affected = affected, total = total)

@@ -149,7 +149,7 @@ pub enum Problem {
         setting: String,
         value: String,
     },
-    /// `field` is `name`, `limit` or `floor`.
+    /// `field` is `name`, `query`, `limit` or `floor`.
     BadCheck {
         field: String,
         text: String,

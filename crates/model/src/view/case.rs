@@ -83,11 +83,7 @@ pub(super) fn case(
             && (state.window().from..=stored.at).contains(&troubled.began)
     };
     let mut troubled = Vec::new();
-    if stored
-        .signals
-        .iter()
-        .any(|counts| Signal::OF_PODS.contains(&counts.signal) && counts.updated.affected > 0)
-    {
+    if stored.signals.iter().any(|counts| counts.signal.is_of_pods() && counts.updated.affected > 0) {
         troubled = troubled_pods(snapshot.index, daemon_set, state.window(), stored.at, stored.at);
     }
     troubled.retain(is_counted);

@@ -67,7 +67,7 @@ pub async fn guards_for_reloads(
     unguarded_restarts: UnguardedRestarts<'_>,
 ) -> Result<Vec<Step>, Problem> {
     let mut targets = Vec::new();
-    for step in steps.iter().filter(|step| step.action(None) != Action::Delete) {
+    for step in steps.iter().filter(|step| !matches!(step.intent, Intent::Delete(_))) {
         let config = BeforeAfter {
             before: step.live.as_ref().and_then(parse::config),
             after: parse::config(&step.body()),

@@ -149,7 +149,12 @@ impl GuardAnnotations {
 
     /// Whether the DaemonSet would have a rolling update, were it not for a pause or a guard for one change.
     pub(crate) fn suspends_rolling_update(&self) -> bool {
-        self.get(RESTORE) == Some(ROLLING_UPDATE) || self.is_paused() && self.waves().is_none()
+        self.get(RESTORE) == Some(ROLLING_UPDATE) || self.pauses_rolling_update()
+    }
+
+    /// A rolling update that is paused is OnDelete only for now.
+    fn pauses_rolling_update(&self) -> bool {
+        self.is_paused() && self.waves().is_none()
     }
 
     /// Ends a guard that was for one change.
@@ -191,9 +196,8 @@ impl Settings {
 
     pub(crate) fn put_on(&self, daemon_set: &mut Value) {
         let annotations = GuardAnnotations::of(daemon_set);
-        // A rolling update that is paused is OnDelete only for now.
-        let is_rolling = pointer::get(daemon_set, UPDATE_STRATEGY) != ON_DELETE
-            || annotations.is_paused() && annotations.waves().is_none();
+        let is_rolling =
+            pointer::get(daemon_set, UPDATE_STRATEGY) != ON_DELETE || annotations.pauses_rolling_update();
         let strategy_before =
             annotations.get(RESTORE).unwrap_or(if is_rolling { ROLLING_UPDATE } else { ON_DELETE });
         GuardAnnotations::set(daemon_set, RESTORE, self.once.then_some(strategy_before));

@@ -76,6 +76,11 @@ pub enum Concern {
 impl Signal {
     pub(crate) const OF_PODS: [Self; 4] =
         [Self::PodUnready, Self::PodRestarted, Self::PodCannotStart, Self::PodEvicted];
+
+    /// Whether it counts other pods. The rest count nodes.
+    pub fn is_of_pods(self) -> bool {
+        Self::OF_PODS.contains(&self)
+    }
 }
 
 impl Concern {

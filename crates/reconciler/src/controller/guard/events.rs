@@ -5,7 +5,7 @@ use rollcall_model::{
     controller::guard::GuardAction,
     object::{
         Workload,
-        guard::{Case, Concern, Count, Doubt, Evidence, Fault, Phase, Signal, State},
+        guard::{Case, Concern, Count, Doubt, Evidence, Fault, Phase, State},
     },
 };
 
@@ -103,8 +103,7 @@ fn describe_evidence(Evidence { fault, node, pod, detail }: &Evidence, case: Opt
 }
 
 fn describe_counts(case: Option<&Case>) -> String {
-    let of_pods =
-        case.iter().flat_map(|case| &case.signals).filter(|counts| counts.signal <= Signal::PodEvicted);
+    let of_pods = case.iter().flat_map(|case| &case.signals).filter(|counts| counts.signal.is_of_pods());
     let sum = |sum: Count, next: Count| Count {
         affected: sum.affected + next.affected,
         total: sum.total.max(next.total),

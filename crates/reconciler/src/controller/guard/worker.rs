@@ -114,9 +114,18 @@ impl Worker for NamespaceWorker {
         self.readers.follow(&self.context, &self.checks, leading.map(|rollout| &rollout.daemon_set));
         let mut earlier = std::mem::take(&mut self.attempts_by_uid);
         let mut steps = Vec::new();
-        for rollout in rollouts.iter().filter(|rollout| rollout.decision.is_ok()) {
-            let attempts = earlier.remove(&rollout.daemon_set.meta.uid).unwrap_or_default();
-            steps.push(advance(&self.context, &self.failed_logs, rollout, &lease, attempts));
+        for PendingRollout { daemon_set, readings, decision } in &rollouts {
+            let Ok(decision) = decision else { continue };
+            let attempts = earlier.remove(&daemon_set.meta.uid).unwrap_or_default();
+            steps.push(advance(
+                &self.context,
+                &self.failed_logs,
+                daemon_set,
+                readings.as_ref(),
+                decision,
+                &lease,
+                attempts,
+            ));
         }
         for uid in earlier.keys() {
             cache.set_controller_error(uid, None);
@@ -141,7 +150,9 @@ impl Worker for NamespaceWorker {
 async fn advance(
     context: &Context,
     failed_logs: &FailedLogs,
-    PendingRollout { daemon_set, readings, decision }: &PendingRollout,
+    daemon_set: &Workload,
+    readings: Option<&Readings>,
+    decision: &Decision,
     lease: &LeaseState,
     mut attempts: Attempts,
 ) -> (String, Attempts) {
@@ -151,11 +162,11 @@ async fn advance(
     // Every console keeps the log, since a user may come to any.
     failed_logs.keep(context, daemon_set).await;
     match decision {
-        Ok(Decision::Act(action)) if *lease == LeaseState::Held => {
-            attempts.act(context, daemon_set, readings.as_ref(), action).await
+        Decision::Act(action) if *lease == LeaseState::Held => {
+            attempts.act(context, daemon_set, readings, action).await
         }
-        Ok(Decision::Act(_)) => {}
-        Ok(Decision::Watch | Decision::Rest) | Err(_) => attempts.note_nothing_to_do(),
+        Decision::Act(_) => {}
+        Decision::Watch | Decision::Rest => attempts.note_nothing_to_do(),
     }
     let problem = if let LeaseState::Unknown(problem) = lease { Some(problem) } else { attempts.problem() };
     let Meta { namespace, name, uid, .. } = &daemon_set.meta;

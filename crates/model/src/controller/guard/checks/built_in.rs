@@ -4,7 +4,7 @@ use super::definitions::{Definition, Unit};
 use crate::object::guard::Limit;
 
 const CONTAINERS: &str = r#"namespace="$namespace",pod=~"$pods",container!="",container!="POD""#;
-/// These requests are meant to last.
+/// This leaves out the requests that are meant to last.
 const SHORT_REQUESTS: &str = r#"verb!~"WATCH|CONNECT",subresource!~"log|exec|attach|portforward|proxy""#;
 
 pub(super) fn built_in() -> Vec<Definition> {

@@ -28,7 +28,7 @@ pub struct Reading {
     /// The value on the updated nodes, or in the whole cluster.
     pub updated: Option<f64>,
     pub others: Option<f64>,
-    /// What `updated` was when the rollout started.
+    /// What `updated` was at the time of the baseline.
     pub before: Option<f64>,
     /// The highest value of `updated` that passes.
     pub highest: Option<f64>,

@@ -68,7 +68,6 @@ impl<'a> Comparison<'a> {
             return Finding::Doubt(Concern::Everywhere, "");
         }
         let settled = self.state.window().settled;
-        let any_pods = self.split_of_pods(|_| true);
         let doubt_of = |split: &Split<'a>| {
             split.first_after(settled).filter(|_| self.is_small() && split.stands_out()).map(|hit| hit.node)
         };
@@ -91,7 +90,9 @@ impl<'a> Comparison<'a> {
         ];
         if let Some((concern, node)) = doubts.into_iter().find_map(|(concern, node)| Some((concern, node?))) {
             Finding::Doubt(concern, node)
-        } else if self.is_small() && (any_pods.has_recent_hit || self.conditions.has_recent_hit) {
+        } else if self.is_small()
+            && (self.conditions.has_recent_hit || self.split_of_pods(|_| true).has_recent_hit)
+        {
             Finding::TooEarly
         } else {
             Finding::Nothing

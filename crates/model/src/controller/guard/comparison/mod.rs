@@ -1,7 +1,7 @@
 //! Compares the updated nodes with the others over the same time, to tell a revision's harm from a fleet's daily trouble.
 //!
 //! `sides` sorts the nodes, `pods` finds the trouble that is new, `split` weighs one kind of trouble, and `findings` has
-//! the rules. Nothing here may know the phases, or what follows from a finding.
+//! the rules. Nothing here may know the ways between the phases, or what follows from a finding.
 
 mod counts;
 mod findings;

@@ -73,8 +73,11 @@ impl<'a> OtherPods<'a> {
             let hit = node.hit(troubled.began);
             if let Some(owner) = &pod.meta.parent {
                 let counts = owners.entry(owner).or_default();
-                *(if is_new && hit.is_updated { &mut counts.on_updated } else { &mut counts.unexplained }) +=
-                    1;
+                if is_new && hit.is_updated {
+                    counts.on_updated += 1;
+                } else {
+                    counts.unexplained += 1;
+                }
             }
             if is_new {
                 let (kind, name) = index.known_as(pod);
