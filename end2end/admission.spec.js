@@ -86,9 +86,9 @@ test("a first install that fails stops where it is, a node that is not ready get
   expect(await release(agent("agent:crash", { spec: { ...onWorkers, tolerations } }), "--wait", "--timeout=100s")).toMatchObject({ code: 1, stderr: expect.stringContaining("the rollout has stopped") });
   await pods.until({ "agent:crash unready": 1, gated: WORKERS - 1 });
   await open(page, server, `/${namespace}/agent?tab=rollout`);
-  await expect(page.getByRole("region", { name: "Guard", exact: true })).toContainText(/The other nodes wait for a corrected template.*Waiting for their wave/);
+  await expect(page.getByRole("region", { name: "Guard", exact: true })).toContainText(/The other nodes wait for a corrected template.*These nodes run no pod until their wave/);
   await page.screenshot({ path: test.info().outputPath("gated.png"), fullPage: true });
-  await expect(page.getByText("Without a running console"), "nothing offers to release it").toHaveCount(0);
+  await expect(page.getByText("The rollout waits whenever Rollcall is not running"), "nothing offers to release it").toHaveCount(0);
   await button(page, "Turn guard off").click();
   await expect(page.getByRole("dialog")).toContainText("the template of revision 1, which the guard has stopped");
   await expect(page.getByRole("dialog")).not.toContainText("No pod starts");
@@ -153,12 +153,12 @@ test("an enforced guard refuses a typo and says how to allow it, and any other g
   expect(await release(agent("agent:1", enforced), "--wait")).toMatchObject(OK);
   expect(await release(agent("agent:1", { ...enforced, spec: typo }))).toMatchObject({ code: 1, stderr: expect.stringContaining(`off ${WORKERS} of its ${WORKERS} nodes`) });
   await open(page, server, `/${namespace}/agent?tab=rollout`);
-  await page.getByText("Without a running console").click();
+  await page.getByText("The rollout waits whenever Rollcall is not running").click();
   await expect(page.locator("details code")).toContainText("rollcall.internal/enforce-");
 
   await open(page, server, `?namespace=${namespace}`);
   expect(await release(agent("agent:1", { guard: AT_ONCE, spec: typo }))).toMatchObject(OK);
-  await expect(attention(page)).toContainText("Off most of its nodes");
+  await expect(attention(page)).toContainText("Removed from most nodes");
   expect(await release(agent("agent:1", { guard: AT_ONCE, strategy: "RollingUpdate" }), "--wait")).toMatchObject(OK);
   await expect(attention(page)).toContainText("Guard is switched off");
   await live.untilEvent("GuardOff", "not OnDelete");

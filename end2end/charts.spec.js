@@ -20,8 +20,8 @@ test("a fleet is drawn as a median with its spread, its outliers are named, and 
   await kubectl("delete pods --field-selector=spec.nodeName=worker-1");
   await visit(page, `${LIST}/${namespace}/agent?tab=charts`);
   await expect(card(page, "CPU")).toContainText(`${WORKERS} / ${WORKERS}`);
-  await expect(card(page, "Memory").getByRole("list", { name: "Outlying nodes" })).toHaveText(/^worker-3 [\d.]+ MiB$/);
-  await expect(card(page, "CPU").locator(".u-label")).toHaveText(["At", "Median", "p10", "p90", "Highest"]);
+  await expect(card(page, "Memory").getByRole("list", { name: "Nodes with high usage" })).toHaveText(/^worker-3 [\d.]+ MiB$/);
+  await expect(card(page, "CPU").locator(".u-label")).toHaveText(["Time", "Median", "p10", "p90", "Highest"]);
   const [newer, older] = await cells(card(page, "Memory"), "By revision");
   expect([newer.slice(0, 2), older.slice(0, 2)]).toEqual([["2", "1"], ["1", `${WORKERS - 1}`]]);
   expect(Math.abs(parseFloat(newer[3]) - (parseFloat(newer[2]) / parseFloat(older[2]) - 1) * 100)).toBeLessThan(1);
@@ -85,7 +85,7 @@ test("without Prometheus the page shows what kubectl top does, and with nothing 
   const theirs = parseFloat((await kubectl(`top pod --no-headers --use-protocol-buffers=false --field-selector=metadata.name=${pod}`)).split(/\s+/)[2]);
   expect(Math.abs(parseFloat(await card(page, "Memory").locator("dd").first().textContent()) / theirs - 1)).toBeLessThan(0.05);
   await visit(page, `${LIST}/${namespace}/agent?tab=charts`);
-  await expect(card(page, "CPU").getByRole("list", { name: "Outlying nodes" })).toContainText("worker-3");
+  await expect(card(page, "CPU").getByRole("list", { name: "Nodes with high usage" })).toContainText("worker-3");
   await expect(button(page, "Suggest requests")).toBeDisabled();
 
   await sandbox.kubectl("delete apiservice/v1beta1.metrics.k8s.io");

@@ -17,7 +17,7 @@ test("a draft survives a reload, and then merges with what happened meanwhile", 
 
   await button(page, "Review plan").click();
   await expect(field(page, "Image")).toHaveAccessibleDescription(/Somebody else changed .* to “agent:theirs”/);
-  await button(page, "Review with my values").click();
+  await button(page, "Review and overwrite their changes").click();
   await button(page, "Update DaemonSet").click();
   await expect(page.getByText("theirs=kept")).toBeVisible();
   expect(await kubectl("get daemonset/agent -o jsonpath={..containers[0].image}")).toBe("agent:mine");

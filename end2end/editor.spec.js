@@ -75,7 +75,7 @@ test("a draft survives other people's changes, and overwrites none unseen", asyn
   await expect(editor(page)).toContainText("agent:mine");
   expect(await image(kubectl)).toBe("agent:theirs");
 
-  await button(page, "Review with my values").click();
+  await button(page, "Review and overwrite their changes").click();
   await expect(page.locator("del")).toContainText("agent:theirs");
   await button(page, "Update DaemonSet").click();
   await expect(page.getByText("theirs=kept")).toBeVisible();

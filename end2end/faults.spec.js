@@ -103,7 +103,7 @@ async function expectRefusal({ draft }, cause) {
 async function drainAgain({ drain }, message) {
   await expect(drain.getByText(message).first()).toBeVisible();
   await expect(banner(drain)).toBeHidden();
-  await button(drain, "Go on draining").click();
+  await button(drain, "Resume drain").click();
   await button(drain, "Drain node").click();
   await button(drain, "Close").click();
 }
@@ -198,7 +198,7 @@ const FAULTS = {
 
 async function expectRecovery({ page, drain, relay, kubectl, oldPods }) {
   await kubectl("delete poddisruptionbudget/web");
-  await expect(legend(page)).toContainText(`Old revision 0Ready 0Available ${WORKERS}`, { timeout: 120_000 });
+  await expect(legend(page)).toContainText(`Old revision 0Not yet available 0Available ${WORKERS}`, { timeout: 120_000 });
   await expect(banner(page)).toBeHidden();
   const pods = JSON.parse(await kubectl("get pods -l app=agent -o json")).items;
   expect(pods.map(({ spec }) => spec.containers[0].image)).toEqual(Array(WORKERS).fill("agent:2"));
@@ -239,13 +239,13 @@ test("another replica shows a drain, and can cancel it", async ({ scenario: { dr
   await expect(drainOf(other)).toContainText(/Draining.*Pods left: 1.*web-.*Another replica/);
   await button(other, "Cancel drain").click();
   await expect(drainOf(drain)).toContainText("Cancelled");
-  await expect(button(other, "Go on draining")).toBeVisible();
+  await expect(button(other, "Resume drain")).toBeVisible();
 });
 
 test("objects that are made again under the same names are not taken for the old ones", async ({ scenario }) => {
   const { page, relay, kubectl } = scenario;
   await kubectl("delete daemonset/agent daemonset/drafted --cascade=foreground");
-  await expect(page.getByText("It does not exist, or it has been deleted.")).toHaveCount(1);
+  await expect(page.getByText("The object does not exist, or it has been deleted.")).toHaveCount(1);
   await kubectl("apply -f -", `${daemonSet("agent", { image: "agent:2" })}---\n${daemonSet("drafted", { image: "another:1" })}`);
   const before = relay.writes.length;
   await expectRecovery(scenario);

@@ -6,7 +6,7 @@ const card = (page, name) => page.getByRole("region", { name, exact: true });
 
 async function command(page, text, label = text) {
   await page.keyboard.press("Control+k");
-  await expect(page.getByRole("combobox", { name: "Go to or do" })).toBeFocused();
+  await expect(page.getByRole("combobox", { name: "Find a page or an action" })).toBeFocused();
   await page.keyboard.type(text);
   await expect(page.getByRole("option", { selected: true, name: label })).toBeVisible();
   await page.keyboard.press("Enter");
@@ -22,14 +22,14 @@ test("the first page names stuck rollouts, gaps and sick nodes, until they are m
   const setPressure = (status) => kubectl(`patch node/worker-6 --subresource=status -p ${JSON.stringify({ status: { conditions: [{ type: "MemoryPressure", status }] } })}`);
   await rollOut(kubectl, "agent", { extra: "      tolerations: [{operator: Exists}]" });
   await visit(page, `${LIST}?namespace=${namespace}`);
-  await expect(page.getByRole("group", { name: "Needs attention" })).toHaveText("Stuck rolloutsNoneGaps in coverageNoneSick nodesNone");
+  await expect(page.getByRole("group", { name: "Needs attention" })).toHaveText("Stuck rolloutsNoneGaps in coverageNoneNodes with problemsNone");
 
   await rollOut(kubectl, "picky");
   await kubectl("set image daemonset/agent main=agent:unpullable");
   await setPressure("True");
-  await expect(card(page, "Stuck rollouts").getByRole("listitem")).toHaveText([`${namespace}/agent Image pull`]);
+  await expect(card(page, "Stuck rollouts").getByRole("listitem")).toHaveText([`${namespace}/agent Image pull failing`]);
   await expect(card(page, "Gaps in coverage").getByRole("listitem")).toHaveText([`${namespace}/agent 1 node`, `${namespace}/picky 2 tainted nodes`]);
-  await expect(card(page, "Sick nodes").getByRole("listitem")).toHaveText(["worker-6 Under pressure"]);
+  await expect(card(page, "Nodes with problems").getByRole("listitem")).toHaveText(["worker-6 Problem condition"]);
   await link(card(page, "Stuck rollouts"), `${namespace}/agent`).click();
   await expect(page).toHaveURL(`${LIST}/${namespace}/agent?tab=rollout`);
 
@@ -37,7 +37,7 @@ test("the first page names stuck rollouts, gaps and sick nodes, until they are m
   await kubectl("rollout undo daemonset/agent");
   await kubectl("delete daemonset/picky");
   await setPressure("False");
-  await expect(page.getByRole("group", { name: "Needs attention" })).toHaveText("Stuck rolloutsNoneGaps in coverageNoneSick nodesNone");
+  await expect(page.getByRole("group", { name: "Needs attention" })).toHaveText("Stuck rolloutsNoneGaps in coverageNoneNodes with problemsNone");
 });
 
 test("a DaemonSet is created, found, restarted and deleted with the keyboard alone", async ({ page, namespace, kubectl }) => {

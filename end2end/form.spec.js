@@ -66,9 +66,9 @@ test("the other container controls write what they say", async ({ page, namespac
     await pick(await add(main, "Add variable", "Variable 1", { Name: "NODE", Source: "Pod field" }), "Field", "spec.nodeName");
     await pick(await add(main, "Add variable", "Variable 2", { Name: "MODE", Source: "ConfigMap key", ConfigMap: "settings" }), "Key", "mode");
     await pick(await add(main, "Add mount", "Mount 1", { "Mount path": "/etc/mode", Subpath: "mode", "Read-only": true }), "Volume", "v1");
-    await fill(group(main, "Liveness probe"), { "Liveness probe": "HTTP request", Path: "/live", Port: "8080", "Every, s": "5" });
+    await fill(group(main, "Liveness probe"), { "Liveness probe": "HTTP request", Path: "/live", Port: "8080", "Period (s)": "5" });
     await fill(group(main, "Readiness probe"), { "Readiness probe": "TCP connection", Port: "web" });
-    await fill(group(main, "Startup probe"), { "Startup probe": "Command", "Word 1": "true", Failures: "30" });
+    await fill(group(main, "Startup probe"), { "Startup probe": "Command", "Word 1": "true", "Failure threshold": "30" });
     await fill(group(main, "Post-start hook"), { "Post-start hook": "Sleep" });
 
     const init = await add(page, "Add init container", "Init container 1", { "Container name": "second", Image: "i" });
@@ -110,9 +110,9 @@ test("the scheduling controls write what they say", async ({ page, namespace, ku
   await kubectl("create -f -", daemonSet("agent", { extra: "      tolerations: [{operator: Exists}, {key: pool, value: edge}]" }));
   await update(page, namespace, "Scheduling", async () => {
     await pick(page, "Node name", "worker-2");
-    await expect(page.getByText("Runs on 1 of")).toBeVisible();
+    await expect(page.getByText("Creates a pod on 1 of")).toBeVisible();
     await addPair(page, "Node selector", "disk", "ssd");
-    await expect(page.getByText("Runs on 0 of")).toBeVisible();
+    await expect(page.getByText("Creates a pod on 0 of")).toBeVisible();
     const preferred = await add(group(page, "Preferred node affinity"), "Add rule", "Rule 1", { Weight: "7", Label: "cores", Operator: "Gt" });
     await button(preferred, "Add value").click();
     await fill(preferred, { "Value 1": "8" });
@@ -160,7 +160,7 @@ test("what the form has no control for is listed and kept", async ({ page, names
   await typeManifest(page, daemonSet("agent", { extra }));
   await button(page, "Form").click();
   await expect(page.getByText("Each pod requests 2 CPU")).toBeVisible();
-  await expect(page.getByRole("list", { name: "Kept as they are" }).getByRole("listitem")).toHaveText([/^volumes\[0\].ephemeral/, /defaultMode ?288$/, /items/]);
+  await expect(page.getByRole("list", { name: "Fields not in the form" }).getByRole("listitem")).toHaveText([/^volumes\[0\].ephemeral/, /defaultMode ?288$/, /items/]);
   await button(page, "YAML").click();
   expect(await copyManifest(page)).toBe(daemonSet("agent", { extra }));
   await reviewAndApply(page, "Create DaemonSet");
@@ -193,7 +193,7 @@ test("drawing every step of a corpus manifest changes none of its text", async (
 test("mistakes are shown at their field, the API server's too", async ({ page, namespace }) => {
   await visit(page, `${LIST}/new?template=web-server&namespace=${namespace}&step=2`);
   const second = await add(page, "Add port", "Port 2", { "Container port": "80", "Host port": "70000" });
-  await expect(field(second, "Container port")).toHaveAccessibleDescription("This pod already uses it.");
+  await expect(field(second, "Container port")).toHaveAccessibleDescription("This value is already used elsewhere in this pod.");
   await expect(field(second, "Host port")).toHaveAccessibleDescription("Enter a whole number from 1 to 65535.");
   await button(page, "Remove Port 2").click();
   await fill(page, { "Memory limit": "512m" });

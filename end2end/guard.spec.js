@@ -39,7 +39,7 @@ test("the case against an agent that breaks another team's pods is shown to each
 
   await kubectl("set image daemonset/agent main=agent:breaks-neighbours");
   await expect(card(page, "Guard")).toContainText(/The last good template is back.*Other pods broke on updated nodes/);
-  expect((await cells(page, "Updated nodes against the others"))[0]).toEqual(["Other pods stopped being ready", "2 of 2 pods", `0 of ${2 * (WORKERS - 1)} pods`]);
+  expect((await cells(page, "Updated nodes compared with the others"))[0]).toEqual(["Other pods stopped being ready", "2 of 2 pods", `0 of ${2 * (WORKERS - 1)} pods`]);
   await expect(card(page, "Guard")).toContainText("secret-shop/checkout-");
   await expect(page.getByRole("region", { name: /^Last lines of agent-/ }).locator("pre")).toContainText(/\w/);
   expect(await accessibilityViolations(page)).toEqual([]);
@@ -125,8 +125,8 @@ test("a check without data, a name that is not known, and a missing Prometheus e
   await expect(card(page, "Guard")).toContainText("The check memory got no answer from Prometheus");
   expect(await kubectl("get events --field-selector=reason=RolloutInDoubt -o jsonpath={..message}")).toContain("check absent has no data");
   expect(await updatedPods(kubectl, "agent:2")).toBe(1);
-  await button(page, "Go on anyway").click();
-  await button(page.getByRole("dialog"), "Go on anyway").click();
+  await button(page, "Continue anyway").click();
+  await button(page.getByRole("dialog"), "Continue anyway").click();
   await expect.poll(() => updatedPods(kubectl, "agent:2")).toBe(WORKERS / 2);
 });
 

@@ -48,7 +48,7 @@ test("a DaemonSet is created, updated, read and deleted", async ({ page, namespa
     await button(page, "Update DaemonSet").click();
     await expect(page.getByText("Rolling out")).toBeVisible();
     await expect(page.getByText("Healthy")).toBeVisible();
-    await expect(legend(page)).toContainText(`Old revision 0Ready 0Available ${WORKERS}`);
+    await expect(legend(page)).toContainText(`Old revision 0Not yet available 0Available ${WORKERS}`);
     expect(await pods(".spec.containers[0].image")).toEqual(Array(WORKERS).fill("agent:2"));
   });
 
@@ -83,7 +83,7 @@ test("a rollout started with kubectl sweeps across the grid", async ({ page, nam
   const sweep = await recordSweep(page);
   await kubectl("set image daemonset/agent main=agent:2");
   await kubectl("rollout status daemonset/agent --timeout=120s");
-  await expect(legend(page)).toContainText(`Old revision 0Ready 0Available ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Old revision 0Not yet available 0Available ${WORKERS}`);
 
   const { ready, mostDown, inPlace } = await sweep.evaluate((seen) => ({ ...seen, ready: [...seen.ready], inPlace: seen.inPlace() }));
   expect(ready.filter((count) => count > 0 && count < WORKERS).length).toBeGreaterThan(1);

@@ -66,7 +66,7 @@ test("rows are in the server's HTML", async ({ browser, server, namespace, kubec
 
 test("what does not exist says so", async ({ page, namespace, kubectl, expectedErrors }) => {
   await visit(page, `${LIST}/${namespace}/later`);
-  await expect(page.getByText("It does not exist, or it has been deleted.")).toHaveCount(1);
+  await expect(page.getByText("The object does not exist, or it has been deleted.")).toHaveCount(1);
   await kubectl("apply -f -", daemonSet("later", { extra: NOWHERE }));
   await expect(page.getByText("No matching nodes")).toBeVisible();
 

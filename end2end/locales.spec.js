@@ -81,3 +81,14 @@ test("a message that loads with the second wasm file is named only by code in th
   const prefixes = new Set(eager.flatMap((path) => [...read(path).matchAll(/\bdescribe\(\s*"(\w+)"/g)].map((found) => found[1])));
   expect(describedKeys().filter((key) => prefixes.has(key.split("-")[0]) && lazyKeys.has(key))).toEqual([]);
 });
+
+test("words that newcomers misread do not come back", () => {
+  const text = (language) => ["", "lazy/", "cli/"].map((folder) => read(`locales/${folder}${language}.ftl`)).join("\n");
+  const unclear = [
+    "spells the name", "does not go with the other choices", "Runs on { $matching }", "it would stay pending", "Shown without", "Review with my values", "= Held\n",
+    "Soak after each", "Change cause", "May stay", "Kept off", "Old pods waiting", "Brought back", "Loses it\n", "No pod fits", "First after, s", "no room for {", "node-warming = Ready\n",
+  ];
+  expect(unclear.filter((words) => text("en").includes(words))).toEqual([]);
+  // 守护 also means a daemon, so a guard is 发布防护.
+  expect(`${text("zh-CN")}\n${read("README.zh-CN.md")}`.split("\n").filter((line) => line.includes("守护"))).toEqual([]);
+});

@@ -25,7 +25,7 @@ test("a lost API server shows over stale data, and the page recovers by itself",
   await button(editing, "Update DaemonSet").click();
   await expect(page.getByRole("region", { name: "Specification" })).toContainText("agent:2");
   await kubectl("rollout status daemonset/agent --timeout=180s");
-  await expect(legend(page)).toContainText(`Old revision 0Ready 0Available ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Old revision 0Not yet available 0Available ${WORKERS}`);
 });
 
 test("a restarted console is picked up once the new link is opened", async ({ page, context, sandbox, namespace, kubectl, expectedErrors }) => {

@@ -141,7 +141,7 @@ test("the commands steer a rollout, a reader is told when no console acts, and A
   writeFileSync(join(folder, "reader"), JSON.stringify(reader));
   const alone = { code: 4, stdout: expect.stringMatching(/No console is acting.*\n.*timed out/) };
   expect(await Promise.all([rollout("status", "--timeout=8s"), rollout("status", "--timeout=8s", `--kubeconfig=${join(folder, "reader")}`)])).toMatchObject([alone, alone]);
-  expect(await rollout("promote")).toMatchObject({ code: 1, stderr: expect.stringContaining("No guarded rollout is soaking") });
+  expect(await rollout("promote")).toMatchObject({ code: 1, stderr: expect.stringContaining("There is nothing to promote: no guarded rollout is soaking") });
   expect(await rollout("status", "--timeout=soon")).toMatchObject({ code: 2 });
 
   await launch([]);

@@ -73,7 +73,7 @@ test("preemption needs consent, and making room survives the death of its consol
   await kubectl("apply -f -", daemonSet("agent", { extra: cpu(2) }));
   const address = `${LIST}/${namespace}/agent`;
   await visit(page, address);
-  await expect(explained(page)).toContainText("2 nodes: no room for 2 of cpu");
+  await expect(explained(page)).toContainText("2 nodes: insufficient cpu for the pod's request of 2");
   await expect(explained(page)).toContainText("4 nodes: the pod is ready");
   await shot(page, "pending");
 

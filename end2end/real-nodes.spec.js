@@ -51,7 +51,7 @@ test("a guard stops an agent that stays ready and cuts its neighbours off the ne
 
   await visit(page, `${LIST}/${namespace}/agent?tab=rollout`);
   await expect(page.getByRole("region", { name: "Guard", exact: true })).toContainText(/The last good template is back.*Other pods broke on updated nodes, such as real-1/);
-  expect((await cells(page, "Updated nodes against the others"))[0]).toEqual(["Other pods stopped being ready", "2 of 2 pods", "0 of 2 pods"]);
+  expect((await cells(page, "Updated nodes compared with the others"))[0]).toEqual(["Other pods stopped being ready", "2 of 2 pods", "0 of 2 pods"]);
   expect(await podOn(kubectl, "real-2", "agent")).toBe(untouched);
   await kubectl("wait pods -l app!=agent --for=condition=Ready --timeout=60s");
 });
@@ -95,7 +95,7 @@ test("a known load charts within 15% of the kubelet's figures, and its requests 
   await expectClose("Highest");
 
   await button(page, "Suggest requests").click();
-  await expect(page.getByRole("row", { name: /CPU Held down by its limit/ })).toContainText(/10m\s*100m$/);
+  await expect(page.getByRole("row", { name: /CPU Capped by its limit/ })).toContainText(/10m\s*100m$/);
   await page.getByLabel("Set the CPU request of main").uncheck();
   await button(page, "Review plan").click();
   await expect(page.locator("ins")).toHaveText(/memory: 5[5-9]Mi/);
@@ -105,7 +105,7 @@ test("a known load charts within 15% of the kubelet's figures, and its requests 
   await visit(page, `${CLUSTER}/nodes/real-1?tab=charts`);
   await expect(async () => {
     expect((await charted("Memory", "Used")) / (await stats()).node.memory.workingSetBytes).toBeCloseTo(1, 0.6);
-    expect(await charted("Memory", "By pods")).toBeGreaterThan(100 * MEBIBYTE);
+    expect(await charted("Memory", "Used by pods")).toBeGreaterThan(100 * MEBIBYTE);
   }).toPass({ timeout: 120_000 });
 });
 

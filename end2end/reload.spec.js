@@ -74,7 +74,7 @@ test("workloads restart when their configs are edited, as the plans say", async 
     await kubectl("apply -f -", daemonSet("agent"));
     await kubectl("rollout status daemonset/agent --timeout=120s");
     await visit(page, `${CLUSTER}/daemonsets/${namespace}/agent`);
-    await button(page, "Change reload").click();
+    await button(page, "Reload settings").click();
     await button(page, "Named").click();
     await fill(page, { "ConfigMap names": "first,*" });
     await button(page, "Review plan").click();
@@ -130,7 +130,7 @@ test("workloads restart when their configs are edited, as the plans say", async 
     expect([await revisions("daemonset/reader"), await revisions("deployment/web")].map((all) => all.length)).toEqual([2, 2]);
 
     await button(page, "Delete Secret").click();
-    await expect.poll(users).toEqual(["Loses it reader"]);
+    await expect.poll(users).toEqual(["Loses its config reader"]);
     await button(page.getByRole("dialog"), "Delete Secret").click();
     await link(page, "Create Secret").click();
     await fill(page, { Name: "login", Namespace: namespace, Key: "password", "Value of password": "third-word" });
@@ -145,7 +145,7 @@ test("pods that a reverted reload left behind are named, and replaced with no ne
   await kubectl("create -f -", manifest);
   await kubectl("rollout status daemonset/agent --timeout=120s");
   await visit(page, `${LIST}/${namespace}/agent`);
-  await expect(card(page)).toContainText("It has not been reloaded");
+  await expect(card(page)).toContainText("No config change has restarted this workload");
   await expect(card(page)).not.toContainText("started before");
   await kubectl('patch configmap/settings -p {"data":{"k":"2"}}');
   await kubectl("wait daemonset/agent --for=jsonpath={.status.observedGeneration}=2 --timeout=120s");
@@ -176,7 +176,7 @@ test("a replacement of pods says that it runs, and can be stopped", async ({ pag
   await expect(page.getByRole("dialog")).toContainText("Pod ");
   await expect(page.getByRole("dialog")).not.toContainText("owns this object");
   await button(page.getByRole("dialog"), "Replace pods").click();
-  await expect(card(page)).toContainText("They are being replaced");
+  await expect(card(page)).toContainText("These pods are being replaced");
   await button(page, "Stop replacing").click();
   await kubectl("delete quota/none");
   await kubectl("rollout status daemonset/agent --timeout=120s");

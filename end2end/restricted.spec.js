@@ -18,7 +18,7 @@ test("a user with rights in one namespace names it and works there", async ({ pa
   await button(page, "Open namespace").click();
   await link(page, "agent").click();
   await expect(legend(page)).toContainText(`Available ${WORKERS}No pod 0`);
-  await expect(page.getByText("Shown without nodes")).toBeVisible();
+  await expect(page.getByText("Left out: the nodes that you may not")).toBeVisible();
   await link(page, "Events").click();
   await expect(page.getByText("You need “list” and “watch” on events here.")).toBeVisible();
   await expect(button(page, "Delete DaemonSet")).toBeDisabled();

@@ -18,7 +18,7 @@ async function planImage(page, image, cause = "") {
   await page.getByRole("combobox", { name: /^Image of/ }).fill(image);
   await page.keyboard.press("Tab");
   await button(page, "Review plan").click();
-  await field(page, "Change cause").fill(cause);
+  await field(page, "Reason for change").fill(cause);
 }
 
 async function apply(page, label) {
@@ -46,7 +46,7 @@ test("a web server is rolled out, rolled back, and updated by hand", async ({ pa
     await button(page, "Review plan").click();
     expect(await forecast(page)).toContain("Start web control-plane-1");
     expect(await kubectl("get daemonsets -o name")).toBe("");
-    await field(page, "Change cause").fill("first release");
+    await field(page, "Reason for change").fill("first release");
     await applyAndLeave(page, "Create DaemonSet");
     await kubectl("rollout status daemonset/web --timeout=120s");
     const { spec } = JSON.parse(await kubectl("get daemonset/web -o json"));
@@ -106,7 +106,7 @@ test("a web server is rolled out, rolled back, and updated by hand", async ({ pa
     await planImage(page, "web:4");
     await expect(page.getByText(`${nodes} pods stay as they are`)).toBeVisible();
     await apply(page, "Update DaemonSet");
-    await expect(page.getByRole("region", { name: "What holds it up" })).toContainText(`${nodes} pods: old, since OnDelete`);
+    await expect(page.getByRole("region", { name: "What blocks the rollout" })).toContainText(`${nodes} pods: still on an old revision, because OnDelete`);
     expect(await podNames(kubectl)).toEqual(before);
 
     await page.getByLabel("Select worker-2").check();
@@ -125,7 +125,7 @@ test("a crash loop is diagnosed with its last lines, and the rollout can be paus
   await rollOut(kubectl, "agent");
   await kubectl("set image daemonset/agent main=agent:crash");
   await visit(page, `${LIST}/${namespace}/agent?tab=rollout`);
-  await expect(page.getByRole("region", { name: "What holds it up" })).toContainText(/1 pod: a container keeps crashing.*worker-\d.*simulated crash/s);
+  await expect(page.getByRole("region", { name: "What blocks the rollout" })).toContainText(/1 pod: a container keeps crashing.*worker-\d.*simulated crash/s);
   await button(page, "Pause").click();
   await expect(progress(page)).toContainText("gets the new template");
   expect(await kubectl("get daemonset/agent -o jsonpath={.spec.updateStrategy.type}")).toBe("OnDelete");
@@ -138,13 +138,13 @@ test("a change is guarded from its review, and a guard that is left on stops a b
   await visit(page, `${LIST}/${namespace}/agent`);
   await planImage(page, "agent:2", "careful");
   await button(page, "Guard this change").click();
-  await fill(page, { "Soak after each": "soon" });
+  await fill(page, { "Soak time per wave": "soon" });
   await expect(page.getByRole("alert")).toContainText("soak cannot be “soon”");
   await expect(button(page, "Update DaemonSet")).toBeDisabled();
-  await fill(page, { Waves: "1,100%", "Soak after each": "1s", "Pods down at once": "50%", "Canary nodes": "worker-4", Promotion: "By hand" });
+  await fill(page, { Waves: "1,100%", "Soak time per wave": "1s", "Pods down at once": "50%", "Canary nodes": "worker-4", Promotion: "By hand" });
   await expect(page.getByText(`${WORKERS} pods will be replaced, in guarded waves.`)).toBeVisible();
   await apply(page, "Update DaemonSet");
-  await expect(guard(page)).toContainText("Promote it to go on");
+  await expect(guard(page)).toContainText("Promote it to continue");
   expect(await kubectl("get pods --field-selector=spec.nodeName=worker-4 -o jsonpath={.items[*].spec.containers[0].image}")).toBe("agent:2");
   expect(await images(kubectl)).toEqual({ "agent:1": WORKERS - 1, "agent:2": 1 });
   await button(page, "Promote").click();
@@ -160,7 +160,7 @@ test("a change is guarded from its review, and a guard that is left on stops a b
   await expect(page.getByRole("region", { name: /^Last lines of agent-/ })).toContainText("simulated crash");
 
   await kubectl("set image daemonset/agent main=agent:3");
-  await expect(guard(page)).toContainText("is being watched");
+  await expect(guard(page)).toContainText("is soaking");
   await button(page, "Abort and roll back").click();
   await apply(page, "Abort and roll back");
   await expect(guard(page)).toContainText(/The last good template is back.*aborted/);
@@ -172,7 +172,7 @@ test("a Deployment is restarted and rolled back", async ({ page, namespace, kube
   await kubectl("create deployment web --image=web:1");
   await visit(page, `${CLUSTER}/deployments/${namespace}/web`);
   await button(page, "Restart").click();
-  await field(page, "Change cause").fill("new certificate");
+  await field(page, "Reason for change").fill("new certificate");
   await apply(page, "Restart");
   await expect(progress(page)).toContainText(/Rolled out.*Revision\s*2/);
   expect(await kubectl("rollout history deployment/web")).toMatch(/2 +new certificate/);

@@ -59,14 +59,14 @@ test("taints keep pods away and evict them, as the plans say", async ({ page, sa
     await planTaint(page, "worker-1", "memory=low:NoSchedule");
     await expect(page.getByText("No pod starts, stops or is replaced.")).toBeVisible();
     await applyAndClose(page, "Update Node");
-    await expect(page.getByRole("region", { name: "DaemonSets" })).toContainText("May stay");
+    await expect(page.getByRole("region", { name: "DaemonSets" })).toContainText("Runs until deleted");
     expect(await podNames(kubectl)).toEqual(before);
 
     await startWorkload(page, "deployments", { Name: "web", Namespace: namespace });
     await button(group(page, "Node selector"), "Add node label").click();
     await fill(group(page, "Node selector"), { "Key 1": "kubernetes.io/hostname", "Value 1": "worker-1" });
     await button(page, "Review plan").click();
-    await expect(page.getByRole("alert")).toContainText("No node can run its pods");
+    await expect(page.getByRole("alert")).toContainText("No node can run this workload's pods");
     await applyAndLeave(page, "Create Deployment");
     await untilOn(kubectl, "web", ["none"]);
   });
@@ -112,7 +112,7 @@ test("taints keep pods away and evict them, as the plans say", async ({ page, sa
     const before = await podNames(kubectl);
     await planTaint(page, "control-plane-1", `${CONTROL_PLANE}:NoExecute`);
     expect(await forecast(page)).toEqual(["Evict agent control-plane-1", "Evict mistaken control-plane-1"]);
-    await expect(page.getByRole("alert")).toContainText(/Its NoSchedule toleration does not cover.*mistaken/);
+    await expect(page.getByRole("alert")).toContainText(/The pod's NoSchedule toleration does not cover.*mistaken/);
     const named = (await cells(page, "What happens to pods")).map(([, , , where]) => where.split(" ")[0]);
     await applyAndClose(page, "Update Node");
     await expect.poll(() => podNames(kubectl)).toEqual(before.filter((name) => !named.includes(name)));
@@ -122,7 +122,7 @@ test("taints keep pods away and evict them, as the plans say", async ({ page, sa
   await test.step("a bare Exists tolerates everything, and seconds bring a warning", async () => {
     await editScheduling(page, agent);
     await add(page, "Add toleration", "Toleration 1", { Operator: "Exists" });
-    await expect(page.getByText("Runs on 8 of 8 nodes")).toBeVisible();
+    await expect(page.getByText("Creates a pod on 8 of 8 nodes")).toBeVisible();
     await button(page, "Review plan").click();
     await applyAndLeave(page, "Update DaemonSet");
     await untilOn(kubectl, "agent", ["control-plane-1", "gpu-1", ...ALL_WORKERS]);

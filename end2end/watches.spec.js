@@ -51,7 +51,7 @@ test("failing lists of Events and Secrets stop no rollback, and a page marks onl
 
   await visit(page, server.link);
   await visit(page, `${server.origin}${LIST}/${namespace}/agent`);
-  await expect(page.getByRole("alert")).toContainText(/Not current: (events, secrets|secrets, events).*etcd is unwell/);
+  await expect(page.getByRole("alert")).toContainText(/Out of date: (events, secrets|secrets, events).*etcd is unwell/);
   await expect(legend(page)).toContainText(`Available ${WORKERS}`);
   expect(await page.locator(".stale > .card-heading > h2").allTextContents()).toEqual(["Every node, explained", "Reload on config change"]);
   await link(page, "Nodes").click();
@@ -60,7 +60,7 @@ test("failing lists of Events and Secrets stop no rollback, and a page marks onl
 
   relay.fault = failing("nodes", 500);
   watchesOf(relay, "nodes").forEach(({ response }) => response.destroy());
-  await expect(page.getByRole("alert")).toContainText("Not current: nodes");
+  await expect(page.getByRole("alert")).toContainText("Out of date: nodes");
   await expect(page.locator(".stale")).toContainText("worker-1");
   relay.fault = undefined;
   await expect(page.locator(".stale, [role=alert]")).toHaveCount(0);

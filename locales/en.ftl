@@ -9,12 +9,12 @@ node-count = { $count ->
    *[other] { $count } nodes
 }
 simulated = Simulated nodes
-simulated-help = The control plane is real. No container runs on them.
+simulated-help = The control plane is real, but these nodes run no containers.
 switch-theme = Switch theme
 cluster-lost = Cannot reach the cluster
 cluster-lost-help = What you see is stale. This page recovers by itself when the API server is back.
-kinds-stale = Not current: { $kinds }
-kinds-stale-help = The greyed parts of this page draw on them, and may be out of date. They recover by themselves.
+kinds-stale = Out of date: { $kinds }
+kinds-stale-help = The greyed parts of this page use that data. They recover by themselves when Rollcall can watch it again.
 console-lost = Cannot reach Rollcall
 console-lost-help = What you see is stale. This page keeps trying. If Rollcall was restarted, open the new link that it printed.
 signed-out = You are not signed in
@@ -24,8 +24,8 @@ go-to-list = Go to { $kind }s
 state-not-found = Not found
 state-forbidden = No access
 state-failed = Cannot show this
-left-out = Shown without { $kind }: you need “list” and “watch” on them.
-left-out-unlisted = Shown without { $kind }: Rollcall could not list them, and keeps trying.
+left-out = Left out: the { $kind } that you may not “list” and “watch”.
+left-out-unlisted = Some { $kind } may be missing here: Rollcall could not list them, and keeps trying.
 
 ## Shared controls
 
@@ -101,7 +101,7 @@ open-namespace = Open namespace
 health-failing = Pods failing
 health-unavailable = Not all available
 health-rolling-out = Rolling out
-health-outdated = Old pods waiting
+health-outdated = Pods out of date
 health-halted = Rollout stopped
 health-rolled-back = Rolled back
 health-deleting = Being deleted
@@ -120,9 +120,9 @@ misscheduled = Misscheduled
 spec = Specification
 containers = Containers
 init-container = { $name } (init)
-update-strategy = Updates
+update-strategy = Update strategy
 strategy-rolling-update = Rolling: { $unavailable } unavailable at most, surge { $surge }
-strategy-on-delete = OnDelete: when a pod is deleted
+strategy-on-delete = OnDelete: a pod is updated only when it is deleted
 strategy-ordered = { $partition ->
     [0] Rolling: one pod at a time
    *[other] Rolling: one pod at a time, down to ordinal { $partition }
@@ -148,7 +148,7 @@ node-failing = Failing
 node-starting = Starting
 node-terminating = Terminating
 node-old = Old revision
-node-warming = Ready
+node-warming = Not yet available
 node-ready = Available
 node-no-pod = No pod
 
@@ -165,19 +165,19 @@ nodes-because = { $count ->
     [one] 1 node
    *[other] { $count } nodes
 }: { $why }
-evidence = The cluster says, { $reason }:
-last-refusal = A fix shows only at the controller's next try, which can be minutes away. This is from its last one
+evidence = Latest event, { $reason }:
+last-refusal = A fix shows only when the controller tries again, which can take minutes. This refusal is from its last try
 standing-pending = Pending
 standing-missing = Pod missing
 standing-unready = Not ready
-standing-tainted = Kept off
-standing-staying = May stay
-standing-leaving = Leaving
+standing-tainted = Untolerated taint
+standing-staying = Runs until deleted
+standing-leaving = Being removed
 standing-not-selected = Not selected
 standing-running = Running
 unexplained = { $standing ->
     [pending] the scheduler has not placed the pod, although the node matches and has room
-    [missing] the controller has made no pod that runs; a quota, Pod Security or a webhook can refuse one
+    [missing] the controller has created no pod that runs; a quota, Pod Security or a webhook may be refusing it
     [unready] the pod is there, and is not ready
    *[other] the pod is ready
 }
@@ -188,13 +188,13 @@ reason-affinity = node affinity needs { $rule }
 reason-void-affinity = node affinity has no valid term, so it matches no node
 reason-taint = taint { $taint } is not tolerated
 reason-cordoned = the node is cordoned
-reason-no-room = no room for { $wanted } of { $resource }
-reason-too-many-pods = the node has all the pods that it takes
+reason-no-room = insufficient { $resource } for the pod's request of { $wanted }
+reason-too-many-pods = the node has reached its limit of pods
 reason-waits-for-wave = the guard keeps the pod from starting until this node's wave
 reason-port-taken = host port { $port } is taken
 reason-no-neighbour = pod affinity finds no matching pod in the same { $topology }
 reason-shuns-neighbour = pod anti-affinity finds a matching pod in the same { $topology }
-reason-shunned-by-neighbour = the anti-affinity of a pod in the same { $topology } keeps it out
+reason-shunned-by-neighbour = the anti-affinity of another pod in the same { $topology } keeps this pod out
 reason-added-selector = admission adds a selector that needs label { $key }={ $value }
 reason-runtime-class = RuntimeClass { $class } needs label { $key }={ $value }
 reason-added-affinity = admission adds a node affinity that needs { $rule }
@@ -208,16 +208,16 @@ reason-cannot-start = the pod cannot start: { $cause ->
     [no-build] { $name } has no build for { $detail }
    *[other] { $name } does not exist
 }
-reason-preempts = it preempts pods of lower priority
-reason-preempted = the scheduler preempts it for { $by }
-reason-or-another = it may take another pod instead
+reason-preempts = the pod preempts pods of lower priority
+reason-preempted = the scheduler preempts this pod for { $by }
+reason-or-another = the scheduler may preempt another pod instead
 reason-added-request = a LimitRange, a RuntimeClass or a webhook has raised the request above the template's
 reason-fits = the node matches, and has room
-reason-fits-now = it was pending, and now fits
+reason-fits-now = the pod was pending, and now fits
 reason-fits-later = after { $seconds } s, when an evicted pod makes way
 reason-new-template = the pod template changes
 reason-toleration-ends = after { $seconds } s, when its toleration of { $taint } ends
-reason-deleted = it is deleted
+reason-deleted = the change deletes it
 reason-scaled-down = there are fewer replicas
 reason-node-deleted = its node is deleted
 fix-tolerate = Tolerate { $taint }
@@ -232,12 +232,12 @@ fix-preempt = Preempt other pods
 fix-label = Add label { $key }={ $value }
 fix-untaint = Remove taint { $taint }
 fix-make-room = Make room
-fix-request = Request { $amount } of { $resource }
+fix-request = Set the { $resource } request to { $amount }
 fix-drop-class = Clear { $field }
 fix-raise-quota = Raise quota { $name } to { $hard }
 fix-create-service-account = Create ServiceAccount { $name }
 fix-lower-pod-security = Lower the namespace's Pod Security to { $level }
-fix-too-many = These are too many nodes for one click. Select them in the list of nodes.
+fix-too-many = This fix would change too many nodes at once. Select them on the Nodes page instead.
 coverage = Coverage
 coverage-summary = { $count ->
     [0] No gaps: every DaemonSet runs on every node that it selects.
@@ -247,7 +247,7 @@ coverage-cell = { $covered } of { $wanted }
 attention = Needs attention
 attention-stuck = Stuck rollouts
 attention-gaps = Gaps in coverage
-attention-sick = Sick nodes
+attention-sick = Nodes with problems
 attention-none = None
 attention-all = See all
 stuck-halted = Stopped by its guard
@@ -266,7 +266,7 @@ coverage-rest = { $count ->
     [one] 1 more node has another cause
    *[other] { $count } more nodes have other causes
 }
-coverage-help = Each cell counts the nodes with a working pod, of those that the DaemonSet selects by name and labels. A taint that keeps it off is a gap.
+coverage-help = Each cell shows how many nodes have a working pod, out of those that match the DaemonSet's node name, selector and affinity. A node without one is a gap, even if a taint is the cause.
 pod-on-node = { $pod } on { $node }
 eligible-nodes = Eligible nodes
 eligible = Can run on { $fitting } of { $total } nodes
@@ -278,7 +278,7 @@ tab-history = History
 set-image = Set image
 image-of = Image of { $name }
 restart = Restart
-restart-help = Every pod is replaced, by the update strategy. This makes a new revision.
+restart-help = Every pod is replaced, according to the update strategy. This makes a new revision.
 action-title = { $action }: { $name }
 status-unobserved = Waiting for the controller to see the change
 status-late = The rollout has missed its progress deadline
@@ -292,21 +292,21 @@ update-pods = { $count ->
     [one] Update 1 pod
    *[other] Update { $count } pods
 }
-update-pods-help = They are deleted at once, and the DaemonSet puts them back with its current template.
+update-pods-help = The pods are deleted at once, and the DaemonSet recreates them from its current template.
 revision-current = Current
-revision-rejected = Failed its rollout
+revision-rejected = Rollout failed
 revision-aborted = Aborted
 stall-crash-loop = Crash loop
-stall-image-pull = Image pull
+stall-image-pull = Image pull failing
 stall-missing-config = Config missing
 stall-cannot-start = Cannot start
-stall-terminating = Not stopping
+stall-terminating = Stuck terminating
 stall-probe = Probe failing
 stall-surge-port = Port taken
 stall-no-room = No room
-stall-refused = Refused
+stall-refused = Pods refused
 stall-dead-node = Dead node
-stall-dropped-nodes = Off most of its nodes
+stall-dropped-nodes = Removed from most nodes
 stall-guard-off = Guard is switched off
 stall-stopped-template = Pods rolled back, template needs correcting
 stall-paused = Paused
@@ -319,51 +319,51 @@ stall-story = { $count ->
     [image-pull] an image cannot be pulled.
     [missing-config] a ConfigMap, a Secret or a volume cannot be used.
     [cannot-start] the node cannot create a container.
-    [terminating] still there after the grace period.
+    [terminating] still terminating after the grace period.
     [probe] running, and not ready.
     [surge-port] the old pod still holds the host port, and surge waits for the new one.
-    [no-room] the scheduler finds no place.
+    [no-room] the scheduler finds no node to run on.
     [refused] the API server refuses to create one.
-    [dead-node] on a node that is not ready, which holds a place in the budget.
-    [paused] old, while the rollout is paused.
-   *[other] old, since OnDelete replaces a pod only when it is deleted.
+    [dead-node] on a node that is not ready, which counts against max unavailable.
+    [paused] still on an old revision, because the rollout is paused.
+   *[other] still on an old revision, because OnDelete replaces a pod only when it is deleted.
 }
 stall-next = { $cause ->
-    [dropped-nodes] Check its node selector, affinity and tolerations. If this is meant, add the annotation rollcall.internal/allow-removal: "true".
-    [crash-loop] Read its last lines, then fix the template or roll back.
-    [image-pull] Check its name, its tag and the pull secret, or roll back.
+    [dropped-nodes] Check the DaemonSet's node selector, affinity and tolerations. If this is meant, add the annotation rollcall.internal/allow-removal: "true".
+    [crash-loop] Read the container's last log lines, then fix the template or roll back.
+    [image-pull] Check the image's name, its tag and the pull secret, or roll back.
     [missing-config] Create what is named below, or correct the template. The pod then starts by itself.
     [cannot-start] Read the kubelet's message below. If it lasts, fix the template or roll back.
     [terminating] Look for a finalizer on the pod, and check its node's kubelet.
     [probe] Check the probe's port, path and timing against the log, or roll back.
     [surge-port] Set max surge to 0 and max unavailable to at least 1.
-    [no-room] Lower its requests or make room. The overview has each node's reasons.
+    [no-room] Lower the pod's requests or make room. The Overview tab has each node's reasons.
     [refused] Raise the quota, or change the template to pass the policy named below.
     [dead-node] Repair or delete the node, or raise max unavailable.
-    [paused] Resume it to go on.
+    [paused] Resume the rollout to continue.
    *[other] Pick the pods to update below, or switch to rolling updates.
 }
-good-lacks = The last good template needs { $object }, which has gone. No pod goes back to it, and new pods wait. Create that again, or apply a corrected template.
+good-lacks = The last good template needs { $object }, which no longer exists. No pod is rolled back, and new pods wait. Recreate that object, or apply a corrected template.
 guard-settings = Guard settings
 phase-updating = Updating
 phase-soaking = Soaking
-phase-waiting = Waiting for you
+phase-waiting = Awaiting promotion
 phase-finishing = Finishing
 phase-done = Passed
 phase-restoring = Rolling back
 phase-rolled-back = Rolled back
 phase-halted = Stopped
-phase-held = Held
+phase-held = Template held
 phase-story = { $phase ->
     [updating] Revision { $revision } is going to the nodes of this wave.
-    [soaking] Revision { $revision } is being watched. The rollout goes on after the soak.
-    [waiting] Revision { $revision } has passed this wave. Promote it to go on.
-    [finishing] Revision { $revision } has passed its waves, and is going to the nodes that they left out.
+    [soaking] Revision { $revision } is soaking: the guard watches the updated nodes for a set time, and continues if nothing fails.
+    [waiting] Revision { $revision } has passed this wave. Promote it to continue the rollout.
+    [finishing] Revision { $revision } has passed every wave, and is going to the remaining nodes.
     [done] Revision { $revision } passed every wave.
     [restoring] Revision { $revision } was stopped. The last good template is coming back, as revision { $good }.
     [rolled-back] Revision { $revision } was stopped. The last good template is back, as revision { $good }.
     [halted] Revision { $revision } was stopped, and stays on the nodes that it has reached.
-   *[other] Revision { $revision } was stopped before, and was applied again. No pod is replaced. Correct it at its source, or retry.
+   *[other] Revision { $revision } was stopped before and has been applied again, so the guard holds it: no pod is replaced. Correct the template at its source, or retry the rollout.
 }
 fault = { $fault ->
     [restarted] Pod { $pod } on { $node } crashed or restarted.
@@ -384,7 +384,7 @@ doubt = { $concern ->
     [other-pods] Other pods came into trouble on updated node { $subject }, which is not yet enough to blame this revision.
     [everywhere] Many workloads or nodes have broken since this rollout began, whether they are updated or not.
     [check-over] The check { $subject } is over its limit.
-    [check-over-before] The check { $subject } is over its limit, and is so under the old revision too.
+    [check-over-before] The check { $subject } is over its limit, under the old revision too.
     [check-without-data] Prometheus has no data for the check { $subject }.
     [check-without-prometheus] The check { $subject } got no answer from Prometheus.
    *[other] This console knows no check named { $subject }.
@@ -394,33 +394,33 @@ doubt = { $concern ->
 
 column-size = Size
 reload = Reload on config change
-change-reload = Change reload
+change-reload = Reload settings
 reload-mode = { $mode ->
     [automatic] Automatic
     [named] Named
    *[other] Off
 }
 reload-help = { $mode ->
-    [automatic] It restarts when a ConfigMap or Secret that it uses changes.
-    [named] It restarts when one of these changes, whether it uses it or not. Give names or regular expressions, with commas between them.
-   *[other] A change of config does not restart it.
+    [automatic] The workload restarts when a ConfigMap or Secret that it uses changes.
+    [named] The workload restarts when one of these changes, even one that it does not use. Give names or regular expressions, with commas between them.
+   *[other] The workload does not restart when a ConfigMap or Secret changes.
 }
 names-of = { $kind } names
 reload-is-off = The reload controller is off in this console, so it restarts nothing. “rollcall serve --reload” turns it on.
 reload-is-for-all = Under “--reload-all”, a workload reloads automatically unless you switch it off.
-no-configs-used = It uses no ConfigMap or Secret.
-never-reloaded = It has not been reloaded.
+no-configs-used = This workload uses no ConfigMap or Secret.
+never-reloaded = No config change has restarted this workload.
 stale-pods = { $count } of { $total } { $total ->
     [one] pod
    *[other] pods
 } started before { $kind } { $name } last changed
-stale-pods-help = A pod keeps its old environment variables, and has the new files only if its program reads them again.
-stale-pods-inferred = Rollcall did not see this change itself, so it may have touched only labels or annotations.
-stale-pods-left-to-rollout = They are of an earlier revision, so the rollout replaces them.
+stale-pods-help = A running pod keeps its old environment variables, and sees changed files only if its program reads them again.
+stale-pods-inferred = Rollcall did not see this change happen. The change may have touched only labels or annotations.
+stale-pods-left-to-rollout = These pods are on an earlier revision, so the rollout replaces them.
 stale-pods-unavailable = No more can be replaced until other pods are available.
-stale-pods-replacing = They are being replaced as new pods become available, { $limit } at a time.
+stale-pods-replacing = These pods are being replaced as new pods become available, { $limit } at a time.
 stop-replacing = Stop replacing
-stale-pods-unchecked = Whether its pods have the latest config is not known: Rollcall does not watch { $kinds } here, or you may not list them.
+stale-pods-unchecked = Cannot tell whether the pods have the latest config: Rollcall does not watch { $kinds } here, or you may not list them.
 replace-pods = Replace pods
 replace-pods-title = Replace { $count ->
     [one] the pod
@@ -430,25 +430,25 @@ replace-pods-help = The pods below are deleted now, and the template stays as it
     [0] No more follow.
    *[other] { $later } more follow as the new pods become available, with at most { $limit } unavailable at a time. That goes on if you close the tab.
 }
-replace-pods-downtime = This workload normally starts a new pod before it stops an old one. Here each pod goes first, so one at a time is unavailable. “Restart” avoids that.
+replace-pods-downtime = This workload normally starts a new pod before it stops an old one. Here the old pod is deleted first, so one at a time is unavailable. “Restart” avoids that.
 last-reload = Last reload: { $cause }
 config-changed = { $count ->
     [0] { $kind } { $name } changed
    *[other] { $keys } changed in { $kind } { $name }
 }
 reload-restarts = Restarts
-reload-off = Controller off
+reload-off = Reloading is off
 reload-filtered = Filtered out
 reload-stays = No restart
-reload-waits = Waits
-reload-breaks = Loses it
+reload-waits = Restart deferred
+reload-breaks = Loses its config
 reload-why = { $fate ->
-    [restarts] It reloads on this change.
-    [off] It asks to reload, but the controller is off in this console.
-    [filtered] It asks to reload, but the controller's filters leave it out.
-    [waits] It gets a new template, but OnDelete or a pause keeps its pods as they are.
-    [breaks] Its pods keep running. New ones cannot start, unless it is optional.
-   *[other] Its variables and subPath mounts keep the old values until it restarts.
+    [restarts] The workload reloads on this change.
+    [off] The workload asks to reload, but reloading is off in this console.
+    [filtered] The workload asks to reload, but the reload controller's filters leave it out.
+    [waits] The workload gets a new template, but OnDelete or a pause keeps its pods as they are.
+    [breaks] Running pods are not affected. New ones cannot start, unless their reference to this config is optional.
+   *[other] The workload's environment variables and subPath mounts keep the old values until it restarts.
 }
 reload-by-controller = { $effect ->
     [reload] restarts, if a reload controller runs
@@ -467,7 +467,7 @@ search-nodes = Name, role or taint
 node-selector-example = Labels: disktype=ssd
 nodes-note = CPU and memory are what pods request, as a share of what the node can allocate.
 fitness-not-ready = Not ready
-fitness-strained = Under pressure
+fitness-strained = Problem condition
 fitness-ready = Ready
 roles = Roles
 taints = Taints
@@ -582,8 +582,8 @@ problem-identity-locked = The text no longer holds { $object }. Its kind, name a
 problem-conflict = Somebody else changed { $field } to “{ $theirs }” while you were editing.
 problem-conflict-removed = Somebody else removed { $field } while you were editing.
 problem-replaced = The object was deleted, and another was created under its name. Open it again.
-problem-plan-outdated = Somebody else changed what this plan was made from, so it was not applied. Review the plan again.
-problem-not-found = It does not exist, or it has been deleted.
+problem-plan-outdated = Somebody else changed the cluster after this plan was made, so it was not applied. Review the plan again.
+problem-not-found = The object does not exist, or it has been deleted.
 problem-unauthorized = The API server rejected the credentials. They may have expired.
 problem-forbidden = Forbidden: { $detail }
 problem-refused = The API server answered: { $detail }
@@ -596,7 +596,7 @@ problem-change-too-large = This change needs more memory than Rollcall gives to 
 problem-request-too-large = The request is larger than the limit of { $limit } KiB.
 problem-request-incomplete = The request did not arrive in full, so nothing was changed. Try again.
 problem-not-in-cache = This view cannot be computed from the cache.
-problem-too-many-reviews = Too many of your rights are being checked at once. Close some tabs, and try again in a moment.
+problem-too-many-reviews = Too many of your permissions are being checked at once. Close some tabs, and try again in a moment.
 problem-no-advice = Requests are proposed only for a DaemonSet, a Deployment or a StatefulSet.
 problem-page-outdated = Rollcall has been upgraded since this page was opened. Reload the page.
 problem-unreachable = No connection to the API server: { $detail }
@@ -613,7 +613,7 @@ problem-not-one-of = The field { $field } must be one of: { $allowed }.
 problem-too-many-targets = At most { $limit } can be changed at once. Select fewer.
 problem-bad-title = A title needs 1 to { $limit } characters.
 problem-title-taken = A template called “{ $title }” already exists. Choose another title, or delete that one first.
-problem-newer-format = It was saved in format { $format }, which this version of Rollcall cannot read.
+problem-newer-format = This was saved in format { $format }, which this version of Rollcall cannot read.
 problem-registry = Registry { $registry } could not be listed: { $detail }
 problem-bad-taint = “{ $taint }” is not a taint. { $part ->
     [key] Its key takes up to 63 letters, digits, “-”, “_” and “.”, with a letter or digit at each end, after a prefix such as example.com/.
@@ -622,7 +622,7 @@ problem-bad-taint = “{ $taint }” is not a taint. { $part ->
 }
 problem-taint-repeated = The key and effect of { $taint } are added twice, or both added and removed.
 problem-taint-exists = The node already has { $taint }, and a key can have each effect only once. Choose to overwrite it, or use another key.
-problem-needs-consent = Evicting { $pod } loses something for good, and that was not agreed to. Nothing was evicted.
+problem-needs-consent = Evicting { $pod } would lose the pod or its emptyDir data for good, and you have not agreed to that. Nothing was evicted.
 problem-no-drain-here = No drain of node { $node } is under way.
 problem-already-draining = Node { $node } is already being drained. Follow or cancel that on its page.
 problem-no-such-container = There is no container named “{ $name }”.
@@ -646,11 +646,11 @@ problem-bad-guard = rollcall.internal/{ $setting } cannot be “{ $value }”. {
     [order] Give promote, abort or retry.
    *[other] Give a duration of up to 30 days, such as 90s, 5m or 1h30m.
 }
-problem-good-template-lacks = The last good template needs { $object }, which has gone.
+problem-good-template-lacks = The last good template needs { $object }, which no longer exists.
 problem-command-does-not-apply = { $command ->
-    [promote] No guarded rollout is soaking, waiting for promotion or in doubt.
-    [abort] No guarded rollout is in its waves, or stopped with a revision to go back to.
-   *[other] No guarded rollout is stopped or rolled back.
+    [promote] There is nothing to promote: no guarded rollout is soaking, waiting for promotion or in doubt.
+    [abort] There is nothing to abort: no guarded rollout is under way, or stopped with a revision to go back to.
+   *[other] There is nothing to retry: no guarded rollout is stopped or rolled back.
 }
 problem-no-canary = No healthy node of this DaemonSet matches the canary's names and selector.
 problem-bad-check = A check's { $field } cannot be “{ $text }”. { $field ->
@@ -661,16 +661,16 @@ problem-bad-check = A check's { $field } cannot be “{ $text }”. { $field ->
 }
 problem-bad-guard-state = The annotation rollcall.internal/rollout cannot be read. Remove it, and the rollout starts over from the canary.
 problem-bad-config-key = “{ $key }” cannot be a key. Use up to 253 letters, digits, “-”, “_” and “.”.
-problem-key-taken = The key “{ $key }” is there twice.
+problem-key-taken = The key “{ $key }” is used twice.
 problem-key-changed = The key “{ $key }” already has a value that you have not seen here. Somebody may have changed it while you were editing.
-problem-immutable = It is immutable, so its data cannot change. Create another under a new name, or delete it and create it again.
+problem-immutable = This object is immutable, so its data cannot change. Create another under a new name, or delete it and create it again.
 problem-config-too-large = A ConfigMap or a Secret holds at most 1 MiB in all.
 problem-bad-pattern = “{ $pattern }” is not a regular expression, so it matches nothing. For any text, write “.*”.
-problem-bad-ledger = The ConfigMap or Secret named rollcall-reload in this namespace holds no baseline that can be read. Delete it, and a new one is recorded.
+problem-bad-ledger = Rollcall cannot read its record of config hashes, the ConfigMap or Secret rollcall-reload in this namespace. Delete that, and a new baseline is recorded.
 problem-bad-last-reload = The annotation rollcall.internal/reloaded is damaged. It is ignored, and the next reload replaces it.
 problem-replacement-stalled = The replacement has stopped, because the new pods did not become available within ten minutes.
-problem-replacement-elsewhere = Another replica of the console answered, and only the one that replaces the pods can stop. Try again.
-problem-bad-token = A token is 6 and 16 lowercase letters or digits, joined by a dot, and needs a valid expiry.
+problem-replacement-elsewhere = Another replica of Rollcall answered, and only the replica that is replacing the pods can stop that. Try again.
+problem-bad-token = A token is 6 lowercase letters or digits, a dot, and 16 more. It also needs a valid expiry.
 problem-no-randomness = Rollcall cannot get random bytes for a token: { $detail }
 problem-cannot-join = This cluster cannot take a node by kubeadm join. { $cause ->
     [managed] A cloud provider manages it: grow a node group or a node pool there.
@@ -684,21 +684,21 @@ problem-cannot-join = This cluster cannot take a node by kubeadm join. { $cause 
 
 warning-reloader = Stakater Reloader runs in this cluster, as { $name }, and restarts workloads by the same annotations. Run only one of the two.
 warning-unsure = Not checked: { $doubt ->
-    [volumes] whether its volume claims can be bound and attached on each node.
-    [admission] admission policies, webhooks and some of Pod Security, since the pod could not be dry-run. That takes “create” on pods.
-    [new-policies] admission policies, webhooks and some of Pod Security, since this change creates the namespace or alters what they go by.
+    [volumes] whether the pod's volume claims can be bound and attached on each node.
+    [admission] admission policies, webhooks and some of Pod Security, since the pod could not be dry-run. You need “create” on pods for that.
+    [new-policies] admission policies, webhooks and some of Pod Security, since this change creates the namespace or alters the policies or labels that apply.
     [webhooks] what a mutating webhook does to the pod, since a full quota stops the dry run.
     [quotas] whether the namespace's quotas have room for all the pods.
     [configs] the ConfigMaps and Secrets that the pod needs and that you cannot read.
     [generated-configs] a ConfigMap or Secret that the pod needs. It does not exist yet, and a Job or a custom resource of this change may create it.
-    [registry] an image's tag and platforms, since its registry did not say.
+    [registry] an image's tag and platforms, since its registry gave no answer.
     [victims] exactly which pods are preempted. The scheduler may pick others of the same priority.
-    [budgets] the disruption budgets of the preempted pods. That takes “list” on poddisruptionbudgets.
-    [devices] its device claims.
+    [budgets] the disruption budgets of the preempted pods. You need “list” on poddisruptionbudgets for that.
+    [devices] the pod's device claims.
     [other-pods] the room and ports taken by pods in namespaces that you cannot list.
-    [runtime-class] what its RuntimeClass adds: a node selector, tolerations and overhead.
-    [scheduler] the rules of its own scheduler, or its scheduling gates.
-   *[other] preemption. Its priority may let it evict other pods, and start after all.
+    [runtime-class] what the pod's RuntimeClass adds: a node selector, tolerations and overhead.
+    [scheduler] the rules of the pod's custom scheduler, or its scheduling gates.
+   *[other] preemption. The pod's priority may let it evict other pods, and start after all.
 }
 
 ## Logs, charts and the terminal
@@ -723,7 +723,7 @@ sign-out = Sign out
 sign-out-drafts = Signing out discards the unsaved drafts in this browser. Sign out anyway?
 signed-in-as = Signed in as
 sign-in-token = Bearer token
-sign-in-token-help = It goes to this cluster alone, and you get just its rights. “kubectl create token” makes one for a service account.
+sign-in-token-help = The token is sent only to this cluster, and you get only its permissions. “kubectl create token” makes one for a service account.
 sign-in-provider = Sign in with your provider
 sign-in-proxy = Open Rollcall through the proxy that signs you in.
 sign-in-failed = Cannot sign you in: { $detail }
@@ -731,13 +731,13 @@ token-refused = The cluster does not accept this token. It may have expired.
 sign-in-ended = Your sign-in has ended.
 sign-in-again = Sign in again in a new tab, and this page carries on.
 half-signed-out = Signed out of this browser only
-half-signed-out-help = The other replicas could not be told. A copy of your cookie would work there until it expires.
+half-signed-out-help = Rollcall's other replicas could not be told. A copy of your cookie would work there until it expires.
 read-only = Read-only
 clusters = Clusters
 switch-cluster = Switch cluster
 cluster-checking = Checking
 cluster-reachable = Reachable
-cluster-reachable-help = It is connected when you open it.
+cluster-reachable-help = Rollcall connects when you open this cluster.
 cluster-connected = Connected
 cluster-down = Down
 cluster-needs-token = Needs a token
@@ -748,6 +748,6 @@ problem-read-only = This console is read-only.
 problem-no-token-for = You have given no token for { $cluster }.
 problem-code-unavailable = This part of the console could not be loaded. If Rollcall was upgraded, load the page again.
 try-again = Try again
-problem-cannot-connect = Rollcall cannot use this context's credentials. Its log says why.
+problem-cannot-connect = Rollcall cannot use this context's credentials. Rollcall's log says why.
 problem-already-impersonating = This context already impersonates somebody, so Rollcall cannot act as you.
 problem-too-many-streams = Rollcall is following too many logs at once.

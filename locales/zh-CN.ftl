@@ -6,12 +6,12 @@ breadcrumbs = 当前位置
 workloads = { $kind }
 node-count = { $count } 个节点
 simulated = 模拟节点
-simulated-help = 控制平面是真实的，但不会运行任何容器。
+simulated-help = 控制平面是真实的，但这些节点不运行任何容器。
 switch-theme = 切换主题
 cluster-lost = 无法连接集群
 cluster-lost-help = 当前显示的数据已过时。API 服务器恢复后，本页会自动恢复。
 kinds-stale = 数据已过时：{ $kinds }
-kinds-stale-help = 本页变灰的部分依赖这些数据，可能已过时。它们会自动恢复。
+kinds-stale-help = 本页变灰的部分依赖这些数据。Rollcall 恢复监视后，它们会自动恢复。
 console-lost = 无法连接 Rollcall
 console-lost-help = 当前显示的数据已过时，本页会持续重试。如果 Rollcall 已重启，请打开它新输出的链接。
 signed-out = 尚未登录
@@ -21,8 +21,8 @@ go-to-list = 前往 { $kind } 列表
 state-not-found = 未找到
 state-forbidden = 无权访问
 state-failed = 无法显示
-left-out = 未包含 { $kind }：需要对其具有“list”和“watch”权限。
-left-out-unlisted = 未包含 { $kind }：Rollcall 未能列出它们，仍在重试。
+left-out = 未包含你没有“list”和“watch”权限的 { $kind }。
+left-out-unlisted = 此处可能缺少部分 { $kind }：Rollcall 未能列出它们，仍在重试。
 
 ## Shared controls
 
@@ -94,9 +94,9 @@ open-namespace = 打开命名空间
 
 health-failing = Pod 故障
 health-unavailable = 未全部可用
-health-rolling-out = 正在更新
-health-outdated = 旧 Pod 待删除
-health-halted = 更新已停止
+health-rolling-out = 发布中
+health-outdated = Pod 待更新
+health-halted = 发布已停止
 health-rolled-back = 已回滚
 health-deleting = 正在删除
 health-no-nodes = 没有匹配的节点
@@ -116,14 +116,14 @@ containers = 容器
 init-container = { $name }（Init 容器）
 update-strategy = 更新策略
 strategy-rolling-update = 滚动更新：最多 { $unavailable } 不可用，峰值 { $surge }
-strategy-on-delete = OnDelete：删除 Pod 时才更新
+strategy-on-delete = OnDelete：Pod 被删除后才会更新
 strategy-ordered = { $partition ->
     [0] 滚动更新：每次一个 Pod
    *[other] 滚动更新：每次一个 Pod，倒序更新至序号 { $partition }
 }
 strategy-recreate = Recreate：先停止所有 Pod
 strategy-paused = 已暂停
-strategy-guarded = 受守护，批次为 { $waves }
+strategy-guarded = 发布防护，批次为 { $waves }
 node-selector = 节点选择算符
 node-affinity = 必需的节点亲和性
 tolerations = 容忍度
@@ -142,7 +142,7 @@ node-failing = 故障
 node-starting = 启动中
 node-terminating = 终止中
 node-old = 旧版本
-node-warming = 已就绪
+node-warming = 尚未可用
 node-ready = 可用
 node-no-pod = 无 Pod
 
@@ -156,13 +156,13 @@ flag-cordoned = 已隔离
 
 explanation = 逐节点说明
 nodes-because = { $count } 个节点：{ $why }
-evidence = 集群事件 { $reason }：
-last-refusal = 修复要等控制器下次尝试时才会体现，可能需要几分钟。以上来自它最近一次尝试
+evidence = 最近的事件 { $reason }：
+last-refusal = 修复要等控制器再次尝试后才会体现，可能需要几分钟。此拒绝原因来自它的上一次尝试
 standing-pending = 等待调度
 standing-missing = 缺少 Pod
 standing-unready = 未就绪
-standing-tainted = 被排斥
-standing-staying = 可保留
+standing-tainted = 未容忍污点
+standing-staying = 删除后不再重建
 standing-leaving = 正在移除
 standing-not-selected = 未选中
 standing-running = 运行中
@@ -179,18 +179,18 @@ reason-affinity = 节点亲和性需要 { $rule }
 reason-void-affinity = 节点亲和性没有有效条件，不匹配任何节点
 reason-taint = 未容忍污点 { $taint }
 reason-cordoned = 节点已被隔离
-reason-no-room = 剩余 { $resource } 不足 { $wanted }
+reason-no-room = { $resource } 不足，无法满足 Pod 的请求量 { $wanted }
 reason-too-many-pods = 节点的 Pod 数已达上限
-reason-waits-for-wave = 守护让此 Pod 等到该节点所属的批次再启动
+reason-waits-for-wave = 发布防护让此 Pod 等到该节点所属的批次再启动
 reason-port-taken = 主机端口 { $port } 已被占用
 reason-no-neighbour = Pod 亲和性在同一 { $topology } 中找不到匹配的 Pod
 reason-shuns-neighbour = Pod 反亲和性在同一 { $topology } 中发现匹配的 Pod
-reason-shunned-by-neighbour = 同一 { $topology } 中某个 Pod 的反亲和性排斥它
-reason-added-selector = 准入控制添加的选择器需要标签 { $key }={ $value }
+reason-shunned-by-neighbour = 同一 { $topology } 中另一个 Pod 的反亲和性排斥此 Pod
+reason-added-selector = 准入控制添加的选择算符需要标签 { $key }={ $value }
 reason-runtime-class = RuntimeClass { $class } 需要标签 { $key }={ $value }
 reason-added-affinity = 准入控制添加的节点亲和性需要 { $rule }
 reason-spread = 按 { $topology } 的拓扑分布约束不允许在此放置 Pod
-reason-volume-elsewhere = 此节点无法访问卷声明 { $claim } 的卷
+reason-volume-elsewhere = 此节点无法访问卷申领 { $claim } 的卷
 reason-refused = 集群拒绝创建该 Pod：{ $detail }
 reason-cannot-start = Pod 无法启动：{ $cause ->
     [no-key] { $name } 没有键 { $detail }
@@ -199,16 +199,16 @@ reason-cannot-start = Pod 无法启动：{ $cause ->
     [no-build] { $name } 没有适用于 { $detail } 的构建
    *[other] { $name } 不存在
 }
-reason-preempts = 它会抢占优先级更低的 Pod
-reason-preempted = 调度器为 { $by } 抢占它
-reason-or-another = 也可能改为抢占另一个 Pod
+reason-preempts = 此 Pod 会抢占优先级更低的 Pod
+reason-preempted = 调度器为 { $by } 抢占此 Pod
+reason-or-another = 调度器也可能改为抢占另一个 Pod
 reason-added-request = LimitRange、RuntimeClass 或 Webhook 把请求量提高到了模板之上
 reason-fits = 节点匹配且资源充足
 reason-fits-now = 此前等待调度，现在可以运行
 reason-fits-later = { $seconds } 秒后，待被驱逐的 Pod 让出位置即可运行
 reason-new-template = Pod 模板有变化
 reason-toleration-ends = 对 { $taint } 的容忍在 { $seconds } 秒后到期
-reason-deleted = 被删除
+reason-deleted = 此变更会删除它
 reason-scaled-down = 副本数减少
 reason-node-deleted = 所在节点被删除
 fix-tolerate = 容忍 { $taint }
@@ -223,12 +223,12 @@ fix-preempt = 抢占其他 Pod
 fix-label = 添加标签 { $key }={ $value }
 fix-untaint = 移除污点 { $taint }
 fix-make-room = 腾出空间
-fix-request = 请求 { $amount } 的 { $resource }
+fix-request = 将 { $resource } 请求设为 { $amount }
 fix-drop-class = 清除 { $field }
 fix-raise-quota = 将配额 { $name } 提高到 { $hard }
 fix-create-service-account = 创建 ServiceAccount { $name }
 fix-lower-pod-security = 将命名空间的 Pod 安全级别降为 { $level }
-fix-too-many = 节点过多，无法一键修改。请在节点列表中选择。
+fix-too-many = 此修复一次要修改的节点过多。请改在“节点”页面中选择。
 coverage = 覆盖情况
 coverage-summary = { $count ->
     [0] 没有缺口：每个 DaemonSet 都在其选中的所有节点上运行。
@@ -236,26 +236,26 @@ coverage-summary = { $count ->
 }
 coverage-cell = { $covered } / { $wanted }
 attention = 需要关注
-attention-stuck = 停滞的滚动更新
+attention-stuck = 停滞的发布
 attention-gaps = 覆盖缺口
 attention-sick = 异常节点
 attention-none = 无
 attention-all = 查看全部
-stuck-halted = 已由守护机制停止
+stuck-halted = 已被发布防护停止
 gap-by-taints = { $count } 个有污点的节点
 gap-on-nodes = { $count } 个节点
 palette-open = 查找…
 too-many-attempts = 你的地址登录失败次数过多。请一分钟后重试。
 coverage-worst = 最紧急的缺口
 coverage-rest = 另有 { $count } 个节点原因不同
-coverage-help = 每格表示在 DaemonSet 按名称和标签选中的节点中，有多少个运行着正常的 Pod。被污点排斥也算缺口。
+coverage-help = 每格表示：在符合 DaemonSet 的节点名称、选择算符和亲和性的节点中，有多少个运行着正常的 Pod。没有正常 Pod 的节点即为缺口，因污点所致的也算。
 pod-on-node = { $pod }（位于 { $node }）
 eligible-nodes = 可调度的节点
 eligible = 可在 { $total } 个节点中的 { $fitting } 个上运行
 
 ## Rollouts
 
-tab-rollout = 滚动更新
+tab-rollout = 发布
 tab-history = 历史
 set-image = 设置镜像
 image-of = { $name } 的镜像
@@ -263,12 +263,12 @@ restart = 重启
 restart-help = 按更新策略替换所有 Pod，并生成一个新的修订版本。
 action-title = { $action }：{ $name }
 status-unobserved = 等待控制器处理此变更
-status-late = 更新已超过进度期限
+status-late = 发布已超过进度期限
 status-updating = 已更新 { $updated } 个 Pod，共 { $desired } 个
 status-terminating = 还有 { $count } 个旧 Pod 待终止
 status-unavailable = 已更新的 { $desired } 个 Pod 中有 { $available } 个可用
 status-unready = 还有 { $count } 个 Pod 未就绪
-status-done = 更新完成
+status-done = 发布完成
 all-revisions = 所有修订版本
 update-pods = { $count ->
     [one] 更新 1 个 Pod
@@ -276,7 +276,7 @@ update-pods = { $count ->
 }
 update-pods-help = 这些 Pod 会被立即删除，DaemonSet 将按当前模板重建它们。
 revision-current = 当前
-revision-rejected = 更新失败
+revision-rejected = 发布失败
 revision-aborted = 已中止
 stall-crash-loop = 反复崩溃
 stall-image-pull = 镜像拉取失败
@@ -286,10 +286,10 @@ stall-terminating = 无法终止
 stall-probe = 探针失败
 stall-surge-port = 端口被占用
 stall-no-room = 无法调度
-stall-refused = 被拒绝
+stall-refused = Pod 被拒绝
 stall-dead-node = 节点失联
-stall-dropped-nodes = 已离开多数节点
-stall-guard-off = 守护未生效
+stall-dropped-nodes = 已从多数节点移除
+stall-guard-off = 发布防护未生效
 stall-stopped-template = Pod 已回滚，模板有待修正
 stall-paused = 已暂停
 stall-on-delete = OnDelete
@@ -298,73 +298,73 @@ stall-story = { $count } 个 Pod：{ $cause ->
     [image-pull] 无法拉取镜像。
     [missing-config] 无法使用某个 ConfigMap、Secret 或卷。
     [cannot-start] 节点无法创建容器。
-    [terminating] 宽限期已过，仍未消失。
+    [terminating] 宽限期已过，仍在终止中。
     [probe] 正在运行，但未就绪。
     [surge-port] 旧 Pod 仍占用主机端口，而峰值更新要等新 Pod 就绪后才会停止它。
-    [no-room] 调度器找不到可用位置。
+    [no-room] 调度器找不到可运行的节点。
     [refused] API 服务器拒绝创建。
     [dead-node] 所在节点未就绪，并占用着最大不可用数的名额。
-    [paused] 更新已暂停，仍为旧版本。
+    [paused] 发布已暂停，因此仍为旧版本。
    *[other] 仍为旧版本，因为 OnDelete 只在 Pod 被删除时才替换。
 }
 stall-next = { $cause ->
-    [dropped-nodes] 请检查节点选择算符、亲和性和容忍度。如果确属本意，请添加注解 rollcall.internal/allow-removal: "true"。
-    [crash-loop] 请查看最后几行日志，然后修正模板或回滚。
+    [dropped-nodes] 请检查 DaemonSet 的节点选择算符、亲和性和容忍度。如果确属本意，请添加注解 rollcall.internal/allow-removal: "true"。
+    [crash-loop] 请查看容器的最后几行日志，然后修正模板或回滚。
     [image-pull] 请检查镜像名称、标签和拉取凭据，或者回滚。
     [missing-config] 请创建下方提到的对象，或修正模板。之后 Pod 会自行启动。
     [cannot-start] 请查看下方 kubelet 的消息。若持续如此，请修正模板或回滚。
     [terminating] 请检查 Pod 上的 Finalizer 和所在节点的 kubelet。
     [probe] 请对照日志检查探针的端口、路径和时间设置，或者回滚。
     [surge-port] 请将最大峰值设为 0，最大不可用数设为至少 1。
-    [no-room] 请降低资源请求或腾出空间。概览页列出了每个节点的原因。
+    [no-room] 请降低 Pod 的资源请求或腾出空间。概览页列出了每个节点的原因。
     [refused] 请提高配额，或修改模板以通过下方提到的策略。
     [dead-node] 请修复或删除该节点，或提高最大不可用数。
-    [paused] 点击“继续”即可恢复。
+    [paused] 点击“继续”即可恢复发布。
    *[other] 请在下方选择要更新的 Pod，或改用滚动更新。
 }
-good-lacks = 上一个可用模板需要的 { $object } 已不存在。不会有 Pod 回退到该模板，新建的 Pod 会等待。请重新创建该对象，或应用修正后的模板。
-guard-settings = 守护设置
+good-lacks = 上一个正常的模板需要的 { $object } 已不存在。不会有 Pod 回滚到该模板，新建的 Pod 会等待。请重新创建该对象，或应用修正后的模板。
+guard-settings = 防护设置
 phase-updating = 更新中
 phase-soaking = 观察中
-phase-waiting = 等待确认
+phase-waiting = 等待推进
 phase-finishing = 收尾中
 phase-done = 已通过
 phase-restoring = 回滚中
 phase-rolled-back = 已回滚
 phase-halted = 已停止
-phase-held = 已拦截
+phase-held = 模板已搁置
 phase-story = { $phase ->
-    [updating] 修订版本 { $revision } 正在部署到本批节点。
-    [soaking] 正在观察修订版本 { $revision }，观察期满后继续。
-    [waiting] 修订版本 { $revision } 已通过本批，推进后继续。
-    [finishing] 修订版本 { $revision } 已通过所有批次，正在部署到其余节点。
+    [updating] 正在将修订版本 { $revision } 发布到本批节点。
+    [soaking] 修订版本 { $revision } 处于观察期：发布防护会观察已更新的节点一段时间，没有故障才继续。
+    [waiting] 修订版本 { $revision } 已通过本批。点击“推进”以继续发布。
+    [finishing] 修订版本 { $revision } 已通过所有批次，正在发布到其余节点。
     [done] 修订版本 { $revision } 已通过所有批次。
     [restoring] 修订版本 { $revision } 已停止。上一个正常的模板正以修订版本 { $good } 恢复。
     [rolled-back] 修订版本 { $revision } 已停止。上一个正常的模板已以修订版本 { $good } 恢复。
     [halted] 修订版本 { $revision } 已停止，仍留在已更新的节点上。
-   *[other] 修订版本 { $revision } 曾被停止，现又被再次应用。不会替换任何 Pod。请在源头修正，或重试。
+   *[other] 修订版本 { $revision } 曾被停止，现又被再次应用，因此发布防护将其搁置：不会替换任何 Pod。请在源头修正模板，或重试发布。
 }
 fault = { $fault ->
     [restarted] { $node } 上的 Pod { $pod } 崩溃或重启了。
     [lost-readiness] { $node } 上的 Pod { $pod } 不再就绪。
-    [lost-node] 已更新的节点（如 { $node }）毫无征兆地失联。
+    [lost-node] 已更新的节点（如 { $node }）毫无征兆地失联或重启。
     [cannot-start] { $node } 上的 Pod { $pod } 无法启动。
     [late] { $node } 上没有 Pod 在期限内就绪。
     [other-pods] 已更新的节点（如 { $node }）上其他 Pod 出现故障，其余节点上则没有。
     [node-condition] 已更新的节点（如 { $node }）出现异常状况，其余节点则没有。
     [agent-trouble] 已更新的 Pod 比旧 Pod 更频繁地重启或失去就绪状态。
     [check] 指标检查持续超限：
-    [aborted] 更新已被中止。
+    [aborted] 发布已被中止。
    *[other] 模板已被改回。
 }
 doubt = { $concern ->
-    [lost-node] 已更新的节点 { $subject } 毫无征兆地失联。
+    [lost-node] 已更新的节点 { $subject } 毫无征兆地失联或重启。
     [node-condition] 已更新的节点 { $subject } 出现异常状况。
     [other-pods] 已更新的节点 { $subject } 上有其他 Pod 出现问题，但还不足以归咎于此修订版本。
-    [everywhere] 本次更新开始后，许多工作负载或节点出现故障，无论是否已更新。
+    [everywhere] 本次发布开始后，许多工作负载或节点出现故障，无论是否已更新。
     [check-over] 检查 { $subject } 已超限。
     [check-over-before] 检查 { $subject } 已超限，在旧修订版本下同样如此。
-    [check-without-data] 指标检查“{ $subject }”在 Prometheus 中没有数据。
+    [check-without-data] 检查 { $subject } 在 Prometheus 中没有数据。
     [check-without-prometheus] 检查 { $subject } 未得到 Prometheus 的应答。
    *[other] 此控制台没有名为 { $subject } 的检查。
 }
@@ -373,30 +373,30 @@ doubt = { $concern ->
 
 column-size = 大小
 reload = 配置变更时重载
-change-reload = 更改重载方式
+change-reload = 重载设置
 reload-mode = { $mode ->
     [automatic] 自动
     [named] 指定名称
    *[other] 关闭
 }
 reload-help = { $mode ->
-    [automatic] 它使用的任一 ConfigMap 或 Secret 变更时都会重启。
-    [named] 以下任一对象变更时都会重启，无论是否使用。请填写名称或正则表达式，以逗号分隔。
-   *[other] 配置变更不会使其重启。
+    [automatic] 所用的任一 ConfigMap 或 Secret 变更时，工作负载都会重启。
+    [named] 以下任一对象变更时，工作负载都会重启，即使并未使用该对象。请填写名称或正则表达式，以逗号分隔。
+   *[other] ConfigMap 或 Secret 变更时，工作负载不会重启。
 }
 names-of = { $kind } 名称
 reload-is-off = 此控制台未开启重载控制器，不会重启任何工作负载。使用“rollcall serve --reload”开启。
 reload-is-for-all = 已启用“--reload-all”：除非手动关闭，工作负载都会自动重载。
-no-configs-used = 它没有使用 ConfigMap 或 Secret。
-never-reloaded = 尚未重载过。
+no-configs-used = 此工作负载没有使用 ConfigMap 或 Secret。
+never-reloaded = 此工作负载尚未因配置变更而重启过。
 stale-pods = { $total } 个 Pod 中有 { $count } 个在 { $kind } { $name } 上次变更之前启动
 stale-pods-help = Pod 会保留旧的环境变量；只有程序重新读取文件时才会用上新文件。
-stale-pods-inferred = Rollcall 没有亲自观察到这次变更，因此它可能只涉及标签或注解。
-stale-pods-left-to-rollout = 它们属于较早的修订版本，将由滚动更新替换。
+stale-pods-inferred = Rollcall 没有观察到这次变更的过程。该变更可能只涉及标签或注解。
+stale-pods-left-to-rollout = 这些 Pod 属于较早的修订版本，将在发布中被替换。
 stale-pods-unavailable = 在其他 Pod 可用之前，不能再替换更多 Pod。
 stale-pods-replacing = 正在替换：每次 { $limit } 个，新 Pod 可用后继续。
 stop-replacing = 停止替换
-stale-pods-unchecked = 无法得知其 Pod 是否使用最新配置：Rollcall 未在此监视 { $kinds }，或你无权列出它们。
+stale-pods-unchecked = 无法判断 Pod 是否使用最新配置：Rollcall 未在此监视 { $kinds }，或你无权列出它们。
 replace-pods = 替换 Pod
 replace-pods-title = 替换 { $count } 个使用旧配置的 Pod
 replace-pods-help = 下列 Pod 将立即删除，模板保持不变。{ $later ->
@@ -410,18 +410,18 @@ config-changed = { $count ->
    *[other] { $kind } { $name } 中的 { $keys } 发生变更
 }
 reload-restarts = 会重启
-reload-off = 控制器未开启
+reload-off = 重载未开启
 reload-filtered = 已被过滤
 reload-stays = 不重启
-reload-waits = 等待
+reload-waits = 推迟重启
 reload-breaks = 将缺少配置
 reload-why = { $fate ->
-    [restarts] 它会因此变更而重载。
-    [off] 它要求重载，但此控制台未开启控制器。
-    [filtered] 它要求重载，但被控制器的过滤条件排除。
-    [waits] 它会得到新模板，但因 OnDelete 或暂停，现有 Pod 保持不变。
-    [breaks] 现有 Pod 继续运行。除非该引用是可选的，否则新 Pod 无法启动。
-   *[other] 重启之前，其环境变量和 subPath 挂载仍是旧值。
+    [restarts] 工作负载会因此变更而重载。
+    [off] 工作负载要求重载，但此控制台未开启重载。
+    [filtered] 工作负载要求重载，但被重载控制器的过滤条件排除。
+    [waits] 工作负载会得到新模板，但因 OnDelete 或暂停，现有 Pod 保持不变。
+    [breaks] 现有 Pod 继续运行。除非对此配置的引用是可选的，否则新 Pod 无法启动。
+   *[other] 重启之前，工作负载的环境变量和 subPath 挂载仍是旧值。
 }
 reload-by-controller = { $effect ->
     [reload] 若有重载控制器在运行，则会重启
@@ -440,7 +440,7 @@ search-nodes = 搜索名称、角色和污点
 node-selector-example = 标签：disktype=ssd
 nodes-note = CPU 和内存是 Pod 的请求量占节点可分配量的比例。
 fitness-not-ready = 未就绪
-fitness-strained = 有压力
+fitness-strained = 状况异常
 fitness-ready = 就绪
 roles = 角色
 taints = 污点
@@ -542,23 +542,23 @@ problem-bad-quantity = { $field } 中的“{ $text }”不是有效的数量。�
 problem-invalid-field = { $field }：{ $detail }
 problem-namespace-mismatch = 对象位于命名空间 { $found }，但指定的命名空间是 { $wanted }。
 problem-namespace-missing = 命名空间 { $namespace } 不存在。请在此对象之前添加 Namespace 对象，或改用其他命名空间。
-problem-identity-locked = 文本中已没有 { $object }。它的类别、名称和命名空间不可更改，请改为创建新对象。
+problem-identity-locked = 文本中已没有 { $object }。它的类别、名称和命名空间不可修改，请改为创建新对象。
 problem-conflict = 在你编辑期间，其他人把 { $field } 改成了“{ $theirs }”。
 problem-conflict-removed = 在你编辑期间，其他人删除了 { $field }。
 problem-replaced = 该对象已被删除，并有同名的新对象被创建。请重新打开。
-problem-plan-outdated = 其他人更改了此计划所依据的内容，因此未予应用。请重新查看计划。
-problem-not-found = 它不存在，或已被删除。
+problem-plan-outdated = 此计划生成后，其他人修改了集群，因此计划未被应用。请重新查看计划。
+problem-not-found = 该对象不存在，或已被删除。
 problem-unauthorized = API 服务器拒绝了凭据，凭据可能已过期。
 problem-forbidden = 请求被禁止：{ $detail }
 problem-refused = API 服务器的应答：{ $detail }
 problem-request-failed = API 服务器对“{ $request }”的应答为 { $status }：{ $detail }
-problem-wrong-kind = 无法对 { $kind } 类型的对象执行此操作。
+problem-wrong-kind = 无法对 { $kind } 类别的对象执行此操作。
 problem-watch-ended = 对集群的监视已结束，正在重新开始。
 problem-not-current = Rollcall 没有最新的 { $kind } 列表，仍在重试。
-problem-busy = Rollcall 正忙于处理其他请求。未做任何更改。请稍后重试。
+problem-busy = Rollcall 正忙于处理其他请求。未做任何变更。请稍后重试。
 problem-change-too-large = 此变更所需的内存超过了 Rollcall 分配给单个请求的上限。请拆分为较小的变更。
 problem-request-too-large = 请求超过了 { $limit } KiB 的上限。
-problem-request-incomplete = 请求未完整送达，因此未做任何更改。请重试。
+problem-request-incomplete = 请求未完整送达，因此未做任何变更。请重试。
 problem-not-in-cache = 无法根据缓存计算此视图。
 problem-too-many-reviews = 同时检查的权限过多。请关闭一些标签页，稍后重试。
 problem-no-advice = 仅为 DaemonSet、Deployment 或 StatefulSet 建议资源请求。
@@ -570,7 +570,7 @@ problem-cannot-list = 你需要在此处对 { $kind } 具有“list”和“watc
 problem-bad-selector = “{ $term }”不是有效的标签条件。请写成 key=value、key!=value、key in (a,b)、key 或 !key。
 problem-unknown-cluster = 此控制台未提供名为“{ $name }”的上下文。
 problem-console-unreachable = Rollcall 没有应答。如果它已重启，请在另一个标签页打开新链接后重试。
-problem-answer-lost = 未收到 Rollcall 的应答，更改可能已应用。请重新查看计划，确认还剩哪些。
+problem-answer-lost = 未收到 Rollcall 的应答，变更可能已应用。请重新查看计划，确认还剩哪些。
 problem-empty-item = 列表项 { $field } 为空。请填写内容，或删除该行。
 problem-no-workload = 表单需要 apps/v1 的 DaemonSet、Deployment 或 StatefulSet，但文本中没有。
 problem-not-one-of = 字段 { $field } 必须是以下值之一：{ $allowed }。
@@ -586,7 +586,7 @@ problem-bad-taint = “{ $taint }”不是有效的污点。{ $part ->
 }
 problem-taint-repeated = { $taint } 的键和效果被重复添加，或同时被添加和移除。
 problem-taint-exists = 节点已有 { $taint }，同一个键的每种效果只能出现一次。请选择覆盖，或使用其他键。
-problem-needs-consent = 驱逐 { $pod } 会造成无法恢复的损失，但尚未获得同意。未驱逐任何 Pod。
+problem-needs-consent = 驱逐 { $pod } 会永久丢失该 Pod 或其 emptyDir 数据，而你尚未同意。未驱逐任何 Pod。
 problem-no-drain-here = 节点 { $node } 没有正在进行的腾空。
 problem-already-draining = 节点 { $node } 正在腾空。可在其页面上查看进度或取消。
 problem-no-such-container = 没有名为“{ $name }”的容器。
@@ -595,7 +595,7 @@ problem-no-such-revision = { $number ->
    *[other] 历史中没有修订版本 { $number }。被恢复的修订版本会获得新的编号。
 }
 problem-deployment-paused = Deployment 已暂停，请先继续。
-problem-not-rolling = 只有 Deployment，以及采用滚动更新或受守护的 DaemonSet 才能暂停和继续。
+problem-not-rolling = 只有 Deployment，以及采用滚动更新或开启了发布防护的 DaemonSet 才能暂停和继续。
 problem-bad-guard = rollcall.internal/{ $setting } 不能是“{ $value }”。{ $setting ->
     [enforce] 请给出 true 或 false。
     [waves] 请给出最多 20 个递增的数量或百分比，例如 1,25%,100%。
@@ -610,11 +610,11 @@ problem-bad-guard = rollcall.internal/{ $setting } 不能是“{ $value }”。{
     [order] 请填写 promote、abort 或 retry。
    *[other] 请给出不超过 30 天的时长，例如 90s、5m 或 1h30m。
 }
-problem-good-template-lacks = 上一个可用模板需要的 { $object } 已不存在。
+problem-good-template-lacks = 上一个正常的模板需要的 { $object } 已不存在。
 problem-command-does-not-apply = { $command ->
-    [promote] 没有正在观察、等待推进或存疑的守护更新。
-    [abort] 没有正在分批进行的守护更新，也没有已停止且可回退的守护更新。
-   *[other] 没有已停止或已回滚的守护更新。
+    [promote] 无法推进：没有处于观察期、等待推进或存疑的受防护发布。
+    [abort] 无法中止：没有正在进行的受防护发布，也没有已停止且可回滚的受防护发布。
+   *[other] 无法重试：没有已停止或已回滚的受防护发布。
 }
 problem-no-canary = 此 DaemonSet 没有健康的节点与金丝雀的名称和选择算符匹配。
 problem-bad-check = 检查的 { $field } 不能是“{ $text }”。{ $field ->
@@ -623,17 +623,17 @@ problem-bad-check = 检查的 { $field } 不能是“{ $text }”。{ $field ->
     [limit] 请填写数字（如 0.05），或旧修订版本数值的倍数（如 2x）。
    *[other] 请填写数字。
 }
-problem-bad-guard-state = 无法读取注解 rollcall.internal/rollout。移除它后，更新将从金丝雀重新开始。
+problem-bad-guard-state = 无法读取注解 rollcall.internal/rollout。移除它后，发布将从金丝雀重新开始。
 problem-bad-config-key = “{ $key }”不能作为键。请使用不超过 253 个字母、数字、“-”、“_”和“.”。
 problem-key-taken = 键“{ $key }”重复了。
 problem-key-changed = 键“{ $key }”已有你未在此处见过的值，可能有人在你编辑期间修改了它。
-problem-immutable = 它是不可变的，数据无法修改。请用新名称另建一个，或删除后重新创建。
+problem-immutable = 此对象是不可变的，数据无法修改。请用新名称另建一个，或删除后重新创建。
 problem-config-too-large = ConfigMap 或 Secret 的数据总量不能超过 1 MiB。
 problem-bad-pattern = “{ $pattern }”不是正则表达式，不会匹配任何名称。匹配任意文本请写“.*”。
-problem-bad-ledger = 此命名空间中名为 rollcall-reload 的 ConfigMap 或 Secret 没有可读取的基线。删除后会重新记录。
+problem-bad-ledger = Rollcall 无法读取它记录的配置哈希，即此命名空间中名为 rollcall-reload 的 ConfigMap 或 Secret。删除该对象后会重新记录基线。
 problem-bad-last-reload = 注解 rollcall.internal/reloaded 已损坏。它会被忽略，并在下次重载时被替换。
 problem-replacement-stalled = 新 Pod 在十分钟内未变为可用，替换已停止。
-problem-replacement-elsewhere = 应答的是控制台的另一个副本，只有正在替换 Pod 的副本才能停止。请重试。
+problem-replacement-elsewhere = 应答的是 Rollcall 的另一个副本，只有正在替换 Pod 的副本才能停止。请重试。
 problem-bad-token = 令牌由 6 位和 16 位小写字母或数字以点连接而成，且须有有效的过期时间。
 problem-no-randomness = Rollcall 无法为令牌获取随机数：{ $detail }
 problem-cannot-join = 此集群无法通过 kubeadm join 添加节点。{ $cause ->
@@ -648,9 +648,9 @@ problem-cannot-join = 此集群无法通过 kubeadm join 添加节点。{ $cause
 
 warning-reloader = 集群中正在运行 Stakater Reloader（{ $name }），它依据相同的注解重启工作负载。两者只应运行其一。
 warning-unsure = 未检查：{ $doubt ->
-    [volumes] 它的卷申领能否在各节点上绑定并挂接。
+    [volumes] Pod 的卷申领能否在各节点上绑定并挂接。
     [admission] 准入策略、Webhook 和部分 Pod 安全规则，因为无法试运行该 Pod。试运行需要 pods 的“create”权限。
-    [new-policies] 准入策略、Webhook 和部分 Pod 安全规则，因为此变更会创建命名空间，或改动它们所依据的对象。
+    [new-policies] 准入策略、Webhook 和部分 Pod 安全规则，因为此变更会创建命名空间，或修改适用的策略或标签。
     [webhooks] 变更型 Webhook 对 Pod 的修改，因为配额已满，试运行无法完成。
     [quotas] 命名空间的配额是否容得下所有 Pod。
     [configs] Pod 所需、但你无权读取的 ConfigMap 和 Secret。
@@ -658,11 +658,11 @@ warning-unsure = 未检查：{ $doubt ->
     [registry] 某个镜像的标签和平台，因为其镜像仓库没有给出答复。
     [victims] 究竟哪些 Pod 会被抢占。调度器可能选择同一优先级的其他 Pod。
     [budgets] 被抢占 Pod 的干扰预算。这需要 poddisruptionbudgets 的“list”权限。
-    [devices] 它的设备申领。
+    [devices] Pod 的设备申领。
     [other-pods] 你无权列出的命名空间中的 Pod 所占用的资源和端口。
     [runtime-class] RuntimeClass 附加的节点选择算符、容忍度和开销。
     [scheduler] 自定义调度器的规则或调度门控。
-   *[other] 抢占。它可能凭借优先级驱逐其他 Pod 而最终启动。
+   *[other] 抢占。此 Pod 可能凭借优先级驱逐其他 Pod 而最终启动。
 }
 
 ## Logs, charts and the terminal
@@ -687,7 +687,7 @@ sign-out = 退出登录
 sign-out-drafts = 退出登录会丢弃此浏览器中未保存的草稿。仍要退出吗？
 signed-in-as = 当前用户
 sign-in-token = 持有者令牌
-sign-in-token-help = 令牌只会发给此集群，你将拥有它的权限。可以用“kubectl create token”为服务账号创建令牌。
+sign-in-token-help = 令牌只会发给此集群，你只拥有该令牌的权限。可以用“kubectl create token”为服务账号创建令牌。
 sign-in-provider = 通过身份提供方登录
 sign-in-proxy = 请通过负责登录的代理访问 Rollcall。
 sign-in-failed = 无法登录：{ $detail }
@@ -695,13 +695,13 @@ token-refused = 集群不接受此令牌，它可能已过期。
 sign-in-ended = 登录已失效。
 sign-in-again = 请在新标签页中重新登录，此页面随后会继续。
 half-signed-out = 仅在此浏览器中退出
-half-signed-out-help = 无法通知其他副本。你的 Cookie 如被复制，在过期前仍可在那里使用。
+half-signed-out-help = 无法通知 Rollcall 的其他副本。你的 Cookie 如被复制，在过期前仍可在那里使用。
 read-only = 只读
 clusters = 集群
 switch-cluster = 切换集群
 cluster-checking = 检查中
 cluster-reachable = 可达
-cluster-reachable-help = 打开时才会连接。
+cluster-reachable-help = 打开此集群时 Rollcall 才会连接。
 cluster-connected = 已连接
 cluster-down = 不可用
 cluster-needs-token = 需要令牌
@@ -712,6 +712,6 @@ problem-read-only = 此控制台为只读。
 problem-no-token-for = 你尚未提供 { $cluster } 的令牌。
 problem-code-unavailable = 无法加载控制台的这一部分。如果 Rollcall 已升级，请重新加载页面。
 try-again = 重试
-problem-cannot-connect = Rollcall 无法使用此上下文的凭据，原因见其日志。
+problem-cannot-connect = Rollcall 无法使用此上下文的凭据，原因见 Rollcall 的日志。
 problem-already-impersonating = 此上下文已在伪装其他用户，Rollcall 无法以你的身份操作。
 problem-too-many-streams = Rollcall 同时跟踪的日志过多。

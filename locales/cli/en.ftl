@@ -4,7 +4,7 @@ cli-phase = Revision { $revision }{ $phase ->
     [updating] , wave { $wave } of { $waves }: updating, { $updated } of { $desired } nodes have it
     [soaking] , wave { $wave } of { $waves }: soaking on { $updated } of { $desired } nodes
     [waiting] , wave { $wave } of { $waves }: waiting for “rollcall rollout promote”
-    [finishing] : updating the nodes that the waves left out, { $updated } of { $desired } nodes have it
+    [finishing] : updating the remaining nodes, { $updated } of { $desired } nodes have it
     [done] : passed every wave
     [restoring] : stopped in wave { $wave }, and being rolled back
     [rolled-back] : stopped in wave { $wave }, and rolled back
@@ -16,10 +16,10 @@ cli-verdict = { $name }: { $verdict ->
     [failed] the rollout failed
    *[other] timed out waiting for a verdict
 }
-cli-paused = The rollout is paused. “rollcall rollout resume” goes on with it.
+cli-paused = The rollout is paused. “rollcall rollout resume” continues it.
 cli-on-delete = The strategy is OnDelete and there is no guard, so a pod is updated only when somebody deletes it.
 cli-no-console = No console is acting on this rollout. It waits until “rollcall serve” runs with the rights to guard it.
-cli-no-pods = It has no pods, so nothing was tried. If it should have some, check its node selector and tolerations.
+cli-no-pods = The workload has no pods, so nothing was tried. If it should have some, check its node selector and tolerations.
 cli-trying-again = Trying again: { $cause }
 cli-steered = { $done ->
     [undo] its earlier template is back
@@ -50,7 +50,7 @@ cli-more-pods = { $effect }: { $count ->
     [one] 1 more pod
    *[other] { $count } more pods
 }
-cli-all-pods = Like pods are grouped. --all-pods lists each of them.
+cli-all-pods = Similar pods are grouped. --all-pods lists each of them.
 cli-fails-on = The check fails on: { $words }
 cli-repeated-object = The same object is already defined at { $place }.
 cli-helm-owned = Helm release { $name } owns this object. This plan shows what kubectl would do, so it misses what an upgrade removes. Add --helm-release { $name } to plan the upgrade.
@@ -67,7 +67,7 @@ cli-changed-objects = Changed objects
 cli-diff = Diff
 cli-refused = The change was refused
 warning-helm-hook = Helm runs this hook. What it does is not part of this plan.
-warning-helm-skips-crd = Helm creates a definition from a chart's crds folder only in an install, and never updates it. Apply any change to it yourself.
+warning-helm-skips-crd = Helm creates a CustomResourceDefinition from a chart's crds folder only in an install, and never updates it. Apply any change to it yourself.
 warning-helm-keeps-object = The chart no longer has this object. Helm leaves it in the cluster, because its resource policy is “keep”.
 warning-helm-pending = The release is { $status }. Helm refuses to upgrade it until that operation has ended, or has been rolled back.
 problem-helm = { $cause ->

@@ -7,12 +7,12 @@ working = Working…
 
 no-events = No recent events
 no-events-help = Clusters keep events for about an hour.
-yaml-note = Without status and the fields that the server keeps for itself.
+yaml-note = Status and the fields that the API server manages are left out.
 copy-yaml = Copy YAML
 
 ## Placement
 
-palette = Go to or do
+palette = Find a page or an action
 palette-hint = A name, namespace/name, a page or an action
 palette-here = This page
 palette-search-in = Search { $kind }s for “{ $text }”
@@ -23,7 +23,7 @@ pod-count = { $count ->
     [one] 1 pod
    *[other] { $count } pods
 }
-eligible-help = The scheduler picks among them.
+eligible-help = The scheduler picks among these nodes.
 effect-evict = Evict
 effect-remove = Remove
 effect-refused = Refused
@@ -34,8 +34,8 @@ effect-total = { $effect }: { $count }
 
 ## Rollouts
 
-change-cause = Change cause
-change-cause-help = Why? The history shows it.
+change-cause = Reason for change
+change-cause-help = Optional. The History tab shows it.
 pause = Pause
 resume = Resume
 pause-leaks = A pod that is recreated during the pause, by an eviction or on a new node, gets the new template.
@@ -46,28 +46,28 @@ budget-used = { $used } of { $limit } allowed
 time-to-go = Time left
 about = about { $span }
 update-now = Update now
-later-cause = Brought back: { $cause }
+later-cause = Restored with the reason: { $cause }
 undo = Roll back
 undo-to = Roll back to revision { $number }
-undo-help = Its pod template comes back, under the next revision number. ConfigMaps and Secrets stay as they are.
+undo-help = The workload gets this revision's pod template back, under the next revision number. ConfigMaps and Secrets stay as they are.
 comparison = Compare revisions
 compare-from = From
 compare-to = To
-no-difference = Their pod templates are the same.
-diagnosis = What holds it up
+no-difference = These revisions have the same pod template.
+diagnosis = What blocks the rollout
 last-lines = Last lines before the crash
 guard = Guard
 guard-no = No guard
 guard-once = Guard this change
 guard-always = Guard every change
-plan-behind = The plan does not have your last choice yet.
-guard-help = Waves are cumulative, and each soaks before the next. The rollout fails if an updated pod fails, if other pods or the node itself suffer only where the revision runs, or if a metric check is over its limit. A pod that is removed does not wait for a wave. Nor does a node's first pod, unless the admission webhook is on.
-guard-limits = Without a running console the rollout waits. Here is how to release it.
+plan-behind = The plan does not include your latest choice yet.
+guard-help = A guard updates nodes in steps, called waves: “1,25%,100%” means one node (the canary), then a quarter of the nodes, then all. After each wave it watches for the soak time. The rollout fails if an updated pod fails, if other pods or nodes break only where the revision runs, or if a metric check is over its limit. Pods on nodes that the new template no longer selects are removed at once. A node with no pod yet gets the new template at once, unless the admission webhook is on.
+guard-limits = The rollout waits whenever Rollcall is not running. See how to finish it without Rollcall.
 guard-release = This hands the rollout to Kubernetes, which takes it to every node:
 guard-setting = { $setting ->
     [enforce] Enforce, with the webhook
     [waves] Waves
-    [soak] Soak after each
+    [soak] Soak time per wave
     [max-down] Pods down at once
     [deadline] Deadline to be ready
     [canary-nodes] Canary nodes
@@ -81,7 +81,7 @@ guard-setting = { $setting ->
 guard-default = { $setting ->
     [waves] Such as 1,25%,100%
     [soak] 60s
-    [max-down] As max unavailable
+    [max-down] Same as max unavailable
     [deadline] 10m
     [canary-nodes] Any, across zones
     [restarts] 0
@@ -99,7 +99,7 @@ enforce-yes = Keep OnDelete, refuse mass removal
 enforce-needs-webhook = rollcall.internal/enforce has no effect, because the admission webhook is not on.
 webhook-note = { $webhook ->
     [on] The admission webhook is on. Until a node's wave has come, a new pod there gets the last good template, or waits.
-    [off] The admission webhook is off. A node that joins, or a pod that is recreated, gets the newest template at once, even during a trial, a pause or a hold.
+    [off] The admission webhook is off. A node that joins, or a pod that is recreated, gets the newest template at once, even if the rollout is still at its canary, paused or stopped.
    *[other] This console cannot tell whether the admission webhook is on. Without it, a node that joins, or a pod that is recreated, gets the newest template at once.
 }
 webhook-missed = { $count ->
@@ -107,13 +107,13 @@ webhook-missed = { $count ->
    *[other] The admission webhook missed { $count } pods, which got this template on nodes that were not to have it. They were replaced.
 }
 webhook-failing = The admission webhook keeps missing pods, so this rollout goes on as it would without one. Check that the API server can reach it.
-condition-refused = Helm, Flux and Argo CD do not hear of this rollout, because its status condition cannot be written. { $cause }
+condition-refused = Helm, Flux and Argo CD cannot see how this rollout is going, because its status condition cannot be written. { $cause }
 pods-rolled-back = { $phase ->
     [restoring] Revision { $revision } was stopped. Its pods are going back to revision { $good }.
    *[other] Revision { $revision } was stopped. Its pods are back on revision { $good }, which new pods get too.
-} The DaemonSet keeps the stopped template, since a tool applies it. Correct it at its source.
+} The DaemonSet keeps the stopped template, since a tool such as Helm or Argo CD applies it. Correct it at its source.
 halted-with-gates = Revision { $revision } was stopped, and stays on the nodes that it has reached. The other nodes wait for a corrected template.
-gated = Waiting for their wave, with no pod running:
+gated = These nodes run no pod until their wave:
 dropped-nodes = The template no longer selects { $count ->
     [one] 1 node
    *[other] { $count } nodes
@@ -123,10 +123,10 @@ guard-on = On
 guard-off = Off
 guard-stuck = Cannot act
 guard-stuck-help = No pod is replaced.
-guard-is-off = A guard tries each change on a canary first, and rolls back if it fails.
-guard-is-once = For this change only. The earlier strategy comes back afterwards.
-guard-is-always = Every change is guarded, from kubectl or GitOps too.
-guard-ignored = Its settings are ignored, since the strategy is not OnDelete.
+guard-is-off = A guard rolls each change out in waves of nodes, starting with a canary, and rolls it back if it fails.
+guard-is-once = This change only is rolled out in waves of nodes, and watched for failures. The earlier strategy comes back afterwards.
+guard-is-always = Every change, from kubectl or GitOps too, is rolled out in waves of nodes and watched for failures.
+guard-ignored = The guard's settings are ignored, since the update strategy is not OnDelete.
 guard-turn-on = Turn guard on
 guard-turn-off = Turn guard off
 guard-turn-off-help = The DaemonSet goes back to rolling updates.
@@ -134,21 +134,21 @@ wave = { $number ->
     [1] Canary
    *[other] Wave { $number }
 }
-doubt-story = Revision { $revision } takes no further wave until this is settled.
+doubt-story = Revision { $revision } may be causing trouble, so no further wave starts until that is settled.
 doubt-canary = The revision is being tried on { $node }, and fails if the same happens there.
-doubt-no-canary = No further node is being tried. Go on anyway, or abort.
+doubt-no-canary = No further node is being tried. Continue anyway, or abort.
 doubt-next = { $concern ->
-    [everywhere] The rollout goes on when they recover. Abort it if this revision could be the cause.
-    [check-over] The rollout fails if it stays there.
-    [check-over-before] The rollout goes on when it is within its limit.
+    [everywhere] The rollout continues when they recover. Abort it if this revision could be the cause.
+    [check-over] The rollout fails if the check stays over its limit.
+    [check-over-before] The rollout continues when the check is within its limit.
     [check-unknown] Correct the name in the guard's settings, or have the check added to the console's --checks-file.
-   *[other] The rollout goes on when the check has a value within its limit.
+   *[other] The rollout continues when the check has a value within its limit.
 }
-promote-anyway = Go on anyway
-promote-anyway-help = The doubt is set aside, and the wave goes on or the next one starts. New trouble can still stop the rollout, and metric checks are judged again after each wave.
-case = Updated nodes against the others
+promote-anyway = Continue anyway
+promote-anyway-help = The guard ignores this trouble, and continues the wave or starts the next one. New trouble can still stop the rollout, and metric checks are judged again after each wave.
+case = Updated nodes compared with the others
 case-open = Since the rollout began
-case-closed = When it was stopped
+case-closed = When the rollout was stopped
 case-updated = Updated nodes
 case-others = Other nodes
 case-of-pods = { $affected } of { $total ->
@@ -188,24 +188,24 @@ check-outcome = { $outcome ->
    *[other] Unknown check
 }
 check-cluster = Whole cluster
-check-of-nodes = Updated nodes against the others
+check-of-nodes = Updated nodes compared with the others
 check-before = Before the rollout
 check-limit = Limit
 check-started = Rollout began
 check-chart = The check { $name } over time, with its limit
-check-scope = Judges
+check-scope = Scope
 check-default = Default limit
 check-present = Value now
 checks-known = Checks to choose from
 check-unknown = This console knows no check named “{ $name }”, so a rollout would wait at its canary.
 checks-hidden = The metric checks cannot be shown.
 failed-log = Last lines of { $pod }
-failed-log-missing = This console has no copy of them. It keeps one only if it was running at the rollback, and may read pods' logs.
+failed-log-missing = Rollcall has no copy of these log lines. It keeps one only if it was running at the rollback, and may read pods' logs.
 wave-passed = Passed
 wave-ahead = To come
-exempt = Unhealthy before, so updated last and not judged:
+exempt = Unhealthy before the rollout, so updated last and ignored by the guard:
 canaries = Canary:
-unjudged = Cordoned, retiring or just up, so not judged for now:
+unjudged = Cordoned, being removed or just started, so ignored by the guard for now:
 stranded = These nodes are not ready, and still have the stopped revision:
 stranded-help = Their pods cannot be replaced until they are back. Repair the nodes, or replace them.
 stopped-images = The stopped revision has { $images }.
@@ -219,13 +219,13 @@ abort-help = { $good ->
 }
 retry = Retry rollout
 retry-help = The same template is tried again, starting from the canary.
-guard-of-reload = A change of config started this rollout, so a failure halts it. A rollback cannot restore the old config: correct the ConfigMap or Secret instead.
+guard-of-reload = A change of config started this rollout, so a failure stops it. A rollback cannot restore the old config: correct the ConfigMap or Secret instead.
 guard-of-config = If this change of config fails, the rollout stops and waits, whatever “On failure” says. A rollback cannot restore the old config.
 
 ## Configs and reloading
 
 used-by = Used by
-no-users = No DaemonSet, Deployment or StatefulSet uses it.
+no-users = No DaemonSet, Deployment or StatefulSet uses this config.
 keys = Keys
 size-bytes = { $count } B
 size-kibibytes = { $count } KiB
@@ -258,7 +258,7 @@ address = Address
 system = System
 runtime = Runtime
 conditions = Conditions
-requested = Requested, of allocatable
+requested = Requested out of allocatable
 taints-title = Taints of { $count ->
     [one] { $name }
    *[other] { $count } nodes
@@ -267,7 +267,7 @@ taints-remove = Remove
 no-taints = There are no taints.
 on-some-nodes = on { $count } of { $total } nodes
 taints-add = Add
-taints-help = Type key or key=value, and pick an effect. kubectl's words work too, several at once: key=value:Effect adds, key:Effect- removes, and key- removes every effect.
+taints-help = Type key or key=value, and pick an effect. kubectl's syntax works too, several at once: key=value:Effect adds, key:Effect- removes, and key- removes every effect.
 taint-effect-help = { $effect ->
     [NoSchedule] New pods stay away unless they tolerate it. Running pods stay.
     [NoExecute] Running pods are evicted too, unless they tolerate it.
@@ -278,12 +278,12 @@ no-limit = No limit
 verdict-consent = Needs consent
 verdict-blocked = Blocked
 verdict-skip = Skip
-go-on-draining = Go on draining
+go-on-draining = Resume drain
 cancel-drain = Cancel drain
 pods-left = Pods left
-go-on-to-delete = Go on to delete
+go-on-to-delete = Continue to delete
 new-token = New bootstrap token
-new-token-help = Until it expires, whoever has it can add a node.
+new-token-help = Until the token expires, whoever has it can add a node.
 description = Description
 description-example = What it is for (optional)
 valid-for = Valid for
@@ -298,7 +298,7 @@ show-command = Show command
 revoke = Revoke
 revoke-title = Revoke token { $id }?
 revoke-token = Revoke token
-revoke-help = No further node can join with it. Those that have joined stay.
+revoke-help = No further node can join with this token. Nodes that have joined stay.
 drain-title = Drain { $count ->
     [one] { $name }
    *[other] { $count } nodes
@@ -314,16 +314,16 @@ consent-pod = Evict pods without a controller, which will not come back
 consent-first = Some pods need your consent, above.
 drain-verdicts = Verdict for each pod
 drain-counts = { $evicted } to evict, { $skipped } to skip
-fate-needs-consent = Evicting it loses something for good.
-fate-several-budgets = Several PodDisruptionBudgets select it ({ $budgets }), so the API server refuses to evict it.
+fate-needs-consent = Evicting this pod loses it, or its data, for good.
+fate-several-budgets = Several PodDisruptionBudgets select this pod ({ $budgets }), so the API server refuses to evict it.
 fate-blocked = PodDisruptionBudget { $budget } allows no disruption now. The drain waits until it does.
-fate-queued = It waits its turn under PodDisruptionBudget { $budget }.
-fate-evict = Nothing holds it.
+fate-queued = This pod waits its turn under PodDisruptionBudget { $budget }.
+fate-evict = Nothing blocks its eviction.
 fate-skip-daemon = Its DaemonSet would put it straight back.
 fate-skip-mirror = It is a static pod, which the kubelet runs from a file.
 loss-empty-dir = Its emptyDir data is lost.
 loss-pod = It has no controller, so it will not come back.
-drain-goes-on = The drain goes on if you close this, or the tab. The node's page shows it too.
+drain-goes-on = The drain continues if you close this dialog or the tab. The node's page shows it too.
 drain-of = Drain of { $node }
 drain-queued = Queued
 drain-done = Drained
@@ -332,12 +332,12 @@ drain-cancelled = Cancelled
 drain-failed = Failed
 drain-interrupted = Interrupted
 drain-interrupted-help = The replica of Rollcall that ran this drain has stopped, or cannot reach the cluster. The node stays cordoned.
-drain-elsewhere = Another replica of Rollcall runs this drain, so why a pod is still here is not shown.
+drain-elsewhere = Another replica of Rollcall runs this drain, so this page cannot show why a pod is still here.
 drain-pods-left = Pods left: { $count }
 drain-progress = Pods gone: { $gone } of { $total }
-drain-stopped = The node stays cordoned. Drain it again to go on, or uncordon it.
+drain-stopped = The node stays cordoned. Drain it again to continue, or uncordon it.
 progress-waiting = Waiting
-progress-held = Held
+progress-held = Blocked
 progress-terminating = Terminating
 progress-gone = Gone
 progress-failed = Failed
@@ -368,7 +368,7 @@ editor-leave = Part of your draft, such as a Secret, cannot be kept. Leave this 
 default-namespace = Default namespace
 line = Line { $line }
 review-plan = Review plan
-review-overwrite = Review with my values
+review-overwrite = Review and overwrite their changes
 back-to-editor = Back to editor
 plan = Plan
 plan-help = This is the result of a dry run on the API server. Nothing has changed yet.
@@ -392,9 +392,9 @@ outcome-not-tried = Not tried
 delete-title = Delete { $kind } { $name }?
 delete-how = What happens to its pods
 delete-background = Background
-delete-background-help = The { $kind } goes at once, and its pods after it.
+delete-background-help = The { $kind } is deleted at once, and its pods afterwards.
 delete-foreground = Foreground
-delete-foreground-help = The pods go first. The { $kind } stays until they have.
+delete-foreground-help = The pods are deleted first. The { $kind } stays until they are gone.
 delete-orphan = Orphan
 delete-orphan-help = The pods keep running. A { $kind } with the same selector adopts them.
 action-create = Create
@@ -449,24 +449,24 @@ cores = { $count } CPU
 more-matches = There are more. Keep typing to narrow them down.
 no-suggestions = No suggestions, but you can type a value. { $cause }
 summary = Summary
-reach = Runs on { $matching } of { $total } nodes
-reach-help = One pod on each, by node name, selector, affinity and taints.{ $pending ->
+reach = Creates a pod on { $matching } of { $total } nodes
+reach-help = Counted by node name, selector, affinity and taints.{ $pending ->
     [0] {""}
-   *[other] {" "}On { $pending } it would stay pending.
+   *[other] {" "}On { $pending } of these nodes the pod would stay Pending.
 }
 requests = Each pod requests { $cpu } and { $memory } of memory.
-requests-none = Its template requests no CPU and no memory.
+requests-none = The pod template requests no CPU and no memory.
 companions = Also in this manifest
-kept = Kept as they are
-kept-help = The form has no control for these. Change them in the YAML view.
+kept = Fields not in the form
+kept-help = These fields are kept as they are. Change them in the YAML view.
 namespace-absent = Namespace { $name } does not exist.
 create-namespace = Create it with this manifest
 namespace-added = The namespace will be created with this manifest.
-use-usual-resources = Use 250m and 512Mi
+use-usual-resources = Use 250m CPU and 512Mi memory
 untolerated = Tolerate a taint of this cluster:
 tolerate = Tolerate { $taint }
 new-pull-secret = New pull secret
-new-pull-secret-help = It joins the manifest and is created when you apply the plan. The browser never stores it.
+new-pull-secret-help = The Secret is added to the manifest, and created when you apply the plan. The browser never stores it.
 secret-name = Secret name
 secret-exists = A Secret of this name exists. Applying would replace its credentials.
 registry = Registry
@@ -530,7 +530,7 @@ will-fail = Will fail
 
 ## Logs, charts and the terminal
 log-waiting = Waiting
-log-no-pods = No pod fits
+log-no-pods = No matching pods
 log-all-pods = { $pods ->
     [1] 1 pod
    *[other] All { $pods } pods
@@ -556,36 +556,36 @@ usage-from-prometheus = From Prometheus at { $name }
 usage-from-api = From metrics.k8s.io
 usage-none = No source of metrics
 usage-no-history = History needs Prometheus.
-usage-connect = Start Rollcall with --prometheus-url, or run one in the cluster that scrapes cAdvisor, with the label app.kubernetes.io/name=prometheus on its Service. Except under --auth local, name its namespace with --prometheus-namespace.
-usage-connect-api = For present use alone, metrics-server is enough.
+usage-connect = Start Rollcall with --prometheus-url, or run a Prometheus in the cluster that scrapes cAdvisor, with the label app.kubernetes.io/name=prometheus on its Service. Unless Rollcall runs with --auth local, also name that namespace with --prometheus-namespace.
+usage-connect-api = To see only current usage, metrics-server is enough.
 usage-now = Now
 usage-median = Median now
 usage-unknown = No data
 usage-reporting = Pods reporting
-usage-outlying = Outlying nodes
+usage-outlying = Nodes with high usage
 usage-outliers = { $count ->
     [1] 1 pod uses over twice the median of its revision
    *[other] { $count } pods use over twice the median of their revision
 }
 usage-by-revision = By revision
 usage-change = Change
-chart-time = At
+chart-time = Time
 chart-revision = rev. { $number }
 chart-description = { $resource } over time, from { $least } to { $most }
 advice = Suggest requests
-advice-help = From { $span } of data: what 19 in 20 pods stay under, at their peak for memory and 95% of the time for CPU. The suggestion adds 15%.
-advice-short = This is less than a day, so it may miss a peak. Pick a longer range if Prometheus has the data.
+advice-help = Based on { $span } of data. “Used” is what 95% of the pods stay under: at their peak for memory, and 95% of the time for CPU. The suggestion adds 15%.
+advice-short = The data covers less than a day, so it may miss a peak. Pick a longer range if Prometheus has the data.
 advice-set = Set
 advice-take = Set the { $resource } request of { $container }
 advice-resource = Resource
 advice-used = Used
 advice-current = Request now
 advice-suggested = Suggested
-advice-at-limit = Held down by its limit
+advice-at-limit = Capped by its limit
 terminal-open = Open shell
 terminal-close = Close shell
 terminal-closed = No shell is open
-terminal-help = It runs bash or sh in the container, with your own rights, as kubectl exec does.
+terminal-help = The terminal runs bash or sh in the container, with your own permissions, as kubectl exec does.
 terminal-keys = Shift+Tab leaves the terminal
 terminal-leave = Leave this page, and close the shell?
 terminal-ended = The shell ended with code { $code }.
@@ -594,7 +594,7 @@ curve-low = p10
 curve-high = p90
 curve-highest = Highest
 curve-total = Used
-curve-pods = By pods
+curve-pods = Used by pods
 level-request = Request
 level-limit = Limit
 level-requested = Requested
@@ -607,7 +607,7 @@ field-daemonset = DaemonSet
 field-deployment = Deployment
 field-statefulset = StatefulSet
 field-name = Name
-field-name-help = A selector label that spells the name follows it.
+field-name-help = If a selector label has this name as its value, changing the name changes that label too.
 field-name-locked = Locked: the name identifies the object. To get another, clone it.
 field-namespace = Namespace
 field-namespace-locked = Locked: an object cannot move to another namespace. Clone it there instead.
@@ -623,26 +623,26 @@ field-service-name-help = The headless Service that gives the pods their DNS nam
 field-service-name-locked = Locked: Kubernetes forbids changing it.
 field-pod-labels = Pod labels
 field-pod-labels-add = Add pod label
-field-pod-labels-help = They must include the selector. Changing them later starts a rollout.
+field-pod-labels-help = Pod labels must include the selector's labels. Changing them later starts a rollout.
 field-pod-annotations = Pod annotations
 field-pod-annotations-add = Add pod annotation
 field-selector = Selector
 field-selector-add = Add selector label
-field-selector-help = How the workload knows its pods. It cannot be changed later.
+field-selector-help = The labels by which the workload finds its pods. The selector cannot be changed later.
 field-selector-locked = Locked: Kubernetes forbids changing a selector, which would orphan the running pods.
 field-containers = Containers
 field-containers-add = Add container
 field-container = Container
 field-init-containers = Init containers
 field-init-containers-add = Add init container
-field-init-containers-help = Init containers run in this order, each to its end, before the containers start.
+field-init-containers-help = Init containers run to completion in this order, before the other containers start.
 field-init-container = Init container
 field-container-name = Container name
 field-image = Image
 field-image-empty = repository:tag
 field-pull-policy = Pull policy
 field-sidecar = Sidecar
-field-sidecar-help = It keeps running beside the containers. Only then can it have probes and hooks.
+field-sidecar-help = A sidecar keeps running beside the other containers. An init container can have probes and hooks only as a sidecar.
 field-resources = CPU and memory
 field-cpu-request = CPU request
 field-cpu-request-empty = None
@@ -672,7 +672,7 @@ field-protocol = Protocol
 field-protocol-empty = Default (TCP)
 field-host-port = Host port
 field-host-port-empty = None
-field-variables = Variables
+field-variables = Environment variables
 field-variables-add = Add variable
 field-variable = Variable
 field-item-name = Name
@@ -700,7 +700,7 @@ field-sub-path = Subpath
 field-sub-path-empty = The whole volume
 field-read-only = Read-only
 field-privileged = Privileged
-field-privileged-help = Gives the container root's power over the node.
+field-privileged-help = Gives the container root access to the node.
 field-liveness = Liveness probe
 field-readiness = Readiness probe
 field-startup = Startup probe
@@ -717,15 +717,15 @@ field-http-path = Path
 field-target-port = Port
 field-scheme = Scheme
 field-seconds = Seconds
-field-initial-delay = First after, s
+field-initial-delay = Initial delay (s)
 field-initial-delay-empty = 0
-field-period = Every, s
+field-period = Period (s)
 field-period-empty = 10
-field-timeout = Timeout, s
+field-timeout = Timeout (s)
 field-timeout-empty = 1
-field-successes = Successes
+field-successes = Success threshold
 field-successes-empty = 1
-field-failures = Failures
+field-failures = Failure threshold
 field-failures-empty = 3
 field-shared = For all containers
 field-volumes = Volumes
@@ -755,7 +755,7 @@ field-node-required-add = Add rule
 field-node-required-help = A node must meet every condition of at least one rule.
 field-node-preferred = Preferred node affinity
 field-node-preferred-add = Add rule
-field-node-preferred-help = It does not change which nodes get a pod.
+field-node-preferred-help = A preference does not change which nodes get a DaemonSet's pod.
 field-rule = Rule
 field-weight = Weight
 field-conditions = Conditions
@@ -775,8 +775,8 @@ field-toleration-operator-empty = Default (Equal)
 field-effect = Effect
 field-effect-empty = Any effect
 field-toleration-seconds = Seconds
-field-toleration-seconds-empty = For ever
-field-neighbours = Beside other pods
+field-toleration-seconds-empty = Forever
+field-neighbours = Pod affinity and anti-affinity
 field-near-required = Required pod affinity
 field-near-required-add = Add rule
 field-near-preferred = Preferred pod affinity
@@ -810,7 +810,7 @@ field-max-unavailable-empty = 1
 field-max-unavailable-help = A number of nodes, or a percentage such as 10%.
 field-max-surge = Max surge
 field-max-surge-empty = 0
-field-max-surge-help = Starts the new pod before the old one stops. It needs max unavailable to be 0.
+field-max-surge-help = How many nodes may start the new pod before the old one stops. Max unavailable must then be 0.
 field-replica-strategy = Strategy
 field-replica-strategy-empty = Default (RollingUpdate)
 field-replicas-unavailable = Max unavailable
@@ -835,13 +835,13 @@ warning-checked-elsewhere = Namespace { $namespace } does not exist yet, so its 
 warning-not-checked = The API server cannot check this object until { $needs } is applied.
 warning-server = The API server warns: { $detail }
 warning-millibytes = “{ $text }” counts thousandths of a byte. Did you mean { $meant }?
-warning-no-matching-node = No node can run its pods. Check its selector, affinity, tolerations and requests.
+warning-no-matching-node = No node can run this workload's pods. Check its selector, affinity, tolerations and requests.
 warning-eviction-loop = Evict-and-return loop: under { $taint } a pod is evicted after { $seconds } s, and the DaemonSet puts it straight back, without end. Remove tolerationSeconds, or the toleration.
-warning-wrong-effect = Its NoSchedule toleration does not cover { $taint }. Tolerate NoExecute too, or leave the effect empty.
+warning-wrong-effect = The pod's NoSchedule toleration does not cover { $taint }. Tolerate NoExecute too, or leave the effect empty.
 warning-surge-with-host-port = With surge, the new pod needs host port { $port } while the old one holds it, so a rollout never moves. Use max unavailable instead.
-warning-rollout-stalls = A new pod that stays pending holds a place in the rollout's budget, so the rollout can stop before it reaches every node.
+warning-rollout-stalls = A new pod that stays pending counts against max unavailable or max surge, so the rollout can stop before it reaches every node.
 warning-no-room-to-surge = A new pod must start before an old one stops, and no node can take it while the old ones run. The rollout never moves, unless max unavailable is at least 1.
-warning-guard-released = This takes the guard off. Under a rolling update the template goes to every node, with no canary and no rollback.
+warning-guard-released = This turns the guard off. Under a rolling update the template goes to every node, with no canary and no rollback.
 warning-guard-ignored = The guard is off, because the update strategy is not OnDelete. A new template goes to every node, with no canary and no rollback. Set OnDelete in the manifest, or both turn on the admission webhook and set rollcall.internal/enforce.
 warning-stopped-template = This is the template of revision { $revision }, which the guard has stopped before.
 warning-guard-leaks = Without the admission webhook, a node that joins or a pod that is recreated during this rollout gets the new template before its wave.
@@ -850,10 +850,10 @@ warning-starts-without-waves = Without the admission webhook, the guard cannot h
    *[other] { $count } nodes get
 } this template at once, with no canary.
 warning-starts-in-waves = { $count ->
-    [one] 1 node gets its first pod in the guard's waves. Until then the pod is gated
-   *[other] { $count } nodes get their first pod in the guard's waves. Until then each pod is gated
+    [one] 1 node gets its first pod in the guard's waves. Until then a scheduling gate keeps the pod from starting
+   *[other] { $count } nodes get their first pod in the guard's waves. Until then a scheduling gate keeps each pod from starting
 }, unless its node is not ready.
-warning-helm-keeps-rollback = Helm applies this DaemonSet client-side, as Helm 3 does. If the guard rolls the template back, what that restores stays after the next upgrade unless the chart has it too: a renamed container would run twice. Run “helm rollback” before you upgrade again.
+warning-helm-keeps-rollback = Helm applies this DaemonSet client-side, as Helm 3 does. If the guard rolls the template back, the next upgrade does not remove the restored fields, even if the chart no longer has them: a renamed container would run twice. Run “helm rollback” before you upgrade again.
 warning-helm-keeps-fields = Helm applies this object client-side, as Helm 3 does. These fields come back now, and its next upgrade will not remove them: { $fields }. Use “helm rollback” instead.
 warning-dead-nodes = { $count ->
     [one] Node { $node } is not ready. Its pod cannot be stopped
@@ -885,7 +885,7 @@ warning-managed = { $tool ->
 warning-replacements-refused = The rollout deletes old pods before it creates new ones, and the cluster will refuse the new ones. { $count ->
     [one] 1 pod
    *[other] { $count } pods
-} will go down and stay down until that is mended, and the rollout stops there.
+} will go down and stay down until that is fixed, and the rollout stops there.
 warning-pods-refused = The cluster will refuse new pods: { $detail }. { $cause ->
     [quota] Raise quota { $name }, or lower the pod's requests. Which pods are refused is up to the controller.
     [quota-needs-amounts] Give every container the requests and limits that quota { $name } counts.
@@ -902,7 +902,7 @@ warning-rollout-blocked = The rollout cannot go on while the controller fails to
 warning-replacements-pending = The rollout deletes old pods first, and no node can run the new ones. { $count ->
     [one] 1 pod
    *[other] { $count } pods
-} will go down and stay down until that is mended.
+} will go down and stay down until that is fixed.
 warning-replicas-refused = { $count ->
     [one] 1 of its replicas
    *[other] { $count } of its replicas
@@ -910,8 +910,8 @@ warning-replicas-refused = { $count ->
 warning-weakens-pod-security = This lowers Pod Security to “{ $level }” for every pod of the namespace, now and later. If the agent can do without what was refused, change its template instead, or give it a namespace of its own.
 warning-loses-runtime = The pods will run with each node's default runtime, without any isolation or devices that the RuntimeClass gave them.
 warning-helm-installs = There is no Helm release { $release }, so this is the plan of an install. If you meant an upgrade, check the namespace.
-warning-moves-only-replica = This moves its only ready pod, so it is down until the replacement is ready.
-consent-only-replica = Move pods that are the only one of their workload, which is down meanwhile
+warning-moves-only-replica = This moves the workload's only ready pod, so the workload is down until the replacement is ready.
+consent-only-replica = Move a workload's only pod, although the workload is down until it is replaced
 warning-cannot-start = New pods cannot start: { $cause ->
     [no-key] { $name } has no key { $detail }. Add the key, or mark the reference as optional.
     [bad-image-name] “{ $name }” is not a valid image name.
@@ -922,17 +922,17 @@ warning-cannot-start = New pods cannot start: { $cause ->
 warning-preempts = The scheduler will preempt { $count ->
     [one] 1 pod
    *[other] { $count } pods
-} of lower priority: { $pods }. It is safer to give the DaemonSet no higher priority. Its pods then stay pending on full nodes, and “Make room” on its page moves other pods away with care.
+} of lower priority: { $pods }. It is safer to give the DaemonSet no higher priority. Its pods then stay pending on full nodes, and “Make room” on its page moves other pods away within their disruption budgets.
 warning-breaks-budget = This breaks PodDisruptionBudget { $budget }: preemption takes { $count } of its pods, and it allows { $allowed }.
 warning-replaces-at-once = { $count } pods have been ready for less than minReadySeconds. The controller replaces all of those at once, whatever max unavailable says. Wait until they count as available.
 warning-guard-waits = The guard will replace no pod: { $cause ->
-    [held] it holds a template that has failed before. Use Retry to try it again.
-    [paused] it is paused. The rollout starts when you resume it.
+    [held] this template has failed before, so it is held. Use “Retry rollout” to try it again.
+    [paused] the rollout is paused, and starts when you resume it.
    *[other] no node of this DaemonSet matches its canary setting.
 }
 warning-failed-image = Image { $image } was in revision { $revision }, which the guard has stopped.
 warning-opens-control-plane = Without this taint, any pod can be scheduled on this control plane node, beside the API server and etcd. A toleration lets in only the pods that need it.
-warning-taint-comes-back = Kubernetes sets { $taint } from the node's state, and will put it straight back. Mend the node's condition, or tolerate the taint.
+warning-taint-comes-back = Kubernetes sets { $taint } from the node's state, and will put it straight back. Fix the node's condition, or tolerate the taint.
 warning-use-uncordon = Kubernetes sets node.kubernetes.io/unschedulable from the node's state, and will put it straight back. Use Uncordon instead.
 warning-no-room-to-make = No room can be made on { $count ->
     [one] { $node }
@@ -940,7 +940,7 @@ warning-no-room-to-make = No room can be made on { $count ->
 }: { $cause ->
     [budget] PodDisruptionBudget { $budget } allows no eviction now.
     [replacement] the cluster would refuse the replacement of a pod there, or could not start it.
-    [no-place] the pods that would have to go fit on no other open node, or are more than five.
+    [no-place] the pods that would have to go fit on no other schedulable node, or more than five would have to go.
    *[other] no pod there can move. Only ready pods of Deployments and StatefulSets can, and none with local data or a claim.
 }
 warning-more-nodes-wait = One plan takes up to 50 nodes. Make room again afterwards for the other { $count }.
@@ -964,8 +964,8 @@ room-state = { $state ->
    *[other] Moving pods
 }
 room-waiting = Waiting until the DaemonSet's pod is scheduled and the replacements are ready.
-room-left-out = The other nodes were left alone: by their turn they needed no room, or nothing on them could move.
-room-timed-out = A node did not settle within 10 minutes. Its cordon is as it was before, and the later nodes were left alone.
+room-left-out = The other nodes were left alone: when their turn came, they needed no room, or nothing on them could move.
+room-timed-out = The pods of one node were not in place within 10 minutes. Its cordon is as it was before, and the later nodes were left alone.
 room-interrupted = The replica of Rollcall that was making room has stopped, or cannot reach the cluster. The node is still cordoned: make room again, or uncordon it.
 
 ## What the form sees by itself
@@ -982,7 +982,7 @@ flaw-port-name = Use up to 15 lowercase letters, digits and single “-”, with
 flaw-range = Enter a whole number from { $least } to { $most }.
 flaw-count-or-percent = Enter a whole number, or a percentage up to 100%.
 flaw-quantity = Write it like 250m, 512Mi or 2.
-flaw-duplicate = This pod already uses it.
+flaw-duplicate = This value is already used elsewhere in this pod.
 flaw-repeated-key = This key is already set. Change it, or remove the row.
-flaw-not-applicable = This does not go with the other choices here. Clear it, or change them.
+flaw-not-applicable = This field does not apply with the operator, effect or other option chosen here. Clear the field, or change that option.
 flaw-bad-row = One of the rows is not valid.

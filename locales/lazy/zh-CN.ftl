@@ -12,7 +12,7 @@ copy-yaml = 复制 YAML
 
 ## Placement
 
-palette = 跳转或操作
+palette = 查找页面或操作
 palette-hint = 名称、命名空间/名称、页面或操作
 palette-here = 本页
 palette-search-in = 在 { $kind } 中搜索“{ $text }”
@@ -20,7 +20,7 @@ palette-node = 节点
 forecast = 对 Pod 的影响
 forecast-quiet = 不会启动、停止或替换任何 Pod。
 pod-count = { $count } 个 Pod
-eligible-help = 由调度器从中选择。
+eligible-help = 调度器会从这些节点中选择。
 effect-evict = 驱逐
 effect-remove = 移除
 effect-refused = 被拒绝
@@ -32,7 +32,7 @@ effect-total = { $effect }：{ $count }
 ## Rollouts
 
 change-cause = 变更原因
-change-cause-help = 为什么变更？会显示在历史中。
+change-cause-help = 可选，会显示在“历史”页签中。
 pause = 暂停
 resume = 继续
 pause-leaks = 暂停期间因驱逐或新节点加入而重建的 Pod 会使用新模板。
@@ -46,25 +46,25 @@ update-now = 立即更新
 later-cause = 恢复原因：{ $cause }
 undo = 回滚
 undo-to = 回滚到修订版本 { $number }
-undo-help = 其 Pod 模板将以下一个修订版本号恢复。ConfigMap 和 Secret 保持不变。
+undo-help = 工作负载将恢复此修订版本的 Pod 模板，并使用下一个修订版本号。ConfigMap 和 Secret 保持不变。
 comparison = 比较修订版本
 compare-from = 从
 compare-to = 到
-no-difference = 两者的 Pod 模板相同。
-diagnosis = 受阻原因
+no-difference = 这两个修订版本的 Pod 模板相同。
+diagnosis = 发布受阻的原因
 last-lines = 崩溃前的最后几行日志
-guard = 守护
-guard-no = 不守护
-guard-once = 守护本次变更
-guard-always = 守护所有变更
+guard = 发布防护
+guard-no = 不启用防护
+guard-once = 仅防护本次变更
+guard-always = 防护所有变更
 plan-behind = 计划尚未包含你刚才的选择。
-guard-help = 批次是累计的，每批观察期满后才进入下一批。若已更新的 Pod 出现故障、其他 Pod 或节点本身只在已更新的节点上受损，或指标检查超限，更新即告失败。被移除的 Pod 不等待批次；未启用准入 Webhook 时，节点上的第一个 Pod 也不等待。
-guard-limits = 没有控制台运行时，更新会等待。可以这样放行。
-guard-release = 以下命令会把更新交还给 Kubernetes，由它推进到所有节点：
+guard-help = 发布防护分批更新节点：“1,25%,100%”表示先更新一个节点（金丝雀），再更新到四分之一的节点，最后更新全部。每批之后都有一段观察期。若已更新的 Pod 出现故障、其他 Pod 或节点只在新修订版本运行之处出现故障，或指标检查超限，发布即告失败。新模板不再选中的节点上的 Pod 会被立即移除。未开启准入 Webhook 时，尚无 Pod 的节点会立即使用新模板。
+guard-limits = Rollcall 未运行时，发布会一直等待。查看如何不依赖 Rollcall 完成发布。
+guard-release = 以下命令会把发布交还给 Kubernetes，由它更新所有节点：
 guard-setting = { $setting ->
     [enforce] 强制执行（需要 Webhook）
     [waves] 批次
-    [soak] 每批观察时长
+    [soak] 每批的观察期
     [max-down] 同时不可用的 Pod 数
     [deadline] 就绪期限
     [canary-nodes] 金丝雀节点
@@ -93,53 +93,53 @@ neighbours-compare = 与其他节点比较
 neighbours-ignore = 忽略
 enforce-no = 否
 enforce-yes = 保持 OnDelete，拒绝大量移除
-enforce-needs-webhook = 准入 Webhook 未启用，因此 rollcall.internal/enforce 不起作用。
+enforce-needs-webhook = 准入 Webhook 未开启，因此 rollcall.internal/enforce 不起作用。
 webhook-note = { $webhook ->
-    [on] 准入 Webhook 已开启。在轮到某个节点的批次之前，该节点上新建的 Pod 会使用上一个可用模板，或者等待。
-    [off] 准入 Webhook 未开启。新加入的节点或重建的 Pod 会立即使用最新模板，试运行、暂停或搁置期间也是如此。
+    [on] 准入 Webhook 已开启。在轮到某个节点的批次之前，该节点上新建的 Pod 会使用上一个正常的模板，或者等待。
+    [off] 准入 Webhook 未开启。新加入的节点或重建的 Pod 会立即使用最新模板，即使发布仍在金丝雀阶段、已暂停或已停止。
    *[other] 此控制台无法确定准入 Webhook 是否开启。若未开启，新加入的节点或重建的 Pod 会立即使用最新模板。
 }
 webhook-missed = 准入 Webhook 漏掉了 { $count } 个 Pod，它们在不该使用此模板的节点上使用了它，现已被替换。
-webhook-failing = 准入 Webhook 一再漏掉 Pod，因此本次更新按没有 Webhook 的方式继续。请检查 API 服务器能否访问它。
-condition-refused = 无法写入状态条件，因此 Helm、Flux 和 Argo CD 无从得知本次更新的结果。{ $cause }
+webhook-failing = 准入 Webhook 一再漏掉 Pod，因此本次发布按没有 Webhook 的方式继续。请检查 API 服务器能否访问它。
+condition-refused = 无法写入 status 中的状况，因此 Helm、Flux 和 Argo CD 无从得知本次发布的进展。{ $cause }
 pods-rolled-back = { $phase ->
-    [restoring] 版本 { $revision } 已被停止，其 Pod 正在回退到版本 { $good }。
-   *[other] 版本 { $revision } 已被停止，其 Pod 已回退到版本 { $good }，新建的 Pod 也会使用该版本。
-}此 DaemonSet 由工具应用，因此保留了被停止的模板。请在源头修正。
-halted-with-gates = 版本 { $revision } 已被停止，并保留在已更新的节点上。其余节点等待修正后的模板。
-gated = 等待所属批次，尚无 Pod 运行：
+    [restoring] 修订版本 { $revision } 已被停止，其 Pod 正在回滚到修订版本 { $good }。
+   *[other] 修订版本 { $revision } 已被停止，其 Pod 已回滚到修订版本 { $good }，新建的 Pod 也会使用该版本。
+}此 DaemonSet 由 Helm、Argo CD 之类的工具应用，因此保留了被停止的模板。请在源头修正。
+halted-with-gates = 修订版本 { $revision } 已被停止，并保留在已更新的节点上。其余节点等待修正后的模板。
+gated = 这些节点在轮到其批次之前不运行 Pod：
 dropped-nodes = 模板不再选中原先运行它的 { $count } 个节点。
 guard-in-doubt = 存疑
 guard-on = 已开启
 guard-off = 已关闭
 guard-stuck = 无法执行
 guard-stuck-help = 不会替换任何 Pod。
-guard-is-off = 守护会先在金丝雀节点上试用每次变更，失败则回滚。
-guard-is-once = 仅限本次变更，之后恢复原来的策略。
-guard-is-always = 所有变更都受守护，包括来自 kubectl 或 GitOps 的变更。
-guard-ignored = 更新策略不是 OnDelete，因此守护设置不生效。
-guard-turn-on = 开启守护
-guard-turn-off = 关闭守护
+guard-is-off = 发布防护会从金丝雀节点开始，分批发布每次变更，失败则回滚。
+guard-is-once = 仅本次变更会按节点分批发布，并观察是否出现故障。之后恢复原来的策略。
+guard-is-always = 每次变更（包括来自 kubectl 或 GitOps 的）都会按节点分批发布，并观察是否出现故障。
+guard-ignored = 更新策略不是 OnDelete，因此防护设置不生效。
+guard-turn-on = 开启发布防护
+guard-turn-off = 关闭发布防护
 guard-turn-off-help = DaemonSet 将恢复为滚动更新。
 wave = { $number ->
     [1] 金丝雀
    *[other] 第 { $number } 批
 }
-doubt-story = 在查明之前，修订版本 { $revision } 不会进入下一批。
+doubt-story = 修订版本 { $revision } 可能引发了问题，查明之前不会开始下一批。
 doubt-canary = 正在 { $node } 上再试此修订版本；若出现同样的情况，更新即告失败。
-doubt-no-canary = 目前没有在其他节点上试用。你可以仍然继续，或者中止。
+doubt-no-canary = 目前没有在其他节点上试用。你可以选择“仍然继续”，或中止发布。
 doubt-next = { $concern ->
-    [everywhere] 恢复后更新将继续。若此修订版本可能是起因，请中止更新。
-    [check-over] 若持续超限，更新即告失败。
-    [check-over-before] 回到限值以内后更新将继续。
-    [check-unknown] 请在守护设置中更正名称，或将该检查加入控制台的 --checks-file。
-   *[other] 检查得到限值以内的数值后，更新将继续。
+    [everywhere] 恢复后发布将继续。若此修订版本可能是起因，请中止发布。
+    [check-over] 若检查持续超限，发布即告失败。
+    [check-over-before] 检查回到限值以内后，发布将继续。
+    [check-unknown] 请在防护设置中更正名称，或将该检查加入控制台的 --checks-file。
+   *[other] 检查得到限值以内的数值后，发布将继续。
 }
 promote-anyway = 仍然继续
-promote-anyway-help = 搁置此疑点，继续当前批次或开始下一批。新的问题仍会使更新停止，每批之后都会重新评判指标检查。
+promote-anyway-help = 发布防护将忽略此问题，继续当前批次或开始下一批。新的问题仍会使发布停止，每批之后都会重新评判指标检查。
 case = 已更新节点与其他节点的对比
-case-open = 自更新开始以来
-case-closed = 停止时
+case-open = 自发布开始以来
+case-closed = 发布停止时
 case-updated = 已更新的节点
 case-others = 其他节点
 case-of-pods = { $total } 个 Pod 中的 { $affected } 个
@@ -174,23 +174,23 @@ check-outcome = { $outcome ->
 }
 check-cluster = 整个集群
 check-of-nodes = 已更新节点与其他节点的对比
-check-before = 更新之前
+check-before = 发布之前
 check-limit = 限值
-check-started = 更新开始
+check-started = 发布开始
 check-chart = 检查 { $name } 随时间的变化及其限值
-check-scope = 评判对象
+check-scope = 范围
 check-default = 默认限值
 check-present = 当前值
 checks-known = 可选的检查
-check-unknown = 此控制台没有名为“{ $name }”的检查，更新会停在金丝雀阶段。
+check-unknown = 此控制台没有名为“{ $name }”的检查，发布会停在金丝雀阶段。
 checks-hidden = 无法显示指标检查。
 failed-log = { $pod } 的最后几行日志
-failed-log-missing = 此控制台没有保留这些日志。只有回滚时它正在运行且有权读取 Pod 日志，才会保留。
+failed-log-missing = Rollcall 没有保留这些日志。只有回滚时它正在运行且有权读取 Pod 日志，才会保留。
 wave-passed = 已通过
 wave-ahead = 未开始
-exempt = 此前已不健康，最后更新且不计入判定：
+exempt = 发布前已不健康，因此最后更新，且不计入防护判定：
 canaries = 金丝雀：
-unjudged = 已封锁、即将下线或刚刚就绪，暂不计入判定：
+unjudged = 已隔离、即将移除或刚刚启动，暂不计入防护判定：
 stranded = 这些节点未就绪，仍运行着已停止的修订版本：
 stranded-help = 节点恢复之前无法替换其上的 Pod。请修复或更换这些节点。
 stopped-images = 已停止的修订版本使用 { $images }。
@@ -199,18 +199,18 @@ wave-total = 累计 { $count } 个节点
 promote = 推进
 abort = 中止并回滚
 abort-help = { $good ->
-    [0] 更新将停止。没有可回滚的更早修订版本。
-   *[other] 已更新的 Pod 将回到修订版本 { $good }。模板也会恢复，除非它由工具应用且已启用准入 Webhook。
+    [0] 发布将停止。没有可回滚的更早修订版本。
+   *[other] 已更新的 Pod 将回到修订版本 { $good }。模板也会恢复，除非它由工具应用且已开启准入 Webhook。
 }
-retry = 重试更新
+retry = 重试发布
 retry-help = 从金丝雀节点开始，再次试用同一模板。
-guard-of-reload = 此次更新由配置变更触发，失败时会停止。回滚无法恢复旧配置，请改为修正 ConfigMap 或 Secret。
-guard-of-config = 如果此配置变更失败，无论“失败时”如何设置，更新都会停止并等待。回滚无法恢复旧配置。
+guard-of-reload = 此次发布由配置变更触发，失败时会停止。回滚无法恢复旧配置，请改为修正 ConfigMap 或 Secret。
+guard-of-config = 如果此配置变更失败，无论“失败时”如何设置，发布都会停止并等待。回滚无法恢复旧配置。
 
 ## Configs and reloading
 
 used-by = 使用者
-no-users = 没有 DaemonSet、Deployment 或 StatefulSet 使用它。
+no-users = 没有 DaemonSet、Deployment 或 StatefulSet 使用此配置。
 keys = 键数
 size-bytes = { $count } B
 size-kibibytes = { $count } KiB
@@ -268,7 +268,7 @@ cancel-drain = 取消腾空
 pods-left = 剩余的 Pod
 go-on-to-delete = 继续删除
 new-token = 新建启动引导令牌
-new-token-help = 过期之前，持有它的任何人都能添加节点。
+new-token-help = 令牌过期之前，任何持有者都能添加节点。
 description = 描述
 description-example = 用途（可选）
 valid-for = 有效期
@@ -283,7 +283,7 @@ show-command = 显示命令
 revoke = 吊销
 revoke-title = 要吊销令牌 { $id } 吗？
 revoke-token = 吊销令牌
-revoke-help = 此后无法再用它加入节点，已加入的节点不受影响。
+revoke-help = 此后节点无法再用此令牌加入，已加入的节点不受影响。
 drain-title = 腾空 { $count ->
     [1] { $name }
    *[other] { $count } 个节点
@@ -296,11 +296,11 @@ consent-pod = 驱逐没有控制器的 Pod，它们不会被重建
 consent-first = 部分 Pod 需要你在上方同意。
 drain-verdicts = 每个 Pod 的处理方式
 drain-counts = 驱逐 { $evicted } 个，跳过 { $skipped } 个
-fate-needs-consent = 驱逐它会造成无法恢复的损失。
-fate-several-budgets = 多个 PodDisruptionBudget（{ $budgets }）同时选中它，API 服务器会拒绝驱逐。
+fate-needs-consent = 驱逐会永久丢失此 Pod 或其数据。
+fate-several-budgets = 多个 PodDisruptionBudget（{ $budgets }）同时选中此 Pod，API 服务器会拒绝驱逐。
 fate-blocked = PodDisruptionBudget { $budget } 目前不允许干扰。腾空会等到允许为止。
-fate-queued = 需按 PodDisruptionBudget { $budget } 排队等待。
-fate-evict = 没有阻碍。
+fate-queued = 此 Pod 需按 PodDisruptionBudget { $budget } 排队等待。
+fate-evict = 可以直接驱逐。
 fate-skip-daemon = 它的 DaemonSet 会立即重建它。
 fate-skip-mirror = 它是由 kubelet 根据文件运行的静态 Pod。
 loss-empty-dir = 其 emptyDir 数据将丢失。
@@ -319,7 +319,7 @@ drain-pods-left = 剩余 { $count } 个 Pod
 drain-progress = 已移除 { $gone } / { $total } 个 Pod
 drain-stopped = 节点仍处于隔离状态。可再次腾空以继续，或解除隔离。
 progress-waiting = 等待中
-progress-held = 受阻
+progress-held = 被阻止
 progress-terminating = 终止中
 progress-gone = 已移除
 progress-failed = 失败
@@ -347,20 +347,20 @@ editor-leave = 草稿中有部分内容（如 Secret）无法保存。仍要离�
 default-namespace = 默认命名空间
 line = 第 { $line } 行
 review-plan = 查看计划
-review-overwrite = 以我的值查看计划
+review-overwrite = 查看计划并覆盖对方的修改
 back-to-editor = 返回编辑器
 plan = 计划
-plan-help = 这是在 API 服务器上试运行的结果，尚未做任何更改。
+plan-help = 这是在 API 服务器上试运行的结果，尚未做任何变更。
 kubectl-equivalent = 等效的 kubectl 命令
 copy-command = 复制命令
 apply-update = 更新 { $kind }
-apply-all = 应用更改
+apply-all = 应用变更
 nothing-to-apply = 不会有任何变化。
 type-name = 输入“{ $name }”以确认
 type-name-first = 请先输入确认内容。
 plan-again = 重新生成计划
 results = 结果
-applied-all = { $total } 项更改已全部应用。
+applied-all = { $total } 项变更已全部应用。
 applied-some = 部分操作失败。已应用 { $total } 项变更中的 { $done } 项，且不会撤销。
 outcome-failed = 失败
 outcome-unknown = 无应答：可能已应用
@@ -379,8 +379,8 @@ action-unchanged = 无变化
 action-delete = 删除
 impact-rolls-out = 将替换 { $pods } 个 Pod。
 impact-rolls-out-guarded = { $pods ->
-    [one] 将在守护下替换 1 个 Pod。
-   *[other] 将在守护下分批替换 { $pods } 个 Pod。
+    [one] 将在发布防护下替换 1 个 Pod。
+   *[other] 将在发布防护下分批替换 { $pods } 个 Pod。
 }
 impact-waits-for-delete = { $pods } 个 Pod 在被删除前保持不变（OnDelete）。
 impact-deletes-pods = { $pods ->
@@ -417,24 +417,24 @@ cores = { $count } 核
 more-matches = 还有更多结果，继续输入可缩小范围。
 no-suggestions = 无法提供建议，但可以直接输入。{ $cause }
 summary = 概要
-reach = 将在 { $total } 个节点中的 { $matching } 个上运行
-reach-help = 每个节点一个 Pod，依据节点名称、选择算符、亲和性和污点计算。{ $pending ->
+reach = 将在 { $total } 个节点中的 { $matching } 个上创建 Pod
+reach-help = 依据节点名称、选择算符、亲和性和污点计算。{ $pending ->
     [0] {""}
    *[other] 其中 { $pending } 个节点上的 Pod 将一直等待调度。
 }
 requests = 每个 Pod 请求 CPU { $cpu }、内存 { $memory }。
-requests-none = 其模板未请求 CPU 和内存。
+requests-none = Pod 模板未请求 CPU 和内存。
 companions = 清单中的其他对象
-kept = 保持原样的字段
-kept-help = 表单没有对应的控件，可在 YAML 视图中修改。
+kept = 表单之外的字段
+kept-help = 这些字段会保持原样，可在 YAML 视图中修改。
 namespace-absent = 命名空间 { $name } 不存在。
 create-namespace = 随此清单一起创建
 namespace-added = 该命名空间将随此清单一起创建。
-use-usual-resources = 使用 250m 和 512Mi
+use-usual-resources = 使用 250m CPU 和 512Mi 内存
 untolerated = 容忍此集群中的污点：
 tolerate = 容忍 { $taint }
 new-pull-secret = 新建镜像拉取 Secret
-new-pull-secret-help = 它会加入清单，并在应用计划时创建。浏览器不会保存它。
+new-pull-secret-help = 该 Secret 会加入清单，并在应用计划时创建。浏览器不会保存它。
 secret-name = Secret 名称
 secret-exists = 已存在同名 Secret，应用后其凭据将被替换。
 registry = 镜像仓库
@@ -488,7 +488,7 @@ relabel-level = 修改对象
 relabel-own = { $kind } 自身
 relabel-pods = 其 Pod
 relabel-own-help = 这些标签和注解描述 { $kind } 本身，修改它们不会影响任何 Pod。
-relabel-pods-help = 这些标签和注解位于 Pod 模板中，修改它们会触发滚动更新并替换所有 Pod。
+relabel-pods-help = 这些标签和注解位于 Pod 模板中，修改它们会触发发布并替换所有 Pod。
 relabel-node-help = 节点标签决定哪些 DaemonSet 在其上运行。计划会列出将启动和移除的 Pod。
 relabel-many-help = 添加、修改或移除的行会作用于所有选中对象，其余行在各对象上保持原样。
 will-fail = 将失败
@@ -535,7 +535,7 @@ chart-time = 时间
 chart-revision = 版本 { $number }
 chart-description = 用量（{ $resource }）随时间的变化，介于 { $least } 与 { $most } 之间
 advice = 建议资源请求
-advice-help = 基于 { $span } 的数据：95% 的 Pod 不超过的用量（内存取峰值，CPU 取 95% 的时间）。建议值再加 15%。
+advice-help = 基于 { $span } 的数据。“用量”是 95% 的 Pod 不超过的用量（内存取峰值，CPU 取 95% 的时间）。建议值再加 15%。
 advice-short = 数据不足一天，可能遗漏高峰。如果 Prometheus 有更多数据，请选择更长的范围。
 advice-set = 设置
 advice-take = 设置 { $container } 的资源请求（{ $resource }）
@@ -543,11 +543,11 @@ advice-resource = 资源
 advice-used = 用量
 advice-current = 当前请求
 advice-suggested = 建议值
-advice-at-limit = 受限制值约束
+advice-at-limit = 已触及限制值
 terminal-open = 打开 Shell
 terminal-close = 关闭 Shell
 terminal-closed = 尚未打开 Shell
-terminal-help = 它以你自己的权限在容器中运行 bash 或 sh，与 kubectl exec 相同。
+terminal-help = 终端以你自己的权限在容器中运行 bash 或 sh，与 kubectl exec 相同。
 terminal-keys = 按 Shift+Tab 离开终端
 terminal-leave = 要离开此页并关闭 Shell 吗？
 terminal-ended = Shell 已结束，退出码为 { $code }。
@@ -569,7 +569,7 @@ field-daemonset = DaemonSet
 field-deployment = Deployment
 field-statefulset = StatefulSet
 field-name = 名称
-field-name-help = 值与名称相同的选择算符标签会随名称一起变化。
+field-name-help = 如果某个选择算符标签的值就是此名称，修改名称时该标签也会一起修改。
 field-name-locked = 已锁定：名称用于标识对象。如需其他名称，请克隆。
 field-namespace = 命名空间
 field-namespace-locked = 已锁定：对象无法移动到其他命名空间，请改为克隆。
@@ -585,12 +585,12 @@ field-service-name-help = 为 Pod 提供 DNS 名称的无头 Service。
 field-service-name-locked = 已锁定：Kubernetes 不允许修改。
 field-pod-labels = Pod 标签
 field-pod-labels-add = 添加 Pod 标签
-field-pod-labels-help = 必须包含选择算符中的标签。之后修改会触发滚动更新。
+field-pod-labels-help = Pod 标签必须包含选择算符中的标签。之后修改会触发发布。
 field-pod-annotations = Pod 注解
 field-pod-annotations-add = 添加 Pod 注解
 field-selector = 选择算符
 field-selector-add = 添加选择算符标签
-field-selector-help = 工作负载据此识别自己的 Pod，创建后无法修改。
+field-selector-help = 工作负载通过这些标签找到自己的 Pod。选择算符创建后无法修改。
 field-selector-locked = 已锁定：Kubernetes 禁止修改选择算符，否则正在运行的 Pod 将失去属主。
 field-containers = 容器
 field-containers-add = 添加容器
@@ -604,7 +604,7 @@ field-image = 镜像
 field-image-empty = 仓库:标签
 field-pull-policy = 拉取策略
 field-sidecar = 边车容器
-field-sidecar-help = 它会与容器一起持续运行。只有边车容器才能设置探针和回调。
+field-sidecar-help = 边车容器会与其他容器一起持续运行。Init 容器只有作为边车时才能设置探针和回调。
 field-resources = CPU 和内存
 field-cpu-request = CPU 请求
 field-cpu-request-empty = 无
@@ -717,7 +717,7 @@ field-node-required-add = 添加规则
 field-node-required-help = 节点必须满足至少一条规则中的全部条件。
 field-node-preferred = 首选的节点亲和性
 field-node-preferred-add = 添加规则
-field-node-preferred-help = 它不会改变哪些节点运行 Pod。
+field-node-preferred-help = 首选规则不会改变哪些节点运行 DaemonSet 的 Pod。
 field-rule = 规则
 field-weight = 权重
 field-conditions = 条件
@@ -738,7 +738,7 @@ field-effect = 效果
 field-effect-empty = 任意效果
 field-toleration-seconds = 秒数
 field-toleration-seconds-empty = 永久
-field-neighbours = 与其他 Pod 的关系
+field-neighbours = Pod 亲和性与反亲和性
 field-near-required = 必需的 Pod 亲和性
 field-near-required-add = 添加规则
 field-near-preferred = 首选的 Pod 亲和性
@@ -772,7 +772,7 @@ field-max-unavailable-empty = 1
 field-max-unavailable-help = 节点数，或 10% 这样的百分比。
 field-max-surge = 最大峰值
 field-max-surge-empty = 0
-field-max-surge-help = 先启动新 Pod 再停止旧 Pod。此时最大不可用数必须为 0。
+field-max-surge-help = 最多有多少个节点可以先启动新 Pod 再停止旧 Pod。此时最大不可用数必须为 0。
 field-replica-strategy = 策略
 field-replica-strategy-empty = 默认（RollingUpdate）
 field-replicas-unavailable = 最大不可用数
@@ -784,7 +784,7 @@ field-partition-empty = 0
 field-partition-help = 只更新序号不小于此值的 Pod。
 field-min-ready = 最短就绪时间
 field-min-ready-empty = 0
-field-min-ready-help = 新 Pod 保持就绪多少秒后才继续滚动更新。
+field-min-ready-help = 新 Pod 保持就绪多少秒后才继续发布。
 field-history-limit = 历史版本数
 field-history-limit-empty = 10
 field-history-limit-help = 为回滚保留的旧修订版本数量。
@@ -797,24 +797,24 @@ warning-checked-elsewhere = 命名空间 { $namespace } 尚不存在，因此其
 warning-not-checked = 在应用 { $needs } 之前，API 服务器无法检查此对象。
 warning-server = API 服务器警告：{ $detail }
 warning-millibytes = “{ $text }”的单位是千分之一字节。是否应为 { $meant }？
-warning-no-matching-node = 没有节点能运行它的 Pod。请检查选择算符、亲和性、容忍度和资源请求。
+warning-no-matching-node = 没有节点能运行此工作负载的 Pod。请检查选择算符、亲和性、容忍度和资源请求。
 warning-eviction-loop = 驱逐与重建循环：在 { $taint } 下，Pod 会在 { $seconds } 秒后被驱逐，DaemonSet 随即重建它，如此往复。请去掉 tolerationSeconds 或该容忍度。
-warning-wrong-effect = 它的 NoSchedule 容忍度不适用于 { $taint }。请同时容忍 NoExecute，或将效果留空。
-warning-surge-with-host-port = 使用峰值更新时，新 Pod 需要的主机端口 { $port } 仍被旧 Pod 占用，滚动更新将无法推进。请改用最大不可用数。
-warning-rollout-stalls = 一直等待调度的新 Pod 会占用滚动更新的名额，更新可能在覆盖所有节点之前停滞。
-warning-no-room-to-surge = 新 Pod 必须在旧 Pod 停止之前启动，但旧 Pod 运行时没有节点能容纳它。除非最大不可用数至少为 1，否则更新不会推进。
-warning-guard-released = 此变更会解除守护。滚动更新会把模板推进到所有节点，没有金丝雀，也不会回滚。
-warning-guard-ignored = 更新策略不是 OnDelete，因此守护未生效。新模板会推进到所有节点，没有金丝雀，也不会回滚。请在清单中设置 OnDelete，或配合准入 Webhook 使用 rollcall.internal/enforce。
-warning-stopped-template = 这是修订版本 { $revision } 的模板，守护此前已将其停止。
-warning-guard-leaks = 没有准入 Webhook 时，更新期间新加入的节点或重建的 Pod 会在所属批次之前就使用新模板。
-warning-starts-without-waves = 没有准入 Webhook 时，守护无法拦住新建的 Pod：{ $count } 个节点会立即使用此模板，没有金丝雀。
-warning-starts-in-waves = { $count } 个节点的首个 Pod 会按守护的批次启动。在此之前 Pod 带有调度门控，除非其节点未就绪。
-warning-helm-keeps-rollback = Helm 以客户端方式应用此 DaemonSet（Helm 3 即如此）。如果守护回滚了模板，恢复的内容在下次升级后仍会保留，即使 Chart 中已没有：改过名的容器会运行两份。再次升级前请先运行“helm rollback”。
+warning-wrong-effect = Pod 的 NoSchedule 容忍度不适用于 { $taint }。请同时容忍 NoExecute，或将效果留空。
+warning-surge-with-host-port = 使用峰值更新时，新 Pod 需要的主机端口 { $port } 仍被旧 Pod 占用，发布将无法推进。请改用最大不可用数。
+warning-rollout-stalls = 一直等待调度的新 Pod 会计入最大不可用数或最大峰值，发布可能在覆盖所有节点之前停滞。
+warning-no-room-to-surge = 新 Pod 必须在旧 Pod 停止之前启动，但旧 Pod 运行时没有节点能容纳它。除非最大不可用数至少为 1，否则发布不会推进。
+warning-guard-released = 此变更会关闭发布防护。滚动更新会把模板应用到所有节点，没有金丝雀，也不会回滚。
+warning-guard-ignored = 更新策略不是 OnDelete，因此发布防护未生效。新模板会应用到所有节点，没有金丝雀，也不会回滚。请在清单中设置 OnDelete，或同时开启准入 Webhook 并设置 rollcall.internal/enforce。
+warning-stopped-template = 这是修订版本 { $revision } 的模板，发布防护此前已将其停止。
+warning-guard-leaks = 没有准入 Webhook 时，发布期间新加入的节点或重建的 Pod 会在所属批次之前就使用新模板。
+warning-starts-without-waves = 没有准入 Webhook 时，发布防护无法拦住新建的 Pod：{ $count } 个节点会立即使用此模板，没有金丝雀。
+warning-starts-in-waves = { $count } 个节点的首个 Pod 会按发布防护的批次启动。在此之前，调度门控会阻止 Pod 启动，除非其节点未就绪。
+warning-helm-keeps-rollback = Helm 以客户端方式应用此 DaemonSet（Helm 3 即如此）。如果发布防护回滚了模板，恢复的内容在下次升级后仍会保留，即使 chart 中已没有：改过名的容器会运行两份。再次升级前请先运行“helm rollback”。
 warning-helm-keeps-fields = Helm 以客户端方式应用此对象（Helm 3 即如此）。以下字段现在会恢复，且下次升级不会移除它们：{ $fields }。请改用“helm rollback”。
 warning-dead-nodes = { $count ->
     [1] 节点 { $node }{" "}
    *[other] { $node } 等 { $count } 个节点
-}未就绪，其上的 Pod 无法停止，会占满最大不可用数，导致更新停滞。
+}未就绪，其上的 Pod 无法停止，会占满最大不可用数，导致发布停滞。
 warning-scales-down = 副本数减少，将移除 { $count } 个 Pod，具体由控制器选择。
 warning-no-controller = { $count } 个 Pod 没有控制器，将不会被重建：{ $pods }。
 warning-contested = 多个 Pod 争用{ $count ->
@@ -826,13 +826,13 @@ warning-no-forecast = 无法显示对 Pod 的影响：你需要对 { $kind } 拥
 warning-stale-cache = 无法显示对 Pod 的影响：Rollcall 没有最新的 Pod 和节点列表。请稍后重新生成计划。
 warning-budgets-unseen = 你无权列出 PodDisruptionBudget，显示为驱逐的 Pod 可能会被阻止。
 warning-managed = { $tool ->
-    [helm] 此对象属于 Helm 发布 { $name }，下次升级可能会撤销在此所做的修改。
+    [helm] 此对象属于 Helm Release { $name }，下次升级可能会撤销在此所做的修改。
     [argo] 此对象属于 Argo CD 应用 { $name }，下次同步可能会撤销在此所做的修改。
     [flux] 此对象由 Flux 通过 { $name } 管理，下次调谐可能会撤销在此所做的修改。
     [operator] 此对象属于 { $name }，其 Operator 可能会立即撤销在此所做的修改。
    *[other] 此对象标记为由 { $name } 管理，它可能会撤销在此所做的修改。
 }
-warning-replacements-refused = 滚动更新会先删除旧 Pod 再创建新 Pod，而集群将拒绝新 Pod。{ $count } 个 Pod 会下线，在问题解决之前不会恢复，滚动更新也会就此停止。
+warning-replacements-refused = 发布会先删除旧 Pod 再创建新 Pod，而集群将拒绝新 Pod。{ $count } 个 Pod 会下线，在问题解决之前不会恢复，发布也会就此停止。
 warning-pods-refused = 集群将拒绝新 Pod：{ $detail }。{ $cause ->
     [quota] 请提高配额 { $name }，或降低 Pod 的请求量。哪些 Pod 被拒绝由控制器决定。
     [quota-needs-amounts] 请为每个容器设置配额 { $name } 所统计的请求量和限制量。
@@ -845,14 +845,14 @@ warning-pods-refused = 集群将拒绝新 Pod：{ $detail }。{ $cause ->
     [webhook] 请按 Webhook { $name } 的要求修改模板，或检查该 Webhook 是否宕机。
    *[other] 请按该消息修改模板。
 }
-warning-rollout-blocked = 只要控制器无法创建 Pod，滚动更新就无法继续。尚未被替换的旧 Pod 会继续运行。
-warning-replacements-pending = 滚动更新会先删除旧 Pod，而没有节点能运行新 Pod。{ $count } 个 Pod 会下线，在问题解决之前不会恢复。
+warning-rollout-blocked = 只要控制器无法创建 Pod，发布就无法继续。尚未被替换的旧 Pod 会继续运行。
+warning-replacements-pending = 发布会先删除旧 Pod，而没有节点能运行新 Pod。{ $count } 个 Pod 会下线，在问题解决之前不会恢复。
 warning-replicas-refused = 它有 { $count } 个副本不会被创建。
 warning-weakens-pod-security = 这会把该命名空间内现在和将来所有 Pod 的 Pod 安全级别降为“{ $level }”。如果该代理并不需要被拒绝的那些设置，请改为修改其模板，或为它单独建一个命名空间。
 warning-loses-runtime = 这些 Pod 将使用各节点的默认运行时，不再具有 RuntimeClass 提供的隔离或设备。
-warning-helm-installs = 不存在 Helm release { $release }，因此这是一次安装的计划。如果你想要的是升级，请检查命名空间。
-warning-moves-only-replica = 这会迁移它唯一就绪的 Pod，因此在替代 Pod 就绪之前它将不可用。
-consent-only-replica = 迁移其工作负载中唯一的 Pod，期间该工作负载不可用
+warning-helm-installs = 不存在 Helm Release { $release }，因此这是一次安装的计划。如果你想要的是升级，请检查命名空间。
+warning-moves-only-replica = 这会迁移工作负载唯一就绪的 Pod，因此在替代 Pod 就绪之前，该工作负载不可用。
+consent-only-replica = 迁移工作负载唯一的 Pod，即使该工作负载在替换完成前不可用
 warning-cannot-start = 新 Pod 无法启动：{ $cause ->
     [no-key] { $name } 没有键 { $detail }。请添加该键，或把该引用标为可选。
     [bad-image-name] “{ $name }”不是有效的镜像名称。
@@ -860,15 +860,15 @@ warning-cannot-start = 新 Pod 无法启动：{ $cause ->
     [no-build] { $name } 没有适用于 { $detail } 的构建。请让 Pod 避开这些节点，或改用其他镜像。
    *[other] { $name } 不存在。请创建它，或把该引用标为可选。
 }
-warning-preempts = 调度器将抢占 { $count } 个优先级更低的 Pod：{ $pods }。更安全的做法是不给该 DaemonSet 更高的优先级。这样它的 Pod 会在已满的节点上等待，再用其页面上的“腾出空间”稳妥地迁走其他 Pod。
+warning-preempts = 调度器将抢占 { $count } 个优先级更低的 Pod：{ $pods }。更安全的做法是不给该 DaemonSet 更高的优先级。这样它的 Pod 会在已满的节点上等待，再用其页面上的“腾出空间”在干扰预算允许的范围内迁走其他 Pod。
 warning-breaks-budget = 这会违反 PodDisruptionBudget { $budget }：抢占会带走它的 { $count } 个 Pod，而它只允许 { $allowed } 个。
 warning-replaces-at-once = 有 { $count } 个 Pod 的就绪时间还不到 minReadySeconds。无论最大不可用数是多少，控制器都会同时替换它们。请等到它们被视为可用。
-warning-guard-waits = 守护不会替换任何 Pod：{ $cause ->
-    [held] 该模板曾经失败，已被搁置。请使用“重试更新”再试一次。
-    [paused] 它已暂停。恢复之后滚动更新才会开始。
+warning-guard-waits = 发布防护不会替换任何 Pod：{ $cause ->
+    [held] 此模板曾经失败，已被搁置。请使用“重试发布”再试一次。
+    [paused] 发布已暂停，点击“继续”后才会开始。
    *[other] 此 DaemonSet 没有任何节点符合其金丝雀设置。
 }
-warning-failed-image = 镜像 { $image } 曾用于版本 { $revision }，该版本已被守护中止。
+warning-failed-image = 镜像 { $image } 曾用于修订版本 { $revision }，该版本已被发布防护停止。
 warning-opens-control-plane = 去掉此污点后，任何 Pod 都可以调度到这个控制平面节点上，与 API 服务器和 etcd 同处一机。使用容忍度则只会放入需要的 Pod。
 warning-taint-comes-back = Kubernetes 根据节点状态设置 { $taint }，并会立即把它加回来。请修复节点的状况，或容忍该污点。
 warning-use-uncordon = Kubernetes 根据节点状态设置 node.kubernetes.io/unschedulable，并会立即把它加回来。请改用“解除隔离”。
@@ -876,7 +876,7 @@ warning-no-room-to-make = 有 { $count } 个节点（如 { $node }）无法腾�
     [budget] PodDisruptionBudget { $budget } 目前不允许驱逐。
     [replacement] 集群会拒绝其上某个 Pod 的替代者，或无法启动它。
     [no-place] 需要迁走的 Pod 没有其他可调度的节点可去，或多于五个。
-   *[other] 其上没有可迁移的 Pod。只有 Deployment 和 StatefulSet 中已就绪、且没有本地数据和卷声明的 Pod 才能迁移。
+   *[other] 其上没有可迁移的 Pod。只有 Deployment 和 StatefulSet 中已就绪、且没有本地数据和卷申领的 Pod 才能迁移。
 }
 warning-more-nodes-wait = 一个计划最多处理 50 个节点。之后请为其余 { $count } 个节点再次腾出空间。
 
@@ -900,7 +900,7 @@ room-state = { $state ->
 }
 room-waiting = 正在等待 DaemonSet 的 Pod 完成调度、替代 Pod 就绪。
 room-left-out = 其余节点未作改动：轮到它们时，已不需要空间，或没有可迁移的 Pod。
-room-timed-out = 某个节点在 10 分钟内没有稳定下来。它的隔离状态已恢复原样，后续节点未作改动。
+room-timed-out = 某个节点的 Pod 未能在 10 分钟内就位。该节点的隔离状态已恢复原样，后续节点未作改动。
 room-interrupted = 正在腾出空间的 Rollcall 副本已停止，或无法连接集群。该节点仍处于隔离状态：请再次腾出空间，或解除隔离。
 
 ## What the form sees by itself
@@ -917,7 +917,7 @@ flaw-port-name = 最多 15 个小写字母、数字或不连续的“-”，且�
 flaw-range = 请输入 { $least } 到 { $most } 之间的整数。
 flaw-count-or-percent = 请输入整数，或不超过 100% 的百分比。
 flaw-quantity = 请写成 250m、512Mi 或 2 的形式。
-flaw-duplicate = 此 Pod 中已使用该值。
+flaw-duplicate = 此 Pod 的其他位置已使用该值。
 flaw-repeated-key = 该键已设置。请修改，或移除此行。
-flaw-not-applicable = 此项与这里的其他选择冲突。请清空此项，或修改那些选择。
+flaw-not-applicable = 此字段不适用于此处所选的操作符、效果或其他选项。请清空此字段，或修改该选项。
 flaw-bad-row = 其中有一行无效。
