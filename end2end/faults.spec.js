@@ -198,7 +198,7 @@ const FAULTS = {
 
 async function expectRecovery({ page, drain, relay, kubectl, oldPods }) {
   await kubectl("delete poddisruptionbudget/web");
-  await expect(legend(page)).toContainText(`Old revision 0Not yet available 0Available ${WORKERS}`, { timeout: 120_000 });
+  await expect(legend(page)).toContainText(`old revision 0Waiting for minReadySeconds 0Updated and available ${WORKERS}`, { timeout: 120_000 });
   await expect(banner(page)).toBeHidden();
   const pods = JSON.parse(await kubectl("get pods -l app=agent -o json")).items;
   expect(pods.map(({ spec }) => spec.containers[0].image)).toEqual(Array(WORKERS).fill("agent:2"));

@@ -28,8 +28,8 @@ test("the first page names stuck rollouts, gaps and sick nodes, until they are m
   await kubectl("set image daemonset/agent main=agent:unpullable");
   await setPressure("True");
   await expect(card(page, "Stuck rollouts").getByRole("listitem")).toHaveText([`${namespace}/agent Image pull failing`]);
-  await expect(card(page, "Gaps in coverage").getByRole("listitem")).toHaveText([`${namespace}/agent 1 node`, `${namespace}/picky 2 tainted nodes`]);
-  await expect(card(page, "Nodes with problems").getByRole("listitem")).toHaveText(["worker-6 Problem condition"]);
+  await expect(card(page, "Gaps in coverage").getByRole("listitem")).toHaveText([`${namespace}/agent 1 node`, `${namespace}/picky 1 tainted node`]);
+  await expect(card(page, "Nodes with problems").getByRole("listitem")).toHaveText(["worker-6 Under pressure"]);
   await link(card(page, "Stuck rollouts"), `${namespace}/agent`).click();
   await expect(page).toHaveURL(`${LIST}/${namespace}/agent?tab=rollout`);
 
@@ -52,7 +52,7 @@ test("a DaemonSet is created, found, restarted and deleted with the keyboard alo
   await enter(page.getByLabel("Image", { exact: true }), "agent:1");
   await press(button(page, "Review plan"));
   await press(button(page, "Create DaemonSet"));
-  await expect(legend(page)).toContainText(`Available ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Updated and available ${WORKERS}`);
 
   await command(page, "worker-2");
   await expect(page).toHaveURL(`${CLUSTER}/nodes/worker-2`);

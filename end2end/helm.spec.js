@@ -100,7 +100,7 @@ test("its service account is enough, through a new token, and a killed leader ha
 
   const { other } = await killLeader(kubectl, replicas);
   await expect(page.getByRole("region", { name: "Guard", exact: true })).toContainText("Revision 2 passed every wave");
-  await expect(legend(page)).toContainText(`Available ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Updated and available ${WORKERS}`);
   await button(page, "Guard settings").click();
   await expect(page.getByRole("row", { name: /^targets Whole cluster 2x \d+$/ })).toBeVisible();
   await page.keyboard.press("Escape");

@@ -31,7 +31,7 @@ for (const [manner, pass] of Object.entries(PASSES)) {
     await expect(page).toHaveURL(`${base}${LIST}?namespace=${namespace}`);
     await expect(link(page, "DaemonSets").first()).toHaveAttribute("aria-current", "true");
     await link(page, "agent").click();
-    await expect(legend(page)).toContainText(`Available ${WORKERS}`);
+    await expect(legend(page)).toContainText(`Updated and available ${WORKERS}`);
     await link(page, "YAML").click();
     await expect(page.getByRole("textbox", { name: "YAML" })).toContainText("agent:1");
     await visit(page, `${base}${LIST}/${namespace}/agent?tab=logs`);
@@ -64,7 +64,7 @@ test("a proxy's headers are believed from its address alone", async ({ page, lau
   await page.getByLabel("Your namespace").fill(namespace);
   await button(page, "Open namespace").click();
   await link(page, "agent").click();
-  await expect(legend(page)).toContainText(`Available ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Updated and available ${WORKERS}`);
   await expect(page.getByText("sso:someone")).toBeVisible();
   await link(page, "Nodes").click();
   await expect(page.getByText("You need “list” and “watch” on nodes here.")).toBeVisible();

@@ -21,7 +21,7 @@ test("a copy in an empty folder creates a DaemonSet, with the checkout out of it
   await button(page, "Review plan").click();
   await button(page, "Create DaemonSet").click();
   await expect(page).toHaveURL(`${server.origin}${LIST}/${namespace}/agent`);
-  await expect(legend(page)).toContainText(`Available ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Updated and available ${WORKERS}`);
   expect(readdirSync(folder)).toEqual(["rollcall"]);
 });
 

@@ -32,7 +32,7 @@ test("a DaemonSet is created, updated, read and deleted", async ({ page, namespa
   });
 
   await test.step("see it ready on every eligible node", async () => {
-    await expect(legend(page)).toContainText(`Available ${WORKERS}No pod 2`);
+    await expect(legend(page)).toContainText(`Updated and available ${WORKERS}No pod 2`);
     await expect(page.getByText("Healthy")).toBeVisible();
     expect(await pods(".spec.nodeName")).toEqual(workers);
     await expect.poll(async () => (await cells(page, "Pods by node")).filter((row) => row[1] === "Available").map((row) => row[0])).toEqual(workers);
@@ -48,7 +48,7 @@ test("a DaemonSet is created, updated, read and deleted", async ({ page, namespa
     await button(page, "Update DaemonSet").click();
     await expect(page.getByText("Rolling out")).toBeVisible();
     await expect(page.getByText("Healthy")).toBeVisible();
-    await expect(legend(page)).toContainText(`Old revision 0Not yet available 0Available ${WORKERS}`);
+    await expect(legend(page)).toContainText(`old revision 0Waiting for minReadySeconds 0Updated and available ${WORKERS}`);
     expect(await pods(".spec.containers[0].image")).toEqual(Array(WORKERS).fill("agent:2"));
   });
 
@@ -79,11 +79,11 @@ test("a DaemonSet is created, updated, read and deleted", async ({ page, namespa
 test("a rollout started with kubectl sweeps across the grid", async ({ page, namespace, kubectl }) => {
   await rollOut(kubectl, "agent");
   await visit(page, `${LIST}/${namespace}/agent`);
-  await expect(legend(page)).toContainText(`Available ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Updated and available ${WORKERS}`);
   const sweep = await recordSweep(page);
   await kubectl("set image daemonset/agent main=agent:2");
   await kubectl("rollout status daemonset/agent --timeout=120s");
-  await expect(legend(page)).toContainText(`Old revision 0Not yet available 0Available ${WORKERS}`);
+  await expect(legend(page)).toContainText(`old revision 0Waiting for minReadySeconds 0Updated and available ${WORKERS}`);
 
   const { ready, mostDown, inPlace } = await sweep.evaluate((seen) => ({ ...seen, ready: [...seen.ready], inPlace: seen.inPlace() }));
   expect(ready.filter((count) => count > 0 && count < WORKERS).length).toBeGreaterThan(1);
@@ -103,7 +103,7 @@ test("a cell names its node and finds it in the table", async ({ page, namespace
   await rollOut(kubectl, "agent");
   await visit(page, `${LIST}/${namespace}/agent?revision=7`);
   await page.getByLabel("Group by").selectOption("node.kubernetes.io/instance-type");
-  const cell = page.getByRole("img", { name: `large: Available ${WORKERS}` }).locator("i").nth(2);
+  const cell = page.getByRole("img", { name: `large: Updated and available ${WORKERS}` }).locator("i").nth(2);
   await cell.hover();
   await expect(page.getByRole("region", { name: "Nodes" })).toContainText("worker-3");
   await cell.click();

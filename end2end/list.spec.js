@@ -60,7 +60,7 @@ test("rows are in the server's HTML", async ({ browser, server, namespace, kubec
   await page.goto(`${server.origin}${LIST}?namespace=${namespace}`);
   await link(page, "agent").click();
   await expect(page.getByRole("row", { name: /^worker-1 .*agent-/ })).toBeVisible();
-  await expect(page.getByRole("navigation", { name: "Nodes by state" })).toContainText("Available 6No pod 2");
+  await expect(page.getByRole("navigation", { name: "Nodes by state" })).toContainText("Updated and available 6No pod 2");
   await page.close();
 });
 

@@ -34,6 +34,7 @@ const separate = [
   project("guard", files("guard"), { sandboxFlags: ["--metrics"] }),
   project("placement", files("placement")),
   project("policies", files("policies")),
+  project("gaps", files("gaps")),
   project("taints", files("taints")),
   project("reload", files("reload"), { consoleOptions: { flags: ["--reload"] } }),
   project("finding", files("finding")),

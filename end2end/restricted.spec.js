@@ -17,7 +17,7 @@ test("a user with rights in one namespace names it and works there", async ({ pa
   await page.getByLabel("Your namespace").fill(namespace);
   await button(page, "Open namespace").click();
   await link(page, "agent").click();
-  await expect(legend(page)).toContainText(`Available ${WORKERS}No pod 0`);
+  await expect(legend(page)).toContainText(`Updated and available ${WORKERS}No pod 0`);
   await expect(page.getByText("Left out: the nodes that you may not")).toBeVisible();
   await link(page, "Events").click();
   await expect(page.getByText("You need “list” and “watch” on events here.")).toBeVisible();

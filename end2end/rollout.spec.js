@@ -56,7 +56,7 @@ test("a web server is rolled out, rolled back, and updated by hand", async ({ pa
 
   await test.step("change the image, and watch it go node by node", async () => {
     await link(page, "Rollout").click();
-    await expect(legend(page)).toContainText(`Available ${nodes}`);
+    await expect(legend(page)).toContainText(`Updated and available ${nodes}`);
     const seen = await page.evaluateHandle(() => {
       const seen = { texts: new Set(), mostDown: 0 };
       new MutationObserver(() => {

@@ -36,7 +36,7 @@ test("a user with rights in one namespace works there, is told what they lack, a
     await button(page, "Review plan").click();
     await expect(page.getByRole("form", { name: "Plan" })).toContainText(new RegExp(`nodes.*Cluster ${CONTEXT}`, "s"));
     await button(page, "Create DaemonSet").click();
-    await expect(legend(page)).toContainText(`Available ${WORKERS}`);
+    await expect(legend(page)).toContainText(`Updated and available ${WORKERS}`);
     await button(page, "Set image").click();
     await fill(page, { "Image of main": "agent:2" });
     await button(page, "Review plan").click();
@@ -147,7 +147,7 @@ test("--read-only holds on the server, and stops the controllers", async ({ page
     await kubectl("annotate daemonset/agent rollcall.internal/waves=100% rollcall.internal/soak=1s");
     await kubectl('patch daemonset/agent -p {"spec":{"updateStrategy":{"type":"OnDelete"}}}');
     await kubectl("set image daemonset/agent main=agent:2");
-    await expect(legend(page)).toContainText(`Old revision ${WORKERS}`);
+    await expect(legend(page)).toContainText(`old revision ${WORKERS}`);
     await link(page, "ConfigMaps").click();
     await expect(page.getByText("The reload controller is off")).toBeVisible();
   } finally {

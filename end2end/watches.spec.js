@@ -52,7 +52,7 @@ test("failing lists of Events and Secrets stop no rollback, and a page marks onl
   await visit(page, server.link);
   await visit(page, `${server.origin}${LIST}/${namespace}/agent`);
   await expect(page.getByRole("alert")).toContainText(/Out of date: (events, secrets|secrets, events).*etcd is unwell/);
-  await expect(legend(page)).toContainText(`Available ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Updated and available ${WORKERS}`);
   expect(await page.locator(".stale > .card-heading > h2").allTextContents()).toEqual(["Every node, explained", "Reload on config change"]);
   await link(page, "Nodes").click();
   await expect(link(page, "worker-1")).toBeVisible();
@@ -125,7 +125,7 @@ test("watches wait out Retry-After, a lone 403 and a failed probe, and resume wi
   await rollOut(kubectl, "agent");
   await visit(page, `${server.origin}${LIST}/${namespace}/agent`);
   await expect(page.getByRole("alert")).toBeHidden();
-  await expect(legend(page)).toContainText(`Available ${WORKERS}`);
+  await expect(legend(page)).toContainText(`Updated and available ${WORKERS}`);
   expect(times[1] - times[0]).toBeGreaterThanOrEqual(3000);
   expect([lists, refused.size]).toEqual([[], 1]);
 });

@@ -31,6 +31,7 @@ left-out-unlisted = Some { $kind } may be missing here: Rollcall could not list 
 
 copied = Copied
 none = None
+cannot-tell = Cannot tell
 search = Search
 no-matches = Nothing matches these filters
 clear-filters = Clear filters
@@ -86,21 +87,27 @@ workload-count = { $count ->
    *[other] { $count } { $kind }s
 }
 search-workloads = Search names and images
+older-pods = { $count } of { $total } pods run
 no-workloads = No { $kind }s yet
 no-workloads-help = { $kind ->
     [DaemonSet] A DaemonSet runs one pod on every node that it fits. Create one to start.
    *[other] Create one to start.
 }
 all-namespaces = All namespaces
+your-namespaces = All of your namespaces
 label-selector = Label selector
 label-selector-example = Labels: team=ml,!canary
-limited-namespaces = You cannot list { $kind }s across the cluster. Name a namespace that you can work in.
+limited-namespaces = You may not list { $kind }s across the cluster, so this page shows only namespaces in which you may. If one is missing, name it.
 other-namespace = Your namespace
 open-namespace = Open namespace
+no-namespace-yet = No namespace of yours is known yet
+no-namespace-yet-help = Name one above. This browser remembers it.
 
 health-failing = Pods failing
 health-unavailable = Not all available
+health-awaits-promotion = Awaiting promotion
 health-rolling-out = Rolling out
+health-paused = Rollout paused
 health-outdated = Pods out of date
 health-halted = Rollout stopped
 health-rolled-back = Rolled back
@@ -119,6 +126,7 @@ tab-yaml = YAML
 misscheduled = Misscheduled
 spec = Specification
 containers = Containers
+running-now = Running now
 init-container = { $name } (init)
 update-strategy = Update strategy
 strategy-rolling-update = Rolling: { $unavailable } unavailable at most, surge { $surge }
@@ -129,7 +137,7 @@ strategy-ordered = { $partition ->
 }
 strategy-recreate = Recreate: all pods stop first
 strategy-paused = Paused
-strategy-guarded = Guarded, in waves of { $waves }
+strategy-guarded = Guarded, in waves that reach { $waves } of the nodes
 node-selector = Node selector
 node-affinity = required node affinity
 tolerations = Tolerations
@@ -145,11 +153,11 @@ group-unlabelled = (no such label)
 grid-hint = Point at a cell to see its node. Click it to find it in the table.
 legend = Nodes by state
 node-failing = Failing
-node-starting = Starting
+node-starting = Not ready
 node-terminating = Terminating
-node-old = Old revision
-node-warming = Not yet available
-node-ready = Available
+node-old = Ready on an old revision
+node-warming = Waiting for minReadySeconds
+node-ready = Updated and available
 node-no-pod = No pod
 
 pods-by-node = Pods by node
@@ -166,6 +174,7 @@ nodes-because = { $count ->
    *[other] { $count } nodes
 }: { $why }
 evidence = Latest event, { $reason }:
+port-holder = On { $node }, port { $port } is held by the pod
 last-refusal = A fix shows only when the controller tries again, which can take minutes. This refusal is from its last try
 standing-pending = Pending
 standing-missing = Pod missing
@@ -220,6 +229,7 @@ reason-toleration-ends = after { $seconds } s, when its toleration of { $taint }
 reason-deleted = the change deletes it
 reason-scaled-down = there are fewer replicas
 reason-node-deleted = its node is deleted
+reason-node-not-ready = the pod is not ready, and neither is the node
 fix-tolerate = Tolerate { $taint }
 fix-drop-node-name = Clear nodeName
 fix-drop-selector = Drop { $key } from the selector
@@ -237,18 +247,25 @@ fix-drop-class = Clear { $field }
 fix-raise-quota = Raise quota { $name } to { $hard }
 fix-create-service-account = Create ServiceAccount { $name }
 fix-lower-pod-security = Lower the namespace's Pod Security to { $level }
+fix-stop-surge = Stop each old pod first
+fix-accept-gap = Accept this gap
+fix-count-gap = Count as a gap
+gap-accepted = Accepted gap
+gap-reason = Accepted with the reason: { $reason }
+gap-of-control-plane = Most agents are not meant for the control plane, so this does not count as a gap.
+gap-of-add-on = This is one of the cluster provider's add-ons, which often wait for a kind of node, so this does not count as a gap.
+gap-no-nodes = Runs on no node
+gap-no-nodes-help = This DaemonSet has no pod on any node.
+fixes-to-run-here = Options
 fix-too-many = This fix would change too many nodes at once. Select them on the Nodes page instead.
 coverage = Coverage
-coverage-summary = { $count ->
-    [0] No gaps: every DaemonSet runs on every node that it selects.
-   *[other] DaemonSets with gaps: { $count } of { $total }
-}
-coverage-cell = { $covered } of { $wanted }
 attention = Needs attention
 attention-stuck = Stuck rollouts
 attention-gaps = Gaps in coverage
 attention-sick = Nodes with problems
 attention-none = None
+attention-hidden = For a full list, you need “list” and “watch” on { $kind }.
+attention-stale = This list may be out of date.
 attention-all = See all
 stuck-halted = Stopped by its guard
 gap-by-taints = { $count ->
@@ -261,12 +278,6 @@ gap-on-nodes = { $count ->
 }
 palette-open = Find…
 too-many-attempts = Too many wrong sign-ins have come from your address. Try again in a minute.
-coverage-worst = Most urgent gap
-coverage-rest = { $count ->
-    [one] 1 more node has another cause
-   *[other] { $count } more nodes have other causes
-}
-coverage-help = Each cell shows how many nodes have a working pod, out of those that match the DaemonSet's node name, selector and affinity. A node without one is a gap, even if a taint is the cause.
 pod-on-node = { $pod } on { $node }
 eligible-nodes = Eligible nodes
 eligible = Can run on { $fitting } of { $total } nodes
@@ -279,6 +290,10 @@ set-image = Set image
 image-of = Image of { $name }
 restart = Restart
 restart-help = Every pod is replaced, according to the update strategy. This makes a new revision.
+undo = Roll back
+undo-to = Roll back to revision { $number }
+undo-help = The workload gets this revision's pod template back, under the next revision number. ConfigMaps and Secrets stay as they are.
+undo-unavailable = There is no earlier revision to roll back to.
 action-title = { $action }: { $name }
 status-unobserved = Waiting for the controller to see the change
 status-late = The rollout has missed its progress deadline
@@ -302,48 +317,19 @@ stall-missing-config = Config missing
 stall-cannot-start = Cannot start
 stall-terminating = Stuck terminating
 stall-probe = Probe failing
-stall-surge-port = Port taken
+stall-surge-port = Old pod holds the port
+stall-port-taken = Host port taken
 stall-no-room = No room
+stall-unschedulable = Unschedulable
 stall-refused = Pods refused
 stall-dead-node = Dead node
 stall-dropped-nodes = Removed from most nodes
+stall-awaits-promotion = Awaiting promotion
+stall-in-doubt = Its guard sees trouble, and waits
 stall-guard-off = Guard is switched off
 stall-stopped-template = Pods rolled back, template needs correcting
 stall-paused = Paused
 stall-on-delete = OnDelete
-stall-story = { $count ->
-    [one] 1 pod
-   *[other] { $count } pods
-}: { $cause ->
-    [crash-loop] a container keeps crashing.
-    [image-pull] an image cannot be pulled.
-    [missing-config] a ConfigMap, a Secret or a volume cannot be used.
-    [cannot-start] the node cannot create a container.
-    [terminating] still terminating after the grace period.
-    [probe] running, and not ready.
-    [surge-port] the old pod still holds the host port, and surge waits for the new one.
-    [no-room] the scheduler finds no node to run on.
-    [refused] the API server refuses to create one.
-    [dead-node] on a node that is not ready, which counts against max unavailable.
-    [paused] still on an old revision, because the rollout is paused.
-   *[other] still on an old revision, because OnDelete replaces a pod only when it is deleted.
-}
-stall-next = { $cause ->
-    [dropped-nodes] Check the DaemonSet's node selector, affinity and tolerations. If this is meant, add the annotation rollcall.internal/allow-removal: "true".
-    [crash-loop] Read the container's last log lines, then fix the template or roll back.
-    [image-pull] Check the image's name, its tag and the pull secret, or roll back.
-    [missing-config] Create what is named below, or correct the template. The pod then starts by itself.
-    [cannot-start] Read the kubelet's message below. If it lasts, fix the template or roll back.
-    [terminating] Look for a finalizer on the pod, and check its node's kubelet.
-    [probe] Check the probe's port, path and timing against the log, or roll back.
-    [surge-port] Set max surge to 0 and max unavailable to at least 1.
-    [no-room] Lower the pod's requests or make room. The Overview tab has each node's reasons.
-    [refused] Raise the quota, or change the template to pass the policy named below.
-    [dead-node] Repair or delete the node, or raise max unavailable.
-    [paused] Resume the rollout to continue.
-   *[other] Pick the pods to update below, or switch to rolling updates.
-}
-good-lacks = The last good template needs { $object }, which no longer exists. No pod is rolled back, and new pods wait. Recreate that object, or apply a corrected template.
 guard-settings = Guard settings
 phase-updating = Updating
 phase-soaking = Soaking
@@ -354,41 +340,6 @@ phase-restoring = Rolling back
 phase-rolled-back = Rolled back
 phase-halted = Stopped
 phase-held = Template held
-phase-story = { $phase ->
-    [updating] Revision { $revision } is going to the nodes of this wave.
-    [soaking] Revision { $revision } is soaking: the guard watches the updated nodes for a set time, and continues if nothing fails.
-    [waiting] Revision { $revision } has passed this wave. Promote it to continue the rollout.
-    [finishing] Revision { $revision } has passed every wave, and is going to the remaining nodes.
-    [done] Revision { $revision } passed every wave.
-    [restoring] Revision { $revision } was stopped. The last good template is coming back, as revision { $good }.
-    [rolled-back] Revision { $revision } was stopped. The last good template is back, as revision { $good }.
-    [halted] Revision { $revision } was stopped, and stays on the nodes that it has reached.
-   *[other] Revision { $revision } was stopped before and has been applied again, so the guard holds it: no pod is replaced. Correct the template at its source, or retry the rollout.
-}
-fault = { $fault ->
-    [restarted] Pod { $pod } on { $node } crashed or restarted.
-    [lost-readiness] Pod { $pod } on { $node } stopped being ready.
-    [lost-node] Updated nodes, such as { $node }, went down or rebooted without warning.
-    [cannot-start] Pod { $pod } on { $node } could not start.
-    [late] No pod was ready on { $node } within the deadline.
-    [other-pods] Other pods broke on updated nodes, such as { $node }, and not on the rest.
-    [node-condition] Updated nodes, such as { $node }, got a problem condition, and the rest did not.
-    [agent-trouble] The updated pods restart or stop being ready more often than the old ones.
-    [check] A metric check stayed over its limit:
-    [aborted] The rollout was aborted.
-   *[other] The template was changed back.
-}
-doubt = { $concern ->
-    [lost-node] Updated node { $subject } went down or rebooted without warning.
-    [node-condition] Updated node { $subject } got a problem condition.
-    [other-pods] Other pods came into trouble on updated node { $subject }, which is not yet enough to blame this revision.
-    [everywhere] Many workloads or nodes have broken since this rollout began, whether they are updated or not.
-    [check-over] The check { $subject } is over its limit.
-    [check-over-before] The check { $subject } is over its limit, under the old revision too.
-    [check-without-data] Prometheus has no data for the check { $subject }.
-    [check-without-prometheus] The check { $subject } got no answer from Prometheus.
-   *[other] This console knows no check named { $subject }.
-}
 
 ## Configs and reloading
 
@@ -467,7 +418,9 @@ search-nodes = Name, role or taint
 node-selector-example = Labels: disktype=ssd
 nodes-note = CPU and memory are what pods request, as a share of what the node can allocate.
 fitness-not-ready = Not ready
-fitness-strained = Problem condition
+fitness-no-network = Network unavailable
+fitness-has-problem = Problem condition
+fitness-strained = Under pressure
 fitness-ready = Ready
 roles = Roles
 taints = Taints
@@ -660,6 +613,7 @@ problem-bad-check = A check's { $field } cannot be “{ $text }”. { $field ->
    *[other] Give a number.
 }
 problem-bad-guard-state = The annotation rollcall.internal/rollout cannot be read. Remove it, and the rollout starts over from the canary.
+problem-bad-accepted-gaps = The annotation rollcall.internal/accepted-gaps cannot be read, so it is ignored. It must be a JSON object that maps each taint to a reason, or to false.
 problem-bad-config-key = “{ $key }” cannot be a key. Use up to 253 letters, digits, “-”, “_” and “.”.
 problem-key-taken = The key “{ $key }” is used twice.
 problem-key-changed = The key “{ $key }” already has a value that you have not seen here. Somebody may have changed it while you were editing.

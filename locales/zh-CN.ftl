@@ -28,6 +28,7 @@ left-out-unlisted = 此处可能缺少部分 { $kind }：Rollcall 未能列出�
 
 copied = 已复制
 none = 无
+cannot-tell = 无法判断
 search = 搜索
 no-matches = 没有符合筛选条件的结果
 clear-filters = 清除筛选
@@ -80,21 +81,27 @@ column-actions = 操作
 
 workload-count = { $count } 个 { $kind }
 search-workloads = 搜索名称和镜像
+older-pods = { $total } 个 Pod 中有 { $count } 个运行的是
 no-workloads = 还没有 { $kind }
 no-workloads-help = { $kind ->
     [DaemonSet] DaemonSet 会在每个符合条件的节点上运行一个 Pod。先创建一个吧。
    *[other] 先创建一个吧。
 }
 all-namespaces = 所有命名空间
+your-namespaces = 你的所有命名空间
 label-selector = 标签选择算符
 label-selector-example = 标签：team=ml,!canary
-limited-namespaces = 你无权列出整个集群的 { $kind }。请输入你有权使用的命名空间。
+limited-namespaces = 你无权列出整个集群的 { $kind }，因此此页只显示你有权限的命名空间。如有遗漏，请输入其名称。
 other-namespace = 你的命名空间
 open-namespace = 打开命名空间
+no-namespace-yet = 尚未找到你的命名空间
+no-namespace-yet-help = 请在上方输入名称。此浏览器会记住它。
 
 health-failing = Pod 故障
 health-unavailable = 未全部可用
+health-awaits-promotion = 等待推进
 health-rolling-out = 发布中
+health-paused = 发布已暂停
 health-outdated = Pod 待更新
 health-halted = 发布已停止
 health-rolled-back = 已回滚
@@ -113,6 +120,7 @@ tab-yaml = YAML
 misscheduled = 误调度
 spec = 规约
 containers = 容器
+running-now = 当前运行
 init-container = { $name }（Init 容器）
 update-strategy = 更新策略
 strategy-rolling-update = 滚动更新：最多 { $unavailable } 不可用，峰值 { $surge }
@@ -123,7 +131,7 @@ strategy-ordered = { $partition ->
 }
 strategy-recreate = Recreate：先停止所有 Pod
 strategy-paused = 已暂停
-strategy-guarded = 发布防护，批次为 { $waves }
+strategy-guarded = 发布防护，各批次依次覆盖 { $waves } 的节点
 node-selector = 节点选择算符
 node-affinity = 必需的节点亲和性
 tolerations = 容忍度
@@ -139,11 +147,11 @@ group-unlabelled = （无此标签）
 grid-hint = 指向方格可查看节点，点击可在表格中找到它。
 legend = 各运行状态的节点数
 node-failing = 故障
-node-starting = 启动中
+node-starting = 未就绪
 node-terminating = 终止中
-node-old = 旧版本
-node-warming = 尚未可用
-node-ready = 可用
+node-old = 旧版本，已就绪
+node-warming = 等待 minReadySeconds
+node-ready = 已更新且可用
 node-no-pod = 无 Pod
 
 pods-by-node = 各节点的 Pod
@@ -157,6 +165,7 @@ flag-cordoned = 已隔离
 explanation = 逐节点说明
 nodes-because = { $count } 个节点：{ $why }
 evidence = 最近的事件 { $reason }：
+port-holder = 在 { $node } 上，占用端口 { $port } 的 Pod 是
 last-refusal = 修复要等控制器再次尝试后才会体现，可能需要几分钟。此拒绝原因来自它的上一次尝试
 standing-pending = 等待调度
 standing-missing = 缺少 Pod
@@ -211,6 +220,7 @@ reason-toleration-ends = 对 { $taint } 的容忍在 { $seconds } 秒后到期
 reason-deleted = 此变更会删除它
 reason-scaled-down = 副本数减少
 reason-node-deleted = 所在节点被删除
+reason-node-not-ready = Pod 未就绪，节点也未就绪
 fix-tolerate = 容忍 { $taint }
 fix-drop-node-name = 清除 nodeName
 fix-drop-selector = 从选择算符中去掉 { $key }
@@ -228,27 +238,31 @@ fix-drop-class = 清除 { $field }
 fix-raise-quota = 将配额 { $name } 提高到 { $hard }
 fix-create-service-account = 创建 ServiceAccount { $name }
 fix-lower-pod-security = 将命名空间的 Pod 安全级别降为 { $level }
+fix-stop-surge = 先停止旧 Pod
+fix-accept-gap = 接受此缺口
+fix-count-gap = 计为缺口
+gap-accepted = 已接受的缺口
+gap-reason = 接受原因：{ $reason }
+gap-of-control-plane = 大多数代理不需要在控制平面上运行，因此这不计为缺口。
+gap-of-add-on = 这是集群提供商的插件，这类插件常在等待特定类型的节点，因此这不计为缺口。
+gap-no-nodes = 未在任何节点上运行
+gap-no-nodes-help = 此 DaemonSet 在任何节点上都没有 Pod。
+fixes-to-run-here = 选项
 fix-too-many = 此修复一次要修改的节点过多。请改在“节点”页面中选择。
 coverage = 覆盖情况
-coverage-summary = { $count ->
-    [0] 没有缺口：每个 DaemonSet 都在其选中的所有节点上运行。
-   *[other] { $total } 个 DaemonSet 中有 { $count } 个存在缺口
-}
-coverage-cell = { $covered } / { $wanted }
 attention = 需要关注
 attention-stuck = 停滞的发布
 attention-gaps = 覆盖缺口
 attention-sick = 异常节点
 attention-none = 无
+attention-hidden = 需要 { $kind } 的“list”和“watch”权限才能看到完整列表。
+attention-stale = 此列表可能已过期。
 attention-all = 查看全部
 stuck-halted = 已被发布防护停止
 gap-by-taints = { $count } 个有污点的节点
 gap-on-nodes = { $count } 个节点
 palette-open = 查找…
 too-many-attempts = 你的地址登录失败次数过多。请一分钟后重试。
-coverage-worst = 最紧急的缺口
-coverage-rest = 另有 { $count } 个节点原因不同
-coverage-help = 每格表示：在符合 DaemonSet 的节点名称、选择算符和亲和性的节点中，有多少个运行着正常的 Pod。没有正常 Pod 的节点即为缺口，因污点所致的也算。
 pod-on-node = { $pod }（位于 { $node }）
 eligible-nodes = 可调度的节点
 eligible = 可在 { $total } 个节点中的 { $fitting } 个上运行
@@ -261,6 +275,10 @@ set-image = 设置镜像
 image-of = { $name } 的镜像
 restart = 重启
 restart-help = 按更新策略替换所有 Pod，并生成一个新的修订版本。
+undo = 回滚
+undo-to = 回滚到修订版本 { $number }
+undo-help = 工作负载将恢复此修订版本的 Pod 模板，并使用下一个修订版本号。ConfigMap 和 Secret 保持不变。
+undo-unavailable = 没有可回滚到的较早修订版本。
 action-title = { $action }：{ $name }
 status-unobserved = 等待控制器处理此变更
 status-late = 发布已超过进度期限
@@ -284,45 +302,19 @@ stall-missing-config = 缺少配置
 stall-cannot-start = 无法启动
 stall-terminating = 无法终止
 stall-probe = 探针失败
-stall-surge-port = 端口被占用
+stall-surge-port = 旧 Pod 占用端口
+stall-port-taken = 主机端口被占用
 stall-no-room = 无法调度
+stall-unschedulable = 无法调度
 stall-refused = Pod 被拒绝
 stall-dead-node = 节点失联
 stall-dropped-nodes = 已从多数节点移除
+stall-awaits-promotion = 等待推进
+stall-in-doubt = 发布防护发现问题，正在等待
 stall-guard-off = 发布防护未生效
 stall-stopped-template = Pod 已回滚，模板有待修正
 stall-paused = 已暂停
 stall-on-delete = OnDelete
-stall-story = { $count } 个 Pod：{ $cause ->
-    [crash-loop] 容器反复崩溃。
-    [image-pull] 无法拉取镜像。
-    [missing-config] 无法使用某个 ConfigMap、Secret 或卷。
-    [cannot-start] 节点无法创建容器。
-    [terminating] 宽限期已过，仍在终止中。
-    [probe] 正在运行，但未就绪。
-    [surge-port] 旧 Pod 仍占用主机端口，而峰值更新要等新 Pod 就绪后才会停止它。
-    [no-room] 调度器找不到可运行的节点。
-    [refused] API 服务器拒绝创建。
-    [dead-node] 所在节点未就绪，并占用着最大不可用数的名额。
-    [paused] 发布已暂停，因此仍为旧版本。
-   *[other] 仍为旧版本，因为 OnDelete 只在 Pod 被删除时才替换。
-}
-stall-next = { $cause ->
-    [dropped-nodes] 请检查 DaemonSet 的节点选择算符、亲和性和容忍度。如果确属本意，请添加注解 rollcall.internal/allow-removal: "true"。
-    [crash-loop] 请查看容器的最后几行日志，然后修正模板或回滚。
-    [image-pull] 请检查镜像名称、标签和拉取凭据，或者回滚。
-    [missing-config] 请创建下方提到的对象，或修正模板。之后 Pod 会自行启动。
-    [cannot-start] 请查看下方 kubelet 的消息。若持续如此，请修正模板或回滚。
-    [terminating] 请检查 Pod 上的 Finalizer 和所在节点的 kubelet。
-    [probe] 请对照日志检查探针的端口、路径和时间设置，或者回滚。
-    [surge-port] 请将最大峰值设为 0，最大不可用数设为至少 1。
-    [no-room] 请降低 Pod 的资源请求或腾出空间。概览页列出了每个节点的原因。
-    [refused] 请提高配额，或修改模板以通过下方提到的策略。
-    [dead-node] 请修复或删除该节点，或提高最大不可用数。
-    [paused] 点击“继续”即可恢复发布。
-   *[other] 请在下方选择要更新的 Pod，或改用滚动更新。
-}
-good-lacks = 上一个正常的模板需要的 { $object } 已不存在。不会有 Pod 回滚到该模板，新建的 Pod 会等待。请重新创建该对象，或应用修正后的模板。
 guard-settings = 防护设置
 phase-updating = 更新中
 phase-soaking = 观察中
@@ -333,41 +325,6 @@ phase-restoring = 回滚中
 phase-rolled-back = 已回滚
 phase-halted = 已停止
 phase-held = 模板已搁置
-phase-story = { $phase ->
-    [updating] 正在将修订版本 { $revision } 发布到本批节点。
-    [soaking] 修订版本 { $revision } 处于观察期：发布防护会观察已更新的节点一段时间，没有故障才继续。
-    [waiting] 修订版本 { $revision } 已通过本批。点击“推进”以继续发布。
-    [finishing] 修订版本 { $revision } 已通过所有批次，正在发布到其余节点。
-    [done] 修订版本 { $revision } 已通过所有批次。
-    [restoring] 修订版本 { $revision } 已停止。上一个正常的模板正以修订版本 { $good } 恢复。
-    [rolled-back] 修订版本 { $revision } 已停止。上一个正常的模板已以修订版本 { $good } 恢复。
-    [halted] 修订版本 { $revision } 已停止，仍留在已更新的节点上。
-   *[other] 修订版本 { $revision } 曾被停止，现又被再次应用，因此发布防护将其搁置：不会替换任何 Pod。请在源头修正模板，或重试发布。
-}
-fault = { $fault ->
-    [restarted] { $node } 上的 Pod { $pod } 崩溃或重启了。
-    [lost-readiness] { $node } 上的 Pod { $pod } 不再就绪。
-    [lost-node] 已更新的节点（如 { $node }）毫无征兆地失联或重启。
-    [cannot-start] { $node } 上的 Pod { $pod } 无法启动。
-    [late] { $node } 上没有 Pod 在期限内就绪。
-    [other-pods] 已更新的节点（如 { $node }）上其他 Pod 出现故障，其余节点上则没有。
-    [node-condition] 已更新的节点（如 { $node }）出现异常状况，其余节点则没有。
-    [agent-trouble] 已更新的 Pod 比旧 Pod 更频繁地重启或失去就绪状态。
-    [check] 指标检查持续超限：
-    [aborted] 发布已被中止。
-   *[other] 模板已被改回。
-}
-doubt = { $concern ->
-    [lost-node] 已更新的节点 { $subject } 毫无征兆地失联或重启。
-    [node-condition] 已更新的节点 { $subject } 出现异常状况。
-    [other-pods] 已更新的节点 { $subject } 上有其他 Pod 出现问题，但还不足以归咎于此修订版本。
-    [everywhere] 本次发布开始后，许多工作负载或节点出现故障，无论是否已更新。
-    [check-over] 检查 { $subject } 已超限。
-    [check-over-before] 检查 { $subject } 已超限，在旧修订版本下同样如此。
-    [check-without-data] 检查 { $subject } 在 Prometheus 中没有数据。
-    [check-without-prometheus] 检查 { $subject } 未得到 Prometheus 的应答。
-   *[other] 此控制台没有名为 { $subject } 的检查。
-}
 
 ## Configs and reloading
 
@@ -440,7 +397,9 @@ search-nodes = 搜索名称、角色和污点
 node-selector-example = 标签：disktype=ssd
 nodes-note = CPU 和内存是 Pod 的请求量占节点可分配量的比例。
 fitness-not-ready = 未就绪
-fitness-strained = 状况异常
+fitness-no-network = 网络不可用
+fitness-has-problem = 状况异常
+fitness-strained = 资源紧张
 fitness-ready = 就绪
 roles = 角色
 taints = 污点
@@ -624,6 +583,7 @@ problem-bad-check = 检查的 { $field } 不能是“{ $text }”。{ $field ->
    *[other] 请填写数字。
 }
 problem-bad-guard-state = 无法读取注解 rollcall.internal/rollout。移除它后，发布将从金丝雀重新开始。
+problem-bad-accepted-gaps = 无法读取注解 rollcall.internal/accepted-gaps，因此已忽略。它必须是一个 JSON 对象，把每个污点映射到原因或 false。
 problem-bad-config-key = “{ $key }”不能作为键。请使用不超过 253 个字母、数字、“-”、“_”和“.”。
 problem-key-taken = 键“{ $key }”重复了。
 problem-key-changed = 键“{ $key }”已有你未在此处见过的值，可能有人在你编辑期间修改了它。

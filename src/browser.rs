@@ -78,6 +78,8 @@ extern "C" {
     pub fn scroll_to_id(id: &str);
     #[wasm_bindgen(js_name = copyText)]
     pub fn copy_text(text: &str, on_copied: JsValue);
+    #[wasm_bindgen(js_name = rememberNamespace)]
+    pub fn remember_namespace(namespace: &str);
     #[wasm_bindgen(js_name = setLanguage)]
     pub fn set_language(tag: &str);
     #[wasm_bindgen(js_name = toggleTheme)]

@@ -1,7 +1,7 @@
 //! Text in the reader's language, from `locales/`. A page keeps its language until it is loaded again.
 
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
-use rollcall_model::{scheduling::Reason, view::explain::NodeExplanation};
+use rollcall_model::{object::accepted_gaps::{AcceptedGap, NO_NODES}, scheduling::Reason, view::explain::NodeExplanation};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -148,8 +148,17 @@ pub fn reasons(reasons: &[Reason]) -> String {
 }
 
 /// Says why a node has or lacks a DaemonSet's pod.
-pub fn describe_node(NodeExplanation { standing, reasons: why }: &NodeExplanation) -> String {
+pub fn describe_node(NodeExplanation { standing, reasons: why, .. }: &NodeExplanation) -> String {
     if why.is_empty() { text("unexplained", vec![("standing", code(standing).into())]) } else { reasons(why) }
+}
+
+/// Says why a gap in coverage is meant.
+pub fn describe_acceptance(AcceptedGap { gap, reason }: &AcceptedGap) -> String {
+    match reason {
+        Some(reason) => text("gap-reason", vec![("reason", reason.into())]),
+        None if gap == NO_NODES => text("gap-of-add-on", Vec::new()),
+        None => text("gap-of-control-plane", Vec::new()),
+    }
 }
 
 fn describe_json(prefix: &str, variant: &Value) -> String {

@@ -77,7 +77,7 @@ async function watchRollout(browser, sandbox, server) {
   while (!isOver) delays.push((await Promise.all([timeLabel(sandbox, page, `v${delays.length}x`), sleep(1000)]))[0]);
   const [[seconds], after] = [await rolling, await read()];
   const spent = (metric) => Math.round((after[metric] - before[metric]) * 10) / 10;
-  await expect(page.getByRole("navigation", { name: "Nodes by state" })).toContainText("Available 1000");
+  await expect(page.getByRole("navigation", { name: "Nodes by state" })).toContainText("Updated and available 1000");
   report("On its page for 60 s, or until all pods have rolled; the targets are 400 kB and 5 s", { rollout: { "took, s": seconds, "data, kB": Math.round((after.bytes - before.bytes) / 1000), "main thread busy, s": spent("TaskDuration"), "of that on a core, s": spent("ThreadTime") } });
   report("From the cluster to the screen meanwhile, in ms; the target is 250 at 95%", { "a label": percentiles(delays, [50, 95]) });
   await page.close();

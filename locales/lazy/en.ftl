@@ -47,14 +47,111 @@ time-to-go = Time left
 about = about { $span }
 update-now = Update now
 later-cause = Restored with the reason: { $cause }
-undo = Roll back
-undo-to = Roll back to revision { $number }
-undo-help = The workload gets this revision's pod template back, under the next revision number. ConfigMaps and Secrets stay as they are.
+revision-returned = Restored. First made:
+accept-gap-help = { $gap ->
+    [no-nodes] The DaemonSet runs on no node. Once you accept that, it is no longer listed as a gap in coverage.
+   *[other] Nodes with the taint { $taint } get no pod. Once you accept that, they no longer count as gaps in coverage.
+} The reason is saved in an annotation on the DaemonSet, and no pod changes.
+accept-gap-reason = Why is this gap meant?
+promote-early = Skip the soak time and promote
+guard-remove = Remove the guard's settings
+guard-remove-help = The guard's annotations are removed from the DaemonSet.
+paused-story = The rollout of revision { $revision } is paused. No more pods are replaced until you resume it.
+coverage-partial = DaemonSets with gaps: { $count } of the { $total } that you may see. Cannot tell about the others.
+coverage-stale = Cannot tell whether there are gaps now, because this data is out of date.
+coverage-accepted = { $count } accepted
+coverage-help = Each cell shows how many nodes have a working pod, out of those that match the DaemonSet's node name, selector and affinity. A node without one is a gap. If a taint is the cause and that is meant, accept the gap on the DaemonSet's page.
+coverage-rest = { $count ->
+    [one] 1 more node has another cause
+   *[other] { $count } more nodes have other causes
+}
+coverage-worst = Most urgent gap
+coverage-cell = { $covered } of { $wanted }
+coverage-summary = { $count ->
+    [0] No gaps: every DaemonSet runs wherever it is meant to.
+   *[other] DaemonSets with gaps: { $count } of { $total }
+}
+usage-unreachable = The metrics cannot be read now. This page keeps trying.
+usage-history-unreachable = Prometheus cannot be read now, so only present use is shown. This page keeps trying.
 comparison = Compare revisions
 compare-from = From
 compare-to = To
 no-difference = These revisions have the same pod template.
 diagnosis = What blocks the rollout
+status-no-pods = There are no pods to update
+status-last-wave = Every pod is updated, and the guard is still watching
+doubt = { $concern ->
+    [lost-node] Updated node { $subject } went down or rebooted without warning.
+    [node-condition] Updated node { $subject } got a problem condition.
+    [other-pods] Other pods came into trouble on updated node { $subject }, which is not yet enough to blame this revision.
+    [everywhere] Many workloads or nodes have broken since this rollout began, whether they are updated or not.
+    [check-over] The check { $subject } is over its limit.
+    [check-over-before] The check { $subject } is over its limit, under the old revision too.
+    [check-without-data] Prometheus has no data for the check { $subject }.
+    [check-without-prometheus] The check { $subject } got no answer from Prometheus.
+   *[other] This console knows no check named { $subject }.
+}
+fault = { $fault ->
+    [restarted] Pod { $pod } on { $node } crashed or restarted.
+    [lost-readiness] Pod { $pod } on { $node } stopped being ready.
+    [lost-node] Updated nodes, such as { $node }, went down or rebooted without warning.
+    [cannot-start] Pod { $pod } on { $node } could not start.
+    [late] No pod was ready on { $node } within the deadline.
+    [other-pods] Other pods broke on updated nodes, such as { $node }, and not on the rest.
+    [node-condition] Updated nodes, such as { $node }, got a problem condition, and the rest did not.
+    [agent-trouble] The updated pods restart or stop being ready more often than the old ones.
+    [check] A metric check stayed over its limit:
+    [aborted] The rollout was aborted.
+   *[other] The template was changed back.
+}
+phase-story = { $phase ->
+    [updating] Revision { $revision } is going to the nodes of this wave.
+    [soaking] Revision { $revision } is soaking: the guard watches the updated nodes for a set time, and continues if nothing fails.
+    [waiting] Revision { $revision } has passed this wave. Promote it to continue the rollout.
+    [finishing] Revision { $revision } has passed every wave, and is going to the remaining nodes.
+    [done] Revision { $revision } passed every wave.
+    [restoring] Revision { $revision } was stopped. The last good template is coming back, as revision { $good }.
+    [rolled-back] Revision { $revision } was stopped. The last good template is back, as revision { $good }.
+    [halted] Revision { $revision } was stopped, and stays on the nodes that it has reached.
+   *[other] Revision { $revision } was stopped before and has been applied again, so the guard holds it: no pod is replaced. Correct the template at its source, or retry the rollout.
+}
+good-lacks = The last good template needs { $object }, which no longer exists. No pod is rolled back, and new pods wait. Recreate that object, or apply a corrected template.
+stall-story = { $count ->
+    [one] 1 pod
+   *[other] { $count } pods
+}: { $cause ->
+    [crash-loop] a container keeps crashing.
+    [image-pull] an image cannot be pulled.
+    [missing-config] a ConfigMap, a Secret or a volume cannot be used.
+    [cannot-start] the node cannot create a container.
+    [terminating] still terminating after the grace period.
+    [probe] running, and not ready.
+    [surge-port] the old pod still holds the host port, and surge waits for the new one.
+    [port-taken] another pod already has the host port.
+    [no-room] there is no room for the pod's requests.
+    [unschedulable] the scheduler finds no node that fits.
+    [refused] the API server refuses to create one.
+    [dead-node] on a node that is not ready, which counts against max unavailable.
+    [paused] still on an old revision, because the rollout is paused.
+   *[other] still on an old revision, because OnDelete replaces a pod only when it is deleted.
+}
+stall-next = { $cause ->
+    [dropped-nodes] Check the DaemonSet's node selector, affinity and tolerations. If this is meant, add the annotation rollcall.internal/allow-removal: "true".
+    [crash-loop] Read the container's last log lines, then fix the template or roll back.
+    [image-pull] Check the image's name, its tag and the pull secret, or roll back.
+    [missing-config] Create what is named below, or correct the template. The pod then starts by itself.
+    [cannot-start] Read the kubelet's message below. If it lasts, fix the template or roll back.
+    [terminating] Look for a finalizer on the pod, and check its node's kubelet.
+    [probe] Check the probe's port, path and timing against the log, or roll back.
+    [surge-port] Set max surge to 0 and max unavailable to at least 1.
+    [port-taken] Move or delete the other pod, or use another port.
+    [no-room] Lower the pod's requests or make room.
+    [unschedulable] Change the rule that is named below.
+    [refused] Raise the quota, or change the template to pass the policy named below.
+    [dead-node] Repair or delete the node, or raise max unavailable.
+    [paused] Resume the rollout to continue.
+   *[other] Pick the pods to update below, or switch to rolling updates.
+}
 last-lines = Last lines before the crash
 guard = Guard
 guard-no = No guard
@@ -313,7 +410,10 @@ consent-empty-dir = Evict pods with emptyDir volumes, and lose their data
 consent-pod = Evict pods without a controller, which will not come back
 consent-first = Some pods need your consent, above.
 drain-verdicts = Verdict for each pod
-drain-counts = { $evicted } to evict, { $skipped } to skip
+drain-counts = { $evicted } to evict, { $blocked ->
+    [0] { "" }
+   *[other] { $blocked } blocked by a disruption budget,{ " " }
+}{ $skipped } to skip
 fate-needs-consent = Evicting this pod loses it, or its data, for good.
 fate-several-budgets = Several PodDisruptionBudgets select this pod ({ $budgets }), so the API server refuses to evict it.
 fate-blocked = PodDisruptionBudget { $budget } allows no disruption now. The drain waits until it does.

@@ -44,14 +44,105 @@ time-to-go = 剩余时间
 about = 约 { $span }
 update-now = 立即更新
 later-cause = 恢复原因：{ $cause }
-undo = 回滚
-undo-to = 回滚到修订版本 { $number }
-undo-help = 工作负载将恢复此修订版本的 Pod 模板，并使用下一个修订版本号。ConfigMap 和 Secret 保持不变。
+revision-returned = 已恢复。首次创建：
+accept-gap-help = { $gap ->
+    [no-nodes] 此 DaemonSet 未在任何节点上运行。接受后，它不再列为覆盖缺口。
+   *[other] 带有污点 { $taint } 的节点不会运行 Pod。接受后，这些节点不再计为覆盖缺口。
+}原因保存在 DaemonSet 的注解中，Pod 不会有任何变化。
+accept-gap-reason = 为什么允许这个缺口？
+promote-early = 跳过观察期并推进
+guard-remove = 移除防护设置
+guard-remove-help = 将从 DaemonSet 上移除发布防护的注解。
+paused-story = 修订版本 { $revision } 的发布已暂停。继续之前不会再替换 Pod。
+coverage-partial = 在你可查看的 { $total } 个 DaemonSet 中，{ $count } 个有缺口。其余的无法判断。
+coverage-stale = 数据已过期，无法判断当前是否有缺口。
+coverage-accepted = 已接受 { $count } 个
+coverage-help = 每格表示：在符合 DaemonSet 的节点名称、选择算符和亲和性的节点中，有多少个运行着正常的 Pod。没有正常 Pod 的节点即为缺口。如果缺口由污点造成且确属本意，可在 DaemonSet 的页面上接受它。
+coverage-rest = 另有 { $count } 个节点原因不同
+coverage-worst = 最紧急的缺口
+coverage-cell = { $covered } / { $wanted }
+coverage-summary = { $count ->
+    [0] 没有缺口：每个 DaemonSet 都运行在应运行的节点上。
+   *[other] 有缺口的 DaemonSet：{ $count } 个，共 { $total } 个
+}
+usage-unreachable = 目前无法读取指标。页面会继续重试。
+usage-history-unreachable = 目前无法读取 Prometheus，因此只显示当前用量。页面会继续重试。
 comparison = 比较修订版本
 compare-from = 从
 compare-to = 到
 no-difference = 这两个修订版本的 Pod 模板相同。
 diagnosis = 发布受阻的原因
+status-no-pods = 没有需要更新的 Pod
+status-last-wave = 所有 Pod 均已更新，发布防护仍在观察
+doubt = { $concern ->
+    [lost-node] 已更新的节点 { $subject } 毫无征兆地失联或重启。
+    [node-condition] 已更新的节点 { $subject } 出现异常状况。
+    [other-pods] 已更新的节点 { $subject } 上有其他 Pod 出现问题，但还不足以归咎于此修订版本。
+    [everywhere] 本次发布开始后，许多工作负载或节点出现故障，无论是否已更新。
+    [check-over] 检查 { $subject } 已超限。
+    [check-over-before] 检查 { $subject } 已超限，在旧修订版本下同样如此。
+    [check-without-data] 检查 { $subject } 在 Prometheus 中没有数据。
+    [check-without-prometheus] 检查 { $subject } 未得到 Prometheus 的应答。
+   *[other] 此控制台没有名为 { $subject } 的检查。
+}
+fault = { $fault ->
+    [restarted] { $node } 上的 Pod { $pod } 崩溃或重启了。
+    [lost-readiness] { $node } 上的 Pod { $pod } 不再就绪。
+    [lost-node] 已更新的节点（如 { $node }）毫无征兆地失联或重启。
+    [cannot-start] { $node } 上的 Pod { $pod } 无法启动。
+    [late] { $node } 上没有 Pod 在期限内就绪。
+    [other-pods] 已更新的节点（如 { $node }）上其他 Pod 出现故障，其余节点上则没有。
+    [node-condition] 已更新的节点（如 { $node }）出现异常状况，其余节点则没有。
+    [agent-trouble] 已更新的 Pod 比旧 Pod 更频繁地重启或失去就绪状态。
+    [check] 指标检查持续超限：
+    [aborted] 发布已被中止。
+   *[other] 模板已被改回。
+}
+phase-story = { $phase ->
+    [updating] 正在将修订版本 { $revision } 发布到本批节点。
+    [soaking] 修订版本 { $revision } 处于观察期：发布防护会观察已更新的节点一段时间，没有故障才继续。
+    [waiting] 修订版本 { $revision } 已通过本批。点击“推进”以继续发布。
+    [finishing] 修订版本 { $revision } 已通过所有批次，正在发布到其余节点。
+    [done] 修订版本 { $revision } 已通过所有批次。
+    [restoring] 修订版本 { $revision } 已停止。上一个正常的模板正以修订版本 { $good } 恢复。
+    [rolled-back] 修订版本 { $revision } 已停止。上一个正常的模板已以修订版本 { $good } 恢复。
+    [halted] 修订版本 { $revision } 已停止，仍留在已更新的节点上。
+   *[other] 修订版本 { $revision } 曾被停止，现又被再次应用，因此发布防护将其搁置：不会替换任何 Pod。请在源头修正模板，或重试发布。
+}
+good-lacks = 上一个正常的模板需要的 { $object } 已不存在。不会有 Pod 回滚到该模板，新建的 Pod 会等待。请重新创建该对象，或应用修正后的模板。
+stall-story = { $count } 个 Pod：{ $cause ->
+    [crash-loop] 容器反复崩溃。
+    [image-pull] 无法拉取镜像。
+    [missing-config] 无法使用某个 ConfigMap、Secret 或卷。
+    [cannot-start] 节点无法创建容器。
+    [terminating] 宽限期已过，仍在终止中。
+    [probe] 正在运行，但未就绪。
+    [surge-port] 旧 Pod 仍占用主机端口，而峰值更新要等新 Pod 就绪后才会停止它。
+    [port-taken] 主机端口已被另一个 Pod 占用。
+    [no-room] 没有足够的资源满足 Pod 的请求。
+    [unschedulable] 调度器找不到合适的节点。
+    [refused] API 服务器拒绝创建。
+    [dead-node] 所在节点未就绪，并占用着最大不可用数的名额。
+    [paused] 发布已暂停，因此仍为旧版本。
+   *[other] 仍为旧版本，因为 OnDelete 只在 Pod 被删除时才替换。
+}
+stall-next = { $cause ->
+    [dropped-nodes] 请检查 DaemonSet 的节点选择算符、亲和性和容忍度。如果确属本意，请添加注解 rollcall.internal/allow-removal: "true"。
+    [crash-loop] 请查看容器的最后几行日志，然后修正模板或回滚。
+    [image-pull] 请检查镜像名称、标签和拉取凭据，或者回滚。
+    [missing-config] 请创建下方提到的对象，或修正模板。之后 Pod 会自行启动。
+    [cannot-start] 请查看下方 kubelet 的消息。若持续如此，请修正模板或回滚。
+    [terminating] 请检查 Pod 上的 Finalizer 和所在节点的 kubelet。
+    [probe] 请对照日志检查探针的端口、路径和时间设置，或者回滚。
+    [surge-port] 请将最大峰值设为 0，最大不可用数设为至少 1。
+    [port-taken] 请移走或删除那个 Pod，或改用其他端口。
+    [no-room] 请降低 Pod 的资源请求或腾出空间。
+    [unschedulable] 请修改下方提到的规则。
+    [refused] 请提高配额，或修改模板以通过下方提到的策略。
+    [dead-node] 请修复或删除该节点，或提高最大不可用数。
+    [paused] 点击“继续”即可恢复发布。
+   *[other] 请在下方选择要更新的 Pod，或改用滚动更新。
+}
 last-lines = 崩溃前的最后几行日志
 guard = 发布防护
 guard-no = 不启用防护
@@ -295,7 +386,10 @@ consent-empty-dir = 驱逐带 emptyDir 卷的 Pod，并丢弃其中的数据
 consent-pod = 驱逐没有控制器的 Pod，它们不会被重建
 consent-first = 部分 Pod 需要你在上方同意。
 drain-verdicts = 每个 Pod 的处理方式
-drain-counts = 驱逐 { $evicted } 个，跳过 { $skipped } 个
+drain-counts = 驱逐 { $evicted } 个，{ $blocked ->
+    [0] { "" }
+   *[other] { $blocked } 个被干扰预算阻止，
+}跳过 { $skipped } 个
 fate-needs-consent = 驱逐会永久丢失此 Pod 或其数据。
 fate-several-budgets = 多个 PodDisruptionBudget（{ $budgets }）同时选中此 Pod，API 服务器会拒绝驱逐。
 fate-blocked = PodDisruptionBudget { $budget } 目前不允许干扰。腾空会等到允许为止。

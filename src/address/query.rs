@@ -57,6 +57,13 @@ impl UrlState {
         self.navigate.run((untrack(|| self.with(changes)), options));
     }
 
+    /// Opens a tab of this page, without the filters of the tab that was open.
+    pub fn open_tab(self, tab: &str) {
+        if untrack(|| self.text("tab")) != tab {
+            self.go(with_query(self.path.get_untracked(), [("tab", tab)].into_iter()));
+        }
+    }
+
     pub fn go(self, address: String) {
         self.navigate.try_run((address, NavigateOptions::default()));
     }

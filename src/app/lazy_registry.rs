@@ -2,6 +2,7 @@
 //! wasm file.
 
 use leptos::prelude::*;
+use rollcall_model::change::Fix;
 
 use crate::{
     i18n::describe,
@@ -9,7 +10,7 @@ use crate::{
         authoring,
         cluster::ClustersPage,
         configs,
-        daemonsets::CoveragePage,
+        daemonsets::{AcceptGapDialog, CoveragePage},
         logs::{LogsPage, LogsTab},
         nodes::{JoinPage, MakingRoom, NodePage, node_dialog},
         object::{DeleteDialog, EventsTab, RelabelDialog, YamlTab},
@@ -66,6 +67,9 @@ fn render(view: LazyView) -> AnyView {
         LazyView::RelabelDialog(ids, on_close) => view! { <RelabelDialog ids on_close /> }.into_any(),
         LazyView::DeleteDialog(kind, name, uid, on_close) => {
             view! { <DeleteDialog kind name uid on_close /> }.into_any()
+        }
+        LazyView::FixDialog(ChosenFix { fix: Fix::AcceptGap { gap, .. }, daemon_set, .. }, on_close) => {
+            view! { <AcceptGapDialog daemon_set gap on_close /> }.into_any()
         }
         LazyView::FixDialog(ChosenFix { fix, daemon_set, nodes }, on_close) => {
             fix_dialog(describe("fix", &fix), fix.change(daemon_set, nodes), on_close).into_any()

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::Args;
 use rollcall_model::{
     api::{Name, Warning},
-    view::explain::{Explanation, Group},
+    view::explain::{Explanation, Group, PortHolder},
 };
 use rollcall_reconciler::Caller;
 use serde::Serialize;
@@ -16,7 +16,7 @@ use super::{
     kubeconfig::KubeconfigFlags,
     output::{Format, printable, printable_json},
 };
-use crate::i18n::{code, describe, describe_node, t};
+use crate::i18n::{code, describe, describe_acceptance, describe_node, t};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -58,7 +58,12 @@ fn write_text(out: &mut impl Write, explanation: &Explanation) -> io::Result<()>
         let event =
             group.evidence.iter().map(|event| ("event", format!("{}: {}", event.reason, event.message)));
         let fixes = group.fixes.iter().map(|fix| ("fix", describe("fix", fix)));
-        for (label, text) in [("nodes", node_names(group).join(" "))].into_iter().chain(event).chain(fixes) {
+        let accepted = group.account.accepted.iter().map(|accepted| ("accepted", describe_acceptance(accepted)));
+        let holders = group.port_holders.iter().map(|PortHolder { port, pod, node }| {
+            ("holder", format!("{} {pod}", t!("port-holder", port = port, node = node)))
+        });
+        let nodes = [("nodes", node_names(group).join(" "))];
+        for (label, text) in nodes.into_iter().chain(accepted).chain(holders).chain(event).chain(fixes) {
             writeln!(out, "  {label}: {}", printable(&text))?;
         }
     }
@@ -73,7 +78,9 @@ fn to_json(name: &Name, explanation: &Explanation) -> Value {
         json!({
             "verdict": group.account.standing,
             "reasons": codes_and_messages("reason", &group.account.reasons),
+            "accepted": group.account.accepted,
             "nodes": node_names(group),
+            "portHolders": group.port_holders.iter().map(|holder| json!({ "port": holder.port, "node": holder.node, "namespace": holder.pod.namespace, "pod": holder.pod.name })).collect::<Value>(),
             "fixes": codes_and_messages("fix", &group.fixes),
             "event": group.evidence.as_ref().map(|event| json!({ "reason": event.reason, "message": event.message })),
         })

@@ -11,6 +11,7 @@ export { showDialog } from "./dialog";
 export { forgetDrafts, recallDraft, storeDraft } from "./drafts";
 export { download, readChosenFile } from "./files";
 export { guardLeaving, mayLeave } from "./leave-guard";
+export { rememberNamespace } from "./namespaces";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;

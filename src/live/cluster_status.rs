@@ -2,11 +2,16 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    api::Kind,
     cache::Connection,
     view::{cluster::Status, queries},
 };
 
-use super::{Live, SocketState, staleness::Staleness, use_socket_state, watch};
+use super::{
+    Live, SocketState,
+    staleness::{Staleness, is_kind_stale},
+    use_socket_state, watch,
+};
 
 #[derive(Clone, Copy)]
 struct ClusterStatus {
@@ -30,6 +35,11 @@ pub fn provide_cluster_status() -> Live<Status> {
 /// Whether the console or the cluster is out of reach.
 pub fn use_is_stale() -> Signal<bool> {
     use_context().map_or(false.into(), |ClusterStatus { is_stale, .. }| is_stale.into())
+}
+
+/// Whether what the page knows of these kinds may be out of date.
+pub fn is_any_stale(kinds: &[Kind]) -> bool {
+    use_is_stale().get() || kinds.iter().any(|kind| is_kind_stale(*kind))
 }
 
 pub fn use_default_namespace() -> String {

@@ -15,7 +15,9 @@ use leptos::prelude::*;
 #[cfg(feature = "ssr")]
 pub use self::initial_data::INITIAL_DATA_ELEMENT;
 pub use self::{
-    cluster_status::{provide_cluster_status, use_connection, use_default_namespace, use_is_stale},
+    cluster_status::{
+        is_any_stale, provide_cluster_status, use_connection, use_default_namespace, use_is_stale,
+    },
     initial_data::InitialData,
     socket::{SocketState, subscribe, use_socket_state},
     staleness::{is_kind_stale, stale_kinds_of_page},

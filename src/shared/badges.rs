@@ -2,28 +2,47 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    api::{Kind, WorkloadKind},
     change::reload::ReloadOutcome,
     view::{
-        explain::NodeVerdict,
+        explain::{NodeExplanation, NodeVerdict},
         pods,
         state::{Health, NodeState},
     },
 };
 
 use crate::{
-    i18n::describe,
+    i18n::{describe, t},
+    live,
     ui::notice::{Tone, badge},
 };
 
-pub fn health_badge(health: Health) -> impl IntoView {
+/// A badge for a state that is read from objects of these kinds. It gives no all-clear while they are out of date.
+pub fn live_badge(kinds: &[Kind], tone: Tone, text: String) -> impl IntoView + use<> {
+    if matches!(tone, Tone::Good) && live::is_any_stale(kinds) {
+        cannot_tell_badge()
+    } else {
+        badge(tone, text).into_any()
+    }
+}
+
+pub fn cannot_tell_badge() -> AnyView {
+    badge(Tone::Quiet, t!("cannot-tell")).into_any()
+}
+
+pub fn health_badge(kind: WorkloadKind, health: Health) -> impl IntoView {
     let tone = match health {
         Health::Halted | Health::Failing => Tone::Bad,
-        Health::Unavailable | Health::Outdated | Health::RolledBack => Tone::Warn,
+        Health::Unavailable
+        | Health::AwaitsPromotion
+        | Health::Paused
+        | Health::Outdated
+        | Health::RolledBack => Tone::Warn,
         Health::RollingOut => Tone::Busy,
         Health::Deleting | Health::NoNodes | Health::NoReplicas => Tone::Quiet,
         Health::Healthy => Tone::Good,
     };
-    badge(tone, describe("health", &health))
+    live_badge(&[kind.cached(), Kind::Pods], tone, describe("health", &health))
 }
 
 pub fn cell_class(state: NodeState) -> &'static str {
@@ -53,7 +72,7 @@ pub fn pod_status_badge(pod: &pods::Row) -> impl IntoView + use<> {
         pods::Row { ready: true, .. } => Tone::Good,
         _ => Tone::Quiet,
     };
-    badge(tone, pod.status.clone())
+    live_badge(&[Kind::Pods], tone, pod.status.clone())
 }
 
 pub fn reload_badge(outcome: ReloadOutcome) -> impl IntoView {
@@ -66,13 +85,16 @@ pub fn reload_badge(outcome: ReloadOutcome) -> impl IntoView {
     badge(tone, describe("reload", &outcome))
 }
 
-pub fn verdict_badge(verdict: NodeVerdict) -> impl IntoView {
-    let tone = match verdict {
+pub fn verdict_badge(explanation: &NodeExplanation) -> AnyView {
+    if explanation.accepted.is_some() {
+        return badge(Tone::Quiet, t!("gap-accepted")).into_any();
+    }
+    let tone = match explanation.standing {
         NodeVerdict::Pending | NodeVerdict::Missing => Tone::Bad,
         NodeVerdict::Unready | NodeVerdict::Tainted | NodeVerdict::Staying => Tone::Warn,
         NodeVerdict::Leaving => Tone::Busy,
         NodeVerdict::NotSelected => Tone::Quiet,
         NodeVerdict::Running => Tone::Good,
     };
-    badge(tone, describe("standing", &verdict))
+    live_badge(&[Kind::Pods, Kind::Nodes], tone, describe("standing", &explanation.standing)).into_any()
 }

@@ -1,10 +1,13 @@
 //! The containers and the scheduling rules of a pod or a pod template.
 
 use leptos::prelude::*;
-use rollcall_model::{object::Container, view::detail::Spec};
+use rollcall_model::{
+    object::{Container, Strategy},
+    view::{detail::Spec, older_pods::OlderPods},
+};
 
 use crate::{
-    i18n::t,
+    i18n::{describe, t},
     ui::{
         facts::{chips, fact, pairs},
         field::Select,
@@ -25,6 +28,26 @@ pub fn container_select(names: impl Fn() -> Vec<String> + Send + Sync + 'static)
         )
     });
     view! { <Select key="container" label=t!("container") options /> }
+}
+
+/// Says which images the pods run, where those are not the template's.
+pub fn older_pods_note(OlderPods { images, count, total }: &OlderPods) -> impl IntoView + use<> {
+    view! {
+        <p class="font-sans text-xs text-warn">
+            {t!("older-pods", count = *count, total = *total)} " "
+            <span class="font-mono">{images.join(", ")}</span>
+        </p>
+    }
+}
+
+/// A guard's waves are written without spaces, and `1,25%` would read as one number.
+pub fn describe_strategy(strategy: &Strategy) -> String {
+    match strategy {
+        Strategy::Guarded { waves } => {
+            t!("strategy-guarded", waves = Vec::from_iter(waves.split(',').map(str::trim)).join(" → "))
+        }
+        other => describe("strategy", other),
+    }
 }
 
 pub fn spec_facts(spec: &Spec) -> impl IntoView + use<> {

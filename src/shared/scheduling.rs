@@ -2,13 +2,15 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    api::UncheckedRule,
+    api::{UncheckedRule, WorkloadKind},
+    object::accepted_gaps::AcceptedGap,
     scheduling::{Eligibility, Reason},
-    view::explain::Group,
+    view::explain::{Group, PortHolder},
 };
 
 use crate::{
-    i18n::{code, reasons, t},
+    i18n::{code, describe_acceptance, reasons, t},
+    paths,
     ui::{notice::and_more, time::age},
 };
 
@@ -57,8 +59,35 @@ pub fn eligible_nodes(object: Option<String>, eligibility: &Eligibility) -> impl
     }
 }
 
+/// What there is to say about a group of nodes besides its reasons.
+pub fn group_notes(cluster: &str, group: &Group) -> impl IntoView + use<> {
+    (
+        group.account.accepted.as_ref().map(acceptance_note),
+        port_holders(cluster, group),
+        latest_warning(group),
+    )
+}
+
+pub fn acceptance_note(accepted: &AcceptedGap) -> impl IntoView + use<> {
+    view! { <p class="text-muted">{describe_acceptance(accepted)}</p> }
+}
+
+pub fn port_holders(cluster: &str, group: &Group) -> impl IntoView + use<> {
+    let line = |PortHolder { port, pod, node }: &PortHolder| {
+        view! {
+            <p>
+                {t!("port-holder", port = port, node = node)} " "
+                <a class="link font-mono" href=paths::workload(cluster, WorkloadKind::Pod, pod)>
+                    {pod.to_string()}
+                </a>
+            </p>
+        }
+    };
+    group.port_holders.iter().map(line).collect_view()
+}
+
 /// Shows the cluster's latest warning event about a group of nodes.
-pub fn latest_warning(group: &Group) -> Option<impl IntoView + use<>> {
+fn latest_warning(group: &Group) -> Option<impl IntoView + use<>> {
     let event = group.evidence.clone()?;
     // A refusal is the event's own text already.
     let (lead, message) = match group.account.reasons[..] {

@@ -1,7 +1,7 @@
 //! How log lines are shown and kept.
 #![cfg(test)]
 
-use rollcall_model::view::logs::{Batch, Buffer, Colour, Line, Origin, Position, plain, spans};
+use rollcall_model::view::logs::{Batch, Buffer, Colour, Line, Origin, Position, plain, shown, spans};
 
 fn colours(line: &str) -> Vec<(String, Colour)> {
     spans(line).into_iter().map(|span| (span.text, span.ink)).collect()
@@ -46,4 +46,12 @@ fn a_late_batch_is_merged_by_time_and_long_lines_are_bounded_by_their_bytes() {
     assert_eq!(buffer.entries.iter().map(|entry| entry.line.text.as_str()).collect::<String>(), "abbab");
     buffer.add_batch(batch("b", &Vec::from_iter(10..1010), &"x".repeat(16 << 10)));
     assert_eq!((buffer.entries.len(), buffer.dropped), (512, 493));
+}
+
+#[test]
+fn a_number_is_never_shown_rounded() {
+    for line in [r#"{"id":12345678901234567890123}"#, r#"{"a":{"b":[0.10000000000000000001]}}"#] {
+        assert_eq!(shown(line), line);
+    }
+    assert_eq!(shown(r#"{"id":18446744073709551615,"ts":1700000000.250}"#), "id=18446744073709551615 ts=1700000000.25 ");
 }

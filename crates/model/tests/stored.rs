@@ -11,6 +11,7 @@ use rollcall_model::{
         template::{BLANK, Saved},
     },
     object::{
+        RollbackCauses,
         certificates::Certificates,
         config::Baselines,
         drain::{self, Report},
@@ -192,4 +193,18 @@ fn certificates_in_format_1_open_whole() {
         Certificates::of(&secret(r#"{"format":2}"#)).err(),
         Some(Problem::NewerFormat { format: "2".into() })
     );
+}
+
+#[test]
+fn rollback_causes_in_format_1_open_whole_and_the_latest_ten_are_kept() {
+    let key = "rollcall.internal/rollback-causes";
+    let mut workload = json!({ "metadata": { "annotations": {
+        key: r#"{"format":1,"causes":{"4":"it crashes"}}"#, "kubernetes.io/change-cause": "again",
+    } } });
+    assert_eq!(RollbackCauses::of(&workload).of_revision(4).unwrap(), "it crashes");
+    RollbackCauses::record(&mut workload, 10);
+    assert_eq!(workload["metadata"]["annotations"][key], r#"{"format":1,"causes":{"4":"it crashes","10":"again"}}"#);
+    (11..20).for_each(|number| RollbackCauses::record(&mut workload, number));
+    let causes = RollbackCauses::of(&workload);
+    assert_eq!([4, 10, 19].map(|number| causes.of_revision(number).is_some()), [false, true, true]);
 }

@@ -52,7 +52,10 @@ fn to_json(row: &Row, pods: Option<usize>) -> Value {
     json!({
         "revision": row.number,
         "created": jiff::Timestamp::from_second(row.created).ok(),
+        "returned": row.returned.and_then(|time| jiff::Timestamp::from_second(time).ok()),
         "images": row.images,
+        "initImages": row.init_images,
+        "rollbackCause": row.later_cause,
         "cause": row.cause,
         "pods": pods,
         "current": row.is_current,

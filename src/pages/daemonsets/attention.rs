@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    api::{Name, WorkloadKind::DaemonSet},
+    api::{Kind, Name, WorkloadKind::DaemonSet},
     view::{
         attention::{Attention, MostUrgent},
         queries,
@@ -11,8 +11,9 @@ use rollcall_model::{
 
 use crate::{
     address::{use_cluster, use_url},
-    i18n::{describe, t},
+    i18n::{code, describe, t},
     live, paths,
+    shared::badges::cannot_tell_badge,
     ui::notice::{Tone, badge},
 };
 
@@ -27,7 +28,11 @@ pub fn NeedsAttention() -> impl IntoView {
     let url = use_url();
     let cluster = use_cluster();
     let attention = live::watch(move || Some(queries::attention(url.get("namespace"))));
-    let cards = move |Attention { gaps, stuck, sick }: &Attention| {
+    let cards = move |Attention { gaps, stuck, sick, left_out }: &Attention| {
+        let doubt = |kinds: &[Kind]| match kinds.iter().find(|kind| left_out.contains(kind)) {
+            _ if live::is_any_stale(kinds) => Some(t!("attention-stale")),
+            hidden => hidden.map(|kind| t!("attention-hidden", kind = code(kind))),
+        };
         let item = |name: &Name, tab, why| Item {
             href: paths::workload(&cluster, DaemonSet, name) + tab,
             name: name.to_string(),
@@ -37,7 +42,9 @@ pub fn NeedsAttention() -> impl IntoView {
             item(
                 name,
                 "",
-                if count == tainted {
+                if *count == 0 {
+                    t!("gap-no-nodes")
+                } else if count == tainted {
                     t!("gap-by-taints", count = *count)
                 } else {
                     t!("gap-on-nodes", count = *count)
@@ -58,11 +65,18 @@ pub fn NeedsAttention() -> impl IntoView {
         };
         let by_status = url.with(&[("sort", "status"), ("order", "")]);
         let unhealthy_nodes = paths::nodes(&cluster) + "?only=unhealthy";
+        let no_nodes = MostUrgent { first: Vec::new(), total: 0 };
+        let sick = sick.as_ref().unwrap_or(&no_nodes);
+        let [of_stuck, of_gaps, of_sick] = [
+            doubt(&[Kind::DaemonSets, Kind::Pods, Kind::ControllerRevisions]),
+            doubt(&[Kind::DaemonSets, Kind::Pods, Kind::Nodes]),
+            doubt(&[Kind::Nodes]),
+        ];
         view! {
             <div class="attention readings" role="group" aria-label=t!("attention")>
-                {card(t!("attention-stuck"), Tone::Bad, stuck, stall, by_status)}
-                {card(t!("attention-gaps"), Tone::Warn, gaps, gap, paths::coverage(&cluster))}
-                {sick.as_ref().map(|sick| card(t!("attention-sick"), Tone::Bad, sick, node, unhealthy_nodes))}
+                {card(t!("attention-stuck"), Tone::Bad, stuck, stall, by_status, of_stuck)}
+                {card(t!("attention-gaps"), Tone::Warn, gaps, gap, paths::coverage(&cluster), of_gaps)}
+                {card(t!("attention-sick"), Tone::Bad, sick, node, unhealthy_nodes, of_sick)}
             </div>
         }
     };
@@ -74,13 +88,14 @@ pub fn NeedsAttention() -> impl IntoView {
     }
 }
 
-/// `all` is the address of the whole list.
+/// `all` is the address of the whole list, and `doubt` says why the list may be too short.
 fn card<T>(
     title: String,
     tone: Tone,
     urgent: &MostUrgent<T>,
     item: impl Fn(&T) -> Item,
     all: String,
+    doubt: Option<String>,
 ) -> AnyView {
     let line = |Item { href, name, why }| {
         view! {
@@ -93,10 +108,10 @@ fn card<T>(
             </li>
         }
     };
-    let count = if urgent.total == 0 {
-        badge(Tone::Good, t!("attention-none"))
-    } else {
-        badge(tone, urgent.total.to_string())
+    let count = match (urgent.total, &doubt) {
+        (0, Some(_)) => cannot_tell_badge(),
+        (0, None) => badge(Tone::Good, t!("attention-none")).into_any(),
+        (total, _) => badge(tone, total.to_string()).into_any(),
     };
     view! {
         <section class="card" aria-label=title.clone()>
@@ -113,6 +128,7 @@ fn card<T>(
                     })}
             </div>
             <ul>{urgent.first.iter().map(item).map(line).collect_view()}</ul>
+            {doubt.map(|doubt| view! { <p class="mt-1.5 text-xs text-muted">{doubt}</p> })}
         </section>
     }
     .into_any()

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    api::WorkloadKind,
+    api::{Kind, WorkloadKind},
     view::{
         coverage::{Cell, Coverage, Row},
         queries,
@@ -14,13 +14,15 @@ use crate::{
     address::{use_cluster, use_url},
     i18n::{describe_node, t},
     live, paths,
-    shared::rights::left_out_notes,
+    shared::{badges::live_badge, rights::left_out_notes},
     ui::{
         heading::PageHeading,
         notice::{EmptyState, Tone, badge},
         table::{column, pager, table, wide_column},
     },
 };
+
+const KINDS: [Kind; 3] = [Kind::DaemonSets, Kind::Pods, Kind::Nodes];
 
 #[component]
 pub fn CoveragePage() -> impl IntoView {
@@ -29,9 +31,20 @@ pub fn CoveragePage() -> impl IntoView {
     let coverage = live::watch(move || Some(queries::coverage(group_label(url), url.page())));
     let keys = Memo::new(move |_| coverage.read(|coverage| coverage.label_keys.clone()).unwrap_or_default());
     let summary = move || {
-        coverage.read(|found| t!("coverage-summary", count = found.with_gaps, total = found.page.total))
+        coverage.read(|Coverage { with_gaps, page, left_out, .. }| {
+            if live::is_any_stale(&KINDS) {
+                t!("coverage-stale")
+            } else if left_out.is_empty() {
+                t!("coverage-summary", count = *with_gaps, total = page.total)
+            } else {
+                t!("coverage-partial", count = *with_gaps, total = page.total)
+            }
+        })
     };
     let matrix = move |coverage: &Coverage| {
+        if coverage.page.total == 0 && !coverage.left_out.is_empty() {
+            return ().into_any();
+        }
         if coverage.page.total == 0 {
             let kind = WorkloadKind::DaemonSet.name();
             let help = t!("no-workloads-help", kind = kind);
@@ -76,17 +89,22 @@ fn row(cluster: &str, group: &str, row: &Row) -> AnyView {
         paths::workload(cluster, WorkloadKind::DaemonSet, &row.name),
         [("group", group)].into_iter(),
     );
-    let cell = |&Cell { covered, gaps }: &Cell| {
+    let cell = |&Cell { covered, gaps, accepted }: &Cell| {
         let figure = t!("coverage-cell", covered = covered, wanted = covered + gaps);
         let shown = match (covered, gaps) {
+            (0, 0) if accepted > 0 => ().into_any(),
             (0, 0) => {
                 view! { <span class="text-xs text-muted">{t!("standing-not-selected")}</span> }.into_any()
             }
-            (_, 0) => badge(Tone::Good, figure).into_any(),
+            (_, 0) => live_badge(&KINDS, Tone::Good, figure).into_any(),
             (0, _) => badge(Tone::Bad, figure).into_any(),
             _ => badge(Tone::Warn, figure).into_any(),
         };
-        view! { <td class="tabular-nums">{shown}</td> }
+        let accepted = (accepted > 0).then(|| view! {
+            " "
+            <span class="block text-xs text-muted">{t!("coverage-accepted", count = accepted)}</span>
+        });
+        view! { <td class="tabular-nums">{shown} {accepted}</td> }
     };
     let worst = row.worst.as_ref().map(|(worst, count)| {
         let rest = (row.gaps > *count).then(|| t!("coverage-rest", count = row.gaps - count));
@@ -106,7 +124,9 @@ fn row(cluster: &str, group: &str, row: &Row) -> AnyView {
                 <span class="block text-xs text-muted">{row.name.namespace.clone()}</span>
             </th>
             {row.cells.iter().map(cell).collect_view()}
-            <td class="min-w-64 whitespace-normal">{worst}</td>
+            <td class="min-w-64 whitespace-normal">
+                {row.lacks_nodes.then(|| view! { <p>{badge(Tone::Bad, t!("gap-no-nodes"))}</p> })} {worst}
+            </td>
         </tr>
     }
     .into_any()

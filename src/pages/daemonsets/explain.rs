@@ -3,6 +3,8 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::Name,
+    change::Fix,
+    object::accepted_gaps::NO_NODES,
     view::{
         explain::{Explanation, Group, LINKED_NODES, NodeVerdict},
         queries,
@@ -11,7 +13,7 @@ use rollcall_model::{
 
 use crate::{
     address::use_cluster,
-    i18n::{describe_node, t},
+    i18n::{describe, describe_node, t},
     live,
     shared::{
         badges::verdict_badge,
@@ -19,9 +21,9 @@ use crate::{
         lazy::{LazyView, lazy_view},
         links::node_links,
         rights::left_out_notes,
-        scheduling::{latest_warning, unchecked_rule_notes},
+        scheduling::{acceptance_note, group_notes, unchecked_rule_notes},
     },
-    ui::notice::and_more,
+    ui::notice::{Tone, and_more, badge},
 };
 
 #[component]
@@ -35,22 +37,34 @@ pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
                 let names = group.nodes.iter().take(LINKED_NODES).map(|(name, _)| name);
                 node_links(&cluster, names, group.count)
             });
+            let buttons = if explanation.has_no_nodes && explanation.no_nodes_accepted.is_none() {
+                fixes.buttons(&explanation.daemon_set, group).into_any()
+            } else {
+                fixes.folded_buttons(&explanation.daemon_set, group)
+            };
             view! {
                 <li>
-                    <div>{verdict_badge(group.account.standing)}</div>
+                    <div>{verdict_badge(&group.account)}</div>
                     <div class="flex flex-col gap-1.5">
                         <p class="wrap-anywhere">
                             {t!("nodes-because", count = group.count, why = describe_node(&group.account))}
                         </p>
                         {links}
-                        {latest_warning(group)}
+                        {group_notes(&cluster, group)}
                     </div>
-                    {fixes.buttons(&explanation.daemon_set, group)}
+                    {buttons}
                 </li>
             }
         };
         view! {
-            <ul class="verdicts readings">{explanation.groups.iter().map(item).collect_view()}</ul>
+            <ul class="verdicts readings">
+                {explanation.has_no_nodes.then(|| no_nodes_item(explanation, fixes))}
+                {explanation.groups.iter().map(item).collect_view()}
+            </ul>
+            {explanation
+                .acceptance_problem
+                .as_ref()
+                .map(|problem| view! { <p class="card-note text-warn">{describe("problem", problem)}</p> })}
             {and_more(explanation.ungrouped).map(|rest| view! { <p class="card-note">{rest}</p> })}
             {unchecked_rule_notes(&explanation.doubts, "card-note")}
             {left_out_notes(&explanation.left_out)}
@@ -66,5 +80,25 @@ pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
             {explanation.show(list)}
         </section>
         {fixes.dialog()}
+    }
+}
+
+fn no_nodes_item(explanation: &Explanation, fixes: NodeFixes) -> impl IntoView + use<> {
+    let accepted = explanation.no_nodes_accepted.as_ref();
+    let (tone, word, fix) = match accepted {
+        Some(_) => (Tone::Quiet, t!("gap-accepted"), Fix::CountGap { gap: NO_NODES.into() }),
+        None => {
+            (Tone::Bad, t!("gap-no-nodes"), Fix::AcceptGap { gap: NO_NODES.into(), reason: String::new() })
+        }
+    };
+    view! {
+        <li>
+            <div>{badge(tone, word)}</div>
+            <div class="flex flex-col gap-1.5">
+                <p>{t!("gap-no-nodes-help")}</p>
+                {accepted.map(acceptance_note)}
+            </div>
+            <div class="flex justify-end">{fixes.button(&explanation.daemon_set, &fix, None)}</div>
+        </li>
     }
 }

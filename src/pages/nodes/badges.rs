@@ -1,10 +1,14 @@
 //! How a node's state and load look.
 
 use leptos::prelude::*;
-use rollcall_model::view::nodes::{NodeHealth, Row, Usage};
+use rollcall_model::{
+    api::Kind,
+    view::nodes::{NodeHealth, Row, Usage},
+};
 
 use crate::{
     i18n::{describe, t},
+    shared::badges::live_badge,
     ui::notice::{Tone, badge},
 };
 
@@ -12,9 +16,13 @@ const NEARLY_FULL_PERCENT: u32 = 90;
 
 pub fn node_badges(node: &Row) -> impl IntoView + use<> {
     let tone = match node.fitness {
-        NodeHealth::NotReady => Tone::Bad,
-        NodeHealth::Strained => Tone::Warn,
+        NodeHealth::NotReady | NodeHealth::NoNetwork => Tone::Bad,
+        NodeHealth::HasProblem | NodeHealth::Strained => Tone::Warn,
         NodeHealth::Ready => Tone::Good,
+    };
+    let state = match (node.fitness, node.problems.first()) {
+        (NodeHealth::HasProblem, Some(condition)) => condition.clone(),
+        _ => describe("fitness", &node.fitness),
     };
     let maintenance = match node {
         Row { draining: true, .. } => Some(badge(Tone::Busy, t!("drain-running"))),
@@ -22,11 +30,7 @@ pub fn node_badges(node: &Row) -> impl IntoView + use<> {
         Row { cordoned: true, .. } => Some(badge(Tone::Warn, t!("only-cordoned"))),
         _ => None,
     };
-    view! {
-        <span class="inline-flex gap-1.5">
-            {badge(tone, describe("fitness", &node.fitness))} " " {maintenance}
-        </span>
-    }
+    view! { <span class="inline-flex gap-1.5">{live_badge(&[Kind::Nodes], tone, state)} " " {maintenance}</span> }
 }
 
 /// Says how much of the allocatable amount is requested.

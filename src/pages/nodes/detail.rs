@@ -30,7 +30,7 @@ use crate::{
     paths,
     shared::{
         badges::verdict_badge, fixes::NodeFixes, open_dialog::NodeDialog, rights::left_out_notes,
-        scheduling::latest_warning,
+        scheduling::group_notes,
     },
     ui::{
         facts::{chips, fact, pairs},
@@ -91,11 +91,11 @@ fn Overview(name: String, detail: Live<Detail>, actions: NodeActions) -> impl In
         let name =
             Name { namespace: target.id.namespace.clone().unwrap_or_default(), name: target.id.name.clone() };
         let href = paths::workload(&cluster, WorkloadKind::DaemonSet, &name);
-        let needs_explaining = !group.account.reasons.is_empty() || group.account.standing.is_gap();
+        let needs_explaining = !group.account.reasons.is_empty() || group.account.is_gap();
         let why = needs_explaining.then(|| describe_node(&group.account));
         view! {
             <li>
-                <div>{verdict_badge(group.account.standing)}</div>
+                <div>{verdict_badge(&group.account)}</div>
                 <div class="flex flex-col gap-1">
                     <p class="wrap-anywhere">
                         <a class="link mr-2 font-mono font-medium" href=href>
@@ -104,9 +104,9 @@ fn Overview(name: String, detail: Live<Detail>, actions: NodeActions) -> impl In
                         " "
                         <span class="text-muted">{why}</span>
                     </p>
-                    {latest_warning(group)}
+                    {group_notes(&cluster, group)}
                 </div>
-                {fixes.buttons(target, group)}
+                {fixes.folded_buttons(target, group)}
             </li>
         }
     };
@@ -171,9 +171,7 @@ fn conditions(conditions: &[Condition]) -> impl IntoView + use<> {
                 <th scope="row" class="font-mono">
                     {condition.name.clone()}
                 </th>
-                <td>
-                    {badge(if condition.is_bad() { Tone::Bad } else { Tone::Good }, condition.status.clone())}
-                </td>
+                <td>{badge(condition_tone(condition), condition.status.clone())}</td>
                 <td class="w-full whitespace-normal text-muted wrap-anywhere">{condition.message.clone()}</td>
                 <td class="number text-muted">{condition.since.map(age)}</td>
             </tr>
@@ -210,5 +208,13 @@ fn facts(Detail { row, labels, machine, .. }: &Detail) -> impl IntoView + use<> 
                 {fact(t!("column-age"), age(row.created))}
             </dl>
         </section>
+    }
+}
+
+fn condition_tone(condition: &Condition) -> Tone {
+    match condition.shows_problem() {
+        Some(true) => Tone::Bad,
+        Some(false) => Tone::Good,
+        None => Tone::Quiet,
     }
 }

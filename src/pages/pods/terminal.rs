@@ -34,7 +34,9 @@ pub fn TerminalTab(name: StoredValue<Name>, containers: Memo<Vec<String>>) -> im
         address.set((!is_open()).then(|| paths::terminal_socket(&cluster, &name.read_value(), &container)));
         exit_status.set(None);
     };
-    let denial = denial_reason(Right::shell(&name.read_value().namespace, &name.read_value().name));
+    let denials =
+        Right::all_for_shell(&name.read_value().namespace, &name.read_value().name).map(denial_reason);
+    let denial = Signal::derive(move || denials.iter().find_map(Signal::get));
     let screen = NodeRef::<html::Div>::new();
     Effect::new(move || {
         let (Some(screen), Some(address)) = (screen.get(), address.get()) else { return };

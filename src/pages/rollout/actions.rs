@@ -37,6 +37,10 @@ impl RolloutActions {
         self.0.set(Some(RolloutDialog::Roll { help, label, target, verb }));
     }
 
+    pub fn roll_back(self, target: Target, number: i64) {
+        self.plan(t!("undo-to", number = number), t!("undo-help"), target, Verb::Undo(number));
+    }
+
     pub fn update_pods(self, targets: Vec<Target>) {
         self.0.set(Some(RolloutDialog::UpdatePods(targets)));
     }
@@ -58,7 +62,7 @@ impl RolloutActions {
         let url = use_url();
         let on_close = Callback::new(move |()| self.0.set(None));
         let on_done = Callback::new(move |()| {
-            url.set(&[("tab", "rollout")]);
+            url.open_tab("rollout");
             on_close.run(());
         });
         let plan = move |title: String, help: String, label: String, change: Change| {

@@ -52,13 +52,13 @@ pub fn guard_card(cluster: &str, rollout: &Rollout, controls: RolloutControls) -
         controls.actions.edit_guard(daemon_set.clone(), settings.clone())
     });
     let daemon_set = target.clone();
-    let turn_off = text_button(t!("guard-turn-off"), move || {
-        controls.actions.plan(
-            t!("guard-turn-off"),
-            t!("guard-turn-off-help"),
-            daemon_set.clone(),
-            Verb::Guard(None),
-        )
+    let (label, help) = if is_on {
+        (t!("guard-turn-off"), t!("guard-turn-off-help"))
+    } else {
+        (t!("guard-remove"), t!("guard-remove-help"))
+    };
+    let turn_off = text_button(label.clone(), move || {
+        controls.actions.plan(label.clone(), help.clone(), daemon_set.clone(), Verb::Guard(None))
     });
     let [edit, turn_off] = [edit, turn_off].map(|button| requiring_right(right_to_update(target), button));
 
@@ -117,6 +117,7 @@ fn run_details(cluster: &str, rollout: &Rollout, run: &Run, controls: RolloutCon
     let good = run.good.unwrap_or(0);
     let story = match run.doubt {
         Some(_) => t!("doubt-story", revision = run.number),
+        None if rollout.is_paused && run.phase.is_in_waves() => t!("paused-story", revision = run.number),
         None if run.rollback == Some(Rollback::Pods) => {
             t!("pods-rolled-back", phase = code(&run.phase), revision = run.number, good = good)
         }
@@ -127,6 +128,9 @@ fn run_details(cluster: &str, rollout: &Rollout, run: &Run, controls: RolloutCon
     };
     let promote = rollout.can_promote().then(|| match run.doubt {
         Some(_) => reviewed_button(t!("promote-anyway"), t!("promote-anyway-help"), Command::Promote),
+        None if run.phase == Phase::Soaking => {
+            controls.button(t!("promote-early"), &rollout.target, verb(Command::Promote))
+        }
         None => controls.button(t!("promote"), &rollout.target, verb(Command::Promote)),
     });
     let is_in_waves = run.phase.is_in_waves();
@@ -164,7 +168,7 @@ fn run_details(cluster: &str, rollout: &Rollout, run: &Run, controls: RolloutCon
         {run.slips.is_webhook_failing().then(|| callout(Tone::Bad, t!("webhook-failing")))}
         {run.doubt.as_ref().map(doubt_note)}
         {run.is_reload.then(|| view! { <p class="text-muted">{t!("guard-of-reload")}</p> })}
-        {is_in_waves.then(|| waves(run))}
+        {is_in_waves.then(|| waves(run, rollout.is_paused))}
         {run.case.as_ref().filter(|_| !is_failed_check).map(|case| comparison(cluster, case))}
         <div class="flex flex-col gap-1 text-muted empty:hidden">
             {nodes(t!("canaries"), &run.canaries)} {nodes(t!("exempt"), &exempt)}
@@ -193,7 +197,7 @@ fn evidence(Evidence { fault, node, pod, detail }: &Evidence, images: &[String])
 }
 
 /// A wave that adds no node to the one before is left out.
-fn waves(run: &Run) -> impl IntoView + use<> {
+fn waves(run: &Run, is_paused: bool) -> impl IntoView + use<> {
     let adds_nodes = |&(wave, size): &(usize, &usize)| {
         wave == run.wave || run.waves.iter().take(wave).all(|earlier| earlier < size)
     };
@@ -201,6 +205,7 @@ fn waves(run: &Run) -> impl IntoView + use<> {
         let state = match wave.cmp(&run.wave) {
             std::cmp::Ordering::Less => badge(Tone::Good, t!("wave-passed")).into_any(),
             std::cmp::Ordering::Greater => badge(Tone::Quiet, t!("wave-ahead")).into_any(),
+            std::cmp::Ordering::Equal if is_paused => badge(Tone::Warn, t!("strategy-paused")).into_any(),
             std::cmp::Ordering::Equal => view! {
                 {badge(tone(run.phase), describe("phase", &run.phase))}
                 " "

@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
     api::{Name, ObjectId, Target, WorkloadKind},
-    change::{diff::Line, rollout::Verb},
+    change::diff::Line,
     view::{
         history::{History, Row},
         queries,
@@ -89,12 +89,11 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: R
     });
     let undo = (!revision.is_current).then(|| {
         let right = right_to_update(&target);
-        let aria_label = label.clone();
-        let undo = move |_| actions.plan(label.clone(), t!("undo-help"), target.clone(), Verb::Undo(number));
+        let undo = move |_| actions.roll_back(target.clone(), number);
         requiring_right(
             right,
             view! {
-                <button type="button" class="button" aria-label=aria_label on:click=undo>
+                <button type="button" class="button" aria-label=label on:click=undo>
                     {t!("undo")}
                 </button>
             },
@@ -109,7 +108,14 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: R
             {node_links(cluster, revision.nodes.iter(), revision.node_count)}
         }
     });
-    let images = revision.images.iter().map(|image| view! { <p>{image.clone()}</p> }).collect_view();
+    let init_images = revision.init_images.iter().map(|image| t!("init-container", name = image));
+    let images = init_images
+        .chain(revision.images.iter().cloned())
+        .map(|image| view! { <p>{image}</p> })
+        .collect_view();
+    let first_made = revision.returned.map(
+        |_| view! { <p class="text-xs text-muted">{t!("revision-returned")} " " {age(revision.created)}</p> },
+    );
     view! {
         <tr>
             <th scope="row" class="tabular-nums">
@@ -132,12 +138,13 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: R
                     .map(|cause| {
                         view! { <p class="text-xs text-muted">{t!("later-cause", cause = cause)}</p> }
                     })}
+                {first_made}
             </td>
             <td class="font-mono text-xs max-lg:min-w-36 max-lg:whitespace-normal max-lg:wrap-anywhere">
                 {images}
             </td>
             <td class="min-w-32 whitespace-normal lg:min-w-72">{places}</td>
-            <td class="number text-muted">{age(revision.created)}</td>
+            <td class="number text-muted">{age(revision.returned.unwrap_or(revision.created))}</td>
             <td>{undo}</td>
         </tr>
     }

@@ -30,6 +30,7 @@ use crate::{
         pods::PodTable,
     },
     shared::{
+        pod_spec::describe_strategy,
         review::{Submission, refusal_list},
         rights::{left_out_notes, requiring_right, right_to_update},
     },
@@ -65,7 +66,6 @@ pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutA
     let cluster = use_cluster();
     let controls = RolloutControls { actions, submission: Submission::new() };
     let rollout = live::watch(move || Some(queries::rollout(kind, name.get_value())));
-    let stalls = Memo::new(move |_| rollout.read(|rollout| rollout.stalls.clone()).unwrap_or_default());
     let is_on_delete =
         Memo::new(move |_| rollout.read(|rollout| rollout.strategy == Strategy::OnDelete) == Some(true));
     let pods = match kind {
@@ -101,7 +101,7 @@ pub fn RolloutTab(kind: WorkloadKind, name: StoredValue<Name>, actions: RolloutA
         <div class="flex flex-col gap-4" class:stale=rollout.is_stale>
             {move || refusal_list(&controls.submission.failures(), None)}
             {rollout.show(move |rollout| status(kind, rollout, controls))}
-            <Diagnosis namespace=name.read_value().namespace.clone() stalls />
+            <Diagnosis rollout actions />
             {pods}
         </div>
     }
@@ -139,13 +139,16 @@ fn status(kind: WorkloadKind, rollout: &Rollout, controls: RolloutControls) -> i
     let time_to_go = rollout
         .seconds_left
         .map(|seconds| fact(t!("time-to-go"), t!("about", span = format_duration(seconds))));
-    let updated = if counts.desired == 0 { 1 } else { counts.updated };
     let is_rolled_back = rollout.run.as_ref().is_some_and(|run| run.phase == Phase::RolledBack);
     let keeps_template = rollout.run.as_ref().is_some_and(|run| run.rollback == Some(Rollback::Pods));
-    let heading = if is_rolled_back && (*status == RolloutStatus::Done || keeps_template) {
-        describe("phase", &Phase::RolledBack)
-    } else {
-        describe("status", status)
+    // A full bar would say that the rollout has succeeded.
+    let has_progress = !(is_rolled_back && (*status == RolloutStatus::Done || keeps_template));
+    let heading = match &rollout.run {
+        _ if !has_progress => describe("phase", &Phase::RolledBack),
+        Some(run) if *status == RolloutStatus::Done && run.phase.is_in_waves() => t!("status-last-wave"),
+        Some(run) if *status == RolloutStatus::Done && run.phase.is_stopped() => t!("health-halted"),
+        _ if counts.desired == 0 && *status == RolloutStatus::Done => t!("status-no-pods"),
+        _ => describe("status", status),
     };
     let is_withheld = rollout.webhook.is_on() && matches!(strategy, Strategy::Guarded { .. });
     let may_update_while_paused = rollout.is_paused && kind == WorkloadKind::DaemonSet && !is_withheld;
@@ -157,12 +160,12 @@ fn status(kind: WorkloadKind, rollout: &Rollout, controls: RolloutControls) -> i
                 </h2>
                 {pause}
             </div>
-            <div class="px-4 pt-4">
+            <div class="px-4 pt-4" hidden=!has_progress || counts.desired == 0>
                 <progress
                     class="meter block w-full"
                     aria-label=t!("column-updated")
                     max=counts.desired.max(1)
-                    value=updated
+                    value=counts.updated
                 ></progress>
             </div>
             <dl class="figures">
@@ -172,7 +175,7 @@ fn status(kind: WorkloadKind, rollout: &Rollout, controls: RolloutControls) -> i
                         rollout.revision.map_or("…".into(), |number| number.to_string()),
                     )}
                 </div>
-                <div>{fact(t!("update-strategy"), describe("strategy", strategy))}</div>
+                <div>{fact(t!("update-strategy"), describe_strategy(strategy))}</div>
                 {rollout.budget.map(|used| view! { <div>{budget(used)}</div> })}
                 {time_to_go.map(|fact| view! { <div>{fact}</div> })}
             </dl>

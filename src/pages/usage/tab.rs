@@ -116,8 +116,29 @@ pub fn UsageTab(of: Subject) -> impl IntoView {
 fn missing_source_notice(Usage { source, hitch, .. }: &Usage) -> AnyView {
     let cause =
         hitch.as_ref().map(|problem| view! { <p class="text-muted">{describe("problem", problem)}</p> });
+    // Advice on connecting a source would mislead while one is only out of reach.
+    let is_outage = matches!(
+        hitch,
+        Some(
+            Problem::Unreachable { .. }
+                | Problem::TimedOut { .. }
+                | Problem::RequestFailed { .. }
+                | Problem::Prometheus { .. }
+        )
+    );
     match source {
         Some(Source::Prometheus(_)) => ().into_any(),
+        _ if is_outage => {
+            let title =
+                if source.is_some() { t!("usage-history-unreachable") } else { t!("usage-unreachable") };
+            view! {
+                <Callout tone=Tone::Warn>
+                    <strong>{title}</strong>
+                    {cause}
+                </Callout>
+            }
+            .into_any()
+        }
         Some(Source::MetricsApi) => {
             let tone = if cause.is_some() { Tone::Warn } else { Tone::Quiet };
             view! {

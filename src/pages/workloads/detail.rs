@@ -79,13 +79,21 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
             actions.plan(t!("restart"), t!("restart-help"), target, Verb::Restart(now.get()));
         }
     };
+    let previous_revision = detail.memo(|detail| detail.previous_revision);
+    let cannot_roll_back = move || previous_revision.read().is_none();
+    let why_no_roll_back = move || cannot_roll_back().then(|| t!("undo-unavailable"));
+    let roll_back = move |_| {
+        if let Some((target, number)) = target().zip(previous_revision.get()) {
+            actions.roll_back(target, number);
+        }
+    };
     let start_relabelling = move |_| relabelling.set(true);
     let stop_relabelling = Callback::new(move |()| relabelling.set(false));
     let start_deleting = move |_| deleting.set(detail.read(|detail| detail.uid.clone()));
     let stop_deleting = Callback::new(move |()| deleting.set(None));
     let delete_dialog =
         move |uid| lazy_view(LazyView::DeleteDialog(kind, name.get_value(), uid, stop_deleting));
-    let status = move || move || detail.read(|detail| health_badge(detail.health));
+    let status = move || move || detail.read(|detail| health_badge(kind, detail.health));
     view! {
         <PageHeading title breadcrumbs status>
             {link(right_on_workload(Update), edit_address.clone(), t!("edit"))}
@@ -98,6 +106,15 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
                     </button>
                     <button type="button" class="button" disabled=is_missing on:click=restart>
                         {t!("restart")}
+                    </button>
+                    <button
+                        type="button"
+                        class="button"
+                        disabled=cannot_roll_back
+                        title=why_no_roll_back
+                        on:click=roll_back
+                    >
+                        {t!("undo")}
                     </button>
                     <button type="button" class="button" disabled=is_missing on:click=start_relabelling>
                         {t!("edit-labels")}

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::{
-        ObjectId, WorkloadKind,
+        ObjectId, Problem, WorkloadKind,
         right::{Right, Verb},
     },
     view::{
@@ -15,6 +15,7 @@ use rollcall_model::{
 
 use crate::{
     address::{UrlState, use_cluster, use_url},
+    browser,
     i18n::t,
     live::{self, use_default_namespace},
     pages::daemonsets::NeedsAttention,
@@ -22,6 +23,7 @@ use crate::{
     shared::{
         badges::health_badge,
         lazy::{LazyView, lazy_view},
+        pod_spec::older_pods_note,
         rights::{link_requiring_right, requiring_right},
     },
     ui::{
@@ -50,10 +52,17 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
     let limited = Memo::new(move |_| list.read(|list| list.limited) == Some(true));
     let namespaces = Memo::new(move |_| {
         let known = list.read(|list| list.namespaces.clone()).into_iter().flatten();
-        [(String::new(), t!("all-namespaces"))]
+        [(String::new(), if limited.get() { t!("your-namespaces") } else { t!("all-namespaces") })]
             .into_iter()
             .chain(known.map(|name| (name.clone(), name)))
             .collect()
+    });
+    let working_in = list
+        .memo(move |list| url.get("namespace").filter(|name| list.limited && list.namespaces.contains(name)));
+    Effect::new(move || {
+        if let Some(namespace) = working_in.get() {
+            browser::remember_namespace(&namespace);
+        }
     });
     let total = move || {
         list.read(|list| {
@@ -106,6 +115,14 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
                 .show(move |list| match &list.page {
                     Ok(page) if page.total == 0 => empty(&cluster.read_value(), &query.read()).into_any(),
                     Ok(page) => table(&cluster.read_value(), url, &query.read(), page, selection).into_any(),
+                    Err(Problem::CannotList { .. }) if query.read().namespace.is_none() => {
+                        view! {
+                            <EmptyState title=t!(
+                                "no-namespace-yet"
+                            )>{t!("no-namespace-yet-help")}</EmptyState>
+                        }
+                            .into_any()
+                    }
                     Err(problem) => problem_state(problem).into_any(),
                 })}
             {selection.bar(move || relabel_button(kind, selection, relabelling))}
@@ -130,7 +147,7 @@ fn relabel_button(
     }
 }
 
-/// A user who cannot list across the cluster usually cannot list namespaces either, so they name theirs.
+/// The server finds the namespaces of a user who may list namespaces. Any other user has to name theirs.
 #[component]
 fn NamespacePrompt(kind: WorkloadKind) -> impl IntoView {
     let url = use_url();
@@ -236,10 +253,11 @@ fn row(
                 </a>
             </th>
             <td class="font-mono">{row.name.namespace.clone()}</td>
-            <td>{health_badge(row.health)}</td>
+            <td>{health_badge(kind, row.health)}</td>
             {[counts.desired, counts.current, counts.ready, counts.updated, counts.available].map(count)}
             <td class="w-1/3 max-w-0 truncate font-mono text-muted max-xl:hidden" title=images.clone()>
                 {images.clone()}
+                {row.older_pods.as_ref().map(older_pods_note)}
             </td>
             <td class="number text-muted">{age(row.created)}</td>
         </tr>

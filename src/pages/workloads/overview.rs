@@ -8,7 +8,7 @@ use rollcall_model::{
 };
 
 use crate::{
-    i18n::{describe, t},
+    i18n::t,
     live::Live,
     pages::{
         daemonsets::{NodeExplanations, NodeGrid, PodsByNode},
@@ -16,7 +16,7 @@ use crate::{
     },
     shared::{
         lazy::{LazyView, lazy_view},
-        pod_spec::spec_facts,
+        pod_spec::{describe_strategy, older_pods_note, spec_facts},
     },
     ui::{
         facts::{chips, fact},
@@ -49,6 +49,7 @@ pub fn OverviewTab(kind: WorkloadKind, name: StoredValue<Name>, detail: Live<Det
     let without_status = |detail: &Detail| Detail {
         resource_version: String::new(),
         counts: Counts::default(),
+        previous_revision: None,
         ..detail.clone()
     };
     view! {
@@ -90,8 +91,9 @@ fn spec(detail: &Detail) -> impl IntoView + use<> {
     view! {
         <section class="card" aria-label=t!("spec")>
             <dl class="facts">
+                {detail.older_pods.as_ref().map(|older| fact(t!("running-now"), older_pods_note(older)))}
                 {spec_facts(&detail.spec)} {fact(t!("pod-selector"), chips(detail.selector.clone()))}
-                {fact(t!("update-strategy"), describe("strategy", &detail.strategy))}
+                {fact(t!("update-strategy"), describe_strategy(&detail.strategy))}
                 {fact(t!("column-age"), age(detail.created))}
             </dl>
         </section>

@@ -76,7 +76,8 @@ impl Authenticator {
         cluster: &str,
         token: &str,
     ) -> Result<Caller, AuthError> {
-        let review = async { clusters.identify(cluster, token.trim()).await.map_err(AuthError::Cluster) };
+        let review =
+            async { clusters.identify(cluster, bare_token(token)).await.map_err(AuthError::Cluster) };
         self.guess_limit.attempt(source, token, review).await
     }
 
@@ -174,4 +175,13 @@ fn peer_address(request: &Parts) -> Result<IpAddr, AuthError> {
 /// The cluster's name is hashed, because it can hold characters that a cookie's name cannot.
 fn cookie_name(cluster: &str) -> String {
     format!("{SIGN_IN_COOKIE_PREFIX}-{:.12}", sha256(cluster))
+}
+
+/// People paste a token as they find it: in quotes, or with the rest of its header.
+fn bare_token(pasted: &str) -> &str {
+    let pasted = pasted.trim().trim_matches(['"', '\'']);
+    match pasted.rsplit_once(' ') {
+        Some((before, token)) if before.trim_end().to_lowercase().ends_with("bearer") => token,
+        _ => pasted,
+    }
 }

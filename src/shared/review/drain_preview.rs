@@ -27,7 +27,9 @@ pub fn drain_preview(preview: &Preview) -> impl IntoView + use<> {
         <section class="card" aria-label=t!("drain-verdicts")>
             <div class="card-heading last:border-0">
                 <h2 class="mr-auto">{t!("drain-verdicts")}</h2>
-                {t!("drain-counts", evicted = preview.evicted, skipped = preview.total - preview.evicted)}
+                {t!(
+                    "drain-counts", evicted = preview.evicted - preview.blocked, blocked = preview.blocked, skipped = preview.total - preview.evicted
+                )}
             </div>
             {(preview.total > 0)
                 .then(|| {

@@ -27,6 +27,12 @@ pub const LAST_RELOAD: &str = "rollcall.internal/reloaded";
 /// How far a node's drain has come. Only the console that runs the drain writes it, except to cancel it.
 pub const DRAIN: &str = "rollcall.internal/drain";
 
+/// The gaps in a DaemonSet's coverage that are meant, each with its reason.
+pub(crate) const ACCEPTED_GAPS: &str = "rollcall.internal/accepted-gaps";
+
+/// Why a workload's latest rollbacks were made.
+pub(crate) const ROLLBACK_CAUSES: &str = "rollcall.internal/rollback-causes";
+
 pub(crate) const PAUSED_AT: &str = "deployment.reloader.stakater.com/paused-at";
 
 pub const CHANGE_CAUSE: &str = "kubernetes.io/change-cause";

@@ -167,6 +167,7 @@ pub enum Problem {
     },
     NoCanary,
     BadGuardState,
+    BadAcceptedGaps,
     /// The last good template needs this object, which has gone.
     GoodTemplateLacks {
         object: String,

@@ -59,6 +59,11 @@ impl Right {
         }
     }
 
+    /// A shell's WebSocket is a GET request, and newer API servers ask for `create` as well.
+    pub fn all_for_shell(namespace: &str, pod: &str) -> [Self; 2] {
+        [Self::shell(namespace, pod), Self { verb: Verb::Get, ..Self::shell(namespace, pod) }]
+    }
+
     /// A right on the Secrets that hold bootstrap tokens.
     pub fn tokens(verb: Verb) -> Self {
         Self::new(verb, Kind::Secrets, Some(BOOTSTRAP_TOKEN_NAMESPACE))

@@ -75,6 +75,9 @@ pub struct Preview {
     pub pods: Vec<PodEviction>,
     pub total: usize,
     pub evicted: usize,
+    /// Those of the `evicted` pods whose disruption budget allows no eviction now.
+    #[serde(default)]
+    pub blocked: usize,
     /// Every loss that the drain would cause, whether or not the user has agreed to it.
     pub losses: Vec<Loss>,
 }
@@ -170,8 +173,12 @@ impl Preview {
         let losses = [Loss::EmptyDir, Loss::Pod].into_iter().filter(is_caused).collect();
         let total = pods.len();
         let evicted = pods.iter().filter(|pod| !pod.is_skipped()).count();
+        let is_blocked = |pod: &&PodEviction| {
+            matches!(pod.fate, EvictionVerdict::Blocked { .. } | EvictionVerdict::SeveralBudgets { .. })
+        };
+        let blocked = pods.iter().filter(is_blocked).count();
         pods.sort_by(|left, right| left.fate.cmp(&right.fate));
         pods.truncate(SHOWN_PODS);
-        Self { pods, total, evicted, losses }
+        Self { pods, total, evicted, blocked, losses }
     }
 }

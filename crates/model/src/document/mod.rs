@@ -29,7 +29,7 @@ use crate::api::{json::entries, keys};
 pub use crate::compat::in_document::*;
 
 /// Annotations that programs keep for themselves.
-pub(crate) const BOOKKEEPING: [&str; 7] = [
+pub(crate) const BOOKKEEPING: [&str; 8] = [
     keys::LAST_APPLIED,
     keys::TEMPLATE_GENERATION,
     keys::ROLLOUT_STATE,
@@ -37,6 +37,7 @@ pub(crate) const BOOKKEEPING: [&str; 7] = [
     keys::DRAIN,
     keys::FAILED,
     keys::NOTIFIED,
+    keys::ROLLBACK_CAUSES,
 ];
 
 const SERVER_METADATA: [&str; 8] = [

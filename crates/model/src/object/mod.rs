@@ -2,6 +2,7 @@
 //!
 //! It may not know the cache, so no rule here compares an object with the rest of the cluster.
 
+pub mod accepted_gaps;
 mod budget;
 pub mod certificates;
 pub mod config;
@@ -17,6 +18,7 @@ pub(crate) mod pod_name;
 mod quota;
 pub mod reload;
 mod revision;
+mod rollback_causes;
 mod rollout_condition;
 mod rollout_status;
 mod rollout_verdict;
@@ -32,6 +34,7 @@ pub use self::{
     pod::{ContainerFailure, Crash, Phase, Pod},
     quota::Quota,
     revision::Revision,
+    rollback_causes::RollbackCauses,
     rollout_condition::{ConditionKind, RolloutCondition},
     rollout_status::RolloutStatus,
     rollout_verdict::RolloutVerdict,

@@ -80,6 +80,11 @@ impl Node {
         self.ready && !self.conditions.iter().any(lacks_network)
     }
 
+    /// The conditions that are known to show a problem.
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &Condition> {
+        self.conditions.iter().filter(|condition| condition.shows_problem() == Some(true))
+    }
+
     /// When its `Ready` condition last changed.
     pub(crate) fn ready_since(&self) -> Option<i64> {
         self.conditions.iter().find(|condition| condition.name == "Ready")?.since
@@ -161,11 +166,39 @@ impl Node {
     }
 }
 
+/// The conditions of the kubelet and of node-problem-detector have one of these in their names.
+const PROBLEM_WORDS: [&str; 9] = [
+    "Pressure",
+    "Unavailable",
+    "Deadlock",
+    "Readonly",
+    "ReadOnly",
+    "Corrupt",
+    "Frequent",
+    "Problem",
+    "Unhealthy",
+];
+
 impl Condition {
     /// Most conditions name a problem. Those that name a good state, such as `Ready` and EKS's `StorageReady`, should be true.
     pub fn is_bad(&self) -> bool {
-        let ends_well = ["Ready", "Healthy", "Available"].iter().any(|word| self.name.ends_with(word));
-        let names_good_state = ends_well && !self.name.contains("Not") || self.name == "EtcdIsVoter";
-        names_good_state != (self.status == "True")
+        (self.names_good_state() || self.name == "EtcdIsVoter") != (self.status == "True")
+    }
+
+    /// Whether the condition shows a problem. It is `None` if its name or its status does not tell, as with GKE's
+    /// `SysctlChanged`, or while a kubelet does not report.
+    pub fn shows_problem(&self) -> Option<bool> {
+        let is_true = self.status == "True";
+        match self.status.as_str() {
+            _ if self.name == "Ready" => Some(!is_true),
+            "Unknown" => None,
+            _ if self.names_good_state() => Some(!is_true),
+            _ => PROBLEM_WORDS.iter().any(|word| self.name.contains(word)).then_some(is_true),
+        }
+    }
+
+    fn names_good_state(&self) -> bool {
+        ["Ready", "Healthy", "Available"].iter().any(|word| self.name.ends_with(word))
+            && !self.name.contains("Not")
     }
 }

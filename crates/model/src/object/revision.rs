@@ -18,6 +18,9 @@ pub struct Revision {
     pub digest_without_restarts: u64,
     pub cause: Option<String>,
     pub images: Vec<String>,
+    pub init_images: Vec<String>,
+    /// When a ControllerRevision last came back, under a new number.
+    pub returned: Option<i64>,
     /// The serial of the last reload that the workload had when this revision was made.
     pub reload_serial: Option<u64>,
     /// Only a DaemonSet's revision has this.

@@ -70,6 +70,10 @@ impl Template {
     pub fn images(&self) -> impl Iterator<Item = &str> {
         self.containers.iter().filter(|container| !container.init).map(|container| container.image.as_str())
     }
+
+    pub fn init_images(&self) -> impl Iterator<Item = &str> {
+        self.containers.iter().filter(|container| container.init).map(|container| container.image.as_str())
+    }
 }
 
 /// The pod template of a workload or of one of its revisions, without what only the revision has.

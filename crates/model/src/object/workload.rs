@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Meta, Pod, Revision, RolloutCondition, Template,
+    Meta, Pod, Revision, RollbackCauses, RolloutCondition, Template,
+    accepted_gaps::AcceptedGaps,
     guard::{GuardAnnotations, State},
     ownership::Applier,
     reload::Rules,
@@ -36,6 +37,8 @@ pub struct Workload {
     pub is_late: bool,
     /// The `kubernetes.io/change-cause` annotation.
     pub cause: Option<String>,
+    pub rollback_causes: RollbackCauses,
+    pub accepted_gaps: AcceptedGaps,
     /// The guard's annotations.
     pub marks: GuardAnnotations,
     /// The guard's last state, if somebody's write has since dropped its annotation, as `kubectl replace` does.
@@ -87,6 +90,25 @@ impl Workload {
             .last
             .as_ref()
             .is_some_and(|last| last.generation.is_some() && last.generation == self.template_generation)
+    }
+
+    /// Whether it is a DaemonSet whose controller wants no pod at all.
+    pub(crate) fn has_no_nodes(&self) -> bool {
+        let is_settled = self.generation == self.observed_generation && !self.meta.deleting;
+        self.kind == WorkloadKind::DaemonSet
+            && is_settled
+            && self.counts.desired + self.counts.misscheduled == 0
+    }
+
+    /// Whether it has no nodes, and nobody has accepted that.
+    pub(crate) fn lacks_nodes(&self) -> bool {
+        self.has_no_nodes() && self.accepted_gaps.of_no_nodes().is_none()
+    }
+
+    /// Whether a person has paused its rollout.
+    pub(crate) fn is_paused(&self) -> bool {
+        self.strategy == Strategy::Paused
+            || self.marks.is_paused() && !matches!(self.strategy, Strategy::RollingUpdate { .. })
     }
 
     pub fn can_be_guarded(&self) -> bool {

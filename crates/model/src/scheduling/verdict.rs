@@ -101,6 +101,8 @@ pub enum Reason {
     },
     /// The scheduler may choose another victim in place of this one.
     OrAnother,
+    /// The pod is not ready, and neither is its node.
+    NodeNotReady,
 }
 
 impl Verdict {

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     detail::health,
     diagnosis::{Cause, dropped_nodes, stalls},
-    explain::{NodeExplainer, NodeVerdict},
+    explain::NodeVerdict,
+    node_explainer::NodeExplainer,
     nodes::NodeHealth,
+    rollout::guard_state,
     state::Health,
 };
 #[cfg(feature = "compat")]
@@ -16,7 +18,10 @@ pub use crate::compat::in_view_attention::*;
 use crate::{
     api::{Kind, Name, Problem},
     cache::{Snapshot, best_pod},
-    object::{Node, Workload},
+    object::{
+        Node, Workload,
+        guard::{Phase, State},
+    },
 };
 
 const MAX_NAMED: usize = 3;
@@ -24,11 +29,15 @@ const MAX_NAMED: usize = 3;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attention {
     /// Each DaemonSet with its number of nodes that lack a working pod, and how many of those a taint keeps it from.
+    /// Both are zero for a DaemonSet that selects no node.
     pub gaps: MostUrgent<(Name, usize, usize)>,
     /// Each DaemonSet whose rollout is stuck. The cause is `None` if its guard has halted it.
     pub stuck: MostUrgent<(Name, Option<Cause>)>,
     /// The unhealthy nodes. This is `None` if the user cannot list nodes.
     pub sick: Option<MostUrgent<(String, NodeHealth)>>,
+    /// The kinds that the user cannot see for some of these DaemonSets. The lists may then be too short.
+    #[serde(default)]
+    pub left_out: Vec<Kind>,
 }
 
 /// The first few items of a list by urgency, and the length of the whole list.
@@ -54,7 +63,8 @@ pub(super) fn attention(snapshot: &Snapshot<'_>, namespace: Option<&str>) -> Res
     if namespace.is_some() || snapshot.access.namespaces(Kind::DaemonSets).next().is_none() {
         snapshot.access.check(Kind::DaemonSets, namespace)?;
     }
-    let sees_nodes = snapshot.access.optional(Kind::Nodes, None, &mut Vec::new())?;
+    let mut left_out = Vec::new();
+    let sees_nodes = snapshot.access.optional(Kind::Nodes, None, &mut left_out)?;
     let daemon_sets: Vec<_> = snapshot
         .index
         .daemon_sets
@@ -62,7 +72,13 @@ pub(super) fn attention(snapshot: &Snapshot<'_>, namespace: Option<&str>) -> Res
         .filter(|found| namespace.is_none_or(|only| only == found.meta.namespace))
         .map(|daemon_set| (daemon_set, health(snapshot, daemon_set)))
         .collect();
+    for kind in [Kind::Pods, Kind::ControllerRevisions] {
+        let is_hidden =
+            |(found, _): &(&Workload, _)| snapshot.access.check(kind, Some(&found.meta.namespace)).is_err();
+        left_out.extend(daemon_sets.iter().any(is_hidden).then_some(kind));
+    }
     Ok(Attention {
+        left_out,
         gaps: coverage_gaps(snapshot, &daemon_sets),
         stuck: stuck_rollouts(snapshot, &daemon_sets),
         sick: sees_nodes.then(|| unhealthy_nodes(snapshot)),
@@ -82,11 +98,12 @@ fn coverage_gaps(
         } else {
             daemon_set.counts.desired.saturating_sub(daemon_set.counts.ready)
         };
-        let tainted_nodes = count_tainted_nodes(snapshot, daemon_set, &tainted);
-        let gaps = down as usize + tainted_nodes;
-        (gaps > 0).then(|| (Name::of(&daemon_set.meta), gaps, tainted_nodes))
+        let unwanted = gaps_on_unwanted_nodes(snapshot, daemon_set, &tainted);
+        let tainted_nodes = unwanted.iter().filter(|verdict| **verdict == NodeVerdict::Tainted).count();
+        let gaps = down as usize + unwanted.len();
+        (gaps > 0 || daemon_set.lacks_nodes()).then(|| (Name::of(&daemon_set.meta), gaps, tainted_nodes))
     });
-    MostUrgent::by(gaps, |(_, gaps, tainted_nodes)| Reverse((gaps - tainted_nodes, *gaps)))
+    MostUrgent::by(gaps, |(_, gaps, tainted_nodes)| Reverse((*gaps == 0, gaps - tainted_nodes, *gaps)))
 }
 
 fn stuck_rollouts(
@@ -101,11 +118,23 @@ fn stuck_rollouts(
         let cause = dropped_nodes(snapshot, daemon_set)
             .map(|stall| stall.cause)
             .or_else(|| stall_cause(snapshot, daemon_set, health))
+            .or_else(|| wait_for_person(snapshot, daemon_set))
             .or(daemon_set.ignores_guard().then_some(Cause::GuardOff))
             .or_else(|| keeps_stopped_template(daemon_set).then_some(Cause::StoppedTemplate))?;
         Some((Name::of(&daemon_set.meta), Some(cause)))
     });
     MostUrgent::by(stuck, |(_, cause)| *cause)
+}
+
+fn wait_for_person(snapshot: &Snapshot<'_>, daemon_set: &Workload) -> Option<Cause> {
+    if !daemon_set.is_guarded() || daemon_set.is_paused() {
+        return None;
+    }
+    match guard_state(snapshot, daemon_set)? {
+        State { phase: Phase::Waiting, .. } => Some(Cause::AwaitsPromotion),
+        State { doubt: Some(_), .. } => Some(Cause::InDoubt),
+        _ => None,
+    }
 }
 
 fn keeps_stopped_template(daemon_set: &Workload) -> bool {
@@ -120,11 +149,21 @@ fn unhealthy_nodes(snapshot: &Snapshot<'_>) -> MostUrgent<(String, NodeHealth)> 
     MostUrgent::by(unhealthy, |(_, health)| *health)
 }
 
-fn count_tainted_nodes<'a>(snapshot: &Snapshot<'a>, daemon_set: &'a Workload, tainted: &[&'a Node]) -> usize {
+/// The verdict on each gap that the controller's counts leave out, because it wants no pod on that tainted node.
+fn gaps_on_unwanted_nodes<'a>(
+    snapshot: &Snapshot<'a>,
+    daemon_set: &'a Workload,
+    tainted: &[&'a Node],
+) -> Vec<NodeVerdict> {
+    // Without the pods, one that stays under a taint would look like a gap.
+    if snapshot.access.check(Kind::Pods, Some(&daemon_set.meta.namespace)).is_err() {
+        return Vec::new();
+    }
     let mut explainer = NodeExplainer::new(snapshot.index, daemon_set);
     let excluded = tainted.iter().filter(|node| !daemon_set.template.placement.admission(node).should_run());
     let pod_on = |node: &Node| best_pod(snapshot.index.daemons_on(&daemon_set.meta, &node.meta.name));
-    excluded.filter(|node| explainer.explain(node, pod_on(node)).standing == NodeVerdict::Tainted).count()
+    let explanations = excluded.map(|node| explainer.explain(node, pod_on(node)));
+    explanations.filter(|explanation| explanation.is_gap()).map(|explanation| explanation.standing).collect()
 }
 
 /// Why a rollout is not moving, unless somebody has chosen to hold it.

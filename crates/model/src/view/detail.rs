@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{rollout::guard_state, state::Health};
+use super::{
+    older_pods::{OlderPods, older_pods},
+    rollout::{counts, guard_state, revision_to_return_to},
+    state::Health,
+};
 use crate::{
     api::{Kind, Labels, Name, Problem, WorkloadKind},
     cache::Snapshot,
@@ -23,6 +27,11 @@ pub struct Detail {
     pub spec: Spec,
     /// This is set if the scheduler picks the workload's nodes, and the user can list nodes.
     pub eligibility: Option<Eligibility>,
+    #[serde(default)]
+    pub older_pods: Option<OlderPods>,
+    /// The number of the revision that "Roll back" leads to.
+    #[serde(default)]
+    pub previous_revision: Option<i64>,
 }
 
 /// What a page shows of a pod or a pod template.
@@ -57,12 +66,18 @@ pub(super) fn health(snapshot: &Snapshot<'_>, workload: &Workload) -> Health {
     let sees_pods = snapshot.access.check(Kind::Pods, Some(&workload.meta.namespace)).is_ok();
     let pods = snapshot.index.failing_pods_of(&workload.meta).take_while(|_| sees_pods);
     // Only a DaemonSet clears away its failed pods.
-    let counts = |pod: &&Pod| pod.is_alive() || pod.is_daemon() && !pod.meta.deleting;
-    Health::of(
-        workload,
-        pods.filter(counts).count(),
-        guard_state(snapshot, workload).map(|state| state.phase),
-    )
+    let matters = |pod: &&Pod| pod.is_alive() || pod.is_daemon() && !pod.meta.deleting;
+    let phase = guard_state(snapshot, workload).map(|state| state.phase);
+    match Health::of(workload, pods.filter(matters).count(), phase) {
+        Health::Healthy if has_uncounted_unready_pod(snapshot, workload) => Health::Unavailable,
+        health => health,
+    }
+}
+
+/// The controller stops counting a node once it has a taint, as a dead node does, although the pod stays there.
+fn has_uncounted_unready_pod(snapshot: &Snapshot<'_>, workload: &Workload) -> bool {
+    workload.counts.misscheduled > 0
+        && snapshot.index.unready_pods().any(|pod| pod.meta.is_child_of(&workload.meta))
 }
 
 pub(super) fn detail(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -> Result<Detail, Problem> {
@@ -74,7 +89,9 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -
         resource_version: workload.resource_version.clone(),
         created: workload.meta.created,
         health: health(snapshot, workload),
-        counts: workload.counts,
+        counts: counts(snapshot, workload),
+        older_pods: older_pods(snapshot, workload),
+        previous_revision: revision_to_return_to(snapshot, workload),
         strategy: workload.strategy.clone(),
         selector: workload.selector.terms(),
         spec: Spec::of(&workload.template, &workload.labels),

@@ -5,11 +5,16 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
+use super::{
+    explain::{Group, NodeExplanation, NodeVerdict},
+    node_explainer::NodeExplainer,
+};
 use crate::{
     api::WorkloadKind,
     cache::Snapshot,
+    change::Fix,
     object::{ContainerFailure, Event, Node, Phase, Pod, Revision, Strategy, Workload},
-    scheduling::Verdict,
+    scheduling::{Reason, Verdict},
 };
 
 const NAMED_NODES: usize = 12;
@@ -32,10 +37,16 @@ pub enum Cause {
     CannotStart,
     Probe,
     SurgePort,
+    PortTaken,
     NoRoom,
+    /// The scheduler refuses the pod for a reason other than room or ports.
+    Unschedulable,
     Refused,
     DeadNode,
     Terminating,
+    /// The guard has seen trouble that it cannot yet blame on the new revision, and starts no further wave.
+    InDoubt,
+    AwaitsPromotion,
     /// The DaemonSet has a guard's settings, and a strategy that switches them off.
     GuardOff,
     /// The guard has rolled the pods back, and the DaemonSet still has the template that it stopped.
@@ -48,6 +59,11 @@ impl Cause {
     /// Whether somebody chose to wait, so that nothing is broken.
     pub fn is_intended(self) -> bool {
         matches!(self, Self::Paused | Self::OnDelete)
+    }
+
+    /// Whether going back to an earlier template can mend it.
+    pub fn may_be_from_template(self) -> bool {
+        self <= Self::Refused
     }
 }
 
@@ -65,6 +81,9 @@ pub struct Stall {
     pub container: Option<String>,
     /// The message that the cluster gives.
     pub detail: Option<String>,
+    /// Why a DaemonSet's pods are pending or missing on these nodes, with the fixes.
+    #[serde(default)]
+    pub placement: Option<Group>,
 }
 
 impl Stall {
@@ -77,11 +96,16 @@ impl Stall {
             pod: None,
             container: None,
             detail: None,
+            placement: None,
         }
     }
 }
 
-pub(super) fn stalls(snapshot: &Snapshot<'_>, workload: &Workload, current: Option<&Revision>) -> Vec<Stall> {
+pub(super) fn stalls<'a>(
+    snapshot: &Snapshot<'a>,
+    workload: &'a Workload,
+    current: Option<&Revision>,
+) -> Vec<Stall> {
     let pods = || snapshot.index.pods_of(&workload.meta);
     let is_old = |pod: &Pod| current.is_some() && !workload.is_current(pod, current);
     let old: Vec<_> = pods().filter(|pod| is_old(pod) && pod.is_alive()).collect();
@@ -90,35 +114,58 @@ pub(super) fn stalls(snapshot: &Snapshot<'_>, workload: &Workload, current: Opti
         workload.strategy,
         Strategy::RollingUpdate { .. } | Strategy::Ordered { .. } | Strategy::Recreate
     );
-    let cause = |pod: &Pod| match snapshot.index.nodes.get("", &pod.node) {
-        // A dead node blocks only a rollout that waits for its old pods to go, and a Deployment's does not.
-        Some(node) if !node.ready => {
-            let waits_for_old_pods =
-                is_rolling && workload.kind != WorkloadKind::Deployment && !old.is_empty();
-            let is_working = pod.ready && pod.is_alive();
-            (waits_for_old_pods && !is_working).then_some(Cause::DeadNode)
-        }
-        _ if pod.meta.deleting => {
-            pod.due_to_end.filter(|end| snapshot.now - end > MAX_OVERDUE_SECONDS).map(|_| Cause::Terminating)
-        }
-        _ if is_old(pod) => hold_cause(workload).filter(|_| pod.is_alive()),
-        _ => {
-            let has_old_neighbour =
-                (!pod.is_daemon() && !old.is_empty()) || nodes_with_old_pod.contains(&pod.node);
-            new_pod_cause(snapshot, pod, workload.strategy.surges() && has_old_neighbour)
-        }
-    };
+    let cause =
+        |pod: &Pod, explanation: Option<&NodeExplanation>| match snapshot.index.nodes.get("", &pod.node) {
+            // A dead node blocks only a rollout that waits for its old pods to go, and a Deployment's does not.
+            Some(node) if !node.ready => {
+                let waits_for_old_pods =
+                    is_rolling && workload.kind != WorkloadKind::Deployment && !old.is_empty();
+                let is_working = pod.ready && pod.is_alive();
+                (waits_for_old_pods && !is_working).then_some(Cause::DeadNode)
+            }
+            _ if pod.meta.deleting => pod
+                .due_to_end
+                .filter(|end| snapshot.now - end > MAX_OVERDUE_SECONDS)
+                .map(|_| Cause::Terminating),
+            _ if is_old(pod) => hold_cause(workload).filter(|_| pod.is_alive()),
+            _ => {
+                let has_old_neighbour =
+                    (!pod.is_daemon() && !old.is_empty()) || nodes_with_old_pod.contains(&pod.node);
+                let reasons = explanation.map_or(&[][..], |explanation| &explanation.reasons);
+                new_pod_cause(snapshot, pod, reasons, workload.strategy.surges() && has_old_neighbour)
+            }
+        };
+    let mut explainer = NodeExplainer::new(snapshot.index, workload);
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for pod in pods().filter(|pod| !pod.ready || !pod.is_alive() || is_old(pod)) {
-        if let Some(cause) = cause(pod) {
-            groups.entry(cause).or_default().push(pod);
+        let explanation = node_of_pending(snapshot, pod)
+            .filter(|_| !is_old(pod))
+            .map(|node| explainer.explain(node, Some(pod)))
+            .filter(|explanation| explanation.standing == NodeVerdict::Pending);
+        if let Some(cause) = cause(pod, explanation.as_ref()) {
+            groups.entry((cause, explanation)).or_default().push(pod);
         }
     }
-    let mut stalls: Vec<_> = groups.into_iter().map(|(cause, pods)| stall(snapshot, cause, pods)).collect();
-    stalls.extend(refused_creation(snapshot, workload, current));
+    let explained_stall = |((cause, explanation), mut pods): ((_, Option<_>), Vec<&Pod>)| {
+        pods.sort_by_key(|pod| &pod.node);
+        let nodes = Vec::from_iter(pods.iter().filter_map(|pod| node_of_pending(snapshot, pod)));
+        let mut placement =
+            explanation.map(|found| explainer.group(found, &nodes, pods.first().copied(), NAMED_NODES));
+        if let Some(group) = placement.as_mut().filter(|_| cause == Cause::SurgePort) {
+            group.fixes = vec![Fix::StopSurge];
+        }
+        Stall { placement, ..stall(snapshot, cause, &pods) }
+    };
+    let mut stalls: Vec<_> = groups.into_iter().map(explained_stall).collect();
+    stalls.extend(refused_creation(snapshot, workload, current, &mut explainer));
     stalls.extend(dropped_nodes(snapshot, workload));
     stalls.sort_by_key(|stall| stall.cause);
     stalls
+}
+
+/// The node that a DaemonSet's pod is meant for, while the scheduler has not placed it.
+fn node_of_pending<'a>(snapshot: &Snapshot<'a>, pod: &Pod) -> Option<&'a Node> {
+    snapshot.index.nodes.get("", &pod.node).filter(|_| !pod.bound && pod.is_alive())
 }
 
 fn hold_cause(workload: &Workload) -> Option<Cause> {
@@ -131,21 +178,38 @@ fn hold_cause(workload: &Workload) -> Option<Cause> {
 }
 
 /// `surges` says whether an old pod is meant to keep running beside this one.
-fn new_pod_cause(snapshot: &Snapshot<'_>, pod: &Pod, surges: bool) -> Option<Cause> {
+fn new_pod_cause(snapshot: &Snapshot<'_>, pod: &Pod, reasons: &[Reason], surges: bool) -> Option<Cause> {
     match pod {
         Pod { ready: true, .. } | Pod { phase: Phase::Finished, .. } => None,
         Pod { trouble: Some(ContainerFailure::Crash), .. } => Some(Cause::CrashLoop),
         Pod { trouble: Some(ContainerFailure::Image), .. } => Some(Cause::ImagePull),
         Pod { trouble: Some(ContainerFailure::Config), .. } => Some(Cause::MissingConfig),
         Pod { trouble: Some(ContainerFailure::Other), .. } => Some(Cause::CannotStart),
-        Pod { bound: false, failing: true, message, .. } => {
-            let lacks_port = message.as_ref().is_some_and(|message| message.contains("free ports"));
-            Some(if surges && lacks_port { Cause::SurgePort } else { Cause::NoRoom })
-        }
+        Pod { bound: false, failing: true, .. } => Some(match scheduling_cause(pod, reasons) {
+            Cause::PortTaken if surges => Cause::SurgePort,
+            cause => cause,
+        }),
         Pod { started: Some(started), .. } => (event(snapshot, pod, "Unhealthy").is_some()
             || snapshot.now - started > MAX_UNREADY_SECONDS)
             .then_some(Cause::Probe),
         _ => event(snapshot, pod, "FailedMount").map(|_| Cause::MissingConfig),
+    }
+}
+
+/// The placement rules give no reasons for a pod that is not meant for one node, or whose neighbours the user cannot
+/// see. The scheduler's message decides then.
+fn scheduling_cause(pod: &Pod, reasons: &[Reason]) -> Cause {
+    let of_reason = |reason: &Reason| match reason {
+        Reason::PortTaken { .. } => Cause::PortTaken,
+        Reason::NoRoom { .. } | Reason::TooManyPods => Cause::NoRoom,
+        _ => Cause::Unschedulable,
+    };
+    let says = |words| pod.message.as_ref().is_some_and(|message| message.contains(words));
+    match reasons.iter().map(of_reason).min() {
+        Some(cause) => cause,
+        None if says("free ports") => Cause::PortTaken,
+        None if says("Insufficient") || says("Too many pods") => Cause::NoRoom,
+        None => Cause::Unschedulable,
     }
 }
 
@@ -158,8 +222,8 @@ fn event<'a>(snapshot: &Snapshot<'a>, pod: &'a Pod, reason: &str) -> Option<&'a 
         .max_by_key(|event| event.moment())
 }
 
-fn stall(snapshot: &Snapshot<'_>, cause: Cause, mut pods: Vec<&Pod>) -> Stall {
-    pods.sort_by_key(|pod| &pod.node);
+/// `pods` are in the order of their nodes.
+fn stall(snapshot: &Snapshot<'_>, cause: Cause, pods: &[&Pod]) -> Stall {
     let first = pods.first().copied().filter(|_| !cause.is_intended());
     let crash = first.and_then(|pod| pod.last_crash.as_ref()).filter(|_| cause == Cause::CrashLoop);
     let detail = first.and_then(|pod| {
@@ -178,6 +242,7 @@ fn stall(snapshot: &Snapshot<'_>, cause: Cause, mut pods: Vec<&Pod>) -> Stall {
         pod: first.map(|pod| pod.meta.name.clone()),
         container: crash.map(|crash| crash.container.clone()),
         detail,
+        placement: None,
     }
 }
 
@@ -211,10 +276,11 @@ pub(super) fn dropped_nodes(snapshot: &Snapshot<'_>, daemon_set: &Workload) -> O
 }
 
 /// A pod that is refused leaves only an event, which counts unless a pod has been made since.
-fn refused_creation(
-    snapshot: &Snapshot<'_>,
+fn refused_creation<'a>(
+    snapshot: &Snapshot<'a>,
     workload: &Workload,
     current: Option<&Revision>,
+    explainer: &mut NodeExplainer<'a>,
 ) -> Option<Stall> {
     let owner = current
         .filter(|_| workload.kind == WorkloadKind::Deployment)
@@ -239,6 +305,10 @@ fn refused_creation(
     (count > 0).then(|| Stall {
         count,
         detail: Some(event.message.clone()),
+        placement: nodes.first().map(|node| {
+            let explanation = explainer.explain(node, None);
+            explainer.group(explanation, &nodes, None, NAMED_NODES)
+        }),
         ..Stall::on_nodes(Cause::Refused, &nodes)
     })
 }

@@ -1,17 +1,18 @@
 //! Explains, for one DaemonSet and every node, whether the node has a pod and why not.
 
-use std::{cell::OnceCell, collections::BTreeMap};
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use serde::{Deserialize, Serialize};
 
+use super::node_explainer::NodeExplainer;
 #[cfg(feature = "compat")]
 pub use crate::compat::in_view_explain::*;
 use crate::{
-    api::{Kind, Name, PodRefusal, Problem, RefusalCause, Target, UncheckedRule},
-    cache::{Index, Snapshot, pods_by_node},
-    change::{Fix, make_room::may_make_room},
-    object::{Event, Node, Phase, Pod, Workload, placement::Placement},
-    scheduling::{NodeFilterCache, Reason, SimulatedCluster, Verdict},
+    api::{Kind, Name, Problem, Target, UncheckedRule},
+    cache::{Snapshot, pods_by_node},
+    change::Fix,
+    object::{Event, Node, accepted_gaps::AcceptedGap},
+    scheduling::Reason,
 };
 
 /// How many groups a page gets, and how many nodes of each.
@@ -42,6 +43,9 @@ pub enum NodeVerdict {
 pub struct NodeExplanation {
     pub standing: NodeVerdict,
     pub reasons: Vec<Reason>,
+    /// This is set if only taints keep the pod away, and that is meant.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<AcceptedGap>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +59,15 @@ pub struct Explanation {
     /// Room is being made for its pods, or was a short while ago.
     #[serde(default)]
     pub is_making_room: bool,
+    /// The DaemonSet runs on no node at all.
+    #[serde(default)]
+    pub has_no_nodes: bool,
+    /// This is set if it runs on no node, and that is meant.
+    #[serde(default)]
+    pub no_nodes_accepted: Option<AcceptedGap>,
+    /// Why its accepted gaps cannot be read.
+    #[serde(default)]
+    pub acceptance_problem: Option<Problem>,
 }
 
 /// The nodes that share one explanation.
@@ -67,6 +80,36 @@ pub struct Group {
     pub fixes: Vec<Fix>,
     /// The cluster's latest warning about the first of its pods, or about the DaemonSet where there is no pod.
     pub evidence: Option<Event>,
+    /// The first few pods that have taken a host port which the DaemonSet's pod needs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub port_holders: Vec<PortHolder>,
+    /// Accepts this gap, or has it count again. It is not among `fixes`, because it gets no pod onto a node.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub acceptance_change: Option<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PortHolder {
+    pub port: String,
+    pub pod: Name,
+    pub node: String,
+}
+
+impl NodeExplanation {
+    /// Whether the node lacks a working pod, and that is not meant.
+    pub fn is_gap(&self) -> bool {
+        self.standing.is_gap() && self.accepted.is_none()
+    }
+
+    /// Whether the node is meant to have no pod.
+    pub fn is_left_out(&self) -> bool {
+        self.standing == NodeVerdict::NotSelected || self.accepted.is_some()
+    }
+
+    /// A key to sort by: gaps first, then the nodes that have a pod, and then those that are meant to have none.
+    pub(super) fn rank(&self) -> (bool, NodeVerdict) {
+        (self.is_left_out(), self.standing)
+    }
 }
 
 impl NodeVerdict {
@@ -101,7 +144,7 @@ pub fn explain(snapshot: &Snapshot<'_>, name: &Name, limit: usize) -> Result<Exp
         by_explanation.entry(explainer.explain(node, pod_on(node))).or_default().push(node);
     }
     let mut by_explanation = Vec::from_iter(by_explanation);
-    by_explanation.sort_by_key(|(explanation, nodes)| (explanation.standing, std::cmp::Reverse(nodes.len())));
+    by_explanation.sort_by_key(|(explanation, nodes)| (explanation.standing, Reverse(nodes.len())));
     let ungrouped = by_explanation.iter().skip(limit).map(|(_, nodes)| nodes.len()).sum();
     let is_waiting =
         by_explanation.iter().any(|(explanation, _)| explanation.standing == NodeVerdict::Pending);
@@ -120,6 +163,9 @@ pub fn explain(snapshot: &Snapshot<'_>, name: &Name, limit: usize) -> Result<Exp
         doubts,
         left_out,
         is_making_room: snapshot.making_room(&daemon_set.meta.uid).is_some(),
+        has_no_nodes: daemon_set.has_no_nodes(),
+        no_nodes_accepted: daemon_set.accepted_gaps.of_no_nodes().filter(|_| daemon_set.has_no_nodes()),
+        acceptance_problem: daemon_set.accepted_gaps.problem(),
     })
 }
 
@@ -127,6 +173,7 @@ pub fn explain(snapshot: &Snapshot<'_>, name: &Name, limit: usize) -> Result<Exp
 /// page uses, which keeps the updates small.
 pub(super) fn explain_for_page(snapshot: &Snapshot<'_>, name: &Name) -> Result<Explanation, Problem> {
     let mut explanation = explain(snapshot, name, MAX_GROUPS)?;
+    explanation.groups.sort_by_key(|group| group.account.rank());
     for group in explanation.groups.iter_mut().filter(|group| !group.fixes.iter().any(Fix::changes_nodes)) {
         group.nodes.truncate(if group.account.standing == NodeVerdict::Running { 0 } else { LINKED_NODES });
         for (_, uid) in &mut group.nodes {
@@ -134,117 +181,4 @@ pub(super) fn explain_for_page(snapshot: &Snapshot<'_>, name: &Name) -> Result<E
         }
     }
     Ok(explanation)
-}
-
-/// Explains nodes for one DaemonSet, and reuses the scheduler's filters from one node to the next.
-pub(super) struct NodeExplainer<'a> {
-    index: &'a Index,
-    daemon_set: &'a Workload,
-    cluster: SimulatedCluster<'a>,
-    filters: NodeFilterCache<'a>,
-    refusal: OnceCell<Option<PodRefusal>>,
-}
-
-impl<'a> NodeExplainer<'a> {
-    pub fn new(index: &'a Index, daemon_set: &'a Workload) -> Self {
-        Self {
-            index,
-            daemon_set,
-            cluster: SimulatedCluster::new(index),
-            filters: NodeFilterCache::default(),
-            refusal: OnceCell::new(),
-        }
-    }
-
-    pub fn explain(&mut self, node: &'a Node, pod: Option<&'a Pod>) -> NodeExplanation {
-        let template = &self.daemon_set.template.placement;
-        let (verdict, reasons) =
-            match (template.admission(node), pod.filter(|pod| pod.phase != Phase::Finished)) {
-                (Verdict::MayStay(reasons), Some(pod)) if pod.bound && pod.is_alive() => {
-                    (NodeVerdict::Staying, reasons)
-                }
-                (Verdict::Excluded(reasons), Some(_)) => (NodeVerdict::Leaving, reasons),
-                (Verdict::Excluded(reasons), _) if reasons.iter().any(Reason::is_selection) => {
-                    (NodeVerdict::NotSelected, reasons)
-                }
-                (Verdict::Excluded(reasons) | Verdict::MayStay(reasons), _) => {
-                    (NodeVerdict::Tainted, reasons)
-                }
-                (_, None) => match self.refusal() {
-                    Some(refusal) => (NodeVerdict::Missing, vec![Reason::Refused(refusal)]),
-                    None => (NodeVerdict::Missing, self.scheduling_failures(template, node)),
-                },
-                (_, Some(pod)) if pod.gated => (NodeVerdict::Pending, vec![Reason::WaitsForWave]),
-                (_, Some(pod)) if !pod.bound => {
-                    (NodeVerdict::Pending, self.scheduling_failures(pod.placement(), node))
-                }
-                (_, Some(pod)) if pod.ready && pod.is_alive() => (NodeVerdict::Running, Vec::new()),
-                (_, Some(_)) => (NodeVerdict::Unready, Vec::new()),
-            };
-        NodeExplanation { standing: verdict, reasons }
-    }
-
-    /// `pod` is the DaemonSet's pod on the first of `nodes`.
-    pub fn group(
-        &self,
-        explanation: NodeExplanation,
-        nodes: &[&Node],
-        pod: Option<&Pod>,
-        limit: usize,
-    ) -> Group {
-        let least_free = |resource: &str| {
-            nodes.iter().map(|node| self.cluster.free_resources(node)(resource)).min().unwrap_or_default()
-        };
-        let template = &self.daemon_set.template;
-        let pending = pod.filter(|_| explanation.standing == NodeVerdict::Pending);
-        let placement = pending.map_or(&template.placement, Pod::placement);
-        let mut fixes = Vec::new();
-        if pending.is_some() && may_make_room(self.index, &explanation.reasons, placement, nodes) {
-            fixes.push(Fix::MakeRoom);
-        }
-        for fix in explanation
-            .reasons
-            .iter()
-            .flat_map(|reason| Fix::all_for(reason, template, placement, nodes, least_free))
-        {
-            if !fixes.contains(&fix) {
-                fixes.push(fix);
-            }
-        }
-        let subject = pod.map_or(&self.daemon_set.meta, |pod| &pod.meta);
-        Group {
-            count: nodes.len(),
-            nodes: nodes
-                .iter()
-                .take(limit)
-                .map(|node| (node.meta.name.clone(), node.meta.uid.clone()))
-                .collect(),
-            fixes,
-            evidence: (explanation.standing <= NodeVerdict::Unready)
-                .then(|| self.index.latest_warning(subject).cloned())
-                .flatten(),
-            account: explanation,
-        }
-    }
-
-    fn scheduling_failures(&mut self, placement: &'a Placement, node: &'a Node) -> Vec<Reason> {
-        placement.reasons_for_pending(
-            &self.daemon_set.template.placement,
-            self.filters.verdict(placement, node, &self.cluster).1,
-        )
-    }
-
-    /// Why the API server refused the controller's last pod. A pod that has been created since then outdates that.
-    fn refusal(&self) -> Option<PodRefusal> {
-        let meta = &self.daemon_set.meta;
-        let read = || {
-            let failures = self.index.events.children(meta).filter(|event| event.reason == "FailedCreate");
-            let event = failures.max_by_key(|event| event.moment())?;
-            let refusal = PodRefusal::of(&event.message);
-            let is_outdated = refusal.cause != RefusalCause::Quota
-                && self.index.pods.children(meta).any(|pod| pod.meta.created > event.last_seen);
-            (!is_outdated).then_some(refusal)
-        };
-        self.refusal.get_or_init(read).clone()
-    }
 }

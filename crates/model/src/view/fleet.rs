@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Page,
-    explain::{NodeExplainer, NodeExplanation},
+    explain::NodeExplanation,
     grouping::{self, GroupName},
+    node_explainer::NodeExplainer,
     search::Search,
     state::NodeState,
 };

@@ -27,7 +27,12 @@ pub struct Row {
     pub cause: Option<String>,
     /// A revision that comes back keeps its cause. This is the cause of its coming back.
     pub later_cause: Option<String>,
+    /// When the revision last came back, if it has.
+    #[serde(default)]
+    pub returned: Option<i64>,
     pub images: Vec<String>,
+    #[serde(default)]
+    pub init_images: Vec<String>,
     pub is_current: bool,
     /// The revision has failed a guarded rollout.
     pub is_rejected: bool,
@@ -56,6 +61,9 @@ pub fn history(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -> Resu
         revision.cause.as_ref().is_some_and(|cause| cause.starts_with(LastReload::CAUSE_PREFIX))
             && snapshot.index.revisions_of(&workload.meta).any(is_source)
     };
+    let is_of_no_revision = |cause: &String| {
+        snapshot.index.revisions_of(&workload.meta).all(|any| any.cause.as_ref() != Some(cause))
+    };
     let row = |revision: &Revision| {
         let pods = snapshot.index.pods_of(&workload.meta).filter(|pod| pod.is_alive() && revision.has(pod));
         let mut nodes: Vec<_> = pods.map(|pod| &pod.node).collect();
@@ -68,14 +76,14 @@ pub fn history(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -> Resu
             number: revision.number,
             created: revision.meta.created,
             cause: revision.cause.clone().filter(|_| !has_inherited_reload(revision)),
-            later_cause: workload.cause.clone().filter(|cause| {
-                is_current
-                    && snapshot
-                        .index
-                        .revisions_of(&workload.meta)
-                        .all(|any| any.cause.as_ref() != Some(cause))
-            }),
+            later_cause: workload
+                .rollback_causes
+                .of_revision(revision.number)
+                .or(workload.cause.as_ref().filter(|cause| is_current && is_of_no_revision(cause)))
+                .cloned(),
+            returned: revision.returned,
             images: revision.images.clone(),
+            init_images: revision.init_images.clone(),
             is_current,
             is_rejected: state.rejected.contains(&revision.hash) && !state.aborted.contains(&revision.hash),
             is_aborted: state.aborted.contains(&revision.hash),

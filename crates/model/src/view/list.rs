@@ -4,7 +4,14 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Page, detail::health, search::Search, state::Health};
+use super::{
+    Page,
+    detail::health,
+    older_pods::{OlderPods, older_pods},
+    rollout::counts,
+    search::Search,
+    state::Health,
+};
 use crate::{
     api::{Name, Problem, Selector, WorkloadKind},
     cache::Snapshot,
@@ -54,6 +61,8 @@ pub struct Row {
     pub health: Health,
     pub counts: Counts,
     pub images: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub older_pods: Option<OlderPods>,
     pub created: i64,
 }
 
@@ -106,7 +115,7 @@ fn rank(snapshot: &Snapshot<'_>, column: Column, workload: &Workload) -> i64 {
         Column::Desired => workload.counts.desired.into(),
         Column::Current => workload.counts.current.into(),
         Column::Ready => workload.counts.ready.into(),
-        Column::Updated => workload.counts.updated.into(),
+        Column::Updated => counts(snapshot, workload).updated.into(),
         Column::Available => workload.counts.available.into(),
         Column::Age => workload.meta.created.saturating_neg(),
     }
@@ -116,7 +125,8 @@ fn row(snapshot: &Snapshot<'_>, workload: &Workload) -> Row {
     Row {
         name: Name::of(&workload.meta),
         health: health(snapshot, workload),
-        counts: workload.counts,
+        counts: counts(snapshot, workload),
+        older_pods: older_pods(snapshot, workload),
         images: workload.template.images().map(Into::into).collect(),
         created: workload.meta.created,
     }

@@ -2,11 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Listing, Page,
-    explain::{Group, NodeExplainer},
-    search::Search,
-};
+use super::{Listing, Page, explain::Group, node_explainer::NodeExplainer, search::Search};
 #[cfg(feature = "compat")]
 pub use crate::compat::in_view_nodes::*;
 use crate::{
@@ -58,6 +54,9 @@ pub enum Column {
 #[serde(rename_all = "kebab-case")]
 pub enum NodeHealth {
     NotReady,
+    NoNetwork,
+    /// A monitor, such as node-problem-detector, has reported a problem.
+    HasProblem,
     Strained,
     Ready,
 }
@@ -69,6 +68,9 @@ pub struct Row {
     pub name: String,
     pub uid: String,
     pub fitness: NodeHealth,
+    /// The names of the conditions that a monitor has set, and that show a problem.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<String>,
     pub cordoned: bool,
     pub draining: bool,
     #[serde(default)]
@@ -125,16 +127,19 @@ impl Usage {
 
 impl NodeHealth {
     pub(super) fn of(node: &Node) -> Self {
-        let is_under_pressure = |condition: &Condition| {
-            condition.is_bad()
-                && (condition.name.ends_with("Pressure") || condition.name == "NetworkUnavailable")
-        };
-        if !node.ready {
-            Self::NotReady
-        } else if node.conditions.iter().any(is_under_pressure) {
-            Self::Strained
+        if node.ready {
+            node.problems().map(Self::of_problem).min().unwrap_or(Self::Ready)
         } else {
-            Self::Ready
+            Self::NotReady
+        }
+    }
+
+    fn of_problem(condition: &Condition) -> Self {
+        match condition.name.as_str() {
+            "Ready" => Self::NotReady,
+            "NetworkUnavailable" => Self::NoNetwork,
+            name if name.ends_with("Pressure") => Self::Strained,
+            _ => Self::HasProblem,
         }
     }
 }
@@ -184,7 +189,7 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, name: &str) -> Result<Detail, Prob
     let others = node.offers().filter(|_| sees_pods);
     let mut daemon_sets: Vec<_> =
         snapshot.daemon_sets_with_pods().map(|found| explain_daemon_set(snapshot, found, node)).collect();
-    daemon_sets.sort_by_key(|(_, group)| group.account.standing);
+    daemon_sets.sort_by_key(|(_, group)| group.account.rank());
     daemon_sets.truncate(MAX_DAEMON_SETS);
     Ok(Detail {
         row: row(snapshot, node, sees_pods),
@@ -240,6 +245,11 @@ fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool) -> Row {
         name: node.meta.name.clone(),
         uid: node.meta.uid.clone(),
         fitness: NodeHealth::of(node),
+        problems: node
+            .problems()
+            .filter(|condition| NodeHealth::of_problem(condition) == NodeHealth::HasProblem)
+            .map(|condition| condition.name.clone())
+            .collect(),
         cordoned: node.cordoned,
         draining: drain.as_ref().is_some_and(State::is_active),
         is_drain_interrupted: drain == Some(State::Interrupted),

@@ -84,7 +84,7 @@ views! {
     fn workloads -> list::List {
         topic: Workloads(query: list::Query),
         namespace: query.namespace.as_deref(),
-        kinds: [query.kind.cached(), Pods],
+        kinds: [query.kind.cached(), query.kind.revisions(), Pods],
         answer: |snapshot| list::list(snapshot, query),
     }
 
@@ -254,6 +254,16 @@ impl Topic {
     /// The kind that must be watched for this view, if it is one that is watched only on demand.
     pub fn config_kind(&self) -> Option<ConfigKind> {
         if let Self::Configs { kind, .. } | Self::Config(kind, _) = self { Some(*kind) } else { None }
+    }
+
+    /// The kind that this view lists from every namespace which the user may see, if it is such a list.
+    pub fn kind_across_namespaces(&self) -> Option<Kind> {
+        match self {
+            Self::Workloads(list::Query { kind, namespace: None, .. }) => Some(kind.cached()),
+            Self::Attention(None) | Self::Coverage { .. } => Some(DaemonSets),
+            Self::PodList { scope: pods::Scope::All { namespace: None, .. }, .. } => Some(Pods),
+            _ => None,
+        }
     }
 
     /// Whether the answer can change while the cluster does not.

@@ -48,6 +48,9 @@ pub struct Rollout {
     /// Why the guard cannot write the status condition that Helm and Flux wait on.
     #[serde(default)]
     pub condition_problem: Option<Problem>,
+    /// The number of the revision that "Roll back" leads to.
+    #[serde(default)]
+    pub previous_revision: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -179,17 +182,10 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
         }),
         None => budget(snapshot, workload, current),
     };
-    // The controller counts a gated pod as updated.
-    let gated = snapshot
-        .index
-        .gated_pods(&workload.meta)
-        .filter(|pod| workload.created_from_current_template(pod))
-        .count();
-    let counts = Counts { updated: workload.counts.updated.saturating_sub(gated as u32), ..workload.counts };
+    let counts = counts(snapshot, workload);
     let status = RolloutStatus::with_counts(workload, counts);
     let stalls = stalls(snapshot, workload, current);
-    let is_paused = workload.strategy == Strategy::Paused
-        || annotations.is_paused() && !matches!(workload.strategy, Strategy::RollingUpdate { .. });
+    let is_paused = workload.is_paused();
     let soaks = match (&run, guarded) {
         (Some(run), Some((_, policy))) => soaks_left(snapshot, run, policy),
         _ => (status != RolloutStatus::Done).then_some(0),
@@ -213,8 +209,35 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
         left_out,
         webhook: snapshot.connection.webhook,
         applier: workload.applier,
+        previous_revision: revision_to_return_to(snapshot, workload),
         condition_problem: snapshot.hitches.get(&RolloutCondition::error_key(&workload.meta.uid)).cloned(),
     })
+}
+
+/// The controller's counts, except that a gated pod is not updated, since it has not started.
+pub(super) fn counts(snapshot: &Snapshot<'_>, workload: &Workload) -> Counts {
+    let gated = || {
+        let pods = snapshot.index.gated_pods(&workload.meta);
+        pods.filter(|pod| workload.created_from_current_template(pod)).count() as u32
+    };
+    let gated = if workload.is_guarded() { gated() } else { 0 };
+    Counts { updated: workload.counts.updated.saturating_sub(gated), ..workload.counts }
+}
+
+/// The earlier revision with the most ready pods, or else the latest. After two bad releases in a row, the one before
+/// is not the one to go back to. A revision that its guard has stopped never is.
+pub(super) fn revision_to_return_to(snapshot: &Snapshot<'_>, workload: &Workload) -> Option<i64> {
+    let rejected = workload.guard_state().ok().flatten().unwrap_or_default().rejected;
+    let mut ready_pods: HashMap<_, usize> = HashMap::default();
+    for pod in snapshot.index.pods_of(&workload.meta).filter(|pod| pod.ready && pod.is_alive()) {
+        *ready_pods.entry(pod.revision_hash.as_ref()).or_default() += 1;
+    }
+    let earlier = snapshot
+        .revisions_of(workload)
+        .into_iter()
+        .filter(|revision| revision.digest != workload.digest && !rejected.contains(&revision.hash));
+    let best = earlier.max_by_key(|revision| (ready_pods.get(&Some(&revision.hash)), revision.number))?;
+    Some(best.number)
 }
 
 /// Returns why the guard cannot decide, or else why it could not carry out its last decision.

@@ -18,7 +18,10 @@ pub enum Health {
     Halted,
     Failing,
     Unavailable,
+    /// A guarded rollout has passed a wave, and waits for a person to start the next.
+    AwaitsPromotion,
     RollingOut,
+    Paused,
     /// The rollout is held back, as under OnDelete, and pods are left on an old revision.
     Outdated,
     RolledBack,
@@ -37,8 +40,7 @@ impl Health {
         let behind = counts.updated < counts.desired || !is_daemon_set && counts.updated < counts.current;
         let is_guarded = workload.is_guarded();
         let has_invalid_policy = is_guarded && Policy::of(&workload.marks, None).is_err();
-        let is_under_way =
-            is_guarded && phase.is_some_and(|phase| !phase.is_over()) && !workload.marks.is_paused();
+        let is_under_way = is_guarded && phase.is_some_and(|phase| !phase.is_over());
         let is_held = is_guarded
             || matches!(
                 workload.strategy,
@@ -50,6 +52,10 @@ impl Health {
             Self::Halted
         } else if failing_pods > 0 {
             Self::Failing
+        } else if workload.is_paused() && (is_under_way || behind) {
+            Self::Paused
+        } else if is_guarded && phase == Some(Phase::Waiting) {
+            Self::AwaitsPromotion
         } else if workload.generation > workload.observed_generation || is_under_way || behind && !is_held {
             Self::RollingOut
         } else if counts.available < counts.desired {

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows which view or change a right is needed for.
 
+mod namespace_search;
 mod reviews;
 mod tokens;
 mod user_client;

@@ -14,7 +14,10 @@ use rollcall_model::{
 };
 use tokio::time::timeout;
 
-use super::reviews::{AccessReviews, MAX_NAME_BYTES};
+use super::{
+    namespace_search::NamespaceSearch,
+    reviews::{AccessReviews, MAX_NAME_BYTES},
+};
 use crate::{
     cache::Cache,
     client::{Api, Caller, REQUEST_DEADLINE},
@@ -30,6 +33,7 @@ pub struct UserClient {
     reviews: Arc<AccessReviews>,
     /// A caller without cluster-wide rights is reviewed in these namespaces.
     viewed_namespaces: Mutex<LruCache<String, ()>>,
+    namespace_search: Arc<NamespaceSearch>,
 }
 
 impl UserClient {
@@ -50,6 +54,7 @@ impl UserClient {
             cache: Arc::clone(cache),
             owns_cache: *caller == Caller::Local,
             viewed_namespaces: Mutex::new(viewed_namespaces),
+            namespace_search: NamespaceSearch::new(Arc::clone(cache)),
         }
     }
 
@@ -102,6 +107,18 @@ impl UserClient {
         .await
     }
 
+    /// Looks for the caller's namespaces if they may not list `kind` across the cluster. It fails with
+    /// [`Problem::Loading`] while none is known and the first search is under way.
+    pub fn find_namespaces(self: &Arc<Self>, kind: Kind) -> Result<(), Problem> {
+        let (everywhere, has_namespace) = self
+            .with_snapshot(|snapshot| (snapshot.access.check(kind, None), snapshot.access.home().is_some()));
+        if !matches!(everywhere, Err(Problem::CannotList { .. } | Problem::NotWatched { .. })) {
+            return Ok(());
+        }
+        let searched = self.namespace_search.keep_current(self);
+        if has_namespace { Ok(()) } else { searched }
+    }
+
     /// Waits for the review of `right`, and fails unless the caller has it.
     pub async fn require(&self, right: &Right) -> Result<(), Problem> {
         self.until_loaded(|| self.check(right)).await
@@ -112,12 +129,14 @@ impl UserClient {
         if self.reviews.is_allowed(right)? { Ok(()) } else { Err(right.lacking()) }
     }
 
-    /// Has the caller's rights reviewed in this namespace. The cache watches it only if they may list its pods.
+    /// Has the caller's rights reviewed in this namespace. The cache watches it only if they may list its pods or its
+    /// DaemonSets.
     pub fn mark_namespace_viewed(&self, namespace: &str) {
         if namespace.is_empty() || namespace.len() > MAX_NAME_BYTES {
             return;
         }
-        if self.may_list(Kind::Pods, Some(namespace)) == Ok(true) {
+        if [Kind::Pods, Kind::DaemonSets].iter().any(|kind| self.may_list(*kind, Some(namespace)) == Ok(true))
+        {
             self.cache.mark_namespace_viewed(namespace);
         }
         self.viewed_namespaces.lock().put(namespace.into(), ());

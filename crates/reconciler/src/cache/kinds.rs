@@ -58,7 +58,7 @@ feed!(Deployments: namespaced apps::Deployment => deployments: Workload,
 feed!(StatefulSets: namespaced apps::StatefulSet => stateful_sets: Workload,
     |raw| parse::workload(&raw.into_json::<Self::Object>()?));
 feed!(ControllerRevisions: namespaced apps::ControllerRevision => revisions: Revision,
-    |raw| parse::revision(&raw.into_json::<Self::Object>()?));
+    |raw| parse::revision(&raw.into_json_with_managers::<Self::Object>()?));
 feed!(ReplicaSets: namespaced apps::ReplicaSet => replica_sets: Revision,
     |raw| parse::revision(&raw.into_json::<Self::Object>()?));
 feed!(ConfigMaps: namespaced core::ConfigMap => config_maps: Config,

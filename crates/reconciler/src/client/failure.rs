@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kube::core::{Status, response::StatusCause};
-use rollcall_model::api::Problem;
+use rollcall_model::api::{Problem, right::Right};
 
 use super::web::root_cause;
 use crate::util::Delay;
@@ -32,6 +32,11 @@ impl Failure {
                 Self::Other(Problem::Unreachable { detail: format!("{request}: {}", root_cause(&other)) })
             }
         }
+    }
+
+    /// The problem of a request that needs `right`. A refusal names the right, in place of the API server's sentence.
+    pub fn needing(self, right: &Right) -> Problem {
+        if self.code() == Some(403) { right.lacking() } else { self.into() }
     }
 
     pub fn status(&self) -> Option<&Status> {

@@ -58,7 +58,9 @@ pub fn root_cause(error: &(dyn Error + 'static)) -> String {
         tracing::warn!(%error, "cannot renew the credentials");
         return "cannot renew the credentials; the console's log says why".into();
     }
-    chain().last().unwrap_or(error).to_string()
+    let text = chain().last().unwrap_or(error).to_string();
+    // The system's words come before its number for the error, which adds nothing to them.
+    text.split(" (os error ").next().unwrap_or_default().into()
 }
 
 /// Returns `None` unless the whole body is JSON of at most `limit` bytes.

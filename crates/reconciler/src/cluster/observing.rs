@@ -78,7 +78,9 @@ impl Cluster {
     pub async fn shell(&self, caller: &Caller, pod: &Name, container: &str) -> Result<Shell, Problem> {
         let user = self.user_client(caller)?;
         let opening = async {
-            self.authorize_write(&user, &Right::shell(&pod.namespace, &pod.name)).await?;
+            for right in Right::all_for_shell(&pod.namespace, &pod.name) {
+                self.authorize_write(&user, &right).await?;
+            }
             self.cache.with_snapshot(|snapshot| shell::check_pod(snapshot, pod))?;
             shell::open(&user, pod, container).await
         };

@@ -58,6 +58,9 @@ impl Cluster {
         if let Some(namespace) = topic.namespace() {
             user.mark_namespace_viewed(namespace);
         }
+        if let Some(kind) = topic.kind_across_namespaces() {
+            user.find_namespaces(kind).map_err(refusal)?;
+        }
         if let Some(kind) = topic.config_kind()
             && user.may_list(kind.cached(), topic.namespace()) == Ok(true)
         {

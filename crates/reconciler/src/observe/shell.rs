@@ -80,7 +80,8 @@ pub async fn open(user: &Arc<UserClient>, pod: &Name, container: &str) -> Result
     })?;
     match (process.stdin(), process.stdout(), process.terminal_size()) {
         (Some(keys), Some(screen), Some(sizes)) => {
-            let revoked = until_revoked(Arc::clone(user), Right::shell(&pod.namespace, &pod.name)).boxed();
+            let revoked =
+                until_revoked(Arc::clone(user), Right::all_for_shell(&pod.namespace, &pod.name)).boxed();
             Ok(Shell {
                 keys: Box::new(keys),
                 screen: Box::new(screen),
@@ -92,10 +93,10 @@ pub async fn open(user: &Arc<UserClient>, pod: &Name, container: &str) -> Result
     }
 }
 
-/// The API server checks the right only when a shell is opened, so it is checked here for as long as the shell lasts.
-async fn until_revoked(user: Arc<UserClient>, right: Right) -> Problem {
+/// The API server checks the rights only when a shell is opened, so they are checked here for as long as the shell lasts.
+async fn until_revoked(user: Arc<UserClient>, rights: [Right; 2]) -> Problem {
     loop {
-        if let Err(problem) = user.check(&right) {
+        if let Err(problem) = rights.iter().try_for_each(|right| user.check(right)) {
             return if problem == Problem::Loading { Problem::ShellLost } else { problem };
         }
         sleep(Duration::from_secs(1)).await;

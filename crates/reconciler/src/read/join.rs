@@ -5,7 +5,10 @@ use jiff::Timestamp;
 use k8s_openapi::api::core::v1::Secret;
 use kube::{api::ListParams, config::Kubeconfig};
 use rollcall_model::{
-    api::{Problem, Target, right::BOOTSTRAP_TOKEN_NAMESPACE},
+    api::{
+        Kind, Problem, Target,
+        right::{BOOTSTRAP_TOKEN_NAMESPACE, Right, Verb},
+    },
     view::join::{JoinEndpoint, JoinInfo, Token, TokenState, split_token},
 };
 use rustls::{
@@ -25,7 +28,9 @@ const USAGES: [&str; 2] = ["usage-bootstrap-authentication", "usage-bootstrap-si
 const GROUP: &str = "system:bootstrappers:kubeadm:default-node-token";
 
 pub async fn joining(api: &Api, shown_id: &str) -> Result<JoinInfo, Problem> {
-    let info = api.fetch("/api/v1/namespaces/kube-public/configmaps/cluster-info").await?;
+    let info = api.fetch("/api/v1/namespaces/kube-public/configmaps/cluster-info").await;
+    let info = info
+        .map_err(|failure| failure.needing(&Right::new(Verb::Get, Kind::ConfigMaps, Some("kube-public"))))?;
     let info = info.map(|mut info| info["data"].take());
     let endpoint = join_endpoint(api, info.as_ref()).await;
     let secrets = kube::Api::<Secret>::namespaced(api.client().clone(), BOOTSTRAP_TOKEN_NAMESPACE);
@@ -36,7 +41,7 @@ pub async fn joining(api: &Api, shown_id: &str) -> Result<JoinInfo, Problem> {
     .await;
     let tokens: Result<Vec<_>, Problem> = listed
         .map(|all| all.iter().filter_map(|secret| parse_token(secret, info.as_ref())).collect())
-        .map_err(Into::into);
+        .map_err(|failure| failure.needing(&Right::tokens(Verb::List)));
     let shown = tokens.iter().flatten().find(|(token, _)| token.id == shown_id);
     Ok(JoinInfo {
         command: endpoint

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use k8s_openapi::api::core::v1::ConfigMap;
 use kube::api::ListParams;
 use rollcall_model::{
-    api::{ConfigKind, ObjectId, Problem, Target, WorkloadKind},
+    api::{
+        ConfigKind, Kind, ObjectId, Problem, Target, WorkloadKind,
+        right::{Right, Verb},
+    },
     change::{
         config::Contents,
         relabel::{CurrentMetadata, Level, MAX_TARGETS},
@@ -70,11 +73,13 @@ pub async fn labels_and_taints(api: &mut Api, ids: &[ObjectId]) -> Result<Curren
 
 pub async fn templates(api: &Api) -> Result<Vec<Saved>, Problem> {
     let config_maps = kube::Api::<ConfigMap>::default_namespaced(api.client().clone());
+    let right = Right::new(Verb::List, Kind::ConfigMaps, Some(api.client().default_namespace()));
     let listed = await_response(
         "list configmaps",
         config_maps.list(&ListParams::default().labels(template::SELECTOR)),
     )
-    .await?;
+    .await
+    .map_err(|failure| failure.needing(&right))?;
     let mut saved: Vec<_> = listed.iter().map(|config_map| Saved::read(&json!(config_map))).collect();
     saved.sort_by_key(|template| template.title.to_lowercase());
     Ok(saved)

@@ -41,6 +41,10 @@ impl Revisions {
         Ok(Self(revisions))
     }
 
+    pub fn next_number(&self) -> i64 {
+        self.0.last().map_or(1, |(number, _)| number.saturating_add(1))
+    }
+
     pub fn with_hash(&self, hash: &str) -> Result<&Value, Problem> {
         let mut revisions = self.0.iter().map(|(_, revision)| revision);
         revisions

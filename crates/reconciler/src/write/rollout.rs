@@ -33,13 +33,19 @@ pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, P
     let kept = workload.state_of_last_applied().filter(|state| ends_guard && state.keeps_template());
     let good_to_restore = kept.as_ref().and_then(|state| state.good.as_ref());
     let (opened, mut edited) = (authored(live), authored(live));
+    let mut returns_as = None;
     match verb {
         Verb::SetImage(images) => rollout::set_image(&mut edited, images),
         Verb::SetRequests(requests) => rollout::set_requests(&mut edited, requests),
         Verb::Restart(at) => {
             rollout::restart(&mut edited, &Timestamp::from_second(*at).unwrap_or_default().to_string())
         }
-        Verb::Undo(number) => rollout::undo(&mut edited, Revisions::of(api, live).await?.get(*number)?),
+        Verb::Undo(number) => {
+            let revisions = Revisions::of(api, live).await?;
+            // A ReplicaSet that comes back takes the Deployment's cause by itself.
+            returns_as = (workload.kind != WorkloadKind::Deployment).then(|| revisions.next_number());
+            rollout::undo(&mut edited, revisions.get(*number)?)
+        }
         Verb::Pause => rollout::pause(&mut edited),
         Verb::Resume => rollout::resume(&mut edited),
         Verb::Order { order, revision, wave } => {
@@ -67,6 +73,7 @@ pub async fn step(api: &mut Api, target: &Target, verb: &Verb) -> Result<Step, P
         || matches!(verb, Verb::Undo(_) | Verb::Order { order: Command::Retry, .. });
     Ok(Step {
         manager: if restores_template { FieldManager::Rollback } else { FieldManager::Usual },
+        returns_as,
         ..Step::new(target.id.clone(), resource, Intent::Edit { opened, edited }, Some(live.clone()))
     })
 }

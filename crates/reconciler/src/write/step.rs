@@ -11,6 +11,7 @@ use rollcall_model::{
     },
     document::{self, FieldChange, authored, manifest::Document, pointer},
     object::{
+        RollbackCauses,
         drain::Report,
         ownership::{FieldManager, note_restored_template},
     },
@@ -44,6 +45,8 @@ pub struct Step {
     pub note: Option<Note>,
     /// A step that brings back an earlier template has a manager of its own.
     pub manager: FieldManager,
+    /// The number that a ControllerRevision gets, if this step brings it back.
+    pub returns_as: Option<i64>,
 }
 
 pub enum Intent {
@@ -101,6 +104,7 @@ impl Step {
             is_listed: true,
             note: None,
             manager: FieldManager::Usual,
+            returns_as: None,
         }
     }
 
@@ -117,6 +121,9 @@ impl Step {
         if let Some(note) = &self.note {
             let action = if self.live.is_some() { Action::Update } else { Action::Create };
             note.write_to(&mut object, inherited.as_ref(), action);
+            if let Some(number) = self.returns_as {
+                RollbackCauses::record(&mut object, number);
+            }
         }
         object
     }

@@ -13,6 +13,7 @@ use crate::{
     document::pointer,
     object::{
         Quota,
+        accepted_gaps::AcceptedGaps,
         placement::{HostPort, Requirements},
         taint::Taint,
     },
@@ -37,6 +38,13 @@ impl Fix {
                 &pointer::child("/metadata/labels", ENFORCED_LEVEL),
                 level.as_str().into(),
             ),
+            Self::StopSurge => pointer::set(
+                &mut fixed,
+                "/spec/updateStrategy/rollingUpdate",
+                json!({ "maxSurge": 0, "maxUnavailable": 1 }),
+            ),
+            Self::AcceptGap { gap, reason } => AcceptedGaps::accept(&mut fixed, gap, reason),
+            Self::CountGap { gap } => AcceptedGaps::withdraw(&mut fixed, gap),
             _ => pointer::set(
                 &mut fixed,
                 POD_SPEC,
@@ -83,7 +91,10 @@ impl Fix {
             | Self::MakeRoom
             | Self::RaiseQuota { .. }
             | Self::LowerPodSecurity { .. }
-            | Self::CreateServiceAccount { .. } => {}
+            | Self::CreateServiceAccount { .. }
+            | Self::StopSurge
+            | Self::AcceptGap { .. }
+            | Self::CountGap { .. } => {}
         }
         pod
     }

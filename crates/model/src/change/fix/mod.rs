@@ -63,6 +63,17 @@ pub enum Fix {
     CreateServiceAccount {
         name: String,
     },
+    /// Has a rolling update stop each old pod before it starts the new one.
+    StopSurge,
+    /// Records that a gap is meant, and changes no pod.
+    AcceptGap {
+        gap: String,
+        reason: String,
+    },
+    /// Has an accepted gap count again.
+    CountGap {
+        gap: String,
+    },
 }
 
 impl Fix {

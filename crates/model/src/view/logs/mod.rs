@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     buffer::{Buffer, Entry},
     sources::{LogSources, log_sources},
-    style::{Colour, Span, plain, spans},
+    style::{Colour, Span, plain, shown, spans},
 };
 use crate::api::{Name, Problem, WorkloadKind};
 

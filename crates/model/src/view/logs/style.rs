@@ -32,7 +32,8 @@ const MAX_SPANS: usize = 100;
 
 pub fn spans(line: &str) -> Vec<Span> {
     let spans = if line.starts_with('{')
-        && let Ok(fields) = serde_json::from_str(line)
+        && let Ok(fields) = serde_json::from_str::<Map<_, _>>(line)
+        && fields.values().all(|value| keeps_its_digits(value, line))
     {
         json_spans(fields)
     } else {
@@ -44,6 +45,26 @@ pub fn spans(line: &str) -> Vec<Span> {
 /// The line without its escape sequences.
 pub fn plain(line: &str) -> String {
     ansi_spans(line).into_iter().map(|span| span.text).collect()
+}
+
+/// The line as a page shows it.
+pub fn shown(line: &str) -> String {
+    spans(line).into_iter().map(|span| span.text).collect()
+}
+
+/// A number with more digits than 64 bits hold is rounded when it is parsed. A line with one is shown as it is.
+fn keeps_its_digits(value: &Value, line: &str) -> bool {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            let written = number.to_string();
+            let ends_there =
+                |rest: &str| !rest.trim_start_matches('0').starts_with(|next: char| next.is_ascii_digit());
+            line.split(&written).skip(1).any(ends_there)
+        }
+        Value::Array(items) => items.iter().all(|item| keeps_its_digits(item, line)),
+        Value::Object(fields) => fields.values().all(|field| keeps_its_digits(field, line)),
+        _ => true,
+    }
 }
 
 fn span(text: String, colour: Colour) -> Span {

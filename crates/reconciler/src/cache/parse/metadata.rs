@@ -3,7 +3,7 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
 use rollcall_model::{
     api::{
-        Labels,
+        Labels, WorkloadKind,
         keys::{CHANGE_CAUSE, MAX_CAUSE_CHARACTERS, REVISION_LABEL},
     },
     object::{Meta, Owner},
@@ -26,7 +26,16 @@ pub fn meta(metadata: &ObjectMeta) -> Meta {
 }
 
 pub fn owner(metadata: &ObjectMeta) -> Option<Owner> {
-    controller(metadata).map(|owner| Owner { kind: owner.kind.clone(), name: owner.name.clone() })
+    controller(metadata).map(|owner| Owner { kind: kind_of(owner), name: owner.name.clone() })
+}
+
+/// A custom kind that shares its name with a built-in workload, as OpenKruise's do, is told apart by its group.
+fn kind_of(OwnerReference { api_version, kind, .. }: &OwnerReference) -> String {
+    let has_built_in_name = WorkloadKind::named(kind).is_some() || kind == "ReplicaSet";
+    match api_version.split_once('/') {
+        Some((group, _)) if has_built_in_name && group != "apps" => format!("{kind}.{group}"),
+        _ => kind.clone(),
+    }
 }
 
 fn controller(metadata: &ObjectMeta) -> Option<&OwnerReference> {

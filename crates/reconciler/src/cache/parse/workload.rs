@@ -9,8 +9,9 @@ use rollcall_model::{
         keys::{NOTIFIED, TEMPLATE_GENERATION},
     },
     object::{
-        Counts, RolloutCondition, Strategy, Template, Workload, guard::GuardAnnotations, ownership::Applier,
-        reload::Rules, template_digest, template_digest_without_restarts,
+        Counts, RollbackCauses, RolloutCondition, Strategy, Template, Workload, accepted_gaps::AcceptedGaps,
+        guard::GuardAnnotations, ownership::Applier, reload::Rules, template_digest,
+        template_digest_without_restarts,
     },
 };
 use serde::Deserialize;
@@ -48,6 +49,8 @@ pub fn workload(object: &Value) -> Option<Workload> {
             .flatten()
             .any(|found| found["reason"] == "ProgressDeadlineExceeded"),
         cause: change_cause(object),
+        rollback_causes: RollbackCauses::of(object),
+        accepted_gaps: AcceptedGaps::of(object),
         marks: guard_annotations,
         dropped_state: None,
         guarded_since: None,

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use regex::{Regex, RegexBuilder};
 use rollcall_model::{
     api::Problem,
-    view::logs::{Line, Position, Query, plain},
+    view::logs::{Line, Position, Query, plain, shown},
 };
 
 const MAX_LINE_BYTES: usize = 16 << 10;
@@ -73,8 +73,12 @@ impl Filter {
         Ok(Self((!text.is_empty()).then_some(built)))
     }
 
+    /// A line of JSON is found by what it says, and by what the page shows of it.
     pub fn accepts(&self, text: &str) -> bool {
-        self.0.as_ref().is_none_or(|regex| regex.is_match(&plain(text)))
+        let is_found = |regex: &Regex| {
+            regex.is_match(&plain(text)) || text.starts_with('{') && regex.is_match(&shown(text))
+        };
+        self.0.as_ref().is_none_or(is_found)
     }
 }
 
