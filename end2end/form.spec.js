@@ -204,6 +204,7 @@ test("mistakes are shown at their field, the API server's too", async ({ page, n
   await expect(field(page, "Memory request")).toHaveAccessibleDescription(/must be less than or equal to memory limit/);
   await expect(field(page, "Memory request")).toBeFocused();
   await fill(page, { "Memory limit": "512Mi" });
+  await expect(field(page, "Memory request")).toHaveAttribute("aria-invalid", "false");
   await button(page, "Review plan").click();
   await expect(button(page, "Create DaemonSet")).toBeEnabled();
 });

@@ -28,6 +28,7 @@ test("a lost API server shows over stale data, and the page recovers by itself",
   }
 
   await expect(page.getByRole("alert")).toBeHidden();
+  await expect(editing.locator(".workbench").getByRole("alert")).toBeHidden();
   await button(editing, "Review plan").click();
   await button(editing, "Update DaemonSet").click();
   await expect(page.getByRole("region", { name: "Specification" })).toContainText("agent:2");

@@ -50,6 +50,9 @@ extern "C" {
     /// Returns whether the page may be left. If work would be lost, it asks the user first.
     #[wasm_bindgen(js_name = mayLeave)]
     pub fn may_leave() -> bool;
+    /// Does the same for closing the open dialog, or else the page's form.
+    #[wasm_bindgen(js_name = mayDiscard)]
+    pub fn may_discard() -> bool;
     /// Removes all stored drafts. If there are any it asks `question` first, and returns false if the user declines.
     #[wasm_bindgen(js_name = forgetDrafts)]
     pub fn forget_drafts(question: &str) -> bool;

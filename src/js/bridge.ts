@@ -3,6 +3,7 @@
 import type { RequestHints } from "./completion";
 import "./cells";
 import type { Chart } from "./chart";
+import "./double-click";
 import type { Editor, EditorOptions } from "./editor";
 
 export { copyText } from "./clipboard";
@@ -10,7 +11,7 @@ export { controls, pressControl } from "./controls";
 export { showDialog } from "./dialog";
 export { forgetDrafts, recallDraft, storeDraft } from "./drafts";
 export { download, readChosenFile } from "./files";
-export { guardLeaving, mayLeave } from "./leave-guard";
+export { guardLeaving, mayDiscard, mayLeave } from "./leave-guard";
 export { rememberNamespace } from "./namespaces";
 
 const FIRST_RETRY_MS = 250;

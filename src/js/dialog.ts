@@ -1,17 +1,27 @@
+import { mayDiscard } from "./leave-guard";
+
 export function showDialog(dialog: HTMLDialogElement): void {
   const opener = document.activeElement;
   // The results of a change that is being applied would be lost with the dialog.
-  const holdOpen = (event: KeyboardEvent): void => {
-    if (event.key === "Escape" && dialog.querySelector("[aria-busy=true]")) event.preventDefault();
+  const mayClose = (): boolean => !dialog.querySelector("[aria-busy=true]") && mayDiscard();
+  // A browser lets a page refuse `cancel` only once in a row, so Escape is handled before it gets that far.
+  const onKey = (event: KeyboardEvent): void => {
+    if (event.key !== "Escape" || event.defaultPrevented || event.isComposing) return;
+    event.preventDefault();
+    if (mayClose()) dialog.close();
   };
+  // A phone's Back gesture cancels a dialog without a key.
+  dialog.addEventListener("cancel", (event) => {
+    if (event.target === dialog && event.cancelable && !mayClose()) event.preventDefault();
+  });
   const observer = new MutationObserver(() => {
     if (dialog.isConnected) return;
     observer.disconnect();
-    removeEventListener("keydown", holdOpen);
+    removeEventListener("keydown", onKey);
     // A browser gives the focus back when a dialog is closed, but not when it is removed.
     if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus({ preventScroll: true });
   });
   observer.observe(document.body, { childList: true, subtree: true });
-  addEventListener("keydown", holdOpen);
+  addEventListener("keydown", onKey);
   dialog.showModal();
 }

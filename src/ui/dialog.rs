@@ -6,7 +6,8 @@ use rollcall_model::api::Problem;
 use super::{button::text_button, notice::problem_state};
 use crate::browser;
 
-/// A modal dialog, open for as long as it is rendered. Escape calls `on_close`.
+/// A modal dialog, open for as long as it is rendered. Escape calls `on_close`, after a question if a form in
+/// the dialog has unsaved edits.
 #[component]
 pub fn Dialog(
     title: String,

@@ -1,7 +1,10 @@
 //! Tables: headings, paging and selection.
 
 use leptos::prelude::*;
-use rollcall_model::view::Page;
+use rollcall_model::{
+    api::{ObjectId, Target},
+    view::Page,
+};
 use serde::Serialize;
 
 use super::unsubscribe::unsubscribe_on_cleanup;
@@ -111,6 +114,27 @@ pub fn pager<T>(url: UrlState, page: &Page<T>) -> Option<impl IntoView + use<T>>
     })
 }
 
+/// A row that stands for an object, which the bar of a selection can name.
+pub trait ObjectRow {
+    fn id(&self) -> &ObjectId;
+}
+
+impl ObjectRow for ObjectId {
+    fn id(&self) -> &ObjectId {
+        self
+    }
+}
+
+impl ObjectRow for Target {
+    fn id(&self) -> &ObjectId {
+        &self.id
+    }
+}
+
+fn qualified_name(ObjectId { namespace, name, .. }: &ObjectId) -> String {
+    namespace.as_ref().map_or_else(|| name.clone(), |namespace| format!("{namespace}/{name}"))
+}
+
 /// The rows that are ticked. The selection survives paging and filtering.
 pub struct Selection<T: Send + Sync + 'static>(RwSignal<Vec<T>>);
 
@@ -143,11 +167,12 @@ impl<T: Clone + PartialEq + Send + Sync> Selection<T> {
         self.0.set(Vec::new());
     }
 
-    /// Shows the actions while anything is ticked.
-    pub fn bar<V: IntoView + 'static>(
-        self,
-        actions: impl Fn() -> V + Send + Sync + 'static,
-    ) -> impl IntoView {
+    /// Shows the actions while anything is ticked. It names the rows, because a filter may hide some of them.
+    pub fn bar<V: IntoView + 'static>(self, actions: impl Fn() -> V + Send + Sync + 'static) -> impl IntoView
+    where
+        T: ObjectRow,
+    {
+        let names = move || Vec::from_iter(self.0.read().iter().map(|row| qualified_name(row.id()))).join(", ");
         view! {
             <div class="selection-bar">
                 <Show when=move || self.count() != 0>
@@ -159,6 +184,9 @@ impl<T: Clone + PartialEq + Send + Sync> Selection<T> {
                         <button type="button" class="button plain" on:click=move |_| self.clear()>
                             {t!("clear-selection")}
                         </button>
+                        <p class="max-h-16 w-full overflow-y-auto font-mono text-xs" tabindex="0">
+                            {names}
+                        </p>
                     </div>
                 </Show>
             </div>

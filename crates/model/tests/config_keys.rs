@@ -4,7 +4,7 @@
 use rollcall_model::{
     api::{Bytes, Problem},
     change::config::{Contents, KeyEdit, MAX_BYTES, Text},
-    editor::config_keys::{KeyRow, ShownValue},
+    editor::config_keys::{KeyRow, ShownValue, conflicts},
 };
 use serde_json::{Value, json};
 
@@ -120,4 +120,35 @@ fn a_secret_stays_masked_until_its_value_has_been_read() {
     assert_eq!(row.shown_value(), ShownValue::Masked);
     row.unmask();
     assert_eq!(row.shown_value(), text("hunter2"));
+}
+
+#[test]
+fn a_secrets_value_is_replaced_without_being_shown() {
+    let mut row = first_row(&secret());
+    row.reveal_from(Contents::of(&secret(), Some("password"))).unwrap();
+    row.mask();
+    row.start_replacing();
+    assert_eq!((row.shown_value(), row.edit()), (text(""), None));
+    row.set_text("new".into());
+    assert_eq!(sent(&row), Some(("password".into(), "new".into())));
+}
+
+#[test]
+fn a_conflict_has_the_other_value_unless_that_is_secret() {
+    let theirs = |mut row: KeyRow, live: Value| {
+        row.set_text("mine".into());
+        let found = conflicts(&Vec::from_iter(row.edit()), &Contents::of(&live, None));
+        found.into_iter().next().map(|conflict| conflict.theirs.map(|entry| entry.value))
+    };
+    let config = |data: Value| json!({ "kind": "ConfigMap", "data": data });
+    for (live, expected) in [
+        (json!({ "app.conf": "old", "other": "new" }), None),
+        (json!({ "app.conf": "mine" }), None),
+        (json!({ "app.conf": "theirs" }), Some(Some(Some(Bytes("theirs".into()))))),
+        (json!({}), Some(None)),
+    ] {
+        assert_eq!(theirs(config_row("old"), config(live.clone())), expected, "{live}");
+    }
+    let changed = json!({ "kind": "Secret", "data": { "password": "eA==" } });
+    assert_eq!(theirs(first_row(&secret()), changed), Some(Some(None)));
 }

@@ -3,12 +3,13 @@
 
 use std::collections::BTreeSet;
 
+use fastrand::Rng;
 use rollcall_model::{
     api::{Problem, Quantity, Warning, WorkloadKind},
     document::manifest::to_yaml,
     editor::{
         draft::Draft,
-        form::{Action, BoundField, Control, Field, FieldMessage, Form, InputError, Purpose},
+        form::{Action, BoundField, Control, Field, FieldMessage, Form, Format, InputError, Purpose, Row},
         template::{BLANK, blank},
     },
     object::placement::Requirements,
@@ -192,6 +193,96 @@ fn rows_with_a_repeated_key_are_not_written() {
     );
     assert_eq!([labels.to_map(&rows), limits.to_map(&[("cpu".into(), "1".into())])], [None, None]);
     assert_eq!(labels.to_map(&rows[..2]).map(Value::from), Some(json!({ "app": "a" })));
+}
+
+/// Does to `rows` what a user can: add a row, type in one, or remove one. Few keys make repeats likely.
+fn edit_rows(random: &mut Rng, rows: &mut Vec<Row>) {
+    let text = random.choice(["", "team", "env", "cpu", "not a key", "1"]).unwrap();
+    let index = random.usize(..=rows.len());
+    match (rows.get_mut(index), random.u8(..6)) {
+        (None, _) => rows.push((String::new(), "".into())),
+        (Some(_), 0) => _ = rows.remove(index),
+        (Some((_, value)), 1 | 2) => *value = text.into(),
+        (Some((key, _)), _) => *key = text.into(),
+    }
+}
+
+#[test]
+fn rows_stay_as_typed_through_any_sequence_of_valid_and_invalid_states() {
+    let mut random = Rng::with_seed(20);
+    for _ in 0..40 {
+        let mut form = open(BLANK, Purpose::Create);
+        // The rows of each container's limits, and last those of the node selector.
+        let mut typed: Vec<Vec<Row>> = vec![Vec::new(); 2];
+        let maps = |form: &Form| {
+            let is_followed = |map: &BoundField| ["other-limits", "node-selector"].contains(&map.field.key);
+            Vec::from_iter(form.bound_fields().into_iter().filter(is_followed))
+        };
+        for _ in 0..60 {
+            let containers = form.bound_fields().into_iter().rfind(|list| list.field.key == "containers").unwrap();
+            let count = typed.len() - 1;
+            let (one, other) = (random.usize(..count), random.usize(..count));
+            match random.u8(..12) {
+                0 => {
+                    form.edit(&containers, Action::Add(None));
+                    typed.insert(count, Vec::new());
+                }
+                1 if count > 1 => {
+                    form.edit(&containers, Action::Remove(one));
+                    typed.remove(one);
+                }
+                2 => {
+                    form.edit(&containers, Action::Swap(one, other));
+                    typed.swap(one, other);
+                }
+                _ => {
+                    let index = random.usize(..typed.len());
+                    edit_rows(&mut random, &mut typed[index]);
+                    form.set_rows(&maps(&form)[index], &typed[index]);
+                }
+            }
+            let notes = form.notes(&Value::Null);
+            assert_eq!(maps(&form).len(), typed.len());
+            for (map, rows) in maps(&form).iter().zip(&typed) {
+                assert_eq!(form.rows(map), *rows);
+                let is_invalid = (0..rows.len()).any(|index| map.row_errors(rows, index) != [None, None]);
+                assert_eq!(notes.iter().any(|note| note.slot == *map), is_invalid, "{rows:?}");
+                if !is_invalid {
+                    assert_eq!(Some(map.pairs(&form.document)), map.to_map(rows));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn an_amount_reopens_as_people_write_it() {
+    for (format, stored, shown) in [
+        (Format::Memory, "1288490188800m", "1.2Gi"),
+        (Format::Quantity, "1181116006400m", "1.1Gi"),
+        (Format::Memory, "1536Mi", "1536Mi"),
+        (Format::Memory, "512m", "512m"),
+        (Format::Memory, "1288490188801m", "1288490188801m"),
+        (Format::Cpu, "1024000m", "1024000m"),
+    ] {
+        assert_eq!(format.text(&stored.into()), shown);
+        assert_eq!(Quantity::parse(stored), Quantity::parse(shown));
+    }
+    assert_eq!(
+        ["82980Ki", "1.2Gi"].map(|text| Quantity::parse(text).unwrap().bytes()),
+        ["81 MiB", "1.2 GiB"]
+    );
+}
+
+#[test]
+fn the_api_servers_defaults_are_not_listed_as_kept() {
+    let kept = |scheduler: &str| {
+        let container = json!({ "name": "a", "image": "a", "terminationMessagePolicy": "File" });
+        let pod = json!({ "containers": [container], "schedulerName": scheduler, "restartPolicy": "Always" });
+        let kept = Form::new(with_pod(pod), Purpose::Update).unshown_fields();
+        Vec::from_iter(kept.into_iter().map(|kept| kept.value))
+    };
+    assert_eq!([kept("default-scheduler"), kept("mine")], [vec![], vec!["mine".to_owned()]]);
 }
 
 #[test]

@@ -42,7 +42,7 @@ impl Autosave {
     }
 
     pub fn has_changes(self, document: Document) -> bool {
-        document.text() != *self.baseline_text.read_value()
+        document.text() != *self.baseline_text.read_value() || document.has_repeated_rows()
     }
 
     /// Removes the stored draft, and stores nothing more until the next edit.
@@ -51,13 +51,14 @@ impl Autosave {
         self.store(document);
     }
 
-    /// Returns whether everything was stored. Secrets never are.
+    /// Returns whether everything was stored. Secrets and rows with a repeated key never are.
     fn store(self, document: Document) -> bool {
         let text = Some(document.text()).filter(|text| *text != *self.baseline_text.read_value());
         let mut stored = text.map(|text| {
             Stored::new(&text, document.default_namespace.get_untracked(), document.edit.get_value())
         });
-        let is_complete = stored.as_ref().is_none_or(|stored| stored.left_out.is_empty());
+        let is_complete =
+            stored.as_ref().is_none_or(|stored| stored.left_out.is_empty()) && !document.has_repeated_rows();
         if let Some(Stored { left_out, .. }) = &mut stored {
             left_out.retain(|name| !self.omitted_secrets.read_value().contains(name));
             left_out.extend(self.omitted_secrets.get_value());

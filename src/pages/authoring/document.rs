@@ -71,6 +71,11 @@ impl Document {
         }
     }
 
+    /// Whether the form has rows that the text lacks, because they repeat a key.
+    pub fn has_repeated_rows(self) -> bool {
+        untrack(|| self.in_form() && !self.form.read().repeated_rows().is_empty())
+    }
+
     /// Subscribes to every edit, without the cost of writing the text.
     pub fn track(self) {
         self.yaml.track();
@@ -99,7 +104,7 @@ impl Document {
     pub fn companions(self) -> Memo<Vec<ObjectId>> {
         let namespace = Memo::new(move |_| ObjectId::of(&self.form.read().document).namespace);
         Memo::new(move |_| {
-            namespace.track();
+            namespace.with(|_| ());
             self.draft.track();
             untrack(|| self.current_draft().companions())
         })

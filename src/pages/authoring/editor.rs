@@ -90,6 +90,10 @@ pub fn WorkloadEditor(initial: InitialDocument, on_discard: Callback<()>) -> imp
         }
     };
     let on_refused = move |found: &Refusal| {
+        if found.is_empty() {
+            form_state.forget_server_errors();
+            return refusal.set(Vec::new());
+        }
         let in_form = document.in_form();
         let locate = |finding| document.form.read().locate_error(finding).filter(|_| in_form);
         let unlocated: Refusal = found.iter().filter(|finding| locate(finding).is_none()).cloned().collect();
@@ -103,6 +107,25 @@ pub fn WorkloadEditor(initial: InitialDocument, on_discard: Callback<()>) -> imp
         refusal.set(unlocated);
     };
     Effect::watch(move || submission.refusal(), move |found, _, _| untrack(|| on_refused(found)), false);
+    // An error is about the document that caused it. That is written out only while there is one to compare with.
+    let judged = Memo::new(move |_| {
+        let is_judged =
+            !refusal.read().is_empty() || !submission.refusal().is_empty() || submission.is_busy();
+        is_judged.then(|| {
+            document.track();
+            document.change(false)
+        })
+    });
+    Effect::watch(
+        move || judged.get(),
+        move |now, before, _| {
+            if now.is_some() && before.is_some_and(|before| before.is_some() && before != now) {
+                refusal.set(Vec::new());
+                submission.input_changed();
+            }
+        },
+        false,
+    );
     Effect::new(move || {
         let Some(results) = submission.results().filter(|_| submission.is_done()) else { return };
         autosave.discard(document);
@@ -146,11 +169,18 @@ pub fn WorkloadEditor(initial: InitialDocument, on_discard: Callback<()>) -> imp
     let manager = advice::manager(&document.opened.read_value())
         .map(|warning| view! { <Callout tone=Tone::Warn>{describe("warning", &warning)}</Callout> });
 
+    let show_yaml = move || {
+        if !document.has_repeated_rows()
+            || window().confirm_with_message(&t!("repeated-rows-question")) == Ok(true)
+        {
+            document.show_yaml();
+        }
+    };
     let switch = move || {
         view! {
             <div class="switch" role="group" aria-label=t!("view")>
                 {switch_button(t!("view-form"), move || document.in_form(), show_form)}
-                {switch_button(t!("tab-yaml"), move || !document.in_form(), move || document.show_yaml())}
+                {switch_button(t!("tab-yaml"), move || !document.in_form(), show_yaml)}
             </div>
         }
     };
@@ -161,8 +191,9 @@ pub fn WorkloadEditor(initial: InitialDocument, on_discard: Callback<()>) -> imp
         }
     };
     let template_text = Callback::new(move |()| document.template_text());
+    let has_repeated_rows = Callback::new(move |()| document.has_repeated_rows());
     let save_template = (initial.kind == WorkloadKind::DaemonSet)
-        .then(|| view! { <SaveTemplateButton text=template_text /> });
+        .then(|| view! { <SaveTemplateButton text=template_text has_repeated_rows /> });
     view! {
         <div
             class="workbench"

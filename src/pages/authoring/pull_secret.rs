@@ -18,7 +18,10 @@ use crate::{
     address::use_cluster,
     i18n::{describe, t},
     live::request::fetch,
-    shared::form::{FormState, suggest},
+    shared::{
+        form::{FormState, suggest},
+        review::{Edits, FormFrame},
+    },
     ui::dialog::Dialog,
 };
 
@@ -90,8 +93,8 @@ fn SecretDialog(namespace: String, on_add: Callback<PullSecret>, on_close: Callb
             </label>
         }
     };
-    let submit = move |event: leptos::ev::SubmitEvent| {
-        event.prevent_default();
+    let edits = Edits::of(move || [name, server, username, password].map(|value| value.get()));
+    let on_submit = Callback::new(move |()| {
         let typed = PullSecret {
             name: name.get(),
             server: server.get(),
@@ -101,10 +104,10 @@ fn SecretDialog(namespace: String, on_add: Callback<PullSecret>, on_close: Callb
         if let Ok(secret) = accept(typed) {
             on_add.run(secret);
         }
-    };
+    });
     view! {
         <Dialog title=t!("new-pull-secret") on_close>
-            <form class="flex flex-col gap-3" on:submit=submit>
+            <FormFrame edits submit_label=t!("add-to-manifest") on_submit on_close>
                 <p class="text-muted">{t!("new-pull-secret-help")}</p>
                 {input(t!("secret-name"), "text", "", name)}
                 <p class="-mt-2 text-xs text-warn empty:hidden" role="status">
@@ -113,15 +116,7 @@ fn SecretDialog(namespace: String, on_add: Callback<PullSecret>, on_close: Callb
                 {input(t!("registry"), "text", "registry.example", server)}
                 {input(t!("username"), "text", "", username)}
                 {input(t!("password"), "password", "", password)}
-                <div class="action-bar">
-                    <button type="button" class="button" on:click=move |_| on_close.run(())>
-                        {t!("cancel")}
-                    </button>
-                    <button type="submit" class="button primary">
-                        {t!("add-to-manifest")}
-                    </button>
-                </div>
-            </form>
+            </FormFrame>
         </Dialog>
     }
 }

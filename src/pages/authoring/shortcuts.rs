@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use rollcall_model::{
+    api::ObjectId,
     editor::{
         draft,
         form::{Action, BoundField, Format},
@@ -18,19 +19,49 @@ use crate::{
     address::use_cluster,
     i18n::t,
     live::{Live, request::fetch},
-    shared::form::{FormState, suggest},
+    shared::{
+        form::{FormState, suggest},
+        review,
+    },
 };
 
 const DEBOUNCE: Duration = Duration::from_millis(250);
 
 pub fn field_shortcuts(document: Document) -> Callback<(FormState, BoundField), Option<AnyView>> {
     Callback::new(move |(form_state, bound): (FormState, BoundField)| match bound.field.key {
+        "name" if bound.pointer() == "/metadata/name" && document.edit.read_value().is_none() => {
+            Some(taken_name(document).into_any())
+        }
         "namespace" if document.edit.read_value().is_none() => Some(new_namespace(document).into_any()),
         "resources" => Some(default_resources(form_state, bound).into_any()),
         "pull-secrets" => Some(view! { <NewPullSecret document form_state list=bound /> }.into_any()),
         "tolerations" => Some(taints(form_state, bound, use_context()?).into_any()),
         _ => None,
     })
+}
+
+/// Warns that a workload with this name exists. The plan checks that again.
+fn taken_name(document: Document) -> impl IntoView {
+    let cluster = use_cluster();
+    let id = Memo::new(move |_| ObjectId {
+        namespace: Some(document.namespace()),
+        ..ObjectId::of(&document.form.read().document)
+    });
+    let existing = fetch(DEBOUNCE, move || {
+        let id = Some(id.get())
+            .filter(|id| Format::DnsSubdomain.input_error(&id.name.as_str().into()).is_none())?;
+        let request = review::open(cluster.clone(), id.clone());
+        Some(async move { Ok(request.await?.map(|_| id)) })
+    });
+    move || {
+        let ObjectId { kind, namespace, .. } = existing.get().ok().filter(|found| *found == *id.read())?;
+        let text = t!("name-in-use", kind = kind, namespace = namespace.unwrap_or_default());
+        Some(view! {
+            <p class="text-xs text-warn" role="status">
+                {text}
+            </p>
+        })
+    }
 }
 
 fn new_namespace(document: Document) -> impl IntoView {

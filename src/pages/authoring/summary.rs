@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use leptos::{prelude::*, server_fn::codec::Json};
 use rollcall_model::{
-    api::{ObjectId, Problem},
+    api::{ObjectId, Problem, Quantity},
     change::new_pod::AdmissionPreview,
     editor::{
         form::UnshownField,
@@ -100,9 +100,6 @@ pub fn Summary(document: Document, fit: Live<TemplateFit>) -> impl IntoView {
             _ if !obstacles.read().is_empty() => {
                 (t!("reach-blocked", matching = found.matching, total = found.total), String::new())
             }
-            NodeCounts::PodOnEach { matching, pending, total } if pending > 0 && pending == matching => {
-                (t!("reach-blocked", matching = matching, total = total), t!("reach-help", pending = pending))
-            }
             NodeCounts::PodOnEach { matching, pending, total } => {
                 (t!("reach", matching = matching, total = total), t!("reach-help", pending = pending))
             }
@@ -123,6 +120,10 @@ pub fn Summary(document: Document, fit: Live<TemplateFit>) -> impl IntoView {
     let requests = debounced_part(document, |document| pod_requests(&document.form.read().document));
     let requests = move || match requests.get() {
         None => t!("requests-none"),
+        Some(PodRequests { cpu, memory: Quantity::ZERO }) => {
+            t!("requests-cpu", cpu = t!("cores", count = cpu.decimal()))
+        }
+        Some(PodRequests { cpu: Quantity::ZERO, memory }) => t!("requests-memory", memory = memory.bytes()),
         Some(PodRequests { cpu, memory }) => {
             t!("requests", cpu = t!("cores", count = cpu.decimal()), memory = memory.bytes())
         }
@@ -137,6 +138,9 @@ pub fn Summary(document: Document, fit: Live<TemplateFit>) -> impl IntoView {
     };
     let field = |unshown: UnshownField| {
         let FieldPreview { name, value } = preview(&unshown);
+        // A long name wraps after a dot, and not in the middle of a word.
+        let name =
+            name.split_inclusive('.').map(|part| (part.to_owned(), leptos::html::wbr())).collect_view();
         view! {
             <li class="font-mono text-xs" title=unshown.field>
                 {name}

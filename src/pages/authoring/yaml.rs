@@ -59,26 +59,17 @@ pub fn YamlView(
             }
         })
     });
-    // A refusal says more than the schema can, but only about the text that it was given.
-    let marks = RwSignal::new(Vec::new());
-    let is_refusal_current = StoredValue::new(false);
-    Effect::new(move || {
+    // A refusal says more than the schema can. It lasts only until the text changes.
+    let marks = Signal::derive(move || {
         let refused = to_marks(Severity::Error, &refusal.read());
-        is_refusal_current.set_value(!refused.is_empty());
         if !refused.is_empty() {
-            marks.set(refused);
+            return refused;
         }
-    });
-    Effect::new(move || {
         let Lint { problems, warnings } = linted.get().unwrap_or_default();
-        if !is_refusal_current.get_value() {
-            marks
-                .set([to_marks(Severity::Error, &problems), to_marks(Severity::Warning, &warnings)].concat());
-        }
+        [to_marks(Severity::Error, &problems), to_marks(Severity::Warning, &warnings)].concat()
     });
     let on_change = Callback::new(move |typed: String| {
         if typed != *text.read_untracked() {
-            is_refusal_current.set_value(false);
             text.set(typed);
         }
     });
@@ -114,6 +105,7 @@ pub fn YamlView(
         (Some(mark), _) => first_mark(mark).into_any(),
         (None, Some(Problem::Loading)) => ().into_any(),
         (None, Some(problem)) => t!("not-checked", cause = describe("problem", &problem)).into_any(),
+        (None, None) if !refusal.read().is_empty() => ().into_any(),
         (None, None) => t!("no-problems").into_any(),
     };
     let file_name = Signal::derive(move || {

@@ -12,7 +12,7 @@ use crate::{
     i18n::t,
     live::use_default_namespace,
     paths,
-    shared::review::EditAndReview,
+    shared::review::{EditAndReview, Edits},
     ui::heading::PageHeading,
 };
 
@@ -36,7 +36,7 @@ pub fn create_page(kind: ConfigKind) -> impl IntoView {
     let on_done =
         Callback::new(move |()| url.go(untrack(|| paths::config(&cluster.read_value(), kind, &full_name()))));
     Effect::new(move || keys.add());
-    keys.ask_before_losing_edits();
+    let edits = Edits::of(move || (full_name(), keys.edits()));
     let field = |label: String, value: RwSignal<String>| {
         view! {
             <label class="flex flex-1 flex-col gap-1 font-medium">
@@ -58,7 +58,7 @@ pub fn create_page(kind: ConfigKind) -> impl IntoView {
             breadcrumbs=vec![(t!("workloads", kind = kind.name()), list())]
         />
         <div class="max-w-5xl">
-            <EditAndReview change on_close=Callback::new(move |()| url.go(list())) on_done>
+            <EditAndReview edits change on_close=Callback::new(move |()| url.go(list())) on_done>
                 <div class="flex flex-wrap gap-3">
                     {field(t!("column-name"), name)} {field(t!("column-namespace"), namespace)}
                 </div>

@@ -9,11 +9,13 @@ use rollcall_model::{
         right::{Right, Verb},
     },
     change::{Change, Propagation, config::Edit},
+    editor::config_keys::conflicts,
     view::{configs::Row, queries},
 };
 
 use super::{
     cells::workload_link,
+    conflicts::conflict_card,
     keys::{KeyEditor, read_contents},
 };
 use crate::{
@@ -24,7 +26,7 @@ use crate::{
     paths,
     shared::{
         badges::reload_badge,
-        review::{EditAndReview, PlanDialog, Submission},
+        review::{EditAndReview, Edits, PlanDialog, Submission},
         rights::{denial_reason, requiring_right},
     },
     ui::{
@@ -61,26 +63,45 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
     let reload = Trigger::new();
     let cluster_to_read = cluster.clone();
     let contents = fetch(Duration::ZERO, move || {
-        version.track();
+        // A memo that is only tracked is never computed, and so never changes.
+        version.with(|_| ());
         reload.track();
         Some(read_contents(cluster_to_read.clone(), id.get_value(), None))
     });
     // While there are edits, the editor keeps the contents that it read. Somebody else's change to the same key is
-    // then a conflict in the plan.
+    // then a conflict.
     let opened = RwSignal::new(None::<Opened>);
     let is_saved = RwSignal::new(false);
+    // Loading the same contents again would take the focus, and hide what has been revealed.
+    let loaded = StoredValue::new(None);
     Effect::new(move || {
         if let Ok(contents) = &*contents.read()
             && untrack(|| keys.edits().is_empty())
+            && loaded.read_value().as_ref() != Some(contents)
         {
+            loaded.set_value(Some(contents.clone()));
             keys.load(&contents.entries);
             opened.set(Some(Opened { target: contents.target.clone(), is_immutable: contents.is_immutable }));
         }
     });
-    keys.ask_before_losing_edits();
+    let edits = Edits::of(move || keys.edits());
+    let conflicts = Memo::new(move |_| {
+        contents.read().as_ref().map(|live| conflicts(&keys.edits(), live)).unwrap_or_default()
+    });
+    // The plan may be the first to know of a conflict, if the object cannot be watched.
+    Effect::new(move || {
+        if submission.has_conflict() {
+            reload.notify();
+        }
+    });
+    let has_conflict = Memo::new(move |_| submission.has_conflict() || !conflicts.read().is_empty());
+    let conflict_cards = move || {
+        conflicts.get().into_iter().map(|conflict| conflict_card(id.get_value(), conflict)).collect_view()
+    };
     let start_over = move |was_saved: bool| {
         Callback::new(move |()| {
             keys.load(&[]);
+            loaded.set_value(None);
             submission.reset();
             is_saved.set(was_saved);
             reload.notify();
@@ -94,7 +115,7 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
     let overwrite = RwSignal::new(false);
     let change = Callback::new(move |()| {
         let uid = opened.get()?.target.uid;
-        let overwrite = overwrite.try_update(std::mem::take)?;
+        let overwrite = overwrite.try_update(std::mem::take)? && has_conflict.get();
         is_saved.set(false);
         Some(Change::Config(Edit { id: id.get_value(), uid: Some(uid), keys: keys.edits(), overwrite }))
     });
@@ -151,15 +172,21 @@ fn page(kind: ConfigKind, name: Name) -> impl IntoView {
             class=("xl:grid-cols-[minmax(0,1fr)_21rem]", move || submission.is_drafting())
         >
             <div class="flex flex-col gap-3">
-                {move || is_saved.get().then(|| view! { <Callout tone=Tone::Good>{t!("saved")}</Callout> })}
-                {move || contents.read().as_ref().err().map(problem_state)} {immutable_notice}
+                {move || {
+                    (is_saved.get() && !edits.exist())
+                        .then(|| view! { <Callout tone=Tone::Good>{t!("saved")}</Callout> })
+                }} {move || contents.read().as_ref().err().map(problem_state)} {immutable_notice}
                 <Show when=move || opened.read().is_some()>
-                    <EditAndReview change submission on_close=start_over(false) on_done=start_over(true)>
+                    <EditAndReview
+                        edits
+                        change
+                        submission
+                        on_close=start_over(false)
+                        on_done=start_over(true)
+                    >
                         {keys.editor(Some(id.get_value()), is_read_only)}
-                        <label
-                            class="flex items-center gap-2 font-medium"
-                            hidden=move || !submission.has_conflict()
-                        >
+                        {conflict_cards}
+                        <label class="flex items-center gap-2 font-medium" hidden=move || !has_conflict.get()>
                             <input type="checkbox" bind:checked=overwrite />
                             {t!("keep-my-values")}
                         </label>

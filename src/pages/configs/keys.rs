@@ -56,13 +56,6 @@ impl KeyEditor {
         self.rows.write().push((unique_id(), ArcRwSignal::new(KeyRow::blank())));
     }
 
-    /// Asks before the page is left with edits. Values may be secret, so the browser keeps no draft of them.
-    pub fn ask_before_losing_edits(self) {
-        Effect::new(move || {
-            browser::ask_before_leaving(&t!("discard-question"), move || untrack(|| !self.edits().is_empty()))
-        });
-    }
-
     pub fn edits(self) -> Vec<KeyEdit> {
         let changes = self.rows.get().into_iter().filter_map(|(_, row)| row.read().edit());
         self.removals.get().into_iter().chain(changes).collect()
@@ -136,6 +129,14 @@ fn key_card<R: Fn() + 'static>(
             text_button(t!("hide"), move || row.write().mask())
         }
     };
+    let can_replace = Memo::new(move |_| is_masked.get() && !is_locked.get() && row.read().edit().is_none());
+    let card = unique_id();
+    let value_box = StoredValue::new(format!("#{card} > .value"));
+    let replace = move || {
+        row.write().start_replacing();
+        browser::focus_within(&value_box.read_value());
+    };
+    let can_download = Memo::new(move |_| !is_masked.get() && !is_new && row.read().value().is_some());
     let heading = if is_new {
         key_input(row).into_any()
     } else {
@@ -151,15 +152,22 @@ fn key_card<R: Fn() + 'static>(
         }
     };
     view! {
-        <section class="card" role="group" aria-label=move || if is_new { t!("new-key") } else { key.get() }>
+        <section
+            class="card"
+            id=card
+            on:input=move |_| problem.set(None)
+            role="group"
+            aria-label=move || if is_new { t!("new-key") } else { key.get() }
+        >
             <div class="card-heading">
                 {heading} <span class="mr-auto text-xs text-muted">{size} " " {changed_mark}</span>
                 {is_secret.then_some(mask_button)}
-                {move || (!is_masked.get() && !is_new).then(|| text_button(t!("download"), download))}
+                {move || can_replace.get().then(|| text_button(t!("replace-value"), replace))}
+                {move || can_download.get().then(|| text_button(t!("download"), download))}
                 {move || (!is_locked.get()).then(|| upload_button(MAX_BYTES, upload))}
                 {icon_button("✕", t!("remove-key"), is_locked, remove)}
             </div>
-            {value_editor(row, key, is_locked)}
+            <div class="value">{value_editor(row, key, is_locked)}</div>
             {move || problem.get().map(error)}
         </section>
     }
@@ -196,7 +204,9 @@ fn value_editor(row: RwSignal<KeyRow>, key: Memo<String>, is_locked: Signal<bool
                 <textarea
                     class="block w-full bg-transparent px-4 py-3 font-mono text-xs leading-5 whitespace-pre -outline-offset-2"
                     aria-label=move || t!("value-of", key = key.get())
-                    placeholder=t!("value")
+                    placeholder=move || {
+                        if row.read().value().is_some() { t!("value") } else { t!("replace-value-help") }
+                    }
                     spellcheck="false"
                     readonly=is_locked
                     rows=move || lines().split('\n').count().min(24)

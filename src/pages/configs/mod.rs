@@ -2,6 +2,7 @@
 //! of their pages.
 
 mod cells;
+mod conflicts;
 mod create;
 mod detail;
 mod keys;

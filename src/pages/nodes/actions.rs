@@ -119,7 +119,11 @@ pub fn node_dialog(open: OpenNodeDialog, on_deleted: Callback<()>) -> impl IntoV
             NodeDialog::Taint => view! { <TaintDialog ids on_close /> }.into_any(),
             NodeDialog::Cordon | NodeDialog::Uncordon => {
                 let cordoned = dialog == NodeDialog::Cordon;
-                cordon(Change::Cordon { targets: nodes, cordoned }, on_close).into_any()
+                if nodes.len() > 1 {
+                    cordon_many(nodes, cordoned, on_close).into_any()
+                } else {
+                    cordon(Change::Cordon { targets: nodes, cordoned }, on_close).into_any()
+                }
             }
             NodeDialog::Drain | NodeDialog::DrainBeforeDelete => {
                 let on_delete =
@@ -135,10 +139,21 @@ pub fn node_dialog(open: OpenNodeDialog, on_deleted: Callback<()>) -> impl IntoV
     view! { <For each=move || open.get() key=|(dialog, _)| *dialog children=render /> }
 }
 
-/// Cordoning harms no pod, so it is applied without a review. A dialog opens only if it fails.
+/// The plan names each node, because a filter or another page may hide some of those that are ticked.
+fn cordon_many(targets: Vec<Target>, cordoned: bool, on_close: Callback<()>) -> impl IntoView {
+    let action = if cordoned { t!("cordon") } else { t!("uncordon") };
+    let title = t!("action-title", action = &action, name = t!("node-count", count = targets.len()));
+    let submission = Submission::new();
+    submission.on_done(move || on_close.run(()));
+    let change = Change::Cordon { targets, cordoned };
+    view! { <PlanDialog title submission change on_close label=Some(action) /> }
+}
+
+/// Cordoning harms no pod, so one node is cordoned without a review. A dialog opens only if it fails.
 fn cordon(change: Change, on_close: Callback<()>) -> impl IntoView {
     let submission = Submission::new();
     submission.perform(change);
+    submission.on_reconnected(move || on_close.run(()));
     submission.on_done(move || on_close.run(()));
     view! {
         <Show when=move || !submission.failures().is_empty()>

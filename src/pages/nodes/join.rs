@@ -17,7 +17,7 @@ use crate::{
     live::request::{ServerResult, fetch},
     paths,
     shared::{
-        review::{PlanDialog, Submission, refusal_list},
+        review::{Edits, PlanDialog, Submission, refusal_list},
         rights::requiring_right,
     },
     ui::{
@@ -138,6 +138,7 @@ fn NewToken(new_token: Signal<Option<String>>, on_created: Callback<String>) -> 
     let submission = Submission::new();
     let hours = RwSignal::new(DEFAULT_HOURS);
     let description = RwSignal::new(String::new());
+    let edits = Edits::of(move || description.get());
     let sent = RwSignal::new(String::new());
     let now = now();
     Effect::new(move || {
@@ -178,7 +179,7 @@ fn NewToken(new_token: Signal<Option<String>>, on_created: Callback<String>) -> 
         }
     };
     view! {
-        <form class="card" aria-label=t!("new-token") on:submit=submit>
+        <form class="card" aria-label=t!("new-token") data-unsaved=edits.guard(submission) on:submit=submit>
             <div class="card-heading">
                 <h2>{t!("new-token")}</h2>
                 <p class="text-muted">{t!("new-token-help")}</p>

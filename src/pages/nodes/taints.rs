@@ -10,7 +10,7 @@ use rollcall_model::{
 use crate::{
     i18n::t,
     pages::object::MetadataDialog,
-    shared::review::EditAndReview,
+    shared::review::{EditAndReview, Edits},
     ui::{field::radio, notice::problem_alert, table::Selection},
 };
 
@@ -33,6 +33,8 @@ fn Editor(metadata: CurrentMetadata, on_close: Callback<()>) -> impl IntoView {
     let overwrite = RwSignal::new(false);
     let removed = Selection::<Taint>::new();
     let problem = RwSignal::new(None);
+    let edits = Edits::of(move || (typed.get(), effect.get(), overwrite.get(), removed.items()));
+    Effect::watch(move || edits.exist(), move |_, _, _| problem.set(None), false);
     let total = targets.len();
     let change = Callback::new(move |()| {
         let remove =
@@ -65,7 +67,7 @@ fn Editor(metadata: CurrentMetadata, on_close: Callback<()>) -> impl IntoView {
         radio("effect", effect, value, value.into(), t!("taint-effect-help", effect = value))
     };
     view! {
-        <EditAndReview change on_close>
+        <EditAndReview edits change on_close>
             <fieldset class="panel">
                 <legend>{t!("taints-remove")}</legend>
                 {present}

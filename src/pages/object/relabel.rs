@@ -18,13 +18,18 @@ use crate::{
     address::use_cluster,
     i18n::t,
     live::request::{ServerResult, fetch},
-    shared::{form::FormState, review::EditAndReview},
+    shared::{
+        form::FormState,
+        review::{EditAndReview, Edits},
+    },
     ui::{
         button::switch_button,
         dialog::{Dialog, dialog_problem},
         notice::{Callout, Tone},
     },
 };
+
+const LEVELS: [Level; 2] = [Level::Workload, Level::Pods];
 
 #[server(endpoint = "survey", input = Json)]
 async fn read_metadata(cluster: String, ids: Vec<ObjectId>) -> ServerResult<CurrentMetadata> {
@@ -60,7 +65,8 @@ pub fn RelabelDialog(ids: Vec<ObjectId>, on_close: Callback<()>) -> impl IntoVie
     view! { <MetadataDialog title ids on_close editor /> }
 }
 
-/// A workload's two levels are separate changes, so that nobody starts a rollout while meaning to set a label.
+/// A workload's two levels are separate tabs, so that nobody starts a rollout while meaning to set a label. The change
+/// covers both.
 #[component]
 fn Editor(metadata: CurrentMetadata, kind: String, on_close: Callback<()>) -> impl IntoView {
     let level = RwSignal::new(Level::Workload);
@@ -72,16 +78,21 @@ fn Editor(metadata: CurrentMetadata, kind: String, on_close: Callback<()>) -> im
             if level == Level::Pods { &metadata.pods } else { &metadata.workload }.clone()
         })
     };
-    let [workload, pods] = [Level::Workload, Level::Pods].map(|level| {
+    let [workload, pods] = LEVELS.map(|level| {
         FormState::new(RwSignal::new(Form::of_metadata(before(level))), before(level), String::new().into())
     });
     let form_state = move |level| if level == Level::Pods { pods } else { workload };
+    let edit = move |level| Relabel::between(level, &before(level), &form_state(level).form.read().document);
+    let edits =
+        Edits::of(move || LEVELS.map(|level| (edit(level), form_state(level).form.read().repeated_rows())));
     let change = Callback::new(move |()| {
-        let level = level.get();
-        form_state(level).first_invalid_page().is_none().then(|| Change::Relabel {
-            targets: metadata.read_value().targets.clone(),
-            edit: Relabel::between(level, &before(level), &form_state(level).form.read().document),
-        })
+        let mut shown_first = [level.get()].into_iter().chain(LEVELS);
+        if let Some(invalid) = shown_first.find(|&level| form_state(level).first_invalid_page().is_some()) {
+            level.set(invalid);
+            return None;
+        }
+        let edits = LEVELS.map(edit).into_iter().filter(|edit| !edit.is_empty()).collect();
+        Some(Change::RelabelLevels { targets: metadata.read_value().targets.clone(), edits })
     });
     let tab = move |choice: Level, label: String| {
         switch_button(label, move || level.get() == choice, move || level.set(choice))
@@ -97,7 +108,7 @@ fn Editor(metadata: CurrentMetadata, kind: String, on_close: Callback<()>) -> im
         view! { <Callout tone>{text}</Callout> }
     };
     view! {
-        <EditAndReview change on_close>
+        <EditAndReview edits change on_close>
             {has_pods
                 .then(|| {
                     view! {

@@ -9,7 +9,7 @@ use rollcall_model::{
 
 use crate::{
     i18n::{code, t},
-    shared::review::EditAndReview,
+    shared::review::{EditAndReview, Edits},
     ui::{button::switch_button, dialog::Dialog},
 };
 
@@ -22,7 +22,7 @@ pub fn reload_dialog(target: Target, setting: Setting, on_close: Callback<()>) -
     let on_change = Callback::new(move |next| setting.set(next));
     view! {
         <Dialog title on_close wide=true>
-            <EditAndReview change on_close on_done=on_close>
+            <EditAndReview edits=Edits::of(move || setting.get()) change on_close on_done=on_close>
                 <ReloadFields setting on_change />
             </EditAndReview>
         </Dialog>

@@ -16,13 +16,16 @@ use crate::{
         lazy::{LazyView, lazy_view},
         open_dialog::{OpenRolloutDialog, RolloutDialog},
         pod_spec::container_title,
-        review::{EditAndReview, GuardFields, PlanDialog, Submission},
+        review::{EditAndReview, Edits, GuardFields, PlanDialog, Submission},
     },
     ui::{
         dialog::Dialog,
         textbox::{TextBox, unique_id},
     },
 };
+
+/// With up to this many containers, the dialog that sets their images has no need to scroll.
+const FEW_CONTAINERS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct RolloutActions(pub OpenRolloutDialog);
@@ -114,7 +117,7 @@ fn guard_settings(
     });
     view! {
         <Dialog title on_close wide=true>
-            <EditAndReview change on_close on_done>
+            <EditAndReview edits=Edits::of(move || settings.get()) change on_close on_done>
                 <GuardFields settings />
                 <KnownChecks daemon_set=daemon_set.clone() settings />
             </EditAndReview>
@@ -139,6 +142,8 @@ fn set_image(
         let images = touched.map(|(image, container)| (container.name, image.get())).collect();
         Some(Change::Roll { target: target.clone(), verb: Verb::SetImage(images) })
     });
+    let edits = Edits::of(move || Vec::from_iter(rows.read_value().iter().map(|(image, _)| image.get())));
+    let is_short = rows.read_value().len() <= FEW_CONTAINERS;
     let row = |(image, container): (RwSignal<String>, Container)| {
         let id = unique_id();
         let name = container_title(&container);
@@ -162,8 +167,8 @@ fn set_image(
     };
     view! {
         <Dialog title on_close wide=true>
-            <EditAndReview change on_close on_done>
-                <div class="flex flex-col gap-3 pb-24">
+            <EditAndReview edits change on_close on_done>
+                <div class="images" class:few=is_short>
                     {rows.get_value().into_iter().map(row).collect_view()}
                 </div>
             </EditAndReview>

@@ -24,11 +24,10 @@ use crate::{
     },
     paths,
     shared::{
-        review::{PlanReview, Submission, refusal_list},
+        review::{PlanDialog, Submission},
         rights::requiring_right,
     },
     ui::{
-        dialog::Dialog,
         heading::PageHeading,
         notice::{EmptyState, problem_state},
     },
@@ -165,13 +164,11 @@ pub fn TemplatesPage() -> impl IntoView {
 #[component]
 fn DeleteDialog(saved: Saved, on_close: Callback<()>) -> impl IntoView {
     let submission = Submission::new();
-    submission.review(Change::Delete { target: saved.target, propagation: Propagation::Background });
+    let change = Change::Delete { target: saved.target, propagation: Propagation::Background };
     submission.on_done(move || on_close.run(()));
     view! {
-        <Dialog title=t!("delete-template", title = saved.title) on_close>
+        <PlanDialog title=t!("delete-template", title = saved.title) submission change on_close>
             <p class="text-muted">{t!("delete-template-help")}</p>
-            {move || refusal_list(&submission.failures(), None)}
-            <PlanReview submission cancel_label=t!("cancel") on_cancel=on_close />
-        </Dialog>
+        </PlanDialog>
     }
 }

@@ -7,14 +7,15 @@ use rollcall_model::{
         right::{Right, Verb},
     },
     change::Change,
+    document::manifest,
     editor::draft::without_secrets,
 };
 
 use crate::{
-    i18n::t,
+    i18n::{describe, t},
     live::use_connection,
     shared::{
-        review::{Submission, refusal_list},
+        review::{Edits, FormFrame, Submission},
         rights::requiring_right,
     },
     ui::{
@@ -25,7 +26,10 @@ use crate::{
 };
 
 #[component]
-pub fn SaveTemplateButton(text: Callback<(), String>) -> impl IntoView {
+pub fn SaveTemplateButton(
+    text: Callback<(), String>,
+    has_repeated_rows: Callback<(), bool>,
+) -> impl IntoView {
     let is_open = RwSignal::new(false);
     let is_saved = RwSignal::new(false);
     let right = Right::new(Verb::Create, Kind::ConfigMaps, Some(&use_connection().context_namespace));
@@ -36,12 +40,24 @@ pub fn SaveTemplateButton(text: Callback<(), String>) -> impl IntoView {
         })
     };
     let dialog = move || {
-        let (text, secrets) = without_secrets(&text.run(()));
+        let text = text.run(());
+        let mistake = manifest::read_unfinished(&text).err().map(|finding| {
+            let line = finding.place.map_or(1, |place| place.line);
+            t!("template-has-mistake", line = line, message = describe("problem", &finding.what))
+        });
+        let submit_label = if mistake.is_some() { t!("save-template-anyway") } else { t!("save-template") };
+        let (text, secrets) = without_secrets(&text);
+        let warnings = [
+            mistake,
+            (!secrets.is_empty()).then(|| t!("template-without-secrets")),
+            has_repeated_rows.run(()).then(|| t!("template-without-repeated-rows")),
+        ];
+        let warning = |text: String| view! { <Callout tone=Tone::Warn>{text}</Callout> };
         let change = Callback::new(move |title| Change::SaveTemplate { title, text: text.clone() });
         view! {
             <TitleDialog
                 heading=t!("save-as-template")
-                submit_label=t!("save-template")
+                submit_label
                 title=String::new()
                 change
                 on_done=close(true)
@@ -50,8 +66,7 @@ pub fn SaveTemplateButton(text: Callback<(), String>) -> impl IntoView {
                 <p class="text-muted">
                     {t!("templates-home", namespace = use_connection().context_namespace)}
                 </p>
-                {(!secrets.is_empty())
-                    .then(|| view! { <Callout tone=Tone::Warn>{t!("template-without-secrets")}</Callout> })}
+                {warnings.into_iter().flatten().map(warning).collect_view()}
             </TitleDialog>
         }
     };
@@ -75,30 +90,17 @@ pub fn TitleDialog(
     let submission = Submission::new();
     let title = RwSignal::new(title);
     submission.on_done(move || on_done.run(()));
+    let edits = Edits::of(move || title.get());
+    let on_submit = Callback::new(move |()| submission.perform(change.run(title.get())));
     view! {
         <Dialog title=heading on_close>
-            <form
-                class="flex flex-col gap-3"
-                on:submit=move |event| {
-                    event.prevent_default();
-                    submission.perform(change.run(title.get()));
-                }
-            >
+            <FormFrame edits submission submit_label on_submit on_close>
                 <label class="flex flex-col gap-1">
                     {t!("template-title")}
                     <input class="input" required autocomplete="off" bind:value=title />
                 </label>
                 {children.map(|children| children())}
-                {move || refusal_list(&submission.failures(), None)}
-                <div class="action-bar">
-                    <button type="button" class="button" on:click=move |_| on_close.run(())>
-                        {t!("cancel")}
-                    </button>
-                    <button type="submit" class="button primary" disabled=move || submission.is_busy()>
-                        {submit_label}
-                    </button>
-                </div>
-            </form>
+            </FormFrame>
         </Dialog>
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     address::use_cluster,
     i18n::{describe, t},
     live::request::{ServerResult, fetch},
-    shared::review::EditAndReview,
+    shared::review::{EditAndReview, Edits},
     ui::{
         dialog::{Dialog, dialog_problem},
         notice::{Callout, Tone, badge},
@@ -87,7 +87,7 @@ fn proposals_form(advice: Advice, on_close: Callback<()>) -> impl IntoView {
             .collect()
     };
     view! {
-        <EditAndReview change on_close on_done=on_close>
+        <EditAndReview edits=Edits::of(move || chosen.items()) change on_close on_done=on_close>
             <div class="flex flex-col gap-3">
                 <p class="text-muted">{t!("advice-help", span = format_duration(observed))}</p>
                 {has_short_history.then(|| view! { <Callout tone=Tone::Warn>{t!("advice-short")}</Callout> })}

@@ -93,7 +93,10 @@ fn framed_control(form_state: FormState, bound: &BoundField, name: String, frami
     let invalid = Signal::derive(move || notes.read().iter().any(|note| note.is_error()));
     let locked = form_state.form.read_untracked().is_locked(bound);
     let edited = StoredValue::new(bound.clone());
-    let value = form_state.watch(bound, |bound, document| shown(scalar(bound.value(document))));
+    let value = form_state.watch(bound, |bound, document| match &bound.field.control {
+        Control::Text(input) => input.format.text(scalar(bound.value(document))),
+        _ => shown(scalar(bound.value(document))),
+    });
     let empty = if bound.field.key == "namespace" {
         Signal::derive(move || Some(form_state.namespace.get()))
     } else {
@@ -260,16 +263,18 @@ fn select(
         }
     };
     view! {
-        <select
-            class="input"
-            id=id.clone()
-            aria-label=label
-            aria-describedby=format!("{id}-notes")
-            aria-invalid=move || invalid.get().to_string()
-            on:change:target=move |event| on_input.run(event.target().value())
-        >
-            <For each=all key=Clone::clone children=option />
-        </select>
+        <div class="textbox">
+            <select
+                class="input"
+                id=id.clone()
+                aria-label=label
+                aria-describedby=format!("{id}-notes")
+                aria-invalid=move || invalid.get().to_string()
+                on:change:target=move |event| on_input.run(event.target().value())
+            >
+                <For each=all key=Clone::clone children=option />
+            </select>
+        </div>
     }
     .into_any()
 }

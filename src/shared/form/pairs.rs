@@ -1,7 +1,7 @@
 //! A map, as rows of key and value.
 
 use leptos::prelude::*;
-use rollcall_model::editor::form::{Action, BoundField, Input, InputError, Row, shown};
+use rollcall_model::editor::form::{BoundField, Input, InputError, Row, shown};
 
 use super::{FormState, field::field_text, picker::text_box};
 use crate::{
@@ -13,30 +13,16 @@ use crate::{
     },
 };
 
-/// The control keeps its own rows, because a key can be empty or repeated while it is being typed, and a map's key
-/// cannot.
 pub fn pairs(form_state: FormState, bound: &BoundField, inputs: [Input; 2], locked: bool) -> AnyView {
-    let map = form_state.watch(bound, BoundField::pairs);
     let id = StoredValue::new(unique_id());
     let add = field_text(bound, "-add");
-    let rows = RwSignal::new(Vec::from_iter(map.get_untracked()));
     let bound = StoredValue::new(bound.clone());
-    Effect::new(move || {
-        if Some(map.get()) != bound.read_value().to_map(&rows.read_untracked()) {
-            rows.set(Vec::from_iter(map.get()));
-        }
-    });
+    let rows = Memo::new(move |_| form_state.form.read().rows(&bound.read_value()));
     let change = move |change: &dyn Fn(&mut Vec<Row>)| {
-        change(&mut rows.write());
-        if let Some(map) = bound.read_value().to_map(&rows.read_untracked()) {
-            form_state.edit(&bound.read_value(), Action::Pairs(map));
-        }
+        let mut rows = rows.get_untracked();
+        change(&mut rows);
+        form_state.form.write().set_rows(&bound.read_value(), &rows);
     };
-    Effect::new(move || {
-        if bound.read_value().to_map(&rows.read()).is_none() {
-            form_state.mark_invalid(bound.get_value());
-        }
-    });
     let focus = move |selector: &str| browser::focus_within(&format!("#{}{selector}", id.read_value()));
     let row = move |index: usize| {
         let entry = Memo::new(move |_| rows.read().get(index).cloned().unwrap_or_default());
@@ -51,8 +37,9 @@ pub fn pairs(form_state: FormState, bound: &BoundField, inputs: [Input; 2], lock
                     None => {}
                 });
             });
-            let value =
-                Signal::derive(move || if part == 0 { entry.get().0 } else { shown(&entry.read().1) });
+            let value = Signal::derive(move || {
+                if part == 0 { entry.get().0 } else { inputs[1].format.text(&entry.read().1) }
+            });
             let invalid = Signal::derive(move || errors.read()[part].is_some());
             // A value that differs between objects cannot move to another key.
             let locked = Signal::derive(move || locked || part == 0 && entry.read().1.is_null());

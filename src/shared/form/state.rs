@@ -19,11 +19,8 @@ pub struct FormState {
     pub namespace: Signal<String>,
     pub(super) shortcuts: Callback<(FormState, BoundField), Option<AnyView>>,
     pub notes: Memo<Vec<Note>>,
-    /// The API server's errors, each with the value that it was about. An error is shown while its control holds that
-    /// value.
-    server_errors: RwSignal<Vec<(Note, Value)>>,
-    /// The controls whose input cannot be written to the document, such as a map with a repeated key.
-    unrepresentable: RwSignal<Vec<BoundField>>,
+    /// The API server's errors about the document as it is.
+    server_errors: RwSignal<Vec<Note>>,
     /// A required field is not reported as missing until the user has tried to submit the form.
     was_submitted: RwSignal<bool>,
     watchers: Watchers,
@@ -32,9 +29,8 @@ pub struct FormState {
 impl FormState {
     /// `accepted` is the document as the cluster has it, or null.
     pub fn new(form: RwSignal<Form>, accepted: Value, namespace: Signal<String>) -> Self {
-        let server_errors = RwSignal::new(Vec::<(Note, Value)>::new());
+        let server_errors = RwSignal::new(Vec::new());
         let was_submitted = RwSignal::new(false);
-        let unrepresentable = RwSignal::new(Vec::new());
         // Checking walks the whole form, so it waits for a pause in typing, or for the user to go on.
         let notes = debounced_memo(
             DEBOUNCE,
@@ -45,17 +41,7 @@ impl FormState {
                 notes.retain(|note| {
                     was_submitted.get() || !matches!(note.remark, FieldMessage::Flaw(InputError::Required))
                 });
-                let still_current = server_errors
-                    .get()
-                    .into_iter()
-                    .filter(|(note, value)| note.slot.value(&form.document) == value);
-                notes.extend(still_current.map(|(note, _)| note));
-                notes.extend(
-                    unrepresentable
-                        .get()
-                        .into_iter()
-                        .map(|bound| Note { slot: bound, remark: FieldMessage::Flaw(InputError::BadRow) }),
-                );
+                notes.extend(server_errors.get());
                 notes
             },
         );
@@ -65,7 +51,6 @@ impl FormState {
             shortcuts: Callback::new(|_| None),
             notes,
             server_errors,
-            unrepresentable,
             was_submitted,
             watchers: Watchers::new(form),
         }
@@ -98,22 +83,13 @@ impl FormState {
 
     /// Shows the API server's errors at their controls, and returns the page of the first.
     pub fn show_server_errors(self, notes: Vec<Note>) -> Option<usize> {
-        let with_value = |note: Note| {
-            let value = note.slot.value(&self.form.read_untracked().document).clone();
-            (note, value)
-        };
-        self.server_errors.set(notes.into_iter().map(with_value).collect());
+        self.server_errors.set(notes);
         self.first_error()
     }
 
-    /// Marks a control as invalid until the calling effect runs again.
-    pub(super) fn mark_invalid(self, bound: BoundField) {
-        self.unrepresentable.write().push(bound.clone());
-        on_cleanup(move || {
-            _ = self
-                .unrepresentable
-                .try_update(|unrepresentable| unrepresentable.retain(|other| *other != bound))
-        });
+    /// Call this when the document changes. The fix for an error may be in any field, and not only in its own.
+    pub fn forget_server_errors(self) {
+        self.server_errors.set(Vec::new());
     }
 
     fn first_error(self) -> Option<usize> {

@@ -1,9 +1,11 @@
 //! The two frames for a change: a dialog that opens on the plan, and an editor that leads to the plan.
 
-use leptos::{ev::SubmitEvent, prelude::*};
+use leptos::prelude::*;
 use rollcall_model::change::{Change, Fix};
 
-use super::{PlanReview, Submission, refusal_list, results_table};
+use super::{
+    Edits, FormFrame, PlanReview, Submission, frame::close_after_asking, refusal_list, results_table,
+};
 use crate::{
     address::use_cluster,
     i18n::t,
@@ -27,6 +29,8 @@ pub fn PlanDialog(
 ) -> impl IntoView {
     let cluster = use_cluster();
     Effect::new(move || submission.review(change.get()));
+    submission.on_reconnected(move || submission.review(change.get_untracked()));
+    let on_cancel = Callback::new(move |()| close_after_asking(on_close));
     let outcome = move || {
         let results = submission.results()?;
         let success_view = done.as_ref().filter(|_| submission.is_done()).map(ViewFn::run);
@@ -45,7 +49,7 @@ pub fn PlanDialog(
                 </fieldset>
                 {move || refusal_list(&submission.refusal(), None)}
                 <div hidden=move || !is_refused()>{plan_again}</div>
-                <PlanReview submission label cancel_label=t!("cancel") on_cancel=on_close />
+                <PlanReview submission label cancel_label=t!("cancel") on_cancel />
             </div>
             {outcome}
         </Dialog>
@@ -56,6 +60,7 @@ pub fn PlanDialog(
 /// invalid.
 #[component]
 pub fn EditAndReview(
+    edits: Edits,
     change: Callback<(), Option<Change>>,
     on_close: Callback<()>,
     /// This is called if every object was applied.
@@ -68,24 +73,16 @@ pub fn EditAndReview(
     if let Some(on_done) = on_done {
         submission.on_done(move || on_done.run(()));
     }
-    let submit = move |event: SubmitEvent| {
-        event.prevent_default();
+    let on_submit = Callback::new(move |()| {
         if let Some(change) = change.run(()) {
             submission.review(change);
         }
-    };
-    let close = move |label| text_button(label, move || on_close.run(()));
+    });
+    let is_hidden = Signal::derive(move || !submission.is_drafting());
     view! {
-        <form class="flex flex-col gap-3" hidden=move || !submission.is_drafting() on:submit=submit>
+        <FormFrame edits submission submit_label=t!("review-plan") on_submit on_close is_hidden>
             {children()}
-            {move || refusal_list(&submission.refusal(), None)}
-            <div class="action-bar">
-                {close(t!("cancel"))}
-                <button type="submit" class="button primary" disabled=move || submission.is_busy()>
-                    {t!("review-plan")}
-                </button>
-            </div>
-        </form>
+        </FormFrame>
         <Show when=move || submission.plan().is_some()>
             <PlanReview
                 submission
@@ -102,7 +99,7 @@ pub fn EditAndReview(
                         <div class="action-bar">
                             {(!submission.is_done())
                                 .then(|| text_button(t!("back-to-editor"), move || submission.reset()))}
-                            {close(t!("close"))}
+                            {text_button(t!("close"), move || close_after_asking(on_close))}
                         </div>
                     }
                 })

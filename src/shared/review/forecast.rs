@@ -19,11 +19,14 @@ pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
     let total = |&(effect, count): &(Effect, usize)| {
         badge(tone(effect), t!("effect-total", effect = describe("effect", &effect), count = count))
     };
+    // The column with the most to say takes the spare width.
+    let has_reasons = forecast.groups.iter().any(|group| !group.first.reasons.is_empty());
+    let heading = |label, is_wide| if is_wide { wide_column(label) } else { column(label) };
     let head = vec![
         column(t!("column-effect")),
         column(t!("column-workload")),
-        wide_column(t!("column-why")),
-        column(t!("column-where")),
+        heading(t!("column-why"), has_reasons),
+        heading(t!("column-where"), !has_reasons),
     ];
     let rows = forecast.groups.iter().map(row).collect();
     let affects_no_pods = forecast.totals.is_empty();
@@ -42,14 +45,7 @@ pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
                             {affects_no_pods.then_some(quiet)}
                             {forecast.totals.iter().map(total).collect_view()}
                         </div>
-                        {(!affects_no_pods)
-                            .then(|| {
-                                view! {
-                                    <div class="max-h-96 overflow-y-auto">
-                                        {table(t!("forecast"), head, rows)}
-                                    </div>
-                                }
-                            })}
+                        {(!affects_no_pods).then(|| table(t!("forecast"), head, rows))}
                         {(forecast.ungrouped() > 0)
                             .then(|| view! { <p class="card-note">{and_more(forecast.ungrouped())}</p> })}
                     </section>
@@ -81,7 +77,7 @@ fn row(Group { first, count, places }: &Group) -> AnyView {
         let summary = t!("pod-count", count = *count);
         view! {
             <details>
-                <summary class="link">{summary}</summary>
+                <summary class="link whitespace-nowrap">{summary}</summary>
                 {all}
             </details>
         }
@@ -97,8 +93,8 @@ fn row(Group { first, count, places }: &Group) -> AnyView {
                 " "
                 <span class="block font-sans text-xs text-muted">{first.kind.clone()}</span>
             </th>
-            <td class="min-w-48 whitespace-normal wrap-anywhere">{reasons(&first.reasons)}</td>
-            <td class="min-w-64 whitespace-normal">{all}</td>
+            <td class="whitespace-normal wrap-break-word not-empty:min-w-56">{reasons(&first.reasons)}</td>
+            <td class="whitespace-normal">{all}</td>
         </tr>
     }
     .into_any()

@@ -5,6 +5,7 @@ mod dialog;
 mod drain_preview;
 mod findings;
 mod forecast;
+mod frame;
 mod plan;
 mod reloads;
 mod results;
@@ -15,6 +16,7 @@ pub use self::{
     api::open,
     dialog::{EditAndReview, PlanDialog, fix_dialog},
     findings::refusal_list,
+    frame::{Edits, FormFrame},
     plan::PlanReview,
     results::results_table,
     rollout_fields::GuardFields,

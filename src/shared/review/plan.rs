@@ -13,7 +13,7 @@ use rollcall_model::{
 
 use super::{
     Submission, drain_preview::drain_preview, findings::finding_list, forecast::forecast,
-    reloads::affected_workloads, rollout_fields::RolloutFields,
+    frame::unsaved_question, reloads::affected_workloads, rollout_fields::RolloutFields,
 };
 use crate::{
     address::use_cluster,
@@ -97,6 +97,7 @@ pub fn PlanReview(
             class="flex flex-col gap-3"
             aria-label=t!("plan")
             aria-busy=move || submission.is_applying().to_string()
+            data-unsaved=move || unsaved_question(submission.has_unsaved_note())
             on:submit=submit
         >
             <Show when=move || asks.get().cause || asks.get().guard>

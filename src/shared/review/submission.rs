@@ -8,10 +8,11 @@ use rollcall_model::{
         review::{self, ApplyBlocker, ReviewState},
         rollout::Note,
     },
+    object::guard::Settings,
 };
 
 use super::api;
-use crate::address::use_cluster;
+use crate::{address::use_cluster, live::use_is_stale};
 
 #[derive(Clone, Default)]
 enum Stage {
@@ -35,8 +36,10 @@ struct Planned {
 enum Request {
     #[default]
     None,
-    /// This request asks for a plan, or makes a change that needs no review. A later request may overtake it.
-    Replaceable,
+    /// This request asks for a plan. A later request may overtake it.
+    Plan,
+    /// This request makes a change that needs no review. A later request may overtake it.
+    Perform,
     /// This request applies a reviewed plan. Its results must be shown, so no new plan may overtake it.
     Apply,
 }
@@ -51,19 +54,61 @@ pub struct Submission {
     request: RwSignal<Request>,
     /// Counts requests, so that the answer to one that has been overtaken is dropped.
     request_count: StoredValue<u32>,
+    reconnected: Trigger,
 }
 
 impl Submission {
     pub fn new() -> Self {
         let cluster = StoredValue::new(use_cluster());
-        Self {
+        let submission = Self {
             cluster,
             stage: RwSignal::default(),
             note: RwSignal::default(),
             requested_note: StoredValue::default(),
             request: RwSignal::default(),
             request_count: StoredValue::default(),
+            reconnected: Trigger::new(),
+        };
+        let is_stale = use_is_stale();
+        let on_connection = move |is_stale: &bool, _: Option<&bool>, _| {
+            if !is_stale {
+                submission.forget_lost_connection();
+            }
+        };
+        Effect::watch(move || is_stale.get(), on_connection, false);
+        submission
+    }
+
+    fn forget_lost_connection(self) {
+        let refusal = untrack(|| self.refusal());
+        if refusal.iter().any(|finding| finding.what.is_lost_connection()) {
+            self.stage.set(Stage::Drafting);
+            self.reconnected.notify();
         }
+    }
+
+    /// Runs `action` when an outage has ended, and the refusal that it caused has been dropped.
+    pub fn on_reconnected(self, action: impl Fn() + 'static) {
+        Effect::watch(move || self.reconnected.track(), move |(), _, _| untrack(&action), false);
+    }
+
+    /// Drops the errors of the input as it was, and a plan of it that is still on its way.
+    pub fn input_changed(self) {
+        let is_outdated = untrack(|| match self.request.get() {
+            Request::None => !self.failures().is_empty(),
+            Request::Plan => self.is_drafting(),
+            Request::Perform | Request::Apply => false,
+        });
+        if is_outdated {
+            self.reset();
+        }
+    }
+
+    /// Whether a cause or a guard's setting has been typed, and not applied yet.
+    pub(super) fn has_unsaved_note(self) -> bool {
+        let note = self.note.read();
+        let has_settings = note.guard.as_ref().is_some_and(|guard| *guard != Settings::usual(guard.once));
+        (has_settings || !note.cause.trim().is_empty()) && self.results().is_none()
     }
 
     /// Asks for a plan. This does nothing while a change is being applied, because those results must not be lost.
@@ -71,7 +116,7 @@ impl Submission {
         if self.request.get_untracked() == Request::Apply {
             return;
         }
-        self.request.set(Request::Replaceable);
+        self.request.set(Request::Plan);
         self.plan_with_note(change);
     }
 
@@ -127,7 +172,7 @@ impl Submission {
     /// Plans and applies in one go, for a change that can do no harm.
     pub fn perform(self, change: Change) {
         let cluster = self.cluster.get_value();
-        self.request.set(Request::Replaceable);
+        self.request.set(Request::Perform);
         self.send(async move {
             let plan = api::plan(cluster.clone(), change.clone()).await?;
             api::apply(cluster, change, plan.pin).await.map(Stage::Applied)

@@ -330,6 +330,11 @@ impl Problem {
         )
     }
 
+    /// Whether it says only that the console or the cluster was out of reach.
+    pub fn is_lost_connection(&self) -> bool {
+        matches!(self, Self::Unreachable { .. } | Self::ConsoleUnreachable)
+    }
+
     /// Whether the user can get past it by choosing their own value.
     pub fn is_conflict(&self) -> bool {
         matches!(self, Self::Conflict { .. } | Self::ConflictRemoved { .. } | Self::KeyChanged { .. })

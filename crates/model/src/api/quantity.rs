@@ -10,6 +10,8 @@ use serde_json::Value;
 
 const ONE: i128 = 1_000_000_000;
 
+const MAX_FIGURE_CHARACTERS: usize = 4;
+
 const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 
 const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
@@ -76,6 +78,9 @@ impl Quantity {
     /// Writes the amount as a manifest would have it for this resource.
     pub fn written(self, resource: &str) -> String {
         if self.0 % ONE != 0 {
+            if let Some(text) = self.with_binary_fraction().filter(|_| counts_bytes(resource)) {
+                return text;
+            }
             return match self.0.checked_mul(1000) {
                 Some(millis) => format!("{}m", Self(millis).decimal()),
                 None => self.decimal(),
@@ -90,6 +95,14 @@ impl Quantity {
             }
         }
         self.decimal()
+    }
+
+    /// Writes an amount such as `1.2Gi`, which the API server stores as `1288490188800m`. Returns `None` unless three
+    /// decimals are exact.
+    fn with_binary_fraction(self) -> Option<String> {
+        let power = (1..=4).rev().find(|power| self.0 >= ONE << (10 * power))?;
+        let is_exact = self.0 % ((ONE / 1000) << (10 * power)) == 0;
+        is_exact.then(|| format!("{}{}", Self(self.0 >> (10 * power)).decimal(), BINARY[power - 1]))
     }
 
     /// Writes the amount rounded, for reading at a glance.
@@ -121,7 +134,7 @@ impl Quantity {
         Self(steps.max(0).saturating_mul(step))
     }
 
-    /// Writes the amount as bytes, in the unit that gives the shortest exact figure.
+    /// Writes the amount as bytes, in the unit that gives the shortest exact figure. A long figure is rounded.
     pub fn bytes(self) -> String {
         let exact = |suffix: &&str| {
             let unit = Self::parse(&format!("1{suffix}"))?.0 / ONE;
@@ -129,7 +142,11 @@ impl Quantity {
             (self.0 % unit == 0 && figure.0 >= ONE).then(|| format!("{} {suffix}B", figure.decimal()))
         };
         let figures = BINARY.iter().chain(&DECIMAL[3..]).filter_map(exact);
-        figures.min_by_key(|text| text.find(' ')).unwrap_or_else(|| format!("{} B", self.decimal()))
+        match figures.min_by_key(|text| text.find(' ')) {
+            Some(text) if self.0 < ONE << 10 || text.find(' ') <= Some(MAX_FIGURE_CHARACTERS) => text,
+            Some(_) => self.roughly("memory"),
+            None => format!("{} B", self.decimal()),
+        }
     }
 }
 

@@ -89,6 +89,10 @@ impl Relabel {
         Self { level, metadata: metadata.into() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        entries(&self.metadata).next().is_none()
+    }
+
     /// The edit as a merge patch of the whole object.
     pub fn patch(&self) -> Value {
         let mut patch = Map::new().into();

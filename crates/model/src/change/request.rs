@@ -93,6 +93,11 @@ pub enum Change {
         /// The texts are this release's rendered chart. Such a change can be planned, and only Helm can apply it.
         helm_release: Option<String>,
     },
+    /// Does what [`Change::Relabel`] does, with an edit for each level. Each target is still written once.
+    RelabelLevels {
+        targets: Vec<Target>,
+        edits: Vec<Relabel>,
+    },
 }
 
 /// Where objects that name no namespace go.
@@ -126,6 +131,7 @@ impl Change {
         matches!(
             self.without_note(),
             Self::Relabel { .. }
+                | Self::RelabelLevels { .. }
                 | Self::Taint { .. }
                 | Self::Cordon { .. }
                 | Self::DeleteNodes { .. }

@@ -25,6 +25,33 @@ pub enum ShownValue {
     Text(Text),
 }
 
+/// A key that the user has edited, and that somebody else has changed since the editor read it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Conflict {
+    pub key: String,
+    /// The key as the cluster has it now. It is `None` if it has been removed.
+    pub theirs: Option<Entry>,
+}
+
+/// The keys on which `edits` conflict with the `live` contents.
+pub fn conflicts(edits: &[KeyEdit], live: &Contents) -> Vec<Conflict> {
+    let mut conflicts = Vec::new();
+    for (index, edit) in edits.iter().enumerate() {
+        // If a key is removed and added again, the removal comes first and has the version that was read.
+        let is_added_again = edits.iter().take(index).any(|earlier| earlier.key == edit.key);
+        let theirs = live.entries.iter().find(|entry| entry.key == edit.key);
+        let is_unchanged = theirs.map(|entry| &entry.version) == edit.version.as_ref();
+        let is_same_change = match theirs {
+            Some(entry) => entry.value.is_some() && entry.value == edit.value,
+            None => edit.value.is_none(),
+        };
+        if !(is_added_again || is_unchanged || is_same_change) {
+            conflicts.push(Conflict { key: edit.key.clone(), theirs: theirs.cloned() });
+        }
+    }
+    conflicts
+}
+
 impl KeyRow {
     /// A row for a key that exists. It starts masked if the server has withheld its value.
     pub fn stored(entry: Entry) -> Self {
@@ -60,6 +87,9 @@ impl KeyRow {
         if self.is_masked {
             return ShownValue::Masked;
         }
+        if self.value().is_none() {
+            return ShownValue::Text(Text::default());
+        }
         self.text().map_or(ShownValue::Binary, ShownValue::Text)
     }
 
@@ -76,6 +106,15 @@ impl KeyRow {
         }
         self.changed = Some(Bytes(bytes));
         Ok(())
+    }
+
+    /// Opens an empty text box in place of a masked value. The stored value stays until something is typed.
+    pub fn start_replacing(&mut self) {
+        if let Some(stored) = &mut self.stored {
+            stored.value = None;
+        }
+        self.changed = None;
+        self.is_masked = false;
     }
 
     pub fn mask(&mut self) {

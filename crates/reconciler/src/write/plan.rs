@@ -170,7 +170,9 @@ fn kubectl_command(context: &str, step: &Step, reveals: bool) -> Option<String> 
             kubectl::patch(context, &shown(live, None), &shown(&step.body(), Some(live)))
         }
         Intent::Delete(propagation) => kubectl::delete(context, &step.id, *propagation),
-        Intent::Relabel(edit) => kubectl::relabel(context, &step.id, edit),
+        Intent::Relabel(edits) => {
+            Vec::from_iter(edits.iter().map(|edit| kubectl::relabel(context, &step.id, edit))).join("\n")
+        }
         Intent::Taint(edit) => kubectl::taint(context, step.live.as_ref()?, edit),
         Intent::Cordon(true) => kubectl::cordon(context, &step.id),
         Intent::Cordon(false) => kubectl::uncordon(context, &step.id),

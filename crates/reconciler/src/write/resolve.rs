@@ -65,7 +65,10 @@ pub async fn resolve(
             step_for_existing(api, target, |_| Intent::Delete(*propagation)).await.map(single)
         }
         Change::Relabel { targets, edit } => {
-            steps_for_all(api, targets, |_| Intent::Relabel(edit.clone())).await
+            steps_for_all(api, targets, |_| Intent::Relabel(vec![edit.clone()])).await
+        }
+        Change::RelabelLevels { targets, edits } => {
+            steps_for_all(api, targets, |_| Intent::Relabel(edits.clone())).await
         }
         Change::Taint { targets, edit } => {
             edit.check().map_err(refusal)?;

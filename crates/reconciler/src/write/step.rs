@@ -60,7 +60,7 @@ pub enum Intent {
     /// Unlike an apply, it leaves no copy of the object in an annotation.
     Create(Value),
     Helm(helm::Apply),
-    Relabel(Relabel),
+    Relabel(Vec<Relabel>),
     Taint(TaintEdit),
     Cordon(bool),
     Delete(Propagation),
@@ -142,7 +142,9 @@ impl Step {
                 }
                 object
             }
-            (Intent::Relabel(edit), Some(live)) => edit.applied_to(live),
+            (Intent::Relabel(edits), Some(live)) => {
+                edits.iter().fold(live.clone(), |object, edit| edit.applied_to(&object))
+            }
             (Intent::Taint(edit), Some(live)) => edit.applied_to(live),
             (Intent::Cordon(cordoned), Some(live)) => {
                 let is_cordoned = *pointer::get(live, UNSCHEDULABLE) == true;

@@ -65,6 +65,17 @@ impl Note {
 impl Form {
     /// A value that the cluster has already accepted is no error, so that it never holds up another change.
     pub fn notes(&self, accepted: &Value) -> Vec<Note> {
+        let mut notes = self.notes_on_changes(accepted);
+        for (map, _) in self.repeated_rows() {
+            let note = Note { slot: map, remark: FieldMessage::Flaw(InputError::BadRow) };
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        }
+        notes
+    }
+
+    fn notes_on_changes(&self, accepted: &Value) -> Vec<Note> {
         let mut notes = self.notes_on(&self.document);
         if accepted.is_null() || notes.is_empty() {
             return notes;

@@ -74,10 +74,7 @@ fn container(kind: ContainerKind) -> Field {
     fields.extend([
         resources(),
         other_resources("other-limits", "/resources/limits"),
-        other_resources("other-requests", "/resources/requests").shown_if(|container| {
-            let mut names = container["resources"]["requests"].as_object().into_iter().flatten();
-            names.any(|(name, _)| !CPU_AND_MEMORY.contains(&name.as_str()))
-        }),
+        other_resources("other-requests", "/resources/requests"),
         texts("command", "/command", "word", Format::Free).ordered(),
         texts("arguments", "/args", "argument", Format::Free).ordered(),
         list("ports", "/ports", port(), json!({})),

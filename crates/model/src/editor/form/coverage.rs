@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{BoundField, Control, Form, Purpose, bound_field::is_blank, shown};
+use super::{BoundField, Control, Form, Purpose, bound_field::is_blank, defaults::is_default, shown};
 use crate::{
     api::{Problem, json::items},
     document::pointer,
@@ -19,6 +19,7 @@ pub struct UnshownField {
 }
 
 impl Form {
+    /// Leaves out the values that the API server fills in by itself.
     pub fn unshown_fields(&self) -> Vec<UnshownField> {
         // A control edits the whole value at a controlled path. A parent path leads to controls further in.
         let mut controlled = HashSet::from(["/apiVersion".to_owned(), "/kind".to_owned()]);
@@ -36,7 +37,7 @@ impl Form {
             pointer::leaves(&self.document, &|path| parents.contains(path) && !controlled.contains(path))
         {
             let is_empty_parent = parents.contains(&path) && is_blank(value);
-            if !controlled.contains(&path) && !is_empty_parent {
+            if !controlled.contains(&path) && !is_empty_parent && !is_default(&self.document, &path) {
                 unshown.push(UnshownField {
                     field: pointer::field_name(&self.document, &path),
                     value: shown(value),

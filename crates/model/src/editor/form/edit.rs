@@ -40,9 +40,11 @@ impl Form {
                 }
             }
         }
-        let Some(value) = value_after(&bound.field.control, bound.value(&self.document), action) else {
+        let Some(value) = value_after(&bound.field.control, bound.value(&self.document), action.clone())
+        else {
             return;
         };
+        self.unwritten.follow(bound, &action);
         // An empty item of a list is still an item.
         let is_list_item = bound.field.path.is_empty();
         let keeps_blank = is_list_item || bound.field.required && value.is_string();

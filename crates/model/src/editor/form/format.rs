@@ -52,6 +52,16 @@ impl Format {
         }
     }
 
+    /// The text that an input shows for `value`. The API server stores `1.2Gi` in thousandths of a byte, and this
+    /// turns it back.
+    pub fn text(self, value: &Value) -> String {
+        let text = shown(value);
+        let is_in_thousandths = matches!(self, Self::Memory | Self::Quantity) && text.ends_with('m');
+        let written =
+            Quantity::of(value).filter(|_| is_in_thousandths).map(|amount| amount.written("memory"));
+        written.filter(|written| written.ends_with('i')).unwrap_or(text)
+    }
+
     pub fn input_error(self, value: &Value) -> Option<InputError> {
         match self {
             Self::Line | Self::Free => error_unless(value.is_string(), InputError::NotText),

@@ -10,6 +10,7 @@ mod bound_field;
 mod check;
 mod containers;
 mod coverage;
+mod defaults;
 mod edit;
 mod field;
 mod format;
@@ -63,6 +64,7 @@ pub struct Form {
     /// Whether the form's purpose is [`Purpose::Update`].
     pub is_update: bool,
     pages: &'static [Field],
+    unwritten: rows::UnwrittenRows,
 }
 
 impl Form {
@@ -72,12 +74,17 @@ impl Form {
             Some(WorkloadKind::StatefulSet) => &*STATEFUL_SET,
             _ => &*DAEMON_SET,
         };
-        Self { original: document.clone(), document, is_update: purpose == Purpose::Update, pages }
+        Self::with_pages(document, purpose, pages)
     }
 
     /// A form for a document that holds `labels` and `annotations`.
     pub fn of_metadata(document: Value) -> Self {
-        Self { original: document.clone(), document, is_update: true, pages: &*METADATA }
+        Self::with_pages(document, Purpose::Update, &*METADATA)
+    }
+
+    fn with_pages(document: Value, purpose: Purpose, pages: &'static [Field]) -> Self {
+        let is_update = purpose == Purpose::Update;
+        Self { original: document.clone(), document, is_update, pages, unwritten: Default::default() }
     }
 
     pub fn pages(&self) -> Vec<BoundField> {
