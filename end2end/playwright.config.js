@@ -27,11 +27,12 @@ const oldest = [`${import.meta.dirname}/support/oldest`, process.env.ROLLCALL_OL
 const separate = [
   project("budgets", files("budgets")),
   project("pipeline", files("pipeline", "admission"), {}, 2),
-  project("real-nodes", files("real-nodes", "real-logs"), { sandboxFlags: ["--real-nodes=2", "--metrics"] }),
+  project("real-nodes", files("real-nodes", "real-logs"), { sandboxFlags: ["--real-nodes=2", "--metrics"], consoleOptions: { flags: ["--reload"] } }),
   project("faults", files("faults", "watches"), {}, 2),
   project("helm", files("helm"), { sandboxFlags: ["--metrics"] }),
   project("charts", files("charts"), { sandboxFlags: ["--metrics"], consoleOptions: { delays: "metrics-discovery=2s" } }),
   project("guard", files("guard"), { sandboxFlags: ["--metrics"] }),
+  project("reach", files("reach"), { sandboxFlags: ["--metrics"] }),
   project("placement", files("placement")),
   project("policies", files("policies")),
   project("gaps", files("gaps")),

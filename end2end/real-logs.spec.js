@@ -9,6 +9,21 @@ useRealNodes();
 const rows = (page) => page.getByRole("log").locator("p");
 const texts = (page) => page.getByRole("log").locator("p > span");
 const counter = (word, pause) => `i=0; while true; do i=$((i+1)); echo ${word} $i; sleep ${pause}; done`;
+const gapNote = (page) => page.getByRole("listitem").filter({ hasText: "may be missing lines" });
+
+/** Lets a test cut the page off from the console, and let it connect again. */
+async function cuttableSocket(page) {
+  let [socket, isCut] = [undefined, false];
+  await page.routeWebSocket("**/live", (route) => (isCut ? route.close() : (socket = route).connectToServer()));
+  return {
+    async cut() {
+      isCut = true;
+      await socket.close();
+      await expect(page.getByRole("alert")).toContainText("Cannot reach Rollcall");
+    },
+    mend: () => (isCut = false),
+  };
+}
 
 test("long lines, bad bytes and markup show as text, and colours and JSON are readable", async ({ page, namespace, kubectl }) => {
   const markup = "</script><img src=x onerror=alert(1)>";
@@ -77,8 +92,7 @@ test("one stream has every container, follows a rollout, and is filtered on the 
 });
 
 test("a lost socket, a lost API server and a restart in the gap neither repeat nor lose a line", async ({ page, sandbox, namespace, kubectl }) => {
-  let [socket, isCut] = [undefined, false];
-  await page.routeWebSocket("**/live", (route) => (isCut ? route.close() : (socket = route).connectToServer()));
+  const socket = await cuttableSocket(page);
   // It counts on in a file, and exits when told to.
   const count = "while [ ! -e /tmp/stop ]; do i=$(($(cat /dev/shm/i 2>/dev/null || echo 0)+1)); echo $i >/dev/shm/i; echo $i; sleep 0.05; done";
   await deploy(kubectl, "count", [script("main", count)]);
@@ -93,24 +107,64 @@ test("a lost socket, a lost API server and a restart in the gap neither repeat n
       const found = await numbers(node);
       expect(found).toEqual(found.map((_, index) => found[0] + index));
     }
+    await expect(gapNote(page)).toBeHidden();
   };
   await visit(page, `${LIST}/${namespace}/count?tab=logs&tail=10`);
   await expectWhole();
 
-  isCut = true;
-  await socket.close();
-  await expect(page.getByRole("alert")).toContainText("Cannot reach Rollcall");
+  await socket.cut();
   await expect.poll(written).toBeGreaterThan((await written()) + 20);
   await kubectl(`exec ${pod} -- touch /tmp/stop`);
   await kubectl(`wait pod/${pod} --for=jsonpath={.status.containerStatuses[0].restartCount}=1 --timeout=60s`);
   await expect.poll(written).toBeGreaterThan((await written()) + 20);
-  isCut = false;
+  socket.mend();
   await expectWhole();
 
   await sandbox.tell("stop-api");
   await expect(page.getByRole("alert")).toContainText("Cannot reach the cluster");
   await sandbox.tell("start-api");
   await expectWhole();
+});
+
+test("a line without a newline is shown when its container ends, and the next run starts a line of its own", async ({ page, namespace, kubectl }) => {
+  const run = "if [ -e /dev/shm/ran ]; then echo second run; sleep 1d; fi; touch /dev/shm/ran; echo first run; printf 'half '; until [ -e /tmp/stop ]; do sleep 0.1; done; printf 'and the rest'";
+  await deploy(kubectl, "half", [script("main", run)]);
+  await visit(page, `${LIST}/${namespace}/half?tab=logs&node=real-1`);
+  await expect(texts(page)).toHaveText(["first run"]);
+  // The container may end before the command has reported its own end.
+  await kubectl(`exec ${await podOn(kubectl, "real-1", "half")} -- touch /tmp/stop`).catch(() => {});
+  await expect(texts(page)).toHaveText(["first run", "half and the rest", "second run"]);
+  await fill(page, { "Previous run": true });
+  await expect(texts(page)).toHaveText(["first run", "half and the rest"]);
+});
+
+test("a log is followed through a rotation, and the page says so if one took lines that it had not read", async ({ page, namespace, kubectl }) => {
+  const socket = await cuttableSocket(page);
+  await deploy(kubectl, "big", [script("main", "echo start; sleep 1d")]);
+  const pod = await podOn(kubectl, "real-1", "big");
+  const write = (command) => kubectl(`exec -i ${pod} -- sh`, `{ ${command}; } >/proc/1/fd/1`);
+  // Only the last line takes the file past its limit, so no line is on its way while the kubelet changes files.
+  const fillUntilRotated = async (word) => {
+    await write(`for i in $(seq 65); do printf '${word} %s %04000d\\n' $i 0; done`);
+    // There is no file for a moment, and kubectl then fails.
+    await expect(async () => expect(await kubectl(`logs ${pod}`)).toBe("")).toPass({ intervals: [500] });
+  };
+  const shown = async () => (await downloadLog(page)).map(({ text }) => text.replace(/ 0+$/, ""));
+  const followed = ["start", ...Array.from({ length: 65 }, (_, index) => `seen ${index + 1}`), "rotated"];
+  await visit(page, `${LIST}/${namespace}/big?tab=logs&node=real-1`);
+  await expect(texts(page)).toHaveText(["start"]);
+
+  await fillUntilRotated("seen");
+  await write("echo rotated");
+  await expect.poll(shown).toEqual(followed);
+  await expect(gapNote(page)).toBeHidden();
+
+  await socket.cut();
+  await fillUntilRotated("lost");
+  await write("echo rotated again");
+  socket.mend();
+  await expect.poll(shown).toEqual([...followed, "rotated again"]);
+  await expect(gapNote(page)).toContainText(`${pod}/main`);
 });
 
 test("a container that has not started says why, and is picked up when it does", async ({ page, namespace, kubectl }) => {

@@ -1,12 +1,15 @@
-// What only a real kubelet can show: host ports, true figures, events and a shell.
+// What only a real kubelet can show: host ports, failed starts, reloads, true figures, events, a shell and registration.
 
 import { CLUSTER, LIST, button, cells, expect, link, rollOut, test, visit } from "./support/fixtures.js";
-import { fill } from "./support/form.js";
+import { fill, reviewAndApply } from "./support/form.js";
 import { REAL_NODES, deploy, podOn, script, useRealNodes } from "./support/real.js";
 
 useRealNodes();
 
 const MEBIBYTE = 2 ** 20;
+
+const diagnosis = (page) => page.getByRole("region", { name: "What holds it up" });
+const levelVariable = { name: "LEVEL", valueFrom: { configMapKeyRef: { name: "settings", key: "level" } } };
 
 test("port 9090 of each node answers with the new version in turn", async ({ page, namespace, kubectl }) => {
   const port = { containerPort: 80, hostPort: 9090 };
@@ -54,6 +57,53 @@ test("a guard stops an agent that stays ready and cuts its neighbours off the ne
   expect((await cells(page, "Updated nodes compared with the others"))[0]).toEqual(["Other pods stopped being ready", "2 of 2 pods", "0 of 2 pods"]);
   expect(await podOn(kubectl, "real-2", "agent")).toBe(untouched);
   await kubectl("wait pods -l app!=agent --for=condition=Ready --timeout=60s");
+});
+
+test("an image that cannot be pulled is diagnosed with the runtime's own error", async ({ page, namespace, kubectl }) => {
+  // Each node has a loopback of its own, and nothing listens on this port of it.
+  const image = "127.0.0.1:1/team/agent:2";
+  await Promise.all([deploy(kubectl, "pulled", [{ name: "main", image }], { wait: false }), deploy(kubectl, "local", [{ name: "main", image, imagePullPolicy: "Never" }], { wait: false })]);
+  await visit(page, `${LIST}/${namespace}/pulled?tab=rollout`);
+  await expect(diagnosis(page)).toContainText(/Image pull.*real-1.*real-2.*team\/agent:2.*connection refused/);
+  await link(page, "Overview").click();
+  await expect(page.getByRole("row", { name: /^real-1 .*(ErrImagePull|ImagePullBackOff).*connection refused/ })).toBeVisible();
+  await visit(page, `${LIST}/${namespace}/local?tab=rollout`);
+  await expect(diagnosis(page)).toContainText(/Image pull.*real-1.*real-2.*not present with pull policy of Never/);
+});
+
+test("a missing config key is named, and the pods start once it is there", async ({ page, namespace, kubectl }) => {
+  await kubectl("create configmap settings --from-literal=other=1");
+  const spec = { volumes: [{ name: "settings", configMap: { name: "settings", items: [{ key: "file", path: "file" }] } }] };
+  await deploy(kubectl, "mounts", [script("main", "sleep 1d", { volumeMounts: [{ name: "settings", mountPath: "/settings" }] })], { wait: false, spec });
+  await deploy(kubectl, "reads", [script("main", "sleep 1d", { env: [levelVariable] })], { wait: false });
+  await visit(page, `${LIST}/${namespace}/mounts?tab=rollout`);
+  await expect(diagnosis(page)).toContainText(/Config missing.*non-existent config key: file/);
+  await visit(page, `${LIST}/${namespace}/reads?tab=rollout`);
+  await expect(diagnosis(page)).toContainText(/Config missing.*real-1.*real-2.*couldn't find key level in ConfigMap \S+\/settings/);
+
+  await kubectl('patch configmap/settings -p {"data":{"level":"info"}}');
+  // A change to a pod makes its kubelet try again at once, and not at its next round.
+  await kubectl("annotate pods -l app=reads retry=now");
+  await expect(diagnosis(page)).toBeHidden();
+  await kubectl("rollout status daemonset/reads --timeout=60s");
+});
+
+test("after a reload each pod reads the new config, from a variable and from a subPath", async ({ page, namespace, kubectl }) => {
+  await kubectl("create configmap settings --from-literal=level=info");
+  const volumeMounts = [{ name: "settings", mountPath: "/level", subPath: "level" }];
+  const reader = script("main", "echo $LEVEL $(cat /level); sleep 1d", { env: [levelVariable], volumeMounts });
+  await deploy(kubectl, "agent", [reader], { spec: { volumes: [{ name: "settings", configMap: { name: "settings" } }] } });
+  await kubectl("annotate daemonset/agent reloader.stakater.com/auto=true");
+  await expect.poll(() => kubectl("get configmap/rollcall-reload --ignore-not-found -o jsonpath={.data.baseline}")).toContain('"settings"');
+
+  await visit(page, `${CLUSTER}/configmaps/${namespace}/settings`);
+  await page.getByLabel("Value of level").fill("debug");
+  await reviewAndApply(page, "Update ConfigMap");
+  await expect.poll(() => kubectl("get configmap/settings -o jsonpath={.data.level}")).toBe("debug");
+  await visit(page, `${LIST}/${namespace}/agent?tab=logs`);
+  for (const node of REAL_NODES) await expect(page.getByRole("log").locator("p", { hasText: node }).last()).toContainText("debug debug");
+  await link(page, "History").click();
+  await expect.poll(() => cells(page, "History").then((rows) => rows.map(([, cause]) => cause))).toEqual([expect.stringContaining("ConfigMap settings changed (level)"), expect.anything()]);
 });
 
 test("a node's events are live", async ({ page, kubectl }) => {
@@ -153,4 +203,28 @@ test("a shell runs in any container, follows the window's size, and says why whe
   await visit(page, `${CLUSTER}/pods/${namespace}/${await podOn(kubectl, "worker-1", "agent")}?tab=terminal`);
   await open("main");
   await expect(page.getByRole("alert")).toContainText("worker-1 is a simulated node");
+});
+
+// This test comes last, because it leaves a kubelet that has only just started.
+test("a deleted node registers again when its kubelet restarts, without what was added by hand, and gets its agent", async ({ page, sandbox, namespace, kubectl }) => {
+  await kubectl("label node/real-2 added=by-hand");
+  await kubectl("taint node real-2 added=by-hand:NoSchedule");
+  await deploy(kubectl, "agent", [script("main", "sleep 1d")]);
+  await visit(page, `${CLUSTER}/nodes/real-2`);
+  for (const added of ["added=by-hand", "added=by-hand:NoSchedule"]) await expect(page.getByText(added, { exact: true })).toBeVisible();
+  await button(page, "Delete").click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByRole("textbox").fill("real-2");
+  await button(dialog, "Delete node").click();
+  await expect(dialog).toContainText("systemctl restart kubelet");
+  await button(dialog, "Close").click();
+  await expect(link(page, "real-1")).toBeVisible();
+  await expect(link(page, "real-2")).toBeHidden();
+
+  await sandbox.tell("restart-kubelet real-2");
+  await expect(page.getByRole("row", { name: /real-2 Ready/ })).toBeVisible();
+  await link(page, "real-2").click();
+  await expect(page.getByRole("listitem").filter({ hasText: `${namespace}/agent` })).toContainText("Running");
+  await expect(page.getByText("kubernetes.io/hostname=real-2")).toBeVisible();
+  await expect(page.getByText("added=by-hand")).toHaveCount(0);
 });

@@ -661,6 +661,7 @@ tab-charts = Charts
 terminal = Terminal
 terminal-in = Terminal in { $pod }
 problem-bad-regex = This is not a usable regular expression: { $detail }
+problem-log-gap = may be missing lines: its log was rotated or removed while the connection was lost.
 problem-not-started = has not started: { $detail }
 problem-no-previous-run = has no previous run.
 problem-not-running = This container is not running, or its node cannot be reached.

@@ -631,6 +631,7 @@ tab-charts = 图表
 terminal = 终端
 terminal-in = { $pod } 的终端
 problem-bad-regex = 这不是可用的正则表达式：{ $detail }
+problem-log-gap = 可能缺少部分日志行：连接中断期间，它的日志已被轮转或删除。
 problem-not-started = 尚未启动：{ $detail }
 problem-no-previous-run = 没有上一次运行。
 problem-not-running = 该容器未在运行，或无法连接其节点。

@@ -76,7 +76,7 @@ export async function startSandbox(args, profile = "debug", variables = {}) {
       if (answer.statusCode >= 300) throw new Error(`${path}: ${body.message}`);
       return body;
     },
-    /** `command` is "stop-api", "start-api" or "route HOST PORT". */
+    /** `command` is "stop-api", "start-api", "restart-kubelet NODE" or "route HOST PORT". */
     async tell(command) {
       child.stdin.write(`${command}\n`);
       await nextLine();

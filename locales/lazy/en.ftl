@@ -158,7 +158,7 @@ guard-no = No guard
 guard-once = Guard this change
 guard-always = Guard every change
 plan-behind = The plan does not include your latest choice yet.
-guard-help = A guard updates nodes in steps, called waves: “1,25%,100%” means one node (the canary), then a quarter of the nodes, then all. After each wave it watches for the soak time. The rollout fails if an updated pod fails, if other pods or nodes break only where the revision runs, or if a metric check is over its limit. Pods on nodes that the new template no longer selects are removed at once. A node with no pod yet gets the new template at once, unless the admission webhook is on.
+guard-help = A guard updates a few nodes at a time, and stops the rollout if the new pods fail or harm their nodes. Two things do not wait for it: pods are removed at once from nodes that the new template no longer selects, and a node with no pod yet gets the new template at once unless the admission webhook is on.
 guard-limits = The rollout waits whenever Rollcall is not running. See how to finish it without Rollcall.
 guard-release = This hands the rollout to Kubernetes, which takes it to every node:
 guard-setting = { $setting ->
@@ -174,6 +174,20 @@ guard-setting = { $setting ->
     [neighbours] Other pods and node conditions
     [checks] Metric checks
    *[other] On failure
+}
+guard-setting-help = { $setting ->
+    [waves] The steps of the rollout. 1,25%,100% updates one node (the canary), then a quarter of the nodes, then all.
+    [soak] How long the guard watches the new pods after each wave.
+    [max-down] How many pods may be replaced at the same time: a count or a percentage.
+    [deadline] The rollout fails if a new pod is not ready within this time.
+    [canary-nodes] The nodes to update first, separated by commas.
+    [canary-selector] A label selector for the nodes to update first.
+    [promotion] Whether the next wave starts by itself, or waits until you promote it.
+    [restarts] The rollout fails if a new pod restarts more often than this.
+    [neighbours] The rollout fails if other pods or the node itself break only where the new pods run.
+    [checks] The rollout fails if one of these metrics is over its limit on the updated nodes.
+    [enforce] With Yes, the webhook keeps the guard on when Helm or kubectl sets another update strategy.
+   *[other] What the guard does when the rollout fails.
 }
 guard-default = { $setting ->
     [waves] Such as 1,25%,100%
@@ -658,13 +672,13 @@ log-resume = Resume ({ $count } new)
 log-text = Find text
 log-regex = Regex
 log-any-node = Any node
-log-since = Last
+log-since = Period
 log-any-time = Any time
 log-tail = Tail
 log-timestamps = Timestamps
 log-wrap = Wrap
 event-others = and { $count } more
-usage-range = Last
+usage-range = Period
 usage-from-prometheus = From Prometheus at { $name }
 usage-from-api = From metrics.k8s.io
 usage-none = No source of metrics
@@ -688,7 +702,7 @@ chart-description = { $resource } over time, from { $least } to { $most }
 advice = Suggest requests
 advice-help = Based on { $span } of data. “Used” is what 95% of the pods stay under: at their peak for memory, and 95% of the time for CPU. The suggestion adds 15%.
 advice-short = The data covers less than a day, so it may miss a peak. Pick a longer range if Prometheus has the data.
-advice-set = Set
+advice-set = Apply
 advice-take = Set the { $resource } request of { $container }
 advice-resource = Resource
 advice-used = Used
@@ -1097,5 +1111,9 @@ flaw-count-or-percent = Enter a whole number, or a percentage up to 100%.
 flaw-quantity = Write it like 250m, 512Mi or 2.
 flaw-duplicate = This value is already used elsewhere in this pod.
 flaw-repeated-key = This key is already set. Change it, or remove the row.
-flaw-not-applicable = This field does not apply with the operator, effect or other option chosen here. Clear the field, or change that option.
+flaw-not-applicable = This field does not apply with the options chosen here. Clear it.
+flaw-only-for-sidecar = An init container can have a probe only if it keeps running as a sidecar. Remove the probe, or make the container a sidecar.
+flaw-operator-takes-no-value = This operator checks only whether the key exists, so it takes no value. Clear the value, or choose another operator.
+flaw-only-for-no-execute = Only a toleration with the effect NoExecute takes seconds. Clear them, or choose NoExecute.
+flaw-only-for-rolling-update = Only the RollingUpdate strategy takes this setting. Clear it, or choose RollingUpdate.
 flaw-bad-row = One of the rows is not valid.

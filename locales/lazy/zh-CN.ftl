@@ -149,7 +149,7 @@ guard-no = 不启用防护
 guard-once = 仅防护本次变更
 guard-always = 防护所有变更
 plan-behind = 计划尚未包含你刚才的选择。
-guard-help = 发布防护分批更新节点：“1,25%,100%”表示先更新一个节点（金丝雀），再更新到四分之一的节点，最后更新全部。每批之后都有一段观察期。若已更新的 Pod 出现故障、其他 Pod 或节点只在新修订版本运行之处出现故障，或指标检查超限，发布即告失败。新模板不再选中的节点上的 Pod 会被立即移除。未开启准入 Webhook 时，尚无 Pod 的节点会立即使用新模板。
+guard-help = 发布防护每次只更新一部分节点；若新 Pod 出现故障或损害所在节点，就停止发布。有两件事不受它控制：新模板不再选中的节点上的 Pod 会被立即移除；未开启准入 Webhook 时，尚无 Pod 的节点会立即使用新模板。
 guard-limits = Rollcall 未运行时，发布会一直等待。查看如何不依赖 Rollcall 完成发布。
 guard-release = 以下命令会把发布交还给 Kubernetes，由它更新所有节点：
 guard-setting = { $setting ->
@@ -165,6 +165,20 @@ guard-setting = { $setting ->
     [neighbours] 其他 Pod 与节点状况
     [checks] 指标检查
    *[other] 失败时
+}
+guard-setting-help = { $setting ->
+    [waves] 发布的各个步骤。1,25%,100% 表示先更新一个节点（金丝雀），再更新到四分之一的节点，最后更新全部。
+    [soak] 每批更新之后，观察新 Pod 多长时间。
+    [max-down] 最多同时替换多少个 Pod，可填数量或百分比。
+    [deadline] 新 Pod 在此时间内未就绪，发布即告失败。
+    [canary-nodes] 最先更新的节点，用逗号分隔。
+    [canary-selector] 用于选出最先更新的节点的标签选择算符。
+    [promotion] 下一批是自动开始，还是等你手动推进。
+    [restarts] 新 Pod 的重启次数超过此值，发布即告失败。
+    [neighbours] 若其他 Pod 或节点本身只在新 Pod 所在之处出现故障，发布即告失败。
+    [checks] 若已更新节点上的任一指标超限，发布即告失败。
+    [enforce] 选“是”时，即使 Helm 或 kubectl 设置了其他更新策略，Webhook 也会保持防护开启。
+   *[other] 发布失败时，发布防护如何处理。
 }
 guard-default = { $setting ->
     [waves] 例如 1,25%,100%
@@ -617,13 +631,13 @@ log-resume = 继续（新增 { $count } 行）
 log-text = 查找文本
 log-regex = 正则
 log-any-node = 任意节点
-log-since = 最近
+log-since = 时间范围
 log-any-time = 不限
 log-tail = 末尾行数
 log-timestamps = 时间戳
 log-wrap = 自动换行
 event-others = 及另外 { $count } 个
-usage-range = 最近
+usage-range = 时间范围
 usage-from-prometheus = 来自 Prometheus：{ $name }
 usage-from-api = 来自 metrics.k8s.io
 usage-none = 没有指标来源
@@ -644,7 +658,7 @@ chart-description = 用量（{ $resource }）随时间的变化，介于 { $leas
 advice = 建议资源请求
 advice-help = 基于 { $span } 的数据。“用量”是 95% 的 Pod 不超过的用量（内存取峰值，CPU 取 95% 的时间）。建议值再加 15%。
 advice-short = 数据不足一天，可能遗漏高峰。如果 Prometheus 有更多数据，请选择更长的范围。
-advice-set = 设置
+advice-set = 采用
 advice-take = 设置 { $container } 的资源请求（{ $resource }）
 advice-resource = 资源
 advice-used = 用量
@@ -1026,5 +1040,9 @@ flaw-count-or-percent = 请输入整数，或不超过 100% 的百分比。
 flaw-quantity = 请写成 250m、512Mi 或 2 的形式。
 flaw-duplicate = 此 Pod 的其他位置已使用该值。
 flaw-repeated-key = 该键已设置。请修改，或移除此行。
-flaw-not-applicable = 此字段不适用于此处所选的操作符、效果或其他选项。请清空此字段，或修改该选项。
+flaw-not-applicable = 此字段不适用于这里所选的选项。请将其清空。
+flaw-only-for-sidecar = Init 容器只有作为边车持续运行时才能有探针。请移除探针，或将该容器设为边车。
+flaw-operator-takes-no-value = 此运算符只检查键是否存在，因此不接受值。请清空值，或选择其他运算符。
+flaw-only-for-no-execute = 只有效果为 NoExecute 的容忍度才能设置秒数。请将其清空，或选择 NoExecute。
+flaw-only-for-rolling-update = 只有 RollingUpdate 策略使用此设置。请将其清空，或选择 RollingUpdate。
 flaw-bad-row = 其中有一行无效。

@@ -5,6 +5,7 @@ import "./cells";
 import type { Chart } from "./chart";
 import "./double-click";
 import type { Editor, EditorOptions } from "./editor";
+import "./tables";
 
 export { copyText } from "./clipboard";
 export { controls, pressControl } from "./controls";

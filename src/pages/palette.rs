@@ -7,7 +7,13 @@ use rollcall_model::{
     view::{find::Hit, queries},
 };
 
-use crate::{address::use_cluster, browser, i18n::t, live, paths, ui::dialog::Dialog};
+use crate::{
+    address::use_cluster,
+    browser,
+    i18n::t,
+    live, paths,
+    ui::{dialog::Dialog, text::breakable},
+};
 
 #[derive(Clone, PartialEq)]
 struct Entry {
@@ -76,7 +82,7 @@ pub fn Palette(on_close: Callback<()>) -> impl IntoView {
                 aria-selected=move || (active.get() == index).to_string()
                 on:click=move |_| choose(index)
             >
-                {label}
+                <span>{breakable(&label)}</span>
                 " "
                 <span class="shrink-0 text-xs text-muted">{note}</span>
             </li>

@@ -15,7 +15,10 @@ use super::{
     open_dialog::ChosenFix,
     rights::{requiring_right, right_to_update},
 };
-use crate::i18n::{describe, t};
+use crate::{
+    i18n::{describe, t},
+    ui::text::breakable,
+};
 
 /// Offers fixes as buttons, and holds the fix whose plan is open.
 #[derive(Clone, Copy)]
@@ -69,7 +72,7 @@ impl NodeFixes {
                     title=why_disabled.clone()
                     on:click=open
                 >
-                    {label}
+                    <span>{breakable(&label)}</span>
                 </button>
             },
         )

@@ -4,6 +4,7 @@
 pub mod badges;
 pub mod fixes;
 pub mod form;
+pub mod image;
 pub mod lazy;
 pub mod links;
 pub mod open_dialog;

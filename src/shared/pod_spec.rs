@@ -6,6 +6,7 @@ use rollcall_model::{
     view::{detail::Spec, older_pods::OlderPods},
 };
 
+use super::image::{image, images};
 use crate::{
     i18n::{describe, t},
     ui::{
@@ -31,12 +32,11 @@ pub fn container_select(names: impl Fn() -> Vec<String> + Send + Sync + 'static)
 }
 
 /// Says which images the pods run, where those are not the template's.
-pub fn older_pods_note(OlderPods { images, count, total }: &OlderPods) -> impl IntoView + use<> {
+pub fn older_pods_note(OlderPods { images: older_images, count, total }: &OlderPods) -> impl IntoView + use<> {
     view! {
-        <p class="font-sans text-xs text-warn">
-            {t!("older-pods", count = *count, total = *total)} " "
-            <span class="font-mono">{images.join(", ")}</span>
-        </p>
+        <div class="font-sans text-xs text-warn">
+            {t!("older-pods", count = *count, total = *total)} " " {images(older_images)}
+        </div>
     }
 }
 
@@ -56,7 +56,7 @@ pub fn spec_facts(spec: &Spec) -> impl IntoView + use<> {
         view! {
             <p class="w-full font-mono text-xs">
                 <span class="block text-muted">{name}</span>
-                {container.image.clone()}
+                {image(&container.image)}
             </p>
         }
     });

@@ -11,7 +11,7 @@ use rollcall_model::{
 use crate::{
     i18n::{code, describe_acceptance, reasons, t},
     paths,
-    ui::{notice::and_more, time::age},
+    ui::{notice::and_more, text::breakable, time::age},
 };
 
 pub fn unchecked_rule_notes(rules: &[UncheckedRule], class: &'static str) -> impl IntoView + use<> {
@@ -27,7 +27,7 @@ pub fn fitting_nodes_and_refusals(eligibility: &Eligibility, limit: usize) -> im
             " "
         }
     };
-    let refusal = |(why, count): &(Vec<_>, usize)| view! { <li>{t!("nodes-because", count = *count, why = reasons(why))}</li> };
+    let refusal = |(why, count): &(Vec<_>, usize)| view! { <li>{breakable(&t!("nodes-because", count = *count, why = reasons(why)))}</li> };
     let listed: usize = eligibility.refusals.iter().map(|(_, count)| count).sum();
     let nodes = eligibility.nodes.iter().take(limit).map(node).collect_view();
     let unnamed = eligibility.fitting - eligibility.nodes.len().min(limit);
@@ -98,7 +98,7 @@ fn latest_warning(group: &Group) -> Option<impl IntoView + use<>> {
         <p class="text-xs text-muted wrap-anywhere">
             <span class="font-medium">{lead}</span>
             " "
-            {message}
+            {breakable(&message)}
             " ("
             {age(event.last_seen)}
             ")"

@@ -3,7 +3,7 @@
 use leptos::{html, prelude::*};
 use rollcall_model::api::Problem;
 
-use super::{button::text_button, notice::problem_state};
+use super::{button::text_button, notice::problem_state, text::breakable};
 use crate::browser;
 
 /// A modal dialog, open for as long as it is rendered. Escape calls `on_close`, after a question if a form in
@@ -25,7 +25,7 @@ pub fn Dialog(
     view! {
         <dialog node_ref=element class="dialog" class:wide=wide aria-labelledby="dialog-title" on:close=close>
             <h2 id="dialog-title" class="text-base font-semibold wrap-anywhere">
-                {title}
+                {breakable(&title)}
             </h2>
             {children()}
         </dialog>

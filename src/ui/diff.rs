@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::change::diff::Line;
 
+use super::text::breakable;
 use crate::i18n::t;
 
 /// Each run of like lines is one element, so that even a very long diff is cheap to show.
@@ -10,7 +11,7 @@ pub fn diff(lines: &[Line]) -> impl IntoView + use<> {
     let runs = lines
         .chunk_by(|left, right| std::mem::discriminant(left) == std::mem::discriminant(right))
         .map(|run| {
-            let text = run.iter().map(|line| format!("{line}\n")).collect::<String>();
+            let text = breakable(&run.iter().map(|line| format!("{line}\n")).collect::<String>());
             match run.first() {
                 Some(Line::Added(_)) => view! { <ins>{text}</ins> }.into_any(),
                 Some(Line::Removed(_)) => view! { <del>{text}</del> }.into_any(),

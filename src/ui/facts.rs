@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::api::Labels;
 
+use super::text::breakable;
 use crate::i18n::t;
 
 pub fn fact(term: String, value: impl IntoView + 'static) -> AnyView {
@@ -17,7 +18,11 @@ pub fn chips(texts: Vec<String>) -> AnyView {
     if texts.is_empty() {
         return view! { <span class="text-muted">{t!("none")}</span> }.into_any();
     }
-    texts.into_iter().map(|text| view! { <span class="chip">{text}</span> }).collect_view().into_any()
+    texts
+        .into_iter()
+        .map(|text| view! { <span class="chip">{breakable(&text)}</span> })
+        .collect_view()
+        .into_any()
 }
 
 pub fn pairs(labels: &Labels) -> Vec<String> {

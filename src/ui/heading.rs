@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::text::breakable;
 use crate::i18n::t;
 
 /// `breadcrumbs` holds the text and address of each page above this one. The children are the page's actions.
@@ -28,9 +29,9 @@ pub fn PageHeading(
                 {move || breadcrumbs.get().into_iter().map(step).collect_view()}
             </nav>
             <div class="flex min-h-9 flex-wrap items-center gap-3">
-                <h1 class="text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
+                <h1 class="text-xl font-semibold tracking-tight wrap-anywhere">{breakable(&title)}</h1>
                 {status.run()}
-                <div class="ml-auto flex flex-wrap items-center gap-2">
+                <div class="flex flex-wrap sm:ml-auto items-center gap-2">
                     {children.map(|children| children())}
                 </div>
             </div>

@@ -13,6 +13,7 @@ pub mod heading;
 pub mod notice;
 pub mod table;
 pub mod tabs;
+pub mod text;
 pub mod textbox;
 pub mod time;
 pub mod unsubscribe;

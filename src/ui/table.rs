@@ -13,7 +13,7 @@ use crate::{
     i18n::{code, describe, t},
 };
 
-/// A table that scrolls sideways where it is too wide.
+/// Where a table is too wide, `js/tables.ts` wraps or stacks its cells. Until that has loaded, it scrolls sideways.
 pub fn table(label: String, head: Vec<AnyView>, rows: Vec<AnyView>) -> AnyView {
     view! {
         <div class="overflow-x-auto" tabindex="0">

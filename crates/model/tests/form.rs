@@ -78,7 +78,7 @@ fn mistakes_are_found_at_their_field() {
             with_pod(json!({ "initContainers": [{ "name": "a", "image": "a" }] })),
             Some(("container-name", InputError::Duplicate)),
         ),
-        (init(Value::Null), Some(("liveness", InputError::NotApplicable))),
+        (init(Value::Null), Some(("liveness", InputError::OnlyForSidecar))),
         (init("Always".into()), None),
         (ports(json!([{ "containerPort": 0 }])), Some(("container-port", out_of_range.clone()))),
         (ports(json!([{ "containerPort": 1, "hostPort": 65536 }])), Some(("host-port", out_of_range))),
@@ -101,7 +101,7 @@ fn mistakes_are_found_at_their_field() {
         ),
         (
             with_pod(json!({ "tolerations": [{ "operator": "Exists", "value": "x" }] })),
-            Some(("value", InputError::NotApplicable)),
+            Some(("value", InputError::OperatorTakesNoValue)),
         ),
         (with_pod(json!({ "nodeSelector": { "a b": "c" } })), Some(("node-selector", InputError::BadRow))),
     ] {

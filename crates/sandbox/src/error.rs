@@ -10,6 +10,8 @@ pub enum Error {
     Exited { program: String, log: String },
     #[error("real nodes need root and Debian's packages; run this through scripts/with-kubelets")]
     NoNodeTools,
+    #[error("there is no real node named {0}")]
+    NoRealNode(String),
     #[error("gave up waiting for {0}")]
     Timeout(&'static str),
     #[error("cannot make the sandbox's objects: {0}")]

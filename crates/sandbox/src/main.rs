@@ -12,8 +12,8 @@ use tokio::{
 
 /// A real Kubernetes control plane on loopback, with simulated nodes.
 ///
-/// Without a command it reads `stop-api`, `start-api` and `route HOST PORT` from standard input, and answers `done`.
-/// The last leads the API server's connections to a Service's address to a port on loopback.
+/// Without a command it reads `stop-api`, `start-api`, `restart-kubelet NODE` and `route HOST PORT` from standard input,
+/// and answers `done`. The last leads the API server's connections to a Service's address to a port on loopback.
 #[derive(Parser)]
 struct Arguments {
     /// Nodes that take any pod
@@ -120,6 +120,12 @@ async fn run_input_commands(sandbox: &mut Sandbox) -> Outcome {
     while let Some(line) = lines.recv().await {
         match Vec::from_iter(line.split_whitespace())[..] {
             ["route", host, port] if let Ok(port) = port.parse() => sandbox.route(host, port),
+            ["restart-kubelet", node] => {
+                if let Err(error) = sandbox.restart_kubelet(node) {
+                    eprintln!("error: {error}");
+                    continue;
+                }
+            }
             ["stop-api"] => sandbox.stop_api_server().await?,
             ["start-api"] => sandbox.start_api_server().await?,
             _ => {

@@ -64,6 +64,11 @@ impl Sandbox {
         self.servers.network.add(host, Route::Loopback { port, from: Ipv4Addr::LOCALHOST });
     }
 
+    /// Restarts the kubelet of a real node, which then registers again if it was deleted.
+    pub fn restart_kubelet(&self, node: &str) -> Result<()> {
+        real::restart_kubelet(&self.control_plane, node)
+    }
+
     /// Kills the API server. What etcd holds is kept.
     pub async fn stop_api_server(&mut self) -> Result<()> {
         self.control_plane.stop_api_server().await

@@ -19,10 +19,8 @@ use crate::{
     address::use_cluster,
     i18n::t,
     live::{Live, request::fetch},
-    shared::{
-        form::{FormState, suggest},
-        review,
-    },
+    shared::{form::{FormState, suggest}, review},
+    ui::text::breakable,
 };
 
 const DEBOUNCE: Duration = Duration::from_millis(250);
@@ -130,7 +128,7 @@ fn taints(form_state: FormState, bound: BoundField, fit: Live<TemplateFit>) -> i
         let add = move |_| form_state.edit(&bound.read_value(), Action::Add(Some(taint.toleration())));
         view! {
             <button type="button" class="font-mono" aria-label=label on:click=add>
-                {text}
+                {breakable(&text)}
             </button>
         }
     };

@@ -29,7 +29,7 @@ use crate::{
         request::{self, ServerResult},
     },
     shared::scheduling::fitting_nodes_and_refusals,
-    ui::{button::icon_button, debounce::debounced_memo},
+    ui::{button::icon_button, debounce::debounced_memo, text::breakable},
 };
 
 const DEBOUNCE: Duration = Duration::from_millis(200);
@@ -143,8 +143,8 @@ pub fn Summary(document: Document, fit: Live<TemplateFit>) -> impl IntoView {
             name.split_inclusive('.').map(|part| (part.to_owned(), leptos::html::wbr())).collect_view();
         view! {
             <li class="font-mono text-xs" title=unshown.field>
-                {name}
-                <span class="block text-muted">{value}</span>
+                {breakable(&name)}
+                <span class="block text-muted">{breakable(&value)}</span>
             </li>
         }
     };

@@ -35,7 +35,7 @@ pub fn ClusterLayout() -> impl IntoView {
     view! {
         <div class="flex min-h-screen flex-col lg:flex-row">
             <Sidebar status />
-            <main class="mx-auto w-full max-w-[96rem] min-w-0 px-6 py-4" class:stale=is_stale>
+            <main class="mx-auto w-full max-w-[96rem] min-w-0 px-3 py-4 sm:px-6" class:stale=is_stale>
                 <div class="sticky top-2 z-10 *:mb-3">{banner}</div>
                 <Outlet />
                 {missing_rights()}

@@ -14,6 +14,7 @@ use crate::{
         heading::PageHeading,
         notice::{Tone, badge},
         table::{column, table, wide_column},
+        text::breakable,
     },
 };
 
@@ -50,7 +51,7 @@ fn row(Listed { name, health, needs_token }: &Listed) -> AnyView {
             // This link loads a new page, so that nothing of one cluster carries over to another.
             <th scope="row">
                 <a class="link font-mono font-medium" href=paths::home(name) rel="external">
-                    {name.clone()}
+                    {breakable(name)}
                 </a>
             </th>
             <td>{badge(tone, word)}</td>

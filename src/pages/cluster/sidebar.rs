@@ -17,7 +17,10 @@ use crate::{
     live::{self, Live},
     paths,
     shared::lazy::{LazyView, lazy_view},
-    ui::notice::{Tone, badge},
+    ui::{
+        notice::{Tone, badge},
+        text::breakable,
+    },
 };
 
 #[component]
@@ -71,11 +74,11 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
         <aside class="sidebar">
             <Brand />
             <section
-                class="flex items-center gap-x-3 rounded-md border-line lg:block lg:border lg:bg-surface lg:p-2.5"
+                class="flex flex-wrap items-center gap-x-3 rounded-md max-sm:order-1 max-sm:w-full max-sm:px-2 border-line lg:block lg:border lg:bg-surface lg:p-2.5"
                 aria-label=t!("cluster")
             >
                 <p class="hidden text-xs text-muted lg:block">{t!("cluster")}</p>
-                <p class="font-mono font-medium wrap-anywhere">{cluster.clone()}</p>
+                <p class="font-mono font-medium wrap-anywhere">{breakable(&cluster)}</p>
                 <p class="text-xs text-muted">{facts}</p>
                 {simulated}
                 {read_only_badge}
@@ -94,7 +97,7 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
                 {[WorkloadKind::Deployment, WorkloadKind::StatefulSet, WorkloadKind::Pod].map(workloads)}
                 {ConfigKind::ALL.map(configs)}
             </nav>
-            <div class="flex gap-1 max-lg:items-center lg:mt-auto lg:flex-col">
+            <div class="flex gap-1 max-lg:flex-wrap max-lg:items-center lg:mt-auto lg:flex-col">
                 {move || viewer.read(signed_in_user)} <Preferences />
             </div>
         </aside>
@@ -181,7 +184,7 @@ fn signed_in_user(Viewer { name, can_sign_out, .. }: &Viewer) -> Option<impl Int
     let name = name.clone()?;
     Some(view! {
         <p class="px-2 font-mono text-xs wrap-anywhere" title=t!("signed-in-as")>
-            {name}
+            {breakable(&name)}
         </p>
         {sign_out}
     })

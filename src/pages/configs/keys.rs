@@ -19,6 +19,7 @@ use crate::{
     live::request::{ServerResult, flatten_result},
     ui::{
         button::{icon_button, text_button, upload_button},
+        text::breakable,
         textbox::unique_id,
     },
 };
@@ -140,7 +141,7 @@ fn key_card<R: Fn() + 'static>(
     let heading = if is_new {
         key_input(row).into_any()
     } else {
-        view! { <h2 class="font-mono wrap-anywhere">{key.get()}</h2> }.into_any()
+        view! { <h2 class="font-mono wrap-anywhere">{breakable(&key.get())}</h2> }.into_any()
     };
     let size = move || format_size(row.read().size());
     let changed_mark = move || (!is_new && row.read().edit().is_some()).then(|| t!("key-changed"));

@@ -7,7 +7,7 @@ use rollcall_model::{
     object::accepted_gaps::{MAX_REASON_CHARACTERS, NO_NODES},
 };
 
-use crate::{i18n::t, shared::review::EditAndReview, ui::dialog::Dialog};
+use crate::{i18n::t, shared::review::{EditAndReview, Edits}, ui::dialog::Dialog};
 
 #[component]
 pub fn AcceptGapDialog(daemon_set: Target, gap: String, on_close: Callback<()>) -> impl IntoView {
@@ -19,7 +19,7 @@ pub fn AcceptGapDialog(daemon_set: Target, gap: String, on_close: Callback<()>) 
     });
     view! {
         <Dialog title on_close wide=true>
-            <EditAndReview change on_close on_done=on_close>
+            <EditAndReview edits=Edits::of(move || reason.get()) change on_close on_done=on_close>
                 <p class="text-muted">{help}</p>
                 <label class="flex flex-col gap-1 font-medium">
                     {t!("accept-gap-reason")}

@@ -14,7 +14,7 @@ use crate::{
     i18n::{code, describe, t},
     live, paths,
     shared::badges::cannot_tell_badge,
-    ui::notice::{Tone, badge},
+    ui::{notice::{Tone, badge}, text::breakable},
 };
 
 struct Item {
@@ -100,8 +100,8 @@ fn card<T>(
     let line = |Item { href, name, why }| {
         view! {
             <li>
-                <a class="link truncate font-mono" href=href title=name.clone()>
-                    {name.clone()}
+                <a class="link min-w-0 font-mono" href=href>
+                    {breakable(&name)}
                 </a>
                 " "
                 <span class="shrink-0 text-muted">{why}</span>

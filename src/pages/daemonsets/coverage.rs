@@ -19,6 +19,7 @@ use crate::{
         heading::PageHeading,
         notice::{EmptyState, Tone, badge},
         table::{column, pager, table, wide_column},
+        text::breakable,
     },
 };
 
@@ -109,7 +110,7 @@ fn row(cluster: &str, group: &str, row: &Row) -> AnyView {
     let worst = row.worst.as_ref().map(|(worst, count)| {
         let rest = (row.gaps > *count).then(|| t!("coverage-rest", count = row.gaps - count));
         view! {
-            {t!("nodes-because", count = *count, why = describe_node(worst))}
+            {breakable(&t!("nodes-because", count = *count, why = describe_node(worst)))}
             " "
             <span class="block text-xs text-muted">{rest}</span>
         }

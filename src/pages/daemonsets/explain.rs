@@ -23,7 +23,7 @@ use crate::{
         rights::left_out_notes,
         scheduling::{acceptance_note, group_notes, unchecked_rule_notes},
     },
-    ui::notice::{Tone, and_more, badge},
+    ui::{notice::{Tone, and_more, badge}, text::breakable},
 };
 
 #[component]
@@ -47,7 +47,9 @@ pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
                     <div>{verdict_badge(&group.account)}</div>
                     <div class="flex flex-col gap-1.5">
                         <p class="wrap-anywhere">
-                            {t!("nodes-because", count = group.count, why = describe_node(&group.account))}
+                            {breakable(
+                                &t!("nodes-because", count = group.count, why = describe_node(&group.account)),
+                            )}
                         </p>
                         {links}
                         {group_notes(&cluster, group)}

@@ -107,9 +107,7 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
                                     grid.read(|grid| grid.groups.iter().enumerate().map(group).collect_view())
                                 }}
                             </div>
-                            <p class="flex h-7 items-center gap-3 px-4 text-xs whitespace-nowrap text-muted">
-                                {caption}
-                            </p>
+                            <p class="grid-caption">{caption}</p>
                             {legend(url, totals)}
                             {left_out_notes(hidden_kinds)}
                         }

@@ -21,6 +21,7 @@ use crate::{
         field::{Select, TextFilter},
         notice::EmptyState,
         table::{Selection, pager},
+        text::breakable,
         time::age,
     },
 };
@@ -146,7 +147,7 @@ fn node_rows(
         .into_any()
     };
     if row.pods.is_empty() {
-        let why = row.account.as_ref().map(describe_node);
+        let why = row.account.as_ref().map(|account| breakable(&describe_node(account)));
         return vec![line(
             None,
             view! { <td colspan="6" class="whitespace-normal text-muted">{why}</td> }.into_any(),
@@ -171,7 +172,9 @@ fn pod_cells(cluster: &str, namespace: &str, pod: &PodRow) -> impl IntoView + us
             {pod
                 .message
                 .clone()
-                .map(|message| view! { <p class="text-xs text-muted wrap-anywhere">{message}</p> })}
+                .map(|message| {
+                    view! { <p class="text-xs text-muted wrap-anywhere">{breakable(&message)}</p> }
+                })}
         </td>
         <td class="number max-lg:hidden">{pod.revision}</td>
         <td class="number" class=("text-warn", pod.restarts > 0)>

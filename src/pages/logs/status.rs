@@ -9,7 +9,10 @@ use rollcall_model::{
 use super::LogStream;
 use crate::{
     i18n::{describe, t},
-    ui::notice::{Tone, badge},
+    ui::{
+        notice::{Tone, badge},
+        text::breakable,
+    },
 };
 
 pub fn summary(kind: WorkloadKind, LogStream { buffer, status }: LogStream) -> impl IntoView {
@@ -50,7 +53,7 @@ pub fn unreadable_containers(status: RwSignal<Result<Status, Problem>>) -> impl 
                 <li>
                     <span class="font-mono text-ink">{super::lines::tag(&origin)}</span>
                     " "
-                    {describe("problem", &problem)}
+                    {breakable(&describe("problem", &problem))}
                 </li>
             }
         });

@@ -30,7 +30,7 @@ pub fn node_badges(node: &Row) -> impl IntoView + use<> {
         Row { cordoned: true, .. } => Some(badge(Tone::Warn, t!("only-cordoned"))),
         _ => None,
     };
-    view! { <span class="inline-flex gap-1.5">{live_badge(&[Kind::Nodes], tone, state)} " " {maintenance}</span> }
+    view! { <span class="inline-flex flex-wrap gap-1.5">{live_badge(&[Kind::Nodes], tone, state)} " " {maintenance}</span> }
 }
 
 /// Says how much of the allocatable amount is requested.
@@ -41,7 +41,7 @@ pub fn usage_text(Usage { resource, requested, allocatable }: &Usage) -> String 
 pub fn meter(usage: &Usage) -> impl IntoView + use<> {
     let percent = usage.percent();
     view! {
-        <span class="inline-flex items-center gap-2" title=usage_text(usage)>
+        <span class="inline-flex items-center gap-x-2" title=usage_text(usage)>
             <progress
                 class="meter"
                 class:full={percent >= NEARLY_FULL_PERCENT}

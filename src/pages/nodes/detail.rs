@@ -37,6 +37,7 @@ use crate::{
         heading::PageHeading,
         notice::{Tone, badge, problem_state},
         tabs::tabs,
+        text::breakable,
         time::age,
     },
 };
@@ -92,7 +93,7 @@ fn Overview(name: String, detail: Live<Detail>, actions: NodeActions) -> impl In
             Name { namespace: target.id.namespace.clone().unwrap_or_default(), name: target.id.name.clone() };
         let href = paths::workload(&cluster, WorkloadKind::DaemonSet, &name);
         let needs_explaining = !group.account.reasons.is_empty() || group.account.is_gap();
-        let why = needs_explaining.then(|| describe_node(&group.account));
+        let why = needs_explaining.then(|| breakable(&describe_node(&group.account)));
         view! {
             <li>
                 <div>{verdict_badge(&group.account)}</div>
@@ -115,12 +116,9 @@ fn Overview(name: String, detail: Live<Detail>, actions: NodeActions) -> impl In
         <div class="mb-4 flex flex-col gap-4 empty:hidden">
             <DrainProgress nodes=target on_go_on=Callback::new(move |()| actions.open(NodeDialog::Drain)) />
         </div>
-        <div class="overview" class:stale=detail.is_stale>
-            <div class="flex flex-col gap-4">
-                {detail.show(|detail| (usage(detail), conditions(&detail.conditions)))}
-            </div>
-            {detail.show(facts)}
-            <section class="card xl:col-span-2" aria-label=title()>
+        <div class="flex flex-col gap-4" class:stale=detail.is_stale>
+            {detail.show(|detail| (usage(detail), conditions(&detail.conditions), facts(detail)))}
+            <section class="card" aria-label=title()>
                 <div class="card-heading">
                     <h2>{title()}</h2>
                 </div>
@@ -147,10 +145,10 @@ fn Overview(name: String, detail: Live<Detail>, actions: NodeActions) -> impl In
 fn usage(detail: &Detail) -> Option<impl IntoView + use<>> {
     let line = |usage: &Usage| {
         view! {
-            <dt class="font-mono">{usage.resource.clone()}</dt>
-            <dd class="items-center gap-x-4">
-                {meter(usage)} " " <span class="text-muted tabular-nums">{usage_text(usage)}</span>
-            </dd>
+            <div>
+                <dt class="font-mono">{usage.resource.clone()}</dt>
+                <dd>{meter(usage)} " " <p class="text-muted">{usage_text(usage)}</p></dd>
+            </div>
         }
     };
     let all = detail.row.usage.as_ref()?.iter().chain(&detail.other_usage);
@@ -159,7 +157,7 @@ fn usage(detail: &Detail) -> Option<impl IntoView + use<>> {
             <div class="card-heading">
                 <h2>{t!("requested")}</h2>
             </div>
-            <dl class="facts gap-y-2 [&_.meter]:w-48">{all.map(line).collect_view()}</dl>
+            <dl class="figures readings sm:[&_.meter]:w-36">{all.map(line).collect_view()}</dl>
         </section>
     })
 }
@@ -172,13 +170,15 @@ fn conditions(conditions: &[Condition]) -> impl IntoView + use<> {
                     {condition.name.clone()}
                 </th>
                 <td>{badge(condition_tone(condition), condition.status.clone())}</td>
-                <td class="w-full whitespace-normal text-muted wrap-anywhere">{condition.message.clone()}</td>
+                <td class="w-full whitespace-normal text-muted wrap-anywhere">
+                    {breakable(&condition.message)}
+                </td>
                 <td class="number text-muted">{condition.since.map(age)}</td>
             </tr>
         }
     };
     view! {
-        <section class="card flex-1">
+        <section class="card">
             <div class="card-heading">
                 <h2>{t!("conditions")}</h2>
             </div>

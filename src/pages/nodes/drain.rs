@@ -89,7 +89,7 @@ pub fn DrainDialog(
     };
     view! {
         <PlanDialog title submission change on_close label done>
-            <div class="flex items-center gap-4">
+            <div class="flex max-sm:flex-wrap items-center gap-4">
                 <p class="mr-auto text-muted">{t!("drain-help")}</p>
                 <label class="flex shrink-0 items-center gap-2 text-muted">
                     {t!("drain-timeout")}

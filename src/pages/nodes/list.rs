@@ -26,6 +26,7 @@ use crate::{
         heading::PageHeading,
         notice::no_matches,
         table::{Align, Selection, Sorting, column, pager, sort_heading, table, wide_column},
+        text::breakable,
         time::age,
     },
 };
@@ -111,7 +112,7 @@ fn row(cluster: &str, node: &Row, selection: Selection<Target>) -> AnyView {
     };
     let taint = |taint: &String| {
         view! {
-            <span class="chip">{taint.clone()}</span>
+            <span class="chip">{breakable(taint)}</span>
             " "
         }
     };

@@ -14,6 +14,7 @@ use crate::{
     ui::{
         notice::{EmptyState, Tone, badge},
         table::{column, number_column, pager, table, wide_column},
+        text::breakable,
         time::age,
     },
 };
@@ -64,7 +65,7 @@ fn row(cluster: &str, Row { latest: event, count, objects, nodes, node_count }: 
             <td>{badge(if event.warning { Tone::Warn } else { Tone::Quiet }, event.reason.clone())}</td>
             <td class="font-mono">{event.about.clone()} {others}</td>
             <td class="min-w-48 whitespace-normal wrap-anywhere">
-                <p>{event.message.clone()}</p>
+                <p>{breakable(&event.message)}</p>
                 {nodes}
             </td>
             <td class="number">{*count}</td>

@@ -28,7 +28,7 @@ use crate::{
         rights::{link_requiring_right, requiring_right},
         scheduling::eligible_nodes,
     },
-    ui::{facts::fact, heading::PageHeading, notice::problem_state, tabs::tabs, time::age},
+    ui::{facts::fact, heading::PageHeading, notice::problem_state, tabs::tabs, text::breakable, time::age},
 };
 
 #[component]
@@ -110,7 +110,10 @@ fn overview(cluster: &str, Detail { row, spec, eligibility, .. }: &Detail) -> im
         <div class="flex flex-col gap-4">
             <section class="card" aria-label=t!("spec")>
                 <dl class="facts">
-                    {row.message.clone().map(|message| fact(t!("column-message"), message))}
+                    {row
+                        .message
+                        .clone()
+                        .map(|message| fact(t!("column-message"), view! { <p>{breakable(&message)}</p> }))}
                     {fact(t!("column-node"), node(cluster, row))}
                     {fact(t!("column-owner"), owner(cluster, row))} {spec_facts(spec)}
                     {fact(t!("column-restarts"), row.restarts)} {fact(t!("column-age"), age(row.created))}

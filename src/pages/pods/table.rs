@@ -18,6 +18,7 @@ use crate::{
         field::TextFilter,
         notice::EmptyState,
         table::{column, number_column, pager, table, wide_column},
+        text::breakable,
         time::age,
     },
 };
@@ -92,7 +93,9 @@ fn row(cluster: &str, pod: &Row, columns: Columns) -> AnyView {
                 {pod
                     .message
                     .clone()
-                    .map(|message| view! { <p class="mt-1 text-xs text-muted wrap-anywhere">{message}</p> })}
+                    .map(|message| {
+                        view! { <p class="mt-1 text-xs text-muted wrap-anywhere">{breakable(&message)}</p> }
+                    })}
             </td>
             {columns.owner.then(|| view! { <td>{owner(cluster, pod)}</td> })}
             {columns.node.then(|| view! { <td>{node(cluster, pod)}</td> })}

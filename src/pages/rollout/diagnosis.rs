@@ -27,6 +27,7 @@ use crate::{
     ui::{
         button::text_button,
         notice::{Tone, badge},
+        text::breakable,
     },
 };
 
@@ -110,7 +111,9 @@ pub fn Diagnosis(rollout: Live<Rollout>, actions: RolloutActions) -> impl IntoVi
                         .detail
                         .clone()
                         .map(|detail| {
-                            view! { <p class="font-mono text-xs text-muted wrap-anywhere">{detail}</p> }
+                            view! {
+                                <p class="font-mono text-xs text-muted wrap-anywhere">{breakable(&detail)}</p>
+                            }
                         })}
                     {log}
                 </div>

@@ -24,6 +24,7 @@ use crate::{
     ui::{
         button::text_button,
         notice::{Callout, Tone, badge},
+        text::breakable,
         time::{age, countdown},
     },
 };
@@ -184,8 +185,8 @@ fn callout(tone: Tone, text: String) -> impl IntoView {
 
 fn evidence(Evidence { fault, node, pod, detail }: &Evidence, images: &[String]) -> impl IntoView + use<> {
     let what = t!("fault", fault = code(fault), node = node, pod = pod);
-    let detail = detail.clone();
-    let images = (!images.is_empty()).then(|| t!("stopped-images", images = images.join(", ")));
+    let detail = breakable(detail);
+    let images = (!images.is_empty()).then(|| breakable(&t!("stopped-images", images = images.join(", "))));
     view! {
         <Callout tone=Tone::Warn>
             <strong>{what}</strong>

@@ -23,6 +23,7 @@ use crate::{
         request::{ServerResult, fetch},
     },
     shared::{
+        image::{image, images},
         links::node_links,
         rights::{left_out_notes, requiring_right, right_to_update},
     },
@@ -108,11 +109,10 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: R
             {node_links(cluster, revision.nodes.iter(), revision.node_count)}
         }
     });
-    let init_images = revision.init_images.iter().map(|image| t!("init-container", name = image));
-    let images = init_images
-        .chain(revision.images.iter().cloned())
-        .map(|image| view! { <p>{image}</p> })
-        .collect_view();
+    let init_image = |reference: &String| {
+        view! { <p>{image(reference)} <span class="text-xs text-muted">{t!("init-container", name = "")}</span></p> }
+    };
+    let init_images = revision.init_images.iter().map(init_image).collect_view();
     let first_made = revision.returned.map(
         |_| view! { <p class="text-xs text-muted">{t!("revision-returned")} " " {age(revision.created)}</p> },
     );
@@ -140,9 +140,7 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: R
                     })}
                 {first_made}
             </td>
-            <td class="font-mono text-xs max-lg:min-w-36 max-lg:whitespace-normal max-lg:wrap-anywhere">
-                {images}
-            </td>
+            <td>{init_images} {images(&revision.images)}</td>
             <td class="min-w-32 whitespace-normal lg:min-w-72">{places}</td>
             <td class="number text-muted">{age(revision.returned.unwrap_or(revision.created))}</td>
             <td>{undo}</td>

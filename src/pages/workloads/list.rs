@@ -22,6 +22,7 @@ use crate::{
     paths,
     shared::{
         badges::health_badge,
+        image::images,
         lazy::{LazyView, lazy_view},
         pod_spec::older_pods_note,
         rights::{link_requiring_right, requiring_right},
@@ -241,7 +242,6 @@ fn row(
         view! { <td class=class>{count}</td> }
     };
     let href = paths::workload(cluster, kind, &row.name);
-    let images = row.images.join(", ");
     view! {
         <tr>
             <td>
@@ -255,10 +255,7 @@ fn row(
             <td class="font-mono">{row.name.namespace.clone()}</td>
             <td>{health_badge(kind, row.health)}</td>
             {[counts.desired, counts.current, counts.ready, counts.updated, counts.available].map(count)}
-            <td class="w-1/3 max-w-0 truncate font-mono text-muted max-xl:hidden" title=images.clone()>
-                {images.clone()}
-                {row.older_pods.as_ref().map(older_pods_note)}
-            </td>
+            <td class="w-1/3 max-xl:hidden">{images(&row.images)} {row.older_pods.as_ref().map(older_pods_note)}</td>
             <td class="number text-muted">{age(row.created)}</td>
         </tr>
     }

@@ -76,7 +76,7 @@ fn counts(kind: WorkloadKind, counts: Counts) -> impl IntoView {
         }
     };
     view! {
-        <dl class="card readings flex divide-x divide-line">
+        <dl class="card readings flex divide-line max-sm:grid max-sm:grid-cols-3 sm:divide-x">
             {figure(t!("column-desired"), counts.desired, counts.desired)}
             {figure(t!("column-current"), counts.current, counts.desired)}
             {figure(t!("column-ready"), counts.ready, counts.desired)}

@@ -6,7 +6,10 @@ use serde::Serialize;
 
 use crate::{
     i18n::{describe, t},
-    ui::notice::{Callout, Tone},
+    ui::{
+        notice::{Callout, Tone},
+        text::breakable,
+    },
 };
 
 /// Lists why a change was refused. With a `cursor`, each line number is a button that moves the cursor there.
@@ -48,7 +51,7 @@ pub fn finding_list<T: Serialize>(
         view! {
             <li class="flex items-baseline gap-3">
                 {finding.place.map(place)}
-                <p class="min-w-0 wrap-anywhere">{describe(prefix, &finding.what)} {object}</p>
+                <p class="min-w-0 wrap-anywhere">{breakable(&describe(prefix, &finding.what))} {object}</p>
             </li>
         }
     };

@@ -9,6 +9,7 @@ use crate::{
     ui::{
         notice::{Tone, and_more, badge},
         table::{column, table, wide_column},
+        text::breakable,
     },
 };
 
@@ -68,7 +69,7 @@ fn row(Group { first, count, places }: &Group) -> AnyView {
     let place = |(node, pod): &(String, Option<String>)| {
         let text = pod.as_ref().map_or(node.clone(), |pod| t!("pod-on-node", pod = pod, node = node));
         view! {
-            <span class="chip whitespace-nowrap">{text}</span>
+            <span class="chip">{text}</span>
             " "
         }
     };
@@ -93,7 +94,7 @@ fn row(Group { first, count, places }: &Group) -> AnyView {
                 " "
                 <span class="block font-sans text-xs text-muted">{first.kind.clone()}</span>
             </th>
-            <td class="whitespace-normal wrap-break-word not-empty:min-w-56">{reasons(&first.reasons)}</td>
+            <td class="whitespace-normal wrap-break-word not-empty:min-w-56">{breakable(&reasons(&first.reasons))}</td>
             <td class="whitespace-normal">{all}</td>
         </tr>
     }

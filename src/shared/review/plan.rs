@@ -23,6 +23,7 @@ use crate::{
         debounce::debounce,
         diff::diff,
         notice::{Callout, Tone, badge},
+        text::breakable,
     },
 };
 
@@ -127,7 +128,7 @@ pub fn PlanReview(
                     </label>
                 </Show>
                 {confirmation}
-                <p class="cluster-mark mr-auto">{t!("cluster")} " " <strong>{cluster}</strong></p>
+                <p class="cluster-mark mr-auto">{t!("cluster")} " " <strong>{breakable(&cluster)}</strong></p>
                 <span class="text-muted" role="status">
                     {move || blocker().map(blocker_text)}
                 </span>
@@ -211,7 +212,7 @@ fn contents(plan: &Plan, submission: Submission) -> impl IntoView + use<> {
                             class="max-h-40 overflow-auto px-4 py-3 font-mono text-xs whitespace-pre-wrap wrap-anywhere"
                             tabindex="0"
                         >
-                            {commands}
+                            {breakable(&commands)}
                         </pre>
                     </section>
                 }
@@ -233,7 +234,7 @@ fn object(object: &ObjectPlan, is_open: bool) -> impl IntoView + use<> {
         } else {
             badge(tone, describe("action", &object.action))
         }}
-        <span class="font-mono wrap-anywhere">{object.id.to_string()}</span>
+        <span class="font-mono wrap-anywhere">{breakable(&object.id.to_string())}</span>
         {object
             .impact
             .map(|impact| view! { <span class="ml-auto font-medium">{describe("impact", &impact)}</span> })}

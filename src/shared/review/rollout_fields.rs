@@ -83,10 +83,13 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
     let labelled = |name: &str, control: AnyView| {
         let label = t!("guard-setting", setting = name);
         view! {
-            <label class="flex min-w-0 flex-col gap-1">
-                <span class="text-xs font-medium">{label}</span>
-                {control}
-            </label>
+            <div class="flex min-w-0 flex-col gap-1">
+                <label class="flex flex-col gap-1">
+                    <span class="text-xs font-medium">{label}</span>
+                    {control}
+                </label>
+                <p class="text-xs text-muted">{t!("guard-setting-help", setting = name)}</p>
+            </div>
         }
     };
     let text = move |name: &'static str| {
@@ -132,7 +135,8 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
         }
     };
     view! {
-        <div class="grid grid-cols-2 gap-3 lg:grid-cols-4">
+        <p class="text-muted">{t!("guard-help")}</p>
+        <div class="grid gap-3 sm:grid-cols-2 lg:grid-cols-4">
             {["waves", "soak", "max-down", "deadline", "canary-nodes", "canary-selector"].map(text)}
             {select("promotion", [("", t!("promotion-auto")), ("manual", t!("promotion-manual"))])}
             {select("on-failure", [("", t!("on-failure-rollback")), ("halt", t!("on-failure-halt"))])}
@@ -141,6 +145,5 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
             {text("checks")} {select("enforce", [("", t!("enforce-no")), ("true", t!("enforce-yes"))])}
         </div>
         {move || invalid_setting.get().map(error)}
-        <p class="text-xs text-muted">{t!("guard-help")}</p>
     }
 }

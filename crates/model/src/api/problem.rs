@@ -212,6 +212,8 @@ pub enum Problem {
         detail: String,
     },
     NoPreviousRun,
+    /// The kubelet no longer has the last line that was read, so those that followed it may be lost too.
+    LogGap,
     TooManyStreams,
     NotRunning,
     NoShell,

@@ -4,6 +4,7 @@
 
 use std::{
     fs::{self, File},
+    io::Write,
     path::PathBuf,
     sync::Arc,
 };
@@ -49,4 +50,14 @@ pub async fn start(control_plane: &mut ControlPlane, servers: &mut Servers, coun
         control_plane.wait("a kubelet", || async { nodes.get(name).await.is_ok() }).await?;
     }
     Ok(())
+}
+
+/// Asks a node to restart its kubelet, and does not wait for it. The node's containers keep running.
+pub fn restart_kubelet(control_plane: &ControlPlane, node: &str) -> Result<()> {
+    let pipe = control_plane.folder().join(node).join("restart-kubelet");
+    if !pipe.exists() {
+        return Err(Error::NoRealNode(node.into()));
+    }
+    // Opening a pipe for reading too never blocks, even if the node has ended.
+    Ok(File::options().read(true).write(true).open(pipe)?.write_all(b"\n")?)
 }

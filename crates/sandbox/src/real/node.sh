@@ -34,6 +34,16 @@ mount_cgroups() {
   fi
 }
 
+# A line in the pipe restarts the kubelet, as systemctl would. A kubelet that fails ends the node.
+run_kubelet() {
+  while true; do
+    kubelet --config kubelet.yaml --kubeconfig "$sandbox/kubeconfig" --root-dir "$home/kubelet" --cert-dir . --node-ip "$address" &
+    kubelet=$!
+    { read -r <restart-kubelet && kill "$kubelet"; } &
+    wait "$kubelet"
+  done
+}
+
 if [ $$ != 1 ]; then
   enter_cgroups
   exec unshare --net --mount --uts --ipc --cgroup --pid --fork --kill-child --mount-proc bash "$0" "$@"
@@ -83,6 +93,9 @@ resolvConf: ""
 clusterDNS: [127.0.0.1]
 volumePluginDir: $home/plugins
 imageGCHighThresholdPercent: 100
+# A test can fill a log of this size at once, and need not wait long for its rotation.
+containerLogMaxSize: 256Ki
+containerLogMonitorInterval: 3s
 evictionHard: {nodefs.available: 0%, nodefs.inodesFree: 0%, imagefs.available: 0%}
 END
 
@@ -93,5 +106,6 @@ until [ -S /run/containerd/containerd.sock ]; do
   sleep 0.1
 done
 ctr --namespace k8s.io images import images.tar
-kubelet --config kubelet.yaml --kubeconfig "$sandbox/kubeconfig" --root-dir "$home/kubelet" --cert-dir . --node-ip "$address" &
+mkfifo restart-kubelet
+run_kubelet &
 wait -n

@@ -34,6 +34,11 @@ pub enum InputError {
     Duplicate,
     RepeatedKey,
     NotApplicable,
+    OnlyForSidecar,
+    /// `Exists` and `DoesNotExist` take no value.
+    OperatorTakesNoValue,
+    OnlyForNoExecute,
+    OnlyForRollingUpdate,
     /// One of a map's rows is wrong. The row itself says how.
     BadRow,
 }
@@ -155,7 +160,7 @@ fn input_error(bound: &BoundField, document: &Value) -> Option<InputError> {
     let field = bound.field;
     let value = bound.value(document);
     if !(field.only_if)(pointer::get(document, &bound.scope)) {
-        return Some(InputError::NotApplicable);
+        return Some(field.otherwise.clone());
     }
     match &field.control {
         Control::List { .. } | Control::Pairs { .. } if field.required && is_blank(value) => {

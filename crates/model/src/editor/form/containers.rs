@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    Control, Field, Format, Offers,
+    Control, Field, Format, InputError, Offers,
     field::{card, choice, flag, line, list, one_of, stack, text, texts},
     format::{COUNT, PORT},
 };
@@ -98,7 +98,7 @@ fn container(kind: ContainerKind) -> Field {
         ContainerKind::Init => {
             // Among init containers, only sidecars may have probes and hooks.
             let is_sidecar = |container: &Value| container["restartPolicy"] == "Always";
-            fields.extend(while_running.map(|field| field.only_if(is_sidecar)));
+            fields.extend(while_running.map(|field| field.only_if(is_sidecar, InputError::OnlyForSidecar)));
             card("init-container", "", fields)
         }
     }

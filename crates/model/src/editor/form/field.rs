@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Format;
+use super::{Format, InputError};
 use crate::editor::suggest::{Listed, NodeFact, Source};
 
 /// A question about the value that a field's path starts from.
@@ -22,6 +22,8 @@ pub struct Field {
     pub(super) shown_if: Predicate,
     /// Where this fails the field must be empty, and it is shown only until it is.
     pub(super) only_if: Predicate,
+    /// What is said of a value where `only_if` fails.
+    pub(super) otherwise: InputError,
 }
 
 #[derive(Debug)]
@@ -110,6 +112,7 @@ impl Field {
             locked: false,
             shown_if: |_| true,
             only_if: |_| true,
+            otherwise: InputError::NotApplicable,
         }
     }
 
@@ -125,8 +128,8 @@ impl Field {
         Self { shown_if, ..self }
     }
 
-    pub(super) fn only_if(self, only_if: Predicate) -> Self {
-        Self { only_if, ..self }
+    pub(super) fn only_if(self, only_if: Predicate, otherwise: InputError) -> Self {
+        Self { only_if, otherwise, ..self }
     }
 
     pub(super) fn ordered(mut self) -> Self {

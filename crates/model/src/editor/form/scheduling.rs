@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    Field, Format, Input,
+    Field, Format, Input, InputError,
     field::{card, choice, flag, labels, line, list, pairs, stack, text, texts},
     format::COUNT,
 };
@@ -76,7 +76,7 @@ fn expressions(path: &str, key: Input, value: Input, operators: &'static [&'stat
     let fields = vec![
         text("label", "/key", key).required(),
         choice("operator", "/operator", operators).required(),
-        texts("values", "/values", "value", value).required().only_if(takes_values),
+        texts("values", "/values", "value", value).required().only_if(takes_values, InputError::OperatorTakesNoValue),
     ];
     list("conditions", path, line("condition", "", fields), blank_expression())
 }
@@ -86,10 +86,10 @@ fn toleration() -> Field {
         text("taint-key", "/key", Format::LabelKey.seen_on_nodes(NodeFact::TaintKey)),
         choice("toleration-operator", "/operator", &["Equal", "Exists"]),
         text("value", "/value", Format::LabelValue.seen_on_nodes(NodeFact::TaintValue))
-            .only_if(|toleration| toleration["operator"] != "Exists"),
+            .only_if(|toleration| toleration["operator"] != "Exists", InputError::OperatorTakesNoValue),
         choice("effect", "/effect", &EFFECTS),
         text("toleration-seconds", "/tolerationSeconds", Format::Integer(i32::MIN.into(), i32::MAX.into()))
-            .only_if(|toleration| toleration["effect"] == "NoExecute"),
+            .only_if(|toleration| toleration["effect"] == "NoExecute", InputError::OnlyForNoExecute),
     ];
     line("toleration", "", fields)
 }
@@ -145,7 +145,7 @@ fn updates(kind: WorkloadKind) -> Vec<Field> {
         WorkloadKind::Deployment => {
             let budget = |key, member: &str| {
                 text(key, &format!("/strategy/rollingUpdate/{member}"), Format::CountOrPercent)
-                    .only_if(|spec| spec["strategy"]["type"] != "Recreate")
+                    .only_if(|spec| spec["strategy"]["type"] != "Recreate", InputError::OnlyForRollingUpdate)
             };
             vec![
                 choice("replica-strategy", "/strategy/type", &["RollingUpdate", "Recreate"]),
@@ -154,7 +154,7 @@ fn updates(kind: WorkloadKind) -> Vec<Field> {
             ]
         }
         WorkloadKind::StatefulSet => {
-            vec![strategy(), rolling("partition", "partition", COUNT).only_if(is_rolling)]
+            vec![strategy(), rolling("partition", "partition", COUNT).only_if(is_rolling, InputError::OnlyForRollingUpdate)]
         }
         _ => vec![
             strategy(),

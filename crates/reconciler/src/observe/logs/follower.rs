@@ -61,6 +61,8 @@ pub struct Follower {
     pub shared: Arc<Shared>,
     pub origin: Arc<Origin>,
     pub start: Start,
+    /// Reading was interrupted, and no line has come since to show whether the log still reaches back that far.
+    pub may_have_gap: bool,
 }
 
 /// A change to any of these fields suggests that the container has started, so its log is opened again at once.
@@ -146,6 +148,7 @@ impl Follower {
                 other => other,
             };
         }
+        self.may_have_gap |= last_stop == Stop::Interrupted && matches!(self.start, Start::After(_));
         // The cache may not know of a restart yet. Lines that were read before are skipped by their position.
         if last_stop == Stop::Interrupted && !matches!(self.start, Start::Tail) {
             match self.read(Run::Previous).await {
@@ -199,6 +202,13 @@ impl Follower {
             let length = bytes.len();
             let mut lines = if length == 0 { splitter.finish() } else { splitter.feed(bytes) };
             log.consume_unpin(length);
+            // The kubelet serves only a log's newest file. If that starts after the last line read, it was rotated.
+            if let Some(first) = lines.first()
+                && std::mem::take(&mut self.may_have_gap)
+                && Some(first.position) > read_until
+            {
+                shared.outbox.lock().gaps.insert(Arc::clone(&origin));
+            }
             lines.retain(|line| Some(line.position) > read_until);
             if let Some(last) = lines.last().map(|line| line.position) {
                 self.start = Start::After(last);

@@ -153,7 +153,12 @@ impl Merger {
             None => Start::Tail,
         };
         let origin = Arc::new(origin.clone());
-        let follower = Follower { shared: Arc::clone(&self.shared), origin: Arc::clone(&origin), start };
+        let follower = Follower {
+            shared: Arc::clone(&self.shared),
+            origin: Arc::clone(&origin),
+            start,
+            may_have_gap: false,
+        };
         let task = self.tasks.spawn(follower.run());
         self.followers.insert(origin, RunningFollower { task, last_selected: Instant::now() });
     }
@@ -178,7 +183,9 @@ impl Merger {
             states().filter_map(|(origin, state)| match state? {
                 State::Failed(Problem::NoPreviousRun) if has_read_a_log => None,
                 State::Failed(problem) => Some((origin.clone(), problem.clone())),
-                State::Following | State::Ended => None,
+                State::Following | State::Ended => {
+                    outbox.gaps.contains(origin).then(|| (origin.clone(), Problem::LogGap))
+                }
             })
         };
         let is_over = |state: Option<&State>| {

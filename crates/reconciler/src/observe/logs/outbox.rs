@@ -1,6 +1,9 @@
 //! The lines that wait for a tab, in the order of their times. When they come too fast, the oldest are dropped.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use rollcall_model::{
     api::Problem,
@@ -27,6 +30,8 @@ pub struct Outbox {
     states: BTreeMap<Arc<Origin>, State>,
     /// Records how far each container has been read, so that a follower that is stopped and started again repeats nothing.
     pub positions: BTreeMap<Arc<Origin>, Position>,
+    /// Lines of these containers may have been lost while their logs were not being read.
+    pub gaps: BTreeSet<Arc<Origin>>,
 }
 
 impl Outbox {
@@ -73,6 +78,7 @@ impl Outbox {
     pub fn retain(&mut self, exists: impl Fn(&Origin) -> bool) {
         self.states.retain(|origin, _| exists(origin));
         self.positions.retain(|origin, _| exists(origin));
+        self.gaps.retain(|origin| exists(origin));
     }
 
     fn pop(&mut self) -> Option<(Arc<Origin>, Line)> {
