@@ -79,8 +79,10 @@ test("a pod that stays under a taint counts only while it works", async ({ page,
   await visit(page, `${CLUSTER}/coverage`);
   const row = page.getByRole("row", { name: new RegExp(`^agent ${namespace}`) });
   await expect(row).toContainText(/0 of 1.*the pod is there, and is not ready/);
-  await kubectl("taint node/worker-2 retired=yes:NoSchedule");
+  await kubectl("taint node worker-2 retired=yes:NoSchedule");
   try {
+    // A NoSchedule taint alone does not make the controller count again.
+    await kubectl("annotate daemonset/agent touched=yes");
     await expect.poll(() => kubectl("get daemonset/agent -o jsonpath={.status.numberMisscheduled}")).toBe("1");
     await visit(page, `${CLUSTER}/coverage`);
     await expect(row).toContainText(/0 of 1.*the pod is there, and is not ready/);
@@ -88,7 +90,7 @@ test("a pod that stays under a taint counts only while it works", async ({ page,
     await expect(page.getByRole("row", { name: /agent/ })).toContainText("Not all available");
     await expect(gaps(page).getByRole("listitem")).toHaveText([`${namespace}/agent 1 node`]);
   } finally {
-    await kubectl("taint node/worker-2 retired-");
+    await kubectl("taint node worker-2 retired-");
     await kubectl("delete daemonset/agent");
   }
 });

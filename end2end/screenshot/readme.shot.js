@@ -12,7 +12,7 @@ test("the demo, in the second wave of a guarded rollout", async ({ page }) => {
   await visit(page, server.link);
   await visit(page, `${server.origin}/clusters/sandbox/daemonsets/security/runtime-sensor?tab=rollout`);
   await sandbox.kubectl("-n security set image daemonset/runtime-sensor *=registry.example/runtime-sensor:8.0.0");
-  await expect(legend(page)).toContainText(/Not ready [1-9].*old revision [1-9].*Updated and available [34]/);
+  await expect(legend(page)).toContainText(/Not ready yet [1-9].*old revision [1-9].*Updated and available [34]/);
   await page.screenshot({ path: `${import.meta.dirname}/../../docs/screenshot.png` });
   await server.stop();
   await sandbox.stop();

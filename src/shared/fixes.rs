@@ -52,19 +52,11 @@ impl NodeFixes {
     /// `nodes` are those that the fix may change. It is `None` if they are too many.
     pub fn button(self, daemon_set: &Target, fix: &Fix, nodes: Option<Vec<Target>>) -> AnyView {
         let label = describe("fix", fix);
-        let (nodes, right) = if fix.changes_nodes() {
-            (nodes, Right::new(Verb::Update, Kind::Nodes, None))
-        } else if *fix == Fix::MakeRoom {
-            (Some(Vec::new()), Right::new(Verb::Update, Kind::Nodes, None))
-        } else {
-            (Some(Vec::new()), right_to_update(daemon_set))
-        };
+        let nodes = if fix.changes_nodes() { nodes } else { Some(Vec::new()) };
         let chosen = nodes.map(|nodes| ChosenFix { fix: fix.clone(), daemon_set: daemon_set.clone(), nodes });
         let why_disabled = chosen.is_none().then(|| t!("fix-too-many"));
         let open = move |_| self.0.set(chosen.clone());
-        requiring_right(
-            right,
-            view! {
+        let button = view! {
                 <button
                     type="button"
                     class="button fix"
@@ -74,13 +66,25 @@ impl NodeFixes {
                 >
                     <span>{breakable(&label)}</span>
                 </button>
-            },
-        )
+            };
+        match right_for(fix, daemon_set) {
+            Some(right) => requiring_right(right, button),
+            None => button.into_any(),
+        }
     }
 
     /// Render the dialog outside any live view, because an update of the view would close it.
     pub fn dialog(self) -> impl IntoView {
         let on_close = Callback::new(move |()| self.0.set(None));
         move || self.0.get().map(|chosen| lazy_view(LazyView::FixDialog(chosen, on_close)))
+    }
+}
+
+/// There is none for a fix that writes a kind which Rollcall does not review. Its plan names a right that is missing.
+fn right_for(fix: &Fix, daemon_set: &Target) -> Option<Right> {
+    match fix {
+        Fix::Label { .. } | Fix::Untaint { .. } | Fix::MakeRoom => Some(Right::new(Verb::Update, Kind::Nodes, None)),
+        Fix::RaiseQuota { .. } | Fix::LowerPodSecurity { .. } | Fix::CreateServiceAccount { .. } => None,
+        _ => Some(right_to_update(daemon_set)),
     }
 }

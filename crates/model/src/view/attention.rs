@@ -100,7 +100,9 @@ fn coverage_gaps(
         };
         let unwanted = gaps_on_unwanted_nodes(snapshot, daemon_set, &tainted);
         let tainted_nodes = unwanted.iter().filter(|verdict| **verdict == NodeVerdict::Tainted).count();
-        let gaps = down as usize + unwanted.len();
+        // Until the controller counts a pod under a new taint as misscheduled, it is among those that are down.
+        let staying = (unwanted.len() - tainted_nodes).min(daemon_set.counts.misscheduled as usize);
+        let gaps = down as usize + tainted_nodes + staying;
         (gaps > 0 || daemon_set.lacks_nodes()).then(|| (Name::of(&daemon_set.meta), gaps, tainted_nodes))
     });
     MostUrgent::by(gaps, |(_, gaps, tainted_nodes)| Reverse((*gaps == 0, gaps - tainted_nodes, *gaps)))

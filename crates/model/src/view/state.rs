@@ -104,6 +104,7 @@ impl NodeState {
         match pod {
             _ if pod.meta.deleting => Self::Terminating,
             Pod { failing: true, .. } => Self::Failing,
+            _ if pod.has_lost_readiness() => Self::Failing,
             Pod { ready: false, .. } => Self::Starting,
             _ if !daemon_set.is_current(pod, current) => Self::Old,
             _ if daemon_set.is_available(pod, now) => Self::Ready,
