@@ -20,6 +20,8 @@ async function accept(page, reason) {
   await apply(page);
 }
 
+test.afterEach(({ kubectl }) => kubectl("delete daemonsets --all"));
+
 test("a gap is accepted with a reason, and the control plane's is meant until somebody says otherwise", async ({ page, context, sandbox, namespace, kubectl }) => {
   await rollOut(kubectl, "agent");
   const first = await context.newPage();
@@ -50,7 +52,34 @@ test("a gap is accepted with a reason, and the control plane's is meant until so
 
   await kubectl("annotate daemonset/agent --overwrite rollcall.internal/accepted-gaps=gpu");
   await expect(card(page, "Every node, explained")).toContainText("rollcall.internal/accepted-gaps cannot be read");
-  await kubectl("delete daemonset/agent");
+  await button(page, "Accept this gap").click();
+  await page.getByLabel("Why is this gap meant?").fill("another reason");
+  await button(page, "Review plan").click();
+  await expect(page.getByRole("dialog").getByRole("alert"), "what is there is not written over").toContainText("cannot be read");
+});
+
+test("an accepted gap outlasts a server-side apply, and the plan warns only if the owner sets the annotation itself", async ({ page, namespace, kubectl }) => {
+  const applyAsFlux = (annotations) => {
+    const manifest = daemonSet("agent", { labels: `{kustomize.toolkit.fluxcd.io/name: agents}\n  annotations: ${JSON.stringify(annotations)}` });
+    return kubectl("apply --server-side --force-conflicts --field-manager=kustomize-controller -f -", manifest);
+  };
+  const review = async () => {
+    await button(page, "Accept this gap").click();
+    await page.getByLabel("Why is this gap meant?").fill("meant");
+    await button(page, "Review plan").click();
+    await expect(button(page, "Update DaemonSet")).toBeEnabled();
+  };
+  await applyAsFlux({});
+  await visit(page, `${LIST}/${namespace}/agent`);
+  await review();
+  await expect(page.getByRole("dialog")).not.toContainText("Flux");
+  await apply(page);
+  await applyAsFlux({ release: "next" });
+  expect(await annotation(kubectl, "agent")).toContain("meant");
+
+  await applyAsFlux({ "rollcall.internal/accepted-gaps": "{}" });
+  await review();
+  await expect(page.getByRole("dialog")).toContainText("Flux");
 });
 
 test("an agent without nodes is a gap until that is accepted, and a selector's fixes do not crowd a healthy one", async ({ page, context, namespace, kubectl }) => {
@@ -71,7 +100,6 @@ test("an agent without nodes is a gap until that is accepted, and a selector's f
   await expect(button(page, "Add label tier=edge").first()).toBeVisible();
   await accept(page, "The edge pool scales to zero");
   await expect(first.getByText("No gaps")).toBeVisible();
-  await kubectl("delete daemonsets --all");
 });
 
 test("a pod that stays under a taint counts only while it works", async ({ page, namespace, kubectl }) => {
@@ -91,7 +119,6 @@ test("a pod that stays under a taint counts only while it works", async ({ page,
     await expect(gaps(page).getByRole("listitem")).toHaveText([`${namespace}/agent 1 node`]);
   } finally {
     await kubectl("taint node worker-2 retired-");
-    await kubectl("delete daemonset/agent");
   }
 });
 

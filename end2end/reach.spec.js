@@ -103,7 +103,7 @@ test("the main dialogs, and each step of the form, are in reach", async ({ page 
   await visit(page, DAEMON_SET);
   await expectDialogInReach(page, "Set image", anyField);
   await expectDialogInReach(page, "Edit labels", anyField);
-  await expectDialogInReach(page, "Change reload", (dialog) => button(dialog, "Named"));
+  await expectDialogInReach(page, "Reload settings", (dialog) => button(dialog, "Named"));
   await expectDialogInReach(page, "Delete DaemonSet", (dialog) => dialog.getByRole("table").first());
   await expectDialogInReach(page, /^Tolerate .*machinelearning/, diff);
   await expectDialogInReach(page, "Find…", (dialog) => dialog.getByRole("option").first());

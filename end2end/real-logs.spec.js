@@ -144,8 +144,11 @@ test("a log is followed through a rotation, and the page says so if one took lin
   const pod = await podOn(kubectl, "real-1", "big");
   const write = (command) => kubectl(`exec -i ${pod} -- sh`, `{ ${command}; } >/proc/1/fd/1`);
   // Only the last line takes the file past its limit, so no line is on its way while the kubelet changes files.
-  const fillUntilRotated = async (word) => {
-    await write(`for i in $(seq 65); do printf '${word} %s %04000d\\n' $i 0; done`);
+  const fillUntilRotated = async (word, untilRead) => {
+    const lines = (range) => write(`for i in $(seq ${range}); do printf '${word} %s %04000d\\n' $i 0; done`);
+    await lines("1 60");
+    await untilRead?.();
+    await lines("61 65");
     // There is no file for a moment, and kubectl then fails.
     await expect(async () => expect(await kubectl(`logs ${pod}`)).toBe("")).toPass({ intervals: [500] });
   };
@@ -154,7 +157,7 @@ test("a log is followed through a rotation, and the page says so if one took lin
   await visit(page, `${LIST}/${namespace}/big?tab=logs&node=real-1`);
   await expect(texts(page)).toHaveText(["start"]);
 
-  await fillUntilRotated("seen");
+  await fillUntilRotated("seen", () => expect.poll(shown).toContain("seen 60"));
   await write("echo rotated");
   await expect.poll(shown).toEqual(followed);
   await expect(gapNote(page)).toBeHidden();

@@ -8,7 +8,7 @@ useRealNodes();
 
 const MEBIBYTE = 2 ** 20;
 
-const diagnosis = (page) => page.getByRole("region", { name: "What holds it up" });
+const diagnosis = (page) => page.getByRole("region", { name: "What blocks the rollout" });
 const levelVariable = { name: "LEVEL", valueFrom: { configMapKeyRef: { name: "settings", key: "level" } } };
 
 test("port 9090 of each node answers with the new version in turn", async ({ page, namespace, kubectl }) => {

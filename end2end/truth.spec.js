@@ -115,7 +115,7 @@ test("a limited user lands on their namespaces, gets no all-clear, and is told w
 
   const { origin } = await signIn();
   await expect(link(page, "agent")).toBeVisible();
-  await expect(page.getByLabel("Namespace", { exact: true })).toContainText("All of your namespaces");
+  await expect(page.getByLabel("Namespace", { exact: true })).toContainText(/The \d+ namespaces? found/);
   for (const name of ["Stuck rollouts", "Gaps in coverage", "Nodes with problems"]) await expect(card(page, name)).toContainText("Cannot tell");
   await visit(page, `${origin}${CLUSTER}/templates`);
   await expect(page.getByText("You lack “list” on configmaps in default.")).toBeVisible();

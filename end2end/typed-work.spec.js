@@ -55,7 +55,7 @@ test("every dialog asks before it discards typing, and labels are saved from bot
   await expectGuarded(page, field(dialog, "Image of main"), "agent:2");
   await button(page, "Restart").click();
   await expectGuarded(page, dialog.getByRole("textbox"), "a cause");
-  await button(page, "Change reload").click();
+  await button(page, "Reload settings").click();
   await button(page, "Named").click();
   await expectGuarded(page, field(dialog, "ConfigMap names"), "settings");
   await link(page, "Rollout").click();

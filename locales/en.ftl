@@ -94,7 +94,10 @@ no-workloads-help = { $kind ->
    *[other] Create one to start.
 }
 all-namespaces = All namespaces
-your-namespaces = All of your namespaces
+your-namespaces = { $count ->
+    [one] The 1 namespace found
+   *[other] The { $count } namespaces found
+}
 label-selector = Label selector
 label-selector-example = Labels: team=ml,!canary
 limited-namespaces = You may not list { $kind }s across the cluster, so this page shows only namespaces in which you may. If one is missing, name it.
@@ -293,7 +296,7 @@ restart-help = Every pod is replaced, according to the update strategy. This mak
 undo = Roll back
 undo-to = Roll back to revision { $number }
 undo-help = The workload gets this revision's pod template back, under the next revision number. ConfigMaps and Secrets stay as they are.
-undo-unavailable = There is no earlier revision to roll back to.
+undo-unavailable = No earlier revision was found that is safe to roll back to. The History tab lists the revisions.
 action-title = { $action }: { $name }
 status-unobserved = Waiting for the controller to see the change
 status-late = The rollout has missed its progress deadline
@@ -427,7 +430,7 @@ taints = Taints
 usage = { $requested } of { $allocatable }
 cordon = Cordon
 uncordon = Uncordon
-cordon-failed = Not every node could be changed
+cordon-failed = The node could not be changed
 edit-taints = Edit taints
 drain = Drain
 drain-running = Draining

@@ -88,7 +88,7 @@ no-workloads-help = { $kind ->
    *[other] 先创建一个吧。
 }
 all-namespaces = 所有命名空间
-your-namespaces = 你的所有命名空间
+your-namespaces = 已找到的 { $count } 个命名空间
 label-selector = 标签选择算符
 label-selector-example = 标签：team=ml,!canary
 limited-namespaces = 你无权列出整个集群的 { $kind }，因此此页只显示你有权限的命名空间。如有遗漏，请输入其名称。
@@ -278,7 +278,7 @@ restart-help = 按更新策略替换所有 Pod，并生成一个新的修订版�
 undo = 回滚
 undo-to = 回滚到修订版本 { $number }
 undo-help = 工作负载将恢复此修订版本的 Pod 模板，并使用下一个修订版本号。ConfigMap 和 Secret 保持不变。
-undo-unavailable = 没有可回滚到的较早修订版本。
+undo-unavailable = 未找到可以安全回滚到的更早修订版本。“历史”标签页列出了所有修订版本。
 action-title = { $action }：{ $name }
 status-unobserved = 等待控制器处理此变更
 status-late = 发布已超过进度期限
@@ -406,7 +406,7 @@ taints = 污点
 usage = { $requested } / { $allocatable }
 cordon = 隔离
 uncordon = 解除隔离
-cordon-failed = 部分节点未能修改
+cordon-failed = 未能更改此节点
 edit-taints = 编辑污点
 drain = 腾空
 drain-running = 腾空中

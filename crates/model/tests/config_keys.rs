@@ -131,6 +131,8 @@ fn a_secrets_value_is_replaced_without_being_shown() {
     assert_eq!((row.shown_value(), row.edit()), (text(""), None));
     row.set_text("new".into());
     assert_eq!(sent(&row), Some(("password".into(), "new".into())));
+    row.set_text(String::new());
+    assert_eq!(row.edit(), None);
 }
 
 #[test]

@@ -269,7 +269,7 @@ fn an_amount_reopens_as_people_write_it() {
         assert_eq!(Quantity::parse(stored), Quantity::parse(shown));
     }
     assert_eq!(
-        ["82980Ki", "1.2Gi"].map(|text| Quantity::parse(text).unwrap().bytes()),
+        ["82980Ki", "1.2Gi"].map(|text| Quantity::parse(text).unwrap().short_bytes()),
         ["81 MiB", "1.2 GiB"]
     );
 }

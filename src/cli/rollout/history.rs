@@ -55,7 +55,7 @@ fn to_json(row: &Row, pods: Option<usize>) -> Value {
         "returned": row.returned.and_then(|time| jiff::Timestamp::from_second(time).ok()),
         "images": row.images,
         "initImages": row.init_images,
-        "rollbackCause": row.later_cause,
+        "laterCause": row.later_cause,
         "cause": row.cause,
         "pods": pods,
         "current": row.is_current,

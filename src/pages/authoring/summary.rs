@@ -123,9 +123,9 @@ pub fn Summary(document: Document, fit: Live<TemplateFit>) -> impl IntoView {
         Some(PodRequests { cpu, memory: Quantity::ZERO }) => {
             t!("requests-cpu", cpu = t!("cores", count = cpu.decimal()))
         }
-        Some(PodRequests { cpu: Quantity::ZERO, memory }) => t!("requests-memory", memory = memory.bytes()),
+        Some(PodRequests { cpu: Quantity::ZERO, memory }) => t!("requests-memory", memory = memory.short_bytes()),
         Some(PodRequests { cpu, memory }) => {
-            t!("requests", cpu = t!("cores", count = cpu.decimal()), memory = memory.bytes())
+            t!("requests", cpu = t!("cores", count = cpu.decimal()), memory = memory.short_bytes())
         }
     };
     let unshown_fields = debounced_part(document, |document| document.form.read().unshown_fields());
@@ -138,9 +138,6 @@ pub fn Summary(document: Document, fit: Live<TemplateFit>) -> impl IntoView {
     };
     let field = |unshown: UnshownField| {
         let FieldPreview { name, value } = preview(&unshown);
-        // A long name wraps after a dot, and not in the middle of a word.
-        let name =
-            name.split_inclusive('.').map(|part| (part.to_owned(), leptos::html::wbr())).collect_view();
         view! {
             <li class="font-mono text-xs" title=unshown.field>
                 {breakable(&name)}

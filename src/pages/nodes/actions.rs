@@ -152,15 +152,21 @@ fn cordon_many(targets: Vec<Target>, cordoned: bool, on_close: Callback<()>) -> 
 /// Cordoning harms no pod, so one node is cordoned without a review. A dialog opens only if it fails.
 fn cordon(change: Change, on_close: Callback<()>) -> impl IntoView {
     let submission = Submission::new();
-    submission.perform(change);
-    submission.on_reconnected(move || on_close.run(()));
+    let change = StoredValue::new(change);
+    submission.perform(change.get_value());
     submission.on_done(move || on_close.run(()));
+    // The end of an outage clears its error. The node is still unchanged then, so the dialog stays.
+    let has_failed = Memo::new(move |had_failed| had_failed == Some(&true) || !submission.failures().is_empty());
+    let cluster = StoredValue::new(use_cluster());
     view! {
-        <Show when=move || !submission.failures().is_empty()>
+        <Show when=move || has_failed.get()>
             <Dialog title=t!("cordon-failed") on_close>
-                {refusal_list(&untrack(|| submission.refusal()), None)}
-                {untrack(|| submission.results()).map(|results| results_table(&use_cluster(), &results))}
-                <div class="action-bar">{text_button(t!("close"), move || on_close.run(()))}</div>
+                {move || refusal_list(&submission.refusal(), None)}
+                {move || submission.results().map(|results| results_table(&cluster.read_value(), &results))}
+                <div class="action-bar">
+                    {text_button(t!("close"), move || on_close.run(()))}
+                    {text_button(t!("try-again"), move || submission.perform(change.get_value()))}
+                </div>
             </Dialog>
         </Show>
     }

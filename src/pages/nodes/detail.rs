@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    api::{Name, ObjectId, Target, WorkloadKind},
+    api::{Kind, Name, ObjectId, Target, WorkloadKind},
     object::Condition,
     view::{
         events::Subject,
@@ -29,13 +29,13 @@ use crate::{
     },
     paths,
     shared::{
-        badges::verdict_badge, fixes::NodeFixes, open_dialog::NodeDialog, rights::left_out_notes,
+        badges::{live_badge, verdict_badge}, fixes::NodeFixes, open_dialog::NodeDialog, rights::left_out_notes,
         scheduling::group_notes,
     },
     ui::{
         facts::{chips, fact, pairs},
         heading::PageHeading,
-        notice::{Tone, badge, problem_state},
+        notice::{Tone, problem_state},
         tabs::tabs,
         text::breakable,
         time::age,
@@ -169,7 +169,7 @@ fn conditions(conditions: &[Condition]) -> impl IntoView + use<> {
                 <th scope="row" class="font-mono">
                     {condition.name.clone()}
                 </th>
-                <td>{badge(condition_tone(condition), condition.status.clone())}</td>
+                <td>{live_badge(&[Kind::Nodes], condition_tone(condition), condition.status.clone())}</td>
                 <td class="w-full whitespace-normal text-muted wrap-anywhere">
                     {breakable(&condition.message)}
                 </td>

@@ -47,7 +47,7 @@ pub fn Diagnosis(rollout: Live<Rollout>, actions: RolloutActions) -> impl IntoVi
             .iter()
             .flat_map(|group| group.fixes.iter().map(|fix| fixes.button(&target, fix, group.targets())));
         let mut buttons = Vec::from_iter(of_placement);
-        if let Some(number) = previous_revision.get().filter(|_| stall.cause.may_be_from_template()) {
+        if let Some(number) = previous_revision.get().filter(|_| stall.suggests_roll_back) {
             let right = right_to_update(&target);
             let roll_back = move || actions.roll_back(target.clone(), number);
             buttons.push(requiring_right(right, text_button(t!("undo-to", number = number), roll_back)));

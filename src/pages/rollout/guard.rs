@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
+    api::Kind,
     change::rollout::Verb,
     object::{
         Strategy,
@@ -18,6 +19,7 @@ use super::{
 use crate::{
     i18n::{code, describe, t},
     shared::{
+        badges::live_badge,
         links::node_links,
         rights::{requiring_right, right_to_update},
     },
@@ -67,7 +69,7 @@ pub fn guard_card(cluster: &str, rollout: &Rollout, controls: RolloutControls) -
         <section class="card readings" aria-label=t!("guard")>
             <div class="card-heading last:border-0">
                 <h2>{t!("guard")}</h2>
-                <span role="status">{badge(tone, word)}</span>
+                <span role="status">{live_badge(&[Kind::DaemonSets, Kind::Pods], tone, word)}</span>
                 <span class="mr-auto text-muted">{mode}</span>
                 {edit}
                 {guard.is_some().then_some(turn_off)}

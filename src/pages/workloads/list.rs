@@ -52,10 +52,10 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
     let list = live::watch(move || Some(queries::workloads(query.get())));
     let limited = Memo::new(move |_| list.read(|list| list.limited) == Some(true));
     let namespaces = Memo::new(move |_| {
-        let known = list.read(|list| list.namespaces.clone()).into_iter().flatten();
-        [(String::new(), if limited.get() { t!("your-namespaces") } else { t!("all-namespaces") })]
+        let known = list.read(|list| list.namespaces.clone()).unwrap_or_default();
+        [(String::new(), if limited.get() { t!("your-namespaces", count = known.len()) } else { t!("all-namespaces") })]
             .into_iter()
-            .chain(known.map(|name| (name.clone(), name)))
+            .chain(known.into_iter().map(|name| (name.clone(), name)))
             .collect()
     });
     let working_in = list

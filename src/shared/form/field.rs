@@ -186,9 +186,10 @@ fn text_input(form_state: FormState, bound: &BoundField, input: Input, text: Tex
         let text = if input.format == Format::Cpu {
             t!("cores", count = quantity.decimal())
         } else {
-            quantity.bytes()
+            quantity.short_bytes()
         };
-        Some(view! { <p class="text-xs text-muted">"= " {text}</p> })
+        let is_rounded = input.format == Format::Memory && text != quantity.bytes();
+        Some(view! { <p class="text-xs text-muted">{if is_rounded { "≈ " } else { "= " }} {text}</p> })
     };
     let bound = bound.clone();
     (

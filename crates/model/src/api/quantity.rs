@@ -134,7 +134,7 @@ impl Quantity {
         Self(steps.max(0).saturating_mul(step))
     }
 
-    /// Writes the amount as bytes, in the unit that gives the shortest exact figure. A long figure is rounded.
+    /// Writes the amount as bytes, in the unit that gives the shortest exact figure.
     pub fn bytes(self) -> String {
         let exact = |suffix: &&str| {
             let unit = Self::parse(&format!("1{suffix}"))?.0 / ONE;
@@ -142,11 +142,13 @@ impl Quantity {
             (self.0 % unit == 0 && figure.0 >= ONE).then(|| format!("{} {suffix}B", figure.decimal()))
         };
         let figures = BINARY.iter().chain(&DECIMAL[3..]).filter_map(exact);
-        match figures.min_by_key(|text| text.find(' ')) {
-            Some(text) if self.0 < ONE << 10 || text.find(' ') <= Some(MAX_FIGURE_CHARACTERS) => text,
-            Some(_) => self.roughly("memory"),
-            None => format!("{} B", self.decimal()),
-        }
+        figures.min_by_key(|text| text.find(' ')).unwrap_or_else(|| format!("{} B", self.decimal()))
+    }
+
+    /// Does the same as [`Self::bytes`], but rounds a figure that would be long.
+    pub fn short_bytes(self) -> String {
+        let exact = self.bytes();
+        if self.0 < ONE << 10 || exact.find(' ') <= Some(MAX_FIGURE_CHARACTERS) { exact } else { self.roughly("memory") }
     }
 }
 

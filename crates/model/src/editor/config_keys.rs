@@ -96,7 +96,9 @@ impl KeyRow {
     /// Takes the content of a text box. Those know only LF, so a value that had CRLF line endings gets them back.
     pub fn set_text(&mut self, lines: String) {
         let has_crlf = self.text().is_some_and(|text| text.has_crlf);
-        self.changed = Some(Text { lines, has_crlf }.bytes());
+        // An empty box in place of a value that is not shown means that it stays.
+        let keeps_hidden_value = lines.is_empty() && !self.is_new() && self.stored_value().is_none();
+        self.changed = (!keeps_hidden_value).then(|| Text { lines, has_crlf }.bytes());
     }
 
     /// Takes the content of a file. One that is too large leaves the row as it is.

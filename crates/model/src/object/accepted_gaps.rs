@@ -61,8 +61,16 @@ impl AcceptedGaps {
         self.is_malformed.then_some(Problem::BadAcceptedGaps)
     }
 
-    /// Why it is meant that this taint keeps the pod away, if it is.
-    pub(crate) fn of_taint(&self, taint: &Taint) -> Option<AcceptedGap> {
+    /// Why it is meant that these taints keep the pod off a node, if it is. One accepted taint is enough, because the node
+    /// would have no pod even without the others. A control plane node can have two taints that are accepted by default,
+    /// and counts once either has been withdrawn.
+    pub(crate) fn of_taints(&self, taints: &[Taint]) -> Option<AcceptedGap> {
+        let is_withdrawn = |taint: &Taint| is_control_plane(&taint.key) && self.of_taint(taint).is_none();
+        let keeps_defaults = !taints.iter().any(is_withdrawn);
+        taints.iter().filter_map(|taint| self.of_taint(taint)).find(|gap| gap.reason.is_some() || keeps_defaults)
+    }
+
+    fn of_taint(&self, taint: &Taint) -> Option<AcceptedGap> {
         let names_taint = |gap: &str| {
             let named = Taint::parse(gap);
             named.displaces(taint) && (named.value.is_empty() || named.value == taint.value)
@@ -78,10 +86,9 @@ impl AcceptedGaps {
 
     fn find(&self, matches: impl Fn(&str) -> bool, by_default: Option<&str>) -> Option<AcceptedGap> {
         let entries = self.reasons.iter().filter(|(gap, _)| matches(gap));
-        match entries.max_by_key(|(_, reason)| reason.is_some()) {
-            Some((gap, reason)) => {
-                reason.is_some().then(|| AcceptedGap { gap: gap.clone(), reason: reason.clone() })
-            }
+        // The longest key is the one that names the taint most exactly.
+        match entries.max_by_key(|(gap, _)| gap.len()) {
+            Some((gap, reason)) => Some(AcceptedGap { gap: gap.clone(), reason: Some(shortened(reason.as_ref()?)) }),
             None => by_default.map(|gap| AcceptedGap { gap: gap.into(), reason: None }),
         }
     }
@@ -124,7 +131,7 @@ fn parse(text: &str) -> Option<BTreeMap<String, Option<String>>> {
         return Some(BTreeMap::new());
     }
     let entry = |(gap, value): (String, Value)| match value {
-        Value::String(reason) => Some((gap.trim().into(), Some(shortened(&reason)))),
+        Value::String(reason) => Some((gap.trim().into(), Some(reason))),
         Value::Bool(false) => Some((gap.trim().into(), None)),
         _ => None,
     };
@@ -173,6 +180,19 @@ mod tests {
             assert!(accepted.of_taint(&control_plane).is_some());
         }
         assert_eq!(AcceptedGaps::of(&annotated("\n")).problem(), None);
+    }
+
+    #[test]
+    fn a_withdrawn_gap_counts_and_the_other_reasons_stay_whole() {
+        let taints = ["controlplane", "etcd"].map(|role| Taint::parse(&format!("node-role.kubernetes.io/{role}:NoSchedule")));
+        let long = "x".repeat(2 * MAX_REASON_CHARACTERS);
+        let mut daemon_set = annotated(&json!({ "gpu": long, "gpu=a100": false }).to_string());
+        let accepted = AcceptedGaps::of(&daemon_set).of_taints(&taints).unwrap();
+        AcceptedGaps::withdraw(&mut daemon_set, &accepted.gap);
+        let after = AcceptedGaps::of(&daemon_set);
+        assert_eq!(after.of_taints(&taints), None);
+        assert_eq!(after.of_taint(&Taint::parse("gpu=a100:NoSchedule")), None);
+        assert_eq!(after.reasons["gpu"], Some(long));
     }
 
     #[test]

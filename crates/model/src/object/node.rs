@@ -180,9 +180,11 @@ const PROBLEM_WORDS: [&str; 9] = [
 ];
 
 impl Condition {
-    /// Most conditions name a problem. Those that name a good state, such as `Ready` and EKS's `StorageReady`, should be true.
+    /// Whether a guard must take the condition for a problem. Unlike [`Self::shows_problem`], it suspects any name that it
+    /// does not know. One that names a good state, such as `Ready` and EKS's `StorageReady`, should be true.
     pub fn is_bad(&self) -> bool {
-        (self.names_good_state() || self.name == "EtcdIsVoter") != (self.status == "True")
+        let is_informational = self.name == "SysctlChanged" || self.name.starts_with("Deprecated");
+        !is_informational && (self.names_good_state() || self.name == "EtcdIsVoter") != (self.status == "True")
     }
 
     /// Whether the condition shows a problem. It is `None` if its name or its status does not tell, as with GKE's

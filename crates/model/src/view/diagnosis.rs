@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -13,7 +13,7 @@ use crate::{
     api::WorkloadKind,
     cache::Snapshot,
     change::Fix,
-    object::{ContainerFailure, Event, Node, Phase, Pod, Revision, Strategy, Workload},
+    object::{ContainerFailure, Counts, Event, Node, Phase, Pod, Revision, Strategy, Workload},
     scheduling::{Reason, Verdict},
 };
 
@@ -61,9 +61,21 @@ impl Cause {
         matches!(self, Self::Paused | Self::OnDelete)
     }
 
-    /// Whether going back to an earlier template can mend it.
-    pub fn may_be_from_template(self) -> bool {
-        self <= Self::Refused
+    /// Whether going back to an earlier template can mend it. Once a template runs on other nodes and none is left to
+    /// update, a pod that cannot be placed says more about its node than about the template.
+    fn may_be_from_template(self, Counts { desired, updated, ready, .. }: Counts) -> bool {
+        match self {
+            Self::DroppedNodes
+            | Self::CrashLoop
+            | Self::ImagePull
+            | Self::MissingConfig
+            | Self::CannotStart
+            | Self::Probe
+            | Self::SurgePort
+            | Self::Refused => true,
+            Self::PortTaken | Self::NoRoom | Self::Unschedulable => updated < desired || ready == 0,
+            _ => false,
+        }
     }
 }
 
@@ -84,6 +96,9 @@ pub struct Stall {
     /// Why a DaemonSet's pods are pending or missing on these nodes, with the fixes.
     #[serde(default)]
     pub placement: Option<Group>,
+    /// Going back to an earlier template may mend it.
+    #[serde(default)]
+    pub suggests_roll_back: bool,
 }
 
 impl Stall {
@@ -97,6 +112,7 @@ impl Stall {
             container: None,
             detail: None,
             placement: None,
+            suggests_roll_back: false,
         }
     }
 }
@@ -109,7 +125,7 @@ pub(super) fn stalls<'a>(
     let pods = || snapshot.index.pods_of(&workload.meta);
     let is_old = |pod: &Pod| current.is_some() && !workload.is_current(pod, current);
     let old: Vec<_> = pods().filter(|pod| is_old(pod) && pod.is_alive()).collect();
-    let nodes_with_old_pod: HashSet<_> = old.iter().map(|pod| &pod.node).collect();
+    let old_by_node: HashMap<_, _> = old.iter().map(|pod| (&pod.node, *pod)).collect();
     let is_rolling = matches!(
         workload.strategy,
         Strategy::RollingUpdate { .. } | Strategy::Ordered { .. } | Strategy::Recreate
@@ -129,10 +145,10 @@ pub(super) fn stalls<'a>(
                 .map(|_| Cause::Terminating),
             _ if is_old(pod) => hold_cause(workload).filter(|_| pod.is_alive()),
             _ => {
-                let has_old_neighbour =
-                    (!pod.is_daemon() && !old.is_empty()) || nodes_with_old_pod.contains(&pod.node);
+                let old_neighbour = if pod.is_daemon() { old_by_node.get(&pod.node) } else { old.first() };
+                let old_holds_port = old_neighbour.is_some_and(|old| share_host_port(old, pod));
                 let reasons = explanation.map_or(&[][..], |explanation| &explanation.reasons);
-                new_pod_cause(snapshot, pod, reasons, workload.strategy.surges() && has_old_neighbour)
+                new_pod_cause(snapshot, pod, reasons, workload.strategy.surges() && old_holds_port)
             }
         };
     let mut explainer = NodeExplainer::new(snapshot.index, workload);
@@ -160,6 +176,9 @@ pub(super) fn stalls<'a>(
     stalls.extend(refused_creation(snapshot, workload, current, &mut explainer));
     stalls.extend(dropped_nodes(snapshot, workload));
     stalls.sort_by_key(|stall| stall.cause);
+    for stall in &mut stalls {
+        stall.suggests_roll_back = stall.cause.may_be_from_template(workload.counts);
+    }
     stalls
 }
 
@@ -177,7 +196,12 @@ fn hold_cause(workload: &Workload) -> Option<Cause> {
     }
 }
 
-/// `surges` says whether an old pod is meant to keep running beside this one.
+fn share_host_port(one: &Pod, other: &Pod) -> bool {
+    let [held, wanted] = [one, other].map(|pod| &pod.placement().demand.host_ports);
+    wanted.iter().any(|port| held.iter().any(|held| held.clashes_with(port)))
+}
+
+/// `surges` says whether an old pod with one of this pod's host ports is meant to keep running beside it.
 fn new_pod_cause(snapshot: &Snapshot<'_>, pod: &Pod, reasons: &[Reason], surges: bool) -> Option<Cause> {
     match pod {
         Pod { ready: true, .. } | Pod { phase: Phase::Finished, .. } => None,
@@ -243,6 +267,7 @@ fn stall(snapshot: &Snapshot<'_>, cause: Cause, pods: &[&Pod]) -> Stall {
         container: crash.map(|crash| crash.container.clone()),
         detail,
         placement: None,
+        suggests_roll_back: false,
     }
 }
 

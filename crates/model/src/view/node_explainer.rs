@@ -73,9 +73,8 @@ impl<'a> NodeExplainer<'a> {
         NodeExplanation { standing: verdict, reasons, accepted }
     }
 
-    /// One accepted taint is enough, because the node would have no pod even without the others.
     fn acceptance_of(&self, reasons: &[Reason]) -> Option<AcceptedGap> {
-        untolerated_taints(reasons).find_map(|taint| self.daemon_set.accepted_gaps.of_taint(&taint))
+        self.daemon_set.accepted_gaps.of_taints(&Vec::from_iter(untolerated_taints(reasons)))
     }
 
     /// The first few pods on these nodes that have a host port which `placement` needs.

@@ -2,7 +2,7 @@
 
 use futures::{StreamExt, stream};
 use rollcall_model::{
-    api::{Finding, MAX_FINDINGS, Refusal, Warning, limit_causes},
+    api::{Finding, MAX_FINDINGS, Refusal, Warning, keys::ACCEPTED_GAPS, limit_causes},
     change::{
         Action, Change, ObjectPlan, Plan, advice, diff, forecast::ChangedObjects, kubectl, rollout::Verb,
     },
@@ -122,6 +122,8 @@ fn owner_warning(change: &Change, step: &Step, action: Action, stored: &Value) -
         Change::Files { helm_release, .. } if is_helm => helm_release.is_none(),
         // These pods are deleted so that their owner makes new ones.
         Change::ReplacePods { .. } | Change::DeletePods { .. } => false,
+        // An owner leaves an annotation alone unless its own manifest sets it.
+        Change::Fix { fix, .. } if fix.edits_accepted_gaps() => is_set_by_others(live, ACCEPTED_GAPS),
         // These only steer the guard.
         Change::Roll { verb: Verb::Order { .. } | Verb::Pause | Verb::Resume, .. } => {
             live["spec"] != stored["spec"]
@@ -129,6 +131,12 @@ fn owner_warning(change: &Change, step: &Step, action: Action, stored: &Value) -
         _ => action != Action::Unchanged,
     };
     matters.then(|| step.finding("", warning))
+}
+
+fn is_set_by_others(live: &Value, annotation: &str) -> bool {
+    let entries = live["metadata"]["managedFields"].as_array().into_iter().flatten();
+    let mut others = entries.filter(|entry| entry["manager"] != FieldManager::Usual.name());
+    others.any(|entry| entry["fieldsV1"]["f:metadata"]["f:annotations"].get(format!("f:{annotation}")).is_some())
 }
 
 fn object_without_diff(step: &Step, refusal: Refusal) -> ObjectPlan {

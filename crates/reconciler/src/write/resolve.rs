@@ -92,7 +92,9 @@ pub async fn resolve(
             steps_for_nodes(api, targets, |_| Intent::Delete(Propagation::Background)).await
         }
         Change::Fix { target, fix } => {
-            step_for_existing(api, target, edit_intent(|object| fix.applied_to(object))).await.map(single)
+            let edit = edit_intent(|object| fix.applied_to(object));
+            let intent = |live: &Value| fix.check_on(live).map_or_else(Intent::Refused, |()| edit(live));
+            step_for_existing(api, target, intent).await.map(single)
         }
         Change::Roll { target, verb } => rollout::step(api, target, verb).await.map(single),
         Change::Config(edit) => config_step(api, edit).await.map(single),

@@ -2,6 +2,7 @@
 
 use rollcall_model::{
     api::WorkloadKind::{DaemonSet, Deployment},
+    change::Fix,
     object::RolloutStatus,
     view::{
         diagnosis::{Cause, Stall},
@@ -127,5 +128,19 @@ fn a_dead_node_holds_the_only_slot() {
         assert_eq!(scope.until_rollout(DaemonSet, "agent", is_stuck).await.budget.unwrap().used, 1);
         scope.set_ready("worker-2", true).await;
         scope.until_ready("daemonset/agent").await;
+    });
+}
+
+#[test]
+fn a_surge_is_not_blamed_for_a_port_that_another_daemon_set_holds() {
+    in_namespace("foreign-port", async |scope| {
+        let port = json!({ "image": "agent:1", "ports": [{ "containerPort": 7171, "hostPort": 7171 }] });
+        scope.put(&workload("DaemonSet", "holder", container(port.clone()))).await;
+        scope.until_ready("daemonset/holder").await;
+        let mut spec = new_container(port);
+        spec["updateStrategy"] = json!({ "rollingUpdate": { "maxSurge": 1, "maxUnavailable": 0 } });
+        let stall = stall(&scope, "surging", json!({}), spec, Cause::PortTaken).await;
+        assert!(!stall.placement.unwrap().fixes.contains(&Fix::StopSurge));
+        assert!(stall.suggests_roll_back);
     });
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Fix, HIGHEST_PRIORITY};
 use crate::{
     api::{
-        Quantity,
+        Problem, Quantity,
         json::items,
         paths::{POD_SPEC, REQUIRED_AFFINITY},
     },
@@ -20,6 +20,16 @@ use crate::{
 };
 
 impl Fix {
+    /// Refuses to write over accepted gaps that cannot be read, since their reasons would be lost.
+    pub fn check_on(&self, object: &Value) -> Result<(), Problem> {
+        let problem = AcceptedGaps::of(object).problem().filter(|_| self.edits_accepted_gaps());
+        problem.map_or(Ok(()), Err)
+    }
+
+    pub fn edits_accepted_gaps(&self) -> bool {
+        matches!(self, Self::AcceptGap { .. } | Self::CountGap { .. })
+    }
+
     /// `object` is the DaemonSet, or the [other object](Self::other_object).
     pub fn applied_to(&self, object: &Value) -> Value {
         let mut fixed = object.clone();
