@@ -1,7 +1,11 @@
 //! Text in the reader's language, from `locales/`. A page keeps its language until it is loaded again.
 
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
-use rollcall_model::{object::accepted_gaps::{AcceptedGap, NO_NODES}, scheduling::Reason, view::explain::NodeExplanation};
+use rollcall_model::{
+    object::accepted_gaps::{AcceptedGap, NO_NODES},
+    scheduling::Reason,
+    view::explain::NodeExplanation,
+};
 use serde::Serialize;
 use serde_json::Value;
 

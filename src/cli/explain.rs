@@ -58,7 +58,8 @@ fn write_text(out: &mut impl Write, explanation: &Explanation) -> io::Result<()>
         let event =
             group.evidence.iter().map(|event| ("event", format!("{}: {}", event.reason, event.message)));
         let fixes = group.fixes.iter().map(|fix| ("fix", describe("fix", fix)));
-        let accepted = group.account.accepted.iter().map(|accepted| ("accepted", describe_acceptance(accepted)));
+        let accepted =
+            group.account.accepted.iter().map(|accepted| ("accepted", describe_acceptance(accepted)));
         let holders = group.port_holders.iter().map(|PortHolder { port, pod, node }| {
             ("holder", format!("{} {pod}", t!("port-holder", port = port, node = node)))
         });

@@ -57,16 +57,16 @@ impl NodeFixes {
         let why_disabled = chosen.is_none().then(|| t!("fix-too-many"));
         let open = move |_| self.0.set(chosen.clone());
         let button = view! {
-                <button
-                    type="button"
-                    class="button fix"
-                    disabled=why_disabled.is_some()
-                    title=why_disabled.clone()
-                    on:click=open
-                >
-                    <span>{breakable(&label)}</span>
-                </button>
-            };
+            <button
+                type="button"
+                class="button fix"
+                disabled=why_disabled.is_some()
+                title=why_disabled.clone()
+                on:click=open
+            >
+                <span>{breakable(&label)}</span>
+            </button>
+        };
         match right_for(fix, daemon_set) {
             Some(right) => requiring_right(right, button),
             None => button.into_any(),
@@ -83,7 +83,9 @@ impl NodeFixes {
 /// There is none for a fix that writes a kind which Rollcall does not review. Its plan names a right that is missing.
 fn right_for(fix: &Fix, daemon_set: &Target) -> Option<Right> {
     match fix {
-        Fix::Label { .. } | Fix::Untaint { .. } | Fix::MakeRoom => Some(Right::new(Verb::Update, Kind::Nodes, None)),
+        Fix::Label { .. } | Fix::Untaint { .. } | Fix::MakeRoom => {
+            Some(Right::new(Verb::Update, Kind::Nodes, None))
+        }
         Fix::RaiseQuota { .. } | Fix::LowerPodSecurity { .. } | Fix::CreateServiceAccount { .. } => None,
         _ => Some(right_to_update(daemon_set)),
     }

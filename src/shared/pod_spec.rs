@@ -32,7 +32,9 @@ pub fn container_select(names: impl Fn() -> Vec<String> + Send + Sync + 'static)
 }
 
 /// Says which images the pods run, where those are not the template's.
-pub fn older_pods_note(OlderPods { images: older_images, count, total }: &OlderPods) -> impl IntoView + use<> {
+pub fn older_pods_note(
+    OlderPods { images: older_images, count, total }: &OlderPods,
+) -> impl IntoView + use<> {
     view! {
         <div class="font-sans text-xs text-warn">
             {t!("older-pods", count = *count, total = *total)} " " {images(older_images)}

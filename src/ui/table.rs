@@ -172,7 +172,8 @@ impl<T: Clone + PartialEq + Send + Sync> Selection<T> {
     where
         T: ObjectRow,
     {
-        let names = move || Vec::from_iter(self.0.read().iter().map(|row| qualified_name(row.id()))).join(", ");
+        let names =
+            move || Vec::from_iter(self.0.read().iter().map(|row| qualified_name(row.id()))).join(", ");
         view! {
             <div class="selection-bar">
                 <Show when=move || self.count() != 0>

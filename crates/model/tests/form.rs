@@ -219,7 +219,8 @@ fn rows_stay_as_typed_through_any_sequence_of_valid_and_invalid_states() {
             Vec::from_iter(form.bound_fields().into_iter().filter(is_followed))
         };
         for _ in 0..60 {
-            let containers = form.bound_fields().into_iter().rfind(|list| list.field.key == "containers").unwrap();
+            let containers =
+                form.bound_fields().into_iter().rfind(|list| list.field.key == "containers").unwrap();
             let count = typed.len() - 1;
             let (one, other) = (random.usize(..count), random.usize(..count));
             match random.u8(..12) {

@@ -203,7 +203,10 @@ fn rollback_causes_in_format_1_open_whole_and_the_latest_ten_are_kept() {
     } } });
     assert_eq!(RollbackCauses::of(&workload).of_revision(4).unwrap(), "it crashes");
     RollbackCauses::record(&mut workload, 10);
-    assert_eq!(workload["metadata"]["annotations"][key], r#"{"format":1,"causes":{"4":"it crashes","10":"again"}}"#);
+    assert_eq!(
+        workload["metadata"]["annotations"][key],
+        r#"{"format":1,"causes":{"4":"it crashes","10":"again"}}"#
+    );
     (11..20).for_each(|number| RollbackCauses::record(&mut workload, number));
     let causes = RollbackCauses::of(&workload);
     assert_eq!([4, 10, 19].map(|number| causes.of_revision(number).is_some()), [false, true, true]);

@@ -19,7 +19,10 @@ use crate::{
     address::use_cluster,
     i18n::t,
     live::{Live, request::fetch},
-    shared::{form::{FormState, suggest}, review},
+    shared::{
+        form::{FormState, suggest},
+        review,
+    },
     ui::text::breakable,
 };
 

@@ -123,7 +123,9 @@ pub fn Summary(document: Document, fit: Live<TemplateFit>) -> impl IntoView {
         Some(PodRequests { cpu, memory: Quantity::ZERO }) => {
             t!("requests-cpu", cpu = t!("cores", count = cpu.decimal()))
         }
-        Some(PodRequests { cpu: Quantity::ZERO, memory }) => t!("requests-memory", memory = memory.short_bytes()),
+        Some(PodRequests { cpu: Quantity::ZERO, memory }) => {
+            t!("requests-memory", memory = memory.short_bytes())
+        }
         Some(PodRequests { cpu, memory }) => {
             t!("requests", cpu = t!("cores", count = cpu.decimal()), memory = memory.short_bytes())
         }

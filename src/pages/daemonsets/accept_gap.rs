@@ -7,7 +7,11 @@ use rollcall_model::{
     object::accepted_gaps::{MAX_REASON_CHARACTERS, NO_NODES},
 };
 
-use crate::{i18n::t, shared::review::{EditAndReview, Edits}, ui::dialog::Dialog};
+use crate::{
+    i18n::t,
+    shared::review::{EditAndReview, Edits},
+    ui::dialog::Dialog,
+};
 
 #[component]
 pub fn AcceptGapDialog(daemon_set: Target, gap: String, on_close: Callback<()>) -> impl IntoView {

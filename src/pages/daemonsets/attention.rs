@@ -14,7 +14,10 @@ use crate::{
     i18n::{code, describe, t},
     live, paths,
     shared::badges::cannot_tell_badge,
-    ui::{notice::{Tone, badge}, text::breakable},
+    ui::{
+        notice::{Tone, badge},
+        text::breakable,
+    },
 };
 
 struct Item {

@@ -101,9 +101,11 @@ fn row(cluster: &str, group: &str, row: &Row) -> AnyView {
             (0, _) => badge(Tone::Bad, figure).into_any(),
             _ => badge(Tone::Warn, figure).into_any(),
         };
-        let accepted = (accepted > 0).then(|| view! {
-            " "
-            <span class="block text-xs text-muted">{t!("coverage-accepted", count = accepted)}</span>
+        let accepted = (accepted > 0).then(|| {
+            view! {
+                " "
+                <span class="block text-xs text-muted">{t!("coverage-accepted", count = accepted)}</span>
+            }
         });
         view! { <td class="tabular-nums">{shown} {accepted}</td> }
     };

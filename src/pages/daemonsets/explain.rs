@@ -23,7 +23,10 @@ use crate::{
         rights::left_out_notes,
         scheduling::{acceptance_note, group_notes, unchecked_rule_notes},
     },
-    ui::{notice::{Tone, and_more, badge}, text::breakable},
+    ui::{
+        notice::{Tone, and_more, badge},
+        text::breakable,
+    },
 };
 
 #[component]

@@ -156,7 +156,8 @@ fn cordon(change: Change, on_close: Callback<()>) -> impl IntoView {
     submission.perform(change.get_value());
     submission.on_done(move || on_close.run(()));
     // The end of an outage clears its error. The node is still unchanged then, so the dialog stays.
-    let has_failed = Memo::new(move |had_failed| had_failed == Some(&true) || !submission.failures().is_empty());
+    let has_failed =
+        Memo::new(move |had_failed| had_failed == Some(&true) || !submission.failures().is_empty());
     let cluster = StoredValue::new(use_cluster());
     view! {
         <Show when=move || has_failed.get()>

@@ -30,7 +30,11 @@ pub fn node_badges(node: &Row) -> impl IntoView + use<> {
         Row { cordoned: true, .. } => Some(badge(Tone::Warn, t!("only-cordoned"))),
         _ => None,
     };
-    view! { <span class="inline-flex flex-wrap gap-1.5">{live_badge(&[Kind::Nodes], tone, state)} " " {maintenance}</span> }
+    view! {
+        <span class="inline-flex flex-wrap gap-1.5">
+            {live_badge(&[Kind::Nodes], tone, state)} " " {maintenance}
+        </span>
+    }
 }
 
 /// Says how much of the allocatable amount is requested.

@@ -29,7 +29,10 @@ use crate::{
     },
     paths,
     shared::{
-        badges::{live_badge, verdict_badge}, fixes::NodeFixes, open_dialog::NodeDialog, rights::left_out_notes,
+        badges::{live_badge, verdict_badge},
+        fixes::NodeFixes,
+        open_dialog::NodeDialog,
+        rights::left_out_notes,
         scheduling::group_notes,
     },
     ui::{

@@ -134,7 +134,8 @@ pub fn Diagnosis(rollout: Live<Rollout>, actions: RolloutActions) -> impl IntoVi
 
 /// A refusal is left out, because the cluster's message below says the same. So is a port whose holder is named.
 fn pending_reasons(group: &Group) -> Option<impl IntoView + use<>> {
-    let is_explained = group.account.standing == NodeVerdict::Pending && group.account.reasons.len() > usize::from(!group.port_holders.is_empty());
+    let is_explained = group.account.standing == NodeVerdict::Pending
+        && group.account.reasons.len() > usize::from(!group.port_holders.is_empty());
     is_explained.then(
         || view! { <p>{t!("nodes-because", count = group.count, why = describe_node(&group.account))}</p> },
     )

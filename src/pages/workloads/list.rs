@@ -53,10 +53,13 @@ pub fn list_page(kind: WorkloadKind) -> impl IntoView {
     let limited = Memo::new(move |_| list.read(|list| list.limited) == Some(true));
     let namespaces = Memo::new(move |_| {
         let known = list.read(|list| list.namespaces.clone()).unwrap_or_default();
-        [(String::new(), if limited.get() { t!("your-namespaces", count = known.len()) } else { t!("all-namespaces") })]
-            .into_iter()
-            .chain(known.into_iter().map(|name| (name.clone(), name)))
-            .collect()
+        [(
+            String::new(),
+            if limited.get() { t!("your-namespaces", count = known.len()) } else { t!("all-namespaces") },
+        )]
+        .into_iter()
+        .chain(known.into_iter().map(|name| (name.clone(), name)))
+        .collect()
     });
     let working_in = list
         .memo(move |list| url.get("namespace").filter(|name| list.limited && list.namespaces.contains(name)));
@@ -255,7 +258,9 @@ fn row(
             <td class="font-mono">{row.name.namespace.clone()}</td>
             <td>{health_badge(kind, row.health)}</td>
             {[counts.desired, counts.current, counts.ready, counts.updated, counts.available].map(count)}
-            <td class="w-1/3 max-xl:hidden">{images(&row.images)} {row.older_pods.as_ref().map(older_pods_note)}</td>
+            <td class="w-1/3 max-xl:hidden">
+                {images(&row.images)} {row.older_pods.as_ref().map(older_pods_note)}
+            </td>
             <td class="number text-muted">{age(row.created)}</td>
         </tr>
     }

@@ -94,7 +94,9 @@ fn row(Group { first, count, places }: &Group) -> AnyView {
                 " "
                 <span class="block font-sans text-xs text-muted">{first.kind.clone()}</span>
             </th>
-            <td class="whitespace-normal wrap-break-word not-empty:min-w-56">{breakable(&reasons(&first.reasons))}</td>
+            <td class="whitespace-normal wrap-break-word not-empty:min-w-56">
+                {breakable(&reasons(&first.reasons))}
+            </td>
             <td class="whitespace-normal">{all}</td>
         </tr>
     }

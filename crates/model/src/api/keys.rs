@@ -28,7 +28,7 @@ pub const LAST_RELOAD: &str = "rollcall.internal/reloaded";
 pub const DRAIN: &str = "rollcall.internal/drain";
 
 /// The gaps in a DaemonSet's coverage that are meant, each with its reason.
-pub(crate) const ACCEPTED_GAPS: &str = "rollcall.internal/accepted-gaps";
+pub const ACCEPTED_GAPS: &str = "rollcall.internal/accepted-gaps";
 
 /// Why a workload's latest rollbacks were made.
 pub(crate) const ROLLBACK_CAUSES: &str = "rollcall.internal/rollback-causes";

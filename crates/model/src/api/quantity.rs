@@ -148,7 +148,11 @@ impl Quantity {
     /// Does the same as [`Self::bytes`], but rounds a figure that would be long.
     pub fn short_bytes(self) -> String {
         let exact = self.bytes();
-        if self.0 < ONE << 10 || exact.find(' ') <= Some(MAX_FIGURE_CHARACTERS) { exact } else { self.roughly("memory") }
+        if self.0 < ONE << 10 || exact.find(' ') <= Some(MAX_FIGURE_CHARACTERS) {
+            exact
+        } else {
+            self.roughly("memory")
+        }
     }
 }
 

@@ -67,7 +67,10 @@ impl AcceptedGaps {
     pub(crate) fn of_taints(&self, taints: &[Taint]) -> Option<AcceptedGap> {
         let is_withdrawn = |taint: &Taint| is_control_plane(&taint.key) && self.of_taint(taint).is_none();
         let keeps_defaults = !taints.iter().any(is_withdrawn);
-        taints.iter().filter_map(|taint| self.of_taint(taint)).find(|gap| gap.reason.is_some() || keeps_defaults)
+        taints
+            .iter()
+            .filter_map(|taint| self.of_taint(taint))
+            .find(|gap| gap.reason.is_some() || keeps_defaults)
     }
 
     fn of_taint(&self, taint: &Taint) -> Option<AcceptedGap> {
@@ -88,7 +91,9 @@ impl AcceptedGaps {
         let entries = self.reasons.iter().filter(|(gap, _)| matches(gap));
         // The longest key is the one that names the taint most exactly.
         match entries.max_by_key(|(gap, _)| gap.len()) {
-            Some((gap, reason)) => Some(AcceptedGap { gap: gap.clone(), reason: Some(shortened(reason.as_ref()?)) }),
+            Some((gap, reason)) => {
+                Some(AcceptedGap { gap: gap.clone(), reason: Some(shortened(reason.as_ref()?)) })
+            }
             None => by_default.map(|gap| AcceptedGap { gap: gap.into(), reason: None }),
         }
     }
@@ -167,7 +172,11 @@ mod tests {
             (NO_NODES, false),
         ] {
             let accepted = AcceptedGaps::of(&annotated(&format!("{{\r\n  \"{key}\": \"meant\"\r\n}}\n")));
-            assert_eq!((accepted.problem(), accepted.of_taint(&taint).is_some()), (None, is_accepted), "{key}");
+            assert_eq!(
+                (accepted.problem(), accepted.of_taint(&taint).is_some()),
+                (None, is_accepted),
+                "{key}"
+            );
         }
     }
 
@@ -184,7 +193,8 @@ mod tests {
 
     #[test]
     fn a_withdrawn_gap_counts_and_the_other_reasons_stay_whole() {
-        let taints = ["controlplane", "etcd"].map(|role| Taint::parse(&format!("node-role.kubernetes.io/{role}:NoSchedule")));
+        let taints = ["controlplane", "etcd"]
+            .map(|role| Taint::parse(&format!("node-role.kubernetes.io/{role}:NoSchedule")));
         let long = "x".repeat(2 * MAX_REASON_CHARACTERS);
         let mut daemon_set = annotated(&json!({ "gpu": long, "gpu=a100": false }).to_string());
         let accepted = AcceptedGaps::of(&daemon_set).of_taints(&taints).unwrap();

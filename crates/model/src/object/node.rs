@@ -184,7 +184,8 @@ impl Condition {
     /// does not know. One that names a good state, such as `Ready` and EKS's `StorageReady`, should be true.
     pub fn is_bad(&self) -> bool {
         let is_informational = self.name == "SysctlChanged" || self.name.starts_with("Deprecated");
-        !is_informational && (self.names_good_state() || self.name == "EtcdIsVoter") != (self.status == "True")
+        !is_informational
+            && (self.names_good_state() || self.name == "EtcdIsVoter") != (self.status == "True")
     }
 
     /// Whether the condition shows a problem. It is `None` if its name or its status does not tell, as with GKE's

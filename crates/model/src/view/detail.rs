@@ -69,7 +69,9 @@ pub(super) fn health(snapshot: &Snapshot<'_>, workload: &Workload) -> Health {
     let matters = |pod: &&Pod| pod.is_alive() || pod.is_daemon() && !pod.meta.deleting;
     let phase = guard_state(snapshot, workload).map(|state| state.phase);
     match Health::of(workload, pods.filter(matters).count(), phase) {
-        Health::Healthy | Health::NoNodes if has_uncounted_unready_pod(snapshot, workload) => Health::Unavailable,
+        Health::Healthy | Health::NoNodes if has_uncounted_unready_pod(snapshot, workload) => {
+            Health::Unavailable
+        }
         health => health,
     }
 }

@@ -136,7 +136,9 @@ fn owner_warning(change: &Change, step: &Step, action: Action, stored: &Value) -
 fn is_set_by_others(live: &Value, annotation: &str) -> bool {
     let entries = live["metadata"]["managedFields"].as_array().into_iter().flatten();
     let mut others = entries.filter(|entry| entry["manager"] != FieldManager::Usual.name());
-    others.any(|entry| entry["fieldsV1"]["f:metadata"]["f:annotations"].get(format!("f:{annotation}")).is_some())
+    others.any(|entry| {
+        entry["fieldsV1"]["f:metadata"]["f:annotations"].get(format!("f:{annotation}")).is_some()
+    })
 }
 
 fn object_without_diff(step: &Step, refusal: Refusal) -> ObjectPlan {

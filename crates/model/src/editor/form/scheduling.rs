@@ -76,7 +76,9 @@ fn expressions(path: &str, key: Input, value: Input, operators: &'static [&'stat
     let fields = vec![
         text("label", "/key", key).required(),
         choice("operator", "/operator", operators).required(),
-        texts("values", "/values", "value", value).required().only_if(takes_values, InputError::OperatorTakesNoValue),
+        texts("values", "/values", "value", value)
+            .required()
+            .only_if(takes_values, InputError::OperatorTakesNoValue),
     ];
     list("conditions", path, line("condition", "", fields), blank_expression())
 }
@@ -154,7 +156,11 @@ fn updates(kind: WorkloadKind) -> Vec<Field> {
             ]
         }
         WorkloadKind::StatefulSet => {
-            vec![strategy(), rolling("partition", "partition", COUNT).only_if(is_rolling, InputError::OnlyForRollingUpdate)]
+            vec![
+                strategy(),
+                rolling("partition", "partition", COUNT)
+                    .only_if(is_rolling, InputError::OnlyForRollingUpdate),
+            ]
         }
         _ => vec![
             strategy(),
