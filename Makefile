@@ -5,7 +5,7 @@ BUILT = $(shell . scripts/env.sh && echo "$$CARGO_TARGET_DIR")
 WORKSPACE := --locked --workspace --no-default-features --features rollcall/embed
 BUILD_QUICK_SERVER := cargo build $(WORKSPACE) --bin rollcall
 # Folders too, so that removing a file counts as a change.
-SOURCES := $(shell find src style locales crates/model/src crates/reconciler/src) \
+SOURCES := $(shell find src style locales crates/browser/src crates/model/src crates/reconciler/src) \
 	$(wildcard build.rs Cargo.* crates/*/Cargo.toml public/*.svg) package-lock.json environment.yml deploy/rollcall/webhooks.yaml
 # Both kinds of site are built in target/site, and one of these files says which is there.
 QUICK_SITE := target/site.quick
