@@ -166,7 +166,7 @@ test("an enforced guard refuses a typo and says how to allow it, and any other g
 
   expect(await release(agent("agent:1", { ...enforced, guard: { ...enforced.guard, "allow-removal": "true" }, spec: typo }))).toMatchObject(OK);
   await pods.until({});
-  await expect(attention(page)).not.toContainText("agent");
+  await expect(attention(page), "the removal is meant, and the gap has yet to be accepted").toContainText(/Stuck rolloutsNone.*agent Runs on no node/);
   expect(await kubectl("get daemonset/agent -o jsonpath={.spec.updateStrategy.type}")).toBe("OnDelete");
 });
 

@@ -30,7 +30,7 @@ test("a fleet is drawn as a median with its spread, its outliers are named, and 
   const { charts, rollouts } = await answer(page, () => page.reload());
   const median = charts[1].lines[0][1];
   expect([median[0], median.includes(0), median.at(-1) > 0, rollouts.map(([, number]) => number)]).toEqual([null, false, true, [2, 1]]);
-  const { times } = await answer(page, () => fill(page, { Last: "7d" }));
+  const { times } = await answer(page, () => fill(page, { Period: "7d" }));
   expect(times.at(-1) - times[0]).toBe(7 * 86_400);
 });
 

@@ -35,7 +35,7 @@ test("a DaemonSet is created, updated, read and deleted", async ({ page, namespa
     await expect(legend(page)).toContainText(`Updated and available ${WORKERS}No pod 2`);
     await expect(page.getByText("Healthy")).toBeVisible();
     expect(await pods(".spec.nodeName")).toEqual(workers);
-    await expect.poll(async () => (await cells(page, "Pods by node")).filter((row) => row[1] === "Available").map((row) => row[0])).toEqual(workers);
+    await expect.poll(async () => (await cells(page, "Pods by node")).filter((row) => row[1] === "Updated and available").map((row) => row[0])).toEqual(workers);
   });
 
   await test.step("change the image and watch the rollout", async () => {

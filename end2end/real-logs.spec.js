@@ -86,7 +86,7 @@ test("one stream has every container, follows a rollout, and is filtered on the 
     expect(received.join().split("unclosed group").at(-1)).not.toMatch(/"new \d/);
     await fill(page, { "Find text": "", Container: "main", Tail: "10" });
     await expect(texts(page).first()).toHaveText(/^new \d\d+/);
-    await fill(page, { Tail: "10000", Last: "5m" });
+    await fill(page, { Tail: "10000", Period: "5m" });
     await expect.poll(async () => (await downloadLog(page))[0]?.text).toBe("new 1");
   });
 });

@@ -94,7 +94,7 @@ test("a web server is rolled out, rolled back, and updated by hand", async ({ pa
       await until(image);
     }
     await link(page, "History").click();
-    await expect.poll(history).toEqual(["5 first release", "4 <b>second</b> release", "3 None"]);
+    await expect.poll(history).toEqual([expect.stringContaining("5 first release Restored"), expect.stringContaining("4 <b>second</b> release Restored"), "3 None"]);
   });
 
   await test.step("under OnDelete, only a pod that is picked moves", async () => {

@@ -38,7 +38,7 @@ test("a gap leads from the coverage page to its cause, and a fix closes it", asy
   await visit(page, LIST);
   await rollOut(kubectl, "agent");
   await link(page, "Coverage").click();
-  await expect.poll(() => cells(page, "Coverage")).toEqual([[`agent ${namespace}`, "2 of 4", "2 of 2", "2 of 2", expect.stringContaining("is not tolerated")]]);
+  await expect.poll(() => cells(page, "Coverage")).toEqual([[`agent ${namespace}`, "2 of 3 1 accepted", "2 of 2", "2 of 2", expect.stringContaining("is not tolerated")]]);
   await link(page, "agent").click();
   await expect(page.getByText("1 node: taint nvidia.com/gpu=true:NoSchedule is not tolerated")).toBeVisible();
   await button(page, "Tolerate nvidia.com/gpu=true:NoSchedule").click();

@@ -19,7 +19,7 @@ test("a taken host port is diagnosed as that, with its holder and the button tha
   await rollOut(kubectl, "agent", { extra: "      nodeSelector: {kubernetes.io/hostname: worker-1}" });
   await kubectl(`patch daemonset/agent -p ${JSON.stringify({ spec: { template: { spec: { containers: [{ name: "main", ports }] } } } })}`);
   await visit(page, `${LIST}/${namespace}/agent?tab=rollout`);
-  await expect(diagnosis(page)).toContainText(/Host port taken.*host port 7181\/TCP is taken/);
+  await expect(diagnosis(page)).toContainText(/Host port taken.*port 7181\/TCP is held by/);
   await expect(link(diagnosis(page), `${namespace}/squatter`)).toBeVisible();
   await button(diagnosis(page), "Drop host port 7181/TCP").click();
   await apply(page, "Update DaemonSet");
@@ -38,7 +38,7 @@ test("two bad releases are rolled back to the one that runs, and the history kee
   }
   await expect(button(diagnosis(page), "Roll back to revision 1")).toBeEnabled();
   await visit(page, `${LIST}?namespace=${namespace}`);
-  await expect(page.getByRole("row", { name: /agent/ })).toContainText(new RegExp(`agent:crash.*${WORKERS - 1} of ${WORKERS} pods run agent:1`));
+  await expect(page.getByRole("row", { name: /agent/ })).toContainText(new RegExp(`agent:crash.*${WORKERS - 1} of ${WORKERS} pods run +agent:1`));
 
   await visit(page, `${LIST}/${namespace}/agent?tab=logs&revision=3`);
   await expect(button(heading(page), "Roll back")).toBeEnabled();

@@ -145,7 +145,7 @@ impl Form {
             around.iter().rfind(|bound| bound.pointer() == error_path && !bound.field.path.is_empty());
         // The API server often names a map, such as `resources.requests`, and quotes the value in it.
         let quoted = inside.iter().find(|bound| quotes_value(&finding.what, bound.value(&self.document)));
-        let bound = exact.or(quoted).or(inside.first()).or(around.last())?;
+        let bound = quoted.or(exact).or(inside.first()).or(around.last())?;
         Some(Note { slot: bound.clone(), remark: FieldMessage::Problem(finding.what.clone()) })
     }
 }
