@@ -138,6 +138,10 @@ pub fn coverage(cluster: &str) -> String {
     section(cluster, "coverage")
 }
 
+pub fn fleet(cluster: &str) -> String {
+    section(cluster, "fleet")
+}
+
 pub fn nodes(cluster: &str) -> String {
     section(cluster, "nodes")
 }

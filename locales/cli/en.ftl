@@ -51,6 +51,7 @@ cli-more-pods = { $effect }: { $count ->
    *[other] { $count } more pods
 }
 cli-all-pods = Similar pods are grouped. --all-pods lists each of them.
+cli-shares = Share of node pools
 cli-fails-on = The check fails on: { $words }
 cli-repeated-object = The same object is already defined at { $place }.
 cli-helm-owned = Helm release { $name } owns this object. This plan shows what kubectl would do, so it misses what an upgrade removes. Add --helm-release { $name } to plan the upgrade.

@@ -1117,3 +1117,44 @@ flaw-operator-takes-no-value = This operator checks only whether the key exists,
 flaw-only-for-no-execute = Only a toleration with the effect NoExecute takes seconds. Clear them, or choose NoExecute.
 flaw-only-for-rolling-update = Only the RollingUpdate strategy takes this setting. Clear it, or choose RollingUpdate.
 flaw-bad-row = One of the rows is not valid.
+
+## The fleet page, and `rollcall report`
+
+pool = Pool
+pools = Node pools
+pools-title = Share of each node pool that DaemonSets take, largest first
+pools-agents = DaemonSets by pool
+pools-label = Pool label
+pools-automatic = Found automatically
+pool-others = (other pools)
+pool-none = (no pool)
+pools-by = Nodes are grouped by { $labels }. Shares are of what the pool's nodes can allocate.
+pools-unlabelled = No node has the label { $label }, so all nodes count as one group. Choose another pool label.
+pools-more = { $count ->
+    [one] One more pool has a smaller share, and is in the CSV.
+   *[other] { $count } more pools have a smaller share, and are in the CSV.
+}
+pools-source = Use is read from { $name }.
+pools-unmeasured = { $count ->
+    [one] One pod has no reading, so its use is not counted.
+   *[other] { $count } pods have no reading, so their use is not counted.
+}
+pools-no-source = Use is not shown, because neither Prometheus nor metrics-server was found.
+pools-use-failed = Use could not be read. { $cause }
+pools-export = Export CSV
+pools-requested = Requested
+pools-used = Used now
+pools-other-agents = Other DaemonSets
+pools-scale = A full bar is { $percent }% of the pool.
+pools-gaps = { $count ->
+    [one] No working pod on 1 node
+   *[other] No working pod on { $count } nodes
+}
+pools-agent-requests = Requests { $cpu } of CPU, { $memory } of memory
+pools-agent-uses = Uses { $cpu } of CPU, { $memory } of memory
+version-unready = ({ $count } not ready)
+misfit = { $agent } is too large for { $count } of its nodes. Its { $resource } request is { $request }, and on the largest of them ({ $size }) the other DaemonSets leave { $left }.
+misfit-fits = It fits on its other nodes, even the smallest ({ $size }).
+misfit-everywhere = It fits on none of its nodes.
+misfit-open = Open { $name }
+share-change = Share of the pool { $pool } that DaemonSets request: CPU { $cpu }, memory { $memory }.

@@ -1046,3 +1046,35 @@ flaw-operator-takes-no-value = 此运算符只检查键是否存在，因此不�
 flaw-only-for-no-execute = 只有效果为 NoExecute 的容忍度才能设置秒数。请将其清空，或选择 NoExecute。
 flaw-only-for-rolling-update = 只有 RollingUpdate 策略使用此设置。请将其清空，或选择 RollingUpdate。
 flaw-bad-row = 其中有一行无效。
+
+## The fleet page, and `rollcall report`
+
+pool = 节点池
+pools = 节点池
+pools-title = DaemonSet 在各节点池中的资源占比（从高到低）
+pools-agents = 各节点池中的 DaemonSet
+pools-label = 节点池标签
+pools-automatic = 自动识别
+pool-others = （其他节点池）
+pool-none = （不属于任何节点池）
+pools-by = 节点按 { $labels } 分组。占比以节点池中各节点的可分配量为基数。
+pools-unlabelled = 没有节点带有标签 { $label }，因此所有节点算作一组。请另选一个节点池标签。
+pools-more = 另有 { $count } 个节点池的占比更低，可在 CSV 中查看。
+pools-source = 用量来自 { $name }。
+pools-unmeasured = 有 { $count } 个 Pod 没有读数，其用量未计入。
+pools-no-source = 未找到 Prometheus 或 metrics-server，因此不显示用量。
+pools-use-failed = 无法读取用量。{ $cause }
+pools-export = 导出 CSV
+pools-requested = 请求量
+pools-used = 当前用量
+pools-other-agents = 其他 DaemonSet
+pools-scale = 满格为节点池的 { $percent }%。
+pools-gaps = { $count } 个节点上没有正常的 Pod
+pools-agent-requests = 请求 CPU { $cpu }，内存 { $memory }
+pools-agent-uses = 使用 CPU { $cpu }，内存 { $memory }
+version-unready = （{ $count } 个未就绪）
+misfit = { $agent } 有 { $count } 个节点放不下。它的 { $resource } 请求为 { $request }，而其中最大的节点（{ $size }）在其他 DaemonSet 之外只剩 { $left }。
+misfit-fits = 它的其余节点都放得下，包括其中最小的（{ $size }）。
+misfit-everywhere = 它的所有节点都放不下。
+misfit-open = 打开 { $name }
+share-change = DaemonSet 的请求量在节点池 { $pool } 中的占比：CPU { $cpu }，内存 { $memory }。

@@ -34,6 +34,8 @@ pub enum CommandError {
     ChecksRefused(String),
     #[error("cannot explain DaemonSet {name}: {cause}")]
     CannotExplain { name: String, cause: String },
+    #[error("cannot make the report: {0}")]
+    CannotReport(String),
     #[error("{title}: {cause}")]
     Workload { title: String, cause: String },
     #[error("cannot switch the admission webhook off: {0}")]

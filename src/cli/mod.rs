@@ -11,6 +11,7 @@ mod logging;
 mod output;
 mod plan;
 mod registries;
+mod report;
 mod rollout;
 mod serve;
 
@@ -33,6 +34,8 @@ enum Command {
     Plan(plan::Arguments),
     /// Print a DaemonSet's verdict on every node
     Explain(explain::Arguments),
+    /// Print the DaemonSets of each node pool, and the share of it that they take
+    Report(report::Arguments),
     /// Wait for a rollout's verdict, or steer the rollout
     #[command(subcommand)]
     Rollout(rollout::Command),
@@ -65,6 +68,7 @@ async fn run_command(command: Command) -> Result<ExitCode, CommandError> {
         Command::Plan(arguments) => return plan::run(arguments).await,
         Command::Serve(arguments) => serve::run(*arguments).await?,
         Command::Explain(arguments) => explain::run(arguments).await?,
+        Command::Report(arguments) => report::run(arguments).await?,
         Command::Admission(command) => admission::run(command).await?,
         Command::Completions { shell } => print_completions(shell)?,
     }

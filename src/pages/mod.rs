@@ -5,6 +5,7 @@ pub mod authoring;
 pub mod cluster;
 pub mod configs;
 pub mod daemonsets;
+pub mod fleet;
 pub mod logs;
 pub mod nodes;
 pub mod not_found;

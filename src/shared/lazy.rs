@@ -34,6 +34,7 @@ pub enum LazyView {
     CreateConfig(ConfigKind),
     Config(ConfigKind),
     Coverage,
+    Fleet,
     Node,
     Join,
     Templates,

@@ -9,6 +9,10 @@ pub mod lazy;
 pub mod links;
 pub mod open_dialog;
 pub mod pod_spec;
+pub mod pools;
+#[cfg(feature = "ssr")]
+pub mod report_csv;
 pub mod review;
 pub mod rights;
 pub mod scheduling;
+pub mod versions;

@@ -1,9 +1,9 @@
 //! A plan as JSON. Programs read it, so keys may only be added.
 
-use rollcall_model::change::{
+use rollcall_model::{api::Resource, change::{
     ObjectPlan, Plan, diff,
-    forecast::{Forecast, PodEffect},
-};
+    forecast::{Forecast, PodEffect, Share, ShareChange},
+}};
 use serde_json::{Value, json};
 
 use super::{files::Files, pods::reload_effect};
@@ -17,7 +17,7 @@ pub fn of(files: &Files, plan: Plan, mask_secrets: bool) -> Value {
         .warnings
         .iter()
         .map(|warning| json!({ "code": code(&warning.what), "message": files.warning(warning) }));
-    let Forecast { pods, eligible, .. } = plan.forecast.unwrap_or_default();
+    let Forecast { pods, eligible, shares, .. } = plan.forecast.unwrap_or_default();
     let eligible = eligible
         .iter()
         .map(|(object, eligibility)| json!({ "object": object, "count": eligibility.fitting, "nodes": eligibility.nodes }));
@@ -30,8 +30,14 @@ pub fn of(files: &Files, plan: Plan, mask_secrets: bool) -> Value {
         "pods": pods.iter().map(of_pod).collect::<Value>(),
         "eligible": eligible.collect::<Value>(),
         "reloads": reloads.collect::<Value>(),
+        "shares": shares.iter().map(of_share_change).collect::<Value>(),
         "warnings": warnings.collect::<Value>(),
     })
+}
+
+fn of_share_change(ShareChange { pool, before, after }: &ShareChange) -> Value {
+    let percents = |share: &Share| json!({ "cpu": share.percent(Resource::Cpu), "memory": share.percent(Resource::Memory) });
+    json!({ "pool": pool, "before": percents(before), "after": percents(after) })
 }
 
 fn of_pod(pod: &PodEffect) -> Value {

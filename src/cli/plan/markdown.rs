@@ -7,6 +7,7 @@ use rollcall_model::{
     change::{Action, ObjectPlan, Plan, forecast::Effect, reload::ReloadOutcome},
 };
 
+use crate::shared::pools::describe_share_change;
 use super::{
     files::Files,
     markup::{code_block, sentence, shortened},
@@ -53,6 +54,8 @@ pub fn of_plan(files: &Files, plan: &Plan, failed_on: &[&str]) -> String {
     comment += &list(&t!("cli-deleted-objects"), with(Action::Delete).map(object_line));
     comment += &list(&t!("cli-warnings"), warnings.into_iter().map(warning_line));
     comment += &list(&t!("cli-other-pods"), ordinary.into_iter().map(|(_, line)| line).chain(reloads));
+    let shares = plan.forecast.iter().flat_map(|forecast| &forecast.shares);
+    comment += &list(&t!("cli-shares"), shares.map(describe_share_change));
     comment += &list(&t!("cli-changed-objects"), written.iter().copied().map(object_line));
     comment + &diffs(&written)
 }

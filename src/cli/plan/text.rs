@@ -11,6 +11,7 @@ use super::{files::Files, pods};
 use crate::{
     cli::output::printable,
     i18n::{describe, reasons, t},
+    shared::pools::describe_share_change,
 };
 
 const GROUPS_PER_EFFECT: usize = 30;
@@ -29,6 +30,9 @@ pub fn write(out: &mut impl Write, files: &Files, plan: &Plan, all_pods: bool) -
     if let Some(forecast) = &plan.forecast {
         write_pods(out, forecast, all_pods)?;
         write_eligible(out, forecast)?;
+        for change in &forecast.shares {
+            writeln!(out, "{}", printable(&describe_share_change(change)))?;
+        }
     }
     for reload in &plan.reloads {
         writeln!(out, "{}", printable(&pods::reload_line(reload)))?;

@@ -5,7 +5,7 @@ use rollcall_model::change::forecast::{Effect, Forecast, Group};
 
 use crate::{
     i18n::{describe, reasons, t},
-    shared::scheduling::eligible_nodes,
+    shared::{pools::describe_share_change, scheduling::eligible_nodes},
     ui::{
         notice::{Tone, and_more, badge},
         table::{column, table, wide_column},
@@ -30,6 +30,7 @@ pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
         heading(t!("column-where"), !has_reasons),
     ];
     let rows = forecast.groups.iter().map(row).collect();
+    let share_note = |change| view! { <p class="card-note">{describe_share_change(change)}</p> };
     let affects_no_pods = forecast.totals.is_empty();
     let quiet = if forecast.is_partial { t!("forecast-cannot-tell") } else { t!("forecast-quiet") };
     let eligible = forecast
@@ -49,6 +50,7 @@ pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
                         {(!affects_no_pods).then(|| table(t!("forecast"), head, rows))}
                         {(forecast.ungrouped() > 0)
                             .then(|| view! { <p class="card-note">{and_more(forecast.ungrouped())}</p> })}
+                        {forecast.shares.iter().map(share_note).collect_view()}
                     </section>
                 }
             })}

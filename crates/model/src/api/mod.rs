@@ -32,7 +32,7 @@ pub use self::{
     obstacle::{PodRefusal, RefusalCause, StartCause, StartFailure},
     problem::Problem,
     quantity::{Amounts, Quantity, is_in_millibytes},
-    resource::{PODS, Resource},
+    resource::{ComputeResources, PODS, Resource},
     selector::Selector,
     warning::{GuardWait, NoRoomCause, UncheckedRule, Warning},
 };

@@ -16,6 +16,7 @@ mod owned_snapshot;
 mod pod_incidents;
 mod pod_indexes;
 mod pod_name_matcher;
+mod pool_labels;
 mod record;
 mod snapshot;
 mod table;
@@ -36,7 +37,9 @@ pub use self::{
 };
 pub(crate) use self::{
     daemon_pods::{best_pod, pods_by_node},
+    node_pods::ScheduledDaemon,
     pod_incidents::{Incident, PodHistory},
     pod_indexes::Templates,
     pod_name_matcher::PodNameMatcher,
+    pool_labels::PoolLabels,
 };

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 use super::SecondaryIndex;
 use crate::{
-    api::{Amounts, Quantity},
+    api::{Amounts, ComputeResources, Quantity},
     object::{Meta, Pod, Template, placement::Placement},
 };
 
@@ -46,6 +46,21 @@ impl<'a> NodePods<'a> {
         self.visible().filter_map(|bound| Some((bound.pod.as_ref(), &bound.template.as_ref()?.placement)))
     }
 
+    /// Those of [`Self::scheduled`] that a DaemonSet owns.
+    pub(crate) fn scheduled_daemons(self) -> impl Iterator<Item = ScheduledDaemon<'a>> {
+        self.all.daemons.iter().filter(move |daemon| self.is_visible(&daemon.pod)).filter_map(|daemon| {
+            let template = daemon.template.as_deref()?;
+            Some(ScheduledDaemon { owner: daemon.owner, template, is_working: daemon.is_working })
+        })
+    }
+
+    pub(crate) fn requested_by_daemons(self) -> ComputeResources {
+        match self.visible_namespaces {
+            None => self.all.requested_by_daemons,
+            Some(_) => self.scheduled_daemons().map(|daemon| daemon.template.placement.demand.compute()).sum(),
+        }
+    }
+
     /// How many pods are here, whoever may see them.
     pub(crate) fn count(self) -> usize {
         self.all.pods.len()
@@ -74,8 +89,15 @@ impl<'a> NodePods<'a> {
     }
 }
 
+pub(crate) struct ScheduledDaemon<'a> {
+    pub owner: DaemonSetKey,
+    pub template: &'a Template,
+    /// The pod is ready and not terminating.
+    pub is_working: bool,
+}
+
 /// A hash of a DaemonSet's namespace and UID, which is quicker to compare than they are.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DaemonSetKey(u64);
 
 impl DaemonSetKey {
@@ -101,6 +123,7 @@ struct BoundPods {
     pods: Vec<BoundPod>,
     daemons: Vec<DaemonPod>,
     requested: Amounts,
+    requested_by_daemons: ComputeResources,
 }
 
 #[derive(Clone)]
@@ -114,6 +137,7 @@ struct BoundPod {
 struct DaemonPod {
     pod: Arc<Pod>,
     owner: DaemonSetKey,
+    template: Option<Arc<Template>>,
     is_working: bool,
 }
 
@@ -134,13 +158,14 @@ impl SecondaryIndex<Pod> for PodsByNode {
         }
         let on_node = self.by_node.entry(pod.node.clone()).or_default();
         let template = pod.takes_room().then(|| Arc::clone(&pod.template));
-        on_node.pods.push(BoundPod { pod: Arc::clone(pod), template });
+        on_node.pods.push(BoundPod { pod: Arc::clone(pod), template: template.clone() });
         if pod.is_daemon()
             && let Some(owner_uid) = &pod.meta.parent
         {
             on_node.daemons.push(DaemonPod {
                 pod: Arc::clone(pod),
                 owner: DaemonSetKey::new(&pod.meta.namespace, owner_uid),
+                template,
                 is_working: pod.ready && pod.is_alive(),
             });
         }
@@ -165,6 +190,11 @@ impl BoundPods {
     fn adjust_requests(&mut self, pod: &Pod, operation: fn(Quantity, Quantity) -> Quantity) {
         if !pod.takes_room() {
             return;
+        }
+        if pod.is_daemon() {
+            let (total, own) = (self.requested_by_daemons, pod.placement().demand.compute());
+            self.requested_by_daemons =
+                ComputeResources { cpu: operation(total.cpu, own.cpu), memory: operation(total.memory, own.memory) };
         }
         for (resource, amount) in &pod.placement().demand.requests {
             if let Some(total) = self.requested.get_mut(resource) {

@@ -78,7 +78,7 @@ pub(super) fn coverage(snapshot: &Snapshot<'_>, label: &str, page: usize) -> Res
     })
 }
 
-fn row<'a>(
+pub(super) fn row<'a>(
     snapshot: &Snapshot<'a>,
     daemon_set: &'a Workload,
     groups: &BTreeMap<GroupName, Vec<(&'a Node, NodePods<'a>)>>,

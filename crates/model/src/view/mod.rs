@@ -27,6 +27,7 @@ pub mod nodes;
 pub mod older_pods;
 mod page;
 pub mod pods;
+pub mod pools;
 pub mod queries;
 pub mod reach;
 pub mod rollout;
@@ -37,6 +38,7 @@ pub mod state;
 pub mod terminal;
 mod typed;
 pub mod usage;
+pub mod versions;
 
 pub use self::{
     page::{Listing, Page},

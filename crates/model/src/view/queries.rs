@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{
     Page, attention, cluster, configs, coverage, detail, events, explain, find, fleet, history, list, nodes,
-    pods, reach, rollout, stale_pods,
+    pods, pools, reach, rollout, stale_pods,
     typed::{ViewQuery, views},
 };
 use crate::{
@@ -217,6 +217,14 @@ views! {
         answer: |snapshot| coverage::coverage(snapshot, label, *page),
     }
 
+    /// One page of the DaemonSets, against the node pools. An empty `label` has the pools' label found.
+    fn pools -> pools::PoolsPage {
+        topic: Pools { label: String, page: usize },
+        namespace: None,
+        kinds: [DaemonSets, Pods, Nodes],
+        answer: |snapshot| pools::page(snapshot, label, *page),
+    }
+
     /// One page of the nodes.
     fn nodes -> nodes::List {
         topic: Nodes(query: nodes::Query),
@@ -260,7 +268,7 @@ impl Topic {
     pub fn kind_across_namespaces(&self) -> Option<Kind> {
         match self {
             Self::Workloads(list::Query { kind, namespace: None, .. }) => Some(kind.cached()),
-            Self::Attention(None) | Self::Coverage { .. } => Some(DaemonSets),
+            Self::Attention(None) | Self::Coverage { .. } | Self::Pools { .. } => Some(DaemonSets),
             Self::PodList { scope: pods::Scope::All { namespace: None, .. }, .. } => Some(Pods),
             _ => None,
         }

@@ -2,12 +2,13 @@
 
 use futures::{Stream, StreamExt, stream};
 use rollcall_model::{
-    api::{Name, Problem, right::Right},
+    api::{Kind, Name, Problem, right::Right},
     controller::guard::checks::RolloutQueries,
     view::{
         case::{Checks, FailedLog},
         events::Subject,
         logs::{self, Batch, Resume},
+        pools::{self, MAX_NAMED_POOLS, PoolUse, Report, UseTargets},
         usage::{Advice, Query, Usage, UsageTarget},
     },
 };
@@ -45,6 +46,27 @@ impl Cluster {
     pub async fn advise(&self, caller: &Caller, query: &Query) -> Result<Advice, Problem> {
         let target = self.usage_target(caller, query).await?;
         usage::advise(&self.prometheus().await?, &target).await
+    }
+
+    /// Every DaemonSet against every node pool, with its present use if that can be had. An empty `label` has the
+    /// pools' label found.
+    pub async fn report(&self, caller: &Caller, label: &str) -> Result<(Report, Result<PoolUse, Problem>), Problem> {
+        let user = self.user_client(caller)?;
+        let kinds = [Kind::DaemonSets, Kind::Pods, Kind::Nodes];
+        let (report, targets) = self
+            .with_current_snapshot(&user, &kinds, &[self.default_namespace()], |snapshot| {
+                Ok((pools::report(snapshot, label, usize::MAX)?, UseTargets::of(snapshot, label, usize::MAX)?))
+            })
+            .await?;
+        Ok((report, usage::pool_use(&user.api, self.prometheus().await, &targets).await))
+    }
+
+    /// The present use that goes with the live view of the pools.
+    pub async fn pool_use(&self, caller: &Caller, label: &str) -> Result<PoolUse, Problem> {
+        let user = self.user_client(caller)?;
+        user.until_reviewed(&[]).await?;
+        let targets = user.with_detached_snapshot(|snapshot| UseTargets::of(snapshot, label, MAX_NAMED_POOLS))?;
+        usage::pool_use(&user.api, self.prometheus().await, &targets).await
     }
 
     /// The values and charts of the checks that a DaemonSet's guard names. With `wants_all` it is the present values

@@ -13,13 +13,17 @@ mod preemption;
 mod replicas;
 mod report;
 mod scheduler;
+mod shares;
 mod warnings;
 
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-pub use self::report::{Effect, Forecast, Group, PodEffect};
+pub use self::{
+    report::{Effect, Forecast, Group, PodEffect},
+    shares::{Share, ShareChange},
+};
 use self::scheduler::UnscheduledPod;
 use super::new_pod::NewPod;
 use crate::{
@@ -150,8 +154,10 @@ pub fn forecast(
     for kind in unseen_kinds {
         simulation.warnings.push(Warning::PartialForecast { kind }.into());
     }
-    let is_partial = snapshot.access.check(Kind::Pods, None).is_err() && !changed.nodes.is_empty();
-    Ok((Forecast { is_partial, ..Forecast::new(simulation.effects, eligible) }, simulation.warnings))
+    let sees_all_pods = snapshot.access.check(Kind::Pods, None).is_ok();
+    let is_partial = !sees_all_pods && !changed.nodes.is_empty();
+    let shares = if sees_all_pods { simulation.share_changes() } else { Vec::new() };
+    Ok((Forecast { is_partial, shares, ..Forecast::new(simulation.effects, eligible) }, simulation.warnings))
 }
 
 /// Fails if the user cannot see a kind that the forecast needs. Returns the kinds that it has to do without.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::ShareChange;
 use crate::{
     api::{Name, ObjectId, WorkloadKind},
     cache::Index,
@@ -57,6 +58,9 @@ pub struct Forecast {
     /// The user cannot see all the pods on the nodes that change.
     #[serde(default)]
     pub is_partial: bool,
+    /// The node pools of which DaemonSets come to request another share. It is empty unless all pods can be seen.
+    #[serde(default)]
+    pub shares: Vec<ShareChange>,
 }
 
 /// The pods of one workload that have the same effect for the same reasons.
@@ -143,7 +147,7 @@ impl Forecast {
             .collect();
         let groups =
             pods.chunk_by(PodEffect::is_in_same_group).take(MAX_GROUPS).filter_map(Group::of).collect();
-        Self { pods, totals, groups, eligible, is_partial: false }
+        Self { pods, totals, groups, eligible, ..Self::default() }
     }
 
     /// The DaemonSets that create pods.

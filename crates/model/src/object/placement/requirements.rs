@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::api::{
-    Amounts, PODS, Quantity,
+    Amounts, ComputeResources, PODS, Quantity,
     json::{entries, items},
 };
 
@@ -33,6 +33,11 @@ pub struct HostPort {
 }
 
 impl Requirements {
+    /// The requests for CPU and memory.
+    pub(crate) fn compute(&self) -> ComputeResources {
+        ComputeResources::of(&self.requests)
+    }
+
     pub fn of(spec: &Value) -> Self {
         let mut requests = Amounts::from([(PODS.into(), Quantity::ONE)]);
         let mut limits = Amounts::new();

@@ -20,7 +20,7 @@ pub struct UsageTarget {
     pub(super) hostname: String,
     pub(super) sees_all_pods: bool,
     /// The pods that are alive, by name.
-    pub(super) pods: HashMap<String, TargetPod>,
+    pub(crate) pods: HashMap<String, TargetPod>,
     /// The containers that keep running: the template's, and then any that a webhook injects.
     pub containers: Vec<Container>,
     /// How many of `containers` are the template's.

@@ -6,6 +6,7 @@ mod charts;
 mod checks;
 mod finder;
 mod metrics_api;
+mod pools;
 mod prometheus;
 mod source;
 
@@ -13,6 +14,7 @@ pub use self::{
     charts::{advise, usage},
     checks::{checks, read_checks},
     finder::{PrometheusFinder, Search},
+    pools::pool_use,
     prometheus::{Prometheus, PrometheusError},
     source::PrometheusSource,
 };
