@@ -693,6 +693,7 @@ half-signed-out = Signed out of this browser only
 half-signed-out-help = Rollcall's other replicas could not be told. A copy of your cookie would work there until it expires.
 read-only = Read-only
 clusters = Clusters
+compare-clusters = Compare clusters
 switch-cluster = Switch cluster
 cluster-checking = Checking
 cluster-reachable = Reachable

@@ -660,6 +660,7 @@ half-signed-out = 仅在此浏览器中退出
 half-signed-out-help = 无法通知 Rollcall 的其他副本。你的 Cookie 如被复制，在过期前仍可在那里使用。
 read-only = 只读
 clusters = 集群
+compare-clusters = 比较集群
 switch-cluster = 切换集群
 cluster-checking = 检查中
 cluster-reachable = 可达

@@ -10,6 +10,7 @@ use rollcall_model::{
 
 // These paths are relative to the base path. `at` makes an address of one.
 pub const CLUSTERS: &str = "/clusters";
+pub const COMPARE: &str = "/compare";
 pub const ICON: &str = "/icon.svg";
 #[cfg(feature = "ssr")]
 pub const SIGN_IN: &str = "/sign-in";

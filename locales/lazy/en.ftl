@@ -1158,3 +1158,24 @@ misfit-fits = It fits on its other nodes, even the smallest ({ $size }).
 misfit-everywhere = It fits on none of its nodes.
 misfit-open = Open { $name }
 share-change = Share of the pool { $pool } that DaemonSets request: CPU { $cpu }, memory { $memory }.
+
+## Comparing clusters
+
+compare-choose = Choose two or more clusters
+compare-choose-help = Each context of the console's kubeconfig is listed above. Tick up to { $limit } to compare their DaemonSets.
+compare-summary = DaemonSets that differ: { $count } of { $total }.
+compare-summary-partial = DaemonSets that are known to differ: { $count } of { $total }. More may differ, because not every cluster can be read in full.
+compare-help = DaemonSets are matched by namespace and name. Restarts and reloads do not count as differences between templates.
+compare-disconnected = The connection to the console is lost, so the comparison is hidden until it is back. Load the page again if you have been signed out.
+compare-partial = Only some of its DaemonSets are shown: those that you may list, and at most 200.
+compare-absent = Not installed
+compare-unguarded = Rollouts are not guarded
+compare-coverage = on { $covered } of { $wanted } nodes
+compare-templates = Show how the template differs
+compare-templates-of = Pod templates of { $name }
+compare-only-in = Only in { $cluster }
+compare-same-templates = The two pod templates are the same.
+difference-presence = Missing from a cluster
+difference-versions = Running images differ
+difference-template = Pod templates differ
+difference-guard = Guards differ

@@ -1078,3 +1078,24 @@ misfit-fits = 它的其余节点都放得下，包括其中最小的（{ $size }
 misfit-everywhere = 它的所有节点都放不下。
 misfit-open = 打开 { $name }
 share-change = DaemonSet 的请求量在节点池 { $pool } 中的占比：CPU { $cpu }，内存 { $memory }。
+
+## Comparing clusters
+
+compare-choose = 请选择至少两个集群
+compare-choose-help = 上方列出了控制台 kubeconfig 中的所有上下文。最多可勾选 { $limit } 个来比较它们的 DaemonSet。
+compare-summary = 存在差异的 DaemonSet：{ $count } 个，共 { $total } 个。
+compare-summary-partial = 已知存在差异的 DaemonSet：{ $count } 个，共 { $total } 个。有的集群无法完整读取，因此实际差异可能更多。
+compare-help = DaemonSet 按命名空间和名称对应。重启和配置重载不算作模板差异。
+compare-disconnected = 与控制台的连接已断开，恢复之前不显示比较结果。如果你已被登出，请重新加载页面。
+compare-partial = 只显示部分 DaemonSet：仅限你有权列出的，且最多 200 个。
+compare-absent = 未安装
+compare-unguarded = 未开启发布防护
+compare-coverage = 覆盖 { $covered }/{ $wanted } 个节点
+compare-templates = 查看模板差异
+compare-templates-of = { $name } 的 Pod 模板
+compare-only-in = 仅在 { $cluster } 中
+compare-same-templates = 两个 Pod 模板相同。
+difference-presence = 有的集群未安装
+difference-versions = 运行的镜像不同
+difference-template = Pod 模板不同
+difference-guard = 发布防护不同

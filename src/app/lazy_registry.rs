@@ -9,6 +9,7 @@ use crate::{
     pages::{
         authoring,
         cluster::ClustersPage,
+        compare::ComparePage,
         configs,
         daemonsets::{AcceptGapDialog, CoveragePage},
         fleet::FleetPage,
@@ -34,6 +35,7 @@ use crate::{
 fn render(view: LazyView) -> AnyView {
     match view {
         LazyView::Clusters => ClustersPage().into_any(),
+        LazyView::Compare => ComparePage().into_any(),
         LazyView::Create(kind) => authoring::create_page(kind).into_any(),
         LazyView::Edit(kind) => authoring::edit_page(kind).into_any(),
         LazyView::Pods => PodsPage().into_any(),

@@ -37,6 +37,7 @@ pub fn App(initial_data: InitialData, code: LazyCode) -> impl IntoView {
         <Router base=crate::paths::base()>
             <Routes fallback=NoSuchPage>
                 <Route path=path!("/clusters") view=lazy_page(Clusters) />
+                <Route path=path!("/compare") view=lazy_page(Compare) />
                 <ParentRoute path=path!("/clusters/:cluster") view=ClusterLayout>
                     <Route path=path!("daemonsets") view=|| list_page(DaemonSet) />
                     <Route path=path!("daemonsets/new") view=lazy_page(Create(DaemonSet)) />

@@ -21,7 +21,7 @@ pub use self::{
     initial_data::InitialData,
     socket::{SocketState, subscribe, use_socket_state},
     staleness::{is_kind_stale, stale_kinds_of_page},
-    view::{Live, watch},
+    view::{Live, watch, watch_in},
 };
 
 /// Opens the socket, and makes `initial_data` available to views. Call this once, above the routes.

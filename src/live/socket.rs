@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use rollcall_model::view::socket::{Reply, Request, Source};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::{address::use_cluster, browser, paths};
+use crate::{browser, paths};
 
 type MessageHandler = Rc<dyn Fn(&str)>;
 
@@ -60,10 +60,10 @@ pub fn use_socket_state() -> Signal<SocketState> {
 /// Calls `on_update` with each update from `source`, which is evaluated again whenever the socket opens. Each new
 /// source gets a new id, so that a late reply to the previous source is not taken for its own.
 pub fn subscribe<U: DeserializeOwned>(
+    cluster: String,
     source: impl Fn() -> Option<Source> + 'static,
     on_update: impl Fn(U) + 'static,
 ) {
-    let cluster = use_cluster();
     let state = use_socket_state();
     let on_update: MessageHandler = Rc::new(move |message| {
         if let Ok(Reply { update, .. }) = serde_json::from_str(message) {

@@ -35,12 +35,21 @@ pub fn watch<T>(query: impl Fn() -> Option<ViewQuery<T>> + Send + Sync + 'static
 where
     T: DeserializeOwned + Send + Sync + 'static,
 {
+    watch_in(use_cluster(), query)
+}
+
+/// Does the same for a cluster other than the page's.
+pub fn watch_in<T>(cluster: String, query: impl Fn() -> Option<ViewQuery<T>> + Send + Sync + 'static) -> Live<T>
+where
+    T: DeserializeOwned + Send + Sync + 'static,
+{
     let topic = Memo::new(move |_| query().map(ViewQuery::into_topic));
     let initial = use_context::<InitialData>().zip(topic.get_untracked());
-    let first = initial.and_then(|(initial_data, topic)| initial_data.view(&use_cluster(), &topic));
+    let first = initial.and_then(|(initial_data, topic)| initial_data.view(&cluster, &topic));
     let (view, set_view) = signal(first.as_ref().map_or(Err(Problem::Loading), parse));
     let received = RefCell::new(Value::Null);
     subscribe(
+        cluster,
         move || topic.get().map(Source::View),
         move |delta: Delta| {
             delta.apply(&mut received.borrow_mut());

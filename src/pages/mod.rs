@@ -3,6 +3,7 @@
 
 pub mod authoring;
 pub mod cluster;
+pub mod compare;
 pub mod configs;
 pub mod daemonsets;
 pub mod fleet;

@@ -25,6 +25,7 @@ type Close = Callback<()>;
 #[derive(Clone)]
 pub enum LazyView {
     Clusters,
+    Compare,
     Create(WorkloadKind),
     Edit(WorkloadKind),
     Pods,

@@ -32,7 +32,11 @@ pub fn ClustersPage() -> impl IntoView {
                 <Brand />
                 <Preferences />
             </div>
-            <PageHeading title=t!("clusters") />
+            <PageHeading title=t!("clusters")>
+                <a class="button" href=paths::at(paths::COMPARE) rel="external">
+                    {t!("compare-clusters")}
+                </a>
+            </PageHeading>
             <div class="card">{clusters.show(rows)}</div>
         </main>
     }

@@ -4,4 +4,4 @@ mod layout;
 mod list;
 mod sidebar;
 
-pub use self::{layout::ClusterLayout, list::ClustersPage};
+pub use self::{layout::ClusterLayout, list::ClustersPage, sidebar::{Brand, Preferences}};

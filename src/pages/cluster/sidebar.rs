@@ -67,6 +67,9 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
                 <a class="link block text-xs lg:mt-2" href=href rel="external">
                     {t!("switch-cluster")}
                 </a>
+                <a class="link block text-xs" href=paths::at(paths::COMPARE) rel="external">
+                    {t!("compare-clusters")}
+                </a>
             }
         })
     };

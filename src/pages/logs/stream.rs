@@ -9,7 +9,7 @@ use rollcall_model::{
     },
 };
 
-use crate::live;
+use crate::{address::use_cluster, live};
 
 #[derive(Clone, Copy)]
 pub struct LogStream {
@@ -32,7 +32,7 @@ impl LogStream {
             }
             Some(Source::Logs(Box::new(query), stream.buffer.read_untracked().resume()))
         };
-        live::subscribe(source, move |mut batch: Batch| {
+        live::subscribe(use_cluster(), source, move |mut batch: Batch| {
             if let Some(status) = batch.status.take() {
                 stream.status.set(status);
             }

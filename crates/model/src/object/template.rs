@@ -100,7 +100,7 @@ pub fn template_digest_without_restarts(revision: &Value) -> u64 {
 }
 
 /// An object with nothing but the pod template, less what a reload or a restart writes.
-pub(super) fn without_restarts(workload_or_revision: &Value) -> Value {
+pub fn without_restarts(workload_or_revision: &Value) -> Value {
     let mut object = json!({ "spec": { "template": pod_template(workload_or_revision) } });
     for marker in [LAST_RELOADED_FROM, RESTARTED_AT] {
         pointer::remove(&mut object, marker);

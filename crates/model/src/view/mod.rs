@@ -8,6 +8,7 @@
 pub mod attention;
 pub mod case;
 pub mod cluster;
+pub mod compare;
 pub mod configs;
 pub mod coverage;
 pub mod delta;

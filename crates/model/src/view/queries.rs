@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Page, attention, cluster, configs, coverage, detail, events, explain, find, fleet, history, list, nodes,
+    Page, attention, cluster, compare, configs, coverage, detail, events, explain, find, fleet, history, list, nodes,
     pods, pools, reach, rollout, stale_pods,
     typed::{ViewQuery, views},
 };
@@ -225,6 +225,14 @@ views! {
         answer: |snapshot| pools::page(snapshot, label, *page),
     }
 
+    /// Every DaemonSet in brief, to compare with another cluster's.
+    fn inventory -> compare::Inventory {
+        topic: Inventory,
+        namespace: None,
+        kinds: [DaemonSets, Pods, Nodes, ControllerRevisions],
+        answer: |snapshot| compare::inventory(snapshot),
+    }
+
     /// One page of the nodes.
     fn nodes -> nodes::List {
         topic: Nodes(query: nodes::Query),
@@ -268,7 +276,7 @@ impl Topic {
     pub fn kind_across_namespaces(&self) -> Option<Kind> {
         match self {
             Self::Workloads(list::Query { kind, namespace: None, .. }) => Some(kind.cached()),
-            Self::Attention(None) | Self::Coverage { .. } | Self::Pools { .. } => Some(DaemonSets),
+            Self::Attention(None) | Self::Coverage { .. } | Self::Pools { .. } | Self::Inventory => Some(DaemonSets),
             Self::PodList { scope: pods::Scope::All { namespace: None, .. }, .. } => Some(Pods),
             _ => None,
         }

@@ -2,7 +2,7 @@
 
 use rollcall_model::{
     api::{
-        Kind, Lint, Name, ObjectId, Problem, Target,
+        Kind, Lint, Name, ObjectId, Problem, Target, WorkloadKind,
         right::{Lacking, Right},
     },
     cache::Snapshot,
@@ -13,6 +13,7 @@ use rollcall_model::{
         suggest::{Query, Source, Suggestions},
         template::Saved,
     },
+    object::without_restarts,
     view::{
         Topic,
         explain::{Explanation, explain},
@@ -102,6 +103,20 @@ impl Cluster {
         numbers: [i64; 2],
     ) -> Result<Vec<diff::Line>, Problem> {
         revisions::compare(&mut self.api(caller)?, id, numbers).await
+    }
+
+    /// Compares a DaemonSet's pod template here with that of its namesake in `other`, where the user is `other_caller`.
+    /// What restarts and reloads have written is left out.
+    pub async fn compare_with(
+        &self,
+        caller: &Caller,
+        (other_caller, other): (&Caller, &Self),
+        daemon_set: &Name,
+    ) -> Result<Vec<diff::Line>, Problem> {
+        let id = WorkloadKind::DaemonSet.id(daemon_set);
+        let here = objects::workload_or_node(&mut self.api(caller)?, &id).await?;
+        let there = objects::workload_or_node(&mut other.api(other_caller)?, &id).await?;
+        Ok(diff::between(Some(&without_restarts(&here)), &without_restarts(&there)))
     }
 
     /// Reads a ConfigMap's keys and values, or a Secret's keys and the value under `revealed`.
