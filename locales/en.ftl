@@ -418,7 +418,21 @@ all-nodes = All nodes
 only-unhealthy = Unhealthy
 only-cordoned = Cordoned
 only-tainted = Tainted
-search-nodes = Name, role or taint
+only-unready-agents = With a DaemonSet pod not ready
+search-nodes = Name, role, taint or version
+node-agents-unready = { $count ->
+    [0] { $name } not ready
+   *[other] { $name } and { $count } more not ready
+}
+node-waits-for = { $count ->
+    [0] Waiting for { $name }
+   *[other] Waiting for { $name } and { $count } more
+}
+node-version-filter = Only { $version } ✕
+node-versions = Show versions
+node-kernel = Kernel
+node-os = OS
+kubelet = Kubelet
 node-selector-example = Labels: disktype=ssd
 nodes-note = CPU and memory are what pods request, as a share of what the node can allocate.
 fitness-not-ready = Not ready
@@ -432,6 +446,7 @@ usage = { $requested } of { $allocatable }
 cordon = Cordon
 uncordon = Uncordon
 cordon-failed = The node could not be changed
+uncordon-anyway = Uncordon anyway
 edit-taints = Edit taints
 drain = Drain
 drain-running = Draining

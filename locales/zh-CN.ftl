@@ -394,7 +394,21 @@ all-nodes = 全部节点
 only-unhealthy = 不健康
 only-cordoned = 已隔离
 only-tainted = 有污点
-search-nodes = 搜索名称、角色和污点
+only-unready-agents = 有 DaemonSet Pod 未就绪
+search-nodes = 名称、角色、污点或版本
+node-agents-unready = { $count ->
+    [0] { $name } 未就绪
+   *[other] { $name } 及另外 { $count } 个未就绪
+}
+node-waits-for = { $count ->
+    [0] 正在等待 { $name }
+   *[other] 正在等待 { $name } 及另外 { $count } 个
+}
+node-version-filter = 仅 { $version } ✕
+node-versions = 显示版本
+node-kernel = 内核
+node-os = 操作系统
+kubelet = Kubelet
 node-selector-example = 标签：disktype=ssd
 nodes-note = CPU 和内存是 Pod 的请求量占节点可分配量的比例。
 fitness-not-ready = 未就绪
@@ -408,6 +422,7 @@ usage = { $requested } / { $allocatable }
 cordon = 隔离
 uncordon = 解除隔离
 cordon-failed = 未能更改此节点
+uncordon-anyway = 仍要解除隔离
 edit-taints = 编辑污点
 drain = 腾空
 drain-running = 腾空中

@@ -370,7 +370,6 @@ no-pods-help = There are none here, or none that match the filters.
 
 ## Nodes
 
-kubelet = Kubelet
 address = Address
 system = System
 runtime = Runtime
@@ -425,6 +424,8 @@ drain-nodes = { $count ->
    *[other] Drain { $count } nodes
 }
 drain-help = A drain cordons a node and evicts its pods, within their disruption budgets. Several nodes are taken in turn.
+drain-in-turn = Cordon each node only when its turn comes
+drain-in-turn-help = The waiting nodes keep taking pods, so a pod can be moved more than once. If one drain does not finish, the remaining nodes are left alone.
 drain-timeout = Timeout for each node
 consent-empty-dir = Evict pods with emptyDir volumes, and lose their data
 consent-pod = Evict pods without a controller, which will not come back
@@ -456,6 +457,7 @@ drain-elsewhere = Another replica of Rollcall runs this drain, so this page cann
 drain-pods-left = Pods left: { $count }
 drain-progress = Pods gone: { $gone } of { $total }
 drain-stopped = The node stays cordoned. Drain it again to continue, or uncordon it.
+drain-not-begun = Drain the node again to retry. If it has been cordoned, it stays so until you uncordon it.
 progress-waiting = Waiting
 progress-held = Blocked
 progress-terminating = Terminating
@@ -1059,6 +1061,10 @@ warning-guard-waits = The guard will replace no pod: { $cause ->
 }
 warning-failed-image = Image { $image } was in revision { $revision }, which the guard has stopped.
 warning-opens-control-plane = Without this taint, any pod can be scheduled on this control plane node, beside the API server and etcd. A toleration lets in only the pods that need it.
+warning-agents-not-ready = { $count ->
+    [one] A DaemonSet's pod is
+   *[other] The pods of { $count } DaemonSets are
+} not ready on this node: { $agents }. Pods that are scheduled here may not work until that is fixed.
 warning-taint-comes-back = Kubernetes sets { $taint } from the node's state, and will put it straight back. Fix the node's condition, or tolerate the taint.
 warning-use-uncordon = Kubernetes sets node.kubernetes.io/unschedulable from the node's state, and will put it straight back. Use Uncordon instead.
 warning-no-room-to-make = No room can be made on { $count ->

@@ -349,7 +349,6 @@ no-pods-help = 这里没有 Pod，或没有符合筛选条件的 Pod。
 
 ## Nodes
 
-kubelet = Kubelet
 address = 地址
 system = 系统
 runtime = 运行时
@@ -401,6 +400,8 @@ drain-title = 腾空 { $count ->
 }
 drain-nodes = 腾空 { $count } 个节点
 drain-help = 腾空会隔离节点，并在干扰预算允许的范围内驱逐其 Pod。多个节点依次进行。
+drain-in-turn = 轮到某个节点时才隔离它
+drain-in-turn-help = 等待中的节点仍会接收 Pod，因此一个 Pod 可能被迁移多次。只要有一个节点未能腾空，其余节点就保持不动。
 drain-timeout = 每个节点的超时
 consent-empty-dir = 驱逐带 emptyDir 卷的 Pod，并丢弃其中的数据
 consent-pod = 驱逐没有控制器的 Pod，它们不会被重建
@@ -432,6 +433,7 @@ drain-elsewhere = 此次腾空由 Rollcall 的另一个副本执行，因此不�
 drain-pods-left = 剩余 { $count } 个 Pod
 drain-progress = 已移除 { $gone } / { $total } 个 Pod
 drain-stopped = 节点仍处于隔离状态。可再次腾空以继续，或解除隔离。
+drain-not-begun = 再次腾空此节点即可重试。如果节点已被隔离，在你解除隔离之前会一直保持。
 progress-waiting = 等待中
 progress-held = 被阻止
 progress-terminating = 终止中
@@ -991,6 +993,7 @@ warning-guard-waits = 发布防护不会替换任何 Pod：{ $cause ->
 }
 warning-failed-image = 镜像 { $image } 曾用于修订版本 { $revision }，该版本已被发布防护停止。
 warning-opens-control-plane = 去掉此污点后，任何 Pod 都可以调度到这个控制平面节点上，与 API 服务器和 etcd 同处一机。使用容忍度则只会放入需要的 Pod。
+warning-agents-not-ready = 此节点上有 { $count } 个 DaemonSet 的 Pod 未就绪：{ $agents }。在修复之前，调度到这里的 Pod 可能无法正常工作。
 warning-taint-comes-back = Kubernetes 根据节点状态设置 { $taint }，并会立即把它加回来。请修复节点的状况，或容忍该污点。
 warning-use-uncordon = Kubernetes 根据节点状态设置 node.kubernetes.io/unschedulable，并会立即把它加回来。请改用“解除隔离”。
 warning-no-room-to-make = 有 { $count } 个节点（如 { $node }）无法腾出空间：{ $cause ->

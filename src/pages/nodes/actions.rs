@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::{
-        Kind, Target,
+        Kind, Target, Warning,
         right::{Right, Verb},
     },
     change::Change,
@@ -149,24 +149,32 @@ fn cordon_many(targets: Vec<Target>, cordoned: bool, on_close: Callback<()>) -> 
     view! { <PlanDialog title submission change on_close label=Some(action) /> }
 }
 
-/// Cordoning harms no pod, so one node is cordoned without a review. A dialog opens only if it fails.
+/// Cordoning harms no pod, so one node is cordoned without a review. A dialog opens only if it fails, or if
+/// an uncordon would send pods to a node whose agents are not ready.
 fn cordon(change: Change, on_close: Callback<()>) -> impl IntoView {
     let submission = Submission::new();
     let change = StoredValue::new(change);
-    submission.perform(change.get_value());
+    let perform = move || {
+        submission.perform_unless(change.get_value(), |warning| matches!(warning, Warning::AgentsNotReady { .. }))
+    };
+    perform();
+    let needs_review = Memo::new(move |needed| needed == Some(&true) || submission.plan().is_some());
     submission.on_done(move || on_close.run(()));
     // The end of an outage clears its error. The node is still unchanged then, so the dialog stays.
     let has_failed =
         Memo::new(move |had_failed| had_failed == Some(&true) || !submission.failures().is_empty());
     let cluster = StoredValue::new(use_cluster());
     view! {
-        <Show when=move || has_failed.get()>
+        <Show when=move || needs_review.get()>
+            <PlanDialog title=t!("uncordon") submission change=change.get_value() on_close label=Some(t!("uncordon-anyway")) />
+        </Show>
+        <Show when=move || has_failed.get() && !needs_review.get()>
             <Dialog title=t!("cordon-failed") on_close>
                 {move || refusal_list(&submission.refusal(), None)}
                 {move || submission.results().map(|results| results_table(&cluster.read_value(), &results))}
                 <div class="action-bar">
                     {text_button(t!("close"), move || on_close.run(()))}
-                    {text_button(t!("try-again"), move || submission.perform(change.get_value()))}
+                    {text_button(t!("try-again"), perform)}
                 </div>
             </Dialog>
         </Show>

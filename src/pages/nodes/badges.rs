@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::Kind,
-    view::nodes::{NodeHealth, Row, Usage},
+    view::nodes::{NodeHealth, Row, UnreadyAgents, Usage},
 };
 
 use crate::{
@@ -30,11 +30,15 @@ pub fn node_badges(node: &Row) -> impl IntoView + use<> {
         Row { cordoned: true, .. } => Some(badge(Tone::Warn, t!("only-cordoned"))),
         _ => None,
     };
-    view! {
-        <span class="inline-flex flex-wrap gap-1.5">
-            {live_badge(&[Kind::Nodes], tone, state)} " " {maintenance}
-        </span>
-    }
+    let agents = node.unready_agents.as_ref().map(|UnreadyAgents { first, count, is_node_waiting }| {
+        let (name, others) = (first.as_str(), count - 1);
+        if *is_node_waiting {
+            (" ", badge(Tone::Busy, t!("node-waits-for", name = name, count = others)))
+        } else {
+            (" ", badge(Tone::Warn, t!("node-agents-unready", name = name, count = others)))
+        }
+    });
+    view! { <span class="inline-flex flex-wrap gap-1.5">{live_badge(&[Kind::Nodes], tone, state)} " " {maintenance} {agents}</span> }
 }
 
 /// Says how much of the allocatable amount is requested.

@@ -53,12 +53,14 @@ pub fn DrainDialog(
     let title = t!("drain-title", count = nodes.len(), name = first_name(&nodes));
     let label = Some(t!("drain-nodes", count = nodes.len()));
     let submission = Submission::new();
+    let has_several = nodes.len() > 1;
+    let in_turn = RwSignal::new(false);
     let nodes = StoredValue::new(nodes);
     let consent = Selection::<Loss>::new();
     let timeout = RwSignal::new(DEFAULT_TIMEOUT_SECONDS);
     let change = Signal::derive(move || Change::Drain {
         targets: nodes.get_value(),
-        options: Options { consent: consent.items(), timeout_seconds: timeout.get() },
+        options: Options { consent: consent.items(), timeout_seconds: timeout.get(), cordons_in_turn: in_turn.get() },
     });
     let losses = Memo::new(move |_| {
         submission.plan().and_then(|plan| plan.drain).map(|drain| drain.losses).unwrap_or_default()
@@ -101,6 +103,14 @@ pub fn DrainDialog(
                     </select>
                 </label>
             </div>
+            <label class="flex items-baseline gap-2" hidden=!has_several>
+                <input type="checkbox" bind:checked=in_turn />
+                <span>
+                    <span class="font-medium">{t!("drain-in-turn")}</span>
+                    " "
+                    <span class="block text-muted">{t!("drain-in-turn-help")}</span>
+                </span>
+            </label>
             {move || losses.get().into_iter().map(consent_checkbox).collect_view()}
         </PlanDialog>
     }
@@ -170,6 +180,7 @@ fn card<C: Fn() + 'static>(
     let note = match state {
         State::Interrupted if room.is_some() => Some(t!("room-interrupted")),
         State::Interrupted => Some(t!("drain-interrupted-help")),
+        State::Failed { cause: Some(_) } => Some(t!("drain-not-begun")),
         _ if is_stopped => Some(t!("drain-stopped")),
         State::Queued | State::Running if *is_elsewhere => Some(t!("drain-elsewhere")),
         _ => None,

@@ -7,7 +7,7 @@ use rollcall_model::{
         right::{Right, Verb},
     },
     view::{
-        nodes::{Column, List, Only, Query, Row},
+        nodes::{Column, List, Only, Query, Row, System},
         queries,
     },
 };
@@ -17,12 +17,12 @@ use super::{
     badges::{meter, node_badges, usage_text},
 };
 use crate::{
-    address::{use_cluster, use_url},
+    address::{UrlState, use_cluster, use_url},
     i18n::{code, describe, t},
     live, paths,
     shared::rights::{left_out_notes, link_requiring_right},
     ui::{
-        field::{Select, TextFilter},
+        field::{Select, TextFilter, Toggle},
         heading::PageHeading,
         notice::no_matches,
         table::{Align, Selection, Sorting, column, pager, sort_heading, table, wide_column},
@@ -30,6 +30,8 @@ use crate::{
         time::age,
     },
 };
+
+const VERSION_KEYS: [&str; 3] = ["kubelet", "os", "kernel"];
 
 #[component]
 pub fn NodesPage() -> impl IntoView {
@@ -45,10 +47,12 @@ pub fn NodesPage() -> impl IntoView {
         sort: url.choice("sort").unwrap_or_default(),
         descending: url.text("order") == "desc",
         page: url.page(),
+        with_system: url.get("versions").is_some(),
+        system: System { kubelet: url.text("kubelet"), os: url.text("os"), kernel: url.text("kernel") },
     });
     let list = live::watch(move || Some(queries::nodes(query.get())));
     let filters =
-        [Only::Unhealthy, Only::Cordoned, Only::Tainted].map(|only| (code(&only), describe("only", &only)));
+        [Only::Unhealthy, Only::Cordoned, Only::Tainted, Only::UnreadyAgents].map(|only| (code(&only), describe("only", &only)));
     let filters: Vec<_> = [(String::new(), t!("all-nodes"))].into_iter().chain(filters).collect();
     let rows = move |List { page, .. }: &List| {
         if page.total == 0 {
@@ -57,18 +61,19 @@ pub fn NodesPage() -> impl IntoView {
         let sorting = query.with(|query| Sorting { column: query.sort, descending: query.descending });
         let sorted = |column: Column, align| sort_heading(url, column, sorting, align);
         let select_all = selection.checkbox(t!("select-all"), page.rows.iter().map(Row::target).collect());
-        let head = vec![
+        let mut head = vec![
             view! { <td class="w-0">{select_all}</td> }.into_any(),
             sorted(Column::Name, Align::Text),
             sorted(Column::Status, Align::Text),
-            column(t!("roles")),
-            wide_column(t!("taints")),
-            sorted(Column::Cpu, Align::Number),
-            sorted(Column::Memory, Align::Number),
-            sorted(Column::Pods, Align::Number),
-            sorted(Column::Age, Align::Number),
         ];
-        let rows = page.rows.iter().map(|node| row(&cluster, node, selection)).collect();
+        if page.rows.iter().any(|node| node.system.is_some()) {
+            head.extend([column(t!("kubelet")), column(t!("node-os")), wide_column(t!("node-kernel"))]);
+        } else {
+            head.extend([column(t!("roles")), wide_column(t!("taints"))]);
+            head.extend([Column::Cpu, Column::Memory, Column::Pods].map(|column| sorted(column, Align::Number)));
+        }
+        head.push(sorted(Column::Age, Align::Number));
+        let rows = page.rows.iter().map(|node| row(&cluster, url, node, selection)).collect();
         (table(t!("nodes"), head, rows), pager(url, page)).into_any()
     };
     let add_node =
@@ -88,6 +93,8 @@ pub fn NodesPage() -> impl IntoView {
                     placeholder=t!("node-selector-example")
                     mono=true
                 />
+                <Toggle key="versions" label=t!("node-versions") />
+                {move || VERSION_KEYS.map(|key| version_filter(url, key))}
                 <span class="ml-auto text-muted" role="status">
                     {total}
                 </span>
@@ -100,7 +107,23 @@ pub fn NodesPage() -> impl IntoView {
     }
 }
 
-fn row(cluster: &str, node: &Row, selection: Selection<Target>) -> AnyView {
+/// Shows a filter by version that is on, as a link that takes it off.
+fn version_filter(url: UrlState, key: &str) -> Option<AnyView> {
+    let label = t!("node-version-filter", version = url.get(key)?);
+    Some(view! { <a class="button" href=url.with(&[(key, "")])>{label}</a> }.into_any())
+}
+
+/// Each version is a link to the nodes that have it.
+fn version_cells(url: UrlState, System { kubelet, os, kernel }: &System) -> AnyView {
+    let cell = |(key, version): (&str, &String)| {
+        let link = (!version.is_empty())
+            .then(|| view! { <a class="link font-mono" href=url.with(&[(key, version)])>{version.clone()}</a> });
+        view! { <td>{link}</td> }.into_any()
+    };
+    Vec::from_iter(VERSION_KEYS.into_iter().zip([kubelet, os, kernel]).map(cell)).into_any()
+}
+
+fn usual_cells(node: &Row) -> AnyView {
     let usage = match &node.usage {
         Some([cpu, memory, pods]) => view! {
             <td class="number">{meter(cpu)}</td>
@@ -117,6 +140,17 @@ fn row(cluster: &str, node: &Row, selection: Selection<Target>) -> AnyView {
         }
     };
     view! {
+        <td>{node.roles.join(", ")}</td>
+        <td class="min-w-48 whitespace-normal wrap-anywhere">
+            <p class="chips">{node.taints.iter().map(taint).collect_view()}</p>
+        </td>
+        {usage}
+    }
+    .into_any()
+}
+
+fn row(cluster: &str, url: UrlState, node: &Row, selection: Selection<Target>) -> AnyView {
+    view! {
         <tr>
             <td>{selection.checkbox(t!("select-one", name = &node.name), vec![node.target()])}</td>
             <th scope="row">
@@ -125,11 +159,7 @@ fn row(cluster: &str, node: &Row, selection: Selection<Target>) -> AnyView {
                 </a>
             </th>
             <td>{node_badges(node)}</td>
-            <td>{node.roles.join(", ")}</td>
-            <td class="min-w-48 whitespace-normal wrap-anywhere">
-                <p class="chips">{node.taints.iter().map(taint).collect_view()}</p>
-            </td>
-            {usage}
+            {node.system.as_ref().map_or_else(|| usual_cells(node), |system| version_cells(url, system))}
             <td class="number text-muted">{age(node.created)}</td>
         </tr>
     }

@@ -251,6 +251,11 @@ pub enum Warning {
     MoreNodesWait {
         count: usize,
     },
+    /// A node is uncordoned while the pods of these `count` DaemonSets are not ready there.
+    AgentsNotReady {
+        agents: String,
+        count: usize,
+    },
 }
 
 impl Warning {

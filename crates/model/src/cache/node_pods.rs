@@ -41,6 +41,11 @@ impl<'a> NodePods<'a> {
             .any(|daemon| daemon.owner == daemon_set && daemon.is_working && self.is_visible(&daemon.pod))
     }
 
+    /// Whether the DaemonSet of `pod` has a pod here that is ready and not terminating.
+    pub(crate) fn has_working_sibling(self, pod: &Pod) -> bool {
+        pod.meta.parent.as_ref().is_some_and(|owner| self.is_served_by(DaemonSetKey::new(&pod.meta.namespace, owner)))
+    }
+
     /// The pods that the scheduler counts on this node.
     pub(crate) fn scheduled(self) -> impl Iterator<Item = (&'a Pod, &'a Placement)> {
         self.visible().filter_map(|bound| Some((bound.pod.as_ref(), &bound.template.as_ref()?.placement)))

@@ -88,6 +88,10 @@ pub fn uncordon(context: &str, node: &ObjectId) -> String {
 }
 
 pub fn drain(context: &str, nodes: &[&str], options: &drain::Options) -> String {
+    // kubectl cordons all the nodes that it is given before it drains the first.
+    if options.cordons_in_turn && nodes.len() > 1 {
+        return Vec::from_iter(nodes.iter().map(|node| drain(context, &[node], options))).join(" &&\n");
+    }
     let flag = |loss: &Loss| match loss {
         Loss::EmptyDir => " --delete-emptydir-data",
         Loss::Pod => " --force",

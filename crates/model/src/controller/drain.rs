@@ -16,6 +16,9 @@ pub struct Options {
     pub consent: Vec<Loss>,
     /// The time allowed for each node. Zero means no limit.
     pub timeout_seconds: u32,
+    /// Each node is cordoned only when its turn comes, and a drain that does not finish ends the run.
+    #[serde(default)]
+    pub cordons_in_turn: bool,
 }
 
 /// What evicting a pod loses for good.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Meta, drain, taint::Taint};
+use super::{Meta, drain, taint::{AUTOMATIC_TAINT_PREFIX, Taint}};
 use crate::api::{Amounts, Labels, PODS, Quantity};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,7 +51,21 @@ const RETIREMENT_TAINTS: [&str; 6] = [
     "node.kubernetes.io/out-of-service",
 ];
 
+/// Cilium, Istio and the CSI drivers ask for a taint with such an ending on new nodes, and remove it once they run there.
+const STARTUP_TAINT_ENDINGS: [&str; 2] = ["not-ready", "unready"];
+const STARTUP_SECONDS: i64 = 1800;
+
 impl Node {
+    /// Whether the node has joined lately, and has yet to take ordinary pods.
+    pub(crate) fn is_starting_up(&self, now: i64) -> bool {
+        now - self.meta.created < STARTUP_SECONDS && (!self.can_do_without_pod() || self.startup_taints().next().is_some())
+    }
+
+    pub(crate) fn startup_taints(&self) -> impl Iterator<Item = &Taint> {
+        let is_of_agent = |taint: &&Taint| !taint.key.starts_with(AUTOMATIC_TAINT_PREFIX);
+        self.taints.iter().filter(is_of_agent).filter(|taint| STARTUP_TAINT_ENDINGS.iter().any(|end| taint.key.ends_with(end)))
+    }
+
     /// Adds what only a comparison with the record that this one replaces can tell.
     pub fn note_changes(&mut self, earlier: Option<&Self>, now: i64) {
         let earlier = earlier.filter(|earlier| earlier.meta.uid == self.meta.uid);

@@ -1,5 +1,7 @@
 //! The list of nodes, and one node.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Listing, Page, explain::Group, node_explainer::NodeExplainer, search::Search};
@@ -9,7 +11,7 @@ use crate::{
     api::{Kind, Labels, Name, PODS, Problem, Quantity, Selector, Target},
     cache::{Snapshot, best_pod},
     object::{
-        Condition, Node, NodeInfo, Workload,
+        Condition, Node, NodeInfo, Pod, Workload,
         drain::{Drain, State},
     },
 };
@@ -20,13 +22,27 @@ const MAX_DAEMON_SETS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Query {
-    /// This text is matched against name, roles and taints.
+    /// This text is matched against name, roles, taints, and the versions of the kubelet, the OS and the kernel.
     pub search: String,
     pub selector: String,
     pub only: Option<Only>,
     pub sort: Column,
     pub descending: bool,
     pub page: usize,
+    /// The rows have their [`System`].
+    #[serde(default)]
+    pub with_system: bool,
+    /// Only nodes with these versions are listed. An empty one stands for any.
+    #[serde(default)]
+    pub system: System,
+}
+
+/// The versions that patching a node changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct System {
+    pub kubelet: String,
+    pub os: String,
+    pub kernel: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +51,8 @@ pub enum Only {
     Unhealthy,
     Cordoned,
     Tainted,
+    /// A DaemonSet's pod is not ready on the node.
+    UnreadyAgents,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -80,6 +98,20 @@ pub struct Row {
     /// The usage of CPU, memory and pods. This is `None` if the user cannot list pods.
     pub usage: Option<[Usage; 3]>,
     pub created: i64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub system: Option<System>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unready_agents: Option<UnreadyAgents>,
+}
+
+/// The DaemonSets whose pods are not ready on a node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UnreadyAgents {
+    /// The name of the one that the others are most likely to need.
+    pub first: String,
+    pub count: usize,
+    /// The node is new, and takes no ordinary pod yet.
+    pub is_node_waiting: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,6 +140,35 @@ const MAIN_RESOURCES: [&str; 3] = ["cpu", "memory", PODS];
 impl Row {
     pub fn target(&self) -> Target {
         Target::node(&self.name, &self.uid)
+    }
+}
+
+impl System {
+    fn versions(node: &Node) -> [&String; 3] {
+        [&node.machine.kubelet, &node.platform.os_image, &node.platform.kernel]
+    }
+
+    fn of(node: &Node) -> Self {
+        let [kubelet, os, kernel] = Self::versions(node).map(String::clone);
+        Self { kubelet, os, kernel }
+    }
+
+    fn admits(&self, node: &Node) -> bool {
+        let wanted = [&self.kubelet, &self.os, &self.kernel];
+        wanted.into_iter().zip(Self::versions(node)).all(|(wanted, found)| wanted.is_empty() || wanted == found)
+    }
+}
+
+impl UnreadyAgents {
+    fn of(snapshot: &Snapshot<'_>, node: &Node, pods: &[&Pod]) -> Option<Self> {
+        let is_node_waiting = node.is_starting_up(snapshot.now);
+        // A startup taint is removed by the agent that names it in a toleration.
+        let names_startup_taint = |pod: &&&Pod| {
+            let mut tolerations = pod.placement().tolerations.iter();
+            tolerations.any(|toleration| node.startup_taints().any(|taint| toleration.names(taint)))
+        };
+        let first = pods.iter().find(names_startup_taint).or(pods.first())?;
+        Some(Self { first: snapshot.index.known_as(first).1.into(), count: pods.len(), is_node_waiting })
     }
 }
 
@@ -150,18 +211,21 @@ pub(super) fn list(snapshot: &Snapshot<'_>, query: &Query) -> Result<List, Probl
     let sees_pods = snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
     let selector = Selector::parse(&query.selector)?;
     let search = Search::new(&query.search);
+    let unready = snapshot.index.unready_daemons_by_node();
     let wanted = |node: &&Node| {
         let is_kept = query.only.is_none_or(|only| match only {
             Only::Unhealthy => NodeHealth::of(node) != NodeHealth::Ready,
             Only::Cordoned => node.cordoned,
             Only::Tainted => !node.taints.is_empty(),
+            Only::UnreadyAgents => unready.contains_key(node.meta.name.as_str()),
         });
         let is_found = || {
             search.finds([&node.meta.name])
                 || search.finds(roles(node))
                 || search.finds(node.taints.iter().map(ToString::to_string))
+                || search.finds(System::versions(node))
         };
-        is_kept && selector.matches(&node.labels) && is_found()
+        is_kept && query.system.admits(node) && selector.matches(&node.labels) && is_found()
     };
     let key = |node: &Node| match query.sort {
         Column::Name => 0,
@@ -177,7 +241,11 @@ pub(super) fn list(snapshot: &Snapshot<'_>, query: &Query) -> Result<List, Probl
     if query.descending {
         nodes.reverse();
     }
-    Ok(List { page: Page::of(nodes, query.page, |(_, node)| row(snapshot, node, sees_pods)), left_out })
+    let listed = |(_, node): (_, &Node)| Row {
+        system: query.with_system.then(|| System::of(node)),
+        ..row(snapshot, node, sees_pods, &unready)
+    };
+    Ok(List { page: Page::of(nodes, query.page, listed), left_out })
 }
 
 pub(super) fn detail(snapshot: &Snapshot<'_>, name: &str) -> Result<Detail, Problem> {
@@ -192,7 +260,7 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, name: &str) -> Result<Detail, Prob
     daemon_sets.sort_by_key(|(_, group)| group.account.rank());
     daemon_sets.truncate(MAX_DAEMON_SETS);
     Ok(Detail {
-        row: row(snapshot, node, sees_pods),
+        row: row(snapshot, node, sees_pods, &snapshot.index.unready_daemons_by_node()),
         resource_version: node.resource_version.clone(),
         labels: node.labels.clone(),
         conditions: node.conditions.clone(),
@@ -239,7 +307,7 @@ pub(super) fn making_room(
     Ok(snapshot.making_room(&snapshot.daemon_set(name)?.meta.uid))
 }
 
-fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool) -> Row {
+fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool, unready: &BTreeMap<&str, Vec<&Pod>>) -> Row {
     let drain = snapshot.drain_state(node);
     Row {
         name: node.meta.name.clone(),
@@ -257,6 +325,8 @@ fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool) -> Row {
         taints: node.taints.iter().map(ToString::to_string).collect(),
         usage: sees_pods.then(|| MAIN_RESOURCES.map(|resource| Usage::of(snapshot, node, resource))),
         created: node.meta.created,
+        system: None,
+        unready_agents: unready.get(node.meta.name.as_str()).and_then(|pods| UnreadyAgents::of(snapshot, node, pods)),
     }
 }
 

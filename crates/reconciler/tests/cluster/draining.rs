@@ -42,7 +42,7 @@ pub async fn until_counted(scope: &Scope, budget: &str, healthy: usize) {
 async fn drain(scope: &Scope, consent: &[Loss], timeout_seconds: u32) -> Change {
     Change::Drain {
         targets: vec![scope.node(NODE).await],
-        options: Options { consent: consent.into(), timeout_seconds },
+        options: Options { consent: consent.into(), timeout_seconds, ..Options::default() },
     }
 }
 
@@ -269,7 +269,7 @@ fn a_node_that_somebody_uncordons_is_drained_no_further() {
         scope
             .plan_and_apply(&Change::Drain {
                 targets,
-                options: Options { consent: EVERYTHING.into(), timeout_seconds: 0 },
+                options: Options { consent: EVERYTHING.into(), ..Options::default() },
             })
             .await;
         progress(&scope, |drain| !drain.pods.is_empty()).await;

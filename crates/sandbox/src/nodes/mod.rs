@@ -133,7 +133,10 @@ fn node(pool: Pool, index: usize, pool_size: usize, address: Ipv4Addr) -> Value 
             }],
             "addresses": [{ "type": "InternalIP", "address": address }],
             "daemonEndpoints": { "kubeletEndpoint": { "Port": 10250 } },
-            "nodeInfo": { "kubeletVersion": "v1.34.3", "operatingSystem": "linux", "architecture": "amd64", "bootID": now },
+            "nodeInfo": {
+                "kubeletVersion": "v1.34.3", "operatingSystem": "linux", "osImage": "Simulated Linux", "kernelVersion": "6.12.0",
+                "architecture": "amd64", "bootID": now,
+            },
         },
     })
 }

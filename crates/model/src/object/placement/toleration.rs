@@ -75,6 +75,11 @@ impl Toleration {
         self.automatic.then(|| json!({ "key": self.of.key, "operator": "Exists", "effect": self.of.effect }))
     }
 
+    /// Whether it has the key of this taint, and does not just tolerate every taint.
+    pub(crate) fn names(&self, taint: &Taint) -> bool {
+        self.of.key == taint.key
+    }
+
     fn matches_key_and_effect(&self, taint: &Taint) -> bool {
         (self.of.key.is_empty() || self.of.key == taint.key)
             && (self.of.effect.is_empty() || self.of.effect == taint.effect)

@@ -1,18 +1,20 @@
 //! The drains that this process knows of.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, slice, sync::Arc, time::Duration};
 
-use futures::future::Abortable;
+use futures::future::{AbortRegistration, Abortable};
 use parking_lot::Mutex;
 use rollcall_model::{
     api::{Kind, Problem, Target},
     controller::drain::Options,
+    object::drain::State,
 };
 use tokio::time::sleep;
 
 use super::{
     job::{Job, read_node},
     reports::{self, is_cordoned},
+    retries::retrying,
 };
 use crate::{cache::Cache, client::Api};
 
@@ -37,7 +39,7 @@ impl Drains {
         }
     }
 
-    /// Drains the nodes one after another, and goes on after one that fails, as kubectl does. They must be cordoned.
+    /// Drains the nodes one after another. They must be cordoned, or only the first if the options say so.
     pub fn start(&self, api: Api, nodes: &[Target], options: &Options) {
         self.cancel_own(nodes);
         let run = format!("{:016x}", fastrand::u64(..));
@@ -45,26 +47,71 @@ impl Drains {
         for node in nodes {
             let (job, abort_registration) = Job::queued(&self.cache, node, &run, None);
             self.jobs_by_node_uid.lock().insert(node.uid.clone(), job.clone());
-            tokio::spawn(self.clone().forget_once_uncordoned(api.clone(), node.clone()));
             queue.push((job, abort_registration));
         }
-        tokio::spawn(reports::report_until_ended(
-            api.clone(),
-            queue.iter().map(|(job, _)| job.clone()).collect(),
-        ));
+        if options.cordons_in_turn {
+            tokio::spawn(self.clone().cordon_and_drain_in_turn(api, queue, options.clone()));
+            return;
+        }
+        self.follow_cordoned(&api, queue.iter().map(|(job, _)| job.clone()).collect());
         let options = options.clone();
         tokio::spawn(async move {
+            // The run goes on after a drain that fails, as kubectl's does.
             for (job, abort_registration) in queue {
                 _ = Abortable::new(job.run(&api, &options), abort_registration).await;
             }
         });
     }
 
+    /// A drain that does not finish ends the run, so that no further node is taken out of service.
+    async fn cordon_and_drain_in_turn(self, api: Api, queue: Vec<(Job, AbortRegistration)>, options: Options) {
+        let mut waiting = queue.into_iter().enumerate();
+        for (position, (job, abort_registration)) in waiting.by_ref() {
+            if position > 0 {
+                if !job.is_active() {
+                    continue;
+                }
+                match retrying(|| job.cordon(&api)).await {
+                    Ok(()) => {}
+                    // An autoscaler may have removed the node while it waited.
+                    Err(Problem::NotFound) => {
+                        self.forget(slice::from_ref(&job.node));
+                        continue;
+                    }
+                    Err(cause) => {
+                        job.set_state(State::Failed { cause: Some(cause) });
+                        break;
+                    }
+                }
+            }
+            self.follow_cordoned(&api, vec![job.clone()]);
+            _ = Abortable::new(job.run(&api, &options), abort_registration).await;
+            if job.state().0 != State::Done {
+                break;
+            }
+        }
+        self.forget(&Vec::from_iter(waiting.filter(|(_, (job, _))| job.is_active()).map(|(_, (job, _))| job.node)));
+    }
+
+    /// Reports on jobs whose nodes are cordoned, and ends each if its cordon goes.
+    fn follow_cordoned(&self, api: &Api, jobs: Vec<Job>) {
+        for job in &jobs {
+            tokio::spawn(self.clone().forget_once_uncordoned(api.clone(), job.node.clone()));
+        }
+        tokio::spawn(reports::report_until_ended(api.clone(), jobs));
+    }
+
     /// Cancels the node's drain, whichever console runs it.
     pub async fn cancel(&self, api: &Api, node: &Target) -> Result<(), Problem> {
         let own = self.jobs_by_node_uid.lock().get(&node.uid).cloned();
         match own.filter(Job::is_active) {
-            Some(job) => job.cancel(),
+            Some(job) => {
+                job.cancel();
+                // A node that was still waiting for its cordon has nothing left to show.
+                if self.is_uncordoned(api, node).await {
+                    self.forget(slice::from_ref(node));
+                }
+            }
             None => reports::cancel(api, node).await?,
         }
         Ok(())
@@ -94,7 +141,7 @@ impl Drains {
         while !self.is_uncordoned(&api, &node).await {
             sleep(UNCORDON_POLL_INTERVAL).await;
         }
-        self.forget(std::slice::from_ref(&node));
+        self.forget(slice::from_ref(&node));
         reports::remove(&api, &node).await;
     }
 

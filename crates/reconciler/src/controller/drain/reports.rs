@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use rollcall_model::{
     api::{Problem, Target},
+    document::pointer,
     object::drain::{Report, State},
 };
 use serde_json::Value;
@@ -22,6 +23,7 @@ const HEARTBEAT: Delay = Delay::seconds("drain-heartbeat", 10);
 const HEARTBEATS_UNTIL_INTERRUPTED: u32 = 3;
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 const MAX_ATTEMPTS: usize = 5;
+const UNSCHEDULABLE: &str = "/spec/unschedulable";
 
 /// Reports on one job.
 struct Reporter {
@@ -116,6 +118,16 @@ pub async fn remove(api: &Api, node: &Target) {
 
 pub fn is_cordoned(node: &Value) -> bool {
     node["spec"]["unschedulable"] == true
+}
+
+pub fn with_cordon(node: &Value, is_cordoned: bool, report: Option<&Report>) -> Value {
+    let mut node = Report::put_on(report, node);
+    if is_cordoned {
+        pointer::set(&mut node, UNSCHEDULABLE, true.into());
+    } else {
+        pointer::remove(&mut node, UNSCHEDULABLE);
+    }
+    node
 }
 
 /// Returns `None` if the node has gone or been replaced, or if `change` finds nothing to do.

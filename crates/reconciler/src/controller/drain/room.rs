@@ -10,7 +10,6 @@ use rollcall_model::{
     api::{Problem, Target},
     cache::Snapshot,
     change::make_room::{KINDS, NodeMoves, RoomPlan},
-    document::pointer,
     object::drain::{Drain, Report, Room, State},
 };
 use serde::Deserialize;
@@ -20,7 +19,7 @@ use tokio::time::{sleep, timeout};
 use super::{
     Drains,
     job::{Job, read_node},
-    reports::{is_cordoned, report_of, report_until_ended, update_node},
+    reports::{is_cordoned, report_of, report_until_ended, update_node, with_cordon},
     retries::retrying,
 };
 use crate::{cache::parse, client::Api, util::now};
@@ -29,7 +28,6 @@ const TIME_FOR_EACH_NODE: Duration = Duration::from_secs(600);
 /// Between two nodes there is nothing to cancel, so the run must not wait long for a cluster that is away.
 const TIME_BETWEEN_NODES: Duration = Duration::from_secs(60);
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
-const UNSCHEDULABLE: &str = "/spec/unschedulable";
 
 struct Run {
     drains: Drains,
@@ -189,14 +187,4 @@ impl Run {
             was_cordoned,
         }
     }
-}
-
-fn with_cordon(node: &Value, is_cordoned: bool, report: Option<&Report>) -> Value {
-    let mut node = Report::put_on(report, node);
-    if is_cordoned {
-        pointer::set(&mut node, UNSCHEDULABLE, true.into());
-    } else {
-        pointer::remove(&mut node, UNSCHEDULABLE);
-    }
-    node
 }
