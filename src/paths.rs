@@ -123,6 +123,11 @@ pub fn terminal_socket(cluster: &str, pod: &Name, container: &str) -> String {
     with_query(at(TERMINAL_SOCKET), query.into_iter())
 }
 
+/// The socket waits for the container to start, and cleans up when the shell ends.
+pub fn debugger_socket(cluster: &str, pod: &Name, container: &str) -> String {
+    terminal_socket(cluster, pod, container) + "&debug=true"
+}
+
 pub fn templates(cluster: &str, namespace: &str) -> String {
     with_query(section(cluster, "templates"), [("namespace", namespace)].into_iter())
 }

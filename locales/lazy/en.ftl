@@ -1185,3 +1185,22 @@ difference-presence = Missing from a cluster
 difference-versions = Running images differ
 difference-template = Pod templates differ
 difference-guard = Guards differ
+
+## Debug containers, and shells on nodes
+
+terminal-waiting = Waiting for the shell to start…
+debug-pod = Add debug container
+debug-pod-help = This adds an ephemeral container that sees the processes of { $container }, as kubectl debug does, and opens a shell in it. The pod is not restarted. The container stops after an hour, and stays listed until the pod is deleted.
+debug-node = Open shell on node
+debug-node-intro = A shell on a node runs in a temporary pod, as with kubectl debug node. You review that pod before it is created. Choose a namespace whose policies allow pods that use the host.
+debug-node-help = This creates a pod in the namespace { $namespace } that shares the node's network and processes, and has the node's files under /host. The pod is deleted when the shell closes, and stops after an hour at the latest.
+debug-namespace = Namespace for the pod
+debug-image = Image
+debug-image-help = The image must have sh and sleep.
+debug-profile = Profile, as in kubectl debug --profile
+debug-profile-help = { $profile ->
+    [general] The usual choice. It is not privileged, and is refused where Pod Security enforces baseline or restricted.
+    [baseline] No added rights. It passes the baseline level of Pod Security.
+    [restricted] It passes the restricted level of Pod Security. The image or the pod must name a user other than root.
+   *[sysadmin] A privileged container, which can do anything on the node.
+}

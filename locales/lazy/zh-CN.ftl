@@ -1102,3 +1102,22 @@ difference-presence = 有的集群未安装
 difference-versions = 运行的镜像不同
 difference-template = Pod 模板不同
 difference-guard = 发布防护不同
+
+## Debug containers, and shells on nodes
+
+terminal-waiting = 正在等待 Shell 启动…
+debug-pod = 添加调试容器
+debug-pod-help = 与 kubectl debug 一样，这会添加一个能看到 { $container } 中进程的临时容器，并在其中打开 Shell。Pod 不会重启。该容器在一小时后停止，在 Pod 被删除之前会一直留在容器列表中。
+debug-node = 在节点上打开 Shell
+debug-node-intro = 与 kubectl debug node 一样，节点上的 Shell 运行在一个临时 Pod 中。创建之前你可以先审阅该 Pod。请选择策略允许 Pod 使用主机资源的命名空间。
+debug-node-help = 这会在命名空间 { $namespace } 中创建一个 Pod，它共享节点的网络和进程，节点的文件位于 /host 下。Shell 关闭时该 Pod 会被删除，且最迟在一小时后停止。
+debug-namespace = Pod 所在的命名空间
+debug-image = 镜像
+debug-image-help = 镜像中必须有 sh 和 sleep。
+debug-profile = 配置（同 kubectl debug --profile）
+debug-profile-help = { $profile ->
+    [general] 常用选项。不是特权容器；在 Pod 安全标准强制为 baseline 或 restricted 的命名空间中会被拒绝。
+    [baseline] 不附加任何权限，符合 baseline 级别的 Pod 安全标准。
+    [restricted] 符合 restricted 级别的 Pod 安全标准。镜像或 Pod 必须指定非 root 用户。
+   *[sysadmin] 特权容器，可以在节点上执行任何操作。
+}

@@ -28,15 +28,19 @@ export function openTerminal(parent: HTMLElement, url: URL, onEnd: (exitMessage:
   socket.binaryType = "arraybuffer";
   socket.onopen = (): void => queued.splice(0).forEach(send);
   socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>): void => {
+    parent.classList.remove("waiting");
     if (typeof data === "string") exitMessage = data;
     // An empty message tells the server that one more piece of output has been drawn.
     else terminal.write(new Uint8Array(data), () => send(new Uint8Array()));
   };
   socket.onclose = (): void => {
+    parent.classList.remove("waiting");
     terminal.options.disableStdin = true;
     onEnd(exitMessage);
   };
 
+  // The style sheet says that the shell is being waited for, until it first writes.
+  parent.classList.add("waiting");
   terminal.loadAddon(fit);
   // Parts of xterm ignore its `documentOverride` option.
   Object.assign(document, { createElement });

@@ -15,6 +15,7 @@ pub mod palette;
 pub mod pods;
 pub mod reload;
 pub mod rollout;
+pub mod shell;
 pub mod templates;
 pub mod usage;
 pub mod workloads;

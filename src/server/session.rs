@@ -117,6 +117,7 @@ impl Session {
             can_sign_out: self.sign_ins.iter().any(SignIn::can_sign_out),
             is_read_only: self.server.clusters.home().is_read_only(),
             clusters: self.server.clusters.names().count(),
+            debug_image: self.server.debug_image.clone(),
         }
     }
 }

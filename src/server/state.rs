@@ -11,15 +11,17 @@ pub struct ServerState {
     pub clusters: Clusters,
     pub auth: Authenticator,
     pub sockets: SocketLimit,
+    pub(super) debug_image: String,
     pub(super) metrics: Arc<Metrics>,
     is_stopping: watch::Sender<bool>,
 }
 
 impl ServerState {
-    pub fn new(clusters: Clusters, auth: Authenticator) -> Arc<Self> {
+    pub fn new(clusters: Clusters, auth: Authenticator, debug_image: String) -> Arc<Self> {
         Arc::new(Self {
             clusters,
             auth,
+            debug_image,
             sockets: SocketLimit::default(),
             metrics: Arc::new(Metrics::new()),
             is_stopping: watch::Sender::new(false),

@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Apply nothing, open no shell and run no controller
     #[arg(long, env = "ROLLCALL_READ_ONLY", value_parser = clap::builder::BoolishValueParser::new())]
     pub(super) read_only: bool,
+    /// The image that is offered for debug containers and for shells on nodes
+    #[arg(long, env = "ROLLCALL_DEBUG_IMAGE", default_value = "busybox:1.37", value_name = "IMAGE")]
+    pub(super) debug_image: String,
     /// How to write logs
     #[arg(long, env = "ROLLCALL_LOG_FORMAT", default_value = "text", value_name = "FORMAT")]
     pub log_format: Format,

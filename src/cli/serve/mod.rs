@@ -44,7 +44,7 @@ pub async fn run(arguments: Arguments) -> Result<(), CommandError> {
     let listener = bind(address, "--listen").await?;
     let address = listener.local_addr()?;
     let auth = arguments.auth.into_authenticator(address, clusters.home())?;
-    let server = ServerState::new(clusters, auth);
+    let server = ServerState::new(clusters, auth, arguments.debug_image);
     let admission = arguments.admission.start(Arc::clone(&server)).await?;
     // The signals are caught before the link is printed, since whoever reads it may send one at once.
     let shutdown = shutdown_on_signal(Arc::clone(&server))?;

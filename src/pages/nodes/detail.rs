@@ -25,6 +25,7 @@ use crate::{
     pages::{
         object::{EventsTab, YamlTab},
         pods::PodTable,
+        shell::NodeShellTab,
         usage::UsageTab,
     },
     paths,
@@ -58,13 +59,14 @@ fn page(Name { name, .. }: Name) -> impl IntoView {
     let breadcrumbs = vec![(t!("nodes"), list.clone())];
     let (tab, tab_links) = tabs(
         paths::node(&cluster, &name),
-        vec![("charts", t!("tab-charts")), ("events", t!("tab-events")), ("yaml", t!("tab-yaml"))],
+        vec![("charts", t!("tab-charts")), ("events", t!("tab-events")), ("terminal", t!("terminal")), ("yaml", t!("tab-yaml"))],
     );
     let name = StoredValue::new(name);
     let detail = live::watch(move || Some(queries::node(name.get_value())));
     let problem = Memo::new(move |_| detail.problem());
     let version = Signal::derive(move || detail.read(|detail| detail.resource_version.clone()));
-    let targets = move || Vec::from_iter(detail.read(|detail| detail.row.target()));
+    let node = detail.memo(|detail| Some(detail.row.target()));
+    let targets = move || Vec::from_iter(node.get());
     let actions = NodeActions::new(targets, Callback::new(move |()| url.go(list.clone())));
     let status = move || move || detail.read(|detail| node_badges(&detail.row));
     let is_cordoned = move || detail.read(|detail| detail.row.cordoned).or(Some(false));
@@ -77,6 +79,7 @@ fn page(Name { name, .. }: Name) -> impl IntoView {
             (Some(problem), _) => problem_state(&problem).into_any(),
             (_, Some("charts")) => view! { <UsageTab of=Subject::Node(name.get_value()) /> }.into_any(),
             (_, Some("events")) => view! { <EventsTab of=Subject::Node(name.get_value()) /> }.into_any(),
+            (_, Some("terminal")) => view! { <NodeShellTab node /> }.into_any(),
             (_, Some(_)) => view! { <YamlTab id=ObjectId::node(&name.read_value()) version /> }.into_any(),
             (_, None) => view! { <Overview name=name.get_value() detail actions /> }.into_any(),
         }}

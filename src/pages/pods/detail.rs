@@ -9,16 +9,14 @@ use rollcall_model::{
     view::{events::Subject, pods::Detail, queries},
 };
 
-use super::{
-    table::{node, owner},
-    terminal::TerminalTab,
-};
+use super::table::{node, owner};
 use crate::{
     address::{object_page, use_cluster, workload_breadcrumbs},
     i18n::t,
     live,
     pages::{
         object::{DeleteDialog, EventsTab, YamlTab},
+        shell::TerminalTab,
         usage::UsageTab,
     },
     paths,
@@ -61,6 +59,7 @@ fn page(name: Name) -> impl IntoView {
         detail.read(|detail| serde_json::json!([detail.uid, detail.spec, detail.row.node]).to_string())
     });
     let containers = Memo::new(move |_| detail.read(|detail| detail.containers.clone()).unwrap_or_default());
+    let uid = detail.memo(|detail| Some(detail.uid.clone()));
     let subject = move || Subject::Workload(kind, name.get_value());
     let deleting = RwSignal::new(None::<String>);
     let status = move || move || detail.read(|detail| pod_status_badge(&detail.row));
@@ -91,7 +90,7 @@ fn page(name: Name) -> impl IntoView {
             (Some(problem), _) => problem_state(&problem).into_any(),
             (_, Some("charts")) => view! { <UsageTab of=subject() /> }.into_any(),
             (_, Some("events")) => view! { <EventsTab of=subject() /> }.into_any(),
-            (_, Some("terminal")) => view! { <TerminalTab name containers /> }.into_any(),
+            (_, Some("terminal")) => view! { <TerminalTab name uid containers /> }.into_any(),
             (_, Some(_)) => view! { <YamlTab id=kind.id(&name.read_value()) version /> }.into_any(),
             (_, None) => {
                 view! {

@@ -3,6 +3,5 @@
 mod detail;
 mod list;
 mod table;
-mod terminal;
 
 pub use self::{detail::PodPage, list::PodsPage, table::PodTable};

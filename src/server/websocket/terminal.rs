@@ -3,7 +3,7 @@
 //! Input and output are binary messages, and the terminal's size and the shell's ending are JSON. The tab acknowledges
 //! each piece of output that it has drawn with an empty binary message.
 
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
 
 use axum::{
     Extension,
@@ -31,6 +31,7 @@ use super::PING_INTERVAL;
 use crate::server::session::Session;
 
 const CLOSE_DEADLINE: Duration = Duration::from_secs(5);
+const WAITING_PING_INTERVAL: Duration = Duration::from_secs(2);
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
 /// A browser buffers without limit, so output stops while this many pieces wait to be drawn.
 const MAX_UNACKNOWLEDGED: usize = 64;
@@ -42,6 +43,9 @@ pub struct ShellTarget {
     namespace: String,
     pod: String,
     container: String,
+    /// The container has just been added for this shell.
+    #[serde(default)]
+    debug: bool,
 }
 
 pub async fn upgrade(
@@ -53,7 +57,7 @@ pub async fn upgrade(
     Ok(socket.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES).on_upgrade(
         async move |mut socket| {
             let _permit = permit;
-            let ending = relay(&mut socket, &session, target).await;
+            let ending = run(&mut socket, &session, target).await;
             _ = socket.send(Message::text(json!(ending).to_string())).await;
             _ = socket.close().await;
             // Dropping the socket with an acknowledgement unread would reset the connection, and the tab could lose the ending.
@@ -62,14 +66,36 @@ pub async fn upgrade(
     ))
 }
 
-async fn relay(
-    socket: &mut WebSocket,
-    session: &Session,
-    ShellTarget { cluster: context, namespace, pod, container }: ShellTarget,
-) -> ExitStatus {
+async fn run(socket: &mut WebSocket, session: &Session, target: ShellTarget) -> ExitStatus {
+    let ShellTarget { cluster: context, namespace, pod, container, debug } = target;
     let (caller, cluster) = session.connect(&context).await?;
-    let Shell { mut keys, mut screen, mut control, mut revoked } =
-        cluster.shell(&caller, &Name { namespace, name: pod }, &container).await?;
+    let pod = Name { namespace, name: pod };
+    let shell = async {
+        if debug {
+            while_pinging(socket, cluster.until_debugger_runs(&caller, &pod, &container)).await?;
+        }
+        relay(socket, session, &context, cluster.shell(&caller, &pod, &container).await?).await
+    };
+    let ending = shell.await;
+    if debug && let Err(problem) = cluster.end_debugging(&caller, &pod).await {
+        tracing::warn!(%pod, ?problem, "cannot clean up after a debug shell");
+    }
+    ending
+}
+
+/// Keeps proxies from closing the socket while `work` runs, and gives up if the tab has gone.
+async fn while_pinging(socket: &mut WebSocket, work: impl Future<Output = Result<(), Problem>>) -> Result<(), Problem> {
+    let mut work = pin!(work);
+    loop {
+        match timeout(WAITING_PING_INTERVAL, &mut work).await {
+            Ok(outcome) => return outcome,
+            Err(_) => socket.send(Message::Ping(Default::default())).await.map_err(|_| Problem::ShellLost)?,
+        }
+    }
+}
+
+async fn relay(socket: &mut WebSocket, session: &Session, context: &str, shell: Shell) -> ExitStatus {
+    let Shell { mut keys, mut screen, mut control, mut revoked } = shell;
     let (mut to_tab, mut from_tab) = socket.split();
     let send_window = Semaphore::new(MAX_UNACKNOWLEDGED);
     // Input waits in a queue, so that a shell which is not reading holds up no acknowledgement.
@@ -113,7 +139,7 @@ async fn relay(
     let interruption = tokio::select! {
         output_ended = send_output => output_ended.is_none().then_some(Problem::ShellLost),
         problem = &mut revoked => Some(problem),
-        _ = session.until_ended(Some(&context)) => Some(Problem::ShellLost),
+        _ = session.until_ended(Some(context)) => Some(Problem::ShellLost),
         _ = read_tab => Some(Problem::ShellLost),
         () = write_input => Some(Problem::ShellLost),
     };

@@ -217,6 +217,12 @@ pub enum Problem {
     TooManyStreams,
     NotRunning,
     NoShell,
+    BadDebugImage {
+        image: String,
+    },
+    DebuggerDidNotStart {
+        detail: String,
+    },
     ShellLost,
     SimulatedNode {
         node: String,

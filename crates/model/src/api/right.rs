@@ -34,6 +34,7 @@ pub enum Verb {
 pub enum Subresource {
     Log,
     Exec,
+    EphemeralContainers,
 }
 
 /// Those of the rights asked about that the caller is known to lack, each with the reason.
@@ -62,6 +63,13 @@ impl Right {
     /// A shell's WebSocket is a GET request, and newer API servers ask for `create` as well.
     pub fn all_for_shell(namespace: &str, pod: &str) -> [Self; 2] {
         [Self::shell(namespace, pod), Self { verb: Verb::Get, ..Self::shell(namespace, pod) }]
+    }
+
+    pub fn debug(namespace: &str, pod: &str) -> Self {
+        Self {
+            subresource: Some(Subresource::EphemeralContainers),
+            ..Self::new(Verb::Update, Kind::Pods, Some(namespace)).on(pod)
+        }
     }
 
     /// A right on the Secrets that hold bootstrap tokens.

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{
     Propagation, TaintEdit,
+    debug::Debugger,
     relabel::{Level, Relabel},
 };
 use crate::{
@@ -102,6 +103,17 @@ pub fn drain(context: &str, nodes: &[&str], options: &drain::Options) -> String 
         nodes.iter().map(|name| quote(name)).collect::<Vec<_>>().join(" "),
         options.consent.iter().map(flag).collect::<String>(),
         options.timeout_seconds
+    )
+}
+
+/// `namespace` is that of the pod that the shell runs in. `target` is the container to debug, if `object` is a pod.
+pub fn debug(context: &str, object: &ObjectId, namespace: &str, debugger: &Debugger, target: Option<&str>) -> String {
+    format!(
+        "{} -it --image={} --profile={}{}",
+        command(context, "debug", &ObjectId { namespace: Some(namespace.into()), ..object.clone() }),
+        quote(&debugger.image),
+        serde_json::json!(debugger.profile).as_str().unwrap_or_default(),
+        target.map(|name| format!(" --target={}", quote(name))).unwrap_or_default(),
     )
 }
 

@@ -6,6 +6,7 @@
 pub mod advice;
 mod applied;
 pub mod config;
+pub mod debug;
 pub mod diff;
 mod fix;
 pub mod forecast;

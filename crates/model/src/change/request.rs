@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::{
     Fix, TaintEdit, config,
+    debug::Debugger,
     relabel::{Level, Relabel},
     rollout::{Note, Verb},
 };
@@ -97,6 +98,18 @@ pub enum Change {
     RelabelLevels {
         targets: Vec<Target>,
         edits: Vec<Relabel>,
+    },
+    /// Adds an ephemeral container that sees the processes of `container`.
+    DebugPod {
+        pod: Target,
+        container: String,
+        debugger: Debugger,
+    },
+    /// Creates a pod in `namespace` for a shell on the node.
+    DebugNode {
+        node: Target,
+        namespace: String,
+        debugger: Debugger,
     },
 }
 

@@ -46,6 +46,8 @@ pub struct Pod {
     pub restarts: u32,
     /// The container that kubectl would pick for logs, if it is not the first.
     pub default_container: Option<String>,
+    /// The names of its ephemeral containers.
+    pub debug_containers: Box<[String]>,
 }
 
 /// Why a container is not running.
@@ -99,6 +101,11 @@ impl Pod {
     /// Whether the pod has stopped being ready since its containers started. Both times are the kubelet's.
     pub(crate) fn has_lost_readiness(&self) -> bool {
         !self.ready && self.started.is_some_and(|started| self.ready_since > started)
+    }
+
+    /// The names of all its containers, with the ephemeral ones last.
+    pub(crate) fn container_names(&self) -> impl Iterator<Item = &String> {
+        self.template.containers.iter().map(|container| &container.name).chain(&self.debug_containers)
     }
 
     pub fn target(&self) -> Target {

@@ -25,6 +25,9 @@ pub struct Viewer {
     pub can_sign_out: bool,
     pub is_read_only: bool,
     pub clusters: usize,
+    /// The image that the debug dialogs start with.
+    #[serde(default)]
+    pub debug_image: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -42,7 +42,7 @@ pub struct Detail {
     pub row: Row,
     pub uid: String,
     pub spec: Spec,
-    /// The container that kubectl would pick for logs comes first.
+    /// The container that kubectl would pick for logs comes first, and the ephemeral ones last.
     pub containers: Vec<String>,
     /// This is set while the pod waits for a node that the scheduler is free to pick.
     pub eligibility: Option<Eligibility>,
@@ -103,7 +103,7 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, name: &Name) -> Result<Detail, Pro
         row: row(snapshot, pod),
         uid: pod.meta.uid.clone(),
         spec: Spec::of(&pod.template, &pod.placement().labels),
-        containers: containers.into_iter().map(|container| container.name.clone()).collect(),
+        containers: containers.into_iter().map(|container| &container.name).chain(&pod.debug_containers).cloned().collect(),
         eligibility: is_waiting.then(|| Eligibility::now(snapshot, pod.placement(), [])),
     })
 }

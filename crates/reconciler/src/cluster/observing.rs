@@ -17,6 +17,7 @@ use super::connected::Cluster;
 use crate::{
     client::Caller,
     observe::{
+        debugger,
         logs::follow,
         shell::{self, Shell},
         usage::{self, Prometheus},
@@ -113,6 +114,17 @@ impl Cluster {
             if shell.is_ok() { "done" } else { "refused" },
         );
         shell
+    }
+
+    /// Waits until a debug container that has just been added is running.
+    pub async fn until_debugger_runs(&self, caller: &Caller, pod: &Name, container: &str) -> Result<(), Problem> {
+        debugger::until_started(&self.api(caller)?, pod, container).await
+    }
+
+    /// Call this when a debugger's shell has ended, or has failed to open. It deletes the pod of a node's shell.
+    pub async fn end_debugging(&self, caller: &Caller, pod: &Name) -> Result<(), Problem> {
+        self.check_writable()?;
+        debugger::remove_node_shell(&self.api(caller)?, pod).await
     }
 
     /// Prometheus knows no users, so the right to see a subject in the cache is the right to its figures.

@@ -2,6 +2,7 @@
 //!
 //! Nothing here changes an object or knows about plans and controllers.
 
+pub mod debugger;
 pub mod logs;
 pub mod shell;
 pub mod usage;

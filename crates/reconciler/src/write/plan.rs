@@ -103,13 +103,27 @@ pub async fn plan(
             stored,
         });
     }
-    if let Change::Drain { targets, options } = change.without_note() {
-        let nodes: Vec<_> = targets.iter().map(|target| target.id.name.as_str()).collect();
-        plan.commands = vec![kubectl::drain(context, &nodes, options)];
-        // A drain's preview takes the place of a forecast.
+    if let Some(command) = own_command(context, change) {
+        plan.commands = vec![command];
+        // A drain's preview takes the place of a forecast, and a debugger moves no pod.
         changed_objects = ChangedObjects::default();
     }
     if refusal.is_empty() { Ok((plan, changed_objects)) } else { Err(refusal) }
+}
+
+/// The command for a change that kubectl has a verb for, and that is more than its steps.
+fn own_command(context: &str, change: &Change) -> Option<String> {
+    match change.without_note() {
+        Change::Drain { targets, options } => {
+            let nodes = Vec::from_iter(targets.iter().map(|target| target.id.name.as_str()));
+            Some(kubectl::drain(context, &nodes, options))
+        }
+        Change::DebugPod { pod, container, debugger } => {
+            Some(kubectl::debug(context, &pod.id, pod.id.namespace.as_deref()?, debugger, Some(container)))
+        }
+        Change::DebugNode { node, namespace, debugger } => Some(kubectl::debug(context, &node.id, namespace, debugger, None)),
+        _ => None,
+    }
 }
 
 /// Warns of the tool that owns the object, if that matters to this change.
@@ -124,6 +138,7 @@ fn owner_warning(change: &Change, step: &Step, action: Action, stored: &Value) -
         Change::ReplacePods { .. } | Change::DeletePods { .. } => false,
         // An owner leaves an annotation alone unless its own manifest sets it.
         Change::Fix { fix, .. } if fix.edits_accepted_gaps() => is_set_by_others(live, ACCEPTED_GAPS),
+        Change::DebugPod { .. } => false,
         // These only steer the guard.
         Change::Roll { verb: Verb::Order { .. } | Verb::Pause | Verb::Resume, .. } => {
             live["spec"] != stored["spec"]
@@ -186,6 +201,6 @@ fn kubectl_command(context: &str, step: &Step, reveals: bool) -> Option<String> 
         Intent::Taint(edit) => kubectl::taint(context, step.live.as_ref()?, edit),
         Intent::Cordon(true) => kubectl::cordon(context, &step.id),
         Intent::Cordon(false) => kubectl::uncordon(context, &step.id),
-        Intent::Helm(_) | Intent::Refused(_) => return None,
+        Intent::Helm(_) | Intent::Debug(..) | Intent::Refused(_) => return None,
     })
 }

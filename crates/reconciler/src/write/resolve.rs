@@ -125,6 +125,17 @@ pub async fn resolve(
             let secret = join::token_secret(token, *expires, description).map_err(refusal)?;
             step_for_new(api, ObjectId::of(&secret), Intent::Create(secret)).await.map(single)
         }
+        Change::DebugPod { pod, container, debugger } => {
+            debugger.check().and(check_kind(slice::from_ref(pod), "Pod")).map_err(refusal)?;
+            step_for_existing(api, pod, |_| Intent::Debug(debugger.clone(), container.clone())).await.map(single)
+        }
+        Change::DebugNode { node, namespace, debugger } => {
+            debugger.check().and(check_kind(slice::from_ref(node), "Node")).map_err(refusal)?;
+            let resource = api.discover(&node.id).await.map_err(|failure| refusal(failure.into()))?;
+            read_target(api, &resource, node).await.map_err(refusal)?;
+            let pod = debugger.node_pod(&node.id.name, namespace);
+            step_for_new(api, ObjectId::of(&pod), Intent::Create(pod)).await.map(single)
+        }
         Change::SaveTemplate { title, text } => save_template_step(api, title, text).await.map(single),
         Change::RenameTemplate { template, title } => {
             rename_template_step(api, template, title).await.map(single)

@@ -5,6 +5,7 @@ use rollcall_model::{
     api::{Finding, ObjectId, Problem, Refusal, keys::CHANGE_CAUSE},
     change::{
         Action, Propagation, TaintEdit,
+        debug::Debugger,
         helm::{self, ApplyMethod},
         relabel::Relabel,
         rollout::Note,
@@ -63,6 +64,8 @@ pub enum Intent {
     Relabel(Vec<Relabel>),
     Taint(TaintEdit),
     Cordon(bool),
+    /// Adds an ephemeral container that targets the named one.
+    Debug(Debugger, String),
     Delete(Propagation),
     /// The step is known to fail, in a change whose other steps go ahead.
     Refused(Problem),
@@ -158,8 +161,9 @@ impl Step {
                 }
                 node
             }
+            (Intent::Debug(debugger, target), Some(live)) => debugger.added_to(live, target),
             (Intent::Create(object), _) => object.clone(),
-            (Intent::Relabel(_) | Intent::Taint(_) | Intent::Cordon(_) | Intent::Refused(_), _) => {
+            (Intent::Relabel(_) | Intent::Taint(_) | Intent::Cordon(_) | Intent::Debug(..) | Intent::Refused(_), _) => {
                 Value::Null
             }
             (Intent::Delete(propagation), _) => {
@@ -263,10 +267,11 @@ impl Step {
                 return api.send(Method::DELETE, &self.resource.object_path(&self.id), Some(&body)).await;
             }
             (Intent::Refused(problem), _) => return Err(Failure::Other(problem.clone())),
-            (Intent::Relabel(_) | Intent::Taint(_) | Intent::Cordon(_), None) => {
+            (Intent::Relabel(_) | Intent::Taint(_) | Intent::Cordon(_) | Intent::Debug(..), None) => {
                 return Err(Failure::Other(Problem::NotFound));
             }
             (Intent::Create(_), _) | (_, None) => (Method::POST, self.resource.collection_path(&self.id)),
+            (Intent::Debug(..), _) => (Method::PUT, self.resource.object_path(&self.id) + "/ephemeralcontainers"),
             (_, Some(_)) => (Method::PUT, self.resource.object_path(&self.id)),
         };
         api.send(method, &(path + &self.query(mode)), Some(&body)).await

@@ -58,8 +58,9 @@ pub fn log_sources(
     let revisions = revisions.iter().map(|revision| revision.number).collect();
     let mut sources = LogSources { pods: pods.len(), containers, revisions, ..LogSources::default() };
     for pod in pods.into_iter().take(MAX_PODS) {
-        let wanted: Vec<_> =
-            pod.template.containers.iter().filter(|container| is_wanted(pod, container)).collect();
+        let declared = pod.template.containers.iter().filter(|container| is_wanted(pod, container));
+        let ephemeral = pod.debug_containers.iter().filter(|name| query.container.is_empty() || **name == query.container);
+        let wanted = Vec::from_iter(declared.map(|container| &container.name).chain(ephemeral));
         if sources.origins.len() + wanted.len() > MAX_CONTAINERS {
             break;
         }
@@ -67,7 +68,7 @@ pub fn log_sources(
             let origin = Origin {
                 node: if pod.bound { pod.node.clone() } else { String::new() },
                 pod: pod.meta.name.clone(),
-                container: container.name.clone(),
+                container: container.clone(),
                 uid: pod.meta.uid.clone(),
             };
             sources.origins.push((origin, pod.meta.created));
@@ -80,9 +81,9 @@ pub fn log_sources(
 /// Each name comes once, in the order of the pods' templates.
 fn container_names(pods: &[&Pod]) -> Vec<String> {
     let mut names = Vec::new();
-    for container in pods.iter().flat_map(|pod| &pod.template.containers) {
-        if !names.contains(&container.name) {
-            names.push(container.name.clone());
+    for name in pods.iter().flat_map(|pod| pod.container_names()) {
+        if !names.contains(name) {
+            names.push(name.clone());
         }
     }
     names
@@ -103,6 +104,6 @@ fn filter_pods(pods: &mut Vec<&Pod>, query: &Query, revisions: &[&Revision]) {
         pods.retain(|pod| pod.restarts > 0);
     }
     if !query.container.is_empty() {
-        pods.retain(|pod| pod.template.containers.iter().any(|container| container.name == query.container));
+        pods.retain(|pod| pod.container_names().any(|name| *name == query.container));
     }
 }

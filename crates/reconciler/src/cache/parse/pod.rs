@@ -64,6 +64,7 @@ pub fn raw_pod(object: RawObject<'_>) -> Result<Pod> {
         message,
         restarts,
         default_container: annotations.remove(DEFAULT_CONTAINER),
+        debug_containers: spec.ephemeral_containers.drain(..).map(|container| container.name).collect(),
         template: spec.into_template(&meta.namespace, &labels, &status)?,
         meta,
     })

@@ -32,6 +32,8 @@ pub struct Spec<'a> {
     #[serde(borrow)]
     containers: Vec<Container<'a>>,
     pub init_containers: Vec<Container<'a>>,
+    #[serde(skip_serializing)]
+    pub ephemeral_containers: Vec<Container<'a>>,
     volumes: Vec<Volume<'a>>,
     affinity: Affinity<'a>,
     node_selector: Raw<'a>,
