@@ -49,6 +49,7 @@ const describedKeys = () => [
   ...variants("change/reload.rs", "ReloadOutcome", "reload"),
   ...variants("view/usage/mod.rs", "Curve", "curve"),
   ...variants("view/usage/mod.rs", "Level", "level"),
+  ...variants("cache/timeline/entry.rs", "Happening", "happened"),
   ...variants("view/compare.rs", "Difference", "difference"),
   ...variants("view/nodes.rs", "NodeHealth", "fitness"),
   ...variants("view/nodes.rs", "Only", "only"),
@@ -73,7 +74,7 @@ test("the messages are exactly those that the code asks for", () => {
 });
 
 test("a message that loads with the second wasm file is named only by code in that file", () => {
-  const isLazy = /^src\/(cli\/|pages\/(authoring|compare|configs|fleet|logs|shell|templates|usage|object|pods|palette|daemonsets\/(accept_gap|coverage)|nodes\/(detail|drain|join|taints|making_room)|rollout\/(?!actions))|shared\/(review\/|form\/|pools|versions))/;
+  const isLazy = /^src\/(cli\/|pages\/(authoring|compare|configs|fleet|logs|shell|templates|timeline|usage|object|pods|palette|daemonsets\/(accept_gap|coverage)|nodes\/(detail|drain|join|taints|making_room)|rollout\/(?!actions))|shared\/(review\/|form\/|pools|timeline|versions))/;
   const lazyKeys = new Set(read("locales/lazy/en.ftl").match(/^[\w-]+(?= =)/gm));
   const keysIn = (path) => [...read(path).matchAll(/\bt!\(\s*"([\w-]+)"/g)].map((found) => found[1]);
   const eager = globSync("src/**/*.rs", { cwd: root }).filter((path) => !isLazy.test(path));

@@ -262,6 +262,7 @@ gap-no-nodes-help = This DaemonSet has no pod on any node.
 fixes-to-run-here = Options
 fix-too-many = This fix would change too many nodes at once. Select them on the Nodes page instead.
 coverage = Coverage
+timeline = Timeline
 fleet = Fleet
 attention = Needs attention
 attention-stuck = Stuck rollouts

@@ -250,6 +250,7 @@ gap-no-nodes-help = 此 DaemonSet 在任何节点上都没有 Pod。
 fixes-to-run-here = 选项
 fix-too-many = 此修复一次要修改的节点过多。请改在“节点”页面中选择。
 coverage = 覆盖情况
+timeline = 时间线
 fleet = 节点池概览
 attention = 需要关注
 attention-stuck = 停滞的发布

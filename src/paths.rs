@@ -148,6 +148,10 @@ pub fn fleet(cluster: &str) -> String {
     section(cluster, "fleet")
 }
 
+pub fn timeline(cluster: &str) -> String {
+    section(cluster, "timeline")
+}
+
 pub fn nodes(cluster: &str) -> String {
     section(cluster, "nodes")
 }

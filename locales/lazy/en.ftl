@@ -1204,3 +1204,53 @@ debug-profile-help = { $profile ->
     [restricted] It passes the restricted level of Pod Security. The image or the pod must name a user other than root.
    *[sysadmin] A privileged container, which can do anything on the node.
 }
+
+## The timeline
+
+timeline-when = How long ago
+timeline-what = What happened
+timeline-who = By
+timeline-show-warnings = Show warning events
+timeline-empty = No change is known
+timeline-empty-help = Nothing that is recorded matches this period and these filters.
+timeline-reach = This console has recorded the last { $span }. For earlier times it shows only what the cluster remembers: revisions, guard verdicts, node joins, and the latest change of each condition and config. ConfigMaps and Secrets are recorded if a workload uses them, from when a page first needed them.
+timeline-warnings-reach = Warning events reach back { $span }.
+timeline-warning = Warning
+timeline-problem = Problem
+timeline-images = Image: { $images }.
+timeline-cause = Reason: { $cause }
+timeline-failed-on = It failed on { $node }.
+timeline-repeats = ({ $count } times)
+timeline-person = { $name }, in Rollcall
+timeline-guard = Rollcall's guard
+timeline-by = (by { $name })
+timeline-unknown = Not recorded
+timeline-unknown-help = Kubernetes keeps only the latest writer of each field, and not who removed a field or an object.
+timeline-diff = Show diff
+timeline-diff-title = { $name }: from revision { $from } to revision { $to }
+timeline-before-trouble = What changed just before
+happened-created = Created.
+happened-deleted = Deleted.
+happened-template = { $how ->
+    [rollback] Rolled back to an earlier pod template.
+    [restart] Rollout restarted.
+    [reload] Restarted because a config changed.
+   *[new] Pod template changed.
+}
+happened-guard-started = The guarded rollout of revision { $number } began.
+happened-guard-waits = The guarded rollout of revision { $number } began to wait for a person.
+happened-guard-passed = Revision { $number } passed its guarded rollout.
+happened-guard-failed = The guard stopped revision { $number }.
+happened-keys = Keys changed: { $keys }
+happened-config-written = Written. Which keys changed is not known.
+happened-joined = Joined the cluster.
+happened-labelled = Labels set: { $labels }
+happened-unlabelled = Labels removed: { $labels }
+happened-tainted = Taints added: { $taints }
+happened-untainted = Taints removed: { $taints }
+happened-cordoned = Cordoned.
+happened-uncordoned = Uncordoned.
+happened-rebooted = Rebooted.
+happened-upgraded = Versions changed: { $versions }
+happened-condition = The condition { $name } became { $status }.
+happened-warning = { $reason }: { $message }

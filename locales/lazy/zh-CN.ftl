@@ -1121,3 +1121,53 @@ debug-profile-help = { $profile ->
     [restricted] 符合 restricted 级别的 Pod 安全标准。镜像或 Pod 必须指定非 root 用户。
    *[sysadmin] 特权容器，可以在节点上执行任何操作。
 }
+
+## The timeline
+
+timeline-when = 多久以前
+timeline-what = 发生了什么
+timeline-who = 操作者
+timeline-show-warnings = 显示警告事件
+timeline-empty = 没有已知的变更
+timeline-empty-help = 在此时间范围和筛选条件下没有记录。
+timeline-reach = 本控制台记录了最近 { $span } 内的变更。更早的时间只显示集群自己保留的信息：修订版本、发布防护的结论、节点加入，以及每个状况和配置的最近一次变化。ConfigMap 和 Secret 只有被工作负载使用时才会记录，且从有页面第一次用到它们时开始。
+timeline-warnings-reach = 警告事件可回溯 { $span }。
+timeline-warning = 警告
+timeline-problem = 问题
+timeline-images = 镜像：{ $images }。
+timeline-cause = 原因：{ $cause }
+timeline-failed-on = 它在 { $node } 上出现故障。
+timeline-repeats = （{ $count } 次）
+timeline-person = { $name }（通过 Rollcall）
+timeline-guard = Rollcall 发布防护
+timeline-by = （操作者：{ $name }）
+timeline-unknown = 无记录
+timeline-unknown-help = Kubernetes 只保留每个字段最近一次的写入者，不记录是谁删除了字段或对象。
+timeline-diff = 查看差异
+timeline-diff-title = { $name }：从修订版本 { $from } 到修订版本 { $to }
+timeline-before-trouble = 此前不久发生的变更
+happened-created = 已创建。
+happened-deleted = 已删除。
+happened-template = { $how ->
+    [rollback] 已回滚到更早的 Pod 模板。
+    [restart] 已滚动重启。
+    [reload] 因配置变化而重启。
+   *[new] Pod 模板已更改。
+}
+happened-guard-started = 修订版本 { $number } 的受防护发布已开始。
+happened-guard-waits = 修订版本 { $number } 的受防护发布开始等待人工处理。
+happened-guard-passed = 修订版本 { $number } 通过了发布防护。
+happened-guard-failed = 发布防护停止了修订版本 { $number }。
+happened-keys = 以下键已更改：{ $keys }
+happened-config-written = 已被写入，但不知道更改了哪些键。
+happened-joined = 已加入集群。
+happened-labelled = 已设置标签：{ $labels }
+happened-unlabelled = 已移除标签：{ $labels }
+happened-tainted = 已添加污点：{ $taints }
+happened-untainted = 已移除污点：{ $taints }
+happened-cordoned = 已隔离。
+happened-uncordoned = 已解除隔离。
+happened-rebooted = 已重启。
+happened-upgraded = 版本已变化：{ $versions }
+happened-condition = 状况 { $name } 变为 { $status }。
+happened-warning = { $reason }：{ $message }

@@ -21,6 +21,7 @@ use crate::{
         reload::{StalePodsNote, reload_dialog},
         rollout::{HistoryTab, RolloutActions, RolloutTab},
         templates::TemplatesPage,
+        timeline::{TimelineCard, TimelinePage},
         usage::UsageTab,
     },
     shared::{
@@ -46,6 +47,7 @@ fn render(view: LazyView) -> AnyView {
         LazyView::Config(kind) => configs::detail_page(kind).into_any(),
         LazyView::Coverage => CoveragePage().into_any(),
         LazyView::Fleet => FleetPage().into_any(),
+        LazyView::Timeline => TimelinePage().into_any(),
         LazyView::Node => NodePage().into_any(),
         LazyView::Join => JoinPage().into_any(),
         LazyView::Templates => TemplatesPage().into_any(),
@@ -64,6 +66,7 @@ fn render(view: LazyView) -> AnyView {
         LazyView::LogsTab(kind, name) => view! { <LogsTab kind name /> }.into_any(),
         LazyView::UsageTab(of) => view! { <UsageTab of /> }.into_any(),
         LazyView::EventsTab(of) => view! { <EventsTab of /> }.into_any(),
+        LazyView::TimelineTab(of) => view! { <TimelineCard of=Some(of) /> }.into_any(),
         LazyView::YamlTab(id, version) => view! { <YamlTab id version /> }.into_any(),
         LazyView::Palette(on_close) => view! { <Palette on_close /> }.into_any(),
         LazyView::RolloutDialog(open) => RolloutActions(open).dialog().into_any(),

@@ -65,6 +65,7 @@ pub fn App(initial_data: InitialData, code: LazyCode) -> impl IntoView {
                     <Route path=path!("secrets/:namespace/:name") view=lazy_page(Config(Secret)) />
                     <Route path=path!("coverage") view=lazy_page(Coverage) />
                     <Route path=path!("fleet") view=lazy_page(Fleet) />
+                    <Route path=path!("timeline") view=lazy_page(Timeline) />
                     <Route path=path!("nodes") view=NodesPage />
                     <Route path=path!("nodes/:name") view=lazy_page(Node) />
                     <Route path=path!("join") view=lazy_page(Join) />

@@ -17,5 +17,6 @@ pub mod reload;
 pub mod rollout;
 pub mod shell;
 pub mod templates;
+pub mod timeline;
 pub mod usage;
 pub mod workloads;

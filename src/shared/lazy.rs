@@ -36,6 +36,7 @@ pub enum LazyView {
     Config(ConfigKind),
     Coverage,
     Fleet,
+    Timeline,
     Node,
     Join,
     Templates,
@@ -49,6 +50,7 @@ pub enum LazyView {
     LogsTab(WorkloadKind, StoredValue<Name>),
     UsageTab(Subject),
     EventsTab(Subject),
+    TimelineTab(Subject),
     YamlTab(ObjectId, Signal<Option<String>>),
 
     Palette(Close),

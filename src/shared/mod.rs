@@ -15,4 +15,5 @@ pub mod report_csv;
 pub mod review;
 pub mod rights;
 pub mod scheduling;
+pub mod timeline;
 pub mod versions;

@@ -95,6 +95,7 @@ pub fn Sidebar(status: Live<Status>) -> impl IntoView {
                 {workloads(WorkloadKind::DaemonSet)}
                 {section(paths::coverage(&cluster), t!("coverage"))}
                 {section(paths::fleet(&cluster), t!("fleet"))}
+                {section(paths::timeline(&cluster), t!("timeline"))}
                 {section(paths::nodes(&cluster), t!("nodes"))}
                 {section(paths::templates(&cluster, ""), t!("templates"))}
                 <hr class="mx-2.5 my-1.5 border-line max-lg:hidden" />

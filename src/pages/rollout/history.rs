@@ -153,7 +153,6 @@ fn row(cluster: &str, url: UrlState, target: &Target, revision: &Row, actions: R
 #[component]
 fn Comparison(id: ObjectId, numbers: Memo<Vec<i64>>) -> impl IntoView {
     let url = use_url();
-    let cluster = use_cluster();
     let options = Signal::derive(move || {
         Vec::from_iter(numbers.read().iter().map(|number| (number.to_string(), number.to_string())))
     });
@@ -162,7 +161,6 @@ fn Comparison(id: ObjectId, numbers: Memo<Vec<i64>>) -> impl IntoView {
         [("from", 1), ("to", 0)]
             .map(|(key, position)| url.text(key).parse().unwrap_or_else(|_| default_revision(position)))
     });
-    let lines = fetch(Duration::ZERO, move || Some(compare(cluster.clone(), id.clone(), pair.get())));
     view! {
         <section class="card" aria-label=t!("comparison")>
             <div class="card-heading">
@@ -180,13 +178,19 @@ fn Comparison(id: ObjectId, numbers: Memo<Vec<i64>>) -> impl IntoView {
                     default=Signal::derive(move || default_revision(0).to_string())
                 />
             </div>
-            {move || match &*lines.read() {
-                Ok(lines) if lines.is_empty() => {
-                    view! { <p class="px-4 py-3 text-muted">{t!("no-difference")}</p> }.into_any()
-                }
-                Ok(lines) => diff(lines).into_any(),
-                Err(problem) => problem_state(problem).into_any(),
-            }}
+            <RevisionDiff id numbers=pair.into() />
         </section>
+    }
+}
+
+/// The difference between the pod templates of two of a workload's revisions.
+#[component]
+pub fn RevisionDiff(id: ObjectId, numbers: Signal<[i64; 2]>) -> impl IntoView {
+    let cluster = use_cluster();
+    let lines = fetch(Duration::ZERO, move || Some(compare(cluster.clone(), id.clone(), numbers.get())));
+    move || match &*lines.read() {
+        Ok(lines) if lines.is_empty() => view! { <p class="px-4 py-3 text-muted">{t!("no-difference")}</p> }.into_any(),
+        Ok(lines) => diff(lines).into_any(),
+        Err(problem) => problem_state(problem).into_any(),
     }
 }

@@ -10,4 +10,4 @@ mod history;
 mod notes;
 mod progress;
 
-pub use self::{actions::RolloutActions, history::HistoryTab, progress::RolloutTab};
+pub use self::{actions::RolloutActions, history::{HistoryTab, RevisionDiff}, progress::RolloutTab};

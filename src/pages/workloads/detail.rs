@@ -47,6 +47,7 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
             ("logs", t!("logs")),
             ("charts", t!("tab-charts")),
             ("events", t!("tab-events")),
+            ("timeline", t!("timeline")),
             ("yaml", t!("tab-yaml")),
         ],
     );
@@ -139,6 +140,7 @@ fn page(kind: WorkloadKind, name: Name) -> impl IntoView {
             (_, Some("logs")) => lazy_view(LazyView::LogsTab(kind, name)).into_any(),
             (_, Some("charts")) => lazy_view(LazyView::UsageTab(subject())).into_any(),
             (_, Some("events")) => lazy_view(LazyView::EventsTab(subject())).into_any(),
+            (_, Some("timeline")) => lazy_view(LazyView::TimelineTab(subject())).into_any(),
             (_, Some(_)) => lazy_view(LazyView::YamlTab(id(), version)).into_any(),
             (_, None) => view! { <OverviewTab kind name detail /> }.into_any(),
         }}

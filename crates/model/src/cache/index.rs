@@ -1,6 +1,8 @@
 //! The cached records of one cluster.
 
-use super::{Access, DaemonSetKey, Fingerprint, NodePods, PodHistory, Table, Templates};
+use std::sync::Arc;
+
+use super::{timeline::Timeline, Access, DaemonSetKey, Fingerprint, NodePods, PodHistory, Table, Templates};
 use crate::{
     api::{ConfigKind, Kind, WorkloadKind},
     object::{
@@ -23,6 +25,8 @@ pub struct Index {
     pub events: Table<Event>,
     pub config_maps: Table<Config>,
     pub secrets: Table<Config>,
+    /// This is not narrowed for a user, and is read only through a [`Snapshot`](super::Snapshot), which does that.
+    pub timeline: Arc<Timeline>,
 }
 
 impl Index {
@@ -40,6 +44,7 @@ impl Index {
             events: self.events.within(access.visible_namespaces(Kind::Events)),
             config_maps: self.config_maps.within(access.visible_namespaces(Kind::ConfigMaps)),
             secrets: self.secrets.within(access.visible_namespaces(Kind::Secrets)),
+            timeline: Arc::clone(&self.timeline),
         }
     }
 

@@ -20,6 +20,7 @@ mod pool_labels;
 mod record;
 mod snapshot;
 mod table;
+pub mod timeline;
 mod unready_daemons;
 
 pub use self::{

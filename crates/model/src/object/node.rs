@@ -127,7 +127,12 @@ impl Node {
         }
     }
 
-    fn has_rebooted_since(&self, earlier: &Self) -> bool {
+    /// The versions of the kubelet, the OS and the kernel.
+    pub(crate) fn versions(&self) -> [&String; 3] {
+        [&self.machine.kubelet, &self.platform.os_image, &self.platform.kernel]
+    }
+
+    pub(crate) fn has_rebooted_since(&self, earlier: &Self) -> bool {
         !earlier.boot_id.is_empty() && self.boot_id != earlier.boot_id
     }
 

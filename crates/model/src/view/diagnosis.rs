@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{
+    timeline,
     explain::{Group, NodeExplanation, NodeVerdict},
     node_explainer::NodeExplainer,
 };
@@ -99,6 +100,9 @@ pub struct Stall {
     /// Going back to an earlier template may mend it.
     #[serde(default)]
     pub suggests_roll_back: bool,
+    /// What changed just before the trouble of the first pod, newest first.
+    #[serde(default)]
+    pub changes_before: Vec<timeline::Row>,
 }
 
 impl Stall {
@@ -113,6 +117,7 @@ impl Stall {
             detail: None,
             placement: None,
             suggests_roll_back: false,
+            changes_before: Vec::new(),
         }
     }
 }
@@ -170,7 +175,10 @@ pub(super) fn stalls<'a>(
         if let Some(group) = placement.as_mut().filter(|_| cause == Cause::SurgePort) {
             group.fixes = vec![Fix::StopSurge];
         }
-        Stall { placement, ..stall(snapshot, cause, &pods) }
+        let failing = pods.first().filter(|_| !cause.is_intended());
+        let changes_before =
+            failing.map(|pod| timeline::changes_before_trouble(snapshot, workload, pod)).unwrap_or_default();
+        Stall { placement, changes_before, ..stall(snapshot, cause, &pods) }
     };
     let mut stalls: Vec<_> = groups.into_iter().map(explained_stall).collect();
     stalls.extend(refused_creation(snapshot, workload, current, &mut explainer));
@@ -268,6 +276,7 @@ fn stall(snapshot: &Snapshot<'_>, cause: Cause, pods: &[&Pod]) -> Stall {
         detail,
         placement: None,
         suggests_roll_back: false,
+        changes_before: Vec::new(),
     }
 }
 

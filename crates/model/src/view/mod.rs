@@ -37,6 +37,7 @@ pub mod socket;
 pub mod stale_pods;
 pub mod state;
 pub mod terminal;
+pub mod timeline;
 mod typed;
 pub mod usage;
 pub mod versions;

@@ -144,18 +144,14 @@ impl Row {
 }
 
 impl System {
-    fn versions(node: &Node) -> [&String; 3] {
-        [&node.machine.kubelet, &node.platform.os_image, &node.platform.kernel]
-    }
-
     fn of(node: &Node) -> Self {
-        let [kubelet, os, kernel] = Self::versions(node).map(String::clone);
+        let [kubelet, os, kernel] = node.versions().map(String::clone);
         Self { kubelet, os, kernel }
     }
 
     fn admits(&self, node: &Node) -> bool {
         let wanted = [&self.kubelet, &self.os, &self.kernel];
-        wanted.into_iter().zip(Self::versions(node)).all(|(wanted, found)| wanted.is_empty() || wanted == found)
+        wanted.into_iter().zip(node.versions()).all(|(wanted, found)| wanted.is_empty() || wanted == found)
     }
 }
 
@@ -223,7 +219,7 @@ pub(super) fn list(snapshot: &Snapshot<'_>, query: &Query) -> Result<List, Probl
             search.finds([&node.meta.name])
                 || search.finds(roles(node))
                 || search.finds(node.taints.iter().map(ToString::to_string))
-                || search.finds(System::versions(node))
+                || search.finds(node.versions())
         };
         is_kept && query.system.admits(node) && selector.matches(&node.labels) && is_found()
     };

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{
     Page, attention, cluster, compare, configs, coverage, detail, events, explain, find, fleet, history, list, nodes,
-    pods, pools, reach, rollout, stale_pods,
+    pods, pools, reach, rollout, stale_pods, timeline,
     typed::{ViewQuery, views},
 };
 use crate::{
@@ -110,6 +110,14 @@ views! {
         namespace: Some(&name.namespace),
         kinds: [kind.cached(), kind.revisions(), Pods, Nodes, Events],
         answer: |snapshot| rollout::rollout(snapshot, *kind, name),
+    }
+
+    /// One page of what has changed.
+    fn timeline -> timeline::Timeline {
+        topic: Timeline(query: timeline::Query),
+        namespace: query.namespace(),
+        kinds: [DaemonSets, Deployments, StatefulSets, Nodes, Events, ConfigMaps, Secrets],
+        answer: |snapshot| timeline::timeline(snapshot, query),
     }
 
     /// A workload's revisions.
@@ -272,11 +280,20 @@ impl Topic {
         if let Self::Configs { kind, .. } | Self::Config(kind, _) = self { Some(*kind) } else { None }
     }
 
+    /// All such kinds that this view draws on.
+    pub fn config_kinds(&self) -> Vec<ConfigKind> {
+        match self {
+            Self::Timeline(query) if query.node.is_empty() => ConfigKind::ALL.into(),
+            _ => Vec::from_iter(self.config_kind()),
+        }
+    }
+
     /// The kind that this view lists from every namespace which the user may see, if it is such a list.
     pub fn kind_across_namespaces(&self) -> Option<Kind> {
         match self {
             Self::Workloads(list::Query { kind, namespace: None, .. }) => Some(kind.cached()),
             Self::Attention(None) | Self::Coverage { .. } | Self::Pools { .. } | Self::Inventory => Some(DaemonSets),
+            Self::Timeline(query) if query.namespace().is_none() => Some(DaemonSets),
             Self::PodList { scope: pods::Scope::All { namespace: None, .. }, .. } => Some(Pods),
             _ => None,
         }

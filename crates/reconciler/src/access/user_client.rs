@@ -47,7 +47,9 @@ impl UserClient {
         for namespace in account_namespace.into_iter().chain([client.default_namespace()]) {
             viewed_namespaces.put(namespace.to_owned(), ());
         }
-        let api = Api::new(client, cluster, name);
+        let authors = Arc::clone(cache);
+        let api =
+            Api::new(client, cluster, name).with_write_listener(move |write, person| authors.note_author(write, person));
         Self {
             reviews: Arc::new(AccessReviews::new(api.clone(), Arc::clone(cache))),
             api,

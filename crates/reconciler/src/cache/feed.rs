@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt};
 use kube::{Api, Client, Resource, api::ObjectMeta};
 use rollcall_model::{
     api::Kind,
-    cache::{Index, Record, Table},
+    cache::{Index, Record, Table, timeline::Sighting},
 };
 use serde::{Deserialize, Deserializer};
 
@@ -24,13 +24,19 @@ pub trait Feed: Sized + 'static {
     fn record(object: RawObject<'_>) -> serde_json::Result<Option<Self::Record>>;
     /// Adds what only a comparison with the cached record can tell, such as when a part of it changed.
     fn note_changes(_record: &mut Self::Record, _cached: &Table<Self::Record>) {}
+    /// Adds to the timeline what a record says that the cached one does not. It is `None` for a kind that is not on it.
+    const ADD_TO_TIMELINE: Option<AddToTimeline<Self::Record>> = None;
 }
+
+pub type AddToTimeline<R> = fn(&mut Index, &R, &Sighting<'_>);
 
 /// An object as kube sees it. It is reduced to its record while it is read, so a page of a list is small.
 pub struct Watched<F: Feed> {
     identity: ObjectMeta,
     /// This is `None` if no view needs the object, or if it is malformed. A malformed object does not fail its list.
     pub record: Option<F::Record>,
+    /// The JSON of its `managedFields`, if its kind is on the timeline.
+    pub managed_fields: String,
 }
 
 impl<'a, F: Feed> Deserialize<'a> for Watched<F> {
@@ -39,19 +45,20 @@ impl<'a, F: Feed> Deserialize<'a> for Watched<F> {
         let ObjectMeta { namespace, name, uid, resource_version, .. } = &object.metadata;
         let [namespace, name, uid, resource_version] =
             [namespace, name, uid, resource_version].map(Clone::clone);
+        let managed_fields = F::ADD_TO_TIMELINE.and(object.managed_fields).map_or("", |raw| raw.get()).into();
         // Only the error's category is logged, because its text could quote a Secret.
         let record = F::record(object).unwrap_or_else(|error| {
             tracing::warn!(kind = ?F::KIND, namespace, name, cause = ?error.classify(), "cannot read an object");
             None
         });
         let identity = ObjectMeta { namespace, name, uid, resource_version, ..ObjectMeta::default() };
-        Ok(Self { identity, record })
+        Ok(Self { identity, record, managed_fields })
     }
 }
 
 impl<F: Feed> Clone for Watched<F> {
     fn clone(&self) -> Self {
-        Self { identity: self.identity.clone(), record: self.record.clone() }
+        Self { identity: self.identity.clone(), record: self.record.clone(), managed_fields: self.managed_fields.clone() }
     }
 }
 

@@ -12,7 +12,7 @@ use rollcall_model::{
 };
 
 use super::{
-    feed::{Feed, Watched},
+    feed::{AddToTimeline, Feed, Watched},
     parse::{self, RawObject},
 };
 use crate::{client::paths::escape, util::now};
@@ -23,6 +23,7 @@ macro_rules! feed {
         $kind:ident: $scope:ident $object:ty => $table:ident: $record:ty,
         |$raw:ident| $parse:expr
         $(, $note_changes:path)?
+        $(; timeline: $add_to_timeline:path)?
     ) => {
         pub struct $kind;
 
@@ -30,6 +31,7 @@ macro_rules! feed {
             type Object = $object;
             type Record = $record;
             const KIND: Kind = Kind::$kind;
+            $(const ADD_TO_TIMELINE: Option<AddToTimeline<$record>> = Some($add_to_timeline);)?
 
             fn api(client: Client, namespace: Option<&str>) -> Option<Api<Watched<Self>>> {
                 $scope(client, namespace)
@@ -52,25 +54,25 @@ macro_rules! feed {
 }
 
 feed!(DaemonSets: namespaced apps::DaemonSet => daemon_sets: Workload,
-    |raw| parse::workload(&raw.into_json_with_managers::<Self::Object>()?), Workload::note_changes);
+    |raw| parse::workload(&raw.into_json_with_managers::<Self::Object>()?), Workload::note_changes; timeline: Index::note_workload);
 feed!(Deployments: namespaced apps::Deployment => deployments: Workload,
-    |raw| parse::workload(&raw.into_json::<Self::Object>()?));
+    |raw| parse::workload(&raw.into_json::<Self::Object>()?); timeline: Index::note_workload);
 feed!(StatefulSets: namespaced apps::StatefulSet => stateful_sets: Workload,
-    |raw| parse::workload(&raw.into_json::<Self::Object>()?));
+    |raw| parse::workload(&raw.into_json::<Self::Object>()?); timeline: Index::note_workload);
 feed!(ControllerRevisions: namespaced apps::ControllerRevision => revisions: Revision,
-    |raw| parse::revision(&raw.into_json_with_managers::<Self::Object>()?));
+    |raw| parse::revision(&raw.into_json_with_managers::<Self::Object>()?); timeline: Index::note_revision);
 feed!(ReplicaSets: namespaced apps::ReplicaSet => replica_sets: Revision,
-    |raw| parse::revision(&raw.into_json::<Self::Object>()?));
+    |raw| parse::revision(&raw.into_json::<Self::Object>()?); timeline: Index::note_revision);
 feed!(ConfigMaps: namespaced core::ConfigMap => config_maps: Config,
-    |raw| parse::raw_config::<Self::Object>(raw)?, Config::note_data_change);
+    |raw| parse::raw_config::<Self::Object>(raw)?, Config::note_data_change; timeline: Index::note_config);
 feed!(Secrets: namespaced core::Secret => secrets: Config,
-    |raw| parse::raw_config::<Self::Object>(raw)?, Config::note_data_change);
+    |raw| parse::raw_config::<Self::Object>(raw)?, Config::note_data_change; timeline: Index::note_config);
 feed!(Events: namespaced core::Event => events: Event,
-    |raw| parse::event(serde_json::from_value(raw.into_json::<Self::Object>()?)?));
+    |raw| parse::event(serde_json::from_value(raw.into_json::<Self::Object>()?)?); timeline: Index::note_event);
 feed!(Pods: namespaced core::Pod => pods: Pod,
     |raw| Some(parse::raw_pod(raw)?));
 feed!(Nodes: cluster_scoped core::Node => nodes: Node,
-    |raw| Some(parse::raw_node(raw)?), Node::note_changes);
+    |raw| Some(parse::raw_node(raw)?), Node::note_changes; timeline: Index::note_node);
 feed!(Namespaces: cluster_scoped core::Namespace => namespaces: Namespace,
     |raw| Some(Namespace { meta: parse::meta(&raw.metadata), labels: raw.metadata.labels.unwrap_or_default() }));
 

@@ -3,14 +3,14 @@
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     num::NonZeroUsize,
-    sync::atomic::{AtomicU64, Ordering},
+    sync::{Arc, atomic::{AtomicU64, Ordering}},
 };
 
 use lru::LruCache;
 use parking_lot::{Mutex, RwLock};
 use rollcall_model::{
     api::{ConfigKind, Kind, Problem},
-    cache::{Snapshot, Watch, WatchState},
+    cache::{Snapshot, Watch, WatchState, timeline::{Timeline, WriteId}},
     object::{drain::Drain, reload},
 };
 use tokio::sync::{broadcast, watch};
@@ -19,6 +19,7 @@ use super::{
     state::{State, WatchId},
     statistics::{Counter, LeaseRole, Statistics},
 };
+use crate::util::now;
 
 /// Where cluster-wide watches are forbidden, this many of the namespaces that people open are watched.
 const MAX_VIEWED_NAMESPACES: NonZeroUsize = NonZeroUsize::new(32).unwrap();
@@ -58,6 +59,7 @@ pub(super) enum Interruption {
 impl Cache {
     pub fn new(default_namespace: &str) -> Self {
         let mut state = State::default();
+        state.index.timeline = Timeline::starting_at(now()).into();
         state.connection.default_namespace = default_namespace.into();
         state.connection.context_namespace = default_namespace.into();
         let of_context = BTreeSet::from([default_namespace.to_owned()]);
@@ -197,6 +199,11 @@ impl Cache {
             state.connection.replacing.retain(|uid| uid != workload_uid);
             state.connection.replacing.extend(is_replacing.then(|| workload_uid.into()));
         });
+    }
+
+    /// Has the timeline name `person` for what this write has changed.
+    pub fn note_author(&self, write: WriteId, person: &Arc<str>) {
+        self.update(|state| Arc::make_mut(&mut state.index.timeline).note_author(write, person));
     }
 
     pub fn count(&self, counter: Counter) {

@@ -10,7 +10,7 @@ use kube::{
     Api, Client, Resource,
     api::{ListParams, WatchEvent},
 };
-use rollcall_model::{
+use rollcall_model::{cache::timeline::Sighting, 
     api::Problem,
     cache::{Outage, WatchState},
 };
@@ -201,7 +201,9 @@ impl<F: Feed> Watch<F> {
             }
             self.cache.update_if(|cached| {
                 if is_deleted {
-                    F::table(&mut cached.index).remove(&parse::meta(object.meta()))
+                    let meta = parse::meta(object.meta());
+                    cached.index.note_deletion(F::KIND, &meta, now());
+                    F::table(&mut cached.index).remove(&meta)
                 } else {
                     store(cached, object)
                 }
@@ -281,10 +283,14 @@ fn interrupted(interruption: Interruption) -> Result<(), Failure> {
 
 /// Returns whether anything changed.
 fn store<F: Feed>(cached: &mut State, object: Watched<F>) -> bool {
+    let resource_version = object.meta().resource_version.clone().unwrap_or_default();
     let Some(mut record) = object.record else { return false };
-    let table = F::table(&mut cached.index);
-    F::note_changes(&mut record, table);
-    table.insert(record)
+    F::note_changes(&mut record, F::table(&mut cached.index));
+    if let Some(add_to_timeline) = F::ADD_TO_TIMELINE {
+        let sighting = Sighting { resource_version: &resource_version, managed_fields: &object.managed_fields, now: now() };
+        add_to_timeline(&mut cached.index, &record, &sighting);
+    }
+    F::table(&mut cached.index).insert(record)
 }
 
 /// Whether the API server cannot go on from the resourceVersion or the page that it was asked for.

@@ -8,6 +8,7 @@ use rollcall_model::{
     api::{ObjectId, Problem},
     document::{bytes_in_memory, pointer},
 };
+use rollcall_model::cache::timeline::WriteId;
 use serde_json::Value;
 
 use super::{
@@ -36,7 +37,11 @@ pub struct Api {
     discovered: HashMap<String, ServedKinds>,
     /// The memory for the objects that the operation holds.
     reservation: Arc<Reservation>,
+    on_write: Option<WriteListener>,
 }
+
+/// This is told of each write that was stored, and of the user who made it.
+type WriteListener = Arc<dyn Fn(WriteId, &Arc<str>) + Send + Sync>;
 
 impl Api {
     pub fn new(client: Client, cluster: &str, user: &str) -> Self {
@@ -46,17 +51,26 @@ impl Api {
             user: user.into(),
             discovered: HashMap::new(),
             reservation: memory::REQUESTS.empty_reservation().into(),
+            on_write: None,
         }
+    }
+
+    pub fn with_write_listener(self, listener: impl Fn(WriteId, &Arc<str>) + Send + Sync + 'static) -> Self {
+        Self { on_write: Some(Arc::new(listener)), ..self }
+    }
+
+    fn with_client(&self, client: Client) -> Self {
+        Self { on_write: self.on_write.clone(), ..Self::new(client, &self.cluster, &self.user) }
     }
 
     /// Returns a client for one operation. What that reserves is given back when the client is dropped.
     pub fn for_operation(&self) -> Self {
-        Self::new(self.client.clone(), &self.cluster, &self.user)
+        self.with_client(self.client.clone())
     }
 
     /// Returns a client for a task that retries by itself, and so must honour Retry-After.
     pub fn for_background_task(&self) -> Self {
-        Self::new(honouring_retry_after(&self.client), &self.cluster, &self.user)
+        self.with_client(honouring_retry_after(&self.client))
     }
 
     /// Reserves memory for this many copies of an object, until the operation ends.
@@ -121,6 +135,17 @@ impl Api {
     }
 
     pub async fn send(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Response, Failure> {
+        let is_dry_run = path.contains("dryRun=") || body.is_some_and(|body| body.get("dryRun").is_some());
+        let response = self.request(method.clone(), path, body).await?;
+        if let Some(listener) = self.on_write.as_ref().filter(|_| !is_dry_run)
+            && let Some(write) = write_id(&method, &response.body)
+        {
+            listener(write, &self.user);
+        }
+        Ok(response)
+    }
+
+    async fn request(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Response, Failure> {
         let name = request_name(&method, path);
         // The only patch that Rollcall sends is a server-side apply.
         let format =
@@ -162,4 +187,14 @@ fn request_name(method: &Method, path: &str) -> String {
 fn warning_text(header: &header::HeaderValue) -> Option<String> {
     let header = String::from_utf8_lossy(header.as_bytes());
     serde_json::from_str(&header[header.find('"')?..]).ok()
+}
+
+/// A delete is answered with the object, or with a Status that has its UID.
+fn write_id(method: &Method, answer: &Value) -> Option<WriteId> {
+    let uid = answer["metadata"]["uid"].as_str().or(answer["details"]["uid"].as_str())?;
+    match *method {
+        Method::GET => None,
+        Method::DELETE => Some(WriteId::of_deletion(uid)),
+        _ => Some(WriteId::of_version(uid, answer["metadata"]["resourceVersion"].as_str()?)),
+    }
 }

@@ -62,10 +62,10 @@ impl Cluster {
         if let Some(kind) = topic.kind_across_namespaces() {
             user.find_namespaces(kind).map_err(refusal)?;
         }
-        if let Some(kind) = topic.config_kind()
-            && user.may_list(kind.cached(), topic.namespace()) == Ok(true)
-        {
-            self.cache.request_configs(kind);
+        for kind in topic.config_kinds() {
+            if user.may_list(kind.cached(), topic.namespace()) == Ok(true) {
+                self.cache.request_configs(kind);
+            }
         }
         user.with_reviewed_snapshot(|snapshot, reviewed| match reviewed {
             // The view of the cluster's status is never refused, because it is what reports an outage.
