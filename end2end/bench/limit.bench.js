@@ -15,6 +15,7 @@ const ZONE = "topology.kubernetes.io/zone";
 function views(round) {
   const [of, page] = [{ namespace: "default", name: `agent-${round % DAEMON_SETS}` }, round + 1];
   const listing = { search: "", selector: "", descending: false, page };
+  const timeline = { seconds: 0, namespace: "", workload: "", workload_kind: null, node: "", hides_warnings: false, page };
   const pods = (search) => ({ PodList: { scope: { All: { namespace: null, bare: false } }, search, page } });
   return {
     "DaemonSets, by status": { Workloads: { ...listing, kind: "DaemonSet", namespace: null, sort: "status" } },
@@ -27,6 +28,11 @@ function views(round) {
     "its 10,000 events": { Events: { of: { Workload: ["DaemonSet", { ...of, name: "agent-0" }] }, page } },
     coverage: { Coverage: { label: ZONE, page } },
     "nodes, filtered, by CPU": { Nodes: { ...listing, search: "eu-west", selector: "kubernetes.io/os=linux", only: null, sort: "cpu" } },
+    "nodes with unready agents": { Nodes: { ...listing, only: "unready-agents", sort: "name", with_system: true } },
+    fleet: { Pools: { label: ZONE, page } },
+    "a column of the comparison": "Inventory",
+    timeline: { Timeline: timeline },
+    "a DaemonSet's timeline": { Timeline: { ...timeline, namespace: "default", workload: of.name, workload_kind: "DaemonSet" } },
     "one node": { Node: nodeName(round) },
     "all pods": pods(""),
     "all pods, searched": pods("service-17"),
