@@ -76,7 +76,8 @@ fn warnings(report: &Report, used: &Result<PoolUse, Problem>) -> Vec<String> {
         Err(Problem::NoPrometheus) => Some(t!("pools-no-source")),
         Err(problem) => Some(t!("pools-use-failed", cause = describe("problem", problem))),
     };
-    let misfits = report.agents.iter().filter_map(|agent| Some(describe_misfit(&agent.name, agent.misfit.as_ref()?)));
+    let misfits =
+        report.agents.iter().filter_map(|agent| Some(describe_misfit(&agent.name, agent.misfit.as_ref()?)));
     left_out.chain(unlabelled).chain(about_use).chain(misfits).collect()
 }
 
@@ -84,28 +85,49 @@ fn write_text(out: &mut impl Write, report: &Report, used: Option<&PoolUse>) -> 
     let mut table = TabWriter::new(out);
     writeln!(table, "{}", printable(&t!("pools-by", labels = report.labels.join(", "))))?;
     for (position, pool) in report.pools.iter().enumerate() {
-        writeln!(table, "\n{} ({})", printable(&pool_title(&pool.name)), t!("node-count", count = pool.nodes))?;
+        writeln!(
+            table,
+            "\n{} ({})",
+            printable(&pool_title(&pool.name)),
+            t!("node-count", count = pool.nodes)
+        )?;
         writeln!(table, "DAEMONSET\tCOVERED\tCPU REQUESTS\tMEMORY REQUESTS\tCPU USE\tMEMORY USE\tIMAGES")?;
         for (agent, AgentInPool { coverage, versions, requested }) in report.agents_in(position) {
             let covered = format!("{}/{}", coverage.covered, coverage.covered + coverage.gaps);
-            let images = versions.iter().map(|version| format!("{} ({})", version.images.join(" "), version.pods));
+            let images =
+                versions.iter().map(|version| format!("{} ({})", version.images.join(" "), version.pods));
             let amounts = amount_columns(pool, Some(&agent.name), *requested, used);
-            writeln!(table, "{}\t{covered}\t{amounts}\t{}", agent.name, printable(&Vec::from_iter(images).join(", ")))?;
+            writeln!(
+                table,
+                "{}\t{covered}\t{amounts}\t{}",
+                agent.name,
+                printable(&Vec::from_iter(images).join(", "))
+            )?;
         }
         writeln!(table, "(all)\t\t{}\t", amount_columns(pool, None, pool.requested, used))?;
     }
     table.flush()
 }
 
-fn amount_columns(pool: &Pool, agent: Option<&Name>, requested: ComputeResources, used: Option<&PoolUse>) -> String {
+fn amount_columns(
+    pool: &Pool,
+    agent: Option<&Name>,
+    requested: ComputeResources,
+    used: Option<&PoolUse>,
+) -> String {
     let requests = Resource::ALL.map(|resource| {
         let share = percent(requested.percent_of(pool.allocatable, resource));
         format!("{} ({share})", requested.get(resource).written(resource.name()))
     });
-    let uses = Resource::ALL.map(|resource| match used.and_then(|used| used.of(&pool.name, agent, resource)) {
-        Some(amount) => format!("{} ({})", resource.roughly(amount), percent(pool.allocatable.percent(resource, amount))),
-        None => "<unknown>".into(),
-    });
+    let uses =
+        Resource::ALL.map(|resource| match used.and_then(|used| used.of(&pool.name, agent, resource)) {
+            Some(amount) => format!(
+                "{} ({})",
+                resource.roughly(amount),
+                percent(pool.allocatable.percent(resource, amount))
+            ),
+            None => "<unknown>".into(),
+        });
     [requests, uses].concat().join("\t")
 }
 
@@ -140,7 +162,9 @@ fn to_json(report: &Report, used: Option<&PoolUse>, warnings: &[String]) -> Valu
     };
     let misfit_json = |Agent { name, misfit, .. }: &Agent| {
         let misfit = misfit.as_ref()?;
-        Some(json!({ "namespace": name.namespace, "name": name.name, "resource": misfit.resource, "nodes": misfit.nodes }))
+        Some(
+            json!({ "namespace": name.namespace, "name": name.name, "resource": misfit.resource, "nodes": misfit.nodes }),
+        )
     };
     json!({
         "labels": report.labels,

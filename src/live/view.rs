@@ -39,7 +39,10 @@ where
 }
 
 /// Does the same for a cluster other than the page's.
-pub fn watch_in<T>(cluster: String, query: impl Fn() -> Option<ViewQuery<T>> + Send + Sync + 'static) -> Live<T>
+pub fn watch_in<T>(
+    cluster: String,
+    query: impl Fn() -> Option<ViewQuery<T>> + Send + Sync + 'static,
+) -> Live<T>
 where
     T: DeserializeOwned + Send + Sync + 'static,
 {

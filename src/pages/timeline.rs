@@ -62,7 +62,12 @@ pub fn TimelineCard(of: Option<Subject>) -> impl IntoView {
             Some(Subject::Workload(kind, name)) => {
                 Query { namespace: name.namespace, workload: name.name, workload_kind: Some(kind), ..query }
             }
-            None => Query { namespace: url.text("namespace"), workload: url.text("workload"), node: url.text("node"), ..query },
+            None => Query {
+                namespace: url.text("namespace"),
+                workload: url.text("workload"),
+                node: url.text("node"),
+                ..query
+            },
         }))
     });
     let periods = PERIODS.map(|seconds| (seconds.to_string(), format_duration(seconds.into())));
@@ -73,18 +78,29 @@ pub fn TimelineCard(of: Option<Subject>) -> impl IntoView {
     });
     let open_diff = OpenDiff::new(None);
     let rows = move |Timeline { page, left_out, .. }: &Timeline| {
-        let head = vec![column(t!("timeline-when")), column(t!("column-object")), wide_column(t!("timeline-what")), column(t!("timeline-who"))];
+        let head = vec![
+            column(t!("timeline-when")),
+            column(t!("column-object")),
+            wide_column(t!("timeline-what")),
+            column(t!("timeline-who")),
+        ];
         let list = if page.total == 0 {
-            view! { <EmptyState title=t!("timeline-empty")>{t!("timeline-empty-help")}</EmptyState> }.into_any()
+            view! { <EmptyState title=t!("timeline-empty")>{t!("timeline-empty-help")}</EmptyState> }
+                .into_any()
         } else {
-            table(t!("timeline"), head, page.rows.iter().map(|found| row(&cluster, found, open_diff)).collect())
+            table(
+                t!("timeline"),
+                head,
+                page.rows.iter().map(|found| row(&cluster, found, open_diff)).collect(),
+            )
         };
         (list, pager(url, page), left_out_notes(left_out))
     };
     let clock = now();
     let reach = move || {
-        let [changes, warnings] =
-            timeline.read(|found| [found.changes_since, found.warnings_since])?.map(|since| format_duration(clock.get() - since));
+        let [changes, warnings] = timeline
+            .read(|found| [found.changes_since, found.warnings_since])?
+            .map(|since| format_duration(clock.get() - since));
         let fewer_warnings = (warnings != changes).then(|| t!("timeline-warnings-reach", span = warnings));
         Some(view! { <p class="card-note">{t!("timeline-reach", span = changes)} " " {fewer_warnings}</p> })
     };
@@ -93,7 +109,9 @@ pub fn TimelineCard(of: Option<Subject>) -> impl IntoView {
         let title = t!("timeline-diff-title", name = &id.name, from = numbers[0], to = numbers[1]);
         view! {
             <Dialog title on_close wide=true>
-                <div class="card"><RevisionDiff id numbers=Signal::stored(numbers) /></div>
+                <div class="card">
+                    <RevisionDiff id numbers=Signal::stored(numbers) />
+                </div>
                 <div class="action-bar">{text_button(t!("close"), move || on_close.run(()))}</div>
             </Dialog>
         }
@@ -123,19 +141,25 @@ fn row(cluster: &str, row: &Row, open_diff: OpenDiff) -> AnyView {
     });
     let needs_nobody = matches!(
         row.what,
-        Happening::Warning { .. } | Happening::Joined | Happening::Rebooted | Happening::Upgraded { .. } | Happening::Condition { .. }
+        Happening::Warning { .. }
+            | Happening::Joined
+            | Happening::Rebooted
+            | Happening::Upgraded { .. }
+            | Happening::Condition { .. }
     );
     let who = match author(row) {
         Some(name) => name.into_any(),
         None if needs_nobody => ().into_any(),
-        None => view! { <span class="text-muted" title=t!("timeline-unknown-help")>{t!("timeline-unknown")}</span> }.into_any(),
+        None => view! {
+            <span class="text-muted" title=t!("timeline-unknown-help")>
+                {t!("timeline-unknown")}
+            </span>
+        }.into_any(),
     };
     view! {
         <tr>
             <td class="align-top tabular-nums">
-                {age(row.at)}
-                " "
-                <span class="block text-xs text-muted">{row.time.clone()} " UTC"</span>
+                {age(row.at)} " " <span class="block text-xs text-muted">{row.time.clone()} " UTC"</span>
             </td>
             <td class="min-w-56 align-top whitespace-normal">{object_links(cluster, row)}</td>
             <td class="min-w-56 align-top whitespace-normal">{what_happened(&row.what)} " " {diff_button}</td>

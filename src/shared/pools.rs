@@ -34,7 +34,10 @@ pub fn describe_share_change(ShareChange { pool, before, after }: &ShareChange) 
     t!("share-change", pool = pool, cpu = cpu, memory = memory)
 }
 
-pub fn describe_misfit(agent: &Name, Misfit { resource, request, nodes, too_small, left, fits }: &Misfit) -> String {
+pub fn describe_misfit(
+    agent: &Name,
+    Misfit { resource, request, nodes, too_small, left, fits }: &Misfit,
+) -> String {
     let size = |NodeSize { instance_type, allocatable }: &NodeSize| {
         let amount = allocatable.roughly(resource.name());
         if instance_type.is_empty() { amount } else { format!("{instance_type}, {amount}") }
@@ -48,6 +51,7 @@ pub fn describe_misfit(agent: &Name, Misfit { resource, request, nodes, too_smal
         size = size(too_small),
         left = left.written(resource.name()),
     );
-    let elsewhere = fits.as_ref().map_or_else(|| t!("misfit-everywhere"), |fits| t!("misfit-fits", size = size(fits)));
+    let elsewhere =
+        fits.as_ref().map_or_else(|| t!("misfit-everywhere"), |fits| t!("misfit-fits", size = size(fits)));
     format!("{problem} {elsewhere}")
 }

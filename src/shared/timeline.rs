@@ -27,7 +27,12 @@ pub fn object_links(cluster: &str, row: &Row) -> AnyView {
         };
         let text = breakable(&if row.kind == "Node" { name.name.clone() } else { name.to_string() });
         let is_link = address.is_some();
-        view! { <a class="mr-1 font-mono" class:link=is_link href=address>{text}</a> " " }
+        view! {
+            <a class="mr-1 font-mono" class:link=is_link href=address>
+                {text}
+            </a>
+            " "
+        }
     };
     let links = row.objects.iter().map(link).collect_view();
     view! {
@@ -43,20 +48,40 @@ pub fn what_happened(what: &Happening) -> AnyView {
     let sentence = breakable(&describe("happened", what));
     let mark = match what {
         Happening::Warning { .. } => Some(badge(Tone::Warn, t!("timeline-warning"))),
-        Happening::GuardFailed { .. } | Happening::Condition { is_bad: true, .. } => Some(badge(Tone::Bad, t!("timeline-problem"))),
+        Happening::GuardFailed { .. } | Happening::Condition { is_bad: true, .. } => {
+            Some(badge(Tone::Bad, t!("timeline-problem")))
+        }
         _ => None,
     };
     let details = match what {
         Happening::Template { how, images, cause } => vec![
             (!images.is_empty()).then(|| t!("timeline-images", images = images)),
-            (!cause.is_empty()).then(|| if *how == TemplateChange::Reload { cause.clone() } else { t!("timeline-cause", cause = cause) }),
+            (!cause.is_empty()).then(|| {
+                if *how == TemplateChange::Reload {
+                    cause.clone()
+                } else {
+                    t!("timeline-cause", cause = cause)
+                }
+            }),
         ],
-        Happening::GuardFailed { node, .. } => vec![(!node.is_empty()).then(|| t!("timeline-failed-on", node = node))],
-        Happening::Warning { count, .. } => vec![(*count > 1).then(|| t!("timeline-repeats", count = *count))],
+        Happening::GuardFailed { node, .. } => {
+            vec![(!node.is_empty()).then(|| t!("timeline-failed-on", node = node))]
+        }
+        Happening::Warning { count, .. } => {
+            vec![(*count > 1).then(|| t!("timeline-repeats", count = *count))]
+        }
         _ => Vec::new(),
     };
-    let detail = |text: String| view! { " " <span class="text-muted">{breakable(&text)}</span> };
-    view! { {mark} " " {sentence} {details.into_iter().flatten().map(detail).collect_view()} }.into_any()
+    let detail = |text: String| view! {
+        " "
+        <span class="text-muted">{breakable(&text)}</span>
+    };
+    view! {
+        {mark}
+        " "
+        {sentence}
+        {details.into_iter().flatten().map(detail).collect_view()}
+    }.into_any()
 }
 
 pub fn author(row: &Row) -> Option<String> {
@@ -65,7 +90,10 @@ pub fn author(row: &Row) -> Option<String> {
         (Some(Author::Manager(name)), _) => Some(name.clone()),
         (
             None,
-            Happening::GuardStarted { .. } | Happening::GuardWaits { .. } | Happening::GuardPassed { .. } | Happening::GuardFailed { .. },
+            Happening::GuardStarted { .. }
+            | Happening::GuardWaits { .. }
+            | Happening::GuardPassed { .. }
+            | Happening::GuardFailed { .. },
         ) => Some(t!("timeline-guard")),
         (None, _) => None,
     }

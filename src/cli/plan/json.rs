@@ -1,9 +1,12 @@
 //! A plan as JSON. Programs read it, so keys may only be added.
 
-use rollcall_model::{api::Resource, change::{
-    ObjectPlan, Plan, diff,
-    forecast::{Forecast, PodEffect, Share, ShareChange},
-}};
+use rollcall_model::{
+    api::Resource,
+    change::{
+        ObjectPlan, Plan, diff,
+        forecast::{Forecast, PodEffect, Share, ShareChange},
+    },
+};
 use serde_json::{Value, json};
 
 use super::{files::Files, pods::reload_effect};

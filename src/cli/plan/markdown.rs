@@ -7,7 +7,6 @@ use rollcall_model::{
     change::{Action, ObjectPlan, Plan, forecast::Effect, reload::ReloadOutcome},
 };
 
-use crate::shared::pools::describe_share_change;
 use super::{
     files::Files,
     markup::{code_block, sentence, shortened},
@@ -15,6 +14,7 @@ use super::{
     text::diff_line,
 };
 use crate::i18n::{code, describe, t};
+use crate::shared::pools::describe_share_change;
 
 const GROUPS_PER_EFFECT: usize = 5;
 const LIST_ITEMS: usize = 25;

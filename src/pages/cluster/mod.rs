@@ -4,4 +4,8 @@ mod layout;
 mod list;
 mod sidebar;
 
-pub use self::{layout::ClusterLayout, list::ClustersPage, sidebar::{Brand, Preferences}};
+pub use self::{
+    layout::ClusterLayout,
+    list::ClustersPage,
+    sidebar::{Brand, Preferences},
+};

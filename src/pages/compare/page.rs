@@ -31,8 +31,11 @@ pub fn ComparePage() -> impl IntoView {
         clusters.read(|all| Vec::from_iter(all.iter().filter(is_connected).map(|listed| listed.name.clone())))
     });
     let chosen = Memo::new(move |_| {
-        let wanted = url.get("contexts").map(|text| split(&text)).or_else(|| connected.clone()).unwrap_or_default();
-        Vec::from_iter(names.get().into_iter().flatten().filter(|name| wanted.contains(name)).take(MAX_CLUSTERS))
+        let wanted =
+            url.get("contexts").map(|text| split(&text)).or_else(|| connected.clone()).unwrap_or_default();
+        Vec::from_iter(
+            names.get().into_iter().flatten().filter(|name| wanted.contains(name)).take(MAX_CLUSTERS),
+        )
     });
     let checkbox = move |name: String| {
         let (label, name) = (breakable(&name), StoredValue::new(name));

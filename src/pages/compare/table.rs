@@ -31,22 +31,33 @@ pub fn Comparison(contexts: Vec<String>) -> impl IntoView {
     let socket = live::use_socket_state();
     move || {
         if socket.get() != SocketState::Open {
-            return view! { <div class="p-3"><Callout tone=Tone::Warn>{t!("compare-disconnected")}</Callout></div> }.into_any();
+            return view! {
+                <div class="p-3">
+                    <Callout tone=Tone::Warn>{t!("compare-disconnected")}</Callout>
+                </div>
+            }.into_any();
         }
         let inventories = Vec::from_iter(columns.iter().map(|column| column.read(Clone::clone)));
         let rows = compare::rows(&Vec::from_iter(inventories.iter().map(Option::as_ref)));
         let headings = contexts.iter().zip(&columns).map(|(context, inventory)| heading(context, *inventory));
         let head = [column(WorkloadKind::DaemonSet.name().into())].into_iter().chain(headings);
         let differing = rows.iter().filter(|row| !row.differences.is_empty()).count();
-        let is_complete = inventories.iter().all(|found| found.as_ref().is_some_and(|found| !found.is_partial));
+        let is_complete =
+            inventories.iter().all(|found| found.as_ref().is_some_and(|found| !found.is_partial));
         let summary = if is_complete {
             t!("compare-summary", count = differing, total = rows.len())
         } else {
             t!("compare-summary-partial", count = differing, total = rows.len())
         };
         view! {
-            <p class="px-4 py-2 font-medium" role="status">{summary}</p>
-            {table(t!("compare-clusters"), head.collect(), rows.iter().map(|found| row(url, &contexts, found)).collect())}
+            <p class="px-4 py-2 font-medium" role="status">
+                {summary}
+            </p>
+            {table(
+                t!("compare-clusters"),
+                head.collect(),
+                rows.iter().map(|found| row(url, &contexts, found)).collect(),
+            )}
             <p class="card-note">{t!("compare-help")}</p>
         }
         .into_any()
@@ -62,7 +73,9 @@ fn heading(context: &str, inventory: Live<Inventory>) -> AnyView {
     };
     view! {
         <th scope="col" class="align-top">
-            <a class="link font-mono" href=paths::home(context) rel="external">{breakable(context)}</a>
+            <a class="link font-mono" href=paths::home(context) rel="external">
+                {breakable(context)}
+            </a>
             " "
             <span class=format!("block max-w-72 whitespace-normal {class}")>{breakable(&note)}</span>
         </th>
@@ -90,7 +103,10 @@ fn row(url: UrlState, contexts: &[String], Row { name, cells, differences }: &Ro
         };
         view! { <td class="align-top">{content}</td> }
     };
-    let difference = |difference| view! { <span class="block font-sans text-xs text-warn">{describe("difference", difference)}</span> " " };
+    let difference = |difference| view! {
+        <span class="block font-sans text-xs text-warn">{describe("difference", difference)}</span>
+        " "
+    };
     view! {
         <tr>
             <th scope="row" class="align-top font-mono">
@@ -115,10 +131,16 @@ fn found(context: &str, name: &Name, summary: &Summary) -> AnyView {
     };
     view! {
         <p class="mb-1">
-            {health_badge(kind, *health)}
-            " "
-            <a class="link" class=("text-warn", coverage.gaps > 0) href=paths::workload(context, kind, name) rel="external">
-                {t!("compare-coverage", covered = coverage.covered, wanted = coverage.covered + coverage.gaps)}
+            {health_badge(kind, *health)} " "
+            <a
+                class="link"
+                class=("text-warn", coverage.gaps > 0)
+                href=paths::workload(context, kind, name)
+                rel="external"
+            >
+                {t!(
+                    "compare-coverage", covered = coverage.covered, wanted = coverage.covered + coverage.gaps
+                )}
             </a>
         </p>
         {versions(&summary.versions)}

@@ -35,9 +35,12 @@ pub fn TemplateDiff() -> impl IntoView {
     let on_close = Callback::new(move |()| url.set(&KEYS.map(|key| (key, ""))));
     let dialog = move |[namespace, name, from, to]: [String; 4]| {
         let title = t!("compare-templates-of", name = &name);
-        let (from_note, to_note) = (t!("compare-only-in", cluster = &from), t!("compare-only-in", cluster = &to));
+        let (from_note, to_note) =
+            (t!("compare-only-in", cluster = &from), t!("compare-only-in", cluster = &to));
         let daemon_set = Name { namespace, name };
-        let lines = fetch(Duration::ZERO, move || Some(compare_templates(from.clone(), to.clone(), daemon_set.clone())));
+        let lines = fetch(Duration::ZERO, move || {
+            Some(compare_templates(from.clone(), to.clone(), daemon_set.clone()))
+        });
         let content = move || match &*lines.read() {
             Ok(lines) if lines.is_empty() => t!("compare-same-templates").into_any(),
             Ok(lines) => view! { <div class="card">{diff(lines)}</div> }.into_any(),

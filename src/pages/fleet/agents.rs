@@ -23,7 +23,8 @@ pub fn agent_table(cluster: &str, fleet: &PoolsPage, used: Option<&PoolUse>) -> 
     let kind = WorkloadKind::DaemonSet;
     if fleet.agents.total == 0 && fleet.left_out.is_empty() {
         let help = t!("no-workloads-help", kind = kind.name());
-        return view! { <EmptyState title=t!("no-workloads", kind = kind.name())>{help}</EmptyState> }.into_any();
+        return view! { <EmptyState title=t!("no-workloads", kind = kind.name())>{help}</EmptyState> }
+            .into_any();
     }
     let head = [kind.name().into()].into_iter().chain(fleet.pools.iter().map(|pool| pool_title(&pool.name)));
     let row = |Agent { name, pools, .. }: &Agent| {
@@ -47,15 +48,22 @@ pub fn agent_table(cluster: &str, fleet: &PoolsPage, used: Option<&PoolUse>) -> 
 
 fn cell(agent: &Name, pool: &Pool, in_pool: &AgentInPool, used: Option<&PoolUse>) -> AnyView {
     let AgentInPool { coverage, versions: all_versions, requested } = in_pool;
-    let gaps = (coverage.gaps > 0).then(|| view! { <p>{badge(Tone::Warn, t!("pools-gaps", count = coverage.gaps))}</p> });
+    let gaps = (coverage.gaps > 0)
+        .then(|| view! { <p>{badge(Tone::Warn, t!("pools-gaps", count = coverage.gaps))}</p> });
     if all_versions.is_empty() {
         let why = if coverage.accepted > 0 { t!("gap-accepted") } else { t!("standing-not-selected") };
-        return gaps.map_or_else(|| view! { <span class="text-xs text-muted">{why}</span> }.into_any(), IntoAny::into_any);
+        return gaps.map_or_else(
+            || view! { <span class="text-xs text-muted">{why}</span> }.into_any(),
+            IntoAny::into_any,
+        );
     }
-    let [cpu, memory] = Resource::ALL.map(|resource| percent(requested.percent_of(pool.allocatable, resource)));
-    let [cpu_used, memory_used] = Resource::ALL
-        .map(|resource| Some(percent(pool.allocatable.percent(resource, used?.of(&pool.name, Some(agent), resource)?))));
-    let in_use = cpu_used.zip(memory_used).map(|(cpu, memory)| t!("pools-agent-uses", cpu = cpu, memory = memory));
+    let [cpu, memory] =
+        Resource::ALL.map(|resource| percent(requested.percent_of(pool.allocatable, resource)));
+    let [cpu_used, memory_used] = Resource::ALL.map(|resource| {
+        Some(percent(pool.allocatable.percent(resource, used?.of(&pool.name, Some(agent), resource)?)))
+    });
+    let in_use =
+        cpu_used.zip(memory_used).map(|(cpu, memory)| t!("pools-agent-uses", cpu = cpu, memory = memory));
     view! {
         {versions(all_versions)}
         {gaps}

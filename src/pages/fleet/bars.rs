@@ -27,7 +27,8 @@ struct Bar {
 }
 
 pub fn pool_table(fleet: &PoolsPage, used: Option<&PoolUse>) -> AnyView {
-    let bars_of = |(position, pool)| Resource::ALL.map(|resource| bars(fleet, position, pool, resource, used));
+    let bars_of =
+        |(position, pool)| Resource::ALL.map(|resource| bars(fleet, position, pool, resource, used));
     let all_bars = Vec::from_iter(fleet.pools.iter().enumerate().map(bars_of));
     let largest = all_bars.iter().flatten().flatten().map(|bar| bar.total).fold(0.0, f64::max);
     let scale = (largest / SCALE_STEP_PERCENT).ceil().max(1.0) * SCALE_STEP_PERCENT;
@@ -52,7 +53,12 @@ pub fn pool_table(fleet: &PoolsPage, used: Option<&PoolUse>) -> AnyView {
     };
     let head = [t!("pool")].into_iter().chain(Resource::ALL.map(|resource| describe("column", &resource)));
     let key = |(position, name): (usize, &String)| {
-        view! { <li><i class=series_class(position)></i>{breakable(name)}</li> }
+        view! {
+            <li>
+                <i class=series_class(position)></i>
+                {breakable(name)}
+            </li>
+        }
     };
     view! {
         {table(t!("pools"), head.map(column).collect(), fleet.pools.iter().zip(&all_bars).map(row).collect())}
@@ -65,8 +71,15 @@ pub fn pool_table(fleet: &PoolsPage, used: Option<&PoolUse>) -> AnyView {
 }
 
 /// The bar of the requests, and that of the use if it is known.
-fn bars(fleet: &PoolsPage, position: usize, pool: &Pool, resource: Resource, used: Option<&PoolUse>) -> Vec<Bar> {
-    let requests = fleet.largest.iter().map(|(_, requests)| requests.get(position).copied().unwrap_or_default());
+fn bars(
+    fleet: &PoolsPage,
+    position: usize,
+    pool: &Pool,
+    resource: Resource,
+    used: Option<&PoolUse>,
+) -> Vec<Bar> {
+    let requests =
+        fleet.largest.iter().map(|(_, requests)| requests.get(position).copied().unwrap_or_default());
     let requested = Bar {
         label: t!("pools-requested"),
         total: pool.requested.percent_of(pool.allocatable, resource),

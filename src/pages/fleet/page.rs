@@ -14,8 +14,6 @@ use rollcall_model::{
 };
 
 use super::{agents::agent_table, bars::pool_table};
-#[cfg(feature = "ssr")]
-use crate::{live::backend, shared::report_csv::to_csv};
 use crate::{
     address::{use_cluster, use_url},
     browser,
@@ -33,6 +31,8 @@ use crate::{
         table::pager,
     },
 };
+#[cfg(feature = "ssr")]
+use crate::{live::backend, shared::report_csv::to_csv};
 
 const USE_REFRESH_INTERVAL: Duration = Duration::from_secs(30);
 
@@ -48,7 +48,8 @@ async fn read_use(cluster: String, label: String, pools: Vec<GroupName>) -> Serv
 
 #[server(endpoint = "report", input = Json)]
 async fn read_csv(cluster: String, label: String) -> ServerResult<String> {
-    match backend::with_cluster(&cluster, async |caller, cluster| cluster.report(&caller, &label).await).await {
+    match backend::with_cluster(&cluster, async |caller, cluster| cluster.report(&caller, &label).await).await
+    {
         Ok((report, used)) => Ok(Ok(to_csv(&report, used.as_ref().ok())?)),
         Err(problem) => Ok(Err(problem)),
     }
@@ -60,7 +61,8 @@ pub fn FleetPage() -> impl IntoView {
     let cluster = StoredValue::new(use_cluster());
     let label = Memo::new(move |_| url.text("label"));
     let fleet = live::watch(move || Some(queries::pools(label.get(), url.page())));
-    let shown_pools = fleet.memo(|fleet| Some(Vec::from_iter(fleet.pools.iter().map(|pool| pool.name.clone()))));
+    let shown_pools =
+        fleet.memo(|fleet| Some(Vec::from_iter(fleet.pools.iter().map(|pool| pool.name.clone()))));
     let used = follow_use(cluster, label, shown_pools);
     let label_keys = fleet.memo(|fleet| Some(fleet.label_keys.clone()));
     let options = Signal::derive(move || {
@@ -71,7 +73,11 @@ pub fn FleetPage() -> impl IntoView {
         let is_unlabelled = fleet.pools.iter().all(|pool| pool.name == GroupName::Unlabelled);
         let labels = fleet.labels.join(", ");
         let notes = [
-            Some(if is_unlabelled { t!("pools-unlabelled", label = labels) } else { t!("pools-by", labels = labels) }),
+            Some(if is_unlabelled {
+                t!("pools-unlabelled", label = labels)
+            } else {
+                t!("pools-by", labels = labels)
+            }),
             (fleet.more_pools > 0).then(|| t!("pools-more", count = fleet.more_pools)),
             use_note(&used.read()),
         ];
@@ -151,11 +157,16 @@ fn use_note(used: &Result<PoolUse, Problem>) -> Option<String> {
 
 fn misfits(cluster: &str, fleet: &PoolsPage) -> impl IntoView + use<> {
     let callout = |(agent, misfit): &(_, _)| {
-        let (text, address) = (describe_misfit(agent, misfit), paths::workload(cluster, WorkloadKind::DaemonSet, agent));
+        let (text, address) =
+            (describe_misfit(agent, misfit), paths::workload(cluster, WorkloadKind::DaemonSet, agent));
         let link_text = t!("misfit-open", name = &agent.name);
         view! {
             <Callout tone=Tone::Warn>
-                <p>{text} " " <a class="link" href=address>{link_text}</a></p>
+                <p>
+                    {text} " " <a class="link" href=address>
+                        {link_text}
+                    </a>
+                </p>
             </Callout>
         }
     };
@@ -163,13 +174,18 @@ fn misfits(cluster: &str, fleet: &PoolsPage) -> impl IntoView + use<> {
 }
 
 #[component]
-fn ExportButton(cluster: StoredValue<String>, label: Memo<String>, problem: RwSignal<Option<Problem>>) -> impl IntoView {
+fn ExportButton(
+    cluster: StoredValue<String>,
+    label: Memo<String>,
+    problem: RwSignal<Option<Problem>>,
+) -> impl IntoView {
     let is_busy = RwSignal::new(false);
     let export = move |_| {
         is_busy.set(true);
         let reading = read_csv(cluster.get_value(), label.get_untracked());
         spawn_local(async move {
-            let outcome = flatten_result(reading.await).map(|text| browser::download("daemonsets-by-pool.csv", &text));
+            let outcome =
+                flatten_result(reading.await).map(|text| browser::download("daemonsets-by-pool.csv", &text));
             problem.try_set(outcome.err());
             is_busy.try_set(false);
         });

@@ -155,7 +155,8 @@ fn cordon(change: Change, on_close: Callback<()>) -> impl IntoView {
     let submission = Submission::new();
     let change = StoredValue::new(change);
     let perform = move || {
-        submission.perform_unless(change.get_value(), |warning| matches!(warning, Warning::AgentsNotReady { .. }))
+        submission
+            .perform_unless(change.get_value(), |warning| matches!(warning, Warning::AgentsNotReady { .. }))
     };
     perform();
     let needs_review = Memo::new(move |needed| needed == Some(&true) || submission.plan().is_some());
@@ -166,7 +167,13 @@ fn cordon(change: Change, on_close: Callback<()>) -> impl IntoView {
     let cluster = StoredValue::new(use_cluster());
     view! {
         <Show when=move || needs_review.get()>
-            <PlanDialog title=t!("uncordon") submission change=change.get_value() on_close label=Some(t!("uncordon-anyway")) />
+            <PlanDialog
+                title=t!("uncordon")
+                submission
+                change=change.get_value()
+                on_close
+                label=Some(t!("uncordon-anyway"))
+            />
         </Show>
         <Show when=move || has_failed.get() && !needs_review.get()>
             <Dialog title=t!("cordon-failed") on_close>

@@ -38,7 +38,11 @@ pub fn node_badges(node: &Row) -> impl IntoView + use<> {
             (" ", badge(Tone::Warn, t!("node-agents-unready", name = name, count = others)))
         }
     });
-    view! { <span class="inline-flex flex-wrap gap-1.5">{live_badge(&[Kind::Nodes], tone, state)} " " {maintenance} {agents}</span> }
+    view! {
+        <span class="inline-flex flex-wrap gap-1.5">
+            {live_badge(&[Kind::Nodes], tone, state)} " " {maintenance} {agents}
+        </span>
+    }
 }
 
 /// Says how much of the allocatable amount is requested.

@@ -60,7 +60,13 @@ fn page(Name { name, .. }: Name) -> impl IntoView {
     let breadcrumbs = vec![(t!("nodes"), list.clone())];
     let (tab, tab_links) = tabs(
         paths::node(&cluster, &name),
-        vec![("charts", t!("tab-charts")), ("events", t!("tab-events")), ("timeline", t!("timeline")), ("terminal", t!("terminal")), ("yaml", t!("tab-yaml"))],
+        vec![
+            ("charts", t!("tab-charts")),
+            ("events", t!("tab-events")),
+            ("timeline", t!("timeline")),
+            ("terminal", t!("terminal")),
+            ("yaml", t!("tab-yaml")),
+        ],
     );
     let name = StoredValue::new(name);
     let detail = live::watch(move || Some(queries::node(name.get_value())));
@@ -81,7 +87,9 @@ fn page(Name { name, .. }: Name) -> impl IntoView {
             (_, Some("charts")) => view! { <UsageTab of=Subject::Node(name.get_value()) /> }.into_any(),
             (_, Some("events")) => view! { <EventsTab of=Subject::Node(name.get_value()) /> }.into_any(),
             (_, Some("terminal")) => view! { <NodeShellTab node /> }.into_any(),
-            (_, Some("timeline")) => view! { <TimelineCard of=Some(Subject::Node(name.get_value())) /> }.into_any(),
+            (_, Some("timeline")) => {
+                view! { <TimelineCard of=Some(Subject::Node(name.get_value())) /> }.into_any()
+            }
             (_, Some(_)) => view! { <YamlTab id=ObjectId::node(&name.read_value()) version /> }.into_any(),
             (_, None) => view! { <Overview name=name.get_value() detail actions /> }.into_any(),
         }}

@@ -60,7 +60,11 @@ pub fn DrainDialog(
     let timeout = RwSignal::new(DEFAULT_TIMEOUT_SECONDS);
     let change = Signal::derive(move || Change::Drain {
         targets: nodes.get_value(),
-        options: Options { consent: consent.items(), timeout_seconds: timeout.get(), cordons_in_turn: in_turn.get() },
+        options: Options {
+            consent: consent.items(),
+            timeout_seconds: timeout.get(),
+            cordons_in_turn: in_turn.get(),
+        },
     });
     let losses = Memo::new(move |_| {
         submission.plan().and_then(|plan| plan.drain).map(|drain| drain.losses).unwrap_or_default()

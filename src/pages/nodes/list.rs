@@ -51,8 +51,8 @@ pub fn NodesPage() -> impl IntoView {
         system: System { kubelet: url.text("kubelet"), os: url.text("os"), kernel: url.text("kernel") },
     });
     let list = live::watch(move || Some(queries::nodes(query.get())));
-    let filters =
-        [Only::Unhealthy, Only::Cordoned, Only::Tainted, Only::UnreadyAgents].map(|only| (code(&only), describe("only", &only)));
+    let filters = [Only::Unhealthy, Only::Cordoned, Only::Tainted, Only::UnreadyAgents]
+        .map(|only| (code(&only), describe("only", &only)));
     let filters: Vec<_> = [(String::new(), t!("all-nodes"))].into_iter().chain(filters).collect();
     let rows = move |List { page, .. }: &List| {
         if page.total == 0 {
@@ -70,7 +70,9 @@ pub fn NodesPage() -> impl IntoView {
             head.extend([column(t!("kubelet")), column(t!("node-os")), wide_column(t!("node-kernel"))]);
         } else {
             head.extend([column(t!("roles")), wide_column(t!("taints"))]);
-            head.extend([Column::Cpu, Column::Memory, Column::Pods].map(|column| sorted(column, Align::Number)));
+            head.extend(
+                [Column::Cpu, Column::Memory, Column::Pods].map(|column| sorted(column, Align::Number)),
+            );
         }
         head.push(sorted(Column::Age, Align::Number));
         let rows = page.rows.iter().map(|node| row(&cluster, url, node, selection)).collect();
@@ -110,14 +112,23 @@ pub fn NodesPage() -> impl IntoView {
 /// Shows a filter by version that is on, as a link that takes it off.
 fn version_filter(url: UrlState, key: &str) -> Option<AnyView> {
     let label = t!("node-version-filter", version = url.get(key)?);
-    Some(view! { <a class="button" href=url.with(&[(key, "")])>{label}</a> }.into_any())
+    Some(view! {
+        <a class="button" href=url.with(&[(key, "")])>
+            {label}
+        </a>
+    }.into_any())
 }
 
 /// Each version is a link to the nodes that have it.
 fn version_cells(url: UrlState, System { kubelet, os, kernel }: &System) -> AnyView {
     let cell = |(key, version): (&str, &String)| {
-        let link = (!version.is_empty())
-            .then(|| view! { <a class="link font-mono" href=url.with(&[(key, version)])>{version.clone()}</a> });
+        let link = (!version.is_empty()).then(
+            || view! {
+                <a class="link font-mono" href=url.with(&[(key, version)])>
+                    {version.clone()}
+                </a>
+            },
+        );
         view! { <td>{link}</td> }.into_any()
     };
     Vec::from_iter(VERSION_KEYS.into_iter().zip([kubelet, os, kernel]).map(cell)).into_any()

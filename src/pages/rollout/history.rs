@@ -189,7 +189,9 @@ pub fn RevisionDiff(id: ObjectId, numbers: Signal<[i64; 2]>) -> impl IntoView {
     let cluster = use_cluster();
     let lines = fetch(Duration::ZERO, move || Some(compare(cluster.clone(), id.clone(), numbers.get())));
     move || match &*lines.read() {
-        Ok(lines) if lines.is_empty() => view! { <p class="px-4 py-3 text-muted">{t!("no-difference")}</p> }.into_any(),
+        Ok(lines) if lines.is_empty() => {
+            view! { <p class="px-4 py-3 text-muted">{t!("no-difference")}</p> }.into_any()
+        }
         Ok(lines) => diff(lines).into_any(),
         Err(problem) => problem_state(problem).into_any(),
     }

@@ -10,4 +10,8 @@ mod history;
 mod notes;
 mod progress;
 
-pub use self::{actions::RolloutActions, history::{HistoryTab, RevisionDiff}, progress::RolloutTab};
+pub use self::{
+    actions::RolloutActions,
+    history::{HistoryTab, RevisionDiff},
+    progress::RolloutTab,
+};

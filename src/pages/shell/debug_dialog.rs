@@ -36,7 +36,11 @@ pub fn DebugDialog(
     let profile = RwSignal::new(Profile::General);
     let suffix = StoredValue::new(format!("{:05x}", (Math::random() * SUFFIXES) as u32));
     let debugger = move || {
-        untrack(|| Debugger { image: image().trim().into(), profile: profile.get(), suffix: suffix.get_value() })
+        untrack(|| Debugger {
+            image: image().trim().into(),
+            profile: profile.get(),
+            suffix: suffix.get_value(),
+        })
     };
     let edits = Edits::of(move || (typed_image.get(), profile.get()));
     let change = Callback::new(move |()| Some(change.run(debugger())));

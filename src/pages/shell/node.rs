@@ -39,10 +39,16 @@ pub fn NodeShellTab(node: Memo<Option<Target>>) -> impl IntoView {
     let debug_dialog = move |node: Target| {
         let (node, namespace) = (StoredValue::new(node), StoredValue::new(namespace.get_untracked()));
         let help = t!("debug-node-help", namespace = namespace.get_value());
-        let change =
-            Callback::new(move |debugger| Change::DebugNode { node: node.get_value(), namespace: namespace.get_value(), debugger });
+        let change = Callback::new(move |debugger| Change::DebugNode {
+            node: node.get_value(),
+            namespace: namespace.get_value(),
+            debugger,
+        });
         let on_done = Callback::new(move |debugger: Debugger| {
-            let pod = Name { namespace: namespace.get_value(), name: debugger.pod_name(&node.read_value().id.name) };
+            let pod = Name {
+                namespace: namespace.get_value(),
+                name: debugger.pod_name(&node.read_value().id.name),
+            };
             shell.open(paths::debugger_socket(&cluster.read_value(), &pod, NODE_SHELL_CONTAINER));
         });
         let on_close = Callback::new(move |()| debugged.set(None));
@@ -65,8 +71,15 @@ pub fn NodeShellTab(node: Memo<Option<Target>>) -> impl IntoView {
     view! {
         <ShellScreen shell help=t!("debug-node-intro")>
             <fieldset class="contents" disabled=move || shell.is_open()>
-                <span class="text-muted" aria-hidden="true">{t!("debug-namespace")}</span>
-                <TextFilter key="in" label=t!("debug-namespace") placeholder=default_namespace.get_value() mono=true />
+                <span class="text-muted" aria-hidden="true">
+                    {t!("debug-namespace")}
+                </span>
+                <TextFilter
+                    key="in"
+                    label=t!("debug-namespace")
+                    placeholder=default_namespace.get_value()
+                    mono=true
+                />
                 {open_button}
             </fieldset>
         </ShellScreen>

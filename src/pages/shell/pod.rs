@@ -22,7 +22,11 @@ use crate::{
 };
 
 #[component]
-pub fn TerminalTab(name: StoredValue<Name>, uid: Memo<Option<String>>, containers: Memo<Vec<String>>) -> impl IntoView {
+pub fn TerminalTab(
+    name: StoredValue<Name>,
+    uid: Memo<Option<String>>,
+    containers: Memo<Vec<String>>,
+) -> impl IntoView {
     let url = use_url();
     let cluster = StoredValue::new(use_cluster());
     let default = Signal::derive(move || containers.read().first().cloned().unwrap_or_default());
@@ -30,19 +34,30 @@ pub fn TerminalTab(name: StoredValue<Name>, uid: Memo<Option<String>>, container
         Signal::derive(move || Vec::from_iter(containers.get().into_iter().map(|name| (name.clone(), name))));
     let chosen = move || url.get("container").unwrap_or_else(|| default.get());
     let shell = ShellState::default();
-    let open = move |_| shell.open(paths::terminal_socket(&cluster.read_value(), &name.read_value(), &chosen()));
+    let open =
+        move |_| shell.open(paths::terminal_socket(&cluster.read_value(), &name.read_value(), &chosen()));
     let debugged = RwSignal::new(None::<Target>);
-    let start_debugging =
-        move |_| debugged.set(uid.get().map(|uid| Target { id: WorkloadKind::Pod.id(&name.read_value()), uid }));
+    let start_debugging = move |_| {
+        debugged.set(uid.get().map(|uid| Target { id: WorkloadKind::Pod.id(&name.read_value()), uid }))
+    };
     let debug_dialog = move |pod: Target| {
         // A debug container cannot target another.
-        let container = untrack(|| Some(chosen()).filter(|name| !Debugger::has_named(name)).unwrap_or_else(|| default.get()));
+        let container = untrack(|| {
+            Some(chosen()).filter(|name| !Debugger::has_named(name)).unwrap_or_else(|| default.get())
+        });
         let help = t!("debug-pod-help", container = &container);
-        let change =
-            Callback::new(move |debugger| Change::DebugPod { pod: pod.clone(), container: container.clone(), debugger });
+        let change = Callback::new(move |debugger| Change::DebugPod {
+            pod: pod.clone(),
+            container: container.clone(),
+            debugger,
+        });
         let on_done = Callback::new(move |debugger: Debugger| {
             url.set(&[("container", &debugger.container_name())]);
-            shell.open(paths::debugger_socket(&cluster.read_value(), &name.read_value(), &debugger.container_name()));
+            shell.open(paths::debugger_socket(
+                &cluster.read_value(),
+                &name.read_value(),
+                &debugger.container_name(),
+            ));
         });
         let profiles = &[Profile::General, Profile::Baseline, Profile::Restricted, Profile::Sysadmin];
         let on_close = Callback::new(move |()| debugged.set(None));
@@ -52,9 +67,20 @@ pub fn TerminalTab(name: StoredValue<Name>, uid: Memo<Option<String>>, container
     let [create, get] = Right::all_for_shell(&namespace, &pod);
     let debug_right = Right::debug(&namespace, &pod);
     let buttons = move || {
-        let open_button = view! { <button type="button" class="button primary" on:click=open>{t!("terminal-open")}</button> };
-        let debug_button = view! { <button type="button" class="button" on:click=start_debugging>{t!("debug-pod")}</button> };
-        requiring_right(create, requiring_right(get, (open_button, requiring_right(debug_right, debug_button))))
+        let open_button = view! {
+            <button type="button" class="button primary" on:click=open>
+                {t!("terminal-open")}
+            </button>
+        };
+        let debug_button = view! {
+            <button type="button" class="button" on:click=start_debugging>
+                {t!("debug-pod")}
+            </button>
+        };
+        requiring_right(
+            create,
+            requiring_right(get, (open_button, requiring_right(debug_right, debug_button))),
+        )
     };
     view! {
         <ShellScreen shell help=t!("terminal-help")>

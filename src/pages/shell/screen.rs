@@ -46,7 +46,9 @@ pub fn ShellScreen(shell: ShellState, help: String, children: Children) -> impl 
             StoredValue::new_local(browser::mount_terminal(&screen, &address, browser::callback(on_end)));
         on_cleanup(move || _ = terminal.try_with_value(browser::Terminal::destroy));
     });
-    Effect::new(move || browser::ask_before_leaving(&t!("terminal-leave"), move || untrack(|| shell.is_open())));
+    Effect::new(move || {
+        browser::ask_before_leaving(&t!("terminal-leave"), move || untrack(|| shell.is_open()))
+    });
     let outcome = move || {
         let (tone, text) = match exit_status.get()? {
             Ok(code) => (Tone::Quiet, t!("terminal-ended", code = code)),
@@ -70,8 +72,7 @@ pub fn ShellScreen(shell: ShellState, help: String, children: Children) -> impl 
     view! {
         <section class="card" aria-label=t!("terminal")>
             <div class="card-heading">
-                {children()}
-                <div class="ml-auto flex items-center gap-3" hidden=move || !shell.is_open()>
+                {children()} <div class="ml-auto flex items-center gap-3" hidden=move || !shell.is_open()>
                     <p class="text-muted">{t!("terminal-keys")}</p>
                     <button type="button" class="button" on:click=move |_| shell.close()>
                         {t!("terminal-close")}

@@ -84,7 +84,10 @@ async fn run(socket: &mut WebSocket, session: &Session, target: ShellTarget) -> 
 }
 
 /// Keeps proxies from closing the socket while `work` runs, and gives up if the tab has gone.
-async fn while_pinging(socket: &mut WebSocket, work: impl Future<Output = Result<(), Problem>>) -> Result<(), Problem> {
+async fn while_pinging(
+    socket: &mut WebSocket,
+    work: impl Future<Output = Result<(), Problem>>,
+) -> Result<(), Problem> {
     let mut work = pin!(work);
     loop {
         match timeout(WAITING_PING_INTERVAL, &mut work).await {

@@ -47,7 +47,8 @@ pub struct ComputeResources {
 
 impl ComputeResources {
     pub(crate) fn of(amounts: &Amounts) -> Self {
-        let [cpu, memory] = Resource::ALL.map(|resource| amounts.get(resource.name()).copied().unwrap_or_default());
+        let [cpu, memory] =
+            Resource::ALL.map(|resource| amounts.get(resource.name()).copied().unwrap_or_default());
         Self { cpu, memory }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{timeline::Timeline, Access, DaemonSetKey, Fingerprint, NodePods, PodHistory, Table, Templates};
+use super::{Access, DaemonSetKey, Fingerprint, NodePods, PodHistory, Table, Templates, timeline::Timeline};
 use crate::{
     api::{ConfigKind, Kind, WorkloadKind},
     object::{

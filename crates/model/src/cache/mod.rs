@@ -39,7 +39,6 @@ pub use self::{
 };
 pub(crate) use self::{
     daemon_pods::{best_pod, pods_by_node},
-    node_pods::ScheduledDaemon,
     pod_incidents::{Incident, PodHistory},
     pod_indexes::Templates,
     pod_name_matcher::PodNameMatcher,

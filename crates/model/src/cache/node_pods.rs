@@ -43,7 +43,10 @@ impl<'a> NodePods<'a> {
 
     /// Whether the DaemonSet of `pod` has a pod here that is ready and not terminating.
     pub(crate) fn has_working_sibling(self, pod: &Pod) -> bool {
-        pod.meta.parent.as_ref().is_some_and(|owner| self.is_served_by(DaemonSetKey::new(&pod.meta.namespace, owner)))
+        pod.meta
+            .parent
+            .as_ref()
+            .is_some_and(|owner| self.is_served_by(DaemonSetKey::new(&pod.meta.namespace, owner)))
     }
 
     /// The pods that the scheduler counts on this node.
@@ -62,7 +65,9 @@ impl<'a> NodePods<'a> {
     pub(crate) fn requested_by_daemons(self) -> ComputeResources {
         match self.visible_namespaces {
             None => self.all.requested_by_daemons,
-            Some(_) => self.scheduled_daemons().map(|daemon| daemon.template.placement.demand.compute()).sum(),
+            Some(_) => {
+                self.scheduled_daemons().map(|daemon| daemon.template.placement.demand.compute()).sum()
+            }
         }
     }
 
@@ -198,8 +203,10 @@ impl BoundPods {
         }
         if pod.is_daemon() {
             let (total, own) = (self.requested_by_daemons, pod.placement().demand.compute());
-            self.requested_by_daemons =
-                ComputeResources { cpu: operation(total.cpu, own.cpu), memory: operation(total.memory, own.memory) };
+            self.requested_by_daemons = ComputeResources {
+                cpu: operation(total.cpu, own.cpu),
+                memory: operation(total.memory, own.memory),
+            };
         }
         for (resource, amount) in &pod.placement().demand.requests {
             if let Some(total) = self.requested.get_mut(resource) {

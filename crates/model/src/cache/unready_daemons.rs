@@ -10,7 +10,9 @@ impl Index {
     /// DaemonSet beside it, as in a surge, is left out. Pods on the host's network come first, since the others need them.
     pub(crate) fn unready_daemons_by_node(&self) -> BTreeMap<&str, Vec<&Pod>> {
         let mut by_node: BTreeMap<_, Vec<&Pod>> = BTreeMap::new();
-        for pod in self.unready_pods().chain(self.unbound_daemons()).filter(|pod| pod.is_daemon() && pod.is_alive()) {
+        for pod in
+            self.unready_pods().chain(self.unbound_daemons()).filter(|pod| pod.is_daemon() && pod.is_alive())
+        {
             if !self.pods_on(&pod.node).has_working_sibling(pod) {
                 by_node.entry(pod.node.as_str()).or_default().push(pod);
             }

@@ -94,7 +94,8 @@ impl Debugger {
     }
 
     fn container(&self, name: &str) -> Value {
-        let mut container = json!({ "name": name, "image": self.image, "command": ["sleep", LIFETIME_SECONDS.to_string()] });
+        let mut container =
+            json!({ "name": name, "image": self.image, "command": ["sleep", LIFETIME_SECONDS.to_string()] });
         match self.profile {
             Profile::General | Profile::Baseline => {}
             Profile::Sysadmin => container["securityContext"] = json!({ "privileged": true }),
@@ -117,9 +118,13 @@ pub fn is_node_shell(pod: &Value) -> bool {
 
 /// Whether the container runs. It fails if the kubelet has reported that it cannot start, or that it has ended.
 pub fn has_started(pod: &Value, container: &str) -> Result<bool, Problem> {
-    let mut statuses = ["ephemeralContainerStatuses", "containerStatuses"].into_iter().flat_map(|list| items(&pod["status"][list]));
-    let state = statuses.find(|status| status["name"] == container).map_or(&Value::Null, |status| &status["state"]);
-    let is_starting = |reason: &Value| reason.is_null() || reason == "ContainerCreating" || reason == "PodInitializing";
+    let mut statuses = ["ephemeralContainerStatuses", "containerStatuses"]
+        .into_iter()
+        .flat_map(|list| items(&pod["status"][list]));
+    let state =
+        statuses.find(|status| status["name"] == container).map_or(&Value::Null, |status| &status["state"]);
+    let is_starting =
+        |reason: &Value| reason.is_null() || reason == "ContainerCreating" || reason == "PodInitializing";
     let failure = if state["running"].is_object() {
         return Ok(true);
     } else if state["terminated"].is_object() {

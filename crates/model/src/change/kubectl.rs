@@ -107,7 +107,13 @@ pub fn drain(context: &str, nodes: &[&str], options: &drain::Options) -> String 
 }
 
 /// `namespace` is that of the pod that the shell runs in. `target` is the container to debug, if `object` is a pod.
-pub fn debug(context: &str, object: &ObjectId, namespace: &str, debugger: &Debugger, target: Option<&str>) -> String {
+pub fn debug(
+    context: &str,
+    object: &ObjectId,
+    namespace: &str,
+    debugger: &Debugger,
+    target: Option<&str>,
+) -> String {
     format!(
         "{} -it --image={} --profile={}{}",
         command(context, "debug", &ObjectId { namespace: Some(namespace.into()), ..object.clone() }),

@@ -38,6 +38,9 @@ pub use self::{
     rollout_condition::{ConditionKind, RolloutCondition},
     rollout_status::RolloutStatus,
     rollout_verdict::RolloutVerdict,
-    template::{Container, Template, pod_template, template_digest, template_digest_without_restarts, without_restarts},
+    template::{
+        Container, Template, pod_template, template_digest, template_digest_without_restarts,
+        without_restarts,
+    },
     workload::{Counts, Strategy, Workload},
 };

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Meta, drain, taint::{AUTOMATIC_TAINT_PREFIX, Taint}};
+use super::{
+    Meta, drain,
+    taint::{AUTOMATIC_TAINT_PREFIX, Taint},
+};
 use crate::api::{Amounts, Labels, PODS, Quantity};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,12 +61,16 @@ const STARTUP_SECONDS: i64 = 1800;
 impl Node {
     /// Whether the node has joined lately, and has yet to take ordinary pods.
     pub(crate) fn is_starting_up(&self, now: i64) -> bool {
-        now - self.meta.created < STARTUP_SECONDS && (!self.can_do_without_pod() || self.startup_taints().next().is_some())
+        now - self.meta.created < STARTUP_SECONDS
+            && (!self.can_do_without_pod() || self.startup_taints().next().is_some())
     }
 
     pub(crate) fn startup_taints(&self) -> impl Iterator<Item = &Taint> {
         let is_of_agent = |taint: &&Taint| !taint.key.starts_with(AUTOMATIC_TAINT_PREFIX);
-        self.taints.iter().filter(is_of_agent).filter(|taint| STARTUP_TAINT_ENDINGS.iter().any(|end| taint.key.ends_with(end)))
+        self.taints
+            .iter()
+            .filter(is_of_agent)
+            .filter(|taint| STARTUP_TAINT_ENDINGS.iter().any(|end| taint.key.ends_with(end)))
     }
 
     /// Adds what only a comparison with the record that this one replaces can tell.

@@ -75,7 +75,9 @@ pub(super) fn inventory(snapshot: &Snapshot<'_>) -> Result<Inventory, Problem> {
     let mut left_out = Vec::new();
     snapshot.access.optional(Kind::DaemonSets, None, &mut left_out)?;
     snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
-    let nodes = Vec::from_iter(snapshot.index.nodes.iter().map(|node| (node, snapshot.index.pods_on(&node.meta.name))));
+    let nodes = Vec::from_iter(
+        snapshot.index.nodes.iter().map(|node| (node, snapshot.index.pods_on(&node.meta.name))),
+    );
     let (node_count, counts) = (nodes.len(), DaemonCounts::on(nodes.iter().map(|(_, pods)| *pods)));
     let all_nodes = BTreeMap::from([(GroupName::Unlabelled, nodes)]);
     let summary = |daemon_set: &Workload| Summary {
@@ -89,7 +91,11 @@ pub(super) fn inventory(snapshot: &Snapshot<'_>) -> Result<Inventory, Problem> {
     };
     let mut visible = snapshot.daemon_sets_with_pods();
     let daemon_sets = visible.by_ref().take(MAX_DAEMON_SETS).map(summary).collect();
-    Ok(Inventory { nodes: node_count, daemon_sets, is_partial: !left_out.is_empty() || visible.next().is_some() })
+    Ok(Inventory {
+        nodes: node_count,
+        daemon_sets,
+        is_partial: !left_out.is_empty() || visible.next().is_some(),
+    })
 }
 
 /// DaemonSets are matched by namespace and name, and those that differ come first. A cluster that cannot be read is `None`.
@@ -102,22 +108,27 @@ pub fn rows<'a>(clusters: &[Option<&'a Inventory>]) -> Vec<Row<'a>> {
     for (column, cluster) in clusters.iter().enumerate() {
         for summary in cluster.iter().flat_map(|cluster| &cluster.daemon_sets) {
             let name = &summary.name;
-            let empty = || Row { name, cells: clusters.iter().map(missing).collect(), differences: Vec::new() };
-            by_name.entry((&name.namespace, &name.name)).or_insert_with(empty).cells[column] = Cell::Found(summary);
+            let empty =
+                || Row { name, cells: clusters.iter().map(missing).collect(), differences: Vec::new() };
+            by_name.entry((&name.namespace, &name.name)).or_insert_with(empty).cells[column] =
+                Cell::Found(summary);
         }
     }
-    let mut rows = Vec::from_iter(by_name.into_values().map(|row| Row { differences: differences(&row.cells), ..row }));
+    let mut rows =
+        Vec::from_iter(by_name.into_values().map(|row| Row { differences: differences(&row.cells), ..row }));
     rows.sort_by_key(|row| row.differences.is_empty());
     rows
 }
 
 fn differences(cells: &[Cell<'_>]) -> Vec<Difference> {
     let found = Vec::from_iter(cells.iter().filter_map(|cell| cell.summary()));
-    let differ = |are_same: fn(&Summary, &Summary) -> bool| found.windows(2).any(|pair| !are_same(pair[0], pair[1]));
+    let differ =
+        |are_same: fn(&Summary, &Summary) -> bool| found.windows(2).any(|pair| !are_same(pair[0], pair[1]));
     let runs_all_of = |one: &Summary, other: &Summary| {
         other.versions.iter().all(|version| one.versions.iter().any(|own| own.images == version.images))
     };
-    let versions_differ = found.windows(2).any(|pair| !runs_all_of(pair[0], pair[1]) || !runs_all_of(pair[1], pair[0]));
+    let versions_differ =
+        found.windows(2).any(|pair| !runs_all_of(pair[0], pair[1]) || !runs_all_of(pair[1], pair[0]));
     let checks = [
         (Difference::Presence, cells.contains(&Cell::Absent)),
         (Difference::Versions, versions_differ),

@@ -6,9 +6,9 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    timeline,
     explain::{Group, NodeExplanation, NodeVerdict},
     node_explainer::NodeExplainer,
+    timeline,
 };
 use crate::{
     api::WorkloadKind,
@@ -167,7 +167,7 @@ pub(super) fn stalls<'a>(
             groups.entry((cause, explanation)).or_default().push(pod);
         }
     }
-    let explained_stall = |((cause, explanation), mut pods): ((_, Option<_>), Vec<&Pod>)| {
+    let explained_stall = |((cause, explanation), mut pods): ((Cause, Option<_>), Vec<&Pod>)| {
         pods.sort_by_key(|pod| &pod.node);
         let nodes = Vec::from_iter(pods.iter().filter_map(|pod| node_of_pending(snapshot, pod)));
         let mut placement =

@@ -322,7 +322,9 @@ fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool, unready: &BTreeMap
         usage: sees_pods.then(|| MAIN_RESOURCES.map(|resource| Usage::of(snapshot, node, resource))),
         created: node.meta.created,
         system: None,
-        unready_agents: unready.get(node.meta.name.as_str()).and_then(|pods| UnreadyAgents::of(snapshot, node, pods)),
+        unready_agents: unready
+            .get(node.meta.name.as_str())
+            .and_then(|pods| UnreadyAgents::of(snapshot, node, pods)),
     }
 }
 

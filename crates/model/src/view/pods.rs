@@ -103,7 +103,12 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, name: &Name) -> Result<Detail, Pro
         row: row(snapshot, pod),
         uid: pod.meta.uid.clone(),
         spec: Spec::of(&pod.template, &pod.placement().labels),
-        containers: containers.into_iter().map(|container| &container.name).chain(&pod.debug_containers).cloned().collect(),
+        containers: containers
+            .into_iter()
+            .map(|container| &container.name)
+            .chain(&pod.debug_containers)
+            .cloned()
+            .collect(),
         eligibility: is_waiting.then(|| Eligibility::now(snapshot, pod.placement(), [])),
     })
 }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Page, attention, cluster, compare, configs, coverage, detail, events, explain, find, fleet, history, list, nodes,
-    pods, pools, reach, rollout, stale_pods, timeline,
+    Page, attention, cluster, compare, configs, coverage, detail, events, explain, find, fleet, history,
+    list, nodes, pods, pools, reach, rollout, stale_pods, timeline,
     typed::{ViewQuery, views},
 };
 use crate::{
@@ -292,7 +292,9 @@ impl Topic {
     pub fn kind_across_namespaces(&self) -> Option<Kind> {
         match self {
             Self::Workloads(list::Query { kind, namespace: None, .. }) => Some(kind.cached()),
-            Self::Attention(None) | Self::Coverage { .. } | Self::Pools { .. } | Self::Inventory => Some(DaemonSets),
+            Self::Attention(None) | Self::Coverage { .. } | Self::Pools { .. } | Self::Inventory => {
+                Some(DaemonSets)
+            }
             Self::Timeline(query) if query.namespace().is_none() => Some(DaemonSets),
             Self::PodList { scope: pods::Scope::All { namespace: None, .. }, .. } => Some(Pods),
             _ => None,

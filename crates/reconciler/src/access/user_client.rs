@@ -48,8 +48,8 @@ impl UserClient {
             viewed_namespaces.put(namespace.to_owned(), ());
         }
         let authors = Arc::clone(cache);
-        let api =
-            Api::new(client, cluster, name).with_write_listener(move |write, person| authors.note_author(write, person));
+        let api = Api::new(client, cluster, name)
+            .with_write_listener(move |write, person| authors.note_author(write, person));
         Self {
             reviews: Arc::new(AccessReviews::new(api.clone(), Arc::clone(cache))),
             api,

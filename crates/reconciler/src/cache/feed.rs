@@ -58,7 +58,11 @@ impl<'a, F: Feed> Deserialize<'a> for Watched<F> {
 
 impl<F: Feed> Clone for Watched<F> {
     fn clone(&self) -> Self {
-        Self { identity: self.identity.clone(), record: self.record.clone(), managed_fields: self.managed_fields.clone() }
+        Self {
+            identity: self.identity.clone(),
+            record: self.record.clone(),
+            managed_fields: self.managed_fields.clone(),
+        }
     }
 }
 

@@ -3,14 +3,20 @@
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     num::NonZeroUsize,
-    sync::{Arc, atomic::{AtomicU64, Ordering}},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use lru::LruCache;
 use parking_lot::{Mutex, RwLock};
 use rollcall_model::{
     api::{ConfigKind, Kind, Problem},
-    cache::{Snapshot, Watch, WatchState, timeline::{Timeline, WriteId}},
+    cache::{
+        Snapshot, Watch, WatchState,
+        timeline::{Timeline, WriteId},
+    },
     object::{drain::Drain, reload},
 };
 use tokio::sync::{broadcast, watch};

@@ -10,8 +10,9 @@ use kube::{
     Api, Client, Resource,
     api::{ListParams, WatchEvent},
 };
-use rollcall_model::{cache::timeline::Sighting, 
+use rollcall_model::{
     api::Problem,
+    cache::timeline::Sighting,
     cache::{Outage, WatchState},
 };
 use tokio::{
@@ -287,7 +288,11 @@ fn store<F: Feed>(cached: &mut State, object: Watched<F>) -> bool {
     let Some(mut record) = object.record else { return false };
     F::note_changes(&mut record, F::table(&mut cached.index));
     if let Some(add_to_timeline) = F::ADD_TO_TIMELINE {
-        let sighting = Sighting { resource_version: &resource_version, managed_fields: &object.managed_fields, now: now() };
+        let sighting = Sighting {
+            resource_version: &resource_version,
+            managed_fields: &object.managed_fields,
+            now: now(),
+        };
         add_to_timeline(&mut cached.index, &record, &sighting);
     }
     F::table(&mut cached.index).insert(record)

@@ -4,11 +4,11 @@ use std::{collections::HashMap, sync::Arc};
 
 use http::{Method, Request, header};
 use kube::{Client, core::Status};
+use rollcall_model::cache::timeline::WriteId;
 use rollcall_model::{
     api::{ObjectId, Problem},
     document::{bytes_in_memory, pointer},
 };
-use rollcall_model::cache::timeline::WriteId;
 use serde_json::Value;
 
 use super::{

@@ -51,12 +51,19 @@ impl Cluster {
 
     /// Every DaemonSet against every node pool, with its present use if that can be had. An empty `label` has the
     /// pools' label found.
-    pub async fn report(&self, caller: &Caller, label: &str) -> Result<(Report, Result<PoolUse, Problem>), Problem> {
+    pub async fn report(
+        &self,
+        caller: &Caller,
+        label: &str,
+    ) -> Result<(Report, Result<PoolUse, Problem>), Problem> {
         let user = self.user_client(caller)?;
         let kinds = [Kind::DaemonSets, Kind::Pods, Kind::Nodes];
         let (report, targets) = self
             .with_current_snapshot(&user, &kinds, &[self.default_namespace()], |snapshot| {
-                Ok((pools::report(snapshot, label, usize::MAX)?, UseTargets::of(snapshot, label, usize::MAX)?))
+                Ok((
+                    pools::report(snapshot, label, usize::MAX)?,
+                    UseTargets::of(snapshot, label, usize::MAX)?,
+                ))
             })
             .await?;
         Ok((report, usage::pool_use(&user.api, self.prometheus().await, &targets).await))
@@ -66,7 +73,8 @@ impl Cluster {
     pub async fn pool_use(&self, caller: &Caller, label: &str) -> Result<PoolUse, Problem> {
         let user = self.user_client(caller)?;
         user.until_reviewed(&[]).await?;
-        let targets = user.with_detached_snapshot(|snapshot| UseTargets::of(snapshot, label, MAX_NAMED_POOLS))?;
+        let targets =
+            user.with_detached_snapshot(|snapshot| UseTargets::of(snapshot, label, MAX_NAMED_POOLS))?;
         usage::pool_use(&user.api, self.prometheus().await, &targets).await
     }
 
@@ -117,7 +125,12 @@ impl Cluster {
     }
 
     /// Waits until a debug container that has just been added is running.
-    pub async fn until_debugger_runs(&self, caller: &Caller, pod: &Name, container: &str) -> Result<(), Problem> {
+    pub async fn until_debugger_runs(
+        &self,
+        caller: &Caller,
+        pod: &Name,
+        container: &str,
+    ) -> Result<(), Problem> {
         debugger::until_started(&self.api(caller)?, pod, container).await
     }
 

@@ -24,13 +24,17 @@ pub async fn until_started(api: &Api, pod: &Name, container: &str) -> Result<(),
     let waiting = async {
         loop {
             match api.fetch(&path).await.map_err(Problem::from) {
-                Ok(found) if has_started(found.as_ref().ok_or(Problem::NotFound)?, container)? => return Ok(()),
+                Ok(found) if has_started(found.as_ref().ok_or(Problem::NotFound)?, container)? => {
+                    return Ok(());
+                }
                 Err(problem) if !problem.is_transient() => return Err(problem),
                 _ => sleep(POLL_INTERVAL).await,
             }
         }
     };
-    timeout(START_DEADLINE, waiting).await.unwrap_or(Err(Problem::TimedOut { seconds: START_DEADLINE.as_secs() }))
+    timeout(START_DEADLINE, waiting)
+        .await
+        .unwrap_or(Err(Problem::TimedOut { seconds: START_DEADLINE.as_secs() }))
 }
 
 /// Deletes the pod if it was made for a shell on its node. Any other pod is left alone.
@@ -38,7 +42,8 @@ pub async fn remove_node_shell(api: &Api, pod: &Name) -> Result<(), Problem> {
     let path = paths::object::<Pod>(&pod.namespace, &pod.name);
     let remove = || async {
         let Some(live) = api.fetch(&path).await?.filter(is_node_shell) else { return Ok(()) };
-        api.write(Method::DELETE, &path, &json!({ "preconditions": { "uid": live["metadata"]["uid"] } })).await?;
+        api.write(Method::DELETE, &path, &json!({ "preconditions": { "uid": live["metadata"]["uid"] } }))
+            .await?;
         Ok::<_, Problem>(())
     };
     for _ in 1..DELETE_ATTEMPTS {

@@ -121,7 +121,9 @@ fn own_command(context: &str, change: &Change) -> Option<String> {
         Change::DebugPod { pod, container, debugger } => {
             Some(kubectl::debug(context, &pod.id, pod.id.namespace.as_deref()?, debugger, Some(container)))
         }
-        Change::DebugNode { node, namespace, debugger } => Some(kubectl::debug(context, &node.id, namespace, debugger, None)),
+        Change::DebugNode { node, namespace, debugger } => {
+            Some(kubectl::debug(context, &node.id, namespace, debugger, None))
+        }
         _ => None,
     }
 }

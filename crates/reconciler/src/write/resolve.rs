@@ -127,7 +127,9 @@ pub async fn resolve(
         }
         Change::DebugPod { pod, container, debugger } => {
             debugger.check().and(check_kind(slice::from_ref(pod), "Pod")).map_err(refusal)?;
-            step_for_existing(api, pod, |_| Intent::Debug(debugger.clone(), container.clone())).await.map(single)
+            step_for_existing(api, pod, |_| Intent::Debug(debugger.clone(), container.clone()))
+                .await
+                .map(single)
         }
         Change::DebugNode { node, namespace, debugger } => {
             debugger.check().and(check_kind(slice::from_ref(node), "Node")).map_err(refusal)?;

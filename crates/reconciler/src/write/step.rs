@@ -163,9 +163,14 @@ impl Step {
             }
             (Intent::Debug(debugger, target), Some(live)) => debugger.added_to(live, target),
             (Intent::Create(object), _) => object.clone(),
-            (Intent::Relabel(_) | Intent::Taint(_) | Intent::Cordon(_) | Intent::Debug(..) | Intent::Refused(_), _) => {
-                Value::Null
-            }
+            (
+                Intent::Relabel(_)
+                | Intent::Taint(_)
+                | Intent::Cordon(_)
+                | Intent::Debug(..)
+                | Intent::Refused(_),
+                _,
+            ) => Value::Null,
             (Intent::Delete(propagation), _) => {
                 json!({ "propagationPolicy": propagation, "preconditions": { "uid": self.uid() } })
             }
@@ -271,7 +276,9 @@ impl Step {
                 return Err(Failure::Other(Problem::NotFound));
             }
             (Intent::Create(_), _) | (_, None) => (Method::POST, self.resource.collection_path(&self.id)),
-            (Intent::Debug(..), _) => (Method::PUT, self.resource.object_path(&self.id) + "/ephemeralcontainers"),
+            (Intent::Debug(..), _) => {
+                (Method::PUT, self.resource.object_path(&self.id) + "/ephemeralcontainers")
+            }
             (_, Some(_)) => (Method::PUT, self.resource.object_path(&self.id)),
         };
         api.send(method, &(path + &self.query(mode)), Some(&body)).await

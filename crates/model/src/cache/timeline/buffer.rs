@@ -61,7 +61,8 @@ impl Timeline {
         let author = self.recent_writes.iter().find(|(write, _)| Some(*write) == entry.write);
         entry.person = author.map(|(_, person)| Arc::clone(person));
         let repeat = entry.write.map(|_| self.changes.added);
-        let identity = digest((entry.at, entry.kind, &entry.name.namespace, &entry.name.name, entry.group_key, repeat));
+        let identity =
+            digest((entry.at, entry.kind, &entry.name.namespace, &entry.name.name, entry.group_key, repeat));
         self.changes.put(identity, entry, MAX_CHANGES);
     }
 
@@ -103,6 +104,9 @@ impl Buffer {
 
     fn newest_first(&self, times: RangeInclusive<i64>) -> impl Iterator<Item = &Entry> {
         let (from, until) = times.into_inner();
-        self.entries.range((from, 0)..=(until.max(from), u64::MAX)).rev().map(|(_, (_, entry))| entry.as_ref())
+        self.entries
+            .range((from, 0)..=(until.max(from), u64::MAX))
+            .rev()
+            .map(|(_, (_, entry))| entry.as_ref())
     }
 }

@@ -25,7 +25,10 @@ impl Index {
     }
 
     pub(super) fn is_config_used(&self, kind: Kind, meta: &Meta) -> bool {
-        let config = (if kind == Kind::Secrets { ConfigKind::Secret } else { ConfigKind::ConfigMap }, meta.name.clone());
+        let config = (
+            if kind == Kind::Secrets { ConfigKind::Secret } else { ConfigKind::ConfigMap },
+            meta.name.clone(),
+        );
         self.workloads_in(&meta.namespace).any(|workload| workload.reload.uses.contains_key(&config))
     }
 }
@@ -33,13 +36,28 @@ impl Index {
 impl Recorder<'_> {
     fn compare_keys(&mut self, earlier: &Config, config: &Config) {
         let has = |config: &Config, key: &String| config.keys.iter().any(|(known, _)| known == key);
-        let written = Vec::from_iter(config.keys.iter().filter(|entry| !earlier.keys.contains(entry)).map(|(key, _)| key));
-        let removed = earlier.keys.iter().filter(|(key, _)| !has(config, key)).map(|(key, _)| format!("−{key}"));
-        let keys = listed(written.iter().map(|key| if has(earlier, key) { key.to_string() } else { format!("+{key}") }).chain(removed));
+        let written = Vec::from_iter(
+            config.keys.iter().filter(|entry| !earlier.keys.contains(entry)).map(|(key, _)| key),
+        );
+        let removed =
+            earlier.keys.iter().filter(|(key, _)| !has(config, key)).map(|(key, _)| format!("−{key}"));
+        let keys = listed(
+            written
+                .iter()
+                .map(|key| if has(earlier, key) { key.to_string() } else { format!("+{key}") })
+                .chain(removed),
+        );
         let manager = written.first().and_then(|key| {
             ["data", "binaryData", "stringData"].into_iter().find_map(|field| self.managers.of(&[field, key]))
         });
         let names_all_keys = [earlier, config].iter().all(|config| config.keys.len() == config.key_count);
-        self.add(if names_all_keys && !keys.is_empty() { Happening::Keys { keys } } else { Happening::ConfigWritten }, manager);
+        self.add(
+            if names_all_keys && !keys.is_empty() {
+                Happening::Keys { keys }
+            } else {
+                Happening::ConfigWritten
+            },
+            manager,
+        );
     }
 }

@@ -49,26 +49,60 @@ pub enum Happening {
     Created,
     Deleted,
     /// `images` are those that the template before did not have.
-    Template { how: TemplateChange, images: String, cause: String },
-    GuardStarted { number: i64 },
-    GuardWaits { number: i64 },
-    GuardPassed { number: i64 },
-    GuardFailed { number: i64, node: String },
+    Template {
+        how: TemplateChange,
+        images: String,
+        cause: String,
+    },
+    GuardStarted {
+        number: i64,
+    },
+    GuardWaits {
+        number: i64,
+    },
+    GuardPassed {
+        number: i64,
+    },
+    GuardFailed {
+        number: i64,
+        node: String,
+    },
     /// A key has `+` in front if it was added, and `−` if it was removed.
-    Keys { keys: String },
+    Keys {
+        keys: String,
+    },
     /// The config was written while no console was watching, or has too many keys to name.
     ConfigWritten,
     Joined,
-    Labelled { labels: String },
-    Unlabelled { labels: String },
-    Tainted { taints: String },
-    Untainted { taints: String },
+    Labelled {
+        labels: String,
+    },
+    Unlabelled {
+        labels: String,
+    },
+    Tainted {
+        taints: String,
+    },
+    Untainted {
+        taints: String,
+    },
     Cordoned,
     Uncordoned,
     Rebooted,
-    Upgraded { versions: String },
-    Condition { name: String, status: String, is_bad: bool },
-    Warning { kind: String, reason: String, message: String, count: u32 },
+    Upgraded {
+        versions: String,
+    },
+    Condition {
+        name: String,
+        status: String,
+        is_bad: bool,
+    },
+    Warning {
+        kind: String,
+        reason: String,
+        message: String,
+        count: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]

@@ -27,7 +27,12 @@ impl<'a> Managers<'a> {
     pub fn latest_write(&self, path: &[&str]) -> Option<(String, i64)> {
         let entries = self.parsed.get_or_init(|| serde_json::from_str(self.json).unwrap_or_default());
         let owns = |entry: &&Value| {
-            let step = |fields, name: &&str| Value::get(fields, if name.starts_with("k:") { name.to_string() } else { format!("f:{name}") });
+            let step = |fields, name: &&str| {
+                Value::get(
+                    fields,
+                    if name.starts_with("k:") { name.to_string() } else { format!("f:{name}") },
+                )
+            };
             path.iter().try_fold(&entry["fieldsV1"], step).is_some()
         };
         let time = |entry: &Value| Some(entry["time"].as_str()?.parse::<jiff::Timestamp>().ok()?.as_second());

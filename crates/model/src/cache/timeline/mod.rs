@@ -12,12 +12,12 @@ mod workloads;
 
 use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 
+pub(crate) use self::entry::{Entry, Templates};
+use self::managers::Managers;
 pub use self::{
     buffer::Timeline,
     entry::{Happening, TemplateChange, WriteId},
 };
-pub(crate) use self::entry::{Entry, Templates};
-use self::managers::Managers;
 use super::{Index, Snapshot};
 use crate::{
     api::{Kind, Name},
@@ -113,7 +113,8 @@ impl<'a> Snapshot<'a> {
     fn may_see(&self) -> impl FnMut(&&'a Entry) -> bool + use<'a> {
         let (access, mut namespaces_by_kind) = (self.access, BTreeMap::new());
         move |entry| {
-            let namespaces = namespaces_by_kind.entry(entry.kind).or_insert_with(|| access.visible_namespaces(entry.kind));
+            let namespaces =
+                namespaces_by_kind.entry(entry.kind).or_insert_with(|| access.visible_namespaces(entry.kind));
             namespaces.as_ref().is_none_or(|only| only.contains(&entry.name.namespace))
         }
     }

@@ -2,7 +2,10 @@
 
 use serde_json::json;
 
-use super::{Happening, Recorder, Sighting, entry::{listed, shortened}};
+use super::{
+    Happening, Recorder, Sighting,
+    entry::{listed, shortened},
+};
 use crate::{
     api::Kind,
     cache::Index,
@@ -35,7 +38,8 @@ impl Recorder<'_> {
     fn recall_node(&mut self, node: &Node) {
         self.add_at(node.meta.created, Happening::Joined, None);
         for condition in &node.conditions {
-            if let Some(since) = condition.since.filter(|since| since - node.meta.created > SETTLING_SECONDS) {
+            if let Some(since) = condition.since.filter(|since| since - node.meta.created > SETTLING_SECONDS)
+            {
                 self.add_at(since, happening_of(condition), None);
             }
         }
@@ -47,7 +51,8 @@ impl Recorder<'_> {
     }
 
     fn compare_labels(&mut self, earlier: &Node, node: &Node) {
-        let set = Vec::from_iter(node.labels.iter().filter(|(key, value)| earlier.labels.get(*key) != Some(value)));
+        let set =
+            Vec::from_iter(node.labels.iter().filter(|(key, value)| earlier.labels.get(*key) != Some(value)));
         if let Some((key, _)) = set.first() {
             let labels = listed(set.iter().map(|(key, value)| format!("{key}={value}")));
             self.add(Happening::Labelled { labels }, self.managers.of(&["metadata", "labels", key]));
@@ -90,9 +95,14 @@ impl Recorder<'_> {
         }
         for condition in &node.conditions {
             let before = earlier.conditions.iter().find(|before| before.name == condition.name);
-            if before.map_or(condition.shows_problem() == Some(true), |before| before.status != condition.status) {
+            if before
+                .map_or(condition.shows_problem() == Some(true), |before| before.status != condition.status)
+            {
                 let key = format!("k:{}", json!({ "type": condition.name }));
-                self.add(happening_of(condition), self.managers.of(&["status", "conditions", &key, "status"]));
+                self.add(
+                    happening_of(condition),
+                    self.managers.of(&["status", "conditions", &key, "status"]),
+                );
             }
         }
     }

@@ -24,13 +24,16 @@ impl Index {
         let earlier = self.workloads(workload.kind).and_then(|all| all.get(&meta.namespace, &meta.name));
         let earlier = earlier.filter(|earlier| earlier.meta.uid == meta.uid);
         match earlier {
-            None if meta.created >= self.timeline.started() && sighting.now - meta.created < MAX_WRITE_AGE_SECONDS => {
+            None if meta.created >= self.timeline.started()
+                && sighting.now - meta.created < MAX_WRITE_AGE_SECONDS =>
+            {
                 recorder.add(Happening::Created, recorder.managers.of(&TEMPLATE));
             }
             None => recorder.add_at(meta.created, Happening::Created, None),
             Some(earlier) if earlier.digest != workload.digest => {
                 let write = recorder.managers.latest_write(&TEMPLATE);
-                let manager = write.filter(|(_, at)| sighting.now - at < MAX_WRITE_AGE_SECONDS).map(|(name, _)| name);
+                let manager =
+                    write.filter(|(_, at)| sighting.now - at < MAX_WRITE_AGE_SECONDS).map(|(name, _)| name);
                 let entry = recorder.entry(self.template_change(earlier, workload), manager);
                 let templates = Some(Templates::Digests([earlier.digest, workload.digest]));
                 recorder.entries.push(Entry { templates, ..entry });
@@ -49,13 +52,19 @@ impl Index {
     /// A revision tells of a template from before the console began to watch. Later ones are seen on their workload.
     pub fn note_revision(&mut self, revision: &Revision, _: &Sighting<'_>) {
         let at = revision.returned.unwrap_or(revision.meta.created);
-        let Some(owner) = revision.owner.as_ref().filter(|_| at < self.timeline.started() && revision.number > 1) else {
+        let Some(owner) =
+            revision.owner.as_ref().filter(|_| at < self.timeline.started() && revision.number > 1)
+        else {
             return;
         };
         let Some(kind) = WorkloadKind::named(&owner.kind) else { return };
         let what = match revision.returned {
             // Its cause is that of the change that first made it.
-            Some(_) => Happening::Template { how: TemplateChange::Rollback, images: listed(&revision.images), cause: String::new() },
+            Some(_) => Happening::Template {
+                how: TemplateChange::Rollback,
+                images: listed(&revision.images),
+                cause: String::new(),
+            },
             None => Happening::Template {
                 how: TemplateChange::New,
                 images: listed(&revision.images),
@@ -74,7 +83,11 @@ impl Index {
     fn template_change(&self, before: &Workload, after: &Workload) -> Happening {
         let (left, found) = (self.current_revision(before), self.current_revision(after));
         // The revision that the controller makes for a new template can arrive first, with the highest number.
-        let is_old = |found: &Revision| found.returned.is_some() || left.is_some_and(|left| found.number < left.number || found.meta.created < left.meta.created);
+        let is_old = |found: &Revision| {
+            found.returned.is_some()
+                || left
+                    .is_some_and(|left| found.number < left.number || found.meta.created < left.meta.created)
+        };
         let how = if found.is_some_and(is_old) {
             TemplateChange::Rollback
         } else if before.reload.last != after.reload.last {
@@ -85,9 +98,15 @@ impl Index {
             TemplateChange::New
         };
         let images = after.template.containers.iter().map(|container| &container.image);
-        let is_new = |image: &&String| before.template.containers.iter().all(|container| container.image != **image);
-        let cause = after.cause.as_deref().filter(|_| after.cause != before.cause || how == TemplateChange::Reload);
-        Happening::Template { how, images: listed(images.filter(is_new)), cause: shortened(cause.unwrap_or_default()) }
+        let is_new =
+            |image: &&String| before.template.containers.iter().all(|container| container.image != **image);
+        let cause =
+            after.cause.as_deref().filter(|_| after.cause != before.cause || how == TemplateChange::Reload);
+        Happening::Template {
+            how,
+            images: listed(images.filter(is_new)),
+            cause: shortened(cause.unwrap_or_default()),
+        }
     }
 }
 
@@ -100,6 +119,9 @@ fn happening_of(Milestone { kind, number, evidence, .. }: Milestone) -> Happenin
         MilestoneKind::Started => Happening::GuardStarted { number },
         MilestoneKind::Waiting => Happening::GuardWaits { number },
         MilestoneKind::Passed => Happening::GuardPassed { number },
-        MilestoneKind::Failed => Happening::GuardFailed { number, node: shortened(&evidence.map(|found| found.node).unwrap_or_default()) },
+        MilestoneKind::Failed => Happening::GuardFailed {
+            number,
+            node: shortened(&evidence.map(|found| found.node).unwrap_or_default()),
+        },
     }
 }

@@ -20,11 +20,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
+use self::scheduler::UnscheduledPod;
 pub use self::{
     report::{Effect, Forecast, Group, PodEffect},
     shares::{Share, ShareChange},
 };
-use self::scheduler::UnscheduledPod;
 use super::new_pod::NewPod;
 use crate::{
     api::{Finding, Kind, Name, ObjectId, Problem, Warning, WorkloadKind},

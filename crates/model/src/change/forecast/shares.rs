@@ -62,7 +62,11 @@ impl Simulation<'_> {
         let changed = pools.into_iter().filter(|(_, (before, after))| {
             Resource::ALL.into_iter().any(|resource| before.percent(resource) != after.percent(resource))
         });
-        let change = |(pool, (before, after)): (Option<&String>, _)| ShareChange { pool: pool.cloned(), before, after };
+        let change = |(pool, (before, after)): (Option<&String>, _)| ShareChange {
+            pool: pool.cloned(),
+            before,
+            after,
+        };
         changed.take(MAX_POOLS).map(change).collect()
     }
 
@@ -76,9 +80,13 @@ impl Simulation<'_> {
         let daemon_set = self.daemon_set_of(effect);
         let placement = match (effect.effect, self.pod_of(effect)) {
             (Effect::Start, Some(was_pending)) => Some(was_pending.placement()),
-            (Effect::Start | Effect::Replace, _) => daemon_set.map(|daemon_set| self.placement_of(daemon_set)),
+            (Effect::Start | Effect::Replace, _) => {
+                daemon_set.map(|daemon_set| self.placement_of(daemon_set))
+            }
             // With a surge the old pod stays for as long as the new one cannot start.
-            (Effect::Pending | Effect::Refused, _) if daemon_set.is_some_and(|found| found.strategy.surges()) => {
+            (Effect::Pending | Effect::Refused, _)
+                if daemon_set.is_some_and(|found| found.strategy.surges()) =>
+            {
                 return self.requests_before(effect);
             }
             _ => None,

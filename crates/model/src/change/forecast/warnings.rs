@@ -65,14 +65,17 @@ impl Simulation<'_> {
     fn warn_of_unready_agents(&mut self) {
         let (index, changed) = (self.index, self.changed);
         let versions = changed.nodes.iter().filter_map(|node| node.before.as_ref().zip(node.after.as_ref()));
-        let uncordoned = Vec::from_iter(versions.filter(|(before, after)| before.cordoned && !after.cordoned));
+        let uncordoned =
+            Vec::from_iter(versions.filter(|(before, after)| before.cordoned && !after.cordoned));
         if uncordoned.is_empty() {
             return;
         }
         let unready = index.unready_daemons_by_node();
         for (node, _) in uncordoned {
             let Some(pods) = unready.get(node.meta.name.as_str()) else { continue };
-            let agents = pods.iter().map(|pod| format!("{}/{} ({})", pod.meta.namespace, index.known_as(pod).1, pod.status));
+            let agents = pods
+                .iter()
+                .map(|pod| format!("{}/{} ({})", pod.meta.namespace, index.known_as(pod).1, pod.status));
             let warning = Warning::AgentsNotReady { agents: named(agents), count: pods.len() };
             self.warn(format!("Node {}", node.meta.name), warning);
         }

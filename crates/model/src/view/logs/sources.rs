@@ -59,7 +59,10 @@ pub fn log_sources(
     let mut sources = LogSources { pods: pods.len(), containers, revisions, ..LogSources::default() };
     for pod in pods.into_iter().take(MAX_PODS) {
         let declared = pod.template.containers.iter().filter(|container| is_wanted(pod, container));
-        let ephemeral = pod.debug_containers.iter().filter(|name| query.container.is_empty() || **name == query.container);
+        let ephemeral = pod
+            .debug_containers
+            .iter()
+            .filter(|name| query.container.is_empty() || **name == query.container);
         let wanted = Vec::from_iter(declared.map(|container| &container.name).chain(ephemeral));
         if sources.origins.len() + wanted.len() > MAX_CONTAINERS {
             break;

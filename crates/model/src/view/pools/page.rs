@@ -37,7 +37,8 @@ pub fn page(snapshot: &Snapshot<'_>, label: &str, page: usize) -> Result<PoolsPa
     for agent in &mut agents {
         agent.pools.truncate(SHOWN_POOLS);
     }
-    let requests = |agent: &Agent| (agent.name.clone(), agent.pools.iter().map(|pool| pool.requested).collect());
+    let requests =
+        |agent: &Agent| (agent.name.clone(), agent.pools.iter().map(|pool| pool.requested).collect());
     let misfits = agents.iter().filter_map(|agent| Some((agent.name.clone(), agent.misfit.clone()?)));
     Ok(PoolsPage {
         labels,

@@ -59,7 +59,8 @@ pub fn report(snapshot: &Snapshot<'_>, label: &str, named: usize) -> Result<Repo
     snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
     let labels = PoolLabels::new(snapshot.index, label);
     let groups = nodes_by_pool(snapshot, &labels, named);
-    let counts = Vec::from_iter(groups.values().map(|nodes| DaemonCounts::on(nodes.iter().map(|(_, pods)| *pods))));
+    let counts =
+        Vec::from_iter(groups.values().map(|nodes| DaemonCounts::on(nodes.iter().map(|(_, pods)| *pods))));
     let rooms = NodeRooms::of(groups.values().flatten().copied());
 
     let mut agents = Vec::new();
@@ -109,14 +110,16 @@ impl Report {
 
     fn largest_first(mut self) -> Self {
         let mut order = Vec::from_iter(0..self.pools.len());
-        let pool_share = |position: usize| larger_share(self.pools[position].requested, self.pools[position].allocatable);
+        let pool_share =
+            |position: usize| larger_share(self.pools[position].requested, self.pools[position].allocatable);
         order.sort_by(|left, right| pool_share(*right).total_cmp(&pool_share(*left)));
         self.pools = in_order(&self.pools, &order);
         for agent in &mut self.agents {
             agent.pools = in_order(&agent.pools, &order);
         }
         let allocatable = self.pools.iter().map(|pool| pool.allocatable).sum();
-        let share = |agent: &Agent| larger_share(agent.pools.iter().map(|pool| pool.requested).sum(), allocatable);
+        let share =
+            |agent: &Agent| larger_share(agent.pools.iter().map(|pool| pool.requested).sum(), allocatable);
         self.agents.sort_by(|left, right| share(right).total_cmp(&share(left)));
         self
     }

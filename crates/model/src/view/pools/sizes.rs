@@ -39,11 +39,11 @@ impl<'a> NodeRooms<'a> {
     pub fn of(nodes: impl Iterator<Item = (&'a Node, NodePods<'a>)>) -> Self {
         // A node that has only just registered reports no resources yet.
         let sized = nodes.filter(|(node, _)| !node.allocatable.is_empty());
-        let nodes = Vec::from_iter(
-            sized.map(|(node, pods)| (node, pods, ComputeResources::of(&node.allocatable) - pods.requested_by_daemons())),
-        );
-        let [cpu, memory] =
-            Resource::ALL.map(|resource| nodes.iter().map(|(_, _, left)| left.get(resource)).min().unwrap_or_default());
+        let nodes = Vec::from_iter(sized.map(|(node, pods)| {
+            (node, pods, ComputeResources::of(&node.allocatable) - pods.requested_by_daemons())
+        }));
+        let [cpu, memory] = Resource::ALL
+            .map(|resource| nodes.iter().map(|(_, _, left)| left.get(resource)).min().unwrap_or_default());
         Self { nodes, least: ComputeResources { cpu, memory } }
     }
 
@@ -59,9 +59,12 @@ impl<'a> NodeRooms<'a> {
         }
         let key = DaemonSetKey::of(&daemon_set.meta);
         let (mut too_small, mut large_enough) = (Vec::new(), Vec::new());
-        for (node, pods, left) in self.nodes.iter().filter(|(node, _, _)| placement.admission(node).should_run()) {
+        for (node, pods, left) in
+            self.nodes.iter().filter(|(node, _, _)| placement.admission(node).should_run())
+        {
             let own = pods.scheduled_daemons().filter(|daemon| daemon.owner == key);
-            let left = (*left + own.map(|daemon| daemon.template.placement.demand.compute()).sum()).get(resource);
+            let left =
+                (*left + own.map(|daemon| daemon.template.placement.demand.compute()).sum()).get(resource);
             if request > left { too_small.push((*node, left)) } else { large_enough.push(*node) }
         }
         let size = |node: &Node| NodeSize {

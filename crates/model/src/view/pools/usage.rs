@@ -71,7 +71,8 @@ impl UseTargets {
                     _ => total.unmeasured += 1,
                 }
             }
-            let row = |(pool, used): (&GroupName, _)| AgentUse { agent: agent.clone(), pool: pool.clone(), used };
+            let row =
+                |(pool, used): (&GroupName, _)| AgentUse { agent: agent.clone(), pool: pool.clone(), used };
             total.rows.extend(sums.into_iter().map(row));
         }
         total
@@ -81,7 +82,8 @@ impl UseTargets {
 impl PoolUse {
     /// The use of one DaemonSet in the pool, or of all. It is `None` if no such pod has a reading.
     pub fn of(&self, pool: &GroupName, agent: Option<&Name>, resource: Resource) -> Option<f64> {
-        let rows = self.rows.iter().filter(|row| row.pool == *pool && agent.is_none_or(|agent| row.agent == *agent));
+        let rows =
+            self.rows.iter().filter(|row| row.pool == *pool && agent.is_none_or(|agent| row.agent == *agent));
         rows.map(|row| row.used[resource as usize]).reduce(|sum, used| sum + used)
     }
 }

@@ -52,7 +52,9 @@ impl<'a> Filter<'a> {
     pub fn new(snapshot: &Snapshot<'a>, query: &'a Query) -> Self {
         let index = snapshot.index;
         let candidates = || {
-            let all = [&index.daemon_sets, &index.deployments, &index.stateful_sets].into_iter().flat_map(|table| table.iter());
+            let all = [&index.daemon_sets, &index.deployments, &index.stateful_sets]
+                .into_iter()
+                .flat_map(|table| table.iter());
             all.filter(|found| {
                 query.workload_kind.is_none_or(|kind| kind == found.kind)
                     && query.namespace().is_none_or(|namespace| namespace == found.meta.namespace)
@@ -62,10 +64,18 @@ impl<'a> Filter<'a> {
         let mut workloads: HashMap<_, Vec<_>> = HashMap::default();
         if workload != Wanted::Any {
             for found in candidates().filter(|found| workload.admits(&found.meta.name)).take(MAX_WORKLOADS) {
-                workloads.entry(found.meta.namespace.as_str()).or_default().push((found, PodNameMatcher::of(index, found)));
+                workloads
+                    .entry(found.meta.namespace.as_str())
+                    .or_default()
+                    .push((found, PodNameMatcher::of(index, found)));
             }
         }
-        Self { query, node: Wanted::new(&query.node, |name| index.nodes.get("", name).is_some()), workload, workloads }
+        Self {
+            query,
+            node: Wanted::new(&query.node, |name| index.nodes.get("", name).is_some()),
+            workload,
+            workloads,
+        }
     }
 
     /// Whether entries of this kind can be among those that are asked for.
@@ -74,7 +84,10 @@ impl<'a> Filter<'a> {
             Kind::Events => !self.query.hides_warnings,
             Kind::Nodes => self.query.namespace().is_none() && self.workload == Wanted::Any,
             Kind::ConfigMaps | Kind::Secrets => self.node == Wanted::Any,
-            _ => self.node == Wanted::Any && self.query.workload_kind.is_none_or(|wanted| wanted.cached() == kind),
+            _ => {
+                self.node == Wanted::Any
+                    && self.query.workload_kind.is_none_or(|wanted| wanted.cached() == kind)
+            }
         }
     }
 

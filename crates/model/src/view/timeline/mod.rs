@@ -73,23 +73,35 @@ pub(super) fn timeline(snapshot: &Snapshot<'_>, query: &Query) -> Result<Timelin
     }
     let from = if query.seconds == 0 { i64::MIN } else { snapshot.now - i64::from(query.seconds) };
     let changes = snapshot.changes(from..=i64::MAX).filter(|entry| filter.matches(entry));
-    let warnings = snapshot.warnings(from..=i64::MAX).take_while(|_| !query.hides_warnings).filter(|entry| filter.matches(entry));
+    let warnings = snapshot
+        .warnings(from..=i64::MAX)
+        .take_while(|_| !query.hides_warnings)
+        .filter(|entry| filter.matches(entry));
     let mut groups = Group::of_warnings(warnings);
     groups.extend(Group::of_changes(changes));
     groups.sort_by_key(|group| std::cmp::Reverse(group.latest.at));
     let [changes_since, warnings_since] = snapshot.index.timeline.complete_since();
-    Ok(Timeline { page: Page::of(groups, query.page, |group| group.row(snapshot)), changes_since, warnings_since, left_out })
+    Ok(Timeline {
+        page: Page::of(groups, query.page, |group| group.row(snapshot)),
+        changes_since,
+        warnings_since,
+        left_out,
+    })
 }
 
 /// What changed just before a pod's trouble began: on its node, in its workload's template, or in its configs.
 pub(super) fn changes_before_trouble(snapshot: &Snapshot<'_>, workload: &Workload, pod: &Pod) -> Vec<Row> {
     let began = pod.ready_since.max(pod.meta.created);
-    let changes = snapshot.changes(began - LOOK_BACK_SECONDS..=began + CLOCK_SLACK_SECONDS).filter(|entry| match entry.what {
-        _ if entry.kind == Kind::Nodes => entry.node == pod.node,
-        Happening::Template { .. } | Happening::Keys { .. } | Happening::ConfigWritten | Happening::Deleted => {
-            filter::is_change_of(entry, workload)
-        }
-        _ => false,
-    });
+    let changes =
+        snapshot.changes(began - LOOK_BACK_SECONDS..=began + CLOCK_SLACK_SECONDS).filter(|entry| match entry
+            .what
+        {
+            _ if entry.kind == Kind::Nodes => entry.node == pod.node,
+            Happening::Template { .. }
+            | Happening::Keys { .. }
+            | Happening::ConfigWritten
+            | Happening::Deleted => filter::is_change_of(entry, workload),
+            _ => false,
+        });
     changes.take(MAX_CHANGES_BEFORE_TROUBLE).map(|entry| Group::of(entry).row(snapshot)).collect()
 }

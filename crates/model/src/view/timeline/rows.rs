@@ -77,7 +77,8 @@ impl<'a> Group<'a> {
     fn is_continued_by(&self, entry: &Entry) -> bool {
         let last = self.earlier.last().unwrap_or(&self.latest);
         (last.kind, entry.kind) == (Kind::Nodes, Kind::Nodes)
-            && (last.group_key, &last.manager, &last.person) == (entry.group_key, &entry.manager, &entry.person)
+            && (last.group_key, &last.manager, &last.person)
+                == (entry.group_key, &entry.manager, &entry.person)
             && last.at - entry.at <= MAX_PAUSE_SECONDS
     }
 
@@ -88,13 +89,16 @@ impl<'a> Group<'a> {
         let names = Vec::from_iter(all().map(|entry| &entry.name).filter(|name| seen.insert(&name.name)));
         let mut what = latest.what.clone();
         if let Happening::Warning { count, .. } = &mut what {
-            let count_of = |entry: &Entry| if let Happening::Warning { count, .. } = entry.what { count } else { 0 };
+            let count_of =
+                |entry: &Entry| if let Happening::Warning { count, .. } = entry.what { count } else { 0 };
             *count = all().map(count_of).fold(0, u32::saturating_add);
         }
         let person = latest.person.as_deref().map(|name| Author::Person(name.into()));
         Row {
             at: latest.at,
-            time: jiff::Timestamp::from_second(latest.at).map(|time| time.strftime("%F %T").to_string()).unwrap_or_default(),
+            time: jiff::Timestamp::from_second(latest.at)
+                .map(|time| time.strftime("%F %T").to_string())
+                .unwrap_or_default(),
             kind: kind_name(latest).into(),
             objects: names.iter().take(NAMED_OBJECTS).map(|name| Name::clone(name)).collect(),
             count: names.len(),
@@ -106,11 +110,14 @@ impl<'a> Group<'a> {
 }
 
 fn workload_kind(entry: &Entry) -> Option<WorkloadKind> {
-    [WorkloadKind::DaemonSet, WorkloadKind::Deployment, WorkloadKind::StatefulSet].into_iter().find(|kind| kind.cached() == entry.kind)
+    [WorkloadKind::DaemonSet, WorkloadKind::Deployment, WorkloadKind::StatefulSet]
+        .into_iter()
+        .find(|kind| kind.cached() == entry.kind)
 }
 
 fn kind_name(entry: &Entry) -> &str {
-    let config = || ConfigKind::ALL.into_iter().find(|kind| kind.cached() == entry.kind).map(ConfigKind::name);
+    let config =
+        || ConfigKind::ALL.into_iter().find(|kind| kind.cached() == entry.kind).map(ConfigKind::name);
     match &entry.what {
         Happening::Warning { kind, .. } => kind,
         _ => workload_kind(entry).map(WorkloadKind::name).or_else(config).unwrap_or("Node"),
@@ -121,10 +128,14 @@ fn kind_name(entry: &Entry) -> &str {
 fn revisions(snapshot: &Snapshot<'_>, entry: &Entry) -> Option<[i64; 2]> {
     let templates = entry.templates?;
     let all = snapshot.revisions_of(snapshot.workload(workload_kind(entry)?, &entry.name).ok()?);
-    let number = |is_it: &dyn Fn(&Revision) -> bool| all.iter().find(|revision| is_it(revision)).map(|revision| revision.number);
+    let number = |is_it: &dyn Fn(&Revision) -> bool| {
+        all.iter().find(|revision| is_it(revision)).map(|revision| revision.number)
+    };
     let [before, after] = match templates {
         Templates::Digests(digests) => digests.map(|digest| number(&|revision| revision.digest == digest)),
-        Templates::Revision(after) => [after - 1, after].map(|wanted| number(&|revision| revision.number == wanted)),
+        Templates::Revision(after) => {
+            [after - 1, after].map(|wanted| number(&|revision| revision.number == wanted))
+        }
     };
     Some([before?, after?])
 }

@@ -12,7 +12,11 @@ use rollcall_model::{
 use serde_json::Value;
 use tokio::time::timeout;
 
-use super::{evict::evict_and_wait, reports::{is_cordoned, update_node, with_cordon}, retries::retrying};
+use super::{
+    evict::evict_and_wait,
+    reports::{is_cordoned, update_node, with_cordon},
+    retries::retrying,
+};
 use crate::{
     cache::Cache,
     client::{Api, paths::escape},
@@ -85,7 +89,8 @@ impl Job {
     /// Fails if the node has gone, or if another console has begun to drain it.
     pub async fn cordon(&self, api: &Api) -> Result<(), Problem> {
         let live = read_node(api, &self.node).await?;
-        let is_alive = |report: Report| report.state.is_active() && now() - report.written <= report.valid_for.into();
+        let is_alive =
+            |report: Report| report.state.is_active() && now() - report.written <= report.valid_for.into();
         if is_cordoned(&live) && Report::of(&live).is_some_and(is_alive) {
             return Err(Problem::AlreadyDraining { node: self.node.id.name.clone() });
         }

@@ -64,7 +64,12 @@ impl Drains {
     }
 
     /// A drain that does not finish ends the run, so that no further node is taken out of service.
-    async fn cordon_and_drain_in_turn(self, api: Api, queue: Vec<(Job, AbortRegistration)>, options: Options) {
+    async fn cordon_and_drain_in_turn(
+        self,
+        api: Api,
+        queue: Vec<(Job, AbortRegistration)>,
+        options: Options,
+    ) {
         let mut waiting = queue.into_iter().enumerate();
         for (position, (job, abort_registration)) in waiting.by_ref() {
             if position > 0 {
@@ -90,7 +95,9 @@ impl Drains {
                 break;
             }
         }
-        self.forget(&Vec::from_iter(waiting.filter(|(_, (job, _))| job.is_active()).map(|(_, (job, _))| job.node)));
+        self.forget(&Vec::from_iter(
+            waiting.filter(|(_, (job, _))| job.is_active()).map(|(_, (job, _))| job.node),
+        ));
     }
 
     /// Reports on jobs whose nodes are cordoned, and ends each if its cordon goes.
