@@ -22,7 +22,7 @@ demo: setup
 	$(MAKE) $(SIDE_BY_SIDE) tool-wasm-bindgen sandbox
 	$(MAKE) --no-print-directory $(QUICK_SITE)
 	$(TOOL) $(BUILD_QUICK_SERVER)
-	$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- "$(BUILT)/debug/rollcall" serve --reload $(DEMO_WEBHOOK) $(ARGS)
+	$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo --staging -- "$(BUILT)/debug/rollcall" serve --connect staging --reload $(DEMO_WEBHOOK) $(ARGS)
 
 ## The console on your own kubeconfig. Flags go in ARGS.
 run: dist

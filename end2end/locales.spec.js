@@ -49,7 +49,7 @@ const describedKeys = () => [
   ...variants("change/reload.rs", "ReloadOutcome", "reload"),
   ...variants("view/usage/mod.rs", "Curve", "curve"),
   ...variants("view/usage/mod.rs", "Level", "level"),
-  ...variants("cache/timeline/entry.rs", "Happening", "happened"),
+  ...variants("cache/timeline/entry.rs", "What", "happened"),
   ...variants("view/compare.rs", "Difference", "difference"),
   ...variants("view/nodes.rs", "NodeHealth", "fitness"),
   ...variants("view/nodes.rs", "Only", "only"),

@@ -46,7 +46,7 @@ test("a drain that does not finish leaves the remaining nodes alone", async ({ p
   await drainInTurn(page, ["worker-4", "worker-5", "worker-6"]);
   await expect(drainOf(page, "worker-5")).toContainText("disruption budget");
   await drainOf(page, "worker-5").getByRole("button").click();
-  await expect(drainOf(page, "worker-6")).toBeHidden();
+  await expect(drainOf(page, "worker-6").getByRole("status")).toHaveText("Left alone");
   expect(await cordoned(sandbox)).toBe("worker-4 worker-5");
 });
 

@@ -29,8 +29,8 @@ test("a debug container gives a shell beside an image that has none, as kubectl'
   await fill(page, { Image: BUSYBOX });
   await reviewAndApply(page, "Update Pod");
   await expect(screen(page)).toContainText("/ #");
-  await page.keyboard.type("ps -o comm; echo from-$((6*7)) >/proc/$(pidof sleep)/fd/1\n");
-  await expect(screen(page), "it sees the target's processes").toContainText("pause");
+  await page.keyboard.type("echo $(pidof sleep | wc -w) sleepers; echo from-$((6*7)) >/proc/$(pidof sleep | cut -d' ' -f1)/fd/1\n");
+  await expect(screen(page), "it sees the target's process besides its own").toContainText("2 sleepers");
   await button(page, "Close shell").click();
 
   await kubectl(`debug ${pod} --image=${BUSYBOX} --target=main --profile=general --container=of-kubectl -- sleep 1d`);

@@ -101,8 +101,8 @@ test("after a restart it has what the cluster remembers, and says how far back i
   const server = await launch([]);
   await visit(page, server.link);
   await visit(page, `${server.origin}${CLUSTER}/timeline?workload=agent&namespace=${namespace}`);
-  await expectRows(page, /Created/, /Pod template changed\. Image: agent:crash/, /rollout of revision 2 began\. \| Rollcall's guard/, /The guard stopped revision 2\. It failed on worker-/, /Warning BackOff/);
-  await expect(page.getByText(/This console has recorded the last \d+s\./)).toBeVisible();
+  await expectRows(page, /Created/, /A new revision was made\. Image: agent:crash/, /rollout of revision 2 began\. \| Rollcall's guard/, /The guard stopped revision 2\. It failed on worker-/, /Warning BackOff/);
+  await expect(page.getByText(/This console has been recording for \d+s\./)).toBeVisible();
   await page.getByLabel("Show warning events").uncheck();
   await expect(page.getByText("BackOff")).toHaveCount(0);
 });

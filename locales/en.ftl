@@ -686,6 +686,7 @@ problem-not-started = has not started: { $detail }
 problem-no-previous-run = has no previous run.
 problem-not-running = This container is not running, or its node cannot be reached.
 problem-no-shell = This image has no shell. Press “Add debug container” to get one beside it.
+problem-node-shell-left = The shell has ended, but its pod { $pod } could not be deleted. Delete it yourself, or it stops within an hour.
 problem-debugger-did-not-start = The debug container is not running. The kubelet says: { $detail }
 problem-bad-debug-image = “{ $image }” is not an image name, such as busybox:1.37.
 problem-shell-lost = The connection to the shell was lost.

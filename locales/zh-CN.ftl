@@ -653,6 +653,7 @@ problem-not-started = 尚未启动：{ $detail }
 problem-no-previous-run = 没有上一次运行。
 problem-not-running = 该容器未在运行，或无法连接其节点。
 problem-no-shell = 此镜像中没有 Shell。可点击“添加调试容器”，在它旁边获得一个 Shell。
+problem-node-shell-left = Shell 已结束，但未能删除它的 Pod { $pod }。请手动删除，否则它会在一小时内停止。
 problem-debugger-did-not-start = 调试容器未在运行。kubelet 报告：{ $detail }
 problem-bad-debug-image = “{ $image }”不是有效的镜像名称（例如 busybox:1.37）。
 problem-shell-lost = 与 Shell 的连接已断开。

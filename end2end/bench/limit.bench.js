@@ -82,6 +82,10 @@ test("5,000 nodes and 150,000 pods", () =>
     memory["after the events"] = await megabytes(server, "VmHWM");
     await tell("expire");
     memory["after a relist"] = await megabytes(server, "VmHWM");
+    const beforeHistory = await megabytes(server, "VmRSS");
+    await tell("history 22000");
+    await expect.poll(() => tab.ask({ Node: nodeName(0) })).toContain('"cordoned":true');
+    report("A full timeline; the target is 30 MB", { timeline: { "added memory, MB": (await megabytes(server, "VmRSS")) - beforeHistory } });
     await tell("churn 200");
     report("From subscribing to a view to its answer, in ms, under 200 events a second; the target is 20 at 99%", await timeViews(tab));
     await tell("churn 0");

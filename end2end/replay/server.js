@@ -13,6 +13,7 @@ const BATCH = 50;
 const all = fleet(...process.argv.slice(2).map(Number));
 const nodes = new Map(all.nodes.map((node) => [node.metadata.name, JSON.stringify({ apiVersion: "v1", kind: "Node", ...node })]));
 const [restarts, news] = [new Uint32Array(all.pods.length), new EventEmitter()];
+const watches = {};
 let [version, next, podWatch, pace, lastNodeRequest] = [1, 0, undefined, 0, 0];
 
 function list(resource, query) {
@@ -27,6 +28,7 @@ function watch(resource, query, response) {
   response.flushHeaders();
   const end = setTimeout(() => response.end(), query.get("timeoutSeconds") * 1000);
   response.on("close", () => clearTimeout(end));
+  watches[resource] = response;
   if (resource !== "pods") return;
   podWatch = response;
   news.emit("watch");
@@ -69,6 +71,20 @@ const commands = {
     await restart([0]);
     podWatch.end('{"type":"ERROR","object":{"status":"Failure","reason":"Expired","message":"too old","code":410}}\n');
     await once(news, "watch");
+  },
+  /** Fills the timeline with changes and warnings whose texts are as long as it keeps. */
+  async history(count) {
+    const send = async (resource, object) => {
+      while (!watches[resource]?.writable || watches[resource].writableEnded) await sleep(10);
+      const metadata = { ...object.metadata, resourceVersion: `${++version}` };
+      await new Promise((resolve) => watches[resource].write(`${JSON.stringify({ type: "MODIFIED", object: { ...object, metadata } })}\n`, resolve));
+    };
+    for (let index = 0; index < count; index++) {
+      const [node, event, text] = [all.nodes[index % all.nodes.length], all.events[index % all.events.length], `${index}x`.padEnd(400, "x")];
+      await send("nodes", { ...node, metadata: { ...node.metadata, labels: { ...node.metadata.labels, patched: text } } });
+      if (index < count / 4) await send("events", { ...event, type: "Warning", message: text });
+    }
+    await send("nodes", { ...all.nodes[0], spec: { unschedulable: true } });
   },
   "last-node-request": () => lastNodeRequest,
   "pod-bytes": () => Math.round(all.pods.reduce((sum, pod) => sum + pod(0, 1).length, 0) / all.pods.length),

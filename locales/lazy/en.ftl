@@ -425,7 +425,7 @@ drain-nodes = { $count ->
 }
 drain-help = A drain cordons a node and evicts its pods, within their disruption budgets. Several nodes are taken in turn.
 drain-in-turn = Cordon each node only when its turn comes
-drain-in-turn-help = The waiting nodes keep taking pods, so a pod can be moved more than once. If one drain does not finish, the remaining nodes are left alone.
+drain-in-turn-help = The waiting nodes keep taking pods, so a pod can be moved more than once. Each drained node stays cordoned. If one drain does not finish, the remaining nodes are left alone.
 drain-timeout = Timeout for each node
 consent-empty-dir = Evict pods with emptyDir volumes, and lose their data
 consent-pod = Evict pods without a controller, which will not come back
@@ -457,6 +457,8 @@ drain-elsewhere = Another replica of Rollcall runs this drain, so this page cann
 drain-pods-left = Pods left: { $count }
 drain-progress = Pods gone: { $gone } of { $total }
 drain-stopped = The node stays cordoned. Drain it again to continue, or uncordon it.
+drain-not-tried = Left alone
+drain-not-tried-help = This node was not cordoned, because the drain of an earlier node did not finish.
 drain-not-begun = Drain the node again to retry. If it has been cordoned, it stays so until you uncordon it.
 progress-waiting = Waiting
 progress-held = Blocked
@@ -1185,6 +1187,7 @@ difference-presence = Missing from a cluster
 difference-versions = Running images differ
 difference-template = Pod templates differ
 difference-guard = Guards differ
+difference-health = Health or coverage differs
 
 ## Debug containers, and shells on nodes
 
@@ -1213,7 +1216,7 @@ timeline-who = By
 timeline-show-warnings = Show warning events
 timeline-empty = No change is known
 timeline-empty-help = Nothing that is recorded matches this period and these filters.
-timeline-reach = This console has recorded the last { $span }. For earlier times it shows only what the cluster remembers: revisions, guard verdicts, node joins, and the latest change of each condition and config. ConfigMaps and Secrets are recorded if a workload uses them, from when a page first needed them.
+timeline-reach = This console has been recording for { $span }. Changes during a lost connection are dated when it came back. For earlier times the timeline has only what the cluster remembers: revisions, guard verdicts, node joins, and the latest change of each condition and config.
 timeline-warnings-reach = Warning events reach back { $span }.
 timeline-warning = Warning
 timeline-problem = Problem
@@ -1237,6 +1240,7 @@ happened-template = { $how ->
     [reload] Restarted because a config changed.
    *[new] Pod template changed.
 }
+happened-revision = A new revision was made.
 happened-guard-started = The guarded rollout of revision { $number } began.
 happened-guard-waits = The guarded rollout of revision { $number } began to wait for a person.
 happened-guard-passed = Revision { $number } passed its guarded rollout.

@@ -401,7 +401,7 @@ drain-title = 腾空 { $count ->
 drain-nodes = 腾空 { $count } 个节点
 drain-help = 腾空会隔离节点，并在干扰预算允许的范围内驱逐其 Pod。多个节点依次进行。
 drain-in-turn = 轮到某个节点时才隔离它
-drain-in-turn-help = 等待中的节点仍会接收 Pod，因此一个 Pod 可能被迁移多次。只要有一个节点未能腾空，其余节点就保持不动。
+drain-in-turn-help = 等待中的节点仍会接收 Pod，因此一个 Pod 可能被迁移多次。已腾空的节点会保持隔离。只要有一个节点未能腾空，其余节点就保持不动。
 drain-timeout = 每个节点的超时
 consent-empty-dir = 驱逐带 emptyDir 卷的 Pod，并丢弃其中的数据
 consent-pod = 驱逐没有控制器的 Pod，它们不会被重建
@@ -433,6 +433,8 @@ drain-elsewhere = 此次腾空由 Rollcall 的另一个副本执行，因此不�
 drain-pods-left = 剩余 { $count } 个 Pod
 drain-progress = 已移除 { $gone } / { $total } 个 Pod
 drain-stopped = 节点仍处于隔离状态。可再次腾空以继续，或解除隔离。
+drain-not-tried = 未处理
+drain-not-tried-help = 前面某个节点未能腾空，因此此节点未被隔离。
 drain-not-begun = 再次腾空此节点即可重试。如果节点已被隔离，在你解除隔离之前会一直保持。
 progress-waiting = 等待中
 progress-held = 被阻止
@@ -1102,6 +1104,7 @@ difference-presence = 有的集群未安装
 difference-versions = 运行的镜像不同
 difference-template = Pod 模板不同
 difference-guard = 发布防护不同
+difference-health = 健康状况或覆盖情况不同
 
 ## Debug containers, and shells on nodes
 
@@ -1130,7 +1133,7 @@ timeline-who = 操作者
 timeline-show-warnings = 显示警告事件
 timeline-empty = 没有已知的变更
 timeline-empty-help = 在此时间范围和筛选条件下没有记录。
-timeline-reach = 本控制台记录了最近 { $span } 内的变更。更早的时间只显示集群自己保留的信息：修订版本、发布防护的结论、节点加入，以及每个状况和配置的最近一次变化。ConfigMap 和 Secret 只有被工作负载使用时才会记录，且从有页面第一次用到它们时开始。
+timeline-reach = 本控制台已记录 { $span }。连接中断期间的变更按连接恢复的时间记录。更早的时间只显示集群自己保留的信息：修订版本、发布防护的结论、节点加入，以及每个状况和配置的最近一次变化。
 timeline-warnings-reach = 警告事件可回溯 { $span }。
 timeline-warning = 警告
 timeline-problem = 问题
@@ -1154,6 +1157,7 @@ happened-template = { $how ->
     [reload] 因配置变化而重启。
    *[new] Pod 模板已更改。
 }
+happened-revision = 生成了新的修订版本。
 happened-guard-started = 修订版本 { $number } 的受防护发布已开始。
 happened-guard-waits = 修订版本 { $number } 的受防护发布开始等待人工处理。
 happened-guard-passed = 修订版本 { $number } 通过了发布防护。

@@ -49,7 +49,7 @@ enum Format {
 pub async fn run(Arguments { pool_label, output, kubeconfig }: Arguments) -> Result<(), CommandError> {
     let cluster = kubeconfig.connect().await?;
     let (report, used) = cluster
-        .report(&Caller::Local, pool_label.unwrap_or_default().trim())
+        .report(&Caller::Local, pool_label.unwrap_or_default().trim(), usize::MAX)
         .await
         .map_err(|problem| CommandError::CannotReport(printable(&describe("problem", &problem))))?;
     let (warnings, used) = (warnings(&report, &used), used.as_ref().ok());

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::{ObjectId, WorkloadKind},
-    cache::timeline::Happening,
+    cache::timeline::What,
     view::{
         events::Subject,
         queries,
@@ -141,11 +141,11 @@ fn row(cluster: &str, row: &Row, open_diff: OpenDiff) -> AnyView {
     });
     let needs_nobody = matches!(
         row.what,
-        Happening::Warning { .. }
-            | Happening::Joined
-            | Happening::Rebooted
-            | Happening::Upgraded { .. }
-            | Happening::Condition { .. }
+        What::Warning { .. }
+            | What::Joined
+            | What::Rebooted
+            | What::Upgraded { .. }
+            | What::Condition { .. }
     );
     let who = match author(row) {
         Some(name) => name.into_any(),
@@ -154,7 +154,8 @@ fn row(cluster: &str, row: &Row, open_diff: OpenDiff) -> AnyView {
             <span class="text-muted" title=t!("timeline-unknown-help")>
                 {t!("timeline-unknown")}
             </span>
-        }.into_any(),
+        }
+        .into_any(),
     };
     view! {
         <tr>

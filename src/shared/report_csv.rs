@@ -45,7 +45,11 @@ pub fn to_csv(report: &Report, used: Option<&PoolUse>) -> csv::Result<String> {
 
 fn row(pool: &Pool, agent: &Agent, in_pool: &AgentInPool, used: Option<&PoolUse>) -> Vec<String> {
     let AgentInPool { coverage, versions, requested } = in_pool;
-    let pool_name = if let GroupName::Value(name) = &pool.name { name.as_str() } else { "" };
+    let pool_name = match &pool.name {
+        GroupName::Value(name) => name.as_str(),
+        GroupName::Others => "(other pools)",
+        GroupName::Unlabelled => "",
+    };
     let images = Vec::from_iter(versions.iter().map(|version| version.images.join(" "))).join("; ");
     let pods = versions.iter().map(|version| version.pods).sum();
     let mut cells = vec![as_text(pool_name), pool.nodes.to_string()];

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::{ConfigKind, Name, WorkloadKind},
-    cache::timeline::{Happening, TemplateChange},
+    cache::timeline::{What, TemplateChange},
     view::timeline::{Author, Row},
 };
 
@@ -13,6 +13,7 @@ use crate::{
     ui::{
         notice::{Tone, and_more, badge},
         text::breakable,
+        time::age,
     },
 };
 
@@ -20,7 +21,7 @@ pub fn object_links(cluster: &str, row: &Row) -> AnyView {
     let link = |name: &Name| {
         let config = ConfigKind::ALL.into_iter().find(|kind| kind.name() == row.kind);
         let address = match (WorkloadKind::named(&row.kind), config) {
-            _ if row.what == Happening::Deleted => None,
+            _ if row.what == What::Deleted => None,
             (Some(kind), _) => Some(paths::workload(cluster, kind, name)),
             (_, Some(kind)) => Some(paths::config(cluster, kind, name)),
             _ => (row.kind == "Node").then(|| paths::node(cluster, &name.name)),
@@ -44,17 +45,17 @@ pub fn object_links(cluster: &str, row: &Row) -> AnyView {
     .into_any()
 }
 
-pub fn what_happened(what: &Happening) -> AnyView {
+pub fn what_happened(what: &What) -> AnyView {
     let sentence = breakable(&describe("happened", what));
     let mark = match what {
-        Happening::Warning { .. } => Some(badge(Tone::Warn, t!("timeline-warning"))),
-        Happening::GuardFailed { .. } | Happening::Condition { is_bad: true, .. } => {
+        What::Warning { .. } => Some(badge(Tone::Warn, t!("timeline-warning"))),
+        What::GuardFailed { .. } | What::Condition { is_bad: true, .. } => {
             Some(badge(Tone::Bad, t!("timeline-problem")))
         }
         _ => None,
     };
     let details = match what {
-        Happening::Template { how, images, cause } => vec![
+        What::Template { how, images, cause } => vec![
             (!images.is_empty()).then(|| t!("timeline-images", images = images)),
             (!cause.is_empty()).then(|| {
                 if *how == TemplateChange::Reload {
@@ -64,24 +65,28 @@ pub fn what_happened(what: &Happening) -> AnyView {
                 }
             }),
         ],
-        Happening::GuardFailed { node, .. } => {
+        What::Revision { images } => vec![Some(t!("timeline-images", images = images))],
+        What::GuardFailed { node, .. } => {
             vec![(!node.is_empty()).then(|| t!("timeline-failed-on", node = node))]
         }
-        Happening::Warning { count, .. } => {
+        What::Warning { count, .. } => {
             vec![(*count > 1).then(|| t!("timeline-repeats", count = *count))]
         }
         _ => Vec::new(),
     };
-    let detail = |text: String| view! {
-        " "
-        <span class="text-muted">{breakable(&text)}</span>
+    let detail = |text: String| {
+        view! {
+            " "
+            <span class="text-muted">{breakable(&text)}</span>
+        }
     };
     view! {
         {mark}
         " "
         {sentence}
         {details.into_iter().flatten().map(detail).collect_view()}
-    }.into_any()
+    }
+    .into_any()
 }
 
 pub fn author(row: &Row) -> Option<String> {
@@ -90,11 +95,37 @@ pub fn author(row: &Row) -> Option<String> {
         (Some(Author::Manager(name)), _) => Some(name.clone()),
         (
             None,
-            Happening::GuardStarted { .. }
-            | Happening::GuardWaits { .. }
-            | Happening::GuardPassed { .. }
-            | Happening::GuardFailed { .. },
+            What::GuardStarted { .. }
+            | What::GuardWaits { .. }
+            | What::GuardPassed { .. }
+            | What::GuardFailed { .. },
         ) => Some(t!("timeline-guard")),
         (None, _) => None,
     }
+}
+
+/// The changes that came just before a pod's trouble.
+pub fn changes_before(cluster: &str, changes: &[Row]) -> Option<AnyView> {
+    let line = |change: &Row| {
+        let by = author(change).map(|name| t!("timeline-by", name = name));
+        view! {
+            <li>
+                <span class="mr-1 text-muted tabular-nums">{age(change.at)}</span>
+                " "
+                {object_links(cluster, change)}
+                {what_happened(&change.what)}
+                " "
+                <span class="text-muted">{by}</span>
+            </li>
+        }
+    };
+    (!changes.is_empty()).then(|| {
+        view! {
+            <div class="border-l-2 border-line pl-3">
+                <p class="text-xs font-medium">{t!("timeline-before-trouble")}</p>
+                <ul aria-label=t!("timeline-before-trouble")>{changes.iter().map(line).collect_view()}</ul>
+            </div>
+        }
+        .into_any()
+    })
 }

@@ -40,6 +40,9 @@ struct Arguments {
     /// Add a few agents, one of them in trouble, and cordon a node
     #[arg(long, conflicts_with_all = ["workers", "real_nodes"])]
     demo: bool,
+    /// Also start a small second cluster, as the context `staging`
+    #[arg(long)]
+    staging: bool,
     /// A command to run with KUBECONFIG set to the sandbox
     #[arg(last = true)]
     command: Vec<OsString>,
@@ -81,6 +84,7 @@ async fn run(arguments: Arguments) -> Outcome {
         node_churn,
         context,
         demo,
+        staging,
         command,
     } = arguments;
     eprintln!("Starting a control plane with {} simulated nodes...", workers + gpu_nodes + 1);
@@ -98,6 +102,7 @@ async fn run(arguments: Arguments) -> Outcome {
         eprintln!("Adding the demo's agents...");
         sandbox.add_demo().await?;
     }
+    let _staging = if staging { Some(sandbox.add_staging().await?) } else { None };
     eprintln!("The sandbox is ready. For kubectl:");
     println!("export KUBECONFIG={}", sandbox.kubeconfig().display());
 

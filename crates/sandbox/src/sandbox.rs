@@ -59,6 +59,14 @@ impl Sandbox {
         demo::install(self.kubeconfig()).await
     }
 
+    /// Starts a small second cluster with much the same agents, as the context `staging` of this one's kubeconfig.
+    pub async fn add_staging(&self) -> Result<Self> {
+        let staging = Self::start(&Options { context: "staging".into(), workers: 4, gpu_nodes: 1, ..Options::default() }).await?;
+        demo::install_staging(staging.kubeconfig()).await?;
+        demo::add_context(self.kubeconfig(), staging.kubeconfig(), "staging")?;
+        Ok(staging)
+    }
+
     /// Leads the API server's connections to this address to a port on loopback.
     pub fn route(&self, host: &str, port: u16) {
         self.servers.network.add(host, Route::Loopback { port, from: Ipv4Addr::LOCALHOST });

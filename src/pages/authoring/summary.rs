@@ -89,8 +89,7 @@ pub fn Summary(document: Document, fit: Live<TemplateFit>) -> impl IntoView {
         };
         admission.read().as_ref().map(in_words).unwrap_or_default()
     });
-    let obstacle =
-        |text: String| view! { <p class="text-bad wrap-anywhere first-letter:uppercase">{breakable(&text)}</p> };
+    let obstacle = |text: String| view! { <p class="text-bad wrap-anywhere first-letter:uppercase">{breakable(&text)}</p> };
     let nodes = move || {
         let admitted = admission.read().as_ref().ok().and_then(|found| found.eligibility.clone());
         let Some(found) = admitted.or_else(|| fit.read(|fit| fit.eligibility.clone())) else {

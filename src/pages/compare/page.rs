@@ -17,8 +17,8 @@ use crate::{
 };
 
 const MAX_CLUSTERS: usize = 8;
-/// This stands for an empty choice, since an address without the key means the clusters that are connected.
-const NO_CLUSTERS: &str = ",";
+/// This ends each name in the address, since a context's name can hold a comma. Alone, it stands for an empty choice.
+const SEPARATOR: &str = "\n";
 
 #[component]
 pub fn ComparePage() -> impl IntoView {
@@ -32,7 +32,7 @@ pub fn ComparePage() -> impl IntoView {
     });
     let chosen = Memo::new(move |_| {
         let wanted =
-            url.get("contexts").map(|text| split(&text)).or_else(|| connected.clone()).unwrap_or_default();
+            url.get("contexts").map(|text| text.split(SEPARATOR).map(Into::into).collect()).or_else(|| connected.clone()).unwrap_or_default();
         Vec::from_iter(
             names.get().into_iter().flatten().filter(|name| wanted.contains(name)).take(MAX_CLUSTERS),
         )
@@ -45,7 +45,7 @@ pub fn ComparePage() -> impl IntoView {
             let mut all = chosen.get_untracked();
             all.retain(|other| *other != *name.read_value());
             all.extend(is_on.then(|| name.get_value()));
-            url.set(&[("contexts", &join(&all))]);
+            url.set(&[("contexts", &(all.join(SEPARATOR) + SEPARATOR))]);
         };
         view! {
             <label class="flex items-center gap-1.5 font-mono">
@@ -84,14 +84,4 @@ pub fn ComparePage() -> impl IntoView {
             <TemplateDiff />
         </main>
     }
-}
-
-/// A context's name can hold a comma.
-fn join(contexts: &[String]) -> String {
-    let escaped = Vec::from_iter(contexts.iter().map(|name| name.replace('%', "%25").replace(',', "%2C")));
-    if escaped.is_empty() { NO_CLUSTERS.into() } else { escaped.join(",") }
-}
-
-fn split(text: &str) -> Vec<String> {
-    text.split(',').map(|name| name.replace("%2C", ",").replace("%25", "%")).collect()
 }

@@ -35,7 +35,8 @@ pub fn Comparison(contexts: Vec<String>) -> impl IntoView {
                 <div class="p-3">
                     <Callout tone=Tone::Warn>{t!("compare-disconnected")}</Callout>
                 </div>
-            }.into_any();
+            }
+            .into_any();
         }
         let inventories = Vec::from_iter(columns.iter().map(|column| column.read(Clone::clone)));
         let rows = compare::rows(&Vec::from_iter(inventories.iter().map(Option::as_ref)));
@@ -103,9 +104,11 @@ fn row(url: UrlState, contexts: &[String], Row { name, cells, differences }: &Ro
         };
         view! { <td class="align-top">{content}</td> }
     };
-    let difference = |difference| view! {
-        <span class="block font-sans text-xs text-warn">{describe("difference", difference)}</span>
-        " "
+    let difference = |difference| {
+        view! {
+            <span class="block font-sans text-xs text-warn">{describe("difference", difference)}</span>
+            " "
+        }
     };
     view! {
         <tr>

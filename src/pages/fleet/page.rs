@@ -1,6 +1,6 @@
 //! The page's frame: its data, the choice of the pools' label, and the export.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use rollcall_model::{
@@ -27,17 +27,17 @@ use crate::{
     ui::{
         field::Select,
         heading::PageHeading,
-        notice::{Callout, Tone, problem_alert},
+        notice::{Callout, Tone, and_more, problem_alert},
         table::pager,
     },
 };
 #[cfg(feature = "ssr")]
 use crate::{live::backend, shared::report_csv::to_csv};
 
-const USE_REFRESH_INTERVAL: Duration = Duration::from_secs(30);
+const USE_REFRESH_INTERVAL: Duration = Duration::from_secs(60);
 
 #[server(endpoint = "pool-use", input = Json)]
-async fn read_use(cluster: String, label: String, pools: Vec<GroupName>) -> ServerResult<PoolUse> {
+async fn read_use(cluster: String, label: String, pools: BTreeSet<GroupName>) -> ServerResult<PoolUse> {
     Ok(backend::with_cluster(&cluster, async |caller, cluster| {
         let mut used = cluster.pool_use(&caller, &label).await?;
         used.rows.retain(|row| pools.contains(&row.pool));
@@ -48,7 +48,7 @@ async fn read_use(cluster: String, label: String, pools: Vec<GroupName>) -> Serv
 
 #[server(endpoint = "report", input = Json)]
 async fn read_csv(cluster: String, label: String) -> ServerResult<String> {
-    match backend::with_cluster(&cluster, async |caller, cluster| cluster.report(&caller, &label).await).await
+    match backend::with_cluster(&cluster, async |caller, cluster| cluster.report(&caller, &label, rollcall_model::view::pools::MAX_NAMED_POOLS).await).await
     {
         Ok((report, used)) => Ok(Ok(to_csv(&report, used.as_ref().ok())?)),
         Err(problem) => Ok(Err(problem)),
@@ -62,7 +62,7 @@ pub fn FleetPage() -> impl IntoView {
     let label = Memo::new(move |_| url.text("label"));
     let fleet = live::watch(move || Some(queries::pools(label.get(), url.page())));
     let shown_pools =
-        fleet.memo(|fleet| Some(Vec::from_iter(fleet.pools.iter().map(|pool| pool.name.clone()))));
+        fleet.memo(|fleet| Some(BTreeSet::from_iter(fleet.pools.iter().map(|pool| pool.name.clone()))));
     let used = follow_use(cluster, label, shown_pools);
     let label_keys = fleet.memo(|fleet| Some(fleet.label_keys.clone()));
     let options = Signal::derive(move || {
@@ -126,7 +126,7 @@ pub fn FleetPage() -> impl IntoView {
 fn follow_use(
     cluster: StoredValue<String>,
     label: Memo<String>,
-    pools: Memo<Option<Vec<GroupName>>>,
+    pools: Memo<Option<BTreeSet<GroupName>>>,
 ) -> ReadSignal<Result<PoolUse, Problem>> {
     let refresh = Trigger::new();
     let used = fetch(Duration::ZERO, move || {
@@ -170,7 +170,7 @@ fn misfits(cluster: &str, fleet: &PoolsPage) -> impl IntoView + use<> {
             </Callout>
         }
     };
-    fleet.misfits.iter().map(callout).collect_view()
+    (fleet.misfits.iter().map(callout).collect_view(), and_more(fleet.more_misfits))
 }
 
 #[component]

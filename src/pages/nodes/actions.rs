@@ -3,10 +3,10 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::{
-        Kind, Target, Warning,
+        Kind, Target,
         right::{Right, Verb},
     },
-    change::Change,
+    change::{Change, review},
 };
 
 use super::{drain::DrainDialog, taints::TaintDialog};
@@ -154,10 +154,7 @@ fn cordon_many(targets: Vec<Target>, cordoned: bool, on_close: Callback<()>) -> 
 fn cordon(change: Change, on_close: Callback<()>) -> impl IntoView {
     let submission = Submission::new();
     let change = StoredValue::new(change);
-    let perform = move || {
-        submission
-            .perform_unless(change.get_value(), |warning| matches!(warning, Warning::AgentsNotReady { .. }))
-    };
+    let perform = move || submission.perform_unless(change.get_value(), review::is_risky_uncordon);
     perform();
     let needs_review = Memo::new(move |needed| needed == Some(&true) || submission.plan().is_some());
     submission.on_done(move || on_close.run(()));

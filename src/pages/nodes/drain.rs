@@ -184,6 +184,7 @@ fn card<C: Fn() + 'static>(
     let note = match state {
         State::Interrupted if room.is_some() => Some(t!("room-interrupted")),
         State::Interrupted => Some(t!("drain-interrupted-help")),
+        State::NotTried => Some(t!("drain-not-tried-help")),
         State::Failed { cause: Some(_) } => Some(t!("drain-not-begun")),
         _ if is_stopped => Some(t!("drain-stopped")),
         State::Queued | State::Running if *is_elsewhere => Some(t!("drain-elsewhere")),
@@ -206,7 +207,7 @@ fn card<C: Fn() + 'static>(
                 <span role="status">{badge(tone(state), describe("drain", state))}</span>
                 <span class="text-muted tabular-nums">{age(*since)}</span>
                 <span class="ml-auto tabular-nums">
-                    {(*state != State::Queued && cause.is_none()).then_some(counts)}
+                    {(!matches!(state, State::Queued | State::NotTried) && cause.is_none()).then_some(counts)}
                 </span>
                 {button}
             </div>
@@ -218,7 +219,7 @@ fn card<C: Fn() + 'static>(
 
 pub(super) fn tone(state: &State) -> Tone {
     match state {
-        State::Queued | State::Cancelled => Tone::Quiet,
+        State::Queued | State::Cancelled | State::NotTried => Tone::Quiet,
         State::Running => Tone::Busy,
         State::Done => Tone::Good,
         State::Interrupted => Tone::Warn,

@@ -112,23 +112,26 @@ pub fn NodesPage() -> impl IntoView {
 /// Shows a filter by version that is on, as a link that takes it off.
 fn version_filter(url: UrlState, key: &str) -> Option<AnyView> {
     let label = t!("node-version-filter", version = url.get(key)?);
-    Some(view! {
-        <a class="button" href=url.with(&[(key, "")])>
-            {label}
-        </a>
-    }.into_any())
+    Some(
+        view! {
+            <a class="button" href=url.with(&[(key, "")])>
+                {label}
+            </a>
+        }
+        .into_any(),
+    )
 }
 
 /// Each version is a link to the nodes that have it.
 fn version_cells(url: UrlState, System { kubelet, os, kernel }: &System) -> AnyView {
     let cell = |(key, version): (&str, &String)| {
-        let link = (!version.is_empty()).then(
-            || view! {
+        let link = (!version.is_empty()).then(|| {
+            view! {
                 <a class="link font-mono" href=url.with(&[(key, version)])>
                     {version.clone()}
                 </a>
-            },
-        );
+            }
+        });
         view! { <td>{link}</td> }.into_any()
     };
     Vec::from_iter(VERSION_KEYS.into_iter().zip([kubelet, os, kernel]).map(cell)).into_any()

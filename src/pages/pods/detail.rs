@@ -25,6 +25,7 @@ use crate::{
         pod_spec::spec_facts,
         rights::{link_requiring_right, requiring_right},
         scheduling::eligible_nodes,
+        timeline::changes_before,
     },
     ui::{facts::fact, heading::PageHeading, notice::problem_state, tabs::tabs, text::breakable, time::age},
 };
@@ -58,8 +59,6 @@ fn page(name: Name) -> impl IntoView {
     let version = Signal::derive(move || {
         detail.read(|detail| serde_json::json!([detail.uid, detail.spec, detail.row.node]).to_string())
     });
-    let containers = Memo::new(move |_| detail.read(|detail| detail.containers.clone()).unwrap_or_default());
-    let uid = detail.memo(|detail| Some(detail.uid.clone()));
     let subject = move || Subject::Workload(kind, name.get_value());
     let deleting = RwSignal::new(None::<String>);
     let status = move || move || detail.read(|detail| pod_status_badge(&detail.row));
@@ -90,7 +89,7 @@ fn page(name: Name) -> impl IntoView {
             (Some(problem), _) => problem_state(&problem).into_any(),
             (_, Some("charts")) => view! { <UsageTab of=subject() /> }.into_any(),
             (_, Some("events")) => view! { <EventsTab of=subject() /> }.into_any(),
-            (_, Some("terminal")) => view! { <TerminalTab name uid containers /> }.into_any(),
+            (_, Some("terminal")) => view! { <TerminalTab name detail /> }.into_any(),
             (_, Some(_)) => view! { <YamlTab id=kind.id(&name.read_value()) version /> }.into_any(),
             (_, None) => {
                 view! {
@@ -104,9 +103,10 @@ fn page(name: Name) -> impl IntoView {
     }
 }
 
-fn overview(cluster: &str, Detail { row, spec, eligibility, .. }: &Detail) -> impl IntoView + use<> {
+fn overview(cluster: &str, Detail { row, spec, eligibility, changes_before: changes, .. }: &Detail) -> impl IntoView + use<> {
     view! {
         <div class="flex flex-col gap-4">
+            {changes_before(cluster, changes).map(|list| view! { <div class="card p-4">{list}</div> })}
             <section class="card" aria-label=t!("spec")>
                 <dl class="facts">
                     {row

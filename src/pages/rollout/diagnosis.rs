@@ -8,7 +8,6 @@ use rollcall_model::{
         explain::{Group, NodeVerdict},
         logs::{Query, plain},
         rollout::Rollout,
-        timeline,
     },
 };
 
@@ -24,13 +23,12 @@ use crate::{
         links::node_links,
         rights::{requiring_right, right_to_update},
         scheduling::port_holders,
-        timeline::{author, object_links, what_happened},
+        timeline::changes_before,
     },
     ui::{
         button::text_button,
         notice::{Tone, badge},
         text::breakable,
-        time::age,
     },
 };
 
@@ -134,31 +132,6 @@ pub fn Diagnosis(rollout: Live<Rollout>, actions: RolloutActions) -> impl IntoVi
         </section>
         {fixes.dialog()}
     }
-}
-
-fn changes_before(cluster: &str, changes: &[timeline::Row]) -> Option<AnyView> {
-    let line = |change: &timeline::Row| {
-        let by = author(change).map(|name| t!("timeline-by", name = name));
-        view! {
-            <li>
-                <span class="mr-1 text-muted tabular-nums">{age(change.at)}</span>
-                " "
-                {object_links(cluster, change)}
-                {what_happened(&change.what)}
-                " "
-                <span class="text-muted">{by}</span>
-            </li>
-        }
-    };
-    (!changes.is_empty()).then(|| {
-        view! {
-            <div class="border-l-2 border-line pl-3">
-                <p class="text-xs font-medium">{t!("timeline-before-trouble")}</p>
-                <ul aria-label=t!("timeline-before-trouble")>{changes.iter().map(line).collect_view()}</ul>
-            </div>
-        }
-        .into_any()
-    })
 }
 
 /// A refusal is left out, because the cluster's message below says the same. So is a port whose holder is named.

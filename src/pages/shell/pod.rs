@@ -7,6 +7,7 @@ use rollcall_model::{
         Change,
         debug::{Debugger, Profile},
     },
+    view::pods::Detail,
 };
 
 use super::{
@@ -16,17 +17,15 @@ use super::{
 use crate::{
     address::{use_cluster, use_url},
     i18n::t,
+    live::Live,
     paths,
     shared::rights::requiring_right,
     ui::field::Select,
 };
 
 #[component]
-pub fn TerminalTab(
-    name: StoredValue<Name>,
-    uid: Memo<Option<String>>,
-    containers: Memo<Vec<String>>,
-) -> impl IntoView {
+pub fn TerminalTab(name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoView {
+    let containers = Memo::new(move |_| detail.read(|detail| detail.containers.clone()).unwrap_or_default());
     let url = use_url();
     let cluster = StoredValue::new(use_cluster());
     let default = Signal::derive(move || containers.read().first().cloned().unwrap_or_default());
@@ -38,12 +37,12 @@ pub fn TerminalTab(
         move |_| shell.open(paths::terminal_socket(&cluster.read_value(), &name.read_value(), &chosen()));
     let debugged = RwSignal::new(None::<Target>);
     let start_debugging = move |_| {
-        debugged.set(uid.get().map(|uid| Target { id: WorkloadKind::Pod.id(&name.read_value()), uid }))
+        debugged.set(detail.read(|detail| detail.uid.clone()).map(|uid| Target { id: WorkloadKind::Pod.id(&name.read_value()), uid }))
     };
     let debug_dialog = move |pod: Target| {
         // A debug container cannot target another.
         let container = untrack(|| {
-            Some(chosen()).filter(|name| !Debugger::has_named(name)).unwrap_or_else(|| default.get())
+            Some(chosen()).filter(|name| detail.read(|detail| detail.debug_containers.contains(name)) != Some(true)).unwrap_or_else(|| default.get())
         });
         let help = t!("debug-pod-help", container = &container);
         let change = Callback::new(move |debugger| Change::DebugPod {

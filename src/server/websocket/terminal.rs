@@ -16,6 +16,7 @@ use axum::{
 use futures::{SinkExt, StreamExt};
 use rollcall_model::{
     api::{Name, Problem},
+    change::debug::NODE_SHELL_CONTAINER,
     view::terminal::ExitStatus,
 };
 use rollcall_reconciler::Shell;
@@ -77,8 +78,9 @@ async fn run(socket: &mut WebSocket, session: &Session, target: ShellTarget) -> 
         relay(socket, session, &context, cluster.shell(&caller, &pod, &container).await?).await
     };
     let ending = shell.await;
-    if debug && let Err(problem) = cluster.end_debugging(&caller, &pod).await {
-        tracing::warn!(%pod, ?problem, "cannot clean up after a debug shell");
+    if debug && container == NODE_SHELL_CONTAINER && let Err(problem) = cluster.end_node_shell(&caller, &pod).await {
+        tracing::warn!(%pod, ?problem, "cannot delete the pod of a node's shell");
+        return Err(Problem::NodeShellLeft { pod: pod.to_string() });
     }
     ending
 }

@@ -2,7 +2,7 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use rollcall_model::{
-    api::{Refusal, Warning},
+    api::Refusal,
     change::{
         Applied, Change, Outcome, Plan,
         review::{self, ApplyBlocker, ReviewState},
@@ -171,16 +171,16 @@ impl Submission {
 
     /// Plans and applies in one go, for a change that can do no harm.
     pub fn perform(self, change: Change) {
-        self.perform_unless(change, |_| false);
+        self.perform_unless(change, |_, _| false);
     }
 
-    /// Does the same as [`Self::perform`], unless the plan has a warning that `needs_review` picks. Then it stops at the plan.
-    pub fn perform_unless(self, change: Change, needs_review: fn(&Warning) -> bool) {
+    /// Does the same as [`Self::perform`], unless the plan `needs_review`. Then it stops at the plan.
+    pub fn perform_unless(self, change: Change, needs_review: fn(&Change, &Plan) -> bool) {
         let cluster = self.cluster.get_value();
         self.request.set(Request::Perform);
         self.send(async move {
             let plan = api::plan(cluster.clone(), change.clone()).await?;
-            if plan.warnings.iter().any(|warning| needs_review(&warning.what)) {
+            if needs_review(&change, &plan) {
                 return Ok(Stage::Planned(Box::new(Planned { change, note: Note::default(), plan })));
             }
             api::apply(cluster, change, plan.pin).await.map(Stage::Applied)

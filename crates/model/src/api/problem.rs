@@ -220,6 +220,9 @@ pub enum Problem {
     BadDebugImage {
         image: String,
     },
+    NodeShellLeft {
+        pod: String,
+    },
     DebuggerDidNotStart {
         detail: String,
     },

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Access, DaemonSetKey, Fingerprint, NodePods, PodHistory, Table, Templates, timeline::Timeline};
+use super::{Access, DaemonSetKey, Fingerprint, NodePods, PodHistory, Table, Templates, timeline::TimelineBuffer};
 use crate::{
     api::{ConfigKind, Kind, WorkloadKind},
     object::{
@@ -26,7 +26,7 @@ pub struct Index {
     pub config_maps: Table<Config>,
     pub secrets: Table<Config>,
     /// This is not narrowed for a user, and is read only through a [`Snapshot`](super::Snapshot), which does that.
-    pub timeline: Arc<Timeline>,
+    pub timeline: Arc<TimelineBuffer>,
 }
 
 impl Index {

@@ -11,7 +11,6 @@ use crate::{
 /// A debug container cannot be removed, and a console can die before it deletes a node's pod. So both end by themselves.
 pub const LIFETIME_SECONDS: u32 = 3600;
 
-const CONTAINER_PREFIX: &str = "debugger-";
 const NODE_SHELL_LABEL: &str = "rollcall.internal/node-shell";
 pub const NODE_SHELL_CONTAINER: &str = "debugger";
 /// This keeps a pod's name within the limit of 253, with its prefix and its suffix.
@@ -43,12 +42,7 @@ impl Debugger {
     }
 
     pub fn container_name(&self) -> String {
-        format!("{CONTAINER_PREFIX}{}", self.suffix)
-    }
-
-    /// Whether a container has the kind of name that a debugger gets, here and from kubectl.
-    pub fn has_named(container: &str) -> bool {
-        container.starts_with(CONTAINER_PREFIX)
+        format!("debugger-{}", self.suffix)
     }
 
     pub fn pod_name(&self, node: &str) -> String {

@@ -94,6 +94,8 @@ pub enum State {
     Failed {
         cause: Option<Problem>,
     },
+    /// The node was never cordoned, because the drain of one before it did not finish. No report has this state.
+    NotTried,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

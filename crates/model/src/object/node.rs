@@ -56,13 +56,11 @@ const RETIREMENT_TAINTS: [&str; 6] = [
 
 /// Cilium, Istio and the CSI drivers ask for a taint with such an ending on new nodes, and remove it once they run there.
 const STARTUP_TAINT_ENDINGS: [&str; 2] = ["not-ready", "unready"];
-const STARTUP_SECONDS: i64 = 1800;
 
 impl Node {
-    /// Whether the node has joined lately, and has yet to take ordinary pods.
-    pub(crate) fn is_starting_up(&self, now: i64) -> bool {
-        now - self.meta.created < STARTUP_SECONDS
-            && (!self.can_do_without_pod() || self.startup_taints().next().is_some())
+    /// A kubelet without a network plugin is not ready, and says why in that condition's message.
+    pub(crate) fn lacks_network(&self) -> bool {
+        self.problems().any(|condition| condition.name == "NetworkUnavailable" || condition.message.contains("NetworkReady=false"))
     }
 
     pub(crate) fn startup_taints(&self) -> impl Iterator<Item = &Taint> {

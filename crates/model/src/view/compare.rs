@@ -1,6 +1,6 @@
 //! One cluster's DaemonSets in brief, and the rows that set several clusters' side by side.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -64,6 +64,7 @@ pub enum Difference {
     Versions,
     Template,
     Guard,
+    Health,
 }
 
 /// It fails while the cluster is out of date, since a comparison with what it once had would mislead.
@@ -124,21 +125,28 @@ fn differences(cells: &[Cell<'_>]) -> Vec<Difference> {
     let found = Vec::from_iter(cells.iter().filter_map(|cell| cell.summary()));
     let differ =
         |are_same: fn(&Summary, &Summary) -> bool| found.windows(2).any(|pair| !are_same(pair[0], pair[1]));
-    let runs_all_of = |one: &Summary, other: &Summary| {
-        other.versions.iter().all(|version| one.versions.iter().any(|own| own.images == version.images))
-    };
-    let versions_differ =
-        found.windows(2).any(|pair| !runs_all_of(pair[0], pair[1]) || !runs_all_of(pair[1], pair[0]));
+    let running = Vec::from_iter(found.iter().filter(|found| !found.versions.is_empty()).map(|found| found.names_and_tags()));
     let checks = [
         (Difference::Presence, cells.contains(&Cell::Absent)),
-        (Difference::Versions, versions_differ),
+        (Difference::Versions, running.windows(2).any(|pair| pair[0] != pair[1])),
         (Difference::Template, differ(|one, other| one.template_digest == other.template_digest)),
         (Difference::Guard, differ(|one, other| one.waves() == other.waves())),
+        (Difference::Health, differ(|one, other| one.condition() == other.condition())),
     ];
     checks.into_iter().filter_map(|(difference, applies)| applies.then_some(difference)).collect()
 }
 
 impl Summary {
+    /// Each region tends to have a registry of its own, so the start of an image's name is no part of its version.
+    fn names_and_tags(&self) -> BTreeSet<&str> {
+        let images = self.versions.iter().flat_map(|version| &version.images);
+        images.filter_map(|image| image.rsplit('/').next()).collect()
+    }
+
+    fn condition(&self) -> (Health, bool) {
+        (self.health, self.coverage.gaps > 0)
+    }
+
     /// The guard's waves, if the guard is on.
     pub fn waves(&self) -> Option<&str> {
         if let Strategy::Guarded { waves } = &self.strategy { Some(waves) } else { None }

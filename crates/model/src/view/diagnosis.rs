@@ -177,7 +177,7 @@ pub(super) fn stalls<'a>(
         }
         let failing = pods.first().filter(|_| !cause.is_intended());
         let changes_before =
-            failing.map(|pod| timeline::changes_before_trouble(snapshot, workload, pod)).unwrap_or_default();
+            failing.map(|pod| timeline::changes_before_trouble(snapshot, pod)).unwrap_or_default();
         Stall { placement, changes_before, ..stall(snapshot, cause, &pods) }
     };
     let mut stalls: Vec<_> = groups.into_iter().map(explained_stall).collect();

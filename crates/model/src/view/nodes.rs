@@ -18,6 +18,8 @@ use crate::{
 
 const ROLE_PREFIX: &str = "node-role.kubernetes.io/";
 
+const NEW_NODE_SECONDS: i64 = 1800;
+
 const MAX_DAEMON_SETS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -157,14 +159,18 @@ impl System {
 
 impl UnreadyAgents {
     fn of(snapshot: &Snapshot<'_>, node: &Node, pods: &[&Pod]) -> Option<Self> {
-        let is_node_waiting = node.is_starting_up(snapshot.now);
         // A startup taint is removed by the agent that names it in a toleration.
         let names_startup_taint = |pod: &&&Pod| {
             let mut tolerations = pod.placement().tolerations.iter();
             tolerations.any(|toleration| node.startup_taints().any(|taint| toleration.names(taint)))
         };
-        let first = pods.iter().find(names_startup_taint).or(pods.first())?;
-        Some(Self { first: snapshot.index.known_as(first).1.into(), count: pods.len(), is_node_waiting })
+        let may_bring_network = |pod: &&&Pod| node.lacks_network() && pod.placement().demand.host_network;
+        let awaited = pods.iter().find(names_startup_taint).or_else(|| pods.iter().find(may_bring_network));
+        Some(Self {
+            first: snapshot.index.known_as(awaited.or(pods.first())?).1.into(),
+            count: pods.len(),
+            is_node_waiting: awaited.is_some() && snapshot.now - node.meta.created < NEW_NODE_SECONDS,
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, Page, detail::Spec, search::Search};
+use super::{Listing, Page, detail::Spec, search::Search, timeline};
 use crate::{
     api::{Kind, Name, Problem, WorkloadKind},
     cache::Snapshot,
@@ -44,6 +44,12 @@ pub struct Detail {
     pub spec: Spec,
     /// The container that kubectl would pick for logs comes first, and the ephemeral ones last.
     pub containers: Vec<String>,
+    /// Those of `containers` that are ephemeral.
+    #[serde(default)]
+    pub debug_containers: Vec<String>,
+    /// What changed just before the pod began to fail, if it is failing.
+    #[serde(default)]
+    pub changes_before: Vec<timeline::Row>,
     /// This is set while the pod waits for a node that the scheduler is free to pick.
     pub eligibility: Option<Eligibility>,
 }
@@ -109,6 +115,8 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, name: &Name) -> Result<Detail, Pro
             .chain(&pod.debug_containers)
             .cloned()
             .collect(),
+        debug_containers: pod.debug_containers.to_vec(),
+        changes_before: if pod.failing { timeline::changes_before_trouble(snapshot, pod) } else { Vec::new() },
         eligibility: is_waiting.then(|| Eligibility::now(snapshot, pod.placement(), [])),
     })
 }

@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt};
 use kube::{Api, Client, Resource, api::ObjectMeta};
 use rollcall_model::{
     api::Kind,
-    cache::{Index, Record, Table, timeline::Sighting},
+    cache::{Index, Record, Table, timeline::Observation},
 };
 use serde::{Deserialize, Deserializer};
 
@@ -28,7 +28,7 @@ pub trait Feed: Sized + 'static {
     const ADD_TO_TIMELINE: Option<AddToTimeline<Self::Record>> = None;
 }
 
-pub type AddToTimeline<R> = fn(&mut Index, &R, &Sighting<'_>);
+pub type AddToTimeline<R> = fn(&mut Index, &R, &Observation<'_>);
 
 /// An object as kube sees it. It is reduced to its record while it is read, so a page of a list is small.
 pub struct Watched<F: Feed> {

@@ -15,7 +15,7 @@ use rollcall_model::{
     api::{ConfigKind, Kind, Problem},
     cache::{
         Snapshot, Watch, WatchState,
-        timeline::{Timeline, WriteId},
+        timeline::{TimelineBuffer, WriteId},
     },
     object::{drain::Drain, reload},
 };
@@ -65,7 +65,7 @@ pub(super) enum Interruption {
 impl Cache {
     pub fn new(default_namespace: &str) -> Self {
         let mut state = State::default();
-        state.index.timeline = Timeline::starting_at(now()).into();
+        state.index.timeline = TimelineBuffer::starting_at(now()).into();
         state.connection.default_namespace = default_namespace.into();
         state.connection.context_namespace = default_namespace.into();
         let of_context = BTreeSet::from([default_namespace.to_owned()]);

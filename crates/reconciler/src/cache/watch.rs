@@ -10,9 +10,9 @@ use kube::{
     Api, Client, Resource,
     api::{ListParams, WatchEvent},
 };
-use rollcall_model::{
+use rollcall_model::{object::Meta, cache::Record, 
     api::Problem,
-    cache::timeline::Sighting,
+    cache::timeline::Observation,
     cache::{Outage, WatchState},
 };
 use tokio::{
@@ -132,8 +132,11 @@ impl<F: Feed> Watch<F> {
             }
             cached.note_heard_from(&self.id);
             if next_page.is_none() {
-                F::table(&mut cached.index)
-                    .retain(|meta| !self.id.covers(&meta.namespace) || uids.contains(&meta.uid));
+                let has_gone = |meta: &&Meta| self.id.covers(&meta.namespace) && !uids.contains(&meta.uid);
+                let gone = Vec::from_iter(F::table(&mut cached.index).iter().map(Record::meta).filter(has_gone).cloned());
+                for meta in &gone {
+                    remove::<F>(cached, meta);
+                }
             }
         });
         if next_page.is_none() {
@@ -202,9 +205,7 @@ impl<F: Feed> Watch<F> {
             }
             self.cache.update_if(|cached| {
                 if is_deleted {
-                    let meta = parse::meta(object.meta());
-                    cached.index.note_deletion(F::KIND, &meta, now());
-                    F::table(&mut cached.index).remove(&meta)
+                    remove::<F>(cached, &parse::meta(object.meta()))
                 } else {
                     store(cached, object)
                 }
@@ -288,14 +289,20 @@ fn store<F: Feed>(cached: &mut State, object: Watched<F>) -> bool {
     let Some(mut record) = object.record else { return false };
     F::note_changes(&mut record, F::table(&mut cached.index));
     if let Some(add_to_timeline) = F::ADD_TO_TIMELINE {
-        let sighting = Sighting {
+        let observation = Observation {
             resource_version: &resource_version,
             managed_fields: &object.managed_fields,
             now: now(),
         };
-        add_to_timeline(&mut cached.index, &record, &sighting);
+        add_to_timeline(&mut cached.index, &record, &observation);
     }
     F::table(&mut cached.index).insert(record)
+}
+
+/// Returns whether the object was cached.
+fn remove<F: Feed>(cached: &mut State, meta: &Meta) -> bool {
+    cached.index.note_deletion(F::KIND, meta, now());
+    F::table(&mut cached.index).remove(meta)
 }
 
 /// Whether the API server cannot go on from the resourceVersion or the page that it was asked for.

@@ -117,9 +117,19 @@ impl Cluster {
             Change::Cordon { targets, cordoned: false } | Change::DeleteNodes { targets } => {
                 self.drains.forget(&succeeded(targets))
             }
+            Change::DebugNode { node, namespace, debugger } => {
+                let pod = Name { namespace: namespace.clone(), name: debugger.pod_name(&node.id.name) };
+                tokio::spawn(write::remove_node_shell_at_deadline(api.for_background_task(), pod));
+            }
             _ => {}
         }
         Ok(results)
+    }
+
+    /// Call this when the shell on a node has ended, or has failed to open. It deletes the shell's pod, and no other.
+    pub async fn end_node_shell(&self, caller: &Caller, pod: &Name) -> Result<(), Problem> {
+        self.check_writable()?;
+        write::remove_node_shell(&self.api(caller)?, pod).await
     }
 
     /// Stops evicting from these nodes, on whichever console. They stay cordoned, and pods that are terminating still go.

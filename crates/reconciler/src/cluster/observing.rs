@@ -50,19 +50,19 @@ impl Cluster {
     }
 
     /// Every DaemonSet against every node pool, with its present use if that can be had. An empty `label` has the
-    /// pools' label found.
+    /// pools' label found, and pools past the first `named` count as one.
     pub async fn report(
         &self,
         caller: &Caller,
-        label: &str,
+        label: &str, named: usize,
     ) -> Result<(Report, Result<PoolUse, Problem>), Problem> {
         let user = self.user_client(caller)?;
         let kinds = [Kind::DaemonSets, Kind::Pods, Kind::Nodes];
         let (report, targets) = self
             .with_current_snapshot(&user, &kinds, &[self.default_namespace()], |snapshot| {
                 Ok((
-                    pools::report(snapshot, label, usize::MAX)?,
-                    UseTargets::of(snapshot, label, usize::MAX)?,
+                    pools::report(snapshot, label, named)?,
+                    UseTargets::of(snapshot, label, named)?,
                 ))
             })
             .await?;
@@ -132,12 +132,6 @@ impl Cluster {
         container: &str,
     ) -> Result<(), Problem> {
         debugger::until_started(&self.api(caller)?, pod, container).await
-    }
-
-    /// Call this when a debugger's shell has ended, or has failed to open. It deletes the pod of a node's shell.
-    pub async fn end_debugging(&self, caller: &Caller, pod: &Name) -> Result<(), Problem> {
-        self.check_writable()?;
-        debugger::remove_node_shell(&self.api(caller)?, pod).await
     }
 
     /// Prometheus knows no users, so the right to see a subject in the cache is the right to its figures.

@@ -34,7 +34,11 @@ pub async fn apply(
     if resolved.pin() != reviewed_pin {
         return Err(refusal(Problem::PlanOutdated));
     }
-    let Resolved { steps, evictions, .. } = resolved;
+    let Resolved { mut steps, evictions, .. } = resolved;
+    // The plan has checked every cordon, and the drain makes the later ones.
+    if matches!(change.without_note(), Change::Drain { options, .. } if options.cordons_in_turn) {
+        steps.truncate(1);
+    }
     PodEviction::check_consent(&evictions.unwrap_or_default()).map_err(refusal)?;
     let mut results: Vec<Applied> = Vec::new();
     let mut earlier = EarlierObjects::default();

@@ -12,9 +12,10 @@ mod helm;
 mod helm_release;
 mod locate_errors;
 mod manifest;
+mod node_shell;
 mod plan;
 mod resolve;
 mod rollout;
 mod step;
 
-pub use self::{apply::apply, plan::plan, resolve::refusal};
+pub use self::{apply::apply, node_shell::{remove_node_shell, remove_node_shell_at_deadline}, plan::plan, resolve::refusal};

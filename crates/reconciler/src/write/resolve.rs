@@ -81,11 +81,7 @@ pub async fn resolve(
             steps_for_nodes(api, targets, |_| Intent::Cordon(*cordoned)).await
         }
         Change::Drain { targets, options } => {
-            let mut steps = steps_for_nodes(api, targets, |_| Intent::Cordon(true)).await.map_err(refusal)?;
-            if options.cordons_in_turn {
-                let first = targets.first().map(|target| &target.id);
-                steps.retain(|step| Some(&step.id) == first || matches!(step.intent, Intent::Refused(_)));
-            }
+            let steps = steps_for_nodes(api, targets, |_| Intent::Cordon(true)).await.map_err(refusal)?;
             let nodes = targets.iter().map(|target| target.id.name.as_str());
             evictions = Some(
                 drain::plan_evictions(api, nodes.collect(), options, &mut warnings).await.map_err(refusal)?,

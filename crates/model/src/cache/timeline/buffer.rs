@@ -19,7 +19,7 @@ const MAX_RECENT_WRITES: usize = 1_000;
 type Key = (i64, u64);
 
 #[derive(Clone, Default)]
-pub struct Timeline {
+pub struct TimelineBuffer {
     changes: Buffer,
     warnings: Buffer,
     /// When the console began to watch.
@@ -37,7 +37,7 @@ struct Buffer {
     dropped_until: i64,
 }
 
-impl Timeline {
+impl TimelineBuffer {
     pub fn starting_at(now: i64) -> Self {
         Self { started: now, ..Self::default() }
     }

@@ -1,6 +1,6 @@
 //! The entries for a ConfigMap or a Secret. They name keys, and hold neither values nor hashes.
 
-use super::{Happening, Recorder, Sighting, entry::listed};
+use super::{What, Recorder, Observation, entry::listed};
 use crate::{
     api::{ConfigKind, Kind},
     cache::Index,
@@ -9,15 +9,18 @@ use crate::{
 
 impl Index {
     /// Leader elections and autoscalers rewrite a config every few seconds, so only those that workloads use are followed.
-    pub fn note_config(&mut self, config: &Config, sighting: &Sighting<'_>) {
+    pub fn note_config(&mut self, config: &Config, observation: &Observation<'_>) {
         let (kind, meta) = (config.kind.cached(), &config.meta);
-        let mut recorder = Recorder::new(kind, meta, sighting);
+        let mut recorder = Recorder::new(kind, meta, observation);
         match self.configs(config.kind).get(&meta.namespace, &meta.name) {
             Some(earlier) if earlier.hash != config.hash && self.is_config_used(kind, meta) => {
                 recorder.compare_keys(earlier, config);
             }
             None if config.last_write > meta.created && self.is_config_used(kind, meta) => {
-                recorder.add_at(config.last_write, Happening::ConfigWritten, recorder.managers.of(&["data"]));
+                recorder.add_at(config.last_write, What::ConfigWritten, recorder.managers.of(&["data"]));
+            }
+            None if meta.created >= self.timeline.started() && self.is_config_used(kind, meta) => {
+                recorder.add_at(meta.created, What::Created, recorder.managers.of(&["data"]));
             }
             _ => {}
         }
@@ -53,9 +56,9 @@ impl Recorder<'_> {
         let names_all_keys = [earlier, config].iter().all(|config| config.keys.len() == config.key_count);
         self.add(
             if names_all_keys && !keys.is_empty() {
-                Happening::Keys { keys }
+                What::Keys { keys }
             } else {
-                Happening::ConfigWritten
+                What::ConfigWritten
             },
             manager,
         );

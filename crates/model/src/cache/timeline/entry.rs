@@ -20,22 +20,24 @@ pub(crate) struct Entry {
     pub at: i64,
     /// The entry is shown to those who may list this kind in the namespace of `name`.
     pub kind: Kind,
+    /// They must be able to list this kind too, which is the one that the entry was read from.
+    pub source: Kind,
     pub name: Name,
     /// The node that it happened on, or nothing.
     pub node: String,
-    pub what: Happening,
+    pub what: What,
     /// This is equal for entries that say the same of different objects.
     pub group_key: u64,
     pub manager: Option<String>,
     pub write: Option<WriteId>,
     /// Who made the change through this console.
     pub person: Option<Arc<str>>,
-    pub templates: Option<Templates>,
+    pub templates: Option<ComparedBy>,
 }
 
 /// What a change of a pod template is compared by.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Templates {
+pub(crate) enum ComparedBy {
     /// The digests of the templates before and after.
     Digests([u64; 2]),
     /// Only the number of the revision that it led to is known.
@@ -45,7 +47,7 @@ pub(crate) enum Templates {
 /// Lists are written out with commas, and any text can be empty.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
-pub enum Happening {
+pub enum What {
     Created,
     Deleted,
     /// `images` are those that the template before did not have.
@@ -53,6 +55,10 @@ pub enum Happening {
         how: TemplateChange,
         images: String,
         cause: String,
+    },
+    /// A revision from before the console began to watch, which may have been a restart or a reload.
+    Revision {
+        images: String,
     },
     GuardStarted {
         number: i64,
@@ -129,10 +135,11 @@ impl WriteId {
 }
 
 impl Entry {
-    pub(super) fn new(at: i64, kind: Kind, meta: &Meta, what: Happening) -> Self {
+    pub(super) fn new(at: i64, kind: Kind, meta: &Meta, what: What) -> Self {
         Self {
             at,
             kind,
+            source: kind,
             name: Name::of(meta),
             node: if kind == Kind::Nodes { meta.name.clone() } else { String::new() },
             group_key: digest(&what),

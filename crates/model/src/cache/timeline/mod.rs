@@ -12,11 +12,11 @@ mod workloads;
 
 use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 
-pub(crate) use self::entry::{Entry, Templates};
+pub(crate) use self::entry::{Entry, ComparedBy};
 use self::managers::Managers;
 pub use self::{
-    buffer::Timeline,
-    entry::{Happening, TemplateChange, WriteId},
+    buffer::TimelineBuffer,
+    entry::{What, TemplateChange, WriteId},
 };
 use super::{Index, Snapshot};
 use crate::{
@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// What a watch knows of an object besides its record.
-pub struct Sighting<'a> {
+pub struct Observation<'a> {
     pub resource_version: &'a str,
     /// The JSON of its `managedFields`.
     pub managed_fields: &'a str,
@@ -36,37 +36,37 @@ pub struct Sighting<'a> {
 struct Recorder<'a> {
     kind: Kind,
     meta: &'a Meta,
-    sighting: &'a Sighting<'a>,
+    observation: &'a Observation<'a>,
     managers: Managers<'a>,
     entries: Vec<Entry>,
 }
 
 impl<'a> Recorder<'a> {
-    fn new(kind: Kind, meta: &'a Meta, sighting: &'a Sighting<'a>) -> Self {
-        Self { kind, meta, sighting, managers: Managers::new(sighting.managed_fields), entries: Vec::new() }
+    fn new(kind: Kind, meta: &'a Meta, observation: &'a Observation<'a>) -> Self {
+        Self { kind, meta, observation, managers: Managers::new(observation.managed_fields), entries: Vec::new() }
     }
 
     /// The entry for something that this very write has done.
-    fn entry(&self, what: Happening, manager: Option<String>) -> Entry {
-        let write = Some(WriteId::of_version(&self.meta.uid, self.sighting.resource_version));
-        Entry { manager, write, ..Entry::new(self.sighting.now, self.kind, self.meta, what) }
+    fn entry(&self, what: What, manager: Option<String>) -> Entry {
+        let write = Some(WriteId::of_version(&self.meta.uid, self.observation.resource_version));
+        Entry { manager, write, ..Entry::new(self.observation.now, self.kind, self.meta, what) }
     }
 
-    fn add(&mut self, what: Happening, manager: Option<String>) {
+    fn add(&mut self, what: What, manager: Option<String>) {
         self.entries.push(self.entry(what, manager));
     }
 
     /// Adds something that the object tells of its past.
-    fn add_at(&mut self, at: i64, what: Happening, manager: Option<String>) {
+    fn add_at(&mut self, at: i64, what: What, manager: Option<String>) {
         self.entries.push(Entry { manager, ..Entry::new(at, self.kind, self.meta, what) });
     }
 }
 
 /// Each of these is called before its record is stored, while the index still has the one that it replaces.
 impl Index {
-    pub fn note_event(&mut self, event: &Event, _: &Sighting<'_>) {
+    pub fn note_event(&mut self, event: &Event, _: &Observation<'_>) {
         let Some((kind, name)) = event.about.split_once('/').filter(|_| event.warning) else { return };
-        let what = Happening::Warning {
+        let what = What::Warning {
             kind: kind.into(),
             reason: entry::shortened(&event.reason),
             message: entry::shortened(&event.message),
@@ -82,14 +82,14 @@ impl Index {
     }
 
     pub fn note_deletion(&mut self, kind: Kind, meta: &Meta, now: i64) {
-        let is_told = match kind {
+        let is_on_timeline = match kind {
             Kind::Nodes | Kind::DaemonSets | Kind::Deployments | Kind::StatefulSets => true,
             Kind::ConfigMaps | Kind::Secrets => self.is_config_used(kind, meta),
             _ => false,
         };
-        if is_told {
+        if is_on_timeline {
             let write = Some(WriteId::of_deletion(&meta.uid));
-            self.record(vec![Entry { write, ..Entry::new(now, kind, meta, Happening::Deleted) }]);
+            self.record(vec![Entry { write, ..Entry::new(now, kind, meta, What::Deleted) }]);
         }
     }
 
@@ -113,9 +113,10 @@ impl<'a> Snapshot<'a> {
     fn may_see(&self) -> impl FnMut(&&'a Entry) -> bool + use<'a> {
         let (access, mut namespaces_by_kind) = (self.access, BTreeMap::new());
         move |entry| {
-            let namespaces =
-                namespaces_by_kind.entry(entry.kind).or_insert_with(|| access.visible_namespaces(entry.kind));
-            namespaces.as_ref().is_none_or(|only| only.contains(&entry.name.namespace))
+            [entry.kind, entry.source].into_iter().all(|kind| {
+                let namespaces = namespaces_by_kind.entry(kind).or_insert_with(|| access.visible_namespaces(kind));
+                namespaces.as_ref().is_none_or(|only| only.contains(&entry.name.namespace))
+            })
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The entries for a workload: its templates, and what its guard has found.
 
 use super::{
-    Entry, Happening, Recorder, Sighting, TemplateChange, Templates,
+    Entry, What, Recorder, Observation, TemplateChange, ComparedBy,
     entry::{listed, shortened},
 };
 use crate::{
@@ -18,24 +18,24 @@ const MAX_WRITE_AGE_SECONDS: i64 = 60;
 const TEMPLATE: [&str; 2] = ["spec", "template"];
 
 impl Index {
-    pub fn note_workload(&mut self, workload: &Workload, sighting: &Sighting<'_>) {
+    pub fn note_workload(&mut self, workload: &Workload, observation: &Observation<'_>) {
         let meta = &workload.meta;
-        let mut recorder = Recorder::new(workload.kind.cached(), meta, sighting);
+        let mut recorder = Recorder::new(workload.kind.cached(), meta, observation);
         let earlier = self.workloads(workload.kind).and_then(|all| all.get(&meta.namespace, &meta.name));
         let earlier = earlier.filter(|earlier| earlier.meta.uid == meta.uid);
         match earlier {
             None if meta.created >= self.timeline.started()
-                && sighting.now - meta.created < MAX_WRITE_AGE_SECONDS =>
+                && observation.now - meta.created < MAX_WRITE_AGE_SECONDS =>
             {
-                recorder.add(Happening::Created, recorder.managers.of(&TEMPLATE));
+                recorder.add(What::Created, recorder.managers.of(&TEMPLATE));
             }
-            None => recorder.add_at(meta.created, Happening::Created, None),
+            None => recorder.add_at(meta.created, What::Created, None),
             Some(earlier) if earlier.digest != workload.digest => {
                 let write = recorder.managers.latest_write(&TEMPLATE);
                 let manager =
-                    write.filter(|(_, at)| sighting.now - at < MAX_WRITE_AGE_SECONDS).map(|(name, _)| name);
+                    write.filter(|(_, at)| observation.now - at < MAX_WRITE_AGE_SECONDS).map(|(name, _)| name);
                 let entry = recorder.entry(self.template_change(earlier, workload), manager);
-                let templates = Some(Templates::Digests([earlier.digest, workload.digest]));
+                let templates = Some(ComparedBy::Digests([earlier.digest, workload.digest]));
                 recorder.entries.push(Entry { templates, ..entry });
             }
             Some(_) => {}
@@ -43,14 +43,14 @@ impl Index {
         if earlier.is_none_or(|earlier| earlier.marks != workload.marks) {
             let known = earlier.and_then(|earlier| milestones(earlier).pop()).map_or(0, |last| last.serial);
             for milestone in milestones(workload).into_iter().filter(|milestone| milestone.serial > known) {
-                recorder.add_at(milestone.at, happening_of(milestone), None);
+                recorder.add_at(milestone.at, what_of(milestone), None);
             }
         }
         self.record(recorder.entries);
     }
 
     /// A revision tells of a template from before the console began to watch. Later ones are seen on their workload.
-    pub fn note_revision(&mut self, revision: &Revision, _: &Sighting<'_>) {
+    pub fn note_revision(&mut self, revision: &Revision, _: &Observation<'_>) {
         let at = revision.returned.unwrap_or(revision.meta.created);
         let Some(owner) =
             revision.owner.as_ref().filter(|_| at < self.timeline.started() && revision.number > 1)
@@ -58,29 +58,22 @@ impl Index {
             return;
         };
         let Some(kind) = WorkloadKind::named(&owner.kind) else { return };
+        let images = listed(&revision.images);
         let what = match revision.returned {
-            // Its cause is that of the change that first made it.
-            Some(_) => Happening::Template {
-                how: TemplateChange::Rollback,
-                images: listed(&revision.images),
-                cause: String::new(),
-            },
-            None => Happening::Template {
-                how: TemplateChange::New,
-                images: listed(&revision.images),
-                cause: shortened(revision.cause.as_deref().unwrap_or_default()),
-            },
+            Some(_) => What::Template { how: TemplateChange::Rollback, images, cause: String::new() },
+            None => What::Revision { images },
         };
         let entry = Entry::new(at, kind.cached(), &revision.meta, what);
         self.record(vec![Entry {
             name: Name { namespace: revision.meta.namespace.clone(), name: owner.name.clone() },
+            source: kind.revisions(),
             group_key: revision.digest,
-            templates: Some(Templates::Revision(revision.number)),
+            templates: Some(ComparedBy::Revision(revision.number)),
             ..entry
         }]);
     }
 
-    fn template_change(&self, before: &Workload, after: &Workload) -> Happening {
+    fn template_change(&self, before: &Workload, after: &Workload) -> What {
         let (left, found) = (self.current_revision(before), self.current_revision(after));
         // The revision that the controller makes for a new template can arrive first, with the highest number.
         let is_old = |found: &Revision| {
@@ -90,7 +83,7 @@ impl Index {
         };
         let how = if found.is_some_and(is_old) {
             TemplateChange::Rollback
-        } else if before.reload.last != after.reload.last {
+        } else if reload_serial(after) > reload_serial(before) {
             TemplateChange::Reload
         } else if before.digest_without_restarts == after.digest_without_restarts {
             TemplateChange::Restart
@@ -102,7 +95,7 @@ impl Index {
             |image: &&String| before.template.containers.iter().all(|container| container.image != **image);
         let cause =
             after.cause.as_deref().filter(|_| after.cause != before.cause || how == TemplateChange::Reload);
-        Happening::Template {
+        What::Template {
             how,
             images: listed(images.filter(is_new)),
             cause: shortened(cause.unwrap_or_default()),
@@ -110,16 +103,20 @@ impl Index {
     }
 }
 
+fn reload_serial(workload: &Workload) -> Option<u64> {
+    workload.reload.last.as_ref().map(|last| last.serial)
+}
+
 fn milestones(workload: &Workload) -> Vec<Milestone> {
     workload.guard_state().ok().flatten().map(|state| state.milestones).unwrap_or_default()
 }
 
-fn happening_of(Milestone { kind, number, evidence, .. }: Milestone) -> Happening {
+fn what_of(Milestone { kind, number, evidence, .. }: Milestone) -> What {
     match kind {
-        MilestoneKind::Started => Happening::GuardStarted { number },
-        MilestoneKind::Waiting => Happening::GuardWaits { number },
-        MilestoneKind::Passed => Happening::GuardPassed { number },
-        MilestoneKind::Failed => Happening::GuardFailed {
+        MilestoneKind::Started => What::GuardStarted { number },
+        MilestoneKind::Waiting => What::GuardWaits { number },
+        MilestoneKind::Passed => What::GuardPassed { number },
+        MilestoneKind::Failed => What::GuardFailed {
             number,
             node: shortened(&evidence.map(|found| found.node).unwrap_or_default()),
         },

@@ -25,6 +25,7 @@ pub struct PoolsPage {
     /// The DaemonSets that request the most, each with its requests in each pool.
     pub largest: Vec<(Name, Vec<ComputeResources>)>,
     pub misfits: Vec<(Name, Misfit)>,
+    pub more_misfits: usize,
     pub agents: Page<Agent>,
     pub label_keys: Vec<String>,
     pub left_out: Vec<Kind>,
@@ -45,6 +46,7 @@ pub fn page(snapshot: &Snapshot<'_>, label: &str, page: usize) -> Result<PoolsPa
         pools,
         more_pools,
         largest: agents.iter().take(LARGEST_AGENTS).map(requests).collect(),
+        more_misfits: misfits.clone().skip(SHOWN_MISFITS).count(),
         misfits: misfits.take(SHOWN_MISFITS).collect(),
         agents: Page::of(agents, page, |agent| agent),
         label_keys: grouping::label_keys(snapshot.index),

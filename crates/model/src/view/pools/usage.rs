@@ -18,7 +18,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PoolUse {
     pub source: Source,
-    /// A DaemonSet has no row for a pool in which none of its pods has a reading.
+    /// A DaemonSet has no row for a pool in which none of its pods has a reading. They are sorted by pool and name.
     pub rows: Vec<AgentUse>,
     /// How many pods have no reading, and so are in no sum.
     pub unmeasured: usize,
@@ -75,15 +75,23 @@ impl UseTargets {
                 |(pool, used): (&GroupName, _)| AgentUse { agent: agent.clone(), pool: pool.clone(), used };
             total.rows.extend(sums.into_iter().map(row));
         }
+        total.rows.sort_by(|left, right| left.key().cmp(&right.key()));
         total
+    }
+}
+
+impl AgentUse {
+    fn key(&self) -> (&GroupName, &str, &str) {
+        (&self.pool, &self.agent.namespace, &self.agent.name)
     }
 }
 
 impl PoolUse {
     /// The use of one DaemonSet in the pool, or of all. It is `None` if no such pod has a reading.
     pub fn of(&self, pool: &GroupName, agent: Option<&Name>, resource: Resource) -> Option<f64> {
-        let rows =
-            self.rows.iter().filter(|row| row.pool == *pool && agent.is_none_or(|agent| row.agent == *agent));
+        let first = agent.map_or((pool, "", ""), |agent| (pool, &agent.namespace, &agent.name));
+        let rows = self.rows.iter().skip(self.rows.partition_point(|row| row.key() < first));
+        let rows = rows.take_while(|row| row.pool == *pool && agent.is_none_or(|agent| row.agent == *agent));
         rows.map(|row| row.used[resource as usize]).reduce(|sum, used| sum + used)
     }
 }

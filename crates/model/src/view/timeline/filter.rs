@@ -7,7 +7,7 @@ use crate::{
     api::{ConfigKind, Kind},
     cache::{
         PodNameMatcher, Snapshot,
-        timeline::{Entry, Happening},
+        timeline::{Entry, What},
     },
     object::Workload,
 };
@@ -102,7 +102,7 @@ impl<'a> Filter<'a> {
         let mut known = self.workloads.get(entry.name.namespace.as_str()).into_iter().flatten();
         let name = entry.name.name.as_str();
         match (&entry.what, entry.kind) {
-            (Happening::Warning { kind, .. }, _) => known.any(|(workload, pods)| match kind.as_str() {
+            (What::Warning { kind, .. }, _) => known.any(|(workload, pods)| match kind.as_str() {
                 "Pod" => pods.has(name),
                 "ReplicaSet" => name.rsplit_once('-').is_some_and(|(owner, _)| owner == workload.meta.name),
                 _ => kind == workload.kind.name() && name == workload.meta.name,

@@ -5,6 +5,8 @@
 mod filter;
 mod rows;
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 pub use self::rows::{Author, Row};
@@ -12,8 +14,8 @@ use self::{filter::Filter, rows::Group};
 use super::Page;
 use crate::{
     api::{Kind, Problem, WorkloadKind},
-    cache::{Snapshot, timeline::Happening},
-    object::{Pod, Workload},
+    cache::{Snapshot, timeline::{Entry, What}},
+    object::Pod,
 };
 
 const KINDS: [Kind; 7] = [
@@ -30,7 +32,6 @@ const KINDS: [Kind; 7] = [
 const LOOK_BACK_SECONDS: i64 = 1800;
 /// The console dates a change by its own clock, a moment after the cluster has acted on it.
 const CLOCK_SLACK_SECONDS: i64 = 5;
-const MAX_CHANGES_BEFORE_TROUBLE: usize = 3;
 
 /// An empty text or a zero filters nothing. A name that no node or workload has is matched as a part of names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -89,19 +90,24 @@ pub(super) fn timeline(snapshot: &Snapshot<'_>, query: &Query) -> Result<Timelin
     })
 }
 
-/// What changed just before a pod's trouble began: on its node, in its workload's template, or in its configs.
-pub(super) fn changes_before_trouble(snapshot: &Snapshot<'_>, workload: &Workload, pod: &Pod) -> Vec<Row> {
-    let began = pod.ready_since.max(pod.meta.created);
-    let changes =
-        snapshot.changes(began - LOOK_BACK_SECONDS..=began + CLOCK_SLACK_SECONDS).filter(|entry| match entry
-            .what
-        {
-            _ if entry.kind == Kind::Nodes => entry.node == pod.node,
-            Happening::Template { .. }
-            | Happening::Keys { .. }
-            | Happening::ConfigWritten
-            | Happening::Deleted => filter::is_change_of(entry, workload),
-            _ => false,
-        });
-    changes.take(MAX_CHANGES_BEFORE_TROUBLE).map(|entry| Group::of(entry).row(snapshot)).collect()
+/// The last change of each kind just before a pod's trouble began: to its node, its workload, and their ConfigMaps and
+/// Secrets.
+pub(super) fn changes_before_trouble(snapshot: &Snapshot<'_>, pod: &Pod) -> Vec<Row> {
+    let (kind, name) = snapshot.index.known_as(pod);
+    let workloads = WorkloadKind::named(kind).and_then(|kind| snapshot.index.workloads(kind));
+    let workload = workloads.and_then(|all| all.get(&pod.meta.namespace, name));
+    // A pod that keeps crashing becomes unready again and again, and it is the first time that counts.
+    let first_incident = snapshot.index.history_of(pod).and_then(|history| history.incidents.first());
+    let began = first_incident.map_or(pod.ready_since, |incident| incident.at).max(pod.meta.created);
+    let is_related = |entry: &&Entry| match entry.what {
+        _ if entry.kind == Kind::Nodes => entry.node == pod.node,
+        What::GuardStarted { .. }
+        | What::GuardWaits { .. }
+        | What::GuardPassed { .. }
+        | What::GuardFailed { .. } => false,
+        _ => workload.is_some_and(|workload| filter::is_change_of(entry, workload)),
+    };
+    let mut kinds = HashSet::new();
+    let related = snapshot.changes(began - LOOK_BACK_SECONDS..=began + CLOCK_SLACK_SECONDS).filter(is_related);
+    related.filter(|entry| kinds.insert(entry.kind)).map(|entry| Group::of(entry).row(snapshot)).collect()
 }

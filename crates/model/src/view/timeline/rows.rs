@@ -7,7 +7,7 @@ use crate::{
     api::{ConfigKind, Kind, Name, WorkloadKind},
     cache::{
         Snapshot,
-        timeline::{Entry, Happening, Templates},
+        timeline::{Entry, What, ComparedBy},
     },
     object::Revision,
 };
@@ -26,7 +26,7 @@ pub struct Row {
     /// The first few of `count` objects.
     pub objects: Vec<Name>,
     pub count: usize,
-    pub what: Happening,
+    pub what: What,
     pub author: Option<Author>,
     /// The present numbers of the revisions before and after a change of the template, if both are still kept.
     pub revisions: Option<[i64; 2]>,
@@ -88,9 +88,9 @@ impl<'a> Group<'a> {
         let mut seen = HashSet::default();
         let names = Vec::from_iter(all().map(|entry| &entry.name).filter(|name| seen.insert(&name.name)));
         let mut what = latest.what.clone();
-        if let Happening::Warning { count, .. } = &mut what {
+        if let What::Warning { count, .. } = &mut what {
             let count_of =
-                |entry: &Entry| if let Happening::Warning { count, .. } = entry.what { count } else { 0 };
+                |entry: &Entry| if let What::Warning { count, .. } = entry.what { count } else { 0 };
             *count = all().map(count_of).fold(0, u32::saturating_add);
         }
         let person = latest.person.as_deref().map(|name| Author::Person(name.into()));
@@ -119,7 +119,7 @@ fn kind_name(entry: &Entry) -> &str {
     let config =
         || ConfigKind::ALL.into_iter().find(|kind| kind.cached() == entry.kind).map(ConfigKind::name);
     match &entry.what {
-        Happening::Warning { kind, .. } => kind,
+        What::Warning { kind, .. } => kind,
         _ => workload_kind(entry).map(WorkloadKind::name).or_else(config).unwrap_or("Node"),
     }
 }
@@ -132,8 +132,8 @@ fn revisions(snapshot: &Snapshot<'_>, entry: &Entry) -> Option<[i64; 2]> {
         all.iter().find(|revision| is_it(revision)).map(|revision| revision.number)
     };
     let [before, after] = match templates {
-        Templates::Digests(digests) => digests.map(|digest| number(&|revision| revision.digest == digest)),
-        Templates::Revision(after) => {
+        ComparedBy::Digests(digests) => digests.map(|digest| number(&|revision| revision.digest == digest)),
+        ComparedBy::Revision(after) => {
             [after - 1, after].map(|wanted| number(&|revision| revision.number == wanted))
         }
     };

@@ -88,14 +88,15 @@ impl Job {
 
     /// Fails if the node has gone, or if another console has begun to drain it.
     pub async fn cordon(&self, api: &Api) -> Result<(), Problem> {
-        let live = read_node(api, &self.node).await?;
-        let is_alive =
-            |report: Report| report.state.is_active() && now() - report.written <= report.valid_for.into();
-        if is_cordoned(&live) && Report::of(&live).is_some_and(is_alive) {
-            return Err(Problem::AlreadyDraining { node: self.node.id.name.clone() });
-        }
-        let cordoned = update_node(api, &self.node, |live| Some((with_cordon(live, true, None), ())));
-        cordoned.await?.ok_or(Problem::NotFound)
+        let is_alive = |report: Report| report.state.is_active() && now() - report.written <= report.valid_for.into();
+        let cordon = |live: &Value| {
+            Some(if is_cordoned(live) && Report::of(live).is_some_and(is_alive) {
+                (live.clone(), Err(Problem::AlreadyDraining { node: self.node.id.name.clone() }))
+            } else {
+                (with_cordon(live, true, None), Ok(()))
+            })
+        };
+        update_node(api, &self.node, cordon).await?.ok_or(Problem::NotFound)?
     }
 
     pub async fn run(&self, api: &Api, options: &Options) {

@@ -9,7 +9,7 @@ use rollcall_model::{
     controller::drain::Options,
     object::drain::State,
 };
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use super::{
     job::{Job, read_node},
@@ -18,6 +18,8 @@ use super::{
 };
 use crate::{cache::Cache, client::Api};
 
+const CORDON_DEADLINE: Duration = Duration::from_secs(60);
+const OUTCOME_LIFETIME: Duration = Duration::from_secs(600);
 const UNCORDON_POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
@@ -70,34 +72,40 @@ impl Drains {
         queue: Vec<(Job, AbortRegistration)>,
         options: Options,
     ) {
-        let mut waiting = queue.into_iter().enumerate();
-        for (position, (job, abort_registration)) in waiting.by_ref() {
-            if position > 0 {
-                if !job.is_active() {
-                    continue;
-                }
-                match retrying(|| job.cordon(&api)).await {
-                    Ok(()) => {}
-                    // An autoscaler may have removed the node while it waited.
-                    Err(Problem::NotFound) => {
-                        self.forget(slice::from_ref(&job.node));
-                        continue;
-                    }
-                    Err(cause) => {
-                        job.set_state(State::Failed { cause: Some(cause) });
-                        break;
-                    }
-                }
-            }
-            self.follow_cordoned(&api, vec![job.clone()]);
-            _ = Abortable::new(job.run(&api, &options), abort_registration).await;
-            if job.state().0 != State::Done {
-                break;
+        let mut has_stopped = false;
+        for (position, (job, abort_registration)) in queue.into_iter().enumerate() {
+            if has_stopped {
+                job.set_state(State::NotTried);
+                tokio::spawn(self.clone().forget_later(job));
+            } else if job.is_active() {
+                let turn = self.cordon_and_drain(&api, &job, &options, position == 0);
+                _ = Abortable::new(turn, abort_registration).await;
+                // An autoscaler may well remove a node that waits or has been emptied, which is no reason to stop.
+                let has_gone = async || read_node(&api, &job.node).await.is_ok_and(|node| node.is_null());
+                has_stopped = job.state().0 != State::Done && !has_gone().await;
             }
         }
-        self.forget(&Vec::from_iter(
-            waiting.filter(|(_, (job, _))| job.is_active()).map(|(_, (job, _))| job.node),
-        ));
+    }
+
+    async fn cordon_and_drain(&self, api: &Api, job: &Job, options: &Options, is_cordoned: bool) {
+        if !is_cordoned {
+            let timed_out = Err(Problem::TimedOut { seconds: CORDON_DEADLINE.as_secs() });
+            if let Err(cause) = timeout(CORDON_DEADLINE, retrying(|| job.cordon(api))).await.unwrap_or(timed_out) {
+                tokio::spawn(self.clone().forget_later(job.clone()));
+                return job.set_state(State::Failed { cause: Some(cause) });
+            }
+        }
+        self.follow_cordoned(api, vec![job.clone()]);
+        job.run(api, options).await;
+    }
+
+    /// No uncordon will clear away the outcome on a node that was never cordoned.
+    async fn forget_later(self, job: Job) {
+        sleep(OUTCOME_LIFETIME).await;
+        let is_latest = self.jobs_by_node_uid.lock().get(&job.node.uid).is_some_and(|latest| latest.run == job.run);
+        if is_latest {
+            self.forget(slice::from_ref(&job.node));
+        }
     }
 
     /// Reports on jobs whose nodes are cordoned, and ends each if its cordon goes.

@@ -28,7 +28,8 @@ pub async fn pool_use(
         let prometheus = prometheus?;
         let reads = targets.agents.iter().map(|(_, target)| from_prometheus(&prometheus, target)).collect();
         let readings = all(reads).await?;
-        Ok(targets.sum(Source::Prometheus(prometheus.name), &readings))
+        let used = targets.sum(Source::Prometheus(prometheus.name), &readings);
+        if used.rows.is_empty() && used.unmeasured > 0 { Err(Problem::NoReadings) } else { Ok(used) }
     };
     let first_problem: Problem = match of_prometheus.await {
         Ok(used) => return Ok(used),
