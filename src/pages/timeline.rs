@@ -141,11 +141,7 @@ fn row(cluster: &str, row: &Row, open_diff: OpenDiff) -> AnyView {
     });
     let needs_nobody = matches!(
         row.what,
-        What::Warning { .. }
-            | What::Joined
-            | What::Rebooted
-            | What::Upgraded { .. }
-            | What::Condition { .. }
+        What::Warning { .. } | What::Joined | What::Rebooted | What::Upgraded { .. } | What::Condition { .. }
     );
     let who = match author(row) {
         Some(name) => name.into_any(),

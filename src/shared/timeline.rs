@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::{ConfigKind, Name, WorkloadKind},
-    cache::timeline::{What, TemplateChange},
+    cache::timeline::{TemplateChange, What},
     view::timeline::{Author, Row},
 };
 

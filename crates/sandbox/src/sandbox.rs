@@ -61,7 +61,13 @@ impl Sandbox {
 
     /// Starts a small second cluster with much the same agents, as the context `staging` of this one's kubeconfig.
     pub async fn add_staging(&self) -> Result<Self> {
-        let staging = Self::start(&Options { context: "staging".into(), workers: 4, gpu_nodes: 1, ..Options::default() }).await?;
+        let staging = Self::start(&Options {
+            context: "staging".into(),
+            workers: 4,
+            gpu_nodes: 1,
+            ..Options::default()
+        })
+        .await?;
         demo::install_staging(staging.kubeconfig()).await?;
         demo::add_context(self.kubeconfig(), staging.kubeconfig(), "staging")?;
         Ok(staging)

@@ -31,8 +31,11 @@ pub fn ComparePage() -> impl IntoView {
         clusters.read(|all| Vec::from_iter(all.iter().filter(is_connected).map(|listed| listed.name.clone())))
     });
     let chosen = Memo::new(move |_| {
-        let wanted =
-            url.get("contexts").map(|text| text.split(SEPARATOR).map(Into::into).collect()).or_else(|| connected.clone()).unwrap_or_default();
+        let wanted = url
+            .get("contexts")
+            .map(|text| text.split(SEPARATOR).map(Into::into).collect())
+            .or_else(|| connected.clone())
+            .unwrap_or_default();
         Vec::from_iter(
             names.get().into_iter().flatten().filter(|name| wanted.contains(name)).take(MAX_CLUSTERS),
         )

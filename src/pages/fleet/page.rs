@@ -48,7 +48,10 @@ async fn read_use(cluster: String, label: String, pools: BTreeSet<GroupName>) ->
 
 #[server(endpoint = "report", input = Json)]
 async fn read_csv(cluster: String, label: String) -> ServerResult<String> {
-    match backend::with_cluster(&cluster, async |caller, cluster| cluster.report(&caller, &label, rollcall_model::view::pools::MAX_NAMED_POOLS).await).await
+    match backend::with_cluster(&cluster, async |caller, cluster| {
+        cluster.report(&caller, &label, rollcall_model::view::pools::MAX_NAMED_POOLS).await
+    })
+    .await
     {
         Ok((report, used)) => Ok(Ok(to_csv(&report, used.as_ref().ok())?)),
         Err(problem) => Ok(Err(problem)),

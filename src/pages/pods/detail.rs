@@ -103,7 +103,10 @@ fn page(name: Name) -> impl IntoView {
     }
 }
 
-fn overview(cluster: &str, Detail { row, spec, eligibility, changes_before: changes, .. }: &Detail) -> impl IntoView + use<> {
+fn overview(
+    cluster: &str,
+    Detail { row, spec, eligibility, changes_before: changes, .. }: &Detail,
+) -> impl IntoView + use<> {
     view! {
         <div class="flex flex-col gap-4">
             {changes_before(cluster, changes).map(|list| view! { <div class="card p-4">{list}</div> })}
@@ -117,8 +120,7 @@ fn overview(cluster: &str, Detail { row, spec, eligibility, changes_before: chan
                     {fact(t!("column-owner"), owner(cluster, row))} {spec_facts(spec)}
                     {fact(t!("column-restarts"), row.restarts)} {fact(t!("column-age"), age(row.created))}
                 </dl>
-            </section>
-            {eligibility.as_ref().map(|found| eligible_nodes(None, found))}
+            </section> {eligibility.as_ref().map(|found| eligible_nodes(None, found))}
         </div>
     }
 }

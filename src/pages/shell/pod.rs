@@ -37,12 +37,18 @@ pub fn TerminalTab(name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoVi
         move |_| shell.open(paths::terminal_socket(&cluster.read_value(), &name.read_value(), &chosen()));
     let debugged = RwSignal::new(None::<Target>);
     let start_debugging = move |_| {
-        debugged.set(detail.read(|detail| detail.uid.clone()).map(|uid| Target { id: WorkloadKind::Pod.id(&name.read_value()), uid }))
+        debugged.set(
+            detail
+                .read(|detail| detail.uid.clone())
+                .map(|uid| Target { id: WorkloadKind::Pod.id(&name.read_value()), uid }),
+        )
     };
     let debug_dialog = move |pod: Target| {
         // A debug container cannot target another.
         let container = untrack(|| {
-            Some(chosen()).filter(|name| detail.read(|detail| detail.debug_containers.contains(name)) != Some(true)).unwrap_or_else(|| default.get())
+            Some(chosen())
+                .filter(|name| detail.read(|detail| detail.debug_containers.contains(name)) != Some(true))
+                .unwrap_or_else(|| default.get())
         });
         let help = t!("debug-pod-help", container = &container);
         let change = Callback::new(move |debugger| Change::DebugPod {

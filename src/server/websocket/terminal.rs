@@ -78,7 +78,10 @@ async fn run(socket: &mut WebSocket, session: &Session, target: ShellTarget) -> 
         relay(socket, session, &context, cluster.shell(&caller, &pod, &container).await?).await
     };
     let ending = shell.await;
-    if debug && container == NODE_SHELL_CONTAINER && let Err(problem) = cluster.end_node_shell(&caller, &pod).await {
+    if debug
+        && container == NODE_SHELL_CONTAINER
+        && let Err(problem) = cluster.end_node_shell(&caller, &pod).await
+    {
         tracing::warn!(%pod, ?problem, "cannot delete the pod of a node's shell");
         return Err(Problem::NodeShellLeft { pod: pod.to_string() });
     }

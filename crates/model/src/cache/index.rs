@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Access, DaemonSetKey, Fingerprint, NodePods, PodHistory, Table, Templates, timeline::TimelineBuffer};
+use super::{
+    Access, DaemonSetKey, Fingerprint, NodePods, PodHistory, Table, Templates, timeline::TimelineBuffer,
+};
 use crate::{
     api::{ConfigKind, Kind, WorkloadKind},
     object::{

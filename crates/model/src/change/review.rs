@@ -1,7 +1,10 @@
 //! The decisions of the page that reviews a plan: whether it may be applied, and how it is presented.
 
 use super::{Action, Change, ObjectPlan, Plan, rollout::Note};
-use crate::{api::{ObjectId, Warning}, controller::drain::PodEviction};
+use crate::{
+    api::{ObjectId, Warning},
+    controller::drain::PodEviction,
+};
 
 /// A plan with more objects than this starts with most of its diffs folded.
 const MAX_UNFOLDED_OBJECTS: usize = 2;
@@ -68,8 +71,11 @@ pub fn apply_blocker(state: ReviewState<'_>, note: &Note, typed: &str) -> Option
 /// Whether the change sends pods to a node whose agents are not ready, or cannot all be seen.
 pub fn is_risky_uncordon(change: &Change, plan: &Plan) -> bool {
     let is_unsure = plan.forecast.as_ref().is_none_or(|forecast| forecast.is_partial);
-    let has_warning = plan.warnings.iter().any(|warning| matches!(warning.what, Warning::AgentsNotReady { .. }));
-    matches!(change, Change::Cordon { cordoned: false, .. }) && plan.changes_anything() && (is_unsure || has_warning)
+    let has_warning =
+        plan.warnings.iter().any(|warning| matches!(warning.what, Warning::AgentsNotReady { .. }));
+    matches!(change, Change::Cordon { cordoned: false, .. })
+        && plan.changes_anything()
+        && (is_unsure || has_warning)
 }
 
 /// The existing object that the plan would update, although the user means to create `wanted`. Where `wanted` names no

@@ -60,7 +60,9 @@ const STARTUP_TAINT_ENDINGS: [&str; 2] = ["not-ready", "unready"];
 impl Node {
     /// A kubelet without a network plugin is not ready, and says why in that condition's message.
     pub(crate) fn lacks_network(&self) -> bool {
-        self.problems().any(|condition| condition.name == "NetworkUnavailable" || condition.message.contains("NetworkReady=false"))
+        self.problems().any(|condition| {
+            condition.name == "NetworkUnavailable" || condition.message.contains("NetworkReady=false")
+        })
     }
 
     pub(crate) fn startup_taints(&self) -> impl Iterator<Item = &Taint> {

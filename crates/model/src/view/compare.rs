@@ -125,7 +125,9 @@ fn differences(cells: &[Cell<'_>]) -> Vec<Difference> {
     let found = Vec::from_iter(cells.iter().filter_map(|cell| cell.summary()));
     let differ =
         |are_same: fn(&Summary, &Summary) -> bool| found.windows(2).any(|pair| !are_same(pair[0], pair[1]));
-    let running = Vec::from_iter(found.iter().filter(|found| !found.versions.is_empty()).map(|found| found.names_and_tags()));
+    let running = Vec::from_iter(
+        found.iter().filter(|found| !found.versions.is_empty()).map(|found| found.names_and_tags()),
+    );
     let checks = [
         (Difference::Presence, cells.contains(&Cell::Absent)),
         (Difference::Versions, running.windows(2).any(|pair| pair[0] != pair[1])),

@@ -116,7 +116,11 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, name: &Name) -> Result<Detail, Pro
             .cloned()
             .collect(),
         debug_containers: pod.debug_containers.to_vec(),
-        changes_before: if pod.failing { timeline::changes_before_trouble(snapshot, pod) } else { Vec::new() },
+        changes_before: if pod.failing {
+            timeline::changes_before_trouble(snapshot, pod)
+        } else {
+            Vec::new()
+        },
         eligibility: is_waiting.then(|| Eligibility::now(snapshot, pod.placement(), [])),
     })
 }

@@ -10,10 +10,12 @@ use kube::{
     Api, Client, Resource,
     api::{ListParams, WatchEvent},
 };
-use rollcall_model::{object::Meta, cache::Record, 
+use rollcall_model::{
     api::Problem,
+    cache::Record,
     cache::timeline::Observation,
     cache::{Outage, WatchState},
+    object::Meta,
 };
 use tokio::{
     sync::watch,
@@ -133,7 +135,9 @@ impl<F: Feed> Watch<F> {
             cached.note_heard_from(&self.id);
             if next_page.is_none() {
                 let has_gone = |meta: &&Meta| self.id.covers(&meta.namespace) && !uids.contains(&meta.uid);
-                let gone = Vec::from_iter(F::table(&mut cached.index).iter().map(Record::meta).filter(has_gone).cloned());
+                let gone = Vec::from_iter(
+                    F::table(&mut cached.index).iter().map(Record::meta).filter(has_gone).cloned(),
+                );
                 for meta in &gone {
                     remove::<F>(cached, meta);
                 }

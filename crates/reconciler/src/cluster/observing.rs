@@ -54,16 +54,14 @@ impl Cluster {
     pub async fn report(
         &self,
         caller: &Caller,
-        label: &str, named: usize,
+        label: &str,
+        named: usize,
     ) -> Result<(Report, Result<PoolUse, Problem>), Problem> {
         let user = self.user_client(caller)?;
         let kinds = [Kind::DaemonSets, Kind::Pods, Kind::Nodes];
         let (report, targets) = self
             .with_current_snapshot(&user, &kinds, &[self.default_namespace()], |snapshot| {
-                Ok((
-                    pools::report(snapshot, label, named)?,
-                    UseTargets::of(snapshot, label, named)?,
-                ))
+                Ok((pools::report(snapshot, label, named)?, UseTargets::of(snapshot, label, named)?))
             })
             .await?;
         Ok((report, usage::pool_use(&user.api, self.prometheus().await, &targets).await))

@@ -18,4 +18,9 @@ mod resolve;
 mod rollout;
 mod step;
 
-pub use self::{apply::apply, node_shell::{remove_node_shell, remove_node_shell_at_deadline}, plan::plan, resolve::refusal};
+pub use self::{
+    apply::apply,
+    node_shell::{remove_node_shell, remove_node_shell_at_deadline},
+    plan::plan,
+    resolve::refusal,
+};

@@ -1,6 +1,6 @@
 //! The entries for a ConfigMap or a Secret. They name keys, and hold neither values nor hashes.
 
-use super::{What, Recorder, Observation, entry::listed};
+use super::{Observation, Recorder, What, entry::listed};
 use crate::{
     api::{ConfigKind, Kind},
     cache::Index,
@@ -55,11 +55,7 @@ impl Recorder<'_> {
         });
         let names_all_keys = [earlier, config].iter().all(|config| config.keys.len() == config.key_count);
         self.add(
-            if names_all_keys && !keys.is_empty() {
-                What::Keys { keys }
-            } else {
-                What::ConfigWritten
-            },
+            if names_all_keys && !keys.is_empty() { What::Keys { keys } } else { What::ConfigWritten },
             manager,
         );
     }

@@ -12,11 +12,11 @@ mod workloads;
 
 use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 
-pub(crate) use self::entry::{Entry, ComparedBy};
+pub(crate) use self::entry::{ComparedBy, Entry};
 use self::managers::Managers;
 pub use self::{
     buffer::TimelineBuffer,
-    entry::{What, TemplateChange, WriteId},
+    entry::{TemplateChange, What, WriteId},
 };
 use super::{Index, Snapshot};
 use crate::{
@@ -43,7 +43,13 @@ struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     fn new(kind: Kind, meta: &'a Meta, observation: &'a Observation<'a>) -> Self {
-        Self { kind, meta, observation, managers: Managers::new(observation.managed_fields), entries: Vec::new() }
+        Self {
+            kind,
+            meta,
+            observation,
+            managers: Managers::new(observation.managed_fields),
+            entries: Vec::new(),
+        }
     }
 
     /// The entry for something that this very write has done.
@@ -114,7 +120,8 @@ impl<'a> Snapshot<'a> {
         let (access, mut namespaces_by_kind) = (self.access, BTreeMap::new());
         move |entry| {
             [entry.kind, entry.source].into_iter().all(|kind| {
-                let namespaces = namespaces_by_kind.entry(kind).or_insert_with(|| access.visible_namespaces(kind));
+                let namespaces =
+                    namespaces_by_kind.entry(kind).or_insert_with(|| access.visible_namespaces(kind));
                 namespaces.as_ref().is_none_or(|only| only.contains(&entry.name.namespace))
             })
         }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{
-    What, Recorder, Observation,
+    Observation, Recorder, What,
     entry::{listed, shortened},
 };
 use crate::{
@@ -93,10 +93,7 @@ impl Recorder<'_> {
                 .map_or(condition.shows_problem() == Some(true), |before| before.status != condition.status)
             {
                 let key = format!("k:{}", json!({ "type": condition.name }));
-                self.add(
-                    what_of(condition),
-                    self.managers.of(&["status", "conditions", &key, "status"]),
-                );
+                self.add(what_of(condition), self.managers.of(&["status", "conditions", &key, "status"]));
             }
         }
     }

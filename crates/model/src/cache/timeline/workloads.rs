@@ -1,7 +1,7 @@
 //! The entries for a workload: its templates, and what its guard has found.
 
 use super::{
-    Entry, What, Recorder, Observation, TemplateChange, ComparedBy,
+    ComparedBy, Entry, Observation, Recorder, TemplateChange, What,
     entry::{listed, shortened},
 };
 use crate::{
@@ -32,8 +32,9 @@ impl Index {
             None => recorder.add_at(meta.created, What::Created, None),
             Some(earlier) if earlier.digest != workload.digest => {
                 let write = recorder.managers.latest_write(&TEMPLATE);
-                let manager =
-                    write.filter(|(_, at)| observation.now - at < MAX_WRITE_AGE_SECONDS).map(|(name, _)| name);
+                let manager = write
+                    .filter(|(_, at)| observation.now - at < MAX_WRITE_AGE_SECONDS)
+                    .map(|(name, _)| name);
                 let entry = recorder.entry(self.template_change(earlier, workload), manager);
                 let templates = Some(ComparedBy::Digests([earlier.digest, workload.digest]));
                 recorder.entries.push(Entry { templates, ..entry });

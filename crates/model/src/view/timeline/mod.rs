@@ -14,7 +14,10 @@ use self::{filter::Filter, rows::Group};
 use super::Page;
 use crate::{
     api::{Kind, Problem, WorkloadKind},
-    cache::{Snapshot, timeline::{Entry, What}},
+    cache::{
+        Snapshot,
+        timeline::{Entry, What},
+    },
     object::Pod,
 };
 
@@ -108,6 +111,7 @@ pub(super) fn changes_before_trouble(snapshot: &Snapshot<'_>, pod: &Pod) -> Vec<
         _ => workload.is_some_and(|workload| filter::is_change_of(entry, workload)),
     };
     let mut kinds = HashSet::new();
-    let related = snapshot.changes(began - LOOK_BACK_SECONDS..=began + CLOCK_SLACK_SECONDS).filter(is_related);
+    let related =
+        snapshot.changes(began - LOOK_BACK_SECONDS..=began + CLOCK_SLACK_SECONDS).filter(is_related);
     related.filter(|entry| kinds.insert(entry.kind)).map(|entry| Group::of(entry).row(snapshot)).collect()
 }

@@ -7,7 +7,7 @@ use crate::{
     api::{ConfigKind, Kind, Name, WorkloadKind},
     cache::{
         Snapshot,
-        timeline::{Entry, What, ComparedBy},
+        timeline::{ComparedBy, Entry, What},
     },
     object::Revision,
 };

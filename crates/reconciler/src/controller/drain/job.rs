@@ -88,7 +88,8 @@ impl Job {
 
     /// Fails if the node has gone, or if another console has begun to drain it.
     pub async fn cordon(&self, api: &Api) -> Result<(), Problem> {
-        let is_alive = |report: Report| report.state.is_active() && now() - report.written <= report.valid_for.into();
+        let is_alive =
+            |report: Report| report.state.is_active() && now() - report.written <= report.valid_for.into();
         let cordon = |live: &Value| {
             Some(if is_cordoned(live) && Report::of(live).is_some_and(is_alive) {
                 (live.clone(), Err(Problem::AlreadyDraining { node: self.node.id.name.clone() }))

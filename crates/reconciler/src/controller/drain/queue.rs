@@ -90,7 +90,9 @@ impl Drains {
     async fn cordon_and_drain(&self, api: &Api, job: &Job, options: &Options, is_cordoned: bool) {
         if !is_cordoned {
             let timed_out = Err(Problem::TimedOut { seconds: CORDON_DEADLINE.as_secs() });
-            if let Err(cause) = timeout(CORDON_DEADLINE, retrying(|| job.cordon(api))).await.unwrap_or(timed_out) {
+            if let Err(cause) =
+                timeout(CORDON_DEADLINE, retrying(|| job.cordon(api))).await.unwrap_or(timed_out)
+            {
                 tokio::spawn(self.clone().forget_later(job.clone()));
                 return job.set_state(State::Failed { cause: Some(cause) });
             }
@@ -102,7 +104,8 @@ impl Drains {
     /// No uncordon will clear away the outcome on a node that was never cordoned.
     async fn forget_later(self, job: Job) {
         sleep(OUTCOME_LIFETIME).await;
-        let is_latest = self.jobs_by_node_uid.lock().get(&job.node.uid).is_some_and(|latest| latest.run == job.run);
+        let is_latest =
+            self.jobs_by_node_uid.lock().get(&job.node.uid).is_some_and(|latest| latest.run == job.run);
         if is_latest {
             self.forget(slice::from_ref(&job.node));
         }
