@@ -20,7 +20,7 @@ test("two DaemonSets are created, updated and labelled", async ({ page, sandbox,
     await pick(page, "Namespace", namespace);
     await addPair(page, "Labels", "team", "platform");
     await addPair(page, "Annotations", "example.com/note", "two\nlines");
-    await expect(page.getByText(`Creates a pod on ${WORKERS} of ${WORKERS + 2} nodes`)).toBeVisible();
+    await expect(page.getByText(`Puts a pod on ${WORKERS} of ${WORKERS + 2} nodes`)).toBeVisible();
 
     await button(page, "Next step").click();
     const main = group(page, "Container 1");
@@ -45,9 +45,9 @@ test("two DaemonSets are created, updated and labelled", async ({ page, sandbox,
     await pick(rule, "Label", "topology.kubernetes.io/zone");
     await button(rule, "Add value").click();
     await pick(rule, "Value 1", "eu-west-1a");
-    await expect(page.getByText("Creates a pod on 2 of")).toBeVisible();
+    await expect(page.getByText("Puts a pod on 2 of")).toBeVisible();
     await button(page, "Tolerate nvidia.com/gpu=true:NoSchedule").click();
-    await expect(page.getByText("Creates a pod on 3 of")).toBeVisible();
+    await expect(page.getByText("Puts a pod on 3 of")).toBeVisible();
     await reviewAndApply(page, "Apply changes");
     await link(page, `DaemonSet ${namespace}/first`).click();
     await expect(page.getByText("Healthy")).toBeVisible();

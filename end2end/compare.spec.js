@@ -31,7 +31,7 @@ test("two clusters' agents are compared live, and one that cannot be reached say
   await expect(page.getByLabel(CONTEXT)).toBeChecked();
   await page.getByLabel(OTHER).check();
   const cellsOf = (name) => page.getByRole("row", { name: new RegExp(`^${name} ${namespace}\\b`) }).locator("th, td");
-  await expect(cellsOf("agent")).toContainText([/Running images differ Pod templates differ/, new RegExp(`on ${WORKERS} of .*1 ${WORKERS} pods`), /on 2 of 3 nodes2 2 pods/]);
+  await expect(cellsOf("agent")).toContainText([/Running images differ Pod templates differ/, new RegExp(`covered: ${WORKERS} of .*1 · ${WORKERS} pods`), /covered: 2 of 32 · 2 pods/]);
   await expect(cellsOf("extra")).toContainText(["Missing from a cluster", "Not installed", "Healthy"]);
   await expect(cellsOf("same").first(), "a restart is no difference").toHaveText(`same ${namespace}`);
 

@@ -98,7 +98,7 @@ test("mistakes are marked while typing, and fields complete with their docs", as
   await expect(problems).toContainText("must be one of: Always, IfNotPresent, Never.");
   await expect(page.locator(".cm-line:has(.cm-lintRange-error)")).toHaveText("          imagePullPolicy: Nev");
   await page.getByRole("option", { name: "Never" }).click();
-  await expect(problems).toHaveText("No problems found.");
+  await expect(problems).toHaveText("No syntax or field errors. “Review plan” checks the rest.");
 
   await page.keyboard.type("\nsecurityContext:\nprivileged: true");
   await expect(page.locator(".cm-line").last()).toHaveText(/^ {12}privileged: true$/);

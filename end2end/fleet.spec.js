@@ -46,8 +46,8 @@ test("the page finds the pools, shows what really runs and what it takes, and ex
 
   await kubectl("set image daemonset/agent main=agent:unpullable");
   const agent = page.getByRole("row", { name: new RegExp(`^agent ${namespace}`) });
-  await expect(agent).toContainText("unpullable 1 pod (1 not ready)");
-  await expect(agent).toContainText("No working pod on 1 node");
+  await expect(agent).toContainText("unpullable · 1 pod (1 not ready)");
+  await expect(agent).toContainText("No pod on 1 node");
   await expect(agent).toContainText("Requests 5.0% of CPU");
 
   await kubectl("apply -f -", daemonSet("formula", { image: `'=HYPERLINK("x"),1'`, extra: "      nodeSelector: {kubernetes.io/hostname: worker-1}" }));
@@ -58,8 +58,13 @@ test("the page finds the pools, shows what really runs and what it takes, and ex
     expect(csv).toContain(`system,2,${namespace},ingress,agent:1,2,2,0,0,16,1.6,10.00,`);
     expect(csv).toContain(`,formula,"'=HYPERLINK(""x""),1",`);
   }
-  expect((await rollcall(sandbox, "report")).stdout).toMatch(new RegExp(`system \\(2 nodes\\)[^]*${namespace}/ingress +2/2 +1600m \\(10\\.0%\\) +2Gi .* agent:1 \\(2\\)`));
+  expect((await rollcall(sandbox, "report")).stdout).toMatch(new RegExp(`system \\(2 nodes\\)[^]*${namespace}/ingress +2/2 +1600m \\(10\\.0%\\) +2048Mi .* agent:1 \\(2\\)`));
 
+  await page.getByLabel("Pool label").selectOption("kubernetes.io/hostname");
+  await link(page, "Next").click();
+  await expect(page.getByText("pools 6 to 8 of 8")).toBeVisible();
+  expect(await pools()).toHaveLength(3);
+  await link(page, "Previous").click();
   await page.getByLabel("Pool label").selectOption("topology.kubernetes.io/zone");
   await expect.poll(async () => (await pools()).map(([name]) => name).sort()).toEqual(["a", "b", "c"].map((zone) => expect.stringContaining(`eu-west-1${zone}`)));
 });
@@ -71,7 +76,7 @@ test("an agent that is too large for one size of node is named, and a plan says 
 
   await visit(page, `${LIST}/${namespace}/agent`);
   await button(page, "Delete DaemonSet").click();
-  await expect(page.getByRole("dialog")).toContainText("Share of the pool spot that DaemonSets request: CPU 12.5% → 0.0%");
+  await expect(page.getByRole("dialog")).toContainText("In the node pool “spot”, DaemonSets request 12.5% → 0.0% of the CPU");
 
   await kubectl("apply -f -", daemonSet("heavy", { extra: requests("3500m", "1Gi") + EVERYWHERE }));
   await visit(page, `${CLUSTER}/fleet`);

@@ -110,9 +110,9 @@ test("the scheduling controls write what they say", async ({ page, namespace, ku
   await kubectl("create -f -", daemonSet("agent", { extra: "      tolerations: [{operator: Exists}, {key: pool, value: edge}]" }));
   await update(page, namespace, "Scheduling", async () => {
     await pick(page, "Node name", "worker-2");
-    await expect(page.getByText("Creates a pod on 1 of")).toBeVisible();
+    await expect(page.getByText("Puts a pod on 1 of")).toBeVisible();
     await addPair(page, "Node selector", "disk", "ssd");
-    await expect(page.getByText("Creates a pod on 0 of")).toBeVisible();
+    await expect(page.getByText("Puts a pod on 0 of")).toBeVisible();
     const preferred = await add(group(page, "Preferred node affinity"), "Add rule", "Rule 1", { Weight: "7", Label: "cores", Operator: "Gt" });
     await button(preferred, "Add value").click();
     await fill(preferred, { "Value 1": "8" });

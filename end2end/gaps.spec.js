@@ -15,7 +15,7 @@ async function apply(page) {
 
 async function accept(page, reason) {
   await button(page, "Accept this gap").click();
-  await page.getByLabel("Why is this gap meant?").fill(reason);
+  await page.getByLabel("Why is no pod needed there?").fill(reason);
   await button(page, "Review plan").click();
   await apply(page);
 }
@@ -53,7 +53,7 @@ test("a gap is accepted with a reason, and the control plane's is meant until so
   await kubectl("annotate daemonset/agent --overwrite rollcall.internal/accepted-gaps=gpu");
   await expect(card(page, "Every node, explained")).toContainText("rollcall.internal/accepted-gaps cannot be read");
   await button(page, "Accept this gap").click();
-  await page.getByLabel("Why is this gap meant?").fill("another reason");
+  await page.getByLabel("Why is no pod needed there?").fill("another reason");
   await button(page, "Review plan").click();
   await expect(page.getByRole("dialog").getByRole("alert"), "what is there is not written over").toContainText("cannot be read");
 });
@@ -65,7 +65,7 @@ test("an accepted gap outlasts a server-side apply, and the plan warns only if t
   };
   const review = async () => {
     await button(page, "Accept this gap").click();
-    await page.getByLabel("Why is this gap meant?").fill("meant");
+    await page.getByLabel("Why is no pod needed there?").fill("meant");
     await button(page, "Review plan").click();
     await expect(button(page, "Update DaemonSet")).toBeEnabled();
   };

@@ -35,7 +35,7 @@ test("workloads are placed, and a node is cordoned, drained, deleted and invited
   await test.step("place by name, by selector and by required affinity", async () => {
     await startWorkload(page, "daemonsets", { Name: "probe", Namespace: namespace });
     await pick(page, "Node name", "worker-3");
-    await expect(page.getByText("Creates a pod on 1 of 8 nodes")).toBeVisible();
+    await expect(page.getByText("Puts a pod on 1 of 8 nodes")).toBeVisible();
     await review("Start probe worker-3");
     await applyAndLeave(page, "Create DaemonSet");
     await untilOn(kubectl, "probe", workers(3));
@@ -89,7 +89,7 @@ test("workloads are placed, and a node is cordoned, drained, deleted and invited
     await editScheduling(page, probe);
     await button(group(page, "Required node affinity"), "Remove Rule 1").click();
     await addNodeRule("Preferred");
-    await expect(page.getByText("Creates a pod on 6 of 8 nodes")).toBeVisible();
+    await expect(page.getByText("Puts a pod on 6 of 8 nodes")).toBeVisible();
     const shunning = [...new Set(await nodesOf(kubectl, "web"))];
     await button(page, "Review plan").click();
     expect((await forecast(page)).filter((line) => line.startsWith("Stay pending"))).toEqual(shunning.map((node) => `Stay pending probe ${node}`));

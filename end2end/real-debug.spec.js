@@ -27,7 +27,7 @@ test("a debug container gives a shell beside an image that has none, as kubectl'
   await button(page, "Review plan").click();
   await expect(page.getByRole("dialog")).toContainText("is not an image name");
   await fill(page, { Image: BUSYBOX });
-  await reviewAndApply(page, "Update Pod");
+  await reviewAndApply(page, "Add container and open shell");
   await expect(screen(page)).toContainText("/ #");
   await page.keyboard.type("echo $(pidof sleep | wc -w) sleepers; echo from-$((6*7)) >/proc/$(pidof sleep | cut -d' ' -f1)/fd/1\n");
   await expect(screen(page), "it sees the target's process besides its own").toContainText("2 sleepers");
@@ -53,7 +53,7 @@ test("a node's shell runs in a pod like kubectl's, which goes when the shell doe
   const open = async (image) => {
     await button(page, "Open shell on node").click();
     await fill(page, { Image: image });
-    await reviewAndApply(page, "Create Pod");
+    await reviewAndApply(page, "Create pod and open shell");
   };
   const untilPodsGone = () => expect.poll(() => kubectl("get pods -o name")).toBe("");
   await visit(page, `${server.origin}${CLUSTER}/nodes/real-1?tab=terminal`);

@@ -130,7 +130,7 @@ test("a crash loop is diagnosed with its last lines, and the rollout can be paus
   await expect(progress(page)).toContainText("gets the new template");
   expect(await kubectl("get daemonset/agent -o jsonpath={.spec.updateStrategy.type}")).toBe("OnDelete");
   await button(page, "Resume").click();
-  await expect(progress(page)).toContainText("Rolling: 1 unavailable");
+  await expect(progress(page)).toContainText("RollingUpdate: maxUnavailable 1");
 });
 
 test("a change is guarded from its review, and a guard that is left on stops a bad one from kubectl", async ({ page, namespace, kubectl }) => {
@@ -149,7 +149,7 @@ test("a change is guarded from its review, and a guard that is left on stops a b
   expect(await images(kubectl)).toEqual({ "agent:1": WORKERS - 1, "agent:2": 1 });
   await button(page, "Promote").click();
   await expect(guard(page)).toContainText("Revision 2 passed every wave");
-  await expect(progress(page)).toContainText("Rolling: 1 unavailable");
+  await expect(progress(page)).toContainText("RollingUpdate: maxUnavailable 1");
 
   await button(page, "Turn guard on").click();
   await button(page, "Review plan").click();

@@ -122,7 +122,7 @@ test("taints keep pods away and evict them, as the plans say", async ({ page, sa
   await test.step("a bare Exists tolerates everything, and seconds bring a warning", async () => {
     await editScheduling(page, agent);
     await add(page, "Add toleration", "Toleration 1", { Operator: "Exists" });
-    await expect(page.getByText("Creates a pod on 8 of 8 nodes")).toBeVisible();
+    await expect(page.getByText("Puts a pod on 8 of 8 nodes")).toBeVisible();
     await button(page, "Review plan").click();
     await applyAndLeave(page, "Update DaemonSet");
     await untilOn(kubectl, "agent", ["control-plane-1", "gpu-1", ...ALL_WORKERS]);

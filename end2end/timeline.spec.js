@@ -33,7 +33,7 @@ test("a workload's timeline has its templates, configs, reloads and warnings, an
   await expectRows(page, /ConfigMap .*settings \| Keys changed: level, \+new, −old \| kubectl-patch/);
 
   await kubectl("set image daemonset/agent main=agent:unpullable");
-  await expectRows(page, /Pod template changed\. Image: agent:unpullable\. Show diff \| .*kubectl-set/, /Pod .*agent-\w+ \| Warning Failed: .*unpullable/);
+  await expectRows(page, /Pod template changed\. Image: agent:unpullable\. Diff of revisions 1 and 2 \| .*kubectl-set/, /Pod .*agent-\w+ \| Warning Failed: .*unpullable/);
   await page.getByRole("row", { name: /Pod template changed/ }).getByRole("button").click();
   await expect(page.getByRole("dialog").locator("ins")).toContainText("image: agent:unpullable");
   await button(page, "Close").click();
@@ -71,13 +71,17 @@ test("a node's changes are listed with their field managers, and the same change
   const status = { nodeInfo: { bootID: "another", kernelVersion: "6.13.0" }, conditions: [{ type: "KernelDeadlock", status: "True" }] };
   await kubectl(`patch node/worker-1 --subresource=status --field-manager=detector -p ${JSON.stringify({ status })}`);
   await kubectl(`patch node/worker-1 --subresource=status -p ${JSON.stringify({ status: { nodeInfo: { kernelVersion: "6.12.0" }, conditions: [{ type: "KernelDeadlock", status: "False" }] } })}`);
+  await button(page, "Drain").click();
+  await button(page.getByRole("dialog"), "Drain node").click();
+  await button(page, "Close").click();
+  await expectRows(page, /Drained\. \| local, in Rollcall/);
   await kubectl("uncordon worker-1");
   await kubectl("taint node worker-1 patching-");
   await kubectl("label nodes --all patched-");
   await expectRows(
     page,
     /Joined the cluster/, /Labels set: patched=yes \| kubectl-label/, /Taints added: patching=now:PreferNoSchedule \| kubectl-taint/, /Rebooted/, /6\.12\.0 → 6\.13\.0/,
-    /Problem The condition KernelDeadlock became True\. \| detector/, /Uncordoned\. \| Not recorded/, /Taints removed/, /Labels removed: patched/,
+    /Problem The condition KernelDeadlock became True\. \| detector/, /Uncordoned\. \| Not known/, /Taints removed/, /Labels removed: patched/,
   );
   expect((await rows(page)).filter((row) => /^Node/.test(row) && !row.startsWith("Node worker-1 |"))).toEqual([]);
 
@@ -100,7 +104,7 @@ test("after a restart it has what the cluster remembers, and says how far back i
 
   const server = await launch([]);
   await visit(page, server.link);
-  await visit(page, `${server.origin}${CLUSTER}/timeline?workload=agent&namespace=${namespace}`);
+  await visit(page, `${server.origin}${CLUSTER}/timeline?workload=${namespace}/agent`);
   await expectRows(page, /Created/, /A new revision was made\. Image: agent:crash/, /rollout of revision 2 began\. \| Rollcall's guard/, /The guard stopped revision 2\. It failed on worker-/, /Warning BackOff/);
   await expect(page.getByText(/This console has been recording for \d+s\./)).toBeVisible();
   await page.getByLabel("Show warning events").uncheck();

@@ -38,7 +38,7 @@ test("two bad releases are rolled back to the one that runs, and the history kee
   }
   await expect(button(diagnosis(page), "Roll back to revision 1")).toBeEnabled();
   await visit(page, `${LIST}?namespace=${namespace}`);
-  await expect(page.getByRole("row", { name: /agent/ })).toContainText(new RegExp(`agent:crash.*${WORKERS - 1} of ${WORKERS} pods run +agent:1`));
+  await expect(page.getByRole("row", { name: /agent/ })).toContainText(new RegExp(`agent:crash.*${WORKERS - 1} of ${WORKERS} pods still run: +agent:1`));
 
   await visit(page, `${LIST}/${namespace}/agent?tab=logs&revision=3`);
   await expect(button(heading(page), "Roll back")).toBeEnabled();
@@ -142,4 +142,31 @@ test("a limited user lands on their namespaces, gets no all-clear, and is told w
     await signIn();
     await expect(link(page, "agent")).toBeVisible();
   });
+});
+
+test("a plan says that a rollout is paused, that a rollback would be undone, and that a canary is no node", async ({ page, namespace, kubectl }) => {
+  await rollOut(kubectl, "agent");
+  // Revisions are dated in whole seconds.
+  const first = Math.floor(Date.now() / 1000);
+  await expect.poll(() => Math.floor(Date.now() / 1000)).toBeGreaterThan(first);
+  await kubectl("set image daemonset/agent main=agent:crash");
+  await expect.poll(() => kubectl("rollout history daemonset/agent")).toMatch(/^2/m);
+  await kubectl("rollout undo daemonset/agent");
+  await expect.poll(() => kubectl("rollout history daemonset/agent")).toMatch(/^3/m);
+  await kubectl(`patch daemonset/agent -p ${JSON.stringify({ metadata: { annotations: { "rollcall.internal/paused": "true" } }, spec: { updateStrategy: { type: "OnDelete" } } })}`);
+  await visit(page, `${LIST}/${namespace}/agent?tab=rollout`);
+  await button(heading(page), "Roll back").click();
+  await expect(page.getByRole("dialog")).toContainText("The last rollback went away from this very template, revision 2");
+  await expect(page.getByRole("dialog")).toContainText("The rollout is paused");
+  await page.keyboard.press("Escape");
+
+  await kubectl("annotate daemonset/agent rollcall.internal/paused- rollcall.internal/waves=1,100%");
+  await button(page, "Guard settings").click();
+  await field(page, "Waves").fill("50%,10%");
+  await button(page, "Review plan").click();
+  await expect(field(page, "Waves")).toBeFocused();
+  await field(page, "Waves").fill("1,100%");
+  await field(page, "Canary nodes").fill("wroker-1");
+  await button(page, "Review plan").click();
+  await expect(page.getByRole("dialog")).toContainText("The canary settings match none");
 });

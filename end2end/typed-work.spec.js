@@ -107,7 +107,7 @@ test("the form keeps invalid rows, and an error goes when the text changes", asy
   await button(page, "Review plan").click();
   await expect(page.getByRole("alert")).toContainText("Line");
   await retype(page, "image", "[agent", "agent");
-  await expect(page.getByRole("status", { name: "Problems" })).toHaveText("No problems found.");
+  await expect(page.getByRole("status", { name: "Problems" })).toHaveText("No syntax or field errors. “Review plan” checks the rest.");
   await expect(page.getByRole("alert")).toBeHidden();
 
   await visit(page, `${LIST}/${namespace}/agent/edit`);

@@ -87,7 +87,7 @@ workload-count = { $count ->
    *[other] { $count } { $kind }s
 }
 search-workloads = Search names and images
-older-pods = { $count } of { $total } pods run
+older-pods = { $count } of { $total } pods still run:
 no-workloads = No { $kind }s yet
 no-workloads-help = { $kind ->
     [DaemonSet] A DaemonSet runs one pod on every node that it fits. Create one to start.
@@ -132,7 +132,7 @@ containers = Containers
 running-now = Running now
 init-container = { $name } (init)
 update-strategy = Update strategy
-strategy-rolling-update = Rolling: { $unavailable } unavailable at most, surge { $surge }
+strategy-rolling-update = RollingUpdate: maxUnavailable { $unavailable }, maxSurge { $surge }
 strategy-on-delete = OnDelete: a pod is updated only when it is deleted
 strategy-ordered = { $partition ->
     [0] Rolling: one pod at a time
@@ -140,7 +140,7 @@ strategy-ordered = { $partition ->
 }
 strategy-recreate = Recreate: all pods stop first
 strategy-paused = Paused
-strategy-guarded = Guarded, in waves that reach { $waves } of the nodes
+strategy-guarded = Guarded, in waves: { $waves }
 node-selector = Node selector
 node-affinity = required node affinity
 tolerations = Tolerations
@@ -189,7 +189,7 @@ standing-not-selected = Not selected
 standing-running = Running
 unexplained = { $standing ->
     [pending] the scheduler has not placed the pod, although the node matches and has room
-    [missing] the controller has created no pod that runs; a quota, Pod Security or a webhook may be refusing it
+    [missing] the controller has not created the pod; if that lasts, a quota, Pod Security or a webhook may be refusing it
     [unready] the pod is there, and is not ready
    *[other] the pod is ready
 }

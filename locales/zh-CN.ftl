@@ -81,7 +81,7 @@ column-actions = 操作
 
 workload-count = { $count } 个 { $kind }
 search-workloads = 搜索名称和镜像
-older-pods = { $total } 个 Pod 中有 { $count } 个运行的是
+older-pods = { $total } 个 Pod 中仍有 { $count } 个运行：
 no-workloads = 还没有 { $kind }
 no-workloads-help = { $kind ->
     [DaemonSet] DaemonSet 会在每个符合条件的节点上运行一个 Pod。先创建一个吧。
@@ -123,7 +123,7 @@ containers = 容器
 running-now = 当前运行
 init-container = { $name }（Init 容器）
 update-strategy = 更新策略
-strategy-rolling-update = 滚动更新：最多 { $unavailable } 不可用，峰值 { $surge }
+strategy-rolling-update = 滚动更新：maxUnavailable 为 { $unavailable }，maxSurge 为 { $surge }
 strategy-on-delete = OnDelete：Pod 被删除后才会更新
 strategy-ordered = { $partition ->
     [0] 滚动更新：每次一个 Pod
@@ -131,7 +131,7 @@ strategy-ordered = { $partition ->
 }
 strategy-recreate = Recreate：先停止所有 Pod
 strategy-paused = 已暂停
-strategy-guarded = 发布防护，各批次依次覆盖 { $waves } 的节点
+strategy-guarded = 发布防护，分批更新：{ $waves }
 node-selector = 节点选择算符
 node-affinity = 必需的节点亲和性
 tolerations = 容忍度
@@ -177,7 +177,7 @@ standing-not-selected = 未选中
 standing-running = 运行中
 unexplained = { $standing ->
     [pending] 节点符合条件且有空间，但调度器尚未放置该 Pod
-    [missing] 控制器没有创建出可运行的 Pod；配额、Pod 安全性或 Webhook 都可能拒绝它
+    [missing] 控制器尚未创建 Pod；如果一直如此，可能是配额、Pod 安全标准或 Webhook 拒绝了它
     [unready] Pod 已存在，但未就绪
    *[other] Pod 已就绪
 }

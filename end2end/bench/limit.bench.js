@@ -29,7 +29,7 @@ function views(round) {
     coverage: { Coverage: { label: ZONE, page } },
     "nodes, filtered, by CPU": { Nodes: { ...listing, search: "eu-west", selector: "kubernetes.io/os=linux", only: null, sort: "cpu" } },
     "nodes with unready agents": { Nodes: { ...listing, only: "unready-agents", sort: "name", with_system: true } },
-    fleet: { Pools: { label: ZONE, page } },
+    fleet: { Pools: { label: ZONE, first_pool: 0, page } },
     "a column of the comparison": "Inventory",
     timeline: { Timeline: timeline },
     "a DaemonSet's timeline": { Timeline: { ...timeline, namespace: "default", workload: of.name, workload_kind: "DaemonSet" } },

@@ -38,7 +38,7 @@ test("a keystroke in the largest public manifest", async ({ page }) => {
   const [largest] = corpus().toSorted((left, right) => statSync(right).size - statSync(left).size);
   await link(page, "Create from YAML").click();
   await page.getByLabel("Upload").setInputFiles(largest);
-  await expect(page.getByText("No problems found.")).toBeVisible();
+  await expect(page.getByText("No syntax or field errors. “Review plan” checks the rest.")).toBeVisible();
   await editor(page).locator(".cm-line", { hasText: /^ +name: / }).first().click();
   await page.keyboard.press("End");
   const inYaml = await type(page);

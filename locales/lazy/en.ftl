@@ -40,9 +40,9 @@ pause = Pause
 resume = Resume
 pause-leaks = A pod that is recreated during the pause, by an eviction or on a new node, gets the new template.
 rollout-progress = Progress
-budget-down = Nodes down
+budget-down = Unavailable pods
 budget-surge = Extra pods starting
-budget-used = { $used } of { $limit } allowed
+budget-used = { $used } (the limit is { $limit })
 time-to-go = Time left
 about = about { $span }
 update-now = Update now
@@ -52,7 +52,7 @@ accept-gap-help = { $gap ->
     [no-nodes] The DaemonSet runs on no node. Once you accept that, it is no longer listed as a gap in coverage.
    *[other] Nodes with the taint { $taint } get no pod. Once you accept that, they no longer count as gaps in coverage.
 } The reason is saved in an annotation on the DaemonSet, and no pod changes.
-accept-gap-reason = Why is this gap meant?
+accept-gap-reason = Why is no pod needed there?
 promote-early = Skip the soak time and promote
 guard-remove = Remove the guard's settings
 guard-remove-help = The guard's annotations are removed from the DaemonSet.
@@ -186,7 +186,7 @@ guard-setting-help = { $setting ->
     [restarts] The rollout fails if a new pod restarts more often than this.
     [neighbours] The rollout fails if other pods or the node itself break only where the new pods run.
     [checks] The rollout fails if one of these metrics is over its limit on the updated nodes.
-    [enforce] With Yes, the webhook keeps the guard on when Helm or kubectl sets another update strategy.
+    [enforce] With Yes, the admission webhook keeps the guard on when Helm or kubectl sets another strategy, and refuses a change that removes the pods from most nodes.
    *[other] What the guard does when the rollout fails.
 }
 guard-default = { $setting ->
@@ -206,7 +206,7 @@ on-failure-halt = Stop and wait
 neighbours-compare = Compare with other nodes
 neighbours-ignore = Ignore
 enforce-no = No
-enforce-yes = Keep OnDelete, refuse mass removal
+enforce-yes = Yes
 enforce-needs-webhook = rollcall.internal/enforce has no effect, because the admission webhook is not on.
 webhook-note = { $webhook ->
     [on] The admission webhook is on. Until a node's wave has come, a new pod there gets the last good template, or waits.
@@ -321,7 +321,7 @@ stranded = These nodes are not ready, and still have the stopped revision:
 stranded-help = Their pods cannot be replaced until they are back. Repair the nodes, or replace them.
 stopped-images = The stopped revision has { $images }.
 soak-left = { $span } left
-wave-total = { $count } nodes in all
+wave-total = up to { $count } nodes in total
 promote = Promote
 abort = Abort and roll back
 abort-help = { $good ->
@@ -431,7 +431,10 @@ consent-empty-dir = Evict pods with emptyDir volumes, and lose their data
 consent-pod = Evict pods without a controller, which will not come back
 consent-first = Some pods need your consent, above.
 drain-verdicts = Verdict for each pod
-drain-counts = { $evicted } to evict, { $blocked ->
+drain-counts = { $evicted } to evict, { $consent ->
+    [0] { "" }
+   *[other] { $consent } waiting for your consent,{ " " }
+}{ $blocked ->
     [0] { "" }
    *[other] { $blocked } blocked by a disruption budget,{ " " }
 }{ $skipped } to skip
@@ -573,7 +576,7 @@ cores = { $count } CPU
 more-matches = There are more. Keep typing to narrow them down.
 no-suggestions = No suggestions, but you can type a value. { $cause }
 summary = Summary
-reach = Creates a pod on { $matching } of { $total } nodes
+reach = Puts a pod on { $matching } of { $total } nodes
 reach-help = Counted by node name, selector, affinity and taints.{ $pending ->
     [0] {""}
    *[other] {" "}On { $pending } of these nodes the pod would stay Pending.
@@ -610,7 +613,7 @@ first-problem = Line { $line }: { $message }{ $count ->
     [one] {""}
    *[other] {" "}({ $count } in all)
 }
-no-problems = No problems found.
+no-problems = No syntax or field errors. “Review plan” checks the rest.
 not-checked = Not checked. { $cause }
 
 ## Templates
@@ -746,7 +749,7 @@ field-labels = Labels
 field-labels-add = Add label
 field-annotations = Annotations
 field-annotations-add = Add annotation
-field-pods = Its pods
+field-pods = Pod labels and selector
 field-replicas = Replicas
 field-replicas-empty = 1
 field-service-name = Service name
@@ -1063,6 +1066,10 @@ warning-guard-waits = The guard will replace no pod: { $cause ->
 }
 warning-failed-image = Image { $image } was in revision { $revision }, which the guard has stopped.
 warning-opens-control-plane = Without this taint, any pod can be scheduled on this control plane node, beside the API server and etcd. A toleration lets in only the pods that need it.
+warning-few-bytes = “{ $text }” means { $text } bytes. Did you mean { $text }Mi?
+warning-no-canary-node = The canary settings match none of this DaemonSet's nodes, so its next rollout cannot start. Check the node names and the selector.
+warning-rollout-paused = The rollout is paused, so no running pod gets this template until you press Resume.
+warning-rolled-back-from = The last rollback went away from this very template, revision { $revision }. This change brings it back.
 warning-agents-not-ready = { $count ->
     [one] A DaemonSet's pod is
    *[other] The pods of { $count } DaemonSets are
@@ -1116,7 +1123,7 @@ flaw-label-value = Use up to 63 letters, digits, “-”, “_” and “.”, w
 flaw-port-name = Use up to 15 lowercase letters, digits and single “-”, with at least one letter.
 flaw-range = Enter a whole number from { $least } to { $most }.
 flaw-count-or-percent = Enter a whole number, or a percentage up to 100%.
-flaw-quantity = Write it like 250m, 512Mi or 2.
+flaw-quantity = Write CPU like 250m or 2, and memory or storage like 512Mi or 2Gi.
 flaw-duplicate = This value is already used elsewhere in this pod.
 flaw-repeated-key = This key is already set. Change it, or remove the row.
 flaw-not-applicable = This field does not apply with the options chosen here. Clear it.
@@ -1137,11 +1144,8 @@ pools-automatic = Found automatically
 pool-others = (other pools)
 pool-none = (no pool)
 pools-by = Nodes are grouped by { $labels }. Shares are of what the pool's nodes can allocate.
+pools-range = Both tables show pools { $first } to { $last } of { $total }.
 pools-unlabelled = No node has the label { $label }, so all nodes count as one group. Choose another pool label.
-pools-more = { $count ->
-    [one] One more pool has a smaller share, and is in the CSV.
-   *[other] { $count } more pools have a smaller share, and are in the CSV.
-}
 pools-source = Use is read from { $name }.
 pools-unmeasured = { $count ->
     [one] One pod has no reading, so its use is not counted.
@@ -1153,11 +1157,12 @@ pools-export = Export CSV
 pools-requested = Requested
 pools-used = Used now
 pools-other-agents = Other DaemonSets
-pools-scale = A full bar is { $percent }% of the pool.
+pools-scale = { $resource } (a full bar is { $percent }% of the pool)
 pools-gaps = { $count ->
-    [one] No working pod on 1 node
-   *[other] No working pod on { $count } nodes
+    [one] No pod on 1 node
+   *[other] No pod on { $count } nodes
 }
+pools-no-requests = Requests nothing
 pools-agent-requests = Requests { $cpu } of CPU, { $memory } of memory
 pools-agent-uses = Uses { $cpu } of CPU, { $memory } of memory
 version-unready = ({ $count } not ready)
@@ -1165,7 +1170,7 @@ misfit = { $agent } is too large for { $count } of its nodes. Its { $resource } 
 misfit-fits = It fits on its other nodes, even the smallest ({ $size }).
 misfit-everywhere = It fits on none of its nodes.
 misfit-open = Open { $name }
-share-change = Share of the pool { $pool } that DaemonSets request: CPU { $cpu }, memory { $memory }.
+share-change = In the node pool “{ $pool }”, DaemonSets request { $cpu } of the CPU and { $memory } of the memory.
 
 ## Comparing clusters
 
@@ -1178,7 +1183,7 @@ compare-disconnected = The connection to the console is lost, so the comparison 
 compare-partial = Only some of its DaemonSets are shown: those that you may list, and at most 200.
 compare-absent = Not installed
 compare-unguarded = Rollouts are not guarded
-compare-coverage = on { $covered } of { $wanted } nodes
+compare-coverage = Nodes covered: { $covered } of { $wanted }
 compare-templates = Show how the template differs
 compare-templates-of = Pod templates of { $name }
 compare-only-in = Only in { $cluster }
@@ -1193,8 +1198,10 @@ difference-health = Health or coverage differs
 
 terminal-waiting = Waiting for the shell to start…
 debug-pod = Add debug container
+debug-pod-apply = Add container and open shell
 debug-pod-help = This adds an ephemeral container that sees the processes of { $container }, as kubectl debug does, and opens a shell in it. The pod is not restarted. The container stops after an hour, and stays listed until the pod is deleted.
 debug-node = Open shell on node
+debug-node-apply = Create pod and open shell
 debug-node-intro = A shell on a node runs in a temporary pod, as with kubectl debug node. You review that pod before it is created. Choose a namespace whose policies allow pods that use the host.
 debug-node-help = This creates a pod in the namespace { $namespace } that shares the node's network and processes, and has the node's files under /host. The pod is deleted when the shell closes, and stops after an hour at the latest.
 debug-namespace = Namespace for the pod
@@ -1227,9 +1234,9 @@ timeline-repeats = ({ $count } times)
 timeline-person = { $name }, in Rollcall
 timeline-guard = Rollcall's guard
 timeline-by = (by { $name })
-timeline-unknown = Not recorded
+timeline-unknown = Not known
 timeline-unknown-help = Kubernetes keeps only the latest writer of each field, and not who removed a field or an object.
-timeline-diff = Show diff
+timeline-diff = Diff of revisions { $from } and { $to }
 timeline-diff-title = { $name }: from revision { $from } to revision { $to }
 timeline-before-trouble = What changed just before
 happened-created = Created.
@@ -1254,6 +1261,7 @@ happened-tainted = Taints added: { $taints }
 happened-untainted = Taints removed: { $taints }
 happened-cordoned = Cordoned.
 happened-uncordoned = Uncordoned.
+happened-drained = Drained.
 happened-rebooted = Rebooted.
 happened-upgraded = Versions changed: { $versions }
 happened-condition = The condition { $name } became { $status }.

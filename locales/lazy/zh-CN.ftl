@@ -37,9 +37,9 @@ pause = 暂停
 resume = 继续
 pause-leaks = 暂停期间因驱逐或新节点加入而重建的 Pod 会使用新模板。
 rollout-progress = 进度
-budget-down = 不可用节点
+budget-down = 不可用的 Pod
 budget-surge = 正在启动的额外 Pod
-budget-used = { $used } 个，最多 { $limit } 个
+budget-used = { $used } 个（上限 { $limit } 个）
 time-to-go = 剩余时间
 about = 约 { $span }
 update-now = 立即更新
@@ -49,7 +49,7 @@ accept-gap-help = { $gap ->
     [no-nodes] 此 DaemonSet 未在任何节点上运行。接受后，它不再列为覆盖缺口。
    *[other] 带有污点 { $taint } 的节点不会运行 Pod。接受后，这些节点不再计为覆盖缺口。
 }原因保存在 DaemonSet 的注解中，Pod 不会有任何变化。
-accept-gap-reason = 为什么允许这个缺口？
+accept-gap-reason = 为什么那里不需要 Pod？
 promote-early = 跳过观察期并推进
 guard-remove = 移除防护设置
 guard-remove-help = 将从 DaemonSet 上移除发布防护的注解。
@@ -177,7 +177,7 @@ guard-setting-help = { $setting ->
     [restarts] 新 Pod 的重启次数超过此值，发布即告失败。
     [neighbours] 若其他 Pod 或节点本身只在新 Pod 所在之处出现故障，发布即告失败。
     [checks] 若已更新节点上的任一指标超限，发布即告失败。
-    [enforce] 选“是”时，即使 Helm 或 kubectl 设置了其他更新策略，Webhook 也会保持防护开启。
+    [enforce] 选“是”时，即使 Helm 或 kubectl 设置了其他更新策略，准入 Webhook 也会保持防护开启，并拒绝会从大多数节点移除 Pod 的变更。
    *[other] 发布失败时，发布防护如何处理。
 }
 guard-default = { $setting ->
@@ -197,7 +197,7 @@ on-failure-halt = 停止并等待
 neighbours-compare = 与其他节点比较
 neighbours-ignore = 忽略
 enforce-no = 否
-enforce-yes = 保持 OnDelete，拒绝大量移除
+enforce-yes = 是
 enforce-needs-webhook = 准入 Webhook 未开启，因此 rollcall.internal/enforce 不起作用。
 webhook-note = { $webhook ->
     [on] 准入 Webhook 已开启。在轮到某个节点的批次之前，该节点上新建的 Pod 会使用上一个正常的模板，或者等待。
@@ -300,7 +300,7 @@ stranded = 这些节点未就绪，仍运行着已停止的修订版本：
 stranded-help = 节点恢复之前无法替换其上的 Pod。请修复或更换这些节点。
 stopped-images = 已停止的修订版本使用 { $images }。
 soak-left = 还剩 { $span }
-wave-total = 累计 { $count } 个节点
+wave-total = 累计至 { $count } 个节点
 promote = 推进
 abort = 中止并回滚
 abort-help = { $good ->
@@ -407,7 +407,10 @@ consent-empty-dir = 驱逐带 emptyDir 卷的 Pod，并丢弃其中的数据
 consent-pod = 驱逐没有控制器的 Pod，它们不会被重建
 consent-first = 部分 Pod 需要你在上方同意。
 drain-verdicts = 每个 Pod 的处理方式
-drain-counts = 驱逐 { $evicted } 个，{ $blocked ->
+drain-counts = 驱逐 { $evicted } 个，{ $consent ->
+    [0] { "" }
+   *[other] { $consent } 个需要你确认，
+}{ $blocked ->
     [0] { "" }
    *[other] { $blocked } 个被干扰预算阻止，
 }跳过 { $skipped } 个
@@ -535,7 +538,7 @@ cores = { $count } 核
 more-matches = 还有更多结果，继续输入可缩小范围。
 no-suggestions = 无法提供建议，但可以直接输入。{ $cause }
 summary = 概要
-reach = 将在 { $total } 个节点中的 { $matching } 个上创建 Pod
+reach = 在 { $total } 个节点中的 { $matching } 个上放置 Pod
 reach-help = 依据节点名称、选择算符、亲和性和污点计算。{ $pending ->
     [0] {""}
    *[other] 其中 { $pending } 个节点上的 Pod 将一直等待调度。
@@ -569,7 +572,7 @@ discard-question = 放弃所做的修改？
 repeated-rows-question = YAML 无法保存键重复的行。要丢弃这些行吗？
 problems = 问题
 first-problem = 第 { $line } 行：{ $message }（共 { $count } 处）
-no-problems = 未发现问题。
+no-problems = 没有语法或字段错误。其余内容会在审阅计划时检查。
 not-checked = 未检查。{ $cause }
 
 ## Templates
@@ -702,7 +705,7 @@ field-labels = 标签
 field-labels-add = 添加标签
 field-annotations = 注解
 field-annotations-add = 添加注解
-field-pods = 其 Pod
+field-pods = Pod 标签与选择算符
 field-replicas = 副本数
 field-replicas-empty = 1
 field-service-name = Service 名称
@@ -995,6 +998,10 @@ warning-guard-waits = 发布防护不会替换任何 Pod：{ $cause ->
 }
 warning-failed-image = 镜像 { $image } 曾用于修订版本 { $revision }，该版本已被发布防护停止。
 warning-opens-control-plane = 去掉此污点后，任何 Pod 都可以调度到这个控制平面节点上，与 API 服务器和 etcd 同处一机。使用容忍度则只会放入需要的 Pod。
+warning-few-bytes = “{ $text }”表示 { $text } 字节。是否想写 { $text }Mi？
+warning-no-canary-node = 金丝雀设置与此 DaemonSet 的任何节点都不匹配，因此下一次发布将无法开始。请检查节点名称和选择算符。
+warning-rollout-paused = 发布已暂停，在你继续发布之前，正在运行的 Pod 都不会换用此模板。
+warning-rolled-back-from = 上一次回滚正是为了撤下此模板（修订版本 { $revision }）。此变更会将其恢复。
 warning-agents-not-ready = 此节点上有 { $count } 个 DaemonSet 的 Pod 未就绪：{ $agents }。在修复之前，调度到这里的 Pod 可能无法正常工作。
 warning-taint-comes-back = Kubernetes 根据节点状态设置 { $taint }，并会立即把它加回来。请修复节点的状况，或容忍该污点。
 warning-use-uncordon = Kubernetes 根据节点状态设置 node.kubernetes.io/unschedulable，并会立即把它加回来。请改用“解除隔离”。
@@ -1042,7 +1049,7 @@ flaw-label-value = 最多 63 个字母、数字、“-”、“_”或“.”，
 flaw-port-name = 最多 15 个小写字母、数字或不连续的“-”，且至少包含一个字母。
 flaw-range = 请输入 { $least } 到 { $most } 之间的整数。
 flaw-count-or-percent = 请输入整数，或不超过 100% 的百分比。
-flaw-quantity = 请写成 250m、512Mi 或 2 的形式。
+flaw-quantity = CPU 请写成 250m 或 2，内存或存储请写成 512Mi 或 2Gi。
 flaw-duplicate = 此 Pod 的其他位置已使用该值。
 flaw-repeated-key = 该键已设置。请修改，或移除此行。
 flaw-not-applicable = 此字段不适用于这里所选的选项。请将其清空。
@@ -1063,8 +1070,8 @@ pools-automatic = 自动识别
 pool-others = （其他节点池）
 pool-none = （不属于任何节点池）
 pools-by = 节点按 { $labels } 分组。占比以节点池中各节点的可分配量为基数。
+pools-range = 两个表格显示的是第 { $first } 至 { $last } 个节点池，共 { $total } 个。
 pools-unlabelled = 没有节点带有标签 { $label }，因此所有节点算作一组。请另选一个节点池标签。
-pools-more = 另有 { $count } 个节点池的占比更低，可在 CSV 中查看。
 pools-source = 用量来自 { $name }。
 pools-unmeasured = 有 { $count } 个 Pod 没有读数，其用量未计入。
 pools-no-source = 未找到 Prometheus 或 metrics-server，因此不显示用量。
@@ -1073,8 +1080,9 @@ pools-export = 导出 CSV
 pools-requested = 请求量
 pools-used = 当前用量
 pools-other-agents = 其他 DaemonSet
-pools-scale = 满格为节点池的 { $percent }%。
-pools-gaps = { $count } 个节点上没有正常的 Pod
+pools-scale = { $resource }（满格为节点池的 { $percent }%）
+pools-gaps = { $count } 个节点上没有 Pod
+pools-no-requests = 未设置资源请求
 pools-agent-requests = 请求 CPU { $cpu }，内存 { $memory }
 pools-agent-uses = 使用 CPU { $cpu }，内存 { $memory }
 version-unready = （{ $count } 个未就绪）
@@ -1082,7 +1090,7 @@ misfit = { $agent } 有 { $count } 个节点放不下。它的 { $resource } 请
 misfit-fits = 它的其余节点都放得下，包括其中最小的（{ $size }）。
 misfit-everywhere = 它的所有节点都放不下。
 misfit-open = 打开 { $name }
-share-change = DaemonSet 的请求量在节点池 { $pool } 中的占比：CPU { $cpu }，内存 { $memory }。
+share-change = 在节点池“{ $pool }”中，DaemonSet 请求了 { $cpu } 的 CPU 和 { $memory } 的内存。
 
 ## Comparing clusters
 
@@ -1095,7 +1103,7 @@ compare-disconnected = 与控制台的连接已断开，恢复之前不显示比
 compare-partial = 只显示部分 DaemonSet：仅限你有权列出的，且最多 200 个。
 compare-absent = 未安装
 compare-unguarded = 未开启发布防护
-compare-coverage = 覆盖 { $covered }/{ $wanted } 个节点
+compare-coverage = 已覆盖节点：{ $covered }/{ $wanted }
 compare-templates = 查看模板差异
 compare-templates-of = { $name } 的 Pod 模板
 compare-only-in = 仅在 { $cluster } 中
@@ -1110,8 +1118,10 @@ difference-health = 健康状况或覆盖情况不同
 
 terminal-waiting = 正在等待 Shell 启动…
 debug-pod = 添加调试容器
+debug-pod-apply = 添加容器并打开 Shell
 debug-pod-help = 与 kubectl debug 一样，这会添加一个能看到 { $container } 中进程的临时容器，并在其中打开 Shell。Pod 不会重启。该容器在一小时后停止，在 Pod 被删除之前会一直留在容器列表中。
 debug-node = 在节点上打开 Shell
+debug-node-apply = 创建 Pod 并打开 Shell
 debug-node-intro = 与 kubectl debug node 一样，节点上的 Shell 运行在一个临时 Pod 中。创建之前你可以先审阅该 Pod。请选择策略允许 Pod 使用主机资源的命名空间。
 debug-node-help = 这会在命名空间 { $namespace } 中创建一个 Pod，它共享节点的网络和进程，节点的文件位于 /host 下。Shell 关闭时该 Pod 会被删除，且最迟在一小时后停止。
 debug-namespace = Pod 所在的命名空间
@@ -1144,9 +1154,9 @@ timeline-repeats = （{ $count } 次）
 timeline-person = { $name }（通过 Rollcall）
 timeline-guard = Rollcall 发布防护
 timeline-by = （操作者：{ $name }）
-timeline-unknown = 无记录
+timeline-unknown = 未知
 timeline-unknown-help = Kubernetes 只保留每个字段最近一次的写入者，不记录是谁删除了字段或对象。
-timeline-diff = 查看差异
+timeline-diff = 修订版本 { $from } 与 { $to } 的差异
 timeline-diff-title = { $name }：从修订版本 { $from } 到修订版本 { $to }
 timeline-before-trouble = 此前不久发生的变更
 happened-created = 已创建。
@@ -1171,6 +1181,7 @@ happened-tainted = 已添加污点：{ $taints }
 happened-untainted = 已移除污点：{ $taints }
 happened-cordoned = 已隔离。
 happened-uncordoned = 已解除隔离。
+happened-drained = 已腾空。
 happened-rebooted = 已重启。
 happened-upgraded = 版本已变化：{ $versions }
 happened-condition = 状况 { $name } 变为 { $status }。

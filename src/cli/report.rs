@@ -93,7 +93,10 @@ fn write_text(out: &mut impl Write, report: &Report, used: Option<&PoolUse>) -> 
         )?;
         writeln!(table, "DAEMONSET\tCOVERED\tCPU REQUESTS\tMEMORY REQUESTS\tCPU USE\tMEMORY USE\tIMAGES")?;
         for (agent, AgentInPool { coverage, versions, requested }) in report.agents_in(position) {
-            let covered = format!("{}/{}", coverage.covered, coverage.covered + coverage.gaps);
+            let covered = match coverage.covered + coverage.gaps {
+                0 if coverage.accepted > 0 => "accepted gap".into(),
+                wanted => format!("{}/{wanted}", coverage.covered),
+            };
             let images =
                 versions.iter().map(|version| format!("{} ({})", version.images.join(" "), version.pods));
             let amounts = amount_columns(pool, Some(&agent.name), *requested, used);
@@ -117,18 +120,25 @@ fn amount_columns(
 ) -> String {
     let requests = Resource::ALL.map(|resource| {
         let share = percent(requested.percent_of(pool.allocatable, resource));
-        format!("{} ({share})", requested.get(resource).written(resource.name()))
+        format!("{} ({share})", in_kubectl_units(resource, requested.get(resource).approximately()))
     });
     let uses =
         Resource::ALL.map(|resource| match used.and_then(|used| used.of(&pool.name, agent, resource)) {
             Some(amount) => format!(
                 "{} ({})",
-                resource.roughly(amount),
+                in_kubectl_units(resource, amount),
                 percent(pool.allocatable.percent(resource, amount))
             ),
-            None => "<unknown>".into(),
+            None => "-".into(),
         });
     [requests, uses].concat().join("\t")
+}
+
+fn in_kubectl_units(resource: Resource, amount: f64) -> String {
+    match resource {
+        Resource::Cpu => format!("{:.0}m", amount * 1000.0),
+        Resource::Memory => format!("{:.0}Mi", amount / f64::from(1 << 20)),
+    }
 }
 
 /// Programs read it, so keys may only be added.

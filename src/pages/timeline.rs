@@ -133,9 +133,10 @@ pub fn TimelineCard(of: Option<Subject>) -> impl IntoView {
 fn row(cluster: &str, row: &Row, open_diff: OpenDiff) -> AnyView {
     let workload = WorkloadKind::named(&row.kind).zip(row.objects.first()).map(|(kind, name)| kind.id(name));
     let diff_button = workload.zip(row.revisions).map(|diff| {
+        let label = t!("timeline-diff", from = diff.1[0], to = diff.1[1]);
         view! {
             <button type="button" class="link" on:click=move |_| open_diff.set(Some(diff.clone()))>
-                {t!("timeline-diff")}
+                {label}
             </button>
         }
     });

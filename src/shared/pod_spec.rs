@@ -46,7 +46,13 @@ pub fn older_pods_note(
 pub fn describe_strategy(strategy: &Strategy) -> String {
     match strategy {
         Strategy::Guarded { waves } => {
-            t!("strategy-guarded", waves = Vec::from_iter(waves.split(',').map(str::trim)).join(" → "))
+            let with_unit = |wave: &str| {
+                wave.parse::<u32>().map_or_else(|_| wave.into(), |count| t!("node-count", count = count))
+            };
+            t!(
+                "strategy-guarded",
+                waves = Vec::from_iter(waves.split(',').map(str::trim).map(with_unit)).join(" → ")
+            )
         }
         other => describe("strategy", other),
     }

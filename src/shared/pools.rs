@@ -27,8 +27,8 @@ pub fn percent(percent: f64) -> String {
 
 pub fn describe_share_change(ShareChange { pool, before, after }: &ShareChange) -> String {
     let [cpu, memory] = Resource::ALL.map(|resource| {
-        let [before, after] = [before, after].map(|share| share.percent(resource));
-        if before == after { percent(after) } else { format!("{} → {}", percent(before), percent(after)) }
+        let [before, after] = [before, after].map(|share| percent(share.percent(resource)));
+        if before == after { after } else { format!("{before} → {after}") }
     });
     let pool = pool_title(&pool.clone().map_or(GroupName::Unlabelled, GroupName::Value));
     t!("share-change", pool = pool, cpu = cpu, memory = memory)

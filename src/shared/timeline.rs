@@ -13,7 +13,6 @@ use crate::{
     ui::{
         notice::{Tone, and_more, badge},
         text::breakable,
-        time::age,
     },
 };
 
@@ -27,9 +26,9 @@ pub fn object_links(cluster: &str, row: &Row) -> AnyView {
             _ => (row.kind == "Node").then(|| paths::node(cluster, &name.name)),
         };
         let text = breakable(&if row.kind == "Node" { name.name.clone() } else { name.to_string() });
-        let is_link = address.is_some();
+        let (is_link, has_several) = (address.is_some(), row.count > 1);
         view! {
-            <a class="mr-1 font-mono" class:link=is_link href=address>
+            <a class="mr-1 font-mono" class:link=is_link class:block=has_several href=address>
                 {text}
             </a>
             " "
@@ -110,7 +109,7 @@ pub fn changes_before(cluster: &str, changes: &[Row]) -> Option<AnyView> {
         let by = author(change).map(|name| t!("timeline-by", name = name));
         view! {
             <li>
-                <span class="mr-1 text-muted tabular-nums">{age(change.at)}</span>
+                <span class="mr-1 text-muted tabular-nums">{change.time.clone()} " UTC"</span>
                 " "
                 {object_links(cluster, change)}
                 {what_happened(&change.what)}

@@ -15,7 +15,7 @@ pub fn versions(all: &[Version]) -> AnyView {
         view! {
             <p title=images.join("\n")>
                 <span class="font-mono font-medium">{tags}</span>
-                " "
+                " · "
                 <span class="text-muted">{t!("pod-count", count = *pods)}</span>
                 " "
                 <span class="text-warn">{unready}</span>

@@ -60,10 +60,10 @@ pub fn Select(
         options
     };
     view! {
-        <label class="flex items-center gap-2 text-muted">
+        <label class="flex min-w-0 items-center gap-2 whitespace-nowrap text-muted">
             {label.clone()}
             <select
-                class="input max-w-64"
+                class="input max-w-64 min-w-0"
                 aria-label=label.clone()
                 on:change:target=move |event| url.set(&[(key, &event.target().value())])
             >

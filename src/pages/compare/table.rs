@@ -73,7 +73,7 @@ fn heading(context: &str, inventory: Live<Inventory>) -> AnyView {
         (Some(problem), _) => ("text-bad", describe("problem", &problem)),
     };
     view! {
-        <th scope="col" class="align-top">
+        <th scope="col" class="w-96 align-top">
             <a class="link font-mono" href=paths::home(context) rel="external">
                 {breakable(context)}
             </a>
@@ -133,8 +133,8 @@ fn found(context: &str, name: &Name, summary: &Summary) -> AnyView {
         (Some(_), Some(phase)) => format!("{} · {}", describe_strategy(strategy), describe("phase", phase)),
     };
     view! {
-        <p class="mb-1">
-            {health_badge(kind, *health)} " "
+        <p class="mb-1">{health_badge(kind, *health)}</p>
+        <p>
             <a
                 class="link"
                 class=("text-warn", coverage.gaps > 0)

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use rollcall_model::{
-    api::{Name, Resource, WorkloadKind},
+    api::{ComputeResources, Name, Resource, WorkloadKind},
     view::pools::{Agent, AgentInPool, Pool, PoolUse, PoolsPage},
 };
 
@@ -16,6 +16,7 @@ use crate::{
     ui::{
         notice::{EmptyState, Tone, badge},
         table::{column, table},
+        text::breakable,
     },
 };
 
@@ -26,9 +27,16 @@ pub fn agent_table(cluster: &str, fleet: &PoolsPage, used: Option<&PoolUse>) -> 
         return view! { <EmptyState title=t!("no-workloads", kind = kind.name())>{help}</EmptyState> }
             .into_any();
     }
-    let head = [kind.name().into()].into_iter().chain(fleet.pools.iter().map(|pool| pool_title(&pool.name)));
+    let heading = |pool: &Pool| {
+        view! {
+            <th scope="col" class="font-mono whitespace-normal">
+                {breakable(&pool_title(&pool.name))}
+            </th>
+        }.into_any()
+    };
+    let head = [column(kind.name().into())].into_iter().chain(fleet.pools.iter().map(heading));
     let row = |Agent { name, pools, .. }: &Agent| {
-        let cell = |(pool, in_pool)| view! { <td class="align-top">{cell(name, pool, in_pool, used)}</td> };
+        let cell = |(pool, in_pool)| view! { <td class="align-top whitespace-normal">{cell(name, pool, in_pool, used)}</td> };
         view! {
             <tr>
                 <th scope="row" class="align-top font-mono">
@@ -43,13 +51,16 @@ pub fn agent_table(cluster: &str, fleet: &PoolsPage, used: Option<&PoolUse>) -> 
         }
         .into_any()
     };
-    table(t!("pools-agents"), head.map(column).collect(), fleet.agents.rows.iter().map(row).collect())
+    table(t!("pools-agents"), head.collect(), fleet.agents.rows.iter().map(row).collect())
 }
 
 fn cell(agent: &Name, pool: &Pool, in_pool: &AgentInPool, used: Option<&PoolUse>) -> AnyView {
     let AgentInPool { coverage, versions: all_versions, requested } = in_pool;
-    let gaps = (coverage.gaps > 0)
-        .then(|| view! { <p>{badge(Tone::Warn, t!("pools-gaps", count = coverage.gaps))}</p> });
+    // The versions say how many pods are not ready.
+    let unready: usize = all_versions.iter().map(|version| version.pods - version.ready).sum();
+    let without_pod = coverage.gaps.saturating_sub(unready);
+    let gaps = (without_pod > 0)
+        .then(|| view! { <p>{badge(Tone::Warn, t!("pools-gaps", count = without_pod))}</p> });
     if all_versions.is_empty() {
         let why = if coverage.accepted > 0 { t!("gap-accepted") } else { t!("standing-not-selected") };
         return gaps.map_or_else(
@@ -64,10 +75,15 @@ fn cell(agent: &Name, pool: &Pool, in_pool: &AgentInPool, used: Option<&PoolUse>
     });
     let in_use =
         cpu_used.zip(memory_used).map(|(cpu, memory)| t!("pools-agent-uses", cpu = cpu, memory = memory));
+    let requests = if *requested == ComputeResources::default() {
+        t!("pools-no-requests")
+    } else {
+        t!("pools-agent-requests", cpu = cpu, memory = memory)
+    };
     view! {
         {versions(all_versions)}
         {gaps}
-        <p class="text-xs text-muted">{t!("pools-agent-requests", cpu = cpu, memory = memory)}</p>
+        <p class="text-xs text-muted">{requests}</p>
         <p class="text-xs text-muted">{in_use}</p>
     }
     .into_any()

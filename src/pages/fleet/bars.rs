@@ -41,7 +41,7 @@ pub fn pool_table(fleet: &PoolsPage, used: Option<&PoolUse>) -> AnyView {
         };
         view! {
             <tr>
-                <th scope="row">
+                <th scope="row" class="max-w-64 whitespace-normal">
                     <span class="font-mono font-medium">{breakable(&pool_title(&pool.name))}</span>
                     " "
                     <span class="block text-xs text-muted">{t!("node-count", count = pool.nodes)}</span>
@@ -51,7 +51,12 @@ pub fn pool_table(fleet: &PoolsPage, used: Option<&PoolUse>) -> AnyView {
         }
         .into_any()
     };
-    let head = [t!("pool")].into_iter().chain(Resource::ALL.map(|resource| describe("column", &resource)));
+    let head =
+        [t!("pool")]
+            .into_iter()
+            .chain(Resource::ALL.map(|resource| {
+                t!("pools-scale", resource = describe("column", &resource), percent = scale)
+            }));
     let key = |(position, name): (usize, &String)| {
         view! {
             <li>
@@ -62,10 +67,7 @@ pub fn pool_table(fleet: &PoolsPage, used: Option<&PoolUse>) -> AnyView {
     };
     view! {
         {table(t!("pools"), head.map(column).collect(), fleet.pools.iter().zip(&all_bars).map(row).collect())}
-        <ul class="share-legend">
-            {names.iter().enumerate().map(key).collect_view()}
-            <li class="ml-auto text-muted">{t!("pools-scale", percent = scale)}</li>
-        </ul>
+        <ul class="share-legend">{names.iter().enumerate().map(key).collect_view()}</ul>
     }
     .into_any()
 }

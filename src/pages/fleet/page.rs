@@ -7,7 +7,7 @@ use rollcall_model::{
     api::{Problem, WorkloadKind},
     view::{
         grouping::GroupName,
-        pools::{PoolUse, PoolsPage},
+        pools::{POOLS_ON_PAGE, PoolUse, PoolsPage},
         queries,
         usage::Source,
     },
@@ -15,7 +15,7 @@ use rollcall_model::{
 
 use super::{agents::agent_table, bars::pool_table};
 use crate::{
-    address::{use_cluster, use_url},
+    address::{UrlState, use_cluster, use_url},
     browser,
     i18n::{describe, t},
     live::{
@@ -63,7 +63,9 @@ pub fn FleetPage() -> impl IntoView {
     let url = use_url();
     let cluster = StoredValue::new(use_cluster());
     let label = Memo::new(move |_| url.text("label"));
-    let fleet = live::watch(move || Some(queries::pools(label.get(), url.page())));
+    let fleet = live::watch(move || {
+        Some(queries::pools(label.get(), url.text("first").parse().unwrap_or(0), url.page()))
+    });
     let shown_pools =
         fleet.memo(|fleet| Some(BTreeSet::from_iter(fleet.pools.iter().map(|pool| pool.name.clone()))));
     let used = follow_use(cluster, label, shown_pools);
@@ -81,11 +83,11 @@ pub fn FleetPage() -> impl IntoView {
             } else {
                 t!("pools-by", labels = labels)
             }),
-            (fleet.more_pools > 0).then(|| t!("pools-more", count = fleet.more_pools)),
             use_note(&used.read()),
         ];
         view! {
             {pool_table(fleet, used.read().as_ref().ok())}
+            {pool_pager(url, fleet)}
             <p class="card-note">{Vec::from_iter(notes.into_iter().flatten()).join(" ")}</p>
             {left_out_notes(&fleet.left_out)}
         }
@@ -123,6 +125,39 @@ pub fn FleetPage() -> impl IntoView {
             {agents_card}
         </div>
     }
+}
+
+/// Both tables show the same few pools. Returns `None` if those are all.
+fn pool_pager(
+    url: UrlState,
+    PoolsPage { pools, earlier_pools, total_pools, .. }: &PoolsPage,
+) -> Option<AnyView> {
+    let link = |first: Option<usize>, label: String| {
+        let href = first.map(|first| url.with(&[("first", &first.to_string())]));
+        view! {
+            <a class="button" role="link" href=href aria-disabled=first.is_none().to_string() data-noscroll>
+                {label}
+            </a>
+        }
+    };
+    let end = earlier_pools + pools.len();
+    let range = t!("pools-range", first = earlier_pools + 1, last = end, total = *total_pools);
+    (pools.len() < *total_pools).then(|| {
+        view! {
+            <nav
+                class="flex flex-wrap items-center gap-2 border-t border-line px-4 py-2"
+                aria-label=t!("pools")
+            >
+                <span class="mr-auto font-medium">{range}</span>
+                {link(
+                    (*earlier_pools > 0).then(|| earlier_pools.saturating_sub(POOLS_ON_PAGE)),
+                    t!("pager-previous"),
+                )}
+                {link((end < *total_pools).then_some(end), t!("pager-next"))}
+            </nav>
+        }
+        .into_any()
+    })
 }
 
 /// Use is not in the cache, so it is fetched again and again.

@@ -175,7 +175,16 @@ fn status(kind: WorkloadKind, rollout: &Rollout, controls: RolloutControls) -> i
                         rollout.revision.map_or("…".into(), |number| number.to_string()),
                     )}
                 </div>
-                <div>{fact(t!("update-strategy"), describe_strategy(strategy))}</div>
+                <div>
+                    {fact(
+                        t!("update-strategy"),
+                        if rollout.is_paused && *strategy == Strategy::OnDelete {
+                            t!("strategy-paused")
+                        } else {
+                            describe_strategy(strategy)
+                        },
+                    )}
+                </div>
                 {rollout.budget.map(|used| view! { <div>{budget(used)}</div> })}
                 {time_to_go.map(|fact| view! { <div>{fact}</div> })}
             </dl>

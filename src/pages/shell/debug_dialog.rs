@@ -23,6 +23,7 @@ const SUFFIXES: f64 = 0x100000 as f64;
 pub fn DebugDialog(
     title: String,
     help: String,
+    apply_label: String,
     profiles: &'static [Profile],
     change: Callback<Debugger, Change>,
     /// This is called once the change has been applied.
@@ -53,8 +54,8 @@ pub fn DebugDialog(
     };
     view! {
         <Dialog title on_close wide=true>
-            <EditAndReview edits change on_close on_done>
-                <p class="text-muted">{help}</p>
+            <p class="text-muted">{help}</p>
+            <EditAndReview edits change on_close on_done apply_label>
                 <label class="flex flex-col gap-1 font-medium">
                     {t!("debug-image")}
                     <input

@@ -53,7 +53,17 @@ pub fn NodeShellTab(node: Memo<Option<Target>>) -> impl IntoView {
         });
         let on_close = Callback::new(move |()| debugged.set(None));
         let profiles = &[Profile::General, Profile::Sysadmin];
-        view! { <DebugDialog title=t!("debug-node") help profiles change on_done on_close /> }
+        view! {
+            <DebugDialog
+                title=t!("debug-node")
+                help
+                apply_label=t!("debug-node-apply")
+                profiles
+                change
+                on_done
+                on_close
+            />
+        }
     };
     // Without the right to open the shell or to delete the pod, the pod would only be left behind.
     let open_button = move || {

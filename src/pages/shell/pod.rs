@@ -66,7 +66,17 @@ pub fn TerminalTab(name: StoredValue<Name>, detail: Live<Detail>) -> impl IntoVi
         });
         let profiles = &[Profile::General, Profile::Baseline, Profile::Restricted, Profile::Sysadmin];
         let on_close = Callback::new(move |()| debugged.set(None));
-        view! { <DebugDialog title=t!("debug-pod") help profiles change on_done on_close /> }
+        view! {
+            <DebugDialog
+                title=t!("debug-pod")
+                help
+                apply_label=t!("debug-pod-apply")
+                profiles
+                change
+                on_done
+                on_close
+            />
+        }
     };
     let Name { namespace, name: pod } = name.get_value();
     let [create, get] = Right::all_for_shell(&namespace, &pod);

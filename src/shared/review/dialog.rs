@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     address::use_cluster,
+    browser,
     i18n::t,
     ui::{button::text_button, dialog::Dialog},
 };
@@ -67,6 +68,9 @@ pub fn EditAndReview(
     #[prop(optional)]
     on_done: Option<Callback<()>>,
     #[prop(default = Submission::new())] submission: Submission,
+    /// The label of the button that applies the plan, if the usual one says too little.
+    #[prop(optional)]
+    apply_label: Option<String>,
     children: Children,
 ) -> impl IntoView {
     let cluster = use_cluster();
@@ -74,8 +78,10 @@ pub fn EditAndReview(
         submission.on_done(move || on_done.run(()));
     }
     let on_submit = Callback::new(move |()| {
-        if let Some(change) = change.run(()) {
-            submission.review(change);
+        match change.run(()) {
+            Some(change) => submission.review(change),
+            // On a small screen the mistake may be out of view.
+            None => browser::focus_within("form :has(> [aria-invalid=true])"),
         }
     });
     let is_hidden = Signal::derive(move || !submission.is_drafting());
@@ -86,6 +92,7 @@ pub fn EditAndReview(
         <Show when=move || submission.plan().is_some()>
             <PlanReview
                 submission
+                label=apply_label.clone()
                 cancel_label=t!("back-to-editor")
                 on_cancel=Callback::new(move |()| submission.reset())
             />

@@ -28,7 +28,7 @@ pub fn drain_preview(preview: &Preview) -> impl IntoView + use<> {
             <div class="card-heading last:border-0">
                 <h2 class="mr-auto">{t!("drain-verdicts")}</h2>
                 {t!(
-                    "drain-counts", evicted = preview.evicted - preview.blocked, blocked = preview.blocked, skipped = preview.total - preview.evicted
+                    "drain-counts", evicted = preview.evicted - preview.blocked - preview.without_consent, consent = preview.without_consent, blocked = preview.blocked, skipped = preview.total - preview.evicted
                 )}
             </div>
             {(preview.total > 0)

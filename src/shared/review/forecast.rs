@@ -1,7 +1,7 @@
 //! What a plan does to pods.
 
 use leptos::prelude::*;
-use rollcall_model::change::forecast::{Effect, Forecast, Group};
+use rollcall_model::change::forecast::{Effect, Forecast, Group, ShareChange};
 
 use crate::{
     i18n::{describe, reasons, t},
@@ -15,6 +15,7 @@ use crate::{
 
 /// A longer list of pods starts folded.
 const MAX_UNFOLDED_PODS: usize = 4;
+const MAX_UNFOLDED_POOLS: usize = 3;
 
 pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
     let total = |&(effect, count): &(Effect, usize)| {
@@ -30,7 +31,6 @@ pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
         heading(t!("column-where"), !has_reasons),
     ];
     let rows = forecast.groups.iter().map(row).collect();
-    let share_note = |change| view! { <p class="card-note">{describe_share_change(change)}</p> };
     let affects_no_pods = forecast.totals.is_empty();
     let quiet = if forecast.is_partial { t!("forecast-cannot-tell") } else { t!("forecast-quiet") };
     let eligible = forecast
@@ -50,12 +50,31 @@ pub fn forecast(forecast: &Forecast) -> impl IntoView + use<> {
                         {(!affects_no_pods).then(|| table(t!("forecast"), head, rows))}
                         {(forecast.ungrouped() > 0)
                             .then(|| view! { <p class="card-note">{and_more(forecast.ungrouped())}</p> })}
-                        {forecast.shares.iter().map(share_note).collect_view()}
+                        {shares(&forecast.shares)}
                     </section>
                 }
             })}
         {eligible.collect_view()}
     }
+}
+
+fn shares(changes: &[ShareChange]) -> impl IntoView + use<> {
+    let lines = |changes: &[ShareChange]| {
+        changes
+            .iter()
+            .map(|change| view! { <p>{breakable(&describe_share_change(change))}</p> })
+            .collect_view()
+    };
+    let (largest, others) = changes.split_at(changes.len().min(MAX_UNFOLDED_POOLS));
+    let folded = (!others.is_empty()).then(|| {
+        view! {
+            <details>
+                <summary class="link">{t!("and-more", count = others.len())}</summary>
+                {lines(others)}
+            </details>
+        }
+    });
+    (!changes.is_empty()).then(|| view! { <div class="card-note">{lines(largest)} {folded}</div> })
 }
 
 fn tone(effect: Effect) -> Tone {

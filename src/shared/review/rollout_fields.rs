@@ -10,7 +10,7 @@ use rollcall_model::{
 use super::Submission;
 use crate::{
     i18n::{describe, t},
-    ui::button::switch_button,
+    ui::{button::switch_button, text::breakable},
 };
 
 /// Which rollouts to guard.
@@ -80,7 +80,20 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
     let invalid_setting = Memo::new(move |_| settings.read().check().err());
     let value = move |name: &str| settings.read_untracked().values.get(name).cloned().unwrap_or_default();
     let set = move |name: &str, value: String| _ = settings.write().values.insert(name.into(), value);
-    let labelled = |name: &str, control: AnyView| {
+    let problem_of = move |name: &str| {
+        invalid_setting
+            .get()
+            .filter(|problem| matches!(problem, Problem::BadGuard { setting, .. } if setting == name))
+    };
+    let labelled = move |name: &'static str, control: AnyView| {
+        let error = move || {
+            let text = breakable(&describe("problem", &problem_of(name)?));
+            Some(view! {
+                <p class="text-xs text-bad" role="alert">
+                    {text}
+                </p>
+            })
+        };
         let label = t!("guard-setting", setting = name);
         view! {
             <div class="flex min-w-0 flex-col gap-1">
@@ -88,12 +101,13 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
                     <span class="text-xs font-medium">{label}</span>
                     {control}
                 </label>
+                {error}
                 <p class="text-xs text-muted">{t!("guard-setting-help", setting = name)}</p>
             </div>
         }
     };
     let text = move |name: &'static str| {
-        let is_invalid = move || matches!(&*invalid_setting.read(), Some(Problem::BadGuard { setting, .. }) if setting == name);
+        let is_invalid = move || problem_of(name).is_some();
         let input = view! {
             <input
                 class="input font-mono"
@@ -127,13 +141,6 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
         };
         labelled(name, select.into_any())
     };
-    let error = |problem| {
-        view! {
-            <p class="text-bad wrap-anywhere" role="alert">
-                {describe("problem", &problem)}
-            </p>
-        }
-    };
     view! {
         <p class="text-muted">{t!("guard-help")}</p>
         <div class="grid gap-3 sm:grid-cols-2 lg:grid-cols-4">
@@ -144,6 +151,5 @@ pub fn GuardFields(settings: RwSignal<Settings>) -> impl IntoView {
             {select("neighbours", [("", t!("neighbours-compare")), ("ignore", t!("neighbours-ignore"))])}
             {text("checks")} {select("enforce", [("", t!("enforce-no")), ("true", t!("enforce-yes"))])}
         </div>
-        {move || invalid_setting.get().map(error)}
     }
 }

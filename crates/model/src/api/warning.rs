@@ -251,6 +251,18 @@ pub enum Warning {
     MoreNodesWait {
         count: usize,
     },
+    /// The change brings back the template that the last rollback has left.
+    RolledBackFrom {
+        revision: i64,
+    },
+    /// A workload without a guard gets a new template while its rollout is paused.
+    RolloutPaused,
+    /// A guard's canary settings select none of the DaemonSet's nodes, which stops its next rollout.
+    NoCanaryNode,
+    /// An amount of memory has no unit, and is too small to be meant as bytes.
+    FewBytes {
+        text: String,
+    },
     /// A node is uncordoned while the pods of these `count` DaemonSets are not ready there.
     AgentsNotReady {
         agents: String,

@@ -25,7 +25,10 @@ pub fn leftovers_of_undo(before: &Value, after: &Value) -> Option<Warning> {
         .then(|| Warning::HelmKeepsFields { fields: fields.join(", ") })
 }
 
-/// Warns of amounts such as `memory: 512m`, where `512Mi` was meant.
+/// No container can start in this many bytes, and it is a likely number of mebibytes.
+const MAX_MISTAKEN_BYTES: u64 = 65_536;
+
+/// Warns of amounts such as `memory: 512m` or `memory: 512`, where `512Mi` was meant.
 pub fn unit_mistakes(document: &Document) -> Vec<Finding<Warning>> {
     let mut findings = Vec::new();
     for (path, value) in pointer::leaves(&document.value, &|_| true) {
@@ -43,8 +46,14 @@ pub(crate) fn millibytes(pointer: &str, value: &Value) -> Option<Warning> {
         pointer.rsplit('/').take(2).collect::<Vec<_>>()[..],
         ["memory" | "ephemeral-storage" | "storage", "requests" | "limits"] | ["sizeLimit", "emptyDir"]
     );
-    if !counts_bytes || !is_in_millibytes(value) {
+    if !counts_bytes {
         return None;
+    }
+    if !is_in_millibytes(value) {
+        let plain = value.as_u64().or_else(|| value.as_str()?.parse().ok())?;
+        return (1..=MAX_MISTAKEN_BYTES)
+            .contains(&plain)
+            .then(|| Warning::FewBytes { text: plain.to_string() });
     }
     let text = value.as_str()?;
     Some(Warning::Millibytes { text: text.into(), meant: text.replace('m', "Mi") })

@@ -81,6 +81,9 @@ pub struct Preview {
     /// Those of the `evicted` pods whose disruption budget allows no eviction now.
     #[serde(default)]
     pub blocked: usize,
+    /// Those of the `evicted` pods whose loss the user has yet to agree to.
+    #[serde(default)]
+    pub without_consent: usize,
     /// Every loss that the drain would cause, whether or not the user has agreed to it.
     pub losses: Vec<Loss>,
 }
@@ -180,8 +183,9 @@ impl Preview {
             matches!(pod.fate, EvictionVerdict::Blocked { .. } | EvictionVerdict::SeveralBudgets { .. })
         };
         let blocked = pods.iter().filter(is_blocked).count();
+        let without_consent = pods.iter().filter(|pod| pod.fate == EvictionVerdict::NeedsConsent).count();
         pods.sort_by(|left, right| left.fate.cmp(&right.fate));
         pods.truncate(SHOWN_PODS);
-        Self { pods, total, evicted, blocked, losses }
+        Self { pods, total, evicted, blocked, without_consent, losses }
     }
 }

@@ -111,6 +111,15 @@ impl Workload {
             || self.marks.is_paused() && !matches!(self.strategy, Strategy::RollingUpdate { .. })
     }
 
+    /// A DaemonSet is paused by putting it on OnDelete, which its operator never chose.
+    pub(crate) fn shown_strategy(&self) -> Strategy {
+        if self.strategy == Strategy::OnDelete && self.is_paused() {
+            Strategy::Paused
+        } else {
+            self.strategy.clone()
+        }
+    }
+
     pub fn can_be_guarded(&self) -> bool {
         self.kind == WorkloadKind::DaemonSet && !self.is_guarded()
     }

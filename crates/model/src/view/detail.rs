@@ -94,7 +94,7 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) -
         counts: counts(snapshot, workload),
         older_pods: older_pods(snapshot, workload),
         previous_revision: revision_to_return_to(snapshot, workload),
-        strategy: workload.strategy.clone(),
+        strategy: workload.shown_strategy(),
         selector: workload.selector.terms(),
         spec: Spec::of(&workload.template, &workload.labels),
         eligibility: has_eligibility.then(|| Eligibility::now(snapshot, &workload.template.placement, own)),

@@ -227,10 +227,10 @@ views! {
 
     /// One page of the DaemonSets, against the node pools. An empty `label` has the pools' label found.
     fn pools -> pools::PoolsPage {
-        topic: Pools { label: String, page: usize },
+        topic: Pools { label: String, first_pool: usize, page: usize },
         namespace: None,
         kinds: [DaemonSets, Pods, Nodes],
-        answer: |snapshot| pools::page(snapshot, label, *page),
+        answer: |snapshot| pools::page(snapshot, label, *first_pool, *page),
     }
 
     /// Every DaemonSet in brief, to compare with another cluster's.

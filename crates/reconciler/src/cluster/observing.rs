@@ -129,7 +129,11 @@ impl Cluster {
         pod: &Name,
         container: &str,
     ) -> Result<(), Problem> {
-        debugger::until_started(&self.api(caller)?, pod, container).await
+        let user = self.user_client(caller)?;
+        match user.with_snapshot(|snapshot| shell::check_pod(snapshot, pod)) {
+            Err(simulated @ Problem::SimulatedNode { .. }) => Err(simulated),
+            _ => debugger::until_started(&user.api, pod, container).await,
+        }
     }
 
     /// Prometheus knows no users, so the right to see a subject in the cache is the right to its figures.

@@ -31,7 +31,12 @@ pub fn add_step(step: &Step, stored: &Value, changed: &mut ChangedObjects) -> Op
     // A guard is set by annotations, so the strategy can change while the spec does not.
     let has_same_strategy = workload.before.as_ref().map(|record| &record.strategy)
         == workload.after.as_ref().map(|record| &record.strategy);
-    if has_same_spec && has_same_strategy {
+    let has_same_canary = ["canary-nodes", "canary-selector"].into_iter().all(|setting| {
+        let key = format!("rollcall.internal/{setting}");
+        before.map(|object| &object["metadata"]["annotations"][&key])
+            == after.map(|object| &object["metadata"]["annotations"][&key])
+    });
+    if has_same_spec && has_same_strategy && has_same_canary {
         return None;
     }
     let impact = Impact::of(&workload, propagation);

@@ -9,7 +9,9 @@ use std::{
 use foldhash::HashMap;
 
 use super::{Entry, WriteId, entry::digest};
+use crate::api::{Kind, Name};
 
+const MAX_CONTROLLER_DELAY_SECONDS: i64 = 1;
 const MAX_CHANGES: usize = 20_000;
 const MAX_WARNINGS: usize = 5_000;
 /// A write's answer and its watch event come within moments of each other, in either order.
@@ -25,6 +27,8 @@ pub struct TimelineBuffer {
     /// When the console began to watch.
     started: i64,
     recent_writes: VecDeque<(WriteId, Arc<str>)>,
+    /// Who last wrote the template of each workload from before the start, and when. The key is its kind and name.
+    template_writes: HashMap<u64, (String, i64)>,
 }
 
 #[derive(Clone, Default)]
@@ -50,6 +54,18 @@ impl TimelineBuffer {
         }
         self.recent_writes.truncate(MAX_RECENT_WRITES);
         self.recent_writes.push_front((write, Arc::clone(person)));
+    }
+
+    pub(super) fn note_template_write(&mut self, kind: Kind, workload: &Name, write: (String, i64)) {
+        self.template_writes.insert(digest((kind, &workload.namespace, &workload.name)), write);
+    }
+
+    /// A revision does not say who caused it. Its workload does, if it was written just then.
+    pub(crate) fn manager_of_revision(&self, entry: &Entry) -> Option<String> {
+        let (manager, at) =
+            self.template_writes.get(&digest((entry.kind, &entry.name.namespace, &entry.name.name)))?;
+        (entry.source != entry.kind && (0..=MAX_CONTROLLER_DELAY_SECONDS).contains(&(entry.at - at)))
+            .then(|| manager.clone())
     }
 
     pub(super) fn started(&self) -> i64 {

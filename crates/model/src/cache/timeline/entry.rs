@@ -94,6 +94,8 @@ pub enum What {
     },
     Cordoned,
     Uncordoned,
+    /// Only Rollcall's own drains leave a report on the node.
+    Drained,
     Rebooted,
     Upgraded {
         versions: String,

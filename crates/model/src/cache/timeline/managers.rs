@@ -22,24 +22,35 @@ impl<'a> Managers<'a> {
         self.latest_write(path).map(|(manager, _)| manager)
     }
 
-    /// The manager that last wrote at or under this path, and when. Times are whole seconds, so there can be several.
-    /// A path is made of field names, or of keys such as `k:{"type":"Ready"}`.
+    /// The manager that last wrote at or under this path, and when. A path is made of field names, or of keys such as
+    /// `k:{"type":"Ready"}`.
     pub fn latest_write(&self, path: &[&str]) -> Option<(String, i64)> {
-        let entries = self.parsed.get_or_init(|| serde_json::from_str(self.json).unwrap_or_default());
-        let owns = |entry: &&Value| {
-            let step = |fields, name: &&str| {
-                Value::get(
-                    fields,
-                    if name.starts_with("k:") { name.to_string() } else { format!("f:{name}") },
-                )
-            };
-            path.iter().try_fold(&entry["fieldsV1"], step).is_some()
-        };
-        let time = |entry: &Value| Some(entry["time"].as_str()?.parse::<jiff::Timestamp>().ok()?.as_second());
-        let latest = items(entries).filter(owns).filter_map(time).max()?;
-        let owners = items(entries).filter(owns).filter(|entry| time(entry) == Some(latest));
-        let mut names = Vec::from_iter(owners.filter_map(|entry| entry["manager"].as_str()));
-        names.dedup();
-        Some((shortened(&names.join(" / ")), latest))
+        let latest = self.owners(path).filter_map(time_of).max()?;
+        Some((names_at(self.owners(path), latest)?, latest))
     }
+
+    /// The manager of the spec whose last write was in this second.
+    pub fn writing_at(&self, time: i64) -> Option<String> {
+        names_at(self.owners(&["spec"]), time)
+    }
+
+    fn owners(&self, path: &[&str]) -> impl Iterator<Item = &Value> {
+        let entries = self.parsed.get_or_init(|| serde_json::from_str(self.json).unwrap_or_default());
+        let key = |name: &&str| if name.starts_with("k:") { name.to_string() } else { format!("f:{name}") };
+        items(entries)
+            .filter(move |entry| path.iter().map(key).try_fold(&entry["fieldsV1"], Value::get).is_some())
+    }
+}
+
+fn time_of(entry: &Value) -> Option<i64> {
+    Some(entry["time"].as_str()?.parse::<jiff::Timestamp>().ok()?.as_second())
+}
+
+/// Times are whole seconds, so several managers can share one.
+fn names_at<'a>(entries: impl Iterator<Item = &'a Value>, time: i64) -> Option<String> {
+    let mut names = Vec::from_iter(
+        entries.filter(|entry| time_of(entry) == Some(time)).filter_map(|entry| entry["manager"].as_str()),
+    );
+    names.dedup();
+    (!names.is_empty()).then(|| shortened(&names.join(" / ")))
 }

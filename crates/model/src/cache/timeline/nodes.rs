@@ -7,10 +7,11 @@ use super::{
     entry::{listed, shortened},
 };
 use crate::{
-    api::Kind,
+    api::{Kind, keys::DRAIN},
     cache::Index,
     object::{
         Condition, Node,
+        drain::State,
         taint::{AUTOMATIC_TAINT_PREFIX, Taint},
     },
 };
@@ -69,6 +70,12 @@ impl Recorder<'_> {
         }
         if let Some(taints) = only_on(node, earlier) {
             self.add(What::Tainted { taints }, self.managers.of(&["spec", "taints"]));
+        }
+        let is_drained = |node: &Node| {
+            node.drain.as_ref().is_some_and(|report| report.state == State::Done && report.room.is_none())
+        };
+        if is_drained(node) && !is_drained(earlier) {
+            self.add(What::Drained, self.managers.of(&["metadata", "annotations", DRAIN]));
         }
         match (earlier.cordoned, node.cordoned) {
             (false, true) => self.add(What::Cordoned, self.managers.of(&["spec", "unschedulable"])),

@@ -1,5 +1,7 @@
 //! The entries for a workload: its templates, and what its guard has found.
 
+use std::sync::Arc;
+
 use super::{
     ComparedBy, Entry, Observation, Recorder, TemplateChange, What,
     entry::{listed, shortened},
@@ -23,13 +25,18 @@ impl Index {
         let mut recorder = Recorder::new(workload.kind.cached(), meta, observation);
         let earlier = self.workloads(workload.kind).and_then(|all| all.get(&meta.namespace, &meta.name));
         let earlier = earlier.filter(|earlier| earlier.meta.uid == meta.uid);
+        let mut past_write = None;
         match earlier {
             None if meta.created >= self.timeline.started()
                 && observation.now - meta.created < MAX_WRITE_AGE_SECONDS =>
             {
                 recorder.add(What::Created, recorder.managers.of(&TEMPLATE));
             }
-            None => recorder.add_at(meta.created, What::Created, None),
+            None => {
+                recorder.add_at(meta.created, What::Created, recorder.managers.writing_at(meta.created));
+                past_write =
+                    recorder.managers.latest_write(&TEMPLATE).filter(|(_, at)| *at < self.timeline.started());
+            }
             Some(earlier) if earlier.digest != workload.digest => {
                 let write = recorder.managers.latest_write(&TEMPLATE);
                 let manager = write
@@ -48,6 +55,13 @@ impl Index {
             }
         }
         self.record(recorder.entries);
+        if let Some(write) = past_write {
+            Arc::make_mut(&mut self.timeline).note_template_write(
+                workload.kind.cached(),
+                &Name::of(meta),
+                write,
+            );
+        }
     }
 
     /// A revision tells of a template from before the console began to watch. Later ones are seen on their workload.

@@ -23,14 +23,19 @@ impl Simulation<'_> {
         if after.marks.is_paused() {
             return Some(GuardWait::Paused);
         }
-        let policy = Policy::of(&after.marks, after.max_unavailable.as_deref()).ok()?;
-        let canary = policy.canary_of_wave(0)?;
+        self.lacks_canary(after).then_some(GuardWait::NoCanary)
+    }
+
+    pub(super) fn lacks_canary(&self, after: &Workload) -> bool {
+        let policy =
+            Policy::of(&after.marks, after.max_unavailable.as_deref()).ok().filter(|_| after.is_guarded());
+        let Some(canary) = policy.as_ref().and_then(|policy| policy.canary_of_wave(0)) else { return false };
         let mut wanted = self
             .cluster
             .nodes()
             .into_iter()
             .filter(|node| after.template.placement.admission(node).should_run());
-        (!wanted.any(|node| canary.selects(node))).then_some(GuardWait::NoCanary)
+        !wanted.any(|node| canary.selects(node))
     }
 
     /// What the guard of a new template cannot hold back, or cannot undo.

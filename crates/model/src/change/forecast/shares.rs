@@ -27,6 +27,15 @@ pub struct Share {
     pub allocatable: ComputeResources,
 }
 
+impl ShareChange {
+    /// The larger of the two moves, in percentage points.
+    fn size(&self) -> f64 {
+        let [cpu, memory] = Resource::ALL
+            .map(|resource| (self.after.percent(resource) - self.before.percent(resource)).abs());
+        cpu.max(memory)
+    }
+}
+
 impl Share {
     pub fn percent(self, resource: Resource) -> f64 {
         self.requested.percent_of(self.allocatable, resource)
@@ -39,7 +48,7 @@ impl Share {
 }
 
 impl Simulation<'_> {
-    /// The pools in which the DaemonSets' pods request more or less once the change has played out.
+    /// The pools in which the DaemonSets' pods request more or less once the change has played out, largest move first.
     pub(super) fn share_changes(&self) -> Vec<ShareChange> {
         let mut added_by_node: HashMap<&str, ComputeResources> = HashMap::new();
         for effect in self.effects.iter().filter(|pod| pod.kind == WorkloadKind::DaemonSet.name()) {
@@ -59,15 +68,15 @@ impl Simulation<'_> {
             let added = added_by_node.get(node.meta.name.as_str()).copied().unwrap_or_default();
             pools.entry(labels.pool_of(node)).or_default().1.add(node, requested(node) + added);
         }
-        let changed = pools.into_iter().filter(|(_, (before, after))| {
-            Resource::ALL.into_iter().any(|resource| before.percent(resource) != after.percent(resource))
-        });
         let change = |(pool, (before, after)): (Option<&String>, _)| ShareChange {
             pool: pool.cloned(),
             before,
             after,
         };
-        changed.take(MAX_POOLS).map(change).collect()
+        let mut changes = Vec::from_iter(pools.into_iter().map(change).filter(|change| change.size() > 0.0));
+        changes.sort_by(|left, right| right.size().total_cmp(&left.size()));
+        changes.truncate(MAX_POOLS);
+        changes
     }
 
     /// A pod that is waiting for its node takes nothing of it.

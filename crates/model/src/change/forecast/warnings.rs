@@ -50,6 +50,14 @@ impl Simulation<'_> {
                 }
                 warnings.extend(self.daemon_set_warnings(workload));
             }
+            if let Some(before) = before {
+                if before.digest == workload.digest {
+                    warnings.extend(self.lacks_canary(workload).then_some(Warning::NoCanaryNode));
+                } else if !workload.is_guarded() {
+                    warnings.extend(workload.is_paused().then_some(Warning::RolloutPaused));
+                    warnings.extend(self.undone_rollback(before, workload));
+                }
+            }
             for warning in warnings {
                 self.warn(workload.id().to_string(), warning);
             }
@@ -59,6 +67,14 @@ impl Simulation<'_> {
         for warning in self.preemption_warnings().into_iter().chain(self.no_controller_warning()) {
             self.warnings.push(warning.into());
         }
+    }
+
+    /// A revision that a rollback has brought back is older than the one before it.
+    fn undone_rollback(&self, before: &Workload, after: &Workload) -> Option<Warning> {
+        let (present, wanted) =
+            self.index.current_revision(before).zip(self.index.current_revision(after))?;
+        let was_left = wanted.number + 1 == present.number && present.meta.created < wanted.meta.created;
+        was_left.then_some(Warning::RolledBackFrom { revision: wanted.number })
     }
 
     /// Pods that land on a node whose network or storage agent is down fail in turn.

@@ -9,7 +9,7 @@ mod usage;
 
 pub(super) use self::page::page;
 pub use self::{
-    page::{MAX_NAMED_POOLS, PoolsPage},
+    page::{MAX_NAMED_POOLS, POOLS_ON_PAGE, PoolsPage},
     report::{Agent, AgentInPool, Pool, Report, report},
     sizes::{Misfit, NodeSize},
     usage::{AgentUse, PoolUse, UseTargets},

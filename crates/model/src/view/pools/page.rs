@@ -11,7 +11,7 @@ use crate::{
 
 /// A label such as the host name would otherwise give a pool for every node.
 pub const MAX_NAMED_POOLS: usize = 200;
-const SHOWN_POOLS: usize = 8;
+pub const POOLS_ON_PAGE: usize = 5;
 const LARGEST_AGENTS: usize = 5;
 const SHOWN_MISFITS: usize = 20;
 
@@ -19,9 +19,11 @@ const SHOWN_MISFITS: usize = 20;
 pub struct PoolsPage {
     /// The labels that name the pools.
     pub labels: Vec<String>,
-    /// The pools in which DaemonSets take the largest share.
+    /// Some of the pools, in the order of the share that DaemonSets take.
     pub pools: Vec<Pool>,
-    pub more_pools: usize,
+    /// How many pools come before those, and how many there are in all.
+    pub earlier_pools: usize,
+    pub total_pools: usize,
     /// The DaemonSets that request the most, each with its requests in each pool.
     pub largest: Vec<(Name, Vec<ComputeResources>)>,
     pub misfits: Vec<(Name, Misfit)>,
@@ -31,21 +33,30 @@ pub struct PoolsPage {
     pub left_out: Vec<Kind>,
 }
 
-pub fn page(snapshot: &Snapshot<'_>, label: &str, page: usize) -> Result<PoolsPage, Problem> {
+pub fn page(
+    snapshot: &Snapshot<'_>,
+    label: &str,
+    first_pool: usize,
+    page: usize,
+) -> Result<PoolsPage, Problem> {
     let Report { labels, mut pools, mut agents, left_out } = report(snapshot, label, MAX_NAMED_POOLS)?;
-    let more_pools = pools.len().saturating_sub(SHOWN_POOLS);
-    pools.truncate(SHOWN_POOLS);
+    let total_pools = pools.len();
+    let earlier_pools = first_pool.min(total_pools.saturating_sub(1));
+    let shown = earlier_pools..total_pools.min(earlier_pools + POOLS_ON_PAGE);
+    pools = pools.drain(shown.clone()).collect();
     for agent in &mut agents {
-        agent.pools.truncate(SHOWN_POOLS);
+        agent.pools = agent.pools.drain(shown.clone()).collect();
     }
+    let has_pods = |agent: &&Agent| agent.pools.iter().any(|pool| !pool.versions.is_empty());
     let requests =
         |agent: &Agent| (agent.name.clone(), agent.pools.iter().map(|pool| pool.requested).collect());
     let misfits = agents.iter().filter_map(|agent| Some((agent.name.clone(), agent.misfit.clone()?)));
     Ok(PoolsPage {
         labels,
         pools,
-        more_pools,
-        largest: agents.iter().take(LARGEST_AGENTS).map(requests).collect(),
+        earlier_pools,
+        total_pools,
+        largest: agents.iter().filter(has_pods).take(LARGEST_AGENTS).map(requests).collect(),
         more_misfits: misfits.clone().skip(SHOWN_MISFITS).count(),
         misfits: misfits.take(SHOWN_MISFITS).collect(),
         agents: Page::of(agents, page, |agent| agent),

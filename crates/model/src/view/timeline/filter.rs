@@ -60,7 +60,8 @@ impl<'a> Filter<'a> {
                     && query.namespace().is_none_or(|namespace| namespace == found.meta.namespace)
             })
         };
-        let workload = Wanted::new(&query.workload, |name| candidates().any(|found| found.meta.name == name));
+        let workload =
+            Wanted::new(query.workload_name(), |name| candidates().any(|found| found.meta.name == name));
         let mut workloads: HashMap<_, Vec<_>> = HashMap::default();
         if workload != Wanted::Any {
             for found in candidates().filter(|found| workload.admits(&found.meta.name)).take(MAX_WORKLOADS) {

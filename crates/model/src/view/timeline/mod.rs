@@ -59,7 +59,14 @@ pub struct Timeline {
 
 impl Query {
     pub(super) fn namespace(&self) -> Option<&str> {
-        Some(self.namespace.trim()).filter(|namespace| !namespace.is_empty())
+        let namespace =
+            self.workload.split_once('/').map_or(self.namespace.as_str(), |(namespace, _)| namespace);
+        Some(namespace.trim()).filter(|namespace| !namespace.is_empty())
+    }
+
+    /// A workload can be given as `namespace/name`.
+    fn workload_name(&self) -> &str {
+        self.workload.rsplit('/').next().unwrap_or_default()
     }
 }
 
@@ -113,5 +120,8 @@ pub(super) fn changes_before_trouble(snapshot: &Snapshot<'_>, pod: &Pod) -> Vec<
     let mut kinds = HashSet::new();
     let related =
         snapshot.changes(began - LOOK_BACK_SECONDS..=began + CLOCK_SLACK_SECONDS).filter(is_related);
-    related.filter(|entry| kinds.insert(entry.kind)).map(|entry| Group::of(entry).row(snapshot)).collect()
+    let mut latest = Vec::from_iter(related.filter(|entry| kinds.insert(entry.kind)));
+    // A template or a config is the likelier cause.
+    latest.sort_by_key(|entry| entry.kind == Kind::Nodes);
+    latest.into_iter().map(|entry| Group::of(entry).row(snapshot)).collect()
 }

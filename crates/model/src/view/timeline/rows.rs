@@ -86,13 +86,15 @@ impl<'a> Group<'a> {
         let latest = self.latest;
         let all = || [latest].into_iter().chain(self.earlier.iter().copied());
         let mut seen = HashSet::default();
-        let names = Vec::from_iter(all().map(|entry| &entry.name).filter(|name| seen.insert(&name.name)));
+        let mut names = Vec::from_iter(all().map(|entry| &entry.name).filter(|name| seen.insert(&name.name)));
+        names.sort_unstable_by_key(|name| &name.name);
         let mut what = latest.what.clone();
         if let What::Warning { count, .. } = &mut what {
             let count_of =
                 |entry: &Entry| if let What::Warning { count, .. } = entry.what { count } else { 0 };
             *count = all().map(count_of).fold(0, u32::saturating_add);
         }
+        let manager = latest.manager.clone().or_else(|| snapshot.index.timeline.manager_of_revision(latest));
         let person = latest.person.as_deref().map(|name| Author::Person(name.into()));
         Row {
             at: latest.at,
@@ -103,7 +105,7 @@ impl<'a> Group<'a> {
             objects: names.iter().take(NAMED_OBJECTS).map(|name| Name::clone(name)).collect(),
             count: names.len(),
             what,
-            author: person.or_else(|| latest.manager.clone().map(Author::Manager)),
+            author: person.or_else(|| manager.map(Author::Manager)),
             revisions: revisions(snapshot, latest),
         }
     }
