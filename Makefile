@@ -113,9 +113,10 @@ $(QUICK_SITE): $(SOURCES) | scripts-bundle
 	$(TOOL) scripts/quick-site
 	touch $@
 
+## It gives way to the tests that run beside it, which have deadlines.
 $(RELEASE_SITE): $(SOURCES) | setup-site scripts-bundle
 	rm -rf target/site $(QUICK_SITE) $(RELEASE_SITE)
-	$(TOOL) cargo leptos build --release --frontend-only --split
+	$(TOOL) nice cargo leptos build --release --frontend-only --split
 	$(TOOL) node scripts/compress.ts target/site
 	touch $@
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rollcall_model::{
     api::{Kind, Problem},
     cache::{
-        Access, Connection, Index, Snapshot, Visibility,
-        timeline::{Observation, TimelineBuffer, What, WriteId},
+        Access, Connection, Index, Observation, Snapshot, Visibility,
+        timeline::{TimelineBuffer, What, WriteId},
     },
     object::{Event, Meta, Node, Owner, Revision},
     view::{

@@ -32,7 +32,8 @@ pub fn agent_table(cluster: &str, fleet: &PoolsPage, used: Option<&PoolUse>) -> 
             <th scope="col" class="font-mono whitespace-normal">
                 {breakable(&pool_title(&pool.name))}
             </th>
-        }.into_any()
+        }
+        .into_any()
     };
     let head = [column(kind.name().into())].into_iter().chain(fleet.pools.iter().map(heading));
     let row = |Agent { name, pools, .. }: &Agent| {

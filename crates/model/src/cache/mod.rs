@@ -18,10 +18,12 @@ mod pod_indexes;
 mod pod_name_matcher;
 mod pool_labels;
 mod record;
+mod recording;
 mod snapshot;
 mod table;
 pub mod timeline;
 mod unready_daemons;
+mod visible_timeline;
 
 pub use self::{
     access::{Access, Visibility},
@@ -34,6 +36,7 @@ pub use self::{
     owned_snapshot::OwnedSnapshot,
     pod_indexes::PodIndexes,
     record::Record,
+    recording::Observation,
     snapshot::Snapshot,
     table::{SecondaryIndex, Table},
 };

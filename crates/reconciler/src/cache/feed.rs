@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt};
 use kube::{Api, Client, Resource, api::ObjectMeta};
 use rollcall_model::{
     api::Kind,
-    cache::{Index, Record, Table, timeline::Observation},
+    cache::{Index, Observation, Record, Table},
 };
 use serde::{Deserialize, Deserializer};
 

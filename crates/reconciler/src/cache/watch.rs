@@ -12,8 +12,8 @@ use kube::{
 };
 use rollcall_model::{
     api::Problem,
+    cache::Observation,
     cache::Record,
-    cache::timeline::Observation,
     cache::{Outage, WatchState},
     object::Meta,
 };

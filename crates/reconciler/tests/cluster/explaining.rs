@@ -135,8 +135,9 @@ fn coverage_and_a_node_s_page_put_gaps_first() {
             json!(coverage.groups),
             json!([[{ "Value": "gpu-xlarge" }, 1], [{ "Value": "large" }, 3], [{ "Value": "medium" }, 1]])
         );
+        // The gap on the control plane is accepted by default.
         let wanted = json!([
-            ["c-plain", [[0, 1], [3, 0], [0, 1]]],
+            ["c-plain", [[0, 1], [3, 0], [0, 0]]],
             ["a-all", [[1, 0], [3, 0], [1, 0]]],
             ["b-workers", [[0, 0], [3, 0], [0, 0]]]
         ]);

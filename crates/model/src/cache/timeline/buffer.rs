@@ -56,7 +56,12 @@ impl TimelineBuffer {
         self.recent_writes.push_front((write, Arc::clone(person)));
     }
 
-    pub(super) fn note_template_write(&mut self, kind: Kind, workload: &Name, write: (String, i64)) {
+    pub(in crate::cache) fn note_template_write(
+        &mut self,
+        kind: Kind,
+        workload: &Name,
+        write: (String, i64),
+    ) {
         self.template_writes.insert(digest((kind, &workload.namespace, &workload.name)), write);
     }
 
@@ -68,12 +73,12 @@ impl TimelineBuffer {
             .then(|| manager.clone())
     }
 
-    pub(super) fn started(&self) -> i64 {
+    pub(in crate::cache) fn started(&self) -> i64 {
         self.started
     }
 
     /// An object that is listed again tells of the same past, which is kept only once.
-    pub(super) fn add_change(&mut self, mut entry: Entry) {
+    pub(in crate::cache) fn add_change(&mut self, mut entry: Entry) {
         let author = self.recent_writes.iter().find(|(write, _)| Some(*write) == entry.write);
         entry.person = author.map(|(_, person)| Arc::clone(person));
         let repeat = entry.write.map(|_| self.changes.added);
@@ -83,7 +88,7 @@ impl TimelineBuffer {
     }
 
     /// An Event that repeats takes the place of its earlier entry.
-    pub(super) fn add_warning(&mut self, event_uid: &str, entry: Entry) {
+    pub(in crate::cache) fn add_warning(&mut self, event_uid: &str, entry: Entry) {
         self.warnings.put(digest(event_uid), entry, MAX_WARNINGS);
     }
 

@@ -1,9 +1,12 @@
 //! The entries for a ConfigMap or a Secret. They name keys, and hold neither values nor hashes.
 
-use super::{Observation, Recorder, What, entry::listed};
+use super::{Observation, Recorder};
 use crate::{
     api::{ConfigKind, Kind},
-    cache::Index,
+    cache::{
+        Index,
+        timeline::{What, listed},
+    },
     object::{Meta, config::Config},
 };
 

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::{
-    Observation, Recorder, What,
-    entry::{listed, shortened},
-};
+use super::{Observation, Recorder};
 use crate::{
     api::{Kind, keys::DRAIN},
-    cache::Index,
+    cache::{
+        Index,
+        timeline::{What, listed, shortened},
+    },
     object::{
         Condition, Node,
         drain::State,

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{
-    ComparedBy, Entry, Observation, Recorder, TemplateChange, What,
-    entry::{listed, shortened},
-};
+use super::{Observation, Recorder};
 use crate::{
     api::{Name, WorkloadKind},
-    cache::Index,
+    cache::{
+        Index,
+        timeline::{ComparedBy, Entry, TemplateChange, What, listed, shortened},
+    },
     object::{
         Revision, Workload,
         guard::{Milestone, MilestoneKind},

@@ -4,8 +4,7 @@ use std::cell::OnceCell;
 
 use serde_json::Value;
 
-use super::entry::shortened;
-use crate::api::json::items;
+use crate::{api::json::items, cache::timeline::shortened};
 
 /// The JSON is parsed only if somebody asks, which most updates give no reason for.
 pub(super) struct Managers<'a> {
