@@ -72,7 +72,7 @@ test("a web server is rolled out, rolled back, and updated by hand", async ({ pa
     const { texts, mostDown } = await seen.evaluate((seen) => ({ ...seen, texts: [...seen.texts].join() }));
     const ours = new Set([...texts.matchAll(/(\d+) of (\d+) pods have been updated/g)].map(([, done, all]) => `${done} out of ${all} new pods`));
     expect([...ours].filter((words) => theirs.includes(words)).length).toBeGreaterThan(2);
-    expect({ mostDown, texts }).toEqual({ mostDown: 1, texts: expect.stringMatching(/1 of 1 allowed\s*Time left\s*about \d+s/) });
+    expect({ mostDown, texts }).toEqual({ mostDown: 1, texts: expect.stringMatching(/1 \(the limit is 1\)\s*Time left\s*about \d+s/) });
   });
 
   await test.step("read the history, and compare two revisions", async () => {

@@ -26,6 +26,9 @@ function calls(namespace, uid) {
     open: [{ id: daemonSet }],
     survey: [{ ids: [daemonSet] }],
     compare: [{ id: daemonSet, numbers: [1, 1] }],
+    "compare-clusters": [{ from: CONTEXT, to: CONTEXT, daemon_set: name }],
+    "pool-use": [{ label: "", pools: [] }],
+    report: [{ label: "" }],
     contents: [{ id: id("Secret"), revealed: "key" }],
     templates: [{}],
     joining: [{ token_id: "" }],
@@ -70,6 +73,9 @@ function topics(namespace, pod) {
     MakingRoom: of,
     Coverage: { label: "", page: 1 },
     Nodes: { ...listing, only: null },
+    Pools: { label: "", first_pool: 0, page: 1 },
+    Inventory: null,
+    Timeline: { seconds: 0, namespace: "", workload: "", workload_kind: null, node: "", hides_warnings: false, page: 1 },
     Node: "worker-1",
     Drains: ["worker-1"],
   };
@@ -145,7 +151,7 @@ test("no route, server function or view serves the wrong caller", async ({ launc
     const logs = { kind: "DaemonSet", of: { namespace, name: "agent" }, node: "", container: "", revision: null, text: "", is_regex: false, previous: false, since: null, tail: 9 };
     const sources = [...Object.entries(views).map(([topic, query]) => ({ View: { [topic]: query } })), { Logs: [logs, null] }];
     const messages = sources.map((source, id) => ({ Subscribe: { id, cluster: CONTEXT, source } }));
-    for (const reply of await converse(`${origin}/live`, nobody, messages)) expect(reply).toMatch(/cannot-list|lacks-right|\[\{"Ok":\[\]\}\]/);
+    for (const reply of await converse(`${origin}/live`, nobody, messages)) expect(reply).toMatch(/cannot-list|lacks-right|\[\{"Ok":\[\]\}\]|"rows":\[\],.*"left_out":\["daemonsets",/);
     for (const reply of await converse(`${origin}/live`, admin, messages)) expect(reply).not.toMatch(/cannot-list|lacks-right/);
   });
 });

@@ -71,6 +71,7 @@ test("a node's changes are listed with their field managers, and the same change
   const status = { nodeInfo: { bootID: "another", kernelVersion: "6.13.0" }, conditions: [{ type: "KernelDeadlock", status: "True" }] };
   await kubectl(`patch node/worker-1 --subresource=status --field-manager=detector -p ${JSON.stringify({ status })}`);
   await kubectl(`patch node/worker-1 --subresource=status -p ${JSON.stringify({ status: { nodeInfo: { kernelVersion: "6.12.0" }, conditions: [{ type: "KernelDeadlock", status: "False" }] } })}`);
+  await kubectl("uncordon worker-1");
   await button(page, "Drain").click();
   await button(page.getByRole("dialog"), "Drain node").click();
   await button(page, "Close").click();

@@ -64,7 +64,7 @@ test("a guarded rollout that waits or is paused says so everywhere, and a promot
   await kubectl(`patch daemonset/agent -p ${JSON.stringify({ metadata: { annotations }, spec: { updateStrategy: { type: "OnDelete" } } })}`);
   await kubectl("set image daemonset/agent main=agent:2");
   await visit(page, `${LIST}/${namespace}/agent?tab=rollout`);
-  await expect(card(page, "Progress")).toContainText("1 → 25% → 100%");
+  await expect(card(page, "Progress")).toContainText("1 node → 25% → 100%");
   await expect(button(page, "Skip the soak time and promote")).toBeVisible();
 
   await kubectl("annotate daemonset/agent rollcall.internal/paused=true");
