@@ -151,8 +151,8 @@ fn coverage_and_a_node_s_page_put_gaps_first() {
             Vec::from_iter(verdicts),
             [
                 ("c-plain", NodeVerdict::Tainted),
-                ("b-workers", NodeVerdict::NotSelected),
-                ("a-all", NodeVerdict::Running)
+                ("a-all", NodeVerdict::Running),
+                ("b-workers", NodeVerdict::NotSelected)
             ]
         );
         let taint = "nvidia.com/gpu=true:NoSchedule".to_owned();

@@ -56,12 +56,7 @@ impl TimelineBuffer {
         self.recent_writes.push_front((write, Arc::clone(person)));
     }
 
-    pub(in crate::cache) fn note_template_write(
-        &mut self,
-        kind: Kind,
-        workload: &Name,
-        write: (String, i64),
-    ) {
+    pub(crate) fn note_template_write(&mut self, kind: Kind, workload: &Name, write: (String, i64)) {
         self.template_writes.insert(digest((kind, &workload.namespace, &workload.name)), write);
     }
 
@@ -73,12 +68,12 @@ impl TimelineBuffer {
             .then(|| manager.clone())
     }
 
-    pub(in crate::cache) fn started(&self) -> i64 {
+    pub(crate) fn started(&self) -> i64 {
         self.started
     }
 
     /// An object that is listed again tells of the same past, which is kept only once.
-    pub(in crate::cache) fn add_change(&mut self, mut entry: Entry) {
+    pub(crate) fn add_change(&mut self, mut entry: Entry) {
         let author = self.recent_writes.iter().find(|(write, _)| Some(*write) == entry.write);
         entry.person = author.map(|(_, person)| Arc::clone(person));
         let repeat = entry.write.map(|_| self.changes.added);
@@ -88,16 +83,16 @@ impl TimelineBuffer {
     }
 
     /// An Event that repeats takes the place of its earlier entry.
-    pub(in crate::cache) fn add_warning(&mut self, event_uid: &str, entry: Entry) {
+    pub(crate) fn add_warning(&mut self, event_uid: &str, entry: Entry) {
         self.warnings.put(digest(event_uid), entry, MAX_WARNINGS);
     }
 
     /// The newest comes first. Only [`Snapshot::changes`](crate::cache::Snapshot) knows who may see them.
-    pub(in crate::cache) fn changes(&self, times: RangeInclusive<i64>) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn changes(&self, times: RangeInclusive<i64>) -> impl Iterator<Item = &Entry> {
         self.changes.newest_first(times)
     }
 
-    pub(in crate::cache) fn warnings(&self, times: RangeInclusive<i64>) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn warnings(&self, times: RangeInclusive<i64>) -> impl Iterator<Item = &Entry> {
         self.warnings.newest_first(times)
     }
 

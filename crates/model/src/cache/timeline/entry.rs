@@ -137,7 +137,7 @@ impl WriteId {
 }
 
 impl Entry {
-    pub(in crate::cache) fn new(at: i64, kind: Kind, meta: &Meta, what: What) -> Self {
+    pub(crate) fn new(at: i64, kind: Kind, meta: &Meta, what: What) -> Self {
         Self {
             at,
             kind,
@@ -160,13 +160,13 @@ pub(super) fn digest(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-pub(in crate::cache) fn shortened(text: &str) -> String {
+pub(crate) fn shortened(text: &str) -> String {
     match text.char_indices().find(|(position, _)| *position > MAX_TEXT_BYTES) {
         Some((end, _)) => [text.split_at(end).0, "…"].concat(),
         None => text.into(),
     }
 }
 
-pub(in crate::cache) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+pub(crate) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     shortened(&Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", "))
 }
