@@ -157,3 +157,17 @@ test("a drain counts its blocked pods apart, and knows a pod whose DaemonSet is 
   await expect(page.getByRole("dialog").getByRole("checkbox")).toHaveCount(0);
   await kubectl("delete pods foreign kept --wait=false");
 });
+
+test("coverage does not improve when the node of a broken pod dies", async ({ page, namespace, kubectl }) => {
+  const report = (status) => kubectl(`patch node/worker-3 --subresource=status -p ${JSON.stringify({ status: { conditions: [{ type: "Ready", status }] } })}`);
+  await kubectl("apply -f -", daemonSet("agent", { image: "agent:unready", extra: "      nodeSelector: {kubernetes.io/hostname: worker-3}" }));
+  await visit(page, `${CLUSTER}/coverage`);
+  const row = page.getByRole("row", { name: new RegExp(`^agent ${namespace}`) });
+  await expect(row).toContainText(/0 of 1.*the pod is there, and is not ready/);
+  await report("False");
+  try {
+    await expect(row).toContainText(/0 of 1.*neither is the node/);
+  } finally {
+    await report("True");
+  }
+});

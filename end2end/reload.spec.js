@@ -57,7 +57,7 @@ test("workloads restart when their configs are edited, as the plans say", async 
     await page.getByLabel("Value of site.conf").fill("server {\n  listen 8080;\n}");
     await button(page, "Review plan").click();
     expect((await forecast(page))[0]).toMatch(/^Replace web/);
-    expect(await users()).toEqual(["Restarts web"]);
+    expect(await users()).toEqual(["Restarts on change web"]);
     await save("Update ConfigMap");
     expect(JSON.parse(await kubectl("get configmap/site -o json"))).toMatchObject({ data: { "site.conf": "server {\r\n  listen 8080;\r\n}" }, binaryData: { logo: "/wD+" } });
     const downloading = page.waitForEvent("download");
@@ -120,7 +120,7 @@ test("workloads restart when their configs are edited, as the plans say", async 
     await expect(page.getByLabel("Value of password")).toHaveValue("first-word");
     await page.getByLabel("Value of password").fill("second-word");
     await button(page, "Review plan").click();
-    await expect.poll(users).toEqual(["Restarts db", "No restart reader"]);
+    await expect.poll(users).toEqual(["Restarts on change db", "No restart on change reader"]);
     await expect(page.getByRole("form", { name: "Plan" })).not.toContainText(new RegExp(`-word|${btoa("second-word")}`));
     await page.getByLabel("Show the Secret's values").check();
     await expect(page.locator("ins")).toContainText("password: second-word");
@@ -135,7 +135,7 @@ test("workloads restart when their configs are edited, as the plans say", async 
     await link(page, "Create Secret").click();
     await fill(page, { Name: "login", Namespace: namespace, Key: "password", "Value of password": "third-word" });
     await button(page, "Review plan").click();
-    await expect.poll(users).toEqual(["Restarts db"]);
+    await expect.poll(users).toEqual(["Restarts on change db"]);
   });
 });
 

@@ -173,3 +173,27 @@ test("a double click cordons once, and a bulk cordon names the nodes that a filt
     await sandbox.kubectl("uncordon worker-1 worker-2 worker-3");
   }
 });
+
+test("a double click on Pause pauses once", async ({ page, namespace, kubectl }) => {
+  await kubectl("apply -f -", daemonSet("agent"));
+  await kubectl("rollout status daemonset/agent --timeout=120s");
+  await kubectl("set image daemonset/agent main=agent:unready");
+  await visit(page, `${LIST}/${namespace}/agent?tab=rollout`);
+  await button(page, "Pause").click();
+  await expect(button(page, "Resume")).toBeEnabled();
+  await page.evaluate(() => document.addEventListener("click", () => (window.wasClicked = true), { capture: true }));
+  await clickAgain(page, button(page, "Resume"));
+  expect(await page.evaluate(() => window.wasClicked)).toBeUndefined();
+  await expect(page.getByRole("region", { name: "Progress" })).toContainText("Update strategyPaused");
+});
+
+test("a plan's pods have no scroll area of their own, and a select looks like the picker beside it", async ({ page, namespace }) => {
+  await visit(page, `${LIST}/new?template=web-server&namespace=${namespace}&step=2`);
+  const look = (name) => field(page, name).evaluate((control) => ["height", "borderRadius", "borderColor", "fontSize", "backgroundImage"].map((key) => getComputedStyle(control)[key]));
+  expect(await look("Pull policy")).toEqual(await look("Image"));
+  await button(page, "Review plan").click();
+  const pods = page.getByRole("table").filter({ hasText: "Start" });
+  await expect(pods).toBeVisible();
+  const limits = await pods.evaluate((table) => [table.parentElement, table.parentElement.parentElement].map((frame) => getComputedStyle(frame).maxHeight));
+  expect(limits).toEqual(["none", "none"]);
+});

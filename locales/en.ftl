@@ -392,10 +392,10 @@ config-changed = { $count ->
     [0] { $kind } { $name } changed
    *[other] { $keys } changed in { $kind } { $name }
 }
-reload-restarts = Restarts
+reload-restarts = Restarts on change
 reload-off = Reloading is off
 reload-filtered = Filtered out
-reload-stays = No restart
+reload-stays = No restart on change
 reload-waits = Restart deferred
 reload-breaks = Loses its config
 reload-why = { $fate ->

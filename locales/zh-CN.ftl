@@ -368,10 +368,10 @@ config-changed = { $count ->
     [0] { $kind } { $name } 发生变更
    *[other] { $kind } { $name } 中的 { $keys } 发生变更
 }
-reload-restarts = 会重启
+reload-restarts = 变更时重启
 reload-off = 重载未开启
 reload-filtered = 已被过滤
-reload-stays = 不重启
+reload-stays = 变更时不重启
 reload-waits = 推迟重启
 reload-breaks = 将缺少配置
 reload-why = { $fate ->
