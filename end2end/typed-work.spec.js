@@ -197,3 +197,12 @@ test("a plan's pods have no scroll area of their own, and a select looks like th
   const limits = await pods.evaluate((table) => [table.parentElement, table.parentElement.parentElement].map((frame) => getComputedStyle(frame).maxHeight));
   expect(limits).toEqual(["none", "none"]);
 });
+
+test("a config's bad name is shown at its field, until it is mended", async ({ page, namespace }) => {
+  await visit(page, `${CLUSTER}/configmaps/new?namespace=${namespace}`);
+  await fill(page, { Name: "Bad Name" });
+  await expect(field(page, "Name")).toHaveAttribute("aria-invalid", "true");
+  await expect(page.getByRole("alert")).toContainText(/lower/i);
+  await fill(page, { Name: "good-name" });
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
