@@ -4,6 +4,7 @@
 //! It may not know any other folder.
 
 mod bytes;
+mod digest;
 pub(crate) mod duration;
 mod finding;
 mod id;
@@ -22,7 +23,6 @@ pub mod right;
 mod selector;
 mod warning;
 
-pub(crate) use self::int_or_percent::IntOrPercent;
 pub use self::{
     bytes::Bytes,
     finding::{Finding, Lint, MAX_FINDINGS, Place, Refusal, limit_causes},
@@ -36,3 +36,4 @@ pub use self::{
     selector::Selector,
     warning::{GuardWait, NoRoomCause, UncheckedRule, Warning},
 };
+pub(crate) use self::{digest::digest, int_or_percent::IntOrPercent};

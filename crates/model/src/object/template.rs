@@ -1,14 +1,12 @@
 //! What is cached of a pod template, which all pods with the same spec share.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{placement::Placement, reload::is_reload_variable};
 use crate::{
     api::{
-        Quantity, Resource,
+        Quantity, Resource, digest,
         json::{items, text},
         paths::{LAST_RELOADED_FROM, POD_SPEC, RESTARTED_AT},
     },
@@ -91,12 +89,12 @@ pub fn pod_template(workload_or_revision: &Value) -> Value {
 
 /// A hash that is equal for a workload and a revision with the same pod template. It is never stored.
 pub fn template_digest(workload_or_revision: &Value) -> u64 {
-    digest(&pod_template(workload_or_revision))
+    digest(pod_template(workload_or_revision))
 }
 
 /// A hash that is equal for two templates that differ only in what a reload or a restart writes.
 pub fn template_digest_without_restarts(revision: &Value) -> u64 {
-    digest(&without_restarts(revision))
+    digest(without_restarts(revision))
 }
 
 /// An object with nothing but the pod template, less what a reload or a restart writes.
@@ -120,10 +118,4 @@ fn remove_if_empty(object: &mut Value, path: &str) {
     if [json!([]), json!({})].contains(pointer::get(object, path)) {
         pointer::remove(object, path);
     }
-}
-
-fn digest(value: &Value) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

@@ -8,8 +8,8 @@ use std::{
 
 use foldhash::HashMap;
 
-use super::{Entry, WriteId, entry::digest};
-use crate::api::{Kind, Name};
+use super::{Entry, WriteId};
+use crate::api::{Kind, Name, digest};
 
 const MAX_CONTROLLER_DELAY_SECONDS: i64 = 1;
 const MAX_CHANGES: usize = 20_000;

@@ -1,14 +1,11 @@
 //! One thing that happened to one object. The sentences are in `locales/`, under `happened-<code>`.
 
-use std::{
-    hash::{DefaultHasher, Hash, Hasher},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    api::{Kind, Name},
+    api::{Kind, Name, digest},
     object::Meta,
 };
 
@@ -152,12 +149,6 @@ impl Entry {
             templates: None,
         }
     }
-}
-
-pub(super) fn digest(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 pub(crate) fn shortened(text: &str) -> String {
