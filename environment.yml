@@ -5,6 +5,8 @@ dependencies:
   - rust=1.96.0
   - rust-std-wasm32-unknown-unknown=1.96.0
   - c-compiler
+  # c-compiler leaves out `ar` and `ld` under their plain names.
+  - binutils
   - binaryen=121
   - nodejs=22
   - shellcheck=0.11
@@ -15,3 +17,4 @@ dependencies:
   - kubernetes-helm=4.2
   - nginx=1.31
   - lua=5.1
+  - crane=0.21
