@@ -3,11 +3,13 @@ RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates
 WORKDIR /rollcall
 COPY . .
 # The tools and the compiled dependencies are kept from one build to the next.
-RUN --mount=type=cache,target=/root/.cache/rollcall --mount=type=cache,target=/root/.cargo make dist
+RUN --mount=type=cache,target=/root/.cache/rollcall --mount=type=cache,target=/root/.cargo \
+  make dist && scripts/tool scripts/image-root dist/rollcall /image
 
-FROM debian:12-slim
-COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
-COPY --from=build /rollcall/dist/rollcall /usr/local/bin/
+# `make image` writes the same image without a container engine, and a test compares the two.
+FROM scratch
+COPY --from=build /image /
+ENV PATH=/usr/local/bin
 USER 65532:65532
 EXPOSE 4710
 ENTRYPOINT ["rollcall"]

@@ -14,7 +14,7 @@ RELEASE_SITE := target/site.release
 SIDE_BY_SIDE := --jobs 2 --no-print-directory
 DEMO_WEBHOOK := --admission-listen 127.0.0.1:4712 --admission-url https://127.0.0.1:4712
 
-.PHONY: demo run dev dist test check check-release check-and-test-crates test-crates test-browser bench fuzz screenshot \
+.PHONY: demo run dev dist image test check check-release check-and-test-crates test-crates test-browser bench fuzz screenshot \
 	format setup setup-site scripts-bundle sandbox
 
 ## A sandbox cluster with an unoptimized console on it.
@@ -39,6 +39,10 @@ dist: dist/rollcall
 dist/rollcall: $(RELEASE_SITE)
 	$(TOOL) cargo build --locked --release --bin rollcall
 	mkdir -p dist && install "$(BUILT)/release/rollcall" $@
+
+## The Dockerfile's image as an OCI archive. It needs no container engine and no root.
+image: dist/rollcall
+	$(TOOL) scripts/image $< dist/rollcall-image.tar
 
 test: setup-site
 	$(MAKE) $(SIDE_BY_SIDE) $(RELEASE_SITE) check-and-test-crates
