@@ -1,5 +1,5 @@
 image:
-  # No image is published. Build the Dockerfile, push it, and name it here.
+  # No image is published. Build one with `make image` or the Dockerfile, push it, and name it here.
   repository: ""
   # The chart's appVersion, if empty.
   tag: ""
@@ -13,6 +13,8 @@ clusterName: in-cluster
 publicUrl: ""
 basePath: /
 logFormat: json
+# The image that is offered for debug containers and for shells on nodes. It needs sh and sleep. It is busybox, if empty.
+debugImage: ""
 extraArgs: []
 
 auth:

@@ -42,7 +42,7 @@ tolerations: {{ toJson .Values.tolerations }}
 {{- end }}
 
 {{- define "rollcall.containerSettings" -}}
-image: "{{ required "image.repository is required: build the Dockerfile, and push it" .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+image: "{{ required "image.repository is required: build the image with `make image`, and push it" .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
 resources: {{ toJson .Values.resources }}
 securityContext:
   allowPrivilegeEscalation: false
@@ -83,6 +83,7 @@ notify: {{ quote . }}
 {{- $_ := merge $flags (dict "base-path" .Values.basePath "log-format" .Values.logFormat "identity-prefix" $auth.prefix) }}
 {{- $_ := merge $flags (dict "public-url" (include "rollcall.publicUrl" .) "prometheus-url" .Values.prometheus.url) }}
 {{- $_ := merge $flags (dict "prometheus-namespace" .Values.prometheus.namespace "identity-groups" (join "," $auth.groups)) }}
+{{- $_ := set $flags "debug-image" .Values.debugImage }}
 {{- $secrets := include "rollcall.secrets" . | fromYaml }}
 {{- if $secrets.session }}
 {{- $_ := merge $flags (dict "session-key-file" "/etc/rollcall/session/key" "session-namespace" .Release.Namespace) }}
