@@ -30,6 +30,7 @@ const separate = [
   project("real-nodes", files("real-nodes", "real-logs", "real-debug"), { sandboxFlags: ["--real-nodes=2", "--metrics"], consoleOptions: { flags: ["--reload"] } }),
   project("faults", files("faults", "watches"), {}, 2),
   project("helm", files("helm"), { sandboxFlags: ["--metrics"] }),
+  project("in-cluster", files("in-cluster"), { sandboxFlags: ["--real-nodes=1"] }),
   project("charts", files("charts"), { sandboxFlags: ["--metrics"], consoleOptions: { delays: "metrics-discovery=2s" } }),
   project("guard", files("guard"), { sandboxFlags: ["--metrics"] }),
   project("reach", files("reach"), { sandboxFlags: ["--metrics"] }),

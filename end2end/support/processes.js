@@ -61,6 +61,7 @@ export async function startSandbox(args, profile = "debug", variables = {}) {
   return {
     kubeconfig,
     env,
+    pid: child.pid,
     stop,
     async kubectl(line, input) {
       // kubectl ends too soon to gain from collecting garbage, which takes a quarter of its time.
