@@ -172,6 +172,9 @@ test("the commands steer a rollout, a reader is told when no console acts, and A
   recorded.at(-1)[0] = await live.get();
   // For a moment after the next apply, the condition is still that of the failure.
   recorded.push([{ ...(await live.get()), status: { ...halted.status, observedGeneration: halted.metadata.generation + 1 }, metadata: { ...halted.metadata, annotations: { ...halted.metadata.annotations, "deprecated.daemonset.template.generation": "99" } } }, "Progressing"]);
+  // A setting can become malformed during the last soak, when every pod is updated and available.
+  const healthy = await live.get();
+  recorded.push([{ ...healthy, status: { ...healthy.status, conditions: [{ type: "Reconciling", reason: "GuardMalformed", message: "soak" }] } }, "Progressing"]);
 
   const lua = (value) => (value?.constructor === Object || Array.isArray(value) ? `{${Object.entries(value).map(([key, child]) => `${Array.isArray(value) ? "" : `[ [=[${key}]=] ]=`}${lua(child)}`)}}` : typeof value === "string" ? `[=[${value}]=]` : String(value ?? "nil"));
   const script = readFileSync(join(import.meta.dirname, "../deploy/argocd/health.lua"), "utf8");

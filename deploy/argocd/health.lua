@@ -10,6 +10,7 @@ end
 -- The reasons of the guard's status condition. A failure counts only with its annotation, since for a moment the
 -- condition can be about the template before.
 local health_by_reason = {
+  GuardMalformed = "Progressing",
   GuardStarting = "Progressing",
   GuardUpdating = "Progressing",
   GuardSoaking = "Progressing",
