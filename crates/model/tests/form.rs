@@ -10,7 +10,7 @@ use rollcall_model::{
     editor::{
         draft::Draft,
         form::{Action, BoundField, Control, Field, FieldMessage, Form, Format, InputError, Purpose, Row},
-        template::{BLANK, blank},
+        template::{BLANK, blank, copy_of, template_of},
     },
     object::placement::Requirements,
 };
@@ -362,4 +362,18 @@ fn the_field_messages_are_exactly_those_that_the_form_needs() {
     let stem = |key: &str| key.trim_end_matches("-help").trim_end_matches("-empty").to_owned();
     let written: BTreeSet<_> = keys.filter(|key| key.starts_with("field-")).map(stem).collect();
     assert_eq!(written.symmetric_difference(&needed).collect::<Vec<_>>(), Vec::<&String>::new());
+}
+
+#[test]
+fn a_copy_has_no_hash_of_a_secret() {
+    let env =
+        json!([{ "name": "STAKATER_TOKEN_SECRET", "value": "5f5f5f" }, { "name": "LEVEL", "value": "kept" }]);
+    let annotations = json!({ "reloader.stakater.com/last-reloaded-from": "5f5f5f" });
+    let template =
+        json!({ "metadata": { "annotations": annotations }, "spec": { "containers": [{ "env": env }] } });
+    let original =
+        json!({ "kind": "DaemonSet", "metadata": { "name": "agent" }, "spec": { "template": template } });
+    for copy in [copy_of(&original), template_of(&original)].map(|copy| copy.to_string()) {
+        assert!(copy.contains("kept") && !copy.contains("5f5f5f"), "{copy}");
+    }
 }

@@ -26,6 +26,7 @@ pub mod taint;
 mod template;
 mod workload;
 
+pub(crate) use self::template::remove_restarts;
 pub use self::{
     budget::Budget,
     event::Event,

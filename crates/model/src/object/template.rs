@@ -100,18 +100,23 @@ pub fn template_digest_without_restarts(revision: &Value) -> u64 {
 /// An object with nothing but the pod template, less what a reload or a restart writes.
 pub fn without_restarts(workload_or_revision: &Value) -> Value {
     let mut object = json!({ "spec": { "template": pod_template(workload_or_revision) } });
+    remove_restarts(&mut object);
+    object
+}
+
+/// Removes what a reload or a restart has written into a workload's pod template.
+pub(crate) fn remove_restarts(workload: &mut Value) {
     for marker in [LAST_RELOADED_FROM, RESTARTED_AT] {
-        pointer::remove(&mut object, marker);
+        pointer::remove(workload, marker);
     }
-    remove_if_empty(&mut object, "/spec/template/metadata/annotations");
-    let containers = object.pointer_mut(&format!("{POD_SPEC}/containers")).and_then(Value::as_array_mut);
+    remove_if_empty(workload, "/spec/template/metadata/annotations");
+    let containers = workload.pointer_mut(&format!("{POD_SPEC}/containers")).and_then(Value::as_array_mut);
     for container in containers.into_iter().flatten() {
         if let Some(Value::Array(variables)) = container.get_mut("env") {
             variables.retain(|variable| !variable["name"].as_str().is_some_and(is_reload_variable));
         }
         remove_if_empty(container, "/env");
     }
-    object
 }
 
 fn remove_if_empty(object: &mut Value, path: &str) {

@@ -10,11 +10,11 @@ use crate::{
     },
     document::{authored, pointer},
     editor::form::{name_labels, rename},
-    object::guard::GuardAnnotations,
+    object::{guard::GuardAnnotations, remove_restarts},
 };
 
 /// The prefixes of labels and annotations that tell of the original's history, or claim it for a tool.
-const NOT_INHERITED: [&str; 11] = [
+const NOT_INHERITED: [&str; 10] = [
     MANAGED_BY,
     "addonmanager.kubernetes.io/",
     "argocd.argoproj.io/",
@@ -23,7 +23,6 @@ const NOT_INHERITED: [&str; 11] = [
     "meta.helm.sh/",
     "helm.toolkit.fluxcd.io/",
     "kustomize.toolkit.fluxcd.io/",
-    "kubectl.kubernetes.io/restartedAt",
     "kubernetes.io/change-cause",
     "rollcall.internal/",
 ];
@@ -57,6 +56,8 @@ fn detached(daemon_set: &Value) -> Value {
     ] {
         pointer::remove(&mut copy, field);
     }
+    // A reload leaves the hash of a Secret in the template, from which a weak value can be guessed.
+    remove_restarts(&mut copy);
     drop_uninherited_metadata(&mut copy);
     inherit_guard(&mut copy, &GuardAnnotations::of(daemon_set));
     drop_defaults(&mut copy);
