@@ -64,7 +64,10 @@ impl Cause {
 
     /// Whether going back to an earlier template can mend it. Once a template runs on other nodes and none is left to
     /// update, a pod that cannot be placed says more about its node than about the template.
-    fn may_be_from_template(self, Counts { desired, updated, ready, .. }: Counts) -> bool {
+    fn may_be_from_template(self, workload: &Workload) -> bool {
+        let Counts { desired, updated, ready, .. } = workload.counts;
+        // The controller creates pods before it writes its counts, so those may still be the last template's.
+        let are_counts_behind = workload.observed_generation < workload.generation;
         match self {
             Self::DroppedNodes
             | Self::CrashLoop
@@ -74,7 +77,9 @@ impl Cause {
             | Self::Probe
             | Self::SurgePort
             | Self::Refused => true,
-            Self::PortTaken | Self::NoRoom | Self::Unschedulable => updated < desired || ready == 0,
+            Self::PortTaken | Self::NoRoom | Self::Unschedulable => {
+                are_counts_behind || updated < desired || ready == 0
+            }
             _ => false,
         }
     }
@@ -185,7 +190,7 @@ pub(super) fn stalls<'a>(
     stalls.extend(dropped_nodes(snapshot, workload));
     stalls.sort_by_key(|stall| stall.cause);
     for stall in &mut stalls {
-        stall.suggests_roll_back = stall.cause.may_be_from_template(workload.counts);
+        stall.suggests_roll_back = stall.cause.may_be_from_template(workload);
     }
     stalls
 }
