@@ -31,51 +31,52 @@ const IDLE_LIFETIME: Duration = Duration::from_secs(10);
 /// A view at one moment.
 #[derive(Clone)]
 pub struct Frame {
-    answer: Arc<Value>,
-    _memory: Option<Arc<Reservation>>,
-    /// Holds the previous answer and the delta from it, so that the delta is computed once for all tabs.
-    previous: Option<(Weak<Value>, Arc<Delta>)>,
+    answer: Arc<Answer>,
     /// There is no newer frame before this time.
     pub rests_until: Instant,
     /// The cache has changed since this frame was computed.
     pub is_behind: bool,
 }
 
+struct Answer {
+    value: Value,
+    _memory: Option<Reservation>,
+    /// Holds the previous answer and the delta from it, so that the delta is computed once for all tabs.
+    previous: Option<(Weak<Answer>, Delta)>,
+}
+
 impl Frame {
     /// The answer is replaced by a refusal if the views that are open have used up their memory.
     pub fn of(answer: Value) -> Self {
-        let (answer, reservation) = match memory::VIEWS.reserve(bytes_in_memory(&answer)) {
-            Ok(reservation) => (answer, Some(reservation.into())),
-            Err(_) => (json!(Err::<(), _>(Problem::Busy)), None),
-        };
-        Self {
-            answer: answer.into(),
-            _memory: reservation,
-            previous: None,
-            rests_until: next_tick(Instant::now()),
-            is_behind: false,
-        }
+        Self { answer: Answer::of(answer).into(), rests_until: next_tick(Instant::now()), is_behind: false }
     }
 
     /// Returns what a tab needs that was last sent `sent`, or `None` if the tab is up to date.
     pub fn delta_from(&self, sent: Option<&Self>) -> Option<Delta> {
-        let Some(sent) = sent else { return Delta::between(&Value::Null, &self.answer) };
+        let Some(sent) = sent else { return Delta::between(&Value::Null, &self.answer.value) };
         if Arc::ptr_eq(&sent.answer, &self.answer) {
             return None;
         }
-        match &self.previous {
-            Some((previous, delta)) if previous.as_ptr() == Arc::as_ptr(&sent.answer) => {
-                Some(Delta::clone(delta))
-            }
-            _ => Delta::between(&sent.answer, &self.answer),
+        match &self.answer.previous {
+            Some((previous, delta)) if previous.as_ptr() == Arc::as_ptr(&sent.answer) => Some(delta.clone()),
+            _ => Delta::between(&sent.answer.value, &self.answer.value),
+        }
+    }
+}
+
+impl Answer {
+    fn of(value: Value) -> Self {
+        match memory::VIEWS.reserve(bytes_in_memory(&value)) {
+            Ok(reservation) => Self { value, _memory: Some(reservation), previous: None },
+            Err(_) => Self { value: json!(Err::<(), _>(Problem::Busy)), _memory: None, previous: None },
         }
     }
 
-    fn followed_by(&self, answer: Value) -> Self {
-        let next = Self::of(answer);
-        match Delta::between(&self.answer, &next.answer) {
-            Some(delta) => Self { previous: Some((Arc::downgrade(&self.answer), delta.into())), ..next },
-            None => self.clone(),
+    fn followed_by(self: Arc<Self>, value: Value) -> Arc<Self> {
+        let next = Self::of(value);
+        match Delta::between(&self.value, &next.value) {
+            Some(delta) => Self { previous: Some((Arc::downgrade(&self), delta)), ..next }.into(),
+            None => self,
         }
     }
 }
@@ -89,7 +90,9 @@ struct Key {
 }
 
 struct LatestFrame {
-    frame: Frame,
+    /// Only the tabs keep an answer, so its memory is freed when the last of them leaves.
+    answer: Weak<Answer>,
+    rests_until: Instant,
     cache_version: u64,
     /// Views show ages, so a frame is current only in the Unix second in which it was computed.
     second: i64,
@@ -117,19 +120,27 @@ impl FrameCache {
         });
         let mut latest = slot.lock();
         let began = Instant::now();
-        let mut frame = match &*latest {
-            Some(latest) if began < latest.frame.rests_until => {
-                return Frame { is_behind: latest.cache_version != cache_version, ..latest.frame.clone() };
+        let answer = match latest.as_ref().and_then(|latest| Some((latest, latest.answer.upgrade()?))) {
+            Some((latest, answer)) if began < latest.rests_until => {
+                let is_behind = latest.cache_version != cache_version;
+                return Frame { answer, rests_until: latest.rests_until, is_behind };
             }
-            Some(latest) if latest.cache_version == cache_version && latest.second == snapshot.now => {
-                return Frame { rests_until: next_tick(began), ..latest.frame.clone() };
+            Some((latest, answer))
+                if latest.cache_version == cache_version && latest.second == snapshot.now =>
+            {
+                return Frame { answer, rests_until: next_tick(began), is_behind: false };
             }
-            Some(latest) => latest.frame.followed_by(topic.answer(snapshot)),
-            None => Frame::of(topic.answer(snapshot)),
+            Some((_, answer)) => answer.followed_by(topic.answer(snapshot)),
+            None => Answer::of(topic.answer(snapshot)).into(),
         };
-        frame.rests_until = next_tick(began + began.elapsed() * PAUSE_FACTOR);
-        *latest = Some(LatestFrame { frame: frame.clone(), cache_version, second: snapshot.now });
-        frame
+        let rests_until = next_tick(began + began.elapsed() * PAUSE_FACTOR);
+        *latest = Some(LatestFrame {
+            answer: Arc::downgrade(&answer),
+            rests_until,
+            cache_version,
+            second: snapshot.now,
+        });
+        Frame { answer, rests_until, is_behind: false }
     }
 
     fn slot(&self, key: Key) -> Slot {
