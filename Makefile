@@ -90,7 +90,7 @@ bench: dist sandbox
 fuzz: setup
 	$(TOOL) scripts/fuzz $(or $(ARGS),300)
 
-## The README's picture.
+## The pictures of the tour and the README.
 screenshot: target/tested/rollcall sandbox
 	$(TOOL) scripts/with-browser playwright test --config end2end/screenshot
 

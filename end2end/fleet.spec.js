@@ -47,7 +47,7 @@ test("the page finds the pools, shows what really runs and what it takes, and ex
   await kubectl("set image daemonset/agent main=agent:unpullable");
   const agent = page.getByRole("row", { name: new RegExp(`^agent ${namespace}`) });
   await expect(agent).toContainText("unpullable · 1 pod (1 not ready)");
-  await expect(agent).toContainText("No pod on 1 node");
+  await expect(agent).toContainText("No ready pod on 1 node");
   await expect(agent).toContainText("Requests 5.0% of CPU");
 
   await kubectl("apply -f -", daemonSet("formula", { image: `'=HYPERLINK("x"),1'`, extra: "      nodeSelector: {kubernetes.io/hostname: worker-1}" }));
@@ -83,4 +83,10 @@ test("an agent that is too large for one size of node is named, and a plan says 
   const tooLarge = page.getByRole("alert").filter({ hasText: "too large" });
   await expect(tooLarge).toContainText(/heavy is too large for 1 of its nodes.*3500m.*\(medium, .*leave 3\..*\(large, /);
   await expect.poll(() => kubectl("get pods -l app=heavy --field-selector=spec.nodeName= -o name"), "the scheduler agrees").toMatch(/^pod\/\S+$/);
+
+  await kubectl("delete daemonset heavy");
+  await kubectl("apply -f -", "apiVersion: v1\nkind: LimitRange\nmetadata: {name: cpu}\nspec: {limits: [{type: Container, defaultRequest: {cpu: 3500m}}]}");
+  await expect.poll(() => kubectl("run probe --image=agent:1 --dry-run=server -o yaml")).toContain("3500m");
+  await kubectl("apply -f -", daemonSet("defaulted", { extra: EVERYWHERE }));
+  await expect(tooLarge, "admission's request counts").toContainText(/defaulted is too large for 1 of its nodes.*3500m/);
 });

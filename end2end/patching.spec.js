@@ -66,6 +66,15 @@ test("an uncordon warns of an agent that is failing there, and the list finds su
   await visit(page, `${NODES}/worker-1`);
   await button(page, "Uncordon").click();
   await expect.poll(() => cordoned(sandbox), "a sound node takes one click").toBe("");
+
+  await kubectl("apply -f -", daemonSet("refused", { extra: "      nodeSelector: {kubernetes.io/hostname: worker-1}\n      serviceAccountName: absent" }));
+  await expect(page.getByText("refused not ready")).toBeVisible();
+  await kubectl("cordon worker-1");
+  await button(page, "Uncordon").click();
+  await expect(page.getByRole("dialog")).toContainText(`${namespace}/refused (Missing)`);
+  await button(page, "Uncordon anyway").click();
+  await expect.poll(() => cordoned(sandbox)).toBe("");
+  await kubectl("delete daemonset refused");
 });
 
 test("the list shows and filters versions, and a new node says which agent it is waiting for", async ({ page, sandbox, kubectl }) => {

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 
 import { CONTEXT, WORKERS, daemonSet, expect, rollOut, test } from "./support/fixtures.js";
 import { ROLLCALL, run } from "./support/processes.js";
+import { startRelay } from "./support/relay.js";
 
 const plan = (sandbox, args, input) => run(ROLLCALL, ["plan", "--kubeconfig", sandbox.kubeconfig, ...args], { input });
 
@@ -183,4 +184,17 @@ test("rollcall explain gives a verdict on every node", async ({ sandbox, namespa
   expect(nodes.map(({ verdict }) => verdict)).toEqual(["tainted", "tainted", ...Array(WORKERS).fill("running")]);
   expect((await explain("agent")).stdout).toContain("1 node: taint nvidia.com/gpu=true:NoSchedule is not tolerated\n  nodes: gpu-1\n  fix: Tolerate");
   expect(await explain("absent")).toEqual({ code: 1, stdout: "", stderr: expect.stringContaining(`${namespace}/absent`) });
+});
+
+test("explaining a healthy DaemonSet lists no pods but its own, and no events", async ({ sandbox, namespace, kubectl }) => {
+  await rollOut(kubectl, "agent");
+  const relay = await startRelay(sandbox, test.info().outputPath());
+  const listed = new Set();
+  relay.fault = ({ url }) => {
+    const { pathname, searchParams } = new URL(url, "http://127.0.0.1");
+    if (/\/(pods|events)$/.test(pathname)) listed.add(`${pathname} ${searchParams.get("labelSelector")}`);
+  };
+  const { code } = await run(ROLLCALL, ["explain", "agent", "--kubeconfig", relay.kubeconfig, "-n", namespace]);
+  await relay.stop();
+  expect([code, [...listed]]).toEqual([0, ["/api/v1/pods app=agent"]]);
 });

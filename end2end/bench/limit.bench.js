@@ -36,6 +36,7 @@ function views(round) {
     "one node": { Node: nodeName(round) },
     "all pods": pods(""),
     "all pods, searched": pods("service-17"),
+    "the palette": { Find: `service-${round}` },
   };
 }
 
@@ -87,11 +88,11 @@ test("5,000 nodes and 150,000 pods", () =>
     await expect.poll(() => tab.ask({ Node: nodeName(0) })).toContain('"cordoned":true');
     report("A full timeline; the target is 30 MB", { timeline: { "added memory, MB": (await megabytes(server, "VmRSS")) - beforeHistory } });
     await tell("churn 200");
-    report("From subscribing to a view to its answer, in ms, under 200 events a second; the target is 20 at 99%", await timeViews(tab));
+    report("From subscribing to a view to its answer, in ms, under 200 events a second; the target is 10 at 99%", await timeViews(tab));
     await tell("churn 0");
     report(`Planning a taint on ${TAINTED} nodes, with its reads and dry runs answered at once`, { NoSchedule: await timeTaint(server, tell, "NoSchedule"), NoExecute: await timeTaint(server, tell, "NoExecute") });
     memory["after the views and plans"] = await megabytes(server, "VmHWM");
-    report("Peak memory in MB; the target is 400", memory);
+    report("Peak memory in MB; the target is 300", memory);
     tab.close();
   }));
 
@@ -106,5 +107,5 @@ test("ten times the nodes", async ({ browser }) => {
   };
   const [small, large] = [await onReplay(NODES / 10, measure), await onReplay(NODES, measure)];
   const row = (name) => [name, { "500 nodes": small[name], "5,000 nodes": large[name], times: Math.round((large[name] / small[name]) * 100) / 100 }];
-  report("The targets are 1.5 times a page's bytes, 2 times its time, and 10 times the memory and start-up", Object.fromEntries(Object.keys(small).map(row)));
+  report("The targets are 1.5 times a page's bytes, 2 times its time, 1.5 times the server's part of that, and 10 times the memory and start-up", Object.fromEntries(Object.keys(small).map(row)));
 });

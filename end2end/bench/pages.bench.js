@@ -8,13 +8,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@playwright/test";
 
 import { daemonSet, untilReady, visit } from "../support/fixtures.js";
-import { serve, startConsole, startSandbox } from "../support/processes.js";
+import { ROLLCALL, run, serve, startConsole, startSandbox } from "../support/processes.js";
 import { openStalledTab, openTab, overview } from "../support/tabs.js";
 import { adminToken, readKubeconfig } from "../support/team.js";
 import { PAGES, openFresh, weigh } from "../support/weigh.js";
 import { cpuSeconds, htmlTime, medians, megabytes, milliseconds, percentiles, report } from "./measure.js";
 
 const TABS = 200;
+
+const agent = (name, image) => daemonSet(name, { image, extra: "  updateStrategy: {rollingUpdate: {maxUnavailable: 10%}}\n" });
 
 /** The floor for any page: 50 rows, with no style and no script. */
 function serveStaticTable() {
@@ -25,7 +27,7 @@ function serveStaticTable() {
 async function onFleet(nodes, daemonSets, use) {
   const sandbox = await startSandbox([`--workers=${nodes}`, "--gpu-nodes=0", "--start-delay=2000"], "release");
   const names = Array.from({ length: daemonSets }, (_, index) => `agent-${index}`);
-  await sandbox.kubectl("apply -f -", names.map((name) => daemonSet(name, { extra: "  updateStrategy: {rollingUpdate: {maxUnavailable: 10%}}\n" })).join("---\n"));
+  await sandbox.kubectl("apply -f -", names.map((name) => agent(name)).join("---\n"));
   for (const name of names) await sandbox.kubectl(`rollout status daemonset/${name} --timeout=20m`);
   const server = await startConsole(sandbox.kubeconfig);
   const startUp = Math.round(await milliseconds(() => untilReady(server)));
@@ -39,10 +41,21 @@ async function timePages(browser, sandbox, server) {
   const floor = await serveStaticTable();
   const rows = { "static table": await medians(() => weigh(browser, { origin: `http://${floor.host}` }, "/")) };
   for (const [name, path] of Object.entries(PAGES)) rows[name] = await medians(() => weigh(browser, server, path));
-  report("With an empty cache, in ms and kB; the targets are rows within 100 of the static table, interactive 1000, code 500 and data 160", rows);
+  report("With an empty cache, in ms and kB; the targets are rows within 50 of the static table, interactive 1000, code 500 and data 160", rows);
   const kubectl = await medians(async () => ({ ms: await milliseconds(() => sandbox.kubectl("get pods -o wide -l app=agent-0")) }));
   report("One DaemonSet's pods; ours must be 10 times as fast", { "our page's HTML": { ms: await htmlTime(server, PAGES["one DaemonSet"]) }, "kubectl get pods -o wide": kubectl });
   await floor.stop();
+}
+
+async function timeCommands(sandbox) {
+  const [input, env] = [agent("agent-0", "agent:2"), sandbox.env];
+  const time = (program, line, expected) =>
+    medians(async () => ({ ms: await milliseconds(async () => expect((await run(program, line.split(" "), { input, env })).stdout).toContain(expected)) }));
+  report("Commands, from start to exit; the target is 4 times kubectl diff", {
+    "kubectl diff": await time("kubectl", "diff -f -", "agent:2"),
+    "rollcall plan, of a new image": await time(ROLLCALL, "plan -f -", "1000"),
+    "rollcall explain": await time(ROLLCALL, "explain agent-0", "1000"),
+  });
 }
 
 async function roll(sandbox, image) {
@@ -78,7 +91,7 @@ async function watchRollout(browser, sandbox, server) {
   const [[seconds], after] = [await rolling, await read()];
   const spent = (metric) => Math.round((after[metric] - before[metric]) * 10) / 10;
   await expect(page.getByRole("navigation", { name: "Nodes by state" })).toContainText("Updated and available 1000");
-  report("On its page for 60 s, or until all pods have rolled; the targets are 400 kB and 5 s", { rollout: { "took, s": seconds, "data, kB": Math.round((after.bytes - before.bytes) / 1000), "main thread busy, s": spent("TaskDuration"), "of that on a core, s": spent("ThreadTime") } });
+  report("On its page for 60 s, or until all pods have rolled; the targets are 400 kB and 3 s", { rollout: { "took, s": seconds, "data, kB": Math.round((after.bytes - before.bytes) / 1000), "main thread busy, s": spent("TaskDuration"), "of that on a core, s": spent("ThreadTime") } });
   report("From the cluster to the screen meanwhile, in ms; the target is 250 at 95%", { "a label": percentiles(delays, [50, 95]) });
   await page.close();
 }
@@ -100,6 +113,7 @@ async function crowd(sandbox, server) {
 test("1,000 nodes", ({ browser }) =>
   onFleet(1000, 10, async (sandbox, server) => {
     await timePages(browser, sandbox, server);
+    await timeCommands(sandbox);
     await watchRollout(browser, sandbox, server);
     await crowd(sandbox, server);
   }));

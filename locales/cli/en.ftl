@@ -51,6 +51,7 @@ cli-more-pods = { $effect }: { $count ->
    *[other] { $count } more pods
 }
 cli-all-pods = Similar pods are grouped. --all-pods lists each of them.
+cli-same-room = Each new pod needs the same room as the pod that it replaces, so the other pods on these nodes were not checked.
 cli-shares = Share of node pools
 cli-fails-on = The check fails on: { $words }
 cli-repeated-object = The same object is already defined at { $place }.

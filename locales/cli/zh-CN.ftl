@@ -42,6 +42,7 @@ cli-switched-off = 已没有带门控的 Pod。现在可以删除 MutatingWebhoo
 cli-pod-group = { $workload }，{ $count } 个 Pod（{ $places }）
 cli-more-pods = { $effect }：另有 { $count } 个 Pod
 cli-all-pods = 同类 Pod 已合并显示。使用 --all-pods 可逐个列出。
+cli-same-room = 每个新 Pod 所需的资源与它替换的 Pod 相同，因此没有检查这些节点上的其他 Pod。
 cli-shares = 节点池占比
 cli-fails-on = 检查未通过：{ $words }
 cli-repeated-object = 同一对象已在 { $place } 定义。

@@ -1159,8 +1159,8 @@ pools-used = Used now
 pools-other-agents = Other DaemonSets
 pools-scale = { $resource } (a full bar is { $percent }% of the pool)
 pools-gaps = { $count ->
-    [one] No pod on 1 node
-   *[other] No pod on { $count } nodes
+    [one] No ready pod on 1 node
+   *[other] No ready pod on { $count } nodes
 }
 pools-no-requests = Requests nothing
 pools-agent-requests = Requests { $cpu } of CPU, { $memory } of memory

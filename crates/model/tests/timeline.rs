@@ -4,20 +4,22 @@
 use std::sync::Arc;
 
 use rollcall_model::{
-    api::{Kind, Problem},
+    api::{Kind, Name, Problem},
     cache::{
         Access, Connection, Index, Observation, Snapshot, Visibility,
         timeline::{TimelineBuffer, What, WriteId},
     },
-    object::{Event, Meta, Node, Owner, Revision},
+    object::{Crash, Event, Meta, Node, Owner, Pod, Revision},
     view::{
-        ViewQuery, queries,
+        Topic, ViewQuery, queries,
         timeline::{Author, Query, Timeline},
     },
 };
+use serde_json::Value;
 
 const STARTED: i64 = 1000;
-const ALL_KINDS: [Kind; 8] = [
+const ALL_KINDS: [Kind; 9] = [
+    Kind::Pods,
     Kind::DaemonSets,
     Kind::Deployments,
     Kind::StatefulSets,
@@ -33,7 +35,7 @@ fn new_index() -> Index {
 }
 
 fn seen_at(now: i64) -> Observation<'static> {
-    Observation { resource_version: "7", managed_fields: "", now }
+    Observation { resource_version: "7", managed_fields: "", now, is_first_list: false }
 }
 
 fn set_label(index: &mut Index, value: i64, now: i64) {
@@ -43,7 +45,7 @@ fn set_label(index: &mut Index, value: i64, now: i64) {
     index.nodes.insert(node);
 }
 
-fn timeline(index: &Index, forbidden: &[Kind]) -> Timeline {
+fn answer(index: &Index, forbidden: &[Kind], topic: &Topic) -> Value {
     let mut access = Access::default();
     for kind in ALL_KINDS {
         access.set(
@@ -52,14 +54,18 @@ fn timeline(index: &Index, forbidden: &[Kind]) -> Timeline {
             if forbidden.contains(&kind) { Visibility::Forbidden } else { Visibility::Visible },
         );
     }
-    let answer = queries::timeline(Query::default()).into_topic().answer(&Snapshot {
+    topic.answer(&Snapshot {
         index,
         access: &access,
         connection: &Connection::default(),
         drains: &Default::default(),
         hitches: &Default::default(),
         now: STARTED,
-    });
+    })
+}
+
+fn timeline(index: &Index, forbidden: &[Kind]) -> Timeline {
+    let answer = answer(index, forbidden, &queries::timeline(Query::default()).into_topic());
     let decoded: Result<Timeline, Problem> = ViewQuery::decode(&answer).unwrap();
     decoded.unwrap()
 }
@@ -128,4 +134,36 @@ fn a_revision_that_is_listed_twice_is_one_entry_and_only_for_those_who_may_list_
     let totals = [&[][..], &[Kind::ControllerRevisions], &[Kind::DaemonSets]]
         .map(|forbidden| timeline(&index, forbidden).page.total);
     assert_eq!(totals, [1, 0, 0]);
+}
+
+#[test]
+fn a_namespace_that_is_first_listed_late_has_the_revisions_from_since_the_start() {
+    let revision = Revision {
+        meta: Meta { namespace: "n".into(), created: STARTED + 3600, ..Meta::default() },
+        owner: Some(Owner { kind: "DaemonSet".into(), name: "agent".into() }),
+        number: 2,
+        ..Revision::default()
+    };
+    let entries = [true, false].map(|is_first_list| {
+        let mut index = new_index();
+        index.note_revision(&revision, &Observation { is_first_list, ..seen_at(STARTED + 7200) });
+        timeline(&index, &[]).page.total
+    });
+    assert_eq!(entries, [1, 0]);
+}
+
+#[test]
+fn a_failing_pod_points_to_the_change_before_its_present_crashes_and_not_an_older_one() {
+    let (mut index, days_later) = (new_index(), STARTED + 400_000);
+    for (value, at) in [(0, STARTED), (1, STARTED + 10), (2, days_later - 10), (3, days_later + 100)] {
+        set_label(&mut index, value, at);
+    }
+    let meta = Meta { namespace: "n".into(), name: "agent".into(), ..Meta::default() };
+    for at in [STARTED + 20, days_later, days_later + 300, days_later + 600] {
+        let last_crash = Some(Crash { at: Some(at), ..Crash::default() }.into());
+        let pod = Pod { meta: meta.clone(), node: "worker".into(), failing: true, ..Pod::default() };
+        index.pods.insert(Pod { last_crash, ready_since: at, ..pod });
+    }
+    let detail = answer(&index, &[], &Topic::Pod(Name::of(&meta)));
+    assert_eq!(detail["Ok"]["changes_before"][0]["at"], days_later - 10);
 }

@@ -2,10 +2,10 @@
 #![cfg(test)]
 
 use rollcall_model::{
-    api::{Kind, Name},
+    api::{Kind, Name, WorkloadKind},
     cache::{Access, Connection, Index, Snapshot, Visibility},
-    object::{Meta, Node, Pod, Workload},
-    view::{Topic, delta::Delta, fleet},
+    object::{Counts, Meta, Node, Pod, Workload},
+    view::{Topic, delta::Delta, fleet, pods},
 };
 use serde_json::{Value, json};
 
@@ -37,7 +37,7 @@ fn fleet_of(nodes: usize) -> Index {
 
 fn answer(index: &Index, topic: &Topic) -> Value {
     let mut access = Access::default();
-    for kind in [Kind::DaemonSets, Kind::Pods, Kind::Nodes, Kind::ControllerRevisions] {
+    for kind in [Kind::DaemonSets, Kind::Pods, Kind::Nodes, Kind::ControllerRevisions, Kind::Events] {
         access.set(kind, None, Visibility::Visible);
     }
     topic.answer(&Snapshot {
@@ -117,4 +117,45 @@ fn a_page_past_the_end_gives_the_last_one() {
         &Topic::Pods { of: agent(), query: fleet::Query { page: 9, ..fleet::Query::default() } },
     );
     assert_eq!((&page["number"], &page["rows"][0]["node"]), (&3.into(), &"node-0100".into()));
+}
+
+#[test]
+fn a_search_of_all_pods_finds_what_one_of_their_namespace_does() {
+    let (mut random, mut index) = (fastrand::Rng::with_seed(3), Index::default());
+    for _ in 0..20_000 {
+        let mut changed = pod(random.usize(..6000), true);
+        changed.node = format!("node-{}", random.u8(..40));
+        changed.bound = true;
+        changed.status = random.choice(["Running", "CrashLoopBackOff", "Évincé"]).unwrap().into();
+        if random.u8(..4) == 0 {
+            index.pods.remove(&changed.meta);
+        } else {
+            index.pods.insert(changed);
+        }
+    }
+    let found = |namespace: Option<&str>, search: &str| {
+        let scope = pods::Scope::All { namespace: namespace.map(Into::into), bare: false };
+        answer(&index, &Topic::PodList { scope, search: search.into(), page: 2 })["page"].take()
+    };
+    for search in ["", "p", "P17", "17", " loopback ", "ÉVINCÉ", "node-3"] {
+        assert_eq!(found(None, search), found(Some("n"), search), "{search}");
+        assert_ne!(found(None, search)["total"], 0, "{search}");
+    }
+    for search in ["absent", "1running", "1\nrunning"] {
+        assert_eq!(found(None, search)["total"], 0, "{search}");
+    }
+}
+
+#[test]
+fn going_back_is_suggested_for_a_pending_pod_before_the_controller_has_counted_it() {
+    let suggests = |observed_generation| {
+        let mut index = fleet_of(3);
+        let counts = Counts { desired: 3, updated: 3, ready: 2, ..Counts::default() };
+        let daemon_set = index.daemon_sets.get("n", "agent").unwrap().clone();
+        index.daemon_sets.insert(Workload { generation: 2, observed_generation, counts, ..daemon_set });
+        index.pods.insert(Pod { failing: true, ..pod(0, false) });
+        answer(&index, &Topic::Rollout(WorkloadKind::DaemonSet, agent()))["stalls"][0]["suggests_roll_back"]
+            .take()
+    };
+    assert_eq!([suggests(1), suggests(2)], [true, false]);
 }

@@ -20,7 +20,7 @@ pub fn of(files: &Files, plan: Plan, mask_secrets: bool) -> Value {
         .warnings
         .iter()
         .map(|warning| json!({ "code": code(&warning.what), "message": files.warning(warning) }));
-    let Forecast { pods, eligible, shares, .. } = plan.forecast.unwrap_or_default();
+    let Forecast { pods, eligible, shares, assumes_same_room, .. } = plan.forecast.unwrap_or_default();
     let eligible = eligible
         .iter()
         .map(|(object, eligibility)| json!({ "object": object, "count": eligibility.fitting, "nodes": eligibility.nodes }));
@@ -34,6 +34,7 @@ pub fn of(files: &Files, plan: Plan, mask_secrets: bool) -> Value {
         "eligible": eligible.collect::<Value>(),
         "reloads": reloads.collect::<Value>(),
         "shares": shares.iter().map(of_share_change).collect::<Value>(),
+        "assumesSameRoom": assumes_same_room,
         "warnings": warnings.collect::<Value>(),
     })
 }

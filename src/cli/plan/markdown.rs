@@ -54,6 +54,9 @@ pub fn of_plan(files: &Files, plan: &Plan, failed_on: &[&str]) -> String {
     comment += &list(&t!("cli-deleted-objects"), with(Action::Delete).map(object_line));
     comment += &list(&t!("cli-warnings"), warnings.into_iter().map(warning_line));
     comment += &list(&t!("cli-other-pods"), ordinary.into_iter().map(|(_, line)| line).chain(reloads));
+    if plan.forecast.as_ref().is_some_and(|forecast| forecast.assumes_same_room) {
+        comment += &format!("{}\n\n", t!("cli-same-room"));
+    }
     let shares = plan.forecast.iter().flat_map(|forecast| &forecast.shares);
     comment += &list(&t!("cli-shares"), shares.map(describe_share_change));
     comment += &list(&t!("cli-changed-objects"), written.iter().copied().map(object_line));

@@ -29,6 +29,9 @@ pub fn write(out: &mut impl Write, files: &Files, plan: &Plan, all_pods: bool) -
     }
     if let Some(forecast) = &plan.forecast {
         write_pods(out, forecast, all_pods)?;
+        if forecast.assumes_same_room {
+            writeln!(out, "{}", t!("cli-same-room"))?;
+        }
         write_eligible(out, forecast)?;
         for change in &forecast.shares {
             writeln!(out, "{}", printable(&describe_share_change(change)))?;

@@ -118,7 +118,7 @@ fn row(Group { first, count, places }: &Group) -> AnyView {
             <td class="whitespace-normal wrap-break-word not-empty:min-w-56">
                 {breakable(&reasons(&first.reasons))}
             </td>
-            <td class="whitespace-normal">{all}</td>
+            <td class="whitespace-normal lg:has-[>.chips]:min-w-80">{all}</td>
         </tr>
     }
     .into_any()

@@ -64,6 +64,10 @@ impl Selector {
         self.0.is_empty()
     }
 
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().map(|(key, _)| key)
+    }
+
     pub fn matches(&self, labels: &Labels) -> bool {
         self.0.iter().all(|(key, condition)| condition.passes(labels.get(key)))
     }

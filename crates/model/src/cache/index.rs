@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Access, DaemonSetKey, Fingerprint, NodePods, PodHistory, Table, Templates, timeline::TimelineBuffer,
+    Access, DaemonSetKey, Fingerprint, HashKey, NodePods, NodeSummary, PodHistory, Table, Templates,
+    timeline::TimelineBuffer,
 };
 use crate::{
     api::{ConfigKind, Kind, WorkloadKind},
@@ -103,7 +104,39 @@ impl Index {
     }
 
     pub(crate) fn pods_on(&self, node: &str) -> NodePods<'_> {
-        self.pods.secondary_index().by_node.on(node, self.pods.visible_namespaces())
+        self.pods.secondary_index().by_node.on(HashKey::of(node), self.pods.visible_namespaces())
+    }
+
+    /// The nodes in name order, each with its pods. This is the quick way to walk over all of them.
+    pub(crate) fn nodes_with_pods(&self) -> impl Iterator<Item = (&NodeSummary, NodePods<'_>)> {
+        self.node_summaries().map(|node| (node, self.pods_on_summary(node)))
+    }
+
+    pub(crate) fn pods_on_summary(&self, node: &NodeSummary) -> NodePods<'_> {
+        self.pods.secondary_index().by_node.on(node.name, self.pods.visible_namespaces())
+    }
+
+    /// The nodes come in name order.
+    pub(crate) fn node_summaries(&self) -> impl Iterator<Item = &NodeSummary> {
+        self.nodes
+            .secondary_index()
+            .summaries
+            .values()
+            .take_while(|_| self.nodes.visible_namespaces().is_none())
+    }
+
+    /// The pods whose name or status contains `text`, which must be in lower case. They come in no order, each with a
+    /// copy of its name that is quicker to read.
+    pub(crate) fn pods_with_text(&self, text: &str) -> impl Iterator<Item = (&str, &Pod)> + use<'_> {
+        let found = self.pods.secondary_index().texts.containing(text).into_iter();
+        found.filter_map(|(name, pod)| Some((name, self.pods.visible([pod].into_iter()).next()?)))
+    }
+
+    /// The pods that are on a node whose name passes `test`, or are meant for one. They come in no order.
+    pub(crate) fn pods_on_nodes(&self, test: impl Fn(&str) -> bool + Copy) -> impl Iterator<Item = &Pod> {
+        let names = self.pods.secondary_index().by_node.names().filter(move |name| test(name));
+        let bound = names.flat_map(|name| self.pods_on(name).pods());
+        bound.chain(self.unbound_daemons().filter(move |pod| test(&pod.node)))
     }
 
     /// The keys of the nodes' labels, sorted.

@@ -8,14 +8,17 @@ mod connection;
 mod daemon_pods;
 mod drains;
 mod fingerprint;
+mod hash_key;
 mod index;
 mod label_keys;
 mod node_indexes;
 mod node_pods;
+mod node_summary;
 mod owned_snapshot;
 mod pod_incidents;
 mod pod_indexes;
 mod pod_name_matcher;
+mod pod_texts;
 mod pool_labels;
 mod record;
 mod recording;
@@ -41,7 +44,9 @@ pub use self::{
     table::{SecondaryIndex, Table},
 };
 pub(crate) use self::{
-    daemon_pods::{best_pod, pods_by_node},
+    daemon_pods::{DaemonPods, best_pod},
+    hash_key::HashKey,
+    node_summary::{NodeMemo, NodeSummary},
     pod_incidents::{Incident, PodHistory},
     pod_indexes::Templates,
     pod_name_matcher::PodNameMatcher,

@@ -2,16 +2,15 @@
 
 use std::{
     collections::BTreeSet,
-    hash::{BuildHasher, RandomState},
     ops::{Add, Sub},
-    sync::{Arc, LazyLock},
+    sync::Arc,
 };
 
 use foldhash::HashMap;
 
-use super::SecondaryIndex;
+use super::{HashKey, SecondaryIndex};
 use crate::{
-    api::{Amounts, ComputeResources, Quantity},
+    api::{Amounts, ComputeResources, PODS, Quantity},
     object::{Meta, Pod, Template, placement::Placement},
 };
 
@@ -83,7 +82,7 @@ impl<'a> NodePods<'a> {
 
     pub fn requested(self, resource: &str) -> Quantity {
         match self.visible_namespaces {
-            None => self.all.requested.get(resource).copied().unwrap_or_default(),
+            None => self.all.requested.get(resource),
             Some(_) => self
                 .scheduled()
                 .fold(Quantity::ZERO, |sum, (_, placement)| sum + placement.demand.request(resource)),
@@ -108,7 +107,7 @@ pub(crate) struct ScheduledDaemon<'a> {
 
 /// A hash of a DaemonSet's namespace and UID, which is quicker to compare than they are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct DaemonSetKey(u64);
+pub struct DaemonSetKey(HashKey);
 
 impl DaemonSetKey {
     pub fn of(daemon_set: &Meta) -> Self {
@@ -116,24 +115,53 @@ impl DaemonSetKey {
     }
 
     fn new(namespace: &str, uid: &str) -> Self {
-        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
-        Self(HASHER.hash_one((namespace, uid)))
+        Self(HashKey::of((namespace, uid)))
     }
 }
 
 #[derive(Clone, Default)]
 pub(super) struct PodsByNode {
-    by_node: HashMap<String, BoundPods>,
+    by_node: HashMap<HashKey, BoundPods>,
     empty: BoundPods,
 }
 
 /// The entries repeat parts of their pods' records, so that a walk over all nodes need not read those records.
 #[derive(Clone, Default)]
 struct BoundPods {
+    node: String,
     pods: Vec<BoundPod>,
     daemons: Vec<DaemonPod>,
-    requested: Amounts,
+    requested: Requests,
     requested_by_daemons: ComputeResources,
+}
+
+/// Nearly every pod asks for the first three, so they are not in the map.
+#[derive(Clone, Default)]
+struct Requests {
+    cpu: Quantity,
+    memory: Quantity,
+    pods: Quantity,
+    others: Amounts,
+}
+
+impl Requests {
+    fn get(&self, resource: &str) -> Quantity {
+        match resource {
+            "cpu" => self.cpu,
+            "memory" => self.memory,
+            PODS => self.pods,
+            _ => self.others.get(resource).copied().unwrap_or_default(),
+        }
+    }
+
+    fn get_mut(&mut self, resource: &str) -> &mut Quantity {
+        match resource {
+            "cpu" => &mut self.cpu,
+            "memory" => &mut self.memory,
+            PODS => &mut self.pods,
+            _ => self.others.entry(resource.into()).or_default(),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -152,12 +180,16 @@ struct DaemonPod {
 }
 
 impl PodsByNode {
+    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
+        self.by_node.values().map(|pods| &pods.node)
+    }
+
     pub(super) fn on<'a>(
         &'a self,
-        node: &str,
+        node: HashKey,
         visible_namespaces: Option<&'a BTreeSet<String>>,
     ) -> NodePods<'a> {
-        NodePods { all: self.by_node.get(node).unwrap_or(&self.empty), visible_namespaces }
+        NodePods { all: self.by_node.get(&node).unwrap_or(&self.empty), visible_namespaces }
     }
 }
 
@@ -166,7 +198,10 @@ impl SecondaryIndex<Pod> for PodsByNode {
         if !pod.bound {
             return;
         }
-        let on_node = self.by_node.entry(pod.node.clone()).or_default();
+        let on_node = self
+            .by_node
+            .entry(HashKey::of(&pod.node))
+            .or_insert_with(|| BoundPods { node: pod.node.clone(), ..BoundPods::default() });
         let template = pod.takes_room().then(|| Arc::clone(&pod.template));
         on_node.pods.push(BoundPod { pod: Arc::clone(pod), template: template.clone() });
         if pod.is_daemon()
@@ -186,12 +221,13 @@ impl SecondaryIndex<Pod> for PodsByNode {
         if !pod.bound {
             return;
         }
-        let Some(on_node) = self.by_node.get_mut(&pod.node) else { return };
+        let node = HashKey::of(&pod.node);
+        let Some(on_node) = self.by_node.get_mut(&node) else { return };
         on_node.pods.retain(|bound| !Arc::ptr_eq(&bound.pod, pod));
         on_node.daemons.retain(|daemon| !Arc::ptr_eq(&daemon.pod, pod));
         on_node.adjust_requests(pod, Quantity::sub);
         if on_node.pods.is_empty() {
-            self.by_node.remove(&pod.node);
+            self.by_node.remove(&node);
         }
     }
 }
@@ -209,11 +245,8 @@ impl BoundPods {
             };
         }
         for (resource, amount) in &pod.placement().demand.requests {
-            if let Some(total) = self.requested.get_mut(resource) {
-                *total = operation(*total, *amount);
-            } else {
-                self.requested.insert(resource.clone(), *amount);
-            }
+            let total = self.requested.get_mut(resource);
+            *total = operation(*total, *amount);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::{borrow::Borrow, hash::Hash, sync::Arc};
 
 use foldhash::HashMap;
 
-use super::{SecondaryIndex, node_pods::PodsByNode, pod_incidents::PodIncidents};
+use super::{SecondaryIndex, node_pods::PodsByNode, pod_incidents::PodIncidents, pod_texts::PodTexts};
 use crate::object::Pod;
 
 #[derive(Clone, Default)]
@@ -18,6 +18,7 @@ pub struct PodIndexes {
     /// The bound pods that are alive and not ready.
     pub(super) unready_by_node: PodGroups<String>,
     pub(super) incidents: PodIncidents,
+    pub(super) texts: PodTexts,
 }
 
 /// Which of the pods' templates a lookup is about.
@@ -42,6 +43,7 @@ impl SecondaryIndex<Pod> for PodIndexes {
 
     fn remove(&mut self, pod: &Arc<Pod>) {
         self.by_node.remove(pod);
+        self.texts.remove(pod);
         self.scheduled_by_template.remove(template_if_scheduled(pod), pod);
         self.failing_by_owner.remove(owner_if_failing(pod), pod);
         self.unbound_daemons_by_node.remove(node_if_unbound_daemon(pod), pod);
@@ -58,6 +60,7 @@ impl SecondaryIndex<Pod> for PodIndexes {
 impl PodIndexes {
     fn add_to_groups(&mut self, pod: &Arc<Pod>) {
         self.by_node.add(pod);
+        self.texts.add(pod);
         self.scheduled_by_template.add(template_if_scheduled(pod), pod);
         self.failing_by_owner.add(owner_if_failing(pod), pod);
         self.unbound_daemons_by_node.add(node_if_unbound_daemon(pod), pod);

@@ -39,9 +39,13 @@ impl PodNameMatcher {
         let names = index.pods_of(meta).map(|pod| &pod.meta.name);
         matcher.adopted = names.filter(|name| !matcher.has_shape(name)).cloned().collect();
         let same_prefix =
-            matcher.starts().flat_map(|prefix| index.pods.starting_with(&meta.namespace, prefix));
-        let foreign =
-            same_prefix.filter(|pod| owners.iter().all(|owner| pod.meta.parent.as_ref() != Some(&owner.uid)));
+            || matcher.starts().flat_map(|prefix| index.pods.starting_with(&meta.namespace, prefix));
+        // Counting reads no record, and most workloads share their prefix with no other.
+        if same_prefix().count() == index.pods_of(meta).count() {
+            return matcher;
+        }
+        let foreign = same_prefix()
+            .filter(|pod| owners.iter().all(|owner| pod.meta.parent.as_ref() != Some(&owner.uid)));
         matcher.lookalikes =
             foreign.map(|pod| &pod.meta.name).filter(|name| matcher.has_shape(name)).cloned().collect();
         matcher

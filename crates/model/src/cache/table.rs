@@ -8,7 +8,7 @@ use std::{
 
 use foldhash::HashMap;
 
-use super::Record;
+use super::{HashKey, Record};
 use crate::object::Meta;
 
 /// Another way to look records up, which a table keeps in step with its rows.
@@ -39,13 +39,19 @@ pub struct Table<R: Record> {
 #[derive(Clone, Default)]
 struct Rows<R: Record> {
     by_name: BTreeMap<Key, Arc<R>>,
-    by_parent: HashMap<String, BTreeMap<Key, Arc<R>>>,
+    /// See [`parent_key`].
+    by_parent: HashMap<HashKey, BTreeMap<Key, Arc<R>>>,
     secondary_index: R::Tally,
 }
 
 /// A key sorts by namespace and then by name, and can be compared without reading its record.
 fn key(namespace: &str, name: &str) -> String {
     [namespace, "\0", name].concat()
+}
+
+/// Owner references do not cross namespaces, so a record elsewhere that claims the same parent has another key.
+fn parent_key(namespace: &str, parent_uid: &str) -> HashKey {
+    HashKey::of((namespace, parent_uid))
 }
 
 impl<R: Record> Rows<R> {
@@ -64,8 +70,11 @@ impl<R: Record> Rows<R> {
         } else {
             self.secondary_index.add(&record);
         }
-        if let Some(parent) = record.meta().parent.clone() {
-            self.by_parent.entry(parent).or_default().insert(key, record);
+        if let Some(parent) = &record.meta().parent {
+            self.by_parent
+                .entry(parent_key(&record.meta().namespace, parent))
+                .or_default()
+                .insert(key, record);
         }
         true
     }
@@ -80,11 +89,12 @@ impl<R: Record> Rows<R> {
 
     fn remove_from_parent(&mut self, key: &str, record: &R) {
         if let Some(parent) = &record.meta().parent
-            && let Some(siblings) = self.by_parent.get_mut(parent)
+            && let parent = parent_key(&record.meta().namespace, parent)
+            && let Some(siblings) = self.by_parent.get_mut(&parent)
         {
             siblings.remove(key);
             if siblings.is_empty() {
-                self.by_parent.remove(parent);
+                self.by_parent.remove(&parent);
             }
         }
     }
@@ -126,6 +136,10 @@ impl<R: Record> Table<R> {
         self.visible(self.rows.by_name.values())
     }
 
+    pub(crate) fn count(&self) -> usize {
+        if self.visible_namespaces.is_none() { self.rows.by_name.len() } else { self.iter().count() }
+    }
+
     pub fn in_namespace<'a>(&'a self, namespace: &str) -> impl Iterator<Item = &'a R> + use<'a, R> {
         self.starting_with(namespace, "")
     }
@@ -145,24 +159,30 @@ impl<R: Record> Table<R> {
         &self.rows.secondary_index
     }
 
-    /// Owner references do not cross namespaces, so a record elsewhere that claims this parent is left out.
     pub fn children<'a>(&'a self, parent: &'a Meta) -> impl Iterator<Item = &'a R> {
-        let children = self.rows.by_parent.get(&parent.uid).into_iter().flat_map(BTreeMap::values);
-        self.visible(children).filter(|child| child.meta().namespace == parent.namespace)
+        let children = self.rows.by_parent.get(&parent_key(&parent.namespace, &parent.uid));
+        children
+            .filter(|_| self.is_visible(&parent.namespace))
+            .into_iter()
+            .flat_map(BTreeMap::values)
+            .map(AsRef::as_ref)
     }
 
     /// How many records have this parent, whoever may see them.
-    pub(crate) fn count_children(&self, parent_uid: &str) -> usize {
-        self.rows.by_parent.get(parent_uid).map_or(0, BTreeMap::len)
+    pub(crate) fn count_children(&self, namespace: &str, parent_uid: &str) -> usize {
+        self.rows.by_parent.get(&parent_key(namespace, parent_uid)).map_or(0, BTreeMap::len)
     }
 
     pub(super) fn visible<'a, I: Iterator<Item = &'a Arc<R>>>(
         &'a self,
         records: I,
     ) -> impl Iterator<Item = &'a R> + use<'a, I, R> {
-        let is_visible = |record: &&R| {
-            self.visible_namespaces().is_none_or(|only| only.contains(&record.meta().namespace))
-        };
+        let is_visible =
+            |record: &&R| self.visible_namespaces.is_none() || self.is_visible(&record.meta().namespace);
         records.map(AsRef::as_ref).filter(is_visible)
+    }
+
+    fn is_visible(&self, namespace: &str) -> bool {
+        self.visible_namespaces().is_none_or(|only| only.contains(namespace))
     }
 }

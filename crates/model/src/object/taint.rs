@@ -24,7 +24,7 @@ pub const EFFECTS: [&str; 3] = [NO_SCHEDULE, "PreferNoSchedule", NO_EXECUTE];
 /// The start of the keys that Kubernetes sets and removes by itself.
 pub(crate) const AUTOMATIC_TAINT_PREFIX: &str = "node.kubernetes.io/";
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Taint {
     pub key: String,
     pub value: String,

@@ -1,5 +1,7 @@
 //! Required pod affinity and anti-affinity. Mirrors the scheduler's `interpodaffinity/filtering.go`.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use super::{Reason, SimulatedCluster};
@@ -15,8 +17,35 @@ use crate::{
 /// A topology domain: a node label with its value, and so all the nodes that have it.
 type Domain<'a> = (&'a String, &'a String);
 
-/// How many pods each domain has. One with none is left out.
-type Counts<'a> = HashMap<Domain<'a>, i64>;
+/// How many pods each domain has, by its label's key and then by the value. A domain with none is left out.
+#[derive(Default)]
+struct Counts<'a>(BTreeMap<&'a String, HashMap<&'a String, i64>>);
+
+impl<'a> Counts<'a> {
+    fn is_empty(&self) -> bool {
+        self.0.values().all(HashMap::is_empty)
+    }
+
+    fn contains(&self, (key, value): Domain<'_>) -> bool {
+        self.0.get(key).is_some_and(|values| values.contains_key(value))
+    }
+
+    fn adjust(&mut self, domain: Option<Domain<'a>>, change: i64) {
+        let Some((key, value)) = domain else { return };
+        let values = self.0.entry(key).or_default();
+        let count = values.remove(value).unwrap_or(0) + change;
+        if count > 0 {
+            values.insert(value, count);
+        }
+    }
+
+    /// The key of the first of these domains that the node is in.
+    fn topology_key_of(&self, node: &Node) -> Option<String> {
+        let is_in =
+            |key: &&String| node.labels.get_key_value(*key).is_some_and(|domain| self.contains(domain));
+        self.0.keys().copied().find(is_in).cloned()
+    }
+}
 
 /// The topology domains whose pods decide where one new pod may go.
 pub struct AffinityDomains<'a> {
@@ -51,14 +80,14 @@ impl<'a> AffinityDomains<'a> {
         let pod = self.pod;
         if !pod.affinity.is_empty() && pod.affinity.iter().all(|term| selects(term, other, cluster)) {
             for term in &pod.affinity {
-                adjust(&mut self.affinity, domain(term, node), change);
+                self.affinity.adjust(domain(term, node), change);
             }
         }
         for term in pod.anti_affinity.iter().filter(|term| selects(term, other, cluster)) {
-            adjust(&mut self.anti_affinity, domain(term, node), change);
+            self.anti_affinity.adjust(domain(term, node), change);
         }
         for term in other.anti_affinity.iter().filter(|term| selects(term, pod, cluster)) {
-            adjust(&mut self.existing_anti_affinity, domain(term, node), change);
+            self.existing_anti_affinity.adjust(domain(term, node), change);
         }
     }
 
@@ -68,10 +97,10 @@ impl<'a> AffinityDomains<'a> {
         if let Some(term) = self.unmet_affinity(node, cluster) {
             reasons.push(Reason::NoNeighbour { topology: term.topology.clone() });
         }
-        if let Some(topology) = topology_key_among(&self.anti_affinity, node) {
+        if let Some(topology) = self.anti_affinity.topology_key_of(node) {
             reasons.push(Reason::ShunsNeighbour { topology });
         }
-        if let Some(topology) = topology_key_among(&self.existing_anti_affinity, node) {
+        if let Some(topology) = self.existing_anti_affinity.topology_key_of(node) {
             reasons.push(Reason::ShunnedByNeighbour { topology });
         }
         reasons
@@ -83,16 +112,8 @@ impl<'a> AffinityDomains<'a> {
         let is_first =
             || self.affinity.is_empty() && terms.iter().all(|term| selects(term, self.pod, cluster));
         let is_met =
-            |term| domain(term, node).is_some_and(|domain| self.affinity.contains_key(&domain) || is_first());
+            |term| domain(term, node).is_some_and(|domain| self.affinity.contains(domain) || is_first());
         terms.iter().find(|term| !is_met(term))
-    }
-}
-
-fn adjust<'a>(counts: &mut Counts<'a>, domain: Option<Domain<'a>>, change: i64) {
-    let Some(domain) = domain else { return };
-    let count = counts.remove(&domain).unwrap_or(0) + change;
-    if count > 0 {
-        counts.insert(domain, count);
     }
 }
 
@@ -112,12 +133,4 @@ fn selects(term: &PodTerm, pod: &Placement, cluster: &SimulatedCluster<'_>) -> b
 
 fn domain<'a>(term: &PodTerm, node: &'a Node) -> Option<Domain<'a>> {
     node.labels.get_key_value(&term.topology)
-}
-
-/// The key of the first of these domains that the node is in.
-fn topology_key_among(domains: &Counts<'_>, node: &Node) -> Option<String> {
-    if domains.is_empty() {
-        return None;
-    }
-    node.labels.iter().find(|label| domains.contains_key(label)).map(|(key, _)| key.clone())
 }

@@ -76,22 +76,21 @@ pub(super) fn inventory(snapshot: &Snapshot<'_>) -> Result<Inventory, Problem> {
     let mut left_out = Vec::new();
     snapshot.access.optional(Kind::DaemonSets, None, &mut left_out)?;
     snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
-    let nodes = Vec::from_iter(
-        snapshot.index.nodes.iter().map(|node| (node, snapshot.index.pods_on(&node.meta.name))),
-    );
+    let nodes = Vec::from_iter(snapshot.index.nodes_with_pods());
     let (node_count, counts) = (nodes.len(), DaemonCounts::on(nodes.iter().map(|(_, pods)| *pods)));
     let all_nodes = BTreeMap::from([(GroupName::Unlabelled, nodes)]);
-    let summary = |daemon_set: &Workload| Summary {
-        name: Name::of(&daemon_set.meta),
+    let summary = |(daemon_set, mut row): (&Workload, coverage::Row)| Summary {
+        name: row.name,
         health: health(snapshot, daemon_set),
         versions: counts.versions(DaemonSetKey::of(&daemon_set.meta)),
-        coverage: coverage::row(snapshot, daemon_set, &all_nodes).cells.pop().unwrap_or_default(),
+        coverage: row.cells.pop().unwrap_or_default(),
         strategy: daemon_set.strategy.clone(),
         phase: guard_state(snapshot, daemon_set).map(|state| state.phase),
         template_digest: daemon_set.digest_without_restarts,
     };
     let mut visible = snapshot.daemon_sets_with_pods();
-    let daemon_sets = visible.by_ref().take(MAX_DAEMON_SETS).map(summary).collect();
+    let rows = coverage::rows(snapshot.index, visible.by_ref().take(MAX_DAEMON_SETS), &all_nodes);
+    let daemon_sets = rows.into_iter().map(summary).collect();
     Ok(Inventory {
         nodes: node_count,
         daemon_sets,

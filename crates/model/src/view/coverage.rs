@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     api::{Kind, Name, Problem},
-    cache::{DaemonSetKey, NodePods, Snapshot, best_pod},
-    object::{Node, Workload},
+    cache::{DaemonSetKey, Index, NodePods, NodeSummary, Snapshot, best_pod},
+    object::Workload,
 };
 
 const MAX_COLUMNS: usize = 12;
@@ -62,10 +62,10 @@ pub(super) fn coverage(snapshot: &Snapshot<'_>, label: &str, page: usize) -> Res
     let mut left_out = Vec::new();
     snapshot.access.optional(Kind::DaemonSets, None, &mut left_out)?;
     snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
-    let nodes = snapshot.index.nodes.iter().map(|node| (node, snapshot.index.pods_on(&node.meta.name)));
-    let groups = grouping::by_label(nodes, |(node, _)| node.labels.get(label), MAX_COLUMNS);
-    let mut rows: Vec<_> =
-        snapshot.daemon_sets_with_pods().map(|found| row(snapshot, found, &groups)).collect();
+    let groups =
+        grouping::by_label(snapshot.index.nodes_with_pods(), |(node, _)| Some(node), &[label], MAX_COLUMNS);
+    let rows = rows(snapshot.index, snapshot.daemon_sets_with_pods(), &groups);
+    let mut rows = Vec::from_iter(rows.into_iter().map(|(_, row)| row));
     rows.sort_by_key(|row| {
         (!row.has_gaps(), row.worst.as_ref().map(|(explanation, _)| explanation.standing), Reverse(row.gaps))
     });
@@ -78,35 +78,72 @@ pub(super) fn coverage(snapshot: &Snapshot<'_>, label: &str, page: usize) -> Res
     })
 }
 
-pub(super) fn row<'a>(
-    snapshot: &Snapshot<'a>,
-    daemon_set: &'a Workload,
-    groups: &BTreeMap<GroupName, Vec<(&'a Node, NodePods<'a>)>>,
-) -> Row {
-    let mut explainer = NodeExplainer::new(snapshot.index, daemon_set);
-    let key = DaemonSetKey::of(&daemon_set.meta);
-    let mut gaps: BTreeMap<NodeExplanation, usize> = BTreeMap::new();
-    let cell = |nodes: &Vec<(&'a Node, NodePods<'a>)>| {
-        let without_ready_pod = Vec::from_iter(nodes.iter().filter(|(_, pods)| !pods.is_served_by(key)));
-        let mut cell = Cell { covered: nodes.len() - without_ready_pod.len(), ..Cell::default() };
-        for (node, _) in without_ready_pod {
-            let explanation = explainer
-                .explain(node, best_pod(snapshot.index.daemons_on(&daemon_set.meta, &node.meta.name)));
-            cell.covered +=
-                usize::from(matches!(explanation.standing, NodeVerdict::Running | NodeVerdict::Staying));
-            cell.accepted += usize::from(explanation.accepted.is_some());
-            if explanation.is_gap() {
-                cell.gaps += 1;
-                *gaps.entry(explanation).or_default() += 1;
+/// A row for each DaemonSet. Each node is visited once for all of them, while it is in the CPU's cache.
+pub(super) fn rows<'a>(
+    index: &'a Index,
+    daemon_sets: impl Iterator<Item = &'a Workload>,
+    groups: &BTreeMap<GroupName, Vec<(&'a NodeSummary, NodePods<'a>)>>,
+) -> Vec<(&'a Workload, Row)> {
+    let counter = |daemon_set| RowCounter::new(index, daemon_set, groups.len());
+    let mut counters = Vec::from_iter(daemon_sets.map(counter));
+    for (group, nodes) in groups.values().enumerate() {
+        for (node, pods) in nodes {
+            for counter in &mut counters {
+                counter.add(group, node, *pods);
             }
         }
-        cell
-    };
-    Row {
-        name: Name::of(&daemon_set.meta),
-        cells: groups.values().map(cell).collect(),
-        gaps: gaps.values().sum(),
-        lacks_nodes: daemon_set.lacks_nodes(),
-        worst: gaps.into_iter().min_by_key(|(explanation, count)| (explanation.standing, Reverse(*count))),
+    }
+    counters.into_iter().map(|counter| (counter.daemon_set, counter.into_row())).collect()
+}
+
+struct RowCounter<'a> {
+    index: &'a Index,
+    daemon_set: &'a Workload,
+    key: DaemonSetKey,
+    explainer: NodeExplainer<'a>,
+    cells: Vec<Cell>,
+    gaps: BTreeMap<NodeExplanation, usize>,
+}
+
+impl<'a> RowCounter<'a> {
+    fn new(index: &'a Index, daemon_set: &'a Workload, groups: usize) -> Self {
+        Self {
+            index,
+            daemon_set,
+            key: DaemonSetKey::of(&daemon_set.meta),
+            explainer: NodeExplainer::new(index, daemon_set),
+            cells: vec![Cell::default(); groups],
+            gaps: BTreeMap::new(),
+        }
+    }
+
+    fn add(&mut self, group: usize, node: &'a NodeSummary, pods: NodePods<'a>) {
+        let cell = &mut self.cells[group];
+        if pods.is_served_by(self.key) {
+            cell.covered += 1;
+            return;
+        }
+        let pod = best_pod(self.index.daemons_on(&self.daemon_set.meta, &node.node().meta.name));
+        let explanation = self.explainer.explain_summary(node, pod);
+        cell.covered +=
+            usize::from(matches!(explanation.standing, NodeVerdict::Running | NodeVerdict::Staying));
+        cell.accepted += usize::from(explanation.accepted.is_some());
+        if explanation.is_gap() {
+            cell.gaps += 1;
+            *self.gaps.entry(explanation).or_default() += 1;
+        }
+    }
+
+    fn into_row(self) -> Row {
+        Row {
+            name: Name::of(&self.daemon_set.meta),
+            cells: self.cells,
+            gaps: self.gaps.values().sum(),
+            lacks_nodes: self.daemon_set.lacks_nodes(),
+            worst: self
+                .gaps
+                .into_iter()
+                .min_by_key(|(explanation, count)| (explanation.standing, Reverse(*count))),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet, HashSetExt};
 use serde::{Deserialize, Serialize};
 
 use super::{Listing, Page};
@@ -105,8 +105,13 @@ fn latest<'a>(group: &[&'a Event]) -> Option<&'a Event> {
 }
 
 fn row(latest: &Event, group: &[&Event]) -> Row {
-    let nodes = group.iter().map(|event| &event.node).filter(|node| !node.is_empty());
-    let mut nodes = Vec::from_iter(HashSet::from_iter(nodes));
+    // With room for all from the start, the sets need not read their texts again to grow.
+    let (mut nodes, mut objects) = (HashSet::with_capacity(group.len()), HashSet::with_capacity(group.len()));
+    for event in group {
+        nodes.insert(&event.node);
+        objects.insert(&event.about);
+    }
+    let mut nodes = Vec::from_iter(nodes.into_iter().filter(|node| !node.is_empty()));
     let node_count = nodes.len();
     if node_count > NAMED_NODES {
         nodes.select_nth_unstable(NAMED_NODES);
@@ -116,7 +121,7 @@ fn row(latest: &Event, group: &[&Event]) -> Row {
     Row {
         latest: latest.clone(),
         count: group.iter().map(|event| event.count).fold(0, u32::saturating_add),
-        objects: HashSet::from_iter(group.iter().map(|event| &event.about)).len(),
+        objects: objects.len(),
         node_count,
         nodes: nodes.into_iter().cloned().collect(),
     }

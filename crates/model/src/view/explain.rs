@@ -9,7 +9,7 @@ use super::node_explainer::NodeExplainer;
 pub use crate::compat::in_view_explain::*;
 use crate::{
     api::{Kind, Name, Problem, Target, UncheckedRule},
-    cache::{Snapshot, pods_by_node},
+    cache::{DaemonPods, Snapshot},
     change::Fix,
     object::{Event, Node, accepted_gaps::AcceptedGap},
     scheduling::Reason,
@@ -134,17 +134,20 @@ pub fn explain(snapshot: &Snapshot<'_>, name: &Name, limit: usize) -> Result<Exp
     snapshot.access.check(Kind::Pods, Some(&name.namespace))?;
     let mut left_out = Vec::new();
     snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
-    snapshot.access.optional(Kind::Events, Some(&name.namespace), &mut left_out)?;
 
     let mut explainer = NodeExplainer::new(snapshot.index, daemon_set);
-    let pods = pods_by_node(snapshot.index, daemon_set);
-    let pod_on = |node: &Node| pods.get(node.meta.name.as_str()).copied();
+    let pods = DaemonPods::of(snapshot.index, daemon_set);
+    let pod_on = |node: &Node| pods.get(&node.meta.name);
     let mut by_explanation: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for node in snapshot.index.nodes.iter() {
-        by_explanation.entry(explainer.explain(node, pod_on(node))).or_default().push(node);
+    for node in snapshot.index.node_summaries() {
+        by_explanation.entry(explainer.explain_summary(node, pods.on(node))).or_default().push(node.node());
     }
     let mut by_explanation = Vec::from_iter(by_explanation);
     by_explanation.sort_by_key(|(explanation, nodes)| (explanation.standing, Reverse(nodes.len())));
+    // Only a node whose pod is pending, missing or unready is explained by events or by other pods.
+    if by_explanation.iter().any(|(explanation, _)| explanation.standing <= NodeVerdict::Unready) {
+        snapshot.access.optional(Kind::Events, Some(&name.namespace), &mut left_out)?;
+    }
     let ungrouped = by_explanation.iter().skip(limit).map(|(_, nodes)| nodes.len()).sum();
     let is_waiting =
         by_explanation.iter().any(|(explanation, _)| explanation.standing == NodeVerdict::Pending);

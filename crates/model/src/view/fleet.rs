@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{
     Page,
@@ -15,8 +16,9 @@ use super::{
 };
 use crate::{
     api::{Kind, Name, Problem, Target},
-    cache::{Snapshot, best_pod},
-    object::{Node, Pod, Revision, Workload},
+    cache::{HashKey, NodeSummary, Snapshot, best_pod},
+    object::{Pod, Revision, Workload},
+    scheduling::Admissions,
 };
 
 const MAX_GROUPS: usize = 24;
@@ -104,17 +106,19 @@ pub(super) fn rows(snapshot: &Snapshot<'_>, of: &Name, query: &Query) -> Result<
     let fleet = Fleet::of(snapshot, of)?;
     let search = Search::new(&query.search);
     let wanted = |entry: &&FleetNode<'_>| {
-        let pod_names = entry.pods.iter().map(|pod| pod.meta.name.as_str());
+        let pod_names = entry.pods.iter().map(|pod| &pod.meta.name);
         query.state.is_none_or(|state| state == entry.state)
             && query
                 .revision
                 .is_none_or(|number| entry.pods.iter().any(|pod| fleet.number_of(pod) == Some(number)))
-            && search.finds(pod_names.chain([entry.name]))
+            && search.finds([entry.name].into_iter().chain(pod_names))
     };
     let mut entries: Vec<_> = fleet.entries.iter().filter(wanted).collect();
-    let is_unwanted = |node: &Node| !fleet.daemon_set.template.placement.admission(node).should_run();
+    let mut admissions = Admissions::new(&fleet.daemon_set.template.placement);
     entries.sort_by_cached_key(|entry| {
-        (entry.state != NodeState::Failing, entry.pods.is_empty() && entry.node.is_some_and(is_unwanted))
+        let is_unwanted =
+            entry.pods.is_empty() && entry.node.is_some_and(|node| !admissions.of(node).should_run());
+        (entry.state != NodeState::Failing, is_unwanted)
     });
     let mut explainer = NodeExplainer::new(snapshot.index, fleet.daemon_set);
     Ok(Page::of(entries, query.page, |entry| fleet.row(entry, &mut explainer)))
@@ -130,10 +134,10 @@ struct Fleet<'a> {
 }
 
 struct FleetNode<'a> {
-    name: &'a str,
+    name: &'a String,
     /// This is `None` for a node that is known only from a pod.
-    node: Option<&'a Node>,
-    pods: Vec<&'a Pod>,
+    node: Option<&'a NodeSummary>,
+    pods: SmallVec<[&'a Pod; 2]>,
     state: NodeState,
 }
 
@@ -143,20 +147,23 @@ impl<'a> Fleet<'a> {
         let namespace = Some(name.namespace.as_str());
         snapshot.access.check(Kind::Pods, namespace)?;
         let mut left_out = Vec::new();
-        let empty = |name, node| FleetNode { name, node, pods: Vec::new(), state: NodeState::NoPod };
+        let empty = |name, node| FleetNode { name, node, pods: SmallVec::new(), state: NodeState::NoPod };
         let mut entries = Vec::new();
         if snapshot.access.optional(Kind::Nodes, None, &mut left_out)? {
-            entries
-                .extend(snapshot.index.nodes.iter().map(|node| empty(node.meta.name.as_str(), Some(node))));
+            entries.extend(
+                snapshot.index.node_summaries().map(|node| empty(&node.node().meta.name, Some(node))),
+            );
         }
-        let mut positions: HashMap<_, _> = entries.iter().map(|entry| entry.name).zip(0..).collect();
+        let known_nodes = entries.len();
+        let mut positions: HashMap<_, _> =
+            entries.iter().filter_map(|entry| Some(entry.node?.name)).zip(0..).collect();
         let mut revisions = Vec::new();
         if snapshot.access.optional(Kind::ControllerRevisions, namespace, &mut left_out)? {
             revisions.extend(snapshot.index.revisions.children(&daemon_set.meta));
         }
         let current = snapshot.index.current_revision(daemon_set);
         for pod in snapshot.index.pods.children(&daemon_set.meta) {
-            let position = *positions.entry(pod.node.as_str()).or_insert(entries.len());
+            let position = *positions.entry(HashKey::of(&pod.node)).or_insert(entries.len());
             if position == entries.len() {
                 entries.push(empty(&pod.node, None));
             }
@@ -164,12 +171,14 @@ impl<'a> Fleet<'a> {
             entry.state = entry.state.min(NodeState::of(pod, daemon_set, current, snapshot.now));
             entry.pods.push(pod);
         }
-        entries.sort_by_key(|entry| entry.name);
+        if entries.len() > known_nodes {
+            entries.sort_by_key(|entry| entry.name);
+        }
         Ok(Self { daemon_set, entries, revisions, current, left_out })
     }
 
     fn grouped(&self, label: &str) -> BTreeMap<GroupName, Vec<&FleetNode<'a>>> {
-        grouping::by_label(self.entries.iter(), |entry| entry.node?.labels.get(label), MAX_GROUPS)
+        grouping::by_label(self.entries.iter(), |entry| entry.node, &[label], MAX_GROUPS)
     }
 
     fn number_of(&self, pod: &Pod) -> Option<i64> {
@@ -191,9 +200,11 @@ impl<'a> Fleet<'a> {
         };
         Row {
             node: entry.name.into(),
-            not_ready: entry.node.is_some_and(|node| !node.ready),
-            cordoned: entry.node.is_some_and(|node| node.cordoned),
-            account: entry.node.map(|node| explainer.explain(node, best_pod(entry.pods.iter().copied()))),
+            not_ready: entry.node.is_some_and(|node| !node.node().ready),
+            cordoned: entry.node.is_some_and(|node| node.node().cordoned),
+            account: entry
+                .node
+                .map(|node| explainer.explain_summary(node, best_pod(entry.pods.iter().copied()))),
             state: entry.state,
             pods: entry.pods.iter().map(pod_row).collect(),
         }

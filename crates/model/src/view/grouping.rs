@@ -1,10 +1,11 @@
 //! Nodes, grouped by the value of a label.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::cache::Index;
+use crate::cache::{Index, NodeMemo, NodeSummary};
 #[cfg(feature = "compat")]
 pub use crate::compat::in_view_grouping::*;
 
@@ -18,30 +19,35 @@ pub enum GroupName {
     Unlabelled,
 }
 
-/// Names at most `named` groups. A label such as the host name would otherwise give one for every node.
+/// Groups by the first of `keys` that a node has. It names at most `named` groups, since a label such as the host name
+/// would give one for every node.
 pub(super) fn by_label<'a, T>(
     all: impl Iterator<Item = T>,
-    value: impl Fn(&T) -> Option<&'a String>,
+    node_of: impl Fn(&T) -> Option<&'a NodeSummary>,
+    keys: &[impl AsRef<str>],
     named: usize,
 ) -> BTreeMap<GroupName, Vec<T>> {
-    let all = Vec::from_iter(all.map(|item| (value(&item), item)));
-    let mut first = BTreeSet::new();
-    for value in all.iter().filter_map(|(value, _)| *value) {
-        first.insert(value);
-        if first.len() > named {
-            first.pop_last();
-        }
+    // Each value gets a number, in the order in which they turn up.
+    let (mut numbers, mut memo) = (HashMap::default(), NodeMemo::new(keys));
+    let mut number_of = |node: &'a NodeSummary| {
+        *memo.get(node, |node| {
+            let (value, next) = (keys.iter().find_map(|key| node.labels.get(key.as_ref()))?, numbers.len());
+            Some(*numbers.entry(value).or_insert(next))
+        })
+    };
+    let all = Vec::from_iter(all.map(|item| (node_of(&item).and_then(&mut number_of), item)));
+
+    let mut values = Vec::from_iter(numbers);
+    values.sort_unstable();
+    let mut names = vec![GroupName::Others; values.len()];
+    for (value, number) in values.into_iter().take(named) {
+        names[number] = GroupName::Value(value.clone());
     }
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (value, item) in all {
-        groups.entry(value.map(|value| first.get(value))).or_default().push(item);
+    for (number, item) in all {
+        groups.entry(number.map_or(&GroupName::Unlabelled, |number| &names[number])).or_default().push(item);
     }
-    let name = |value: Option<Option<&&String>>| match value {
-        Some(Some(value)) => GroupName::Value(String::clone(value)),
-        Some(None) => GroupName::Others,
-        None => GroupName::Unlabelled,
-    };
-    groups.into_iter().map(|(value, items)| (name(value), items)).collect()
+    groups.into_iter().map(|(name, items)| (name.clone(), items)).collect()
 }
 
 /// The label keys that the nodes can be grouped by.

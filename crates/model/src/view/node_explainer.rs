@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::explain::{Group, NodeExplanation, NodeVerdict, PortHolder};
 use crate::{
     api::{Name, PodRefusal, RefusalCause},
-    cache::Index,
+    cache::{Index, NodeSummary},
     change::{Fix, make_room::may_make_room},
     object::{
         Node, Phase, Pod, Workload,
@@ -13,7 +13,7 @@ use crate::{
         placement::Placement,
         taint::Taint,
     },
-    scheduling::{NodeFilterCache, Reason, SimulatedCluster, Verdict},
+    scheduling::{Admissions, NodeFilterCache, Reason, SimulatedCluster, Verdict},
 };
 
 const MAX_PORT_HOLDERS: usize = 3;
@@ -24,6 +24,7 @@ pub(super) struct NodeExplainer<'a> {
     daemon_set: &'a Workload,
     cluster: SimulatedCluster<'a>,
     filters: NodeFilterCache<'a>,
+    admissions: Admissions<'a>,
     refusal: OnceCell<Option<PodRefusal>>,
 }
 
@@ -34,41 +35,54 @@ impl<'a> NodeExplainer<'a> {
             daemon_set,
             cluster: SimulatedCluster::new(index),
             filters: NodeFilterCache::default(),
+            admissions: Admissions::new(&daemon_set.template.placement),
             refusal: OnceCell::new(),
         }
     }
 
     pub fn explain(&mut self, node: &'a Node, pod: Option<&'a Pod>) -> NodeExplanation {
+        self.explain_admitted(self.daemon_set.template.placement.admission(node), node, pod)
+    }
+
+    /// The same as [`Self::explain`], and quicker in a walk over all nodes.
+    pub fn explain_summary(&mut self, node: &'a NodeSummary, pod: Option<&'a Pod>) -> NodeExplanation {
+        let admission = self.admissions.of(node);
+        self.explain_admitted(admission, node.node(), pod)
+    }
+
+    fn explain_admitted(
+        &mut self,
+        admission: Verdict,
+        node: &'a Node,
+        pod: Option<&'a Pod>,
+    ) -> NodeExplanation {
         let template = &self.daemon_set.template.placement;
         let unready =
             || (NodeVerdict::Unready, Vec::from_iter((!node.ready).then_some(Reason::NodeNotReady)));
-        let (verdict, reasons) =
-            match (template.admission(node), pod.filter(|pod| pod.phase != Phase::Finished)) {
-                (Verdict::MayStay(reasons), Some(pod)) if pod.bound && pod.is_alive() => {
-                    if pod.ready {
-                        (NodeVerdict::Staying, reasons)
-                    } else {
-                        unready()
-                    }
+        let (verdict, reasons) = match (admission, pod.filter(|pod| pod.phase != Phase::Finished)) {
+            (Verdict::MayStay(reasons), Some(pod)) if pod.bound && pod.is_alive() => {
+                if pod.ready {
+                    (NodeVerdict::Staying, reasons)
+                } else {
+                    unready()
                 }
-                (Verdict::Excluded(reasons), Some(_)) => (NodeVerdict::Leaving, reasons),
-                (Verdict::Excluded(reasons), _) if reasons.iter().any(Reason::is_selection) => {
-                    (NodeVerdict::NotSelected, reasons)
-                }
-                (Verdict::Excluded(reasons) | Verdict::MayStay(reasons), _) => {
-                    (NodeVerdict::Tainted, reasons)
-                }
-                (_, None) => match self.refusal() {
-                    Some(refusal) => (NodeVerdict::Missing, vec![Reason::Refused(refusal)]),
-                    None => (NodeVerdict::Missing, self.scheduling_failures(template, node)),
-                },
-                (_, Some(pod)) if pod.gated => (NodeVerdict::Pending, vec![Reason::WaitsForWave]),
-                (_, Some(pod)) if !pod.bound => {
-                    (NodeVerdict::Pending, self.scheduling_failures(pod.placement(), node))
-                }
-                (_, Some(pod)) if pod.ready && pod.is_alive() => (NodeVerdict::Running, Vec::new()),
-                (_, Some(_)) => unready(),
-            };
+            }
+            (Verdict::Excluded(reasons), Some(_)) => (NodeVerdict::Leaving, reasons),
+            (Verdict::Excluded(reasons), _) if reasons.iter().any(Reason::is_selection) => {
+                (NodeVerdict::NotSelected, reasons)
+            }
+            (Verdict::Excluded(reasons) | Verdict::MayStay(reasons), _) => (NodeVerdict::Tainted, reasons),
+            (_, None) => match self.refusal() {
+                Some(refusal) => (NodeVerdict::Missing, vec![Reason::Refused(refusal)]),
+                None => (NodeVerdict::Missing, self.scheduling_failures(template, node)),
+            },
+            (_, Some(pod)) if pod.gated => (NodeVerdict::Pending, vec![Reason::WaitsForWave]),
+            (_, Some(pod)) if !pod.bound => {
+                (NodeVerdict::Pending, self.scheduling_failures(pod.placement(), node))
+            }
+            (_, Some(pod)) if pod.ready && pod.is_alive() => (NodeVerdict::Running, Vec::new()),
+            (_, Some(_)) => unready(),
+        };
         let accepted = (verdict == NodeVerdict::Tainted).then(|| self.acceptance_of(&reasons)).flatten();
         NodeExplanation { standing: verdict, reasons, accepted }
     }

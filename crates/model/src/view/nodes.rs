@@ -8,12 +8,13 @@ use super::{Listing, Page, explain::Group, node_explainer::NodeExplainer, search
 #[cfg(feature = "compat")]
 pub use crate::compat::in_view_nodes::*;
 use crate::{
-    api::{Kind, Labels, Name, PODS, Problem, Quantity, Selector, Target},
-    cache::{Snapshot, best_pod},
+    api::{Kind, Labels, Name, PODS, Problem, Quantity, Resource, Selector, Target},
+    cache::{NodeMemo, NodeSummary, Snapshot, best_pod},
     object::{
         Condition, Node, NodeInfo, Pod, Workload,
         drain::{Drain, State},
     },
+    scheduling::missing_pods_by_node,
 };
 
 const ROLE_PREFIX: &str = "node-role.kubernetes.io/";
@@ -106,7 +107,7 @@ pub struct Row {
     pub unready_agents: Option<UnreadyAgents>,
 }
 
-/// The DaemonSets whose pods are not ready on a node.
+/// The DaemonSets whose pods are not ready on a node, or are missing there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UnreadyAgents {
     /// The name of the one that the others are most likely to need.
@@ -157,8 +158,27 @@ impl System {
     }
 }
 
+/// Each map is by the node's name.
+struct AgentTrouble<'a> {
+    unready: BTreeMap<&'a str, Vec<&'a Pod>>,
+    missing: BTreeMap<&'a str, Vec<&'a Workload>>,
+}
+
+impl<'a> AgentTrouble<'a> {
+    fn of(snapshot: &Snapshot<'a>) -> Self {
+        Self { unready: snapshot.index.unready_daemons_by_node(), missing: missing_pods_by_node(snapshot) }
+    }
+
+    fn is_on(&self, node: &Node) -> bool {
+        self.unready.contains_key(node.meta.name.as_str())
+            || self.missing.contains_key(node.meta.name.as_str())
+    }
+}
+
 impl UnreadyAgents {
-    fn of(snapshot: &Snapshot<'_>, node: &Node, pods: &[&Pod]) -> Option<Self> {
+    fn of(snapshot: &Snapshot<'_>, node: &Node, trouble: &AgentTrouble<'_>) -> Option<Self> {
+        let pods = trouble.unready.get(node.meta.name.as_str()).map_or(&[][..], Vec::as_slice);
+        let missing = trouble.missing.get(node.meta.name.as_str()).map_or(&[][..], Vec::as_slice);
         // A startup taint is removed by the agent that names it in a toleration.
         let names_startup_taint = |pod: &&&Pod| {
             let mut tolerations = pod.placement().tolerations.iter();
@@ -166,9 +186,10 @@ impl UnreadyAgents {
         };
         let may_bring_network = |pod: &&&Pod| node.lacks_network() && pod.placement().demand.host_network;
         let awaited = pods.iter().find(names_startup_taint).or_else(|| pods.iter().find(may_bring_network));
+        let first_unready = awaited.or(pods.first()).map(|pod| snapshot.index.known_as(pod).1);
         Some(Self {
-            first: snapshot.index.known_as(awaited.or(pods.first())?).1.into(),
-            count: pods.len(),
+            first: first_unready.or_else(|| Some(&missing.first()?.meta.name))?.into(),
+            count: pods.len() + missing.len(),
             is_node_waiting: awaited.is_some() && snapshot.now - node.meta.created < NEW_NODE_SECONDS,
         })
     }
@@ -213,13 +234,15 @@ pub(super) fn list(snapshot: &Snapshot<'_>, query: &Query) -> Result<List, Probl
     let sees_pods = snapshot.access.optional(Kind::Pods, None, &mut left_out)?;
     let selector = Selector::parse(&query.selector)?;
     let search = Search::new(&query.search);
-    let unready = snapshot.index.unready_daemons_by_node();
-    let wanted = |node: &&Node| {
+    let trouble = AgentTrouble::of(snapshot);
+    let mut selected = NodeMemo::new(selector.keys());
+    let wanted = |summary: &&NodeSummary| {
+        let node = summary.node();
         let is_kept = query.only.is_none_or(|only| match only {
             Only::Unhealthy => NodeHealth::of(node) != NodeHealth::Ready,
             Only::Cordoned => node.cordoned,
             Only::Tainted => !node.taints.is_empty(),
-            Only::UnreadyAgents => unready.contains_key(node.meta.name.as_str()),
+            Only::UnreadyAgents => trouble.is_on(node),
         });
         let is_found = || {
             search.finds([&node.meta.name])
@@ -227,25 +250,32 @@ pub(super) fn list(snapshot: &Snapshot<'_>, query: &Query) -> Result<List, Probl
                 || search.finds(node.taints.iter().map(ToString::to_string))
                 || search.finds(node.versions())
         };
-        is_kept && query.system.admits(node) && selector.matches(&node.labels) && is_found()
+        is_kept
+            && query.system.admits(node)
+            && *selected.get(summary, |node| selector.matches(&node.labels))
+            && is_found()
     };
-    let key = |node: &Node| match query.sort {
+    let requested = |node: &NodeSummary, resource| snapshot.index.pods_on_summary(node).requested(resource);
+    let percent = |node: &NodeSummary, resource: Resource| {
+        requested(node, resource.name()).percent_of(node.allocatable.unwrap_or_default().get(resource))
+    };
+    let key = |node: &NodeSummary| match query.sort {
         Column::Name => 0,
-        Column::Status => 2 * NodeHealth::of(node) as i64 + i64::from(!node.cordoned),
-        Column::Cpu => Usage::of(snapshot, node, "cpu").percent().into(),
-        Column::Memory => Usage::of(snapshot, node, "memory").percent().into(),
-        Column::Pods => Usage::of(snapshot, node, PODS).requested.percent_of(Quantity::ONE).into(),
-        Column::Age => node.meta.created.saturating_neg(),
+        Column::Status => 2 * NodeHealth::of(node.node()) as i64 + i64::from(!node.node().cordoned),
+        Column::Cpu => percent(node, Resource::Cpu).into(),
+        Column::Memory => percent(node, Resource::Memory).into(),
+        Column::Pods => requested(node, PODS).percent_of(Quantity::ONE).into(),
+        Column::Age => node.node().meta.created.saturating_neg(),
     };
-    let mut nodes: Vec<_> =
-        snapshot.index.nodes.iter().filter(wanted).map(|node| (key(node), node)).collect();
+    let mut nodes =
+        Vec::from_iter(snapshot.index.node_summaries().filter(wanted).map(|node| (key(node), node.node())));
     nodes.sort_by_key(|(key, _)| *key);
     if query.descending {
         nodes.reverse();
     }
     let listed = |(_, node): (_, &Node)| Row {
         system: query.with_system.then(|| System::of(node)),
-        ..row(snapshot, node, sees_pods, &unready)
+        ..row(snapshot, node, sees_pods, &trouble)
     };
     Ok(List { page: Page::of(nodes, query.page, listed), left_out })
 }
@@ -262,7 +292,7 @@ pub(super) fn detail(snapshot: &Snapshot<'_>, name: &str) -> Result<Detail, Prob
     daemon_sets.sort_by_key(|(_, group)| group.account.rank());
     daemon_sets.truncate(MAX_DAEMON_SETS);
     Ok(Detail {
-        row: row(snapshot, node, sees_pods, &snapshot.index.unready_daemons_by_node()),
+        row: row(snapshot, node, sees_pods, &AgentTrouble::of(snapshot)),
         resource_version: node.resource_version.clone(),
         labels: node.labels.clone(),
         conditions: node.conditions.clone(),
@@ -309,7 +339,7 @@ pub(super) fn making_room(
     Ok(snapshot.making_room(&snapshot.daemon_set(name)?.meta.uid))
 }
 
-fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool, unready: &BTreeMap<&str, Vec<&Pod>>) -> Row {
+fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool, trouble: &AgentTrouble<'_>) -> Row {
     let drain = snapshot.drain_state(node);
     Row {
         name: node.meta.name.clone(),
@@ -328,9 +358,7 @@ fn row(snapshot: &Snapshot<'_>, node: &Node, sees_pods: bool, unready: &BTreeMap
         usage: sees_pods.then(|| MAIN_RESOURCES.map(|resource| Usage::of(snapshot, node, resource))),
         created: node.meta.created,
         system: None,
-        unready_agents: unready
-            .get(node.meta.name.as_str())
-            .and_then(|pods| UnreadyAgents::of(snapshot, node, pods)),
+        unready_agents: UnreadyAgents::of(snapshot, node, trouble),
     }
 }
 

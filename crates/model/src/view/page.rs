@@ -33,8 +33,17 @@ impl<T> Page<T> {
 
     /// A number out of range gives the nearest page, since rows come and go under an open page.
     pub(super) fn of<S>(all: Vec<S>, number: usize, row: impl FnMut(S) -> T) -> Self {
-        let total = all.len();
-        let pages = all.len().div_ceil(SIZE).max(1);
+        Self::of_counted(all.len(), all, number, row)
+    }
+
+    /// Does the same, and reads `all` only as far as the page.
+    pub(super) fn of_counted<S>(
+        total: usize,
+        all: impl IntoIterator<Item = S>,
+        number: usize,
+        row: impl FnMut(S) -> T,
+    ) -> Self {
+        let pages = total.div_ceil(SIZE).max(1);
         let number = number.clamp(1, pages);
         let offset = (number - 1) * SIZE;
         Self {

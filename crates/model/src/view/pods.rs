@@ -1,14 +1,20 @@
 //! Lists of pods, and one pod.
 
+use std::ptr;
+
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Listing, Page, detail::Spec, search::Search, timeline};
 use crate::{
     api::{Kind, Name, Problem, WorkloadKind},
-    cache::Snapshot,
+    cache::{Index, Snapshot},
     object::{Owner, Pod},
     scheduling::Eligibility,
 };
+
+/// Sorting reads each pod's record. For more pods than this, it is quicker to pick them out of the index's order.
+const MAX_SORTED: usize = 4000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Scope {
@@ -82,7 +88,12 @@ pub(super) fn list(
         None if snapshot.access.namespaces(Kind::Pods).next().is_some() => left_out.push(Kind::Pods),
         namespace => snapshot.access.check(Kind::Pods, namespace)?,
     }
+    let (search, row) = (Search::new(search), |pod| row(snapshot, pod));
     let mut pods: Vec<_> = match scope {
+        Scope::All { namespace: None, bare: false } => {
+            let (total, pods) = search_all(index, &search);
+            return Ok(List { page: Page::of_counted(total, pods, page, row), left_out });
+        }
         Scope::All { namespace: Some(namespace), .. } => index.pods.in_namespace(namespace).collect(),
         Scope::All { .. } => index.pods.iter().collect(),
         Scope::OnNode(node) => index.pods_on(node).pods().collect(),
@@ -91,11 +102,30 @@ pub(super) fn list(
     if let Scope::All { bare: true, .. } = scope {
         pods.retain(|pod| pod.owner.is_none());
     }
-    Search::new(search).narrow(&mut pods, |pod| [&pod.meta.name, &pod.node, &pod.status]);
+    pods.retain(|pod| search.finds([&pod.meta.name, &pod.node, &pod.status]));
     if !matches!(scope, Scope::All { .. }) {
         pods.sort_by_key(|pod| (!pod.failing, &pod.meta.namespace, &pod.meta.name));
     }
-    Ok(List { page: Page::of(pods, page, |pod| row(snapshot, pod)), left_out })
+    Ok(List { page: Page::of(pods, page, row), left_out })
+}
+
+/// How many of the cluster's pods are found, and those pods in order.
+fn search_all<'a>(index: &'a Index, search: &Search) -> (usize, Box<dyn Iterator<Item = &'a Pod> + 'a>) {
+    if search.text().is_empty() {
+        return (index.pods.count(), Box::new(index.pods.iter()));
+    }
+    let found = index
+        .pods_with_text(search.text())
+        .map(|(_, pod)| pod)
+        .chain(index.pods_on_nodes(|node| search.finds([node])));
+    let mut found = Vec::from_iter(found);
+    if found.len() <= MAX_SORTED {
+        found.sort_unstable_by_key(|pod| (&pod.meta.namespace, &pod.meta.name));
+        found.dedup_by(|one, other| ptr::eq(*one, *other));
+        return (found.len(), Box::new(found.into_iter()));
+    }
+    let found = HashSet::from_iter(found.into_iter().map(ptr::from_ref));
+    (found.len(), Box::new(index.pods.iter().filter(move |pod| found.contains(&ptr::from_ref(pod)))))
 }
 
 pub(super) fn detail(snapshot: &Snapshot<'_>, name: &Name) -> Result<Detail, Problem> {

@@ -11,13 +11,14 @@ use super::{
 };
 use crate::{
     api::{IntOrPercent, Kind, Name, Problem, Target, WorkloadKind},
-    cache::Snapshot,
+    cache::{HashKey, Snapshot},
     controller::guard::{self, RolloutNodes, is_config_change},
     object::{
         Counts, Pod, Revision, RolloutCondition, RolloutStatus, Strategy, Workload,
         guard::{Doubt, Evidence, Phase, Policy, Rollback, Settings, Slips, State, Webhook},
         ownership::Applier,
     },
+    scheduling::Admissions,
 };
 
 const NAMED_NODES: usize = 6;
@@ -170,9 +171,9 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
     let policy = Policy::of(annotations, workload.max_unavailable.as_deref()).ok();
     let nodes = current
         .zip(policy.as_ref())
+        .filter(|_| workload.is_guarded())
         .map(|(current, policy)| RolloutNodes::of(snapshot.index, workload, current, policy, snapshot.now));
-    let guarded =
-        nodes.as_ref().zip(policy.as_ref()).filter(|_| matches!(workload.strategy, Strategy::Guarded { .. }));
+    let guarded = nodes.as_ref().zip(policy.as_ref());
     let run = state.as_ref().map(|state| run(snapshot, workload, state, guarded));
     let budget = match guarded {
         Some((nodes, policy)) => Some(Budget {
@@ -190,9 +191,11 @@ pub(super) fn rollout(snapshot: &Snapshot<'_>, kind: WorkloadKind, name: &Name) 
         (Some(run), Some((_, policy))) => soaks_left(snapshot, run, policy),
         _ => (status != RolloutStatus::Done).then_some(0),
     };
-    let replacing = budget.and_then(|budget| replacing_time(snapshot, workload, current, budget.limit));
     let is_moving = stalls.is_empty() && !is_paused && run.as_ref().is_none_or(|run| run.doubt.is_none());
-    let seconds_left = replacing.zip(soaks).map(|(replacing, soaks)| replacing + soaks).filter(|_| is_moving);
+    let seconds_left = soaks
+        .zip(budget)
+        .filter(|_| is_moving)
+        .and_then(|(soaks, budget)| Some(soaks + replacing_time(snapshot, workload, current, budget.limit)?));
     Ok(Rollout {
         target: workload.target(),
         status,
@@ -228,15 +231,17 @@ pub(super) fn counts(snapshot: &Snapshot<'_>, workload: &Workload) -> Counts {
 /// is not the one to go back to. A revision that its guard has stopped never is.
 pub(super) fn revision_to_return_to(snapshot: &Snapshot<'_>, workload: &Workload) -> Option<i64> {
     let rejected = workload.guard_state().ok().flatten().unwrap_or_default().rejected;
+    let mut earlier = snapshot.revisions_of(workload);
+    earlier.retain(|revision| revision.digest != workload.digest && !rejected.contains(&revision.hash));
     let mut ready_pods: HashMap<_, usize> = HashMap::default();
-    for pod in snapshot.index.pods_of(&workload.meta).filter(|pod| pod.ready && pod.is_alive()) {
-        *ready_pods.entry(pod.revision_hash.as_ref()).or_default() += 1;
+    if earlier.len() > 1 {
+        for pod in snapshot.index.pods_of(&workload.meta).filter(|pod| pod.ready && pod.is_alive()) {
+            *ready_pods.entry(pod.revision_hash.as_ref()).or_default() += 1;
+        }
     }
-    let earlier = snapshot
-        .revisions_of(workload)
+    let best = earlier
         .into_iter()
-        .filter(|revision| revision.digest != workload.digest && !rejected.contains(&revision.hash));
-    let best = earlier.max_by_key(|revision| (ready_pods.get(&Some(&revision.hash)), revision.number))?;
+        .max_by_key(|revision| (ready_pods.get(&Some(&revision.hash)), revision.number))?;
     Some(best.number)
 }
 
@@ -320,11 +325,11 @@ fn budget(snapshot: &Snapshot<'_>, daemon_set: &Workload, current: Option<&Revis
     else {
         return None;
     };
-    let wanted =
-        snapshot.index.nodes.iter().filter(|node| daemon_set.template.placement.admission(node).should_run());
-    let mut nodes: HashMap<_, Vec<&Pod>> = wanted.map(|node| (&node.meta.name, Vec::new())).collect();
+    let mut admissions = Admissions::new(&daemon_set.template.placement);
+    let wanted = snapshot.index.node_summaries().filter(|node| admissions.of(node).should_run());
+    let mut nodes: HashMap<_, Vec<&Pod>> = wanted.map(|node| (node.name, Vec::new())).collect();
     for pod in snapshot.index.pods.children(&daemon_set.meta) {
-        nodes.entry(&pod.node).or_default().extend(pod.is_alive().then_some(pod));
+        nodes.entry(HashKey::of(&pod.node)).or_default().extend(pod.is_alive().then_some(pod));
     }
     let is_surge = daemon_set.strategy.surges();
     let is_used = |pods: &&Vec<&Pod>| match pods.as_slice() {

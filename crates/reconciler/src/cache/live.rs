@@ -40,14 +40,15 @@ pub async fn pods_on(client: &Client, nodes: Vec<&str>) -> Result<Vec<Pod>, Prob
     Ok(pods)
 }
 
-/// Returns the pods that the admission webhook has gated, in all namespaces.
-pub async fn gated_pods(client: &Client) -> Result<Vec<Pod>, Problem> {
+/// Returns the DaemonSets' pods that are not bound yet, in all namespaces.
+pub async fn unbound_daemons(client: &Client) -> Result<Vec<Pod>, Problem> {
     let unbound = ListParams::default().fields("spec.nodeName=").labels(GENERATION_LABEL);
-    Ok(records::<kinds::Pods>(client, None, unbound)
-        .await?
-        .into_iter()
-        .filter(|pod| pod.gated && pod.is_alive())
-        .collect())
+    records::<kinds::Pods>(client, None, unbound).await
+}
+
+/// Returns those of them that the admission webhook has gated.
+pub async fn gated_pods(client: &Client) -> Result<Vec<Pod>, Problem> {
+    Ok(unbound_daemons(client).await?.into_iter().filter(|pod| pod.gated && pod.is_alive()).collect())
 }
 
 /// Returns the DaemonSets of all namespaces.

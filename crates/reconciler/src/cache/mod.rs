@@ -9,6 +9,7 @@ pub mod live;
 pub mod parse;
 mod probe;
 mod scopes;
+mod selection;
 mod state;
 mod statistics;
 mod store;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use kube::Client;
 
 pub use self::{
+    selection::Selection,
     statistics::{Counter, LeaseRole, Statistics, WatchStatistics},
     store::Cache,
 };

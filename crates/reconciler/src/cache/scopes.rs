@@ -6,6 +6,7 @@ use std::{
 };
 
 use kube::Client;
+use rollcall_model::api::Kind;
 use tokio::{
     sync::watch,
     task::{AbortHandle, JoinSet},
@@ -14,6 +15,9 @@ use tokio::{
 use super::{feed::Feed, store::Cache, watch::Watch};
 
 pub async fn watch<F: Feed>(cache: &Arc<Cache>, client: &Client) {
+    if !cache.selection.includes(F::KIND) {
+        return;
+    }
     let Some(cluster_wide) = Watch::<F>::new(cache, client, None) else { return };
     let is_forbidden = cluster_wide.is_forbidden();
     tokio::join!(cluster_wide.run(), watch_namespaces::<F>(cache, client, is_forbidden));
@@ -21,6 +25,8 @@ pub async fn watch<F: Feed>(cache: &Arc<Cache>, client: &Client) {
 
 pub async fn watch_once_requested<F: Feed>(cache: &Arc<Cache>, client: &Client) {
     _ = cache.requested_kinds.subscribe().wait_for(|kinds| kinds.contains(&F::KIND)).await;
+    // The timeline takes only the configs that workloads use, so those must be listed first.
+    _ = cache.until_current(&[Kind::DaemonSets, Kind::Deployments, Kind::StatefulSets], &[]).await;
     watch::<F>(cache, client).await;
 }
 

@@ -22,6 +22,7 @@ use rollcall_model::{
 use tokio::sync::{broadcast, watch};
 
 use super::{
+    selection::Selection,
     state::{State, WatchId},
     statistics::{Counter, LeaseRole, Statistics},
 };
@@ -34,6 +35,7 @@ const MAX_QUEUED_INTERRUPTIONS: usize = 64;
 const ESSENTIAL_KINDS: [Kind; 3] = [Kind::DaemonSets, Kind::Pods, Kind::Nodes];
 
 pub struct Cache {
+    pub(super) selection: Selection,
     state: RwLock<State>,
     changed: watch::Sender<()>,
     /// Counts the signals of `changed`.
@@ -64,12 +66,17 @@ pub(super) enum Interruption {
 
 impl Cache {
     pub fn new(default_namespace: &str) -> Self {
+        Self::of(Selection::default(), default_namespace)
+    }
+
+    pub fn of(selection: Selection, default_namespace: &str) -> Self {
         let mut state = State::default();
         state.index.timeline = TimelineBuffer::starting_at(now()).into();
         state.connection.default_namespace = default_namespace.into();
         state.connection.context_namespace = default_namespace.into();
         let of_context = BTreeSet::from([default_namespace.to_owned()]);
         Self {
+            selection,
             state: RwLock::new(state),
             changed: watch::Sender::new(()),
             version: AtomicU64::new(0),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::{StreamExt, stream::BoxStream};
 use kube::{
     Api, Resource,
-    api::{WatchEvent, WatchParams},
+    api::{ListParams, WatchEvent, WatchParams},
 };
 use rollcall_model::api::Problem;
 use tokio::{sync::mpsc, task::JoinSet, time::timeout};
@@ -32,8 +32,14 @@ pub struct EventStream<F: Feed> {
 
 impl<F: Feed> EventStream<F> {
     /// Asks for the changes since `resource_version`.
-    pub async fn open(api: &Api<Watched<F>>, resource_version: &str) -> Result<Self, Failure> {
-        let parameters = WatchParams::default().timeout(DURATION.get().as_secs().try_into().unwrap_or(1));
+    pub async fn open(
+        api: &Api<Watched<F>>,
+        selectors: ListParams,
+        resource_version: &str,
+    ) -> Result<Self, Failure> {
+        let ListParams { label_selector, field_selector, .. } = selectors;
+        let parameters = WatchParams { label_selector, field_selector, ..WatchParams::default() }
+            .timeout(DURATION.get().as_secs().try_into().unwrap_or(1));
         let opening = api.watch(&parameters, resource_version);
         let events = await_response_within(longest_silence(), &Self::request_name(), opening).await?;
         let (sender, batches) = mpsc::channel(MAX_QUEUED_BATCHES);

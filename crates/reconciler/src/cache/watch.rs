@@ -4,12 +4,15 @@
 //! the API server no longer has the changes since then. kube's `watcher` is not used, because it does not tell when
 //! a watch has resumed, and has no deadline for a list.
 
-use std::{collections::HashSet, pin::pin, sync::Arc, time::Duration};
-
-use kube::{
-    Api, Client, Resource,
-    api::{ListParams, WatchEvent},
+use std::{
+    collections::HashSet,
+    hash::{BuildHasher, RandomState},
+    pin::pin,
+    sync::Arc,
+    time::Duration,
 };
+
+use kube::{Api, Client, Resource, api::WatchEvent};
 use rollcall_model::{
     api::Problem,
     cache::Observation,
@@ -53,6 +56,8 @@ pub struct Watch<F: Feed> {
     position: Position,
     state: WatchState,
     is_forbidden: watch::Sender<bool>,
+    /// No list has ended since the watch began, or was last forbidden.
+    is_first_list: bool,
     /// A refusal is believed from this time on. It is `None` from any other answer until the next refusal.
     believes_refusal_from: Option<Instant>,
     /// This many requests in a row have brought nothing, not even their end.
@@ -63,14 +68,31 @@ pub struct Watch<F: Feed> {
 
 enum Position {
     /// A list that fails goes on with the page that it had reached.
-    Listing { next_page: Option<String>, uids: HashSet<String> },
+    Listing { next_page: Option<String>, uids: UidSet },
     /// The cache has every change up to this resourceVersion.
     At(String),
 }
 
 impl Position {
     fn start() -> Self {
-        Self::Listing { next_page: None, uids: HashSet::new() }
+        Self::Listing { next_page: None, uids: UidSet::default() }
+    }
+}
+
+/// It keeps a keyed hash of each UID, which takes a tenth of the memory.
+#[derive(Default)]
+struct UidSet {
+    hasher: RandomState,
+    hashes: HashSet<u64>,
+}
+
+impl UidSet {
+    fn insert(&mut self, uid: &str) {
+        self.hashes.insert(self.hasher.hash_one(uid));
+    }
+
+    fn contains(&self, uid: &str) -> bool {
+        self.hashes.contains(&self.hasher.hash_one(uid))
     }
 }
 
@@ -87,6 +109,7 @@ impl<F: Feed> Watch<F> {
             position: Position::start(),
             state: WatchState::Listing,
             is_forbidden: watch::Sender::new(false),
+            is_first_list: true,
             believes_refusal_from: Some(Instant::now()),
             silent_requests: 0,
             list_backoff: Backoff::up_to(LONGEST_LIST_BACKOFF),
@@ -117,20 +140,22 @@ impl<F: Feed> Watch<F> {
 
     /// Old records stay in place until the list is complete.
     async fn list_page(&mut self, token: Option<String>) -> Result<(), Failure> {
-        let everything = ListParams::default();
+        let selectors = self.cache.selection.selectors(F::KIND);
         let page = tokio::select! {
-            page = list::page(&self.api, &everything, token) => page,
+            page = list::page(&self.api, &selectors, token) => page,
             // The request may hang on a connection that was lost.
             interruption = self.cache.next_interruption(None) => return interrupted(interruption),
         };
         let page =
             page.inspect_err(|_| self.cache.count(Counter::List { kind: F::KIND, outcome: "failed" }))?;
         let Position::Listing { next_page, uids } = &mut self.position else { return Ok(()) };
-        uids.extend(page.objects.iter().filter_map(|object| object.meta().uid.clone()));
+        for uid in page.objects.iter().filter_map(|object| object.meta().uid.as_ref()) {
+            uids.insert(uid);
+        }
         *next_page = page.next;
         self.cache.update(|cached| {
             for object in page.objects {
-                store(cached, object);
+                store(cached, object, self.is_first_list);
             }
             cached.note_heard_from(&self.id);
             if next_page.is_none() {
@@ -146,6 +171,7 @@ impl<F: Feed> Watch<F> {
         if next_page.is_none() {
             self.cache.count(Counter::List { kind: F::KIND, outcome: "done" });
             self.position = Position::At(page.resource_version);
+            self.is_first_list = false;
             // The right to list may have come without the right to watch.
             if self.state != WatchState::Forbidden {
                 self.set_state(WatchState::Current);
@@ -159,7 +185,7 @@ impl<F: Feed> Watch<F> {
         let mut interruption = pin!(self.cache.next_interruption(Some(F::KIND)));
         let settles = Instant::now() + SETTLING_TIME;
         let mut stream = tokio::select! {
-            opened = EventStream::open(&self.api, &resource_version) => opened?,
+            opened = EventStream::open(&self.api, self.cache.selection.selectors(F::KIND), &resource_version) => opened?,
             interruption = &mut interruption => return interrupted(interruption),
         };
         let mut has_settled = false;
@@ -211,7 +237,7 @@ impl<F: Feed> Watch<F> {
                 if is_deleted {
                     remove::<F>(cached, &parse::meta(object.meta()))
                 } else {
-                    store(cached, object)
+                    store(cached, object, false)
                 }
             });
         }
@@ -233,6 +259,7 @@ impl<F: Feed> Watch<F> {
             let believed_from = *self.believes_refusal_from.get_or_insert(Instant::now() + FORBIDDEN_DOUBT);
             if believed_from <= Instant::now() {
                 self.position = Position::start();
+                self.is_first_list = true;
                 self.set_state(WatchState::Forbidden);
                 self.drop_unwatched_records();
                 return FORBIDDEN_RETRY;
@@ -288,7 +315,7 @@ fn interrupted(interruption: Interruption) -> Result<(), Failure> {
 }
 
 /// Returns whether anything changed.
-fn store<F: Feed>(cached: &mut State, object: Watched<F>) -> bool {
+fn store<F: Feed>(cached: &mut State, object: Watched<F>, is_first_list: bool) -> bool {
     let resource_version = object.meta().resource_version.clone().unwrap_or_default();
     let Some(mut record) = object.record else { return false };
     F::note_changes(&mut record, F::table(&mut cached.index));
@@ -297,6 +324,7 @@ fn store<F: Feed>(cached: &mut State, object: Watched<F>) -> bool {
             resource_version: &resource_version,
             managed_fields: &object.managed_fields,
             now: now(),
+            is_first_list,
         };
         add_to_timeline(&mut cached.index, &record, &observation);
     }

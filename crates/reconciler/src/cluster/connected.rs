@@ -7,7 +7,6 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
-    time::Duration,
 };
 
 use futures::{FutureExt, future::BoxFuture};
@@ -15,13 +14,12 @@ use kube::Client;
 use lru::LruCache;
 use parking_lot::Mutex;
 use rollcall_model::{
-    api::{Kind, Problem, right::Right},
-    cache::Snapshot,
+    api::{Problem, right::Right},
     controller::guard::checks::Definitions,
     object::reload::Options,
     view::cluster::Reachability,
 };
-use tokio::{sync::watch, time::timeout};
+use tokio::sync::watch;
 
 use crate::{
     access::UserClient,
@@ -38,8 +36,6 @@ use crate::{
     read::{frames::FrameCache, registry::Registries, schema::SchemaCache},
 };
 
-/// A plan or an explanation waits this long for the cluster's pods and nodes to be listed.
-const FILL_DEADLINE: Duration = Duration::from_secs(120);
 const MAX_USERS: NonZeroUsize = NonZeroUsize::new(1000).unwrap();
 
 /// One kubeconfig context.
@@ -209,30 +205,9 @@ impl Cluster {
         self.user_client(caller)?.until_reviewed(namespace.as_slice()).await
     }
 
-    /// Reads the cache once `kinds` are current. If [`Self::watch`] is not running, a cache is filled for this one call.
-    pub(super) async fn with_current_snapshot<T>(
-        &self,
-        user: &UserClient,
-        kinds: &[Kind],
-        namespaces: &[&str],
-        read: impl FnOnce(&Snapshot<'_>) -> Result<T, Problem>,
-    ) -> Result<T, Problem> {
-        if self.is_watched.load(Ordering::Relaxed) {
-            until_readable(&self.cache, user, kinds, namespaces).await?;
-            return user.with_detached_snapshot(read);
-        }
-        // This cache is filled with the caller's own credentials, so it needs no narrowing.
-        let cache = Arc::new(Cache::new(self.default_namespace()));
-        let reading = async {
-            until_readable(&cache, user, kinds, namespaces).await?;
-            cache::webhook::read(&cache, user.api.client()).await;
-            cache.with_snapshot(read)
-        };
-        // The future of all the watches is too large for the stack.
-        tokio::select! {
-            result = reading => result,
-            () = cache::keep_current(Arc::clone(&cache), user.api.client().clone()).boxed() => Err(Problem::WatchEnded),
-        }
+    /// Whether [`Self::watch`] has been called.
+    pub(super) fn is_watched(&self) -> bool {
+        self.is_watched.load(Ordering::Relaxed)
     }
 
     pub(super) fn user_client(&self, caller: &Caller) -> Result<Arc<UserClient>, Problem> {
@@ -268,16 +243,4 @@ impl Cluster {
         self.check_writable()?;
         user.require(right).await
     }
-}
-
-/// Waits until the cache has these kinds in these namespaces, and the user's rights in them are known.
-async fn until_readable(
-    cache: &Cache,
-    user: &UserClient,
-    kinds: &[Kind],
-    namespaces: &[&str],
-) -> Result<(), Problem> {
-    let timed_out = |_| Problem::TimedOut { seconds: FILL_DEADLINE.as_secs() };
-    timeout(FILL_DEADLINE, cache.until_current(kinds, namespaces)).await.map_err(timed_out)??;
-    user.until_reviewed(namespaces).await
 }

@@ -69,12 +69,15 @@ impl Cluster {
         changed: &mut ChangedObjects,
     ) -> Result<(), Problem> {
         let api = user.api.for_operation();
-        let (kinds, namespaces) = (changed.kinds(), Vec::from_iter(changed.namespaces().map(String::from)));
-        let namespaces = Vec::from_iter(namespaces.iter().map(String::as_str));
         let mut asked = BTreeSet::new();
         let workloads = [changed.pod_sources(), plan.workloads_beside_deletes()].concat();
         self.ask_about(&api, plan, workloads, &mut asked, changed).await;
 
+        if let Some((forecast, warnings)) = self.forecast_from_own_pods(user, changed).await? {
+            plan.add_forecast(forecast, warnings);
+            return Ok(());
+        }
+        let (kinds, namespaces) = (changed.kinds(), Vec::from_iter(changed.namespaces()));
         let snapshot =
             self.with_current_snapshot(user, &kinds, &namespaces, |now| Ok(OwnedSnapshot::of(now))).await?;
         add_reloads(&snapshot.get(), changed, plan)?;

@@ -15,5 +15,6 @@ mod observing;
 mod reading;
 mod rollouts;
 mod sign_outs;
+mod snapshots;
 
 pub use self::{admitting::AdmissionWebhook, clusters::Clusters, connected::Cluster, sign_outs::SignOuts};

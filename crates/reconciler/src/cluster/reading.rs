@@ -14,12 +14,7 @@ use rollcall_model::{
         template::Saved,
     },
     object::without_restarts,
-    view::{
-        Topic,
-        explain::{Explanation, explain},
-        join::JoinInfo,
-        queries, reach,
-    },
+    view::{Topic, explain::Explanation, join::JoinInfo, queries, reach},
 };
 use serde_json::{Value, json};
 
@@ -167,11 +162,7 @@ impl Cluster {
     /// Explains why a DaemonSet is or is not on each node, and names every node.
     pub async fn explain(&self, caller: &Caller, name: &Name) -> Result<Explanation, Problem> {
         let user = self.user_client(caller)?;
-        let kinds = Topic::Explanation(name.clone()).kinds();
-        self.with_current_snapshot(&user, &kinds, &[&name.namespace], |snapshot| {
-            explain(snapshot, name, usize::MAX)
-        })
-        .await
+        self.explain_all_nodes(&user, name).await
     }
 
     /// Explains how to add a node. The answer holds the command for the token with this id.

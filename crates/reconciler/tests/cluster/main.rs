@@ -6,6 +6,7 @@ mod admitting;
 mod applying;
 mod assisting;
 mod authoring;
+mod commands;
 mod configuring;
 #[path = "../../../model/tests/support/corpus.rs"]
 mod corpus;

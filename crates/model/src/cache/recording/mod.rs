@@ -25,6 +25,8 @@ pub struct Observation<'a> {
     /// The JSON of its `managedFields`.
     pub managed_fields: &'a str,
     pub now: i64,
+    /// The watch has not seen its objects before, as in a namespace that has only just been opened.
+    pub is_first_list: bool,
 }
 
 /// Collects the entries for one write of one object.

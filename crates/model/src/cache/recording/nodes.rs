@@ -88,9 +88,9 @@ impl Recorder<'_> {
         if node.has_rebooted_since(earlier) {
             self.add(What::Rebooted, None);
         }
-        let versions = earlier.versions().into_iter().zip(node.versions());
-        let upgrades = versions.filter(|(before, after)| !before.is_empty() && before != after);
-        let versions = listed(upgrades.map(|(before, after)| format!("{before} → {after}")));
+        let versions = ["kubelet", "OS", "kernel"].into_iter().zip(earlier.versions()).zip(node.versions());
+        let upgrades = versions.filter(|((_, before), after)| !before.is_empty() && before != after);
+        let versions = listed(upgrades.map(|((part, before), after)| format!("{part} {before} → {after}")));
         if !versions.is_empty() {
             self.add(What::Upgraded { versions }, None);
         }

@@ -65,11 +65,10 @@ impl Index {
     }
 
     /// A revision tells of a template from before the console began to watch. Later ones are seen on their workload.
-    pub fn note_revision(&mut self, revision: &Revision, _: &Observation<'_>) {
+    pub fn note_revision(&mut self, revision: &Revision, observation: &Observation<'_>) {
         let at = revision.returned.unwrap_or(revision.meta.created);
-        let Some(owner) =
-            revision.owner.as_ref().filter(|_| at < self.timeline.started() && revision.number > 1)
-        else {
+        let was_missed = observation.is_first_list || at < self.timeline.started();
+        let Some(owner) = revision.owner.as_ref().filter(|_| was_missed && revision.number > 1) else {
             return;
         };
         let Some(kind) = WorkloadKind::named(&owner.kind) else { return };

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
-    ops::RangeInclusive,
+    ops::{Deref, RangeInclusive},
     sync::Arc,
 };
 
@@ -33,12 +33,30 @@ pub struct TimelineBuffer {
 
 #[derive(Clone, Default)]
 struct Buffer {
-    /// Each entry comes with its identity.
-    entries: BTreeMap<Key, (u64, Arc<Entry>)>,
+    entries: BTreeMap<Key, StoredEntry>,
     keys_by_identity: HashMap<u64, Key>,
     added: u64,
     /// The time of the latest entry that had to make room.
     dropped_until: i64,
+}
+
+/// It repeats what is read of every entry, so that a walk over the buffer reads few of the entries themselves.
+#[derive(Clone)]
+pub(crate) struct StoredEntry {
+    pub at: i64,
+    pub kind: Kind,
+    pub source: Kind,
+    pub group_key: u64,
+    identity: u64,
+    entry: Arc<Entry>,
+}
+
+impl Deref for StoredEntry {
+    type Target = Entry;
+
+    fn deref(&self) -> &Entry {
+        &self.entry
+    }
 }
 
 impl TimelineBuffer {
@@ -49,8 +67,8 @@ impl TimelineBuffer {
     /// Notes that `person` has made this write through the console.
     pub fn note_author(&mut self, write: WriteId, person: &Arc<str>) {
         let latest = self.changes.entries.values_mut().rev().take(MAX_RECENT_WRITES);
-        for (_, entry) in latest.filter(|(_, entry)| entry.write == Some(write)) {
-            Arc::make_mut(entry).person = Some(Arc::clone(person));
+        for stored in latest.filter(|stored| stored.write == Some(write)) {
+            Arc::make_mut(&mut stored.entry).person = Some(Arc::clone(person));
         }
         self.recent_writes.truncate(MAX_RECENT_WRITES);
         self.recent_writes.push_front((write, Arc::clone(person)));
@@ -88,11 +106,11 @@ impl TimelineBuffer {
     }
 
     /// The newest comes first. Only [`Snapshot::changes`](crate::cache::Snapshot) knows who may see them.
-    pub(crate) fn changes(&self, times: RangeInclusive<i64>) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn changes(&self, times: RangeInclusive<i64>) -> impl Iterator<Item = &StoredEntry> {
         self.changes.newest_first(times)
     }
 
-    pub(crate) fn warnings(&self, times: RangeInclusive<i64>) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn warnings(&self, times: RangeInclusive<i64>) -> impl Iterator<Item = &StoredEntry> {
         self.warnings.newest_first(times)
     }
 
@@ -109,20 +127,18 @@ impl Buffer {
         if let Some(replaced) = self.keys_by_identity.insert(identity, key) {
             self.entries.remove(&replaced);
         }
-        self.entries.insert(key, (identity, entry.into()));
+        let Entry { at, kind, source, group_key, .. } = entry;
+        self.entries.insert(key, StoredEntry { at, kind, source, group_key, identity, entry: entry.into() });
         if self.entries.len() > limit
-            && let Some(((at, _), (oldest, _))) = self.entries.pop_first()
+            && let Some((_, oldest)) = self.entries.pop_first()
         {
-            self.keys_by_identity.remove(&oldest);
-            self.dropped_until = self.dropped_until.max(at);
+            self.keys_by_identity.remove(&oldest.identity);
+            self.dropped_until = self.dropped_until.max(oldest.at);
         }
     }
 
-    fn newest_first(&self, times: RangeInclusive<i64>) -> impl Iterator<Item = &Entry> {
+    fn newest_first(&self, times: RangeInclusive<i64>) -> impl Iterator<Item = &StoredEntry> {
         let (from, until) = times.into_inner();
-        self.entries
-            .range((from, 0)..=(until.max(from), u64::MAX))
-            .rev()
-            .map(|(_, (_, entry))| entry.as_ref())
+        self.entries.range((from, 0)..=(until.max(from), u64::MAX)).rev().map(|(_, stored)| stored)
     }
 }

@@ -5,8 +5,11 @@
 mod buffer;
 mod entry;
 
-pub(crate) use self::entry::{ComparedBy, Entry};
 pub(super) use self::entry::{listed, shortened};
+pub(crate) use self::{
+    buffer::StoredEntry,
+    entry::{ComparedBy, Entry},
+};
 pub use self::{
     buffer::TimelineBuffer,
     entry::{TemplateChange, What, WriteId},

@@ -12,6 +12,7 @@ mod guards;
 mod preemption;
 mod replicas;
 mod report;
+mod same_room;
 mod scheduler;
 mod shares;
 mod warnings;
@@ -23,6 +24,7 @@ use foldhash::HashSet;
 use self::scheduler::UnscheduledPod;
 pub use self::{
     report::{Effect, Forecast, Group, PodEffect},
+    same_room::forecast_from_own_pods,
     shares::{Share, ShareChange},
 };
 use super::new_pod::NewPod;
@@ -150,7 +152,7 @@ pub fn forecast(
     simulation.evict_later();
     simulation.schedule(&before_removals);
     let eligible = simulation.eligible_nodes();
-    simulation.add_warnings(snapshot.connection.webhook);
+    simulation.add_warnings(snapshot);
     for kind in unseen_kinds {
         simulation.warnings.push(Warning::PartialForecast { kind }.into());
     }

@@ -61,6 +61,9 @@ pub struct Forecast {
     /// The node pools of which DaemonSets come to request another share. It is empty unless all pods can be seen.
     #[serde(default)]
     pub shares: Vec<ShareChange>,
+    /// Other workloads' pods were not read, because each new pod needs just the room of the one that it replaces.
+    #[serde(skip)]
+    pub assumes_same_room: bool,
 }
 
 /// The pods of one workload that have the same effect for the same reasons.

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use super::{BeforeAfter, Effect, PodEffect, Simulation};
 use crate::{
-    api::{UncheckedRule, Warning, WorkloadKind},
+    api::{Name, UncheckedRule, Warning, WorkloadKind},
+    cache::Snapshot,
     object::{
-        Strategy, Workload,
-        guard::Webhook,
+        Pod, Strategy, Workload,
         taint::{AUTOMATIC_TAINT_PREFIX, Taint},
     },
+    scheduling::lacks_pod,
 };
 
 const NAMED_PODS: usize = 5;
@@ -26,7 +27,8 @@ pub(super) fn named(all: impl Iterator<Item = String>) -> String {
 }
 
 impl Simulation<'_> {
-    pub(super) fn add_warnings(&mut self, webhook: Webhook) {
+    pub(super) fn add_warnings(&mut self, snapshot: &Snapshot<'_>) {
+        let webhook = snapshot.connection.webhook;
         for BeforeAfter { before, after } in &self.changed.workloads {
             let Some(workload) = after else { continue };
             let mut warnings = self.wrong_effect_warnings(workload);
@@ -63,7 +65,7 @@ impl Simulation<'_> {
             }
         }
         self.warn_of_removed_taints();
-        self.warn_of_unready_agents();
+        self.warn_of_unready_agents(snapshot);
         for warning in self.preemption_warnings().into_iter().chain(self.no_controller_warning()) {
             self.warnings.push(warning.into());
         }
@@ -78,7 +80,7 @@ impl Simulation<'_> {
     }
 
     /// Pods that land on a node whose network or storage agent is down fail in turn.
-    fn warn_of_unready_agents(&mut self) {
+    fn warn_of_unready_agents(&mut self, snapshot: &Snapshot<'_>) {
         let (index, changed) = (self.index, self.changed);
         let versions = changed.nodes.iter().filter_map(|node| node.before.as_ref().zip(node.after.as_ref()));
         let uncordoned =
@@ -88,11 +90,16 @@ impl Simulation<'_> {
         }
         let unready = index.unready_daemons_by_node();
         for (node, _) in uncordoned {
-            let Some(pods) = unready.get(node.meta.name.as_str()) else { continue };
-            let agents = pods
-                .iter()
-                .map(|pod| format!("{}/{} ({})", pod.meta.namespace, index.known_as(pod).1, pod.status));
-            let warning = Warning::AgentsNotReady { agents: named(agents), count: pods.len() };
+            let pods = unready.get(node.meta.name.as_str()).map_or(&[][..], Vec::as_slice);
+            let describe =
+                |pod: &&Pod| format!("{}/{} ({})", pod.meta.namespace, index.known_as(pod).1, pod.status);
+            let missing = snapshot.daemon_sets_with_pods().filter(|found| lacks_pod(index, found, node));
+            let missing = missing.map(|daemon_set| format!("{} (Missing)", Name::of(&daemon_set.meta)));
+            let agents = Vec::from_iter(pods.iter().map(describe).chain(missing));
+            if agents.is_empty() {
+                continue;
+            }
+            let warning = Warning::AgentsNotReady { count: agents.len(), agents: named(agents.into_iter()) };
             self.warn(format!("Node {}", node.meta.name), warning);
         }
     }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::{
     api::paths::{ON_DELETE, ROLLING_UPDATE, UPDATE_STRATEGY},
-    cache::{Index, pods_by_node},
+    cache::{DaemonPods, Index},
     document::pointer,
     object::{
         ConditionKind, RolloutCondition, Workload,
@@ -43,7 +43,8 @@ pub fn refused_removal(index: &Index, before: &Workload, after: &Workload) -> Op
     {
         return None;
     }
-    let pods = pods_by_node(index, before).into_values().filter(|pod| pod.is_alive() && !pod.gated);
+    let pods = DaemonPods::of(index, before);
+    let pods = pods.all().filter(|pod| pod.is_alive() && !pod.gated);
     let nodes = Vec::from_iter(pods.filter_map(|pod| index.nodes.get("", &pod.node)));
     let lost = nodes.iter().filter(|node| matches!(placement.admission(node), Verdict::Excluded(_))).count();
     (lost * 2 > nodes.len()).then_some(Removal { lost, total: nodes.len() })

@@ -184,7 +184,7 @@ impl Rollout<'_> {
 
     fn updated_nodes(&self, counts: impl Fn(&Pod) -> bool) -> NodeSet {
         let RolloutNodes { daemon_set, current, pods, .. } = self.nodes;
-        let updated = pods.iter().filter(|(_, pod)| daemon_set.is_current(pod, Some(current)) && counts(pod));
-        updated.map(|(node, _)| *node).collect()
+        let updated = pods.all().filter(|pod| daemon_set.is_current(pod, Some(current)) && counts(pod));
+        updated.map(|pod| pod.node.as_str()).collect()
     }
 }

@@ -46,6 +46,16 @@ impl NodeSelection {
         self.terms.is_some()
     }
 
+    /// Whether it reads a node's name.
+    pub(crate) fn names_nodes(&self) -> bool {
+        !self.node_name.is_empty() || self.terms.iter().flatten().any(|term| !term.names.is_empty())
+    }
+
+    /// The keys of the labels that it reads.
+    pub(crate) fn label_keys(&self) -> impl Iterator<Item = &String> {
+        self.node_selector.keys().chain(self.terms.iter().flatten().flat_map(|term| term.labels.keys()))
+    }
+
     /// Whether it is sure to select every node that `other` selects.
     pub(super) fn includes(&self, other: &Self) -> bool {
         let has_term_for = |narrower: &Term| {

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::sizes::{Misfit, NodeRooms};
 use crate::{
     api::{ComputeResources, Kind, Name, Problem, Resource},
-    cache::{DaemonSetKey, NodePods, PoolLabels, Snapshot},
-    object::Node,
+    cache::{DaemonSetKey, NodePods, NodeSummary, PoolLabels, Snapshot},
     view::{
         coverage,
         grouping::{self, GroupName},
@@ -61,24 +60,25 @@ pub fn report(snapshot: &Snapshot<'_>, label: &str, named: usize) -> Result<Repo
     let groups = nodes_by_pool(snapshot, &labels, named);
     let counts =
         Vec::from_iter(groups.values().map(|nodes| DaemonCounts::on(nodes.iter().map(|(_, pods)| *pods))));
-    let rooms = NodeRooms::of(groups.values().flatten().copied());
+    let mut rooms = NodeRooms::default();
+    let allocatable = Vec::from_iter(groups.values().map(|nodes| rooms.add_pool(nodes)));
 
     let mut agents = Vec::new();
-    for daemon_set in snapshot.daemon_sets_with_pods() {
+    let rows = coverage::rows(snapshot.index, snapshot.daemon_sets_with_pods(), &groups);
+    for (daemon_set, coverage::Row { name, cells, .. }) in rows {
         let key = DaemonSetKey::of(&daemon_set.meta);
-        let coverage::Row { name, cells, .. } = coverage::row(snapshot, daemon_set, &groups);
         let in_pool = |(coverage, counts): (_, &DaemonCounts<'_>)| AgentInPool {
             coverage,
             versions: counts.versions(key),
             requested: counts.requested(key),
         };
         let pools = cells.into_iter().zip(&counts).map(in_pool).collect();
-        agents.push(Agent { name, pools, misfit: rooms.misfit(daemon_set) });
+        agents.push(Agent { name, pools, misfit: rooms.misfit(snapshot.index, daemon_set) });
     }
-    let pool = |(position, (name, nodes)): (usize, (GroupName, Vec<(&Node, _)>))| Pool {
+    let pool = |(position, (name, nodes)): (usize, (GroupName, Vec<_>))| Pool {
         name,
         nodes: nodes.len(),
-        allocatable: nodes.iter().map(|(node, _)| ComputeResources::of(&node.allocatable)).sum(),
+        allocatable: allocatable[position],
         requested: agents.iter().map(|agent| agent.pools[position].requested).sum(),
     };
     let pools = groups.into_iter().enumerate().map(pool).collect();
@@ -89,9 +89,8 @@ pub(super) fn nodes_by_pool<'a>(
     snapshot: &Snapshot<'a>,
     labels: &PoolLabels,
     named: usize,
-) -> BTreeMap<GroupName, Vec<(&'a Node, NodePods<'a>)>> {
-    let nodes = snapshot.index.nodes.iter().map(|node| (node, snapshot.index.pods_on(&node.meta.name)));
-    grouping::by_label(nodes, |(node, _)| labels.pool_of(node), named)
+) -> BTreeMap<GroupName, Vec<(&'a NodeSummary, NodePods<'a>)>> {
+    grouping::by_label(snapshot.index.nodes_with_pods(), |(node, _)| Some(node), &labels.0, named)
 }
 
 impl AgentInPool {

@@ -51,7 +51,7 @@ impl UseTargets {
         }
         let mut pools_by_node = HashMap::new();
         for (pool, nodes) in nodes_by_pool(snapshot, &PoolLabels::new(snapshot.index, label), named) {
-            pools_by_node.extend(nodes.iter().map(|(node, _)| (node.meta.name.clone(), pool.clone())));
+            pools_by_node.extend(nodes.iter().map(|(node, _)| (node.node().meta.name.clone(), pool.clone())));
         }
         Ok(Self { agents, pools_by_node })
     }

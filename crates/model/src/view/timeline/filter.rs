@@ -7,7 +7,7 @@ use crate::{
     api::{ConfigKind, Kind},
     cache::{
         PodNameMatcher, Snapshot,
-        timeline::{Entry, What},
+        timeline::{StoredEntry, What},
     },
     object::Workload,
 };
@@ -92,14 +92,14 @@ impl<'a> Filter<'a> {
         }
     }
 
-    pub fn matches(&self, entry: &Entry) -> bool {
+    pub fn matches(&self, entry: &StoredEntry) -> bool {
         self.can_match(entry.kind)
             && self.query.namespace().is_none_or(|namespace| namespace == entry.name.namespace)
             && self.node.admits(&entry.node)
             && (self.workload == Wanted::Any || self.is_of_workload(entry))
     }
 
-    fn is_of_workload(&self, entry: &Entry) -> bool {
+    fn is_of_workload(&self, entry: &StoredEntry) -> bool {
         let mut known = self.workloads.get(entry.name.namespace.as_str()).into_iter().flatten();
         let name = entry.name.name.as_str();
         match (&entry.what, entry.kind) {
@@ -115,7 +115,7 @@ impl<'a> Filter<'a> {
 }
 
 /// Whether the entry is about this workload, or about a config that it uses.
-pub(super) fn is_change_of(entry: &Entry, workload: &Workload) -> bool {
+pub(super) fn is_change_of(entry: &StoredEntry, workload: &Workload) -> bool {
     let uses = |kind: ConfigKind| workload.reload.uses.contains_key(&(kind, entry.name.name.clone()));
     entry.name.namespace == workload.meta.namespace
         && match entry.kind {

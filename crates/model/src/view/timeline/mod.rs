@@ -16,7 +16,7 @@ use crate::{
     api::{Kind, Problem, WorkloadKind},
     cache::{
         Snapshot,
-        timeline::{Entry, What},
+        timeline::{StoredEntry, What},
     },
     object::Pod,
 };
@@ -33,6 +33,8 @@ const KINDS: [Kind; 7] = [
 
 /// How far before a pod's trouble a change is worth pointing to.
 const LOOK_BACK_SECONDS: i64 = 1800;
+/// The kubelet waits up to five minutes between restarts. Incidents that are further apart than this are not one trouble.
+const MAX_INCIDENT_GAP_SECONDS: i64 = 600;
 /// The console dates a change by its own clock, a moment after the cluster has acted on it.
 const CLOCK_SLACK_SECONDS: i64 = 5;
 
@@ -106,10 +108,8 @@ pub(super) fn changes_before_trouble(snapshot: &Snapshot<'_>, pod: &Pod) -> Vec<
     let (kind, name) = snapshot.index.known_as(pod);
     let workloads = WorkloadKind::named(kind).and_then(|kind| snapshot.index.workloads(kind));
     let workload = workloads.and_then(|all| all.get(&pod.meta.namespace, name));
-    // A pod that keeps crashing becomes unready again and again, and it is the first time that counts.
-    let first_incident = snapshot.index.history_of(pod).and_then(|history| history.incidents.first());
-    let began = first_incident.map_or(pod.ready_since, |incident| incident.at).max(pod.meta.created);
-    let is_related = |entry: &&Entry| match entry.what {
+    let began = start_of_trouble(snapshot, pod);
+    let is_related = |entry: &&StoredEntry| match entry.what {
         _ if entry.kind == Kind::Nodes => entry.node == pod.node,
         What::GuardStarted { .. }
         | What::GuardWaits { .. }
@@ -124,4 +124,17 @@ pub(super) fn changes_before_trouble(snapshot: &Snapshot<'_>, pod: &Pod) -> Vec<
     // A template or a config is the likelier cause.
     latest.sort_by_key(|entry| entry.kind == Kind::Nodes);
     latest.into_iter().map(|entry| Group::of(entry).row(snapshot)).collect()
+}
+
+/// A pod that keeps crashing becomes unready again and again, and it is the first time in that series that counts.
+fn start_of_trouble(snapshot: &Snapshot<'_>, pod: &Pod) -> i64 {
+    let incidents = snapshot.index.history_of(pod).map_or(&[][..], |history| &history.incidents);
+    let mut began = incidents.last().map_or(pod.ready_since, |last| last.at.max(pod.ready_since));
+    for incident in incidents.iter().rev() {
+        if began - incident.at > MAX_INCIDENT_GAP_SECONDS {
+            break;
+        }
+        began = incident.at;
+    }
+    began.max(pod.meta.created)
 }

@@ -7,7 +7,7 @@ use crate::{
     api::{ConfigKind, Kind, Name, WorkloadKind},
     cache::{
         Snapshot,
-        timeline::{ComparedBy, Entry, What},
+        timeline::{ComparedBy, StoredEntry, What},
     },
     object::Revision,
 };
@@ -41,17 +41,17 @@ pub enum Author {
 }
 
 pub(super) struct Group<'a> {
-    pub latest: &'a Entry,
-    earlier: Vec<&'a Entry>,
+    pub latest: &'a StoredEntry,
+    earlier: Vec<&'a StoredEntry>,
 }
 
 impl<'a> Group<'a> {
-    pub fn of(entry: &'a Entry) -> Self {
+    pub fn of(entry: &'a StoredEntry) -> Self {
         Self { latest: entry, earlier: Vec::new() }
     }
 
     /// Only neighbours are folded, so that the order of a node's changes stays true. `entries` are newest first.
-    pub fn of_changes(entries: impl Iterator<Item = &'a Entry>) -> Vec<Self> {
+    pub fn of_changes(entries: impl Iterator<Item = &'a StoredEntry>) -> Vec<Self> {
         let mut groups: Vec<Self> = Vec::new();
         for entry in entries {
             match groups.last_mut().filter(|group| group.is_continued_by(entry)) {
@@ -62,7 +62,7 @@ impl<'a> Group<'a> {
         groups
     }
 
-    pub fn of_warnings(entries: impl Iterator<Item = &'a Entry>) -> Vec<Self> {
+    pub fn of_warnings(entries: impl Iterator<Item = &'a StoredEntry>) -> Vec<Self> {
         let (mut groups, mut positions) = (Vec::new(), HashMap::default());
         for entry in entries {
             let position = *positions.entry((&entry.name.namespace, entry.group_key)).or_insert(groups.len());
@@ -74,7 +74,7 @@ impl<'a> Group<'a> {
         groups
     }
 
-    fn is_continued_by(&self, entry: &Entry) -> bool {
+    fn is_continued_by(&self, entry: &StoredEntry) -> bool {
         let last = self.earlier.last().unwrap_or(&self.latest);
         (last.kind, entry.kind) == (Kind::Nodes, Kind::Nodes)
             && (last.group_key, &last.manager, &last.person)
@@ -87,11 +87,16 @@ impl<'a> Group<'a> {
         let all = || [latest].into_iter().chain(self.earlier.iter().copied());
         let mut seen = HashSet::default();
         let mut names = Vec::from_iter(all().map(|entry| &entry.name).filter(|name| seen.insert(&name.name)));
+        let count = names.len();
+        if count > NAMED_OBJECTS {
+            names.select_nth_unstable_by_key(NAMED_OBJECTS, |name| &name.name);
+            names.truncate(NAMED_OBJECTS);
+        }
         names.sort_unstable_by_key(|name| &name.name);
         let mut what = latest.what.clone();
         if let What::Warning { count, .. } = &mut what {
             let count_of =
-                |entry: &Entry| if let What::Warning { count, .. } = entry.what { count } else { 0 };
+                |entry: &StoredEntry| if let What::Warning { count, .. } = entry.what { count } else { 0 };
             *count = all().map(count_of).fold(0, u32::saturating_add);
         }
         let manager = latest.manager.clone().or_else(|| snapshot.index.timeline.manager_of_revision(latest));
@@ -102,8 +107,8 @@ impl<'a> Group<'a> {
                 .map(|time| time.strftime("%F %T").to_string())
                 .unwrap_or_default(),
             kind: kind_name(latest).into(),
-            objects: names.iter().take(NAMED_OBJECTS).map(|name| Name::clone(name)).collect(),
-            count: names.len(),
+            objects: names.into_iter().cloned().collect(),
+            count,
             what,
             author: person.or_else(|| manager.map(Author::Manager)),
             revisions: revisions(snapshot, latest),
@@ -111,13 +116,13 @@ impl<'a> Group<'a> {
     }
 }
 
-fn workload_kind(entry: &Entry) -> Option<WorkloadKind> {
+fn workload_kind(entry: &StoredEntry) -> Option<WorkloadKind> {
     [WorkloadKind::DaemonSet, WorkloadKind::Deployment, WorkloadKind::StatefulSet]
         .into_iter()
         .find(|kind| kind.cached() == entry.kind)
 }
 
-fn kind_name(entry: &Entry) -> &str {
+fn kind_name(entry: &StoredEntry) -> &str {
     let config =
         || ConfigKind::ALL.into_iter().find(|kind| kind.cached() == entry.kind).map(ConfigKind::name);
     match &entry.what {
@@ -127,7 +132,7 @@ fn kind_name(entry: &Entry) -> &str {
 }
 
 /// A rollback gives a revision a new number, so the numbers are looked up now.
-fn revisions(snapshot: &Snapshot<'_>, entry: &Entry) -> Option<[i64; 2]> {
+fn revisions(snapshot: &Snapshot<'_>, entry: &StoredEntry) -> Option<[i64; 2]> {
     let templates = entry.templates?;
     let all = snapshot.revisions_of(snapshot.workload(workload_kind(entry)?, &entry.name).ok()?);
     let number = |is_it: &dyn Fn(&Revision) -> bool| {

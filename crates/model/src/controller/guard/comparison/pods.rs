@@ -88,8 +88,9 @@ impl<'a> OtherPods<'a> {
         }
         for trouble in pods.by_node.values_mut().flatten().filter(|trouble| trouble.is_suspect) {
             let owner = trouble.of.pod.meta.parent.as_deref().and_then(|uid| owners.get_key_value(uid));
-            trouble.is_suspect =
-                owner.is_none_or(|(uid, counts)| !counts.is_unwell(index.pods.count_children(uid)));
+            trouble.is_suspect = owner.is_none_or(|(uid, counts)| {
+                !counts.is_unwell(index.pods.count_children(&trouble.of.pod.meta.namespace, uid))
+            });
         }
         pods
     }

@@ -103,7 +103,7 @@ impl<'a> ComparedNode<'a> {
 
     fn of(node: &'a Node, rollout: &RolloutNodes<'a>, state: &State) -> Option<Self> {
         let name = node.meta.name.as_str();
-        let (agent, down) = (rollout.pods.get(name).copied(), state.down.get(name));
+        let (agent, down) = (rollout.pods.get(name), state.down.get(name));
         if agent.is_none() && down.is_none() {
             return None;
         }

@@ -1,13 +1,12 @@
 //! The nodes of a guarded DaemonSet, each with the state of its pod.
 
-use foldhash::HashMap;
-
 use crate::{
-    cache::{Index, pods_by_node},
+    cache::{DaemonPods, Index, NodeSummary},
     object::{
         Node, Pod, Revision, Workload,
         guard::{Policy, State, Webhook},
     },
+    scheduling::Admissions,
 };
 
 /// How long a pod may be unready, or fail to start, before it counts as failing.
@@ -33,7 +32,7 @@ pub struct RolloutNodes<'a> {
     /// The ready nodes that should have a pod, in name order. A pod that is deleted elsewhere would not come back.
     pub all: Vec<RolloutNode<'a>>,
     /// The DaemonSet's pod on each node, whether or not the node is in `all`.
-    pub pods: HashMap<&'a str, &'a Pod>,
+    pub pods: DaemonPods<'a>,
     is_every_node_cordoned: bool,
 }
 
@@ -78,8 +77,8 @@ impl<'a> RolloutNodes<'a> {
         policy: &'a Policy,
         now: i64,
     ) -> Self {
-        let pods = pods_by_node(index, daemon_set);
-        let state_of = |node: &Node| match pods.get(node.meta.name.as_str()).copied() {
+        let pods = DaemonPods::of(index, daemon_set);
+        let state_of = |node: &NodeSummary| match pods.on(node) {
             Some(pod) if pod.meta.deleting => PodState::Terminating,
             Some(pod) if pod.is_alive() => {
                 let health = Health::of(pod, daemon_set, now);
@@ -91,14 +90,14 @@ impl<'a> RolloutNodes<'a> {
             }
             _ => PodState::Missing,
         };
-        let should_run =
-            |node: &&Node| node.ready && daemon_set.template.placement.admission(node).should_run();
-        let wanted = Vec::from_iter(index.nodes.iter().filter(should_run));
-        let is_every_node_cordoned = wanted.iter().all(|node| node.cordoned);
-        let with_pod = |node| RolloutNode {
-            node,
+        let mut admissions = Admissions::new(&daemon_set.template.placement);
+        let should_run = |node: &&NodeSummary| node.node().ready && admissions.of(node).should_run();
+        let wanted = Vec::from_iter(index.node_summaries().filter(should_run));
+        let is_every_node_cordoned = wanted.iter().all(|node| node.node().cordoned);
+        let with_pod = |node: &'a NodeSummary| RolloutNode {
+            node: node.node(),
             pod: state_of(node),
-            presence: Presence::of(node, policy, is_every_node_cordoned),
+            presence: Presence::of(node.node(), policy, is_every_node_cordoned),
         };
         let all = wanted.into_iter().map(with_pod).collect();
         Self {
