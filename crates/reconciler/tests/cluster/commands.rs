@@ -40,7 +40,7 @@ async fn compare_explanations(scope: &Scope, command: &Cluster, name: &str, expe
 #[test]
 fn a_command_reads_the_other_pods_where_they_change_its_answer() {
     with_nodes("commands", async |scope| {
-        let command = Cluster::connect(Some(&scope.sandbox.kubeconfig()), None).await.unwrap();
+        let command = Cluster::connect(Some(scope.sandbox.kubeconfig()), None).await.unwrap();
         let ports = json!([{ "containerPort": 7272, "hostPort": 7272 }]);
         let large = container(json!({ "resources": { "requests": { "cpu": "5" } }, "ports": ports }));
         let objects = [

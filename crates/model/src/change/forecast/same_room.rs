@@ -17,7 +17,7 @@ pub fn forecast_from_own_pods(
     let only_replaces =
         forecast.pods.iter().all(|pod| pod.effect == Effect::Replace) && forecast.shares.is_empty();
     (only_replaces && changed.reuses_room_of_old_pods(snapshot.index))
-        .then(|| (Forecast { assumes_same_room: !forecast.pods.is_empty(), ..forecast }, warnings))
+        .then_some((Forecast { assumes_same_room: !forecast.pods.is_empty(), ..forecast }, warnings))
 }
 
 impl ChangedObjects {
