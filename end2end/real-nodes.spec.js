@@ -124,7 +124,7 @@ test("a known load charts within 15% of the kubelet's figures, and its requests 
   const stats = async () => JSON.parse(await kubectl("get --raw /api/v1/nodes/real-1/proxy/stats/summary?only_cpu_and_memory=true"));
   /** The last value of a line, as the chart's own legend has it. */
   const charted = async (resource, line) => {
-    const text = await page.getByRole("region", { name: resource }).getByRole("row", { name: line }).getByRole("cell").last().textContent();
+    const text = await page.getByRole("region", { name: resource }).getByRole("row", { name: new RegExp(`^${line} ?:`) }).getByRole("cell").textContent();
     return parseFloat(text) * (text.endsWith("m") ? 1e-3 : text.endsWith("MiB") ? MEBIBYTE : text.endsWith("GiB") ? 1024 * MEBIBYTE : 1);
   };
   const expectClose = (line) =>

@@ -139,7 +139,7 @@ test("a change is guarded from its review, and a guard that is left on stops a b
   await planImage(page, "agent:2", "careful");
   await button(page, "Guard this change").click();
   await fill(page, { "Soak time per wave": "soon" });
-  await expect(page.getByRole("alert")).toContainText("soak cannot be “soon”");
+  await expect(page.getByRole("alert")).toContainText(["soak cannot be “soon”"]);
   await expect(button(page, "Update DaemonSet")).toBeDisabled();
   await fill(page, { Waves: "1,100%", "Soak time per wave": "1s", "Pods down at once": "50%", "Canary nodes": "worker-4", Promotion: "By hand" });
   await expect(page.getByText(`${WORKERS} pods will be replaced, in guarded waves.`)).toBeVisible();

@@ -153,6 +153,8 @@ fn going_back_is_suggested_for_a_pending_pod_before_the_controller_has_counted_i
         let counts = Counts { desired: 3, updated: 3, ready: 2, ..Counts::default() };
         let daemon_set = index.daemon_sets.get("n", "agent").unwrap().clone();
         index.daemon_sets.insert(Workload { generation: 2, observed_generation, counts, ..daemon_set });
+        let node = index.nodes.get("", "node-0000").unwrap().clone();
+        index.nodes.insert(Node { ready: true, ..node });
         index.pods.insert(Pod { failing: true, ..pod(0, false) });
         answer(&index, &Topic::Rollout(WorkloadKind::DaemonSet, agent()))["stalls"][0]["suggests_roll_back"]
             .take()
