@@ -37,10 +37,26 @@ async function onFleet(nodes, daemonSets, use) {
   await sandbox.stop();
 }
 
+/** Evicts a pod of the first DaemonSet each second, until `work` is done. */
+async function underChurn(sandbox, work) {
+  const pods = "/api/v1/namespaces/default/pods";
+  const { items } = await sandbox.request(`${pods}?labelSelector=app%3Dagent-0&limit=500`);
+  let isOver = false;
+  const working = work().finally(() => (isOver = true));
+  for (const { name } of items.map(({ metadata }) => metadata)) {
+    if (isOver) break;
+    await Promise.all([sandbox.request(`${pods}/${name}/eviction`, { apiVersion: "policy/v1", kind: "Eviction", metadata: { name } }), sleep(1000)]);
+  }
+  await working;
+  await sandbox.kubectl("rollout status daemonset/agent-0 --timeout=10m");
+}
+
 async function timePages(browser, sandbox, server) {
-  const floor = await serveStaticTable();
-  const rows = { "static table": await medians(() => weigh(browser, { origin: `http://${floor.host}` }, "/")) };
-  for (const [name, path] of Object.entries(PAGES)) rows[name] = await medians(() => weigh(browser, server, path));
+  const [floor, rows] = [await serveStaticTable(), {}];
+  await underChurn(sandbox, async () => {
+    rows["static table"] = await medians(() => weigh(browser, { origin: `http://${floor.host}` }, "/"));
+    for (const [name, path] of Object.entries(PAGES)) rows[name] = await medians(() => weigh(browser, server, path));
+  });
   report("With an empty cache, in ms and kB; the targets are rows within 50 of the static table, interactive 1000, code 500 and data 160", rows);
   const kubectl = await medians(async () => ({ ms: await milliseconds(() => sandbox.kubectl("get pods -o wide -l app=agent-0")) }));
   report("One DaemonSet's pods; ours must be 10 times as fast", { "our page's HTML": { ms: await htmlTime(server, PAGES["one DaemonSet"]) }, "kubectl get pods -o wide": kubectl });

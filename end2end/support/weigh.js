@@ -7,14 +7,15 @@ export async function cookieOf({ link }) {
   return (await fetch(link, { redirect: "manual" })).headers.get("set-cookie").split(";")[0];
 }
 
-/** Runs in the page. Notes when the first frame with a row has been drawn, and when the page starts to react. */
+/** Runs in the page. Notes when the first frame with a row and the whole grid has been drawn, and when the page starts to react. */
 function noteTimes() {
-  const when = (selector) =>
+  const has = (selector) => document.querySelector(selector);
+  const when = (isSo) =>
     new Promise((resolve) => {
-      const look = () => requestAnimationFrame(() => (document.querySelector(selector) ? setTimeout(() => resolve(performance.now())) : look()));
+      const look = () => requestAnimationFrame(() => (isSo() ? setTimeout(() => resolve(performance.now())) : look()));
       look();
     });
-  window.times = Promise.all([when("tbody tr"), when("html[data-interactive]")]);
+  window.times = Promise.all([when(() => has("tbody tr") && !has("cell-block:empty")), when(() => has("html[data-interactive]"))]);
 }
 
 /** Runs in the page. Counts the bytes that its socket gets, and the subscriptions that have had no answer. */
