@@ -1,17 +1,5 @@
 import { LIST, WORKERS, button, cells, daemonSet, expect, legend, link, retype, rollOut, test, typeManifest, visit } from "./support/fixtures.js";
-
-/** Records the most nodes that the grid ever shows in each state, and whether it was redrawn in place. */
-function recordSweep(page) {
-  return page.evaluateHandle(() => {
-    const first = document.querySelector(".cells i");
-    const seen = { ready: new Set(), mostDown: 0, inPlace: () => first.isConnected };
-    new MutationObserver(() => {
-      seen.ready.add(document.querySelectorAll(".cells .ok").length);
-      seen.mostDown = Math.max(seen.mostDown, document.querySelectorAll(".cells :is(.start, .stop)").length);
-    }).observe(document.querySelector(".cell-groups"), { subtree: true, attributes: true });
-    return seen;
-  });
-}
+import { cellAt, drawnColours, recordSweep } from "./support/grid.js";
 
 test("a DaemonSet is created, updated, read and deleted", async ({ page, namespace, kubectl }) => {
   await visit(page, LIST);
@@ -85,9 +73,10 @@ test("a rollout started with kubectl sweeps across the grid", async ({ page, nam
   await kubectl("rollout status daemonset/agent --timeout=120s");
   await expect(legend(page)).toContainText(`old revision 0Waiting for minReadySeconds 0Updated and available ${WORKERS}`);
 
-  const { ready, mostDown, inPlace } = await sweep.evaluate((seen) => ({ ...seen, ready: [...seen.ready], inPlace: seen.inPlace() }));
+  const { ready, mostDown, written, inPlace } = await sweep.evaluate((seen) => ({ ...seen, ready: [...seen.ready], written: [...seen.written].sort(), inPlace: seen.inPlace() }));
   expect(ready.filter((count) => count > 0 && count < WORKERS).length).toBeGreaterThan(1);
   expect({ mostDown, inPlace }).toEqual({ mostDown: 1, inPlace: true });
+  expect(written, "nothing is styled again").toEqual(["aria-label", "data-cells"]);
 
   await link(page, "YAML").click();
   await expect(page.getByRole("textbox", { name: "YAML" })).toContainText("image: agent:2");
@@ -103,10 +92,10 @@ test("a cell names its node and finds it in the table", async ({ page, namespace
   await rollOut(kubectl, "agent");
   await visit(page, `${LIST}/${namespace}/agent?revision=7`);
   await page.getByLabel("Group by").selectOption("node.kubernetes.io/instance-type");
-  const cell = page.getByRole("img", { name: `large: Updated and available ${WORKERS}` }).locator("i").nth(2);
-  await cell.hover();
+  const block = page.getByRole("img", { name: `large: Updated and available ${WORKERS}` });
+  await block.hover(cellAt(2));
   await expect(page.getByRole("region", { name: "Nodes" })).toContainText("worker-3");
-  await cell.click();
+  await block.click(cellAt(2));
   await expect.poll(async () => (await cells(page, "Pods by node")).map((row) => row[0])).toEqual(["worker-3"]);
 
   await legend(page).getByRole("link", { name: "No pod" }).click();
@@ -114,6 +103,25 @@ test("a cell names its node and finds it in the table", async ({ page, namespace
     ["control-plane-1", "No pod", "taint node-role.kubernetes.io/control-plane:NoSchedule is not tolerated"],
     ["gpu-1", "No pod", "taint nvidia.com/gpu=true:NoSchedule is not tolerated"],
   ]);
+});
+
+test("the grid draws each node in its legend's colour, through a change of state and of width", async ({ page, namespace, kubectl }) => {
+  await rollOut(kubectl, "agent");
+  await visit(page, `${LIST}/${namespace}/agent?group=node.kubernetes.io/instance-type`);
+  const block = page.getByRole("img", { name: /^large:/ });
+  const green = await legend(page).locator("i.ok").evaluate((swatch) => getComputedStyle(swatch).backgroundColor);
+  await expect.poll(() => drawnColours(block)).toEqual(Array(WORKERS).fill(green));
+
+  await kubectl("set image daemonset/agent main=agent:unpullable");
+  const red = await legend(page).locator("i.fail").evaluate((swatch) => getComputedStyle(swatch).backgroundColor);
+  const failing = async () => (await drawnColours(block)).filter((colour) => colour === red).length;
+  await expect.poll(failing).toBe(1);
+  const colours = await drawnColours(block);
+  expect([colours.length, colours.includes(green)]).toEqual([WORKERS, false]);
+
+  await page.setViewportSize({ width: 260, height: 900 });
+  await expect.poll(() => block.locator("canvas").evaluate(({ width, height }) => [width < 220, height])).toEqual([true, 69]);
+  expect(await drawnColours(block)).toEqual(colours);
 });
 
 test("orphaning keeps the pods, and cancelling keeps everything", async ({ page, namespace, kubectl }) => {

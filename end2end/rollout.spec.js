@@ -2,6 +2,7 @@
 
 import { CLUSTER, LIST, WORKERS, button, cells, expect, legend, link, rollOut, test, visit } from "./support/fixtures.js";
 import { field, fill, step } from "./support/form.js";
+import { recordSweep } from "./support/grid.js";
 import { applyAndLeave, editScheduling, forecast, podNames } from "./support/placement.js";
 
 const progress = (page) => page.getByRole("region", { name: "Progress" });
@@ -58,18 +59,17 @@ test("a web server is rolled out, rolled back, and updated by hand", async ({ pa
     await link(page, "Rollout").click();
     await expect(legend(page)).toContainText(`Updated and available ${nodes}`);
     const seen = await page.evaluateHandle(() => {
-      const seen = { texts: new Set(), mostDown: 0 };
-      new MutationObserver(() => {
-        seen.texts.add(document.querySelector("[aria-label=Progress]")?.textContent);
-        seen.mostDown = Math.max(seen.mostDown, document.querySelectorAll(".cells :is(.start, .stop)").length);
-      }).observe(document.querySelector("main"), { subtree: true, attributes: true, characterData: true });
-      return seen;
+      const texts = new Set();
+      const note = () => texts.add(document.querySelector("[aria-label=Progress]")?.textContent);
+      new MutationObserver(note).observe(document.querySelector("main"), { subtree: true, attributes: true, characterData: true });
+      return texts;
     });
+    const sweep = await recordSweep(page);
     await planImage(page, "web:2", "<b>second</b> release");
     await apply(page, "Update DaemonSet");
     const theirs = await kubectl("rollout status daemonset/web --timeout=120s");
     await until("web:2");
-    const { texts, mostDown } = await seen.evaluate((seen) => ({ ...seen, texts: [...seen.texts].join() }));
+    const [texts, mostDown] = [await seen.evaluate((texts) => [...texts].join()), await sweep.evaluate(({ mostDown }) => mostDown)];
     const ours = new Set([...texts.matchAll(/(\d+) of (\d+) pods have been updated/g)].map(([, done, all]) => `${done} out of ${all} new pods`));
     expect([...ours].filter((words) => theirs.includes(words)).length).toBeGreaterThan(2);
     expect({ mostDown, texts }).toEqual({ mostDown: 1, texts: expect.stringMatching(/1 \(the limit is 1\)\s*Time left\s*about \d+s/) });

@@ -17,6 +17,10 @@ export { rememberNamespace } from "./namespaces";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
+/** The server updates a page's views one after another. Those that arrive within this time are drawn in one frame. */
+const BATCH_MS = 40;
+/** What arrives this soon after a request may be its answer, which the user is waiting for. */
+const ANSWER_MS = 500;
 const SIGNED_OUT = 4401;
 const YEAR_SECONDS = 365 * 24 * 3600;
 
@@ -43,6 +47,9 @@ export function openSocket(
 ): Socket {
   let retry = FIRST_RETRY_MS;
   let socket: WebSocket;
+  let lastSent = 0;
+  const received: string[] = [];
+  const deliver = (): void => received.splice(0).forEach((message) => onMessage(message));
   const connect = (): void => {
     socket = new WebSocket(socketUrl(path));
     socket.onopen = (): void => {
@@ -50,7 +57,7 @@ export function openSocket(
       onStatus("open");
     };
     socket.onmessage = (event: MessageEvent<string>): void => {
-      onMessage(event.data);
+      if (received.push(event.data) === 1) setTimeout(deliver, performance.now() - lastSent < ANSWER_MS ? 0 : BATCH_MS);
     };
     socket.onclose = ({ code }): void => {
       onStatus(code === SIGNED_OUT ? "signed-out" : "closed");
@@ -61,6 +68,7 @@ export function openSocket(
   connect();
   return {
     send(message: string): void {
+      lastSent = performance.now();
       if (socket.readyState === WebSocket.OPEN) socket.send(message);
     },
   };

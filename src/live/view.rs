@@ -90,7 +90,8 @@ impl<T: Send + Sync> Live<T> {
     }
 
     /// Renders the view, or the reason why there is none. Each update changes the elements in place, but runs
-    /// `render` again. So keep anything that has state of its own, such as an input, outside it.
+    /// `render` again. So keep anything that has state of its own, such as an input, outside it. Leptos also sets
+    /// every attribute again, so a large view that changes often needs [`Self::show_part`] or [`Self::each`].
     pub fn show<V: IntoView + 'static>(
         self,
         render: impl Fn(&T) -> V + Send + Sync + 'static,

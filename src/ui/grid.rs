@@ -18,26 +18,25 @@ pub fn size_class(cells: usize) -> &'static str {
     }
 }
 
-/// Each of `cells` is an index below 10 into `classes`. `js/cells.ts` makes the elements, so that a page has one byte
-/// for each. The callbacks get the cell's position. One listener serves the whole block, since cells can be thousands.
+/// Each of `cells` is an index below 10 into `classes`. `js/cells.ts` draws them, so that a page has one byte for each.
+/// The callbacks get the cell's position.
 pub fn cells<Point: Fn(usize) + 'static, Pick: Fn(usize) + 'static>(
-    label: String,
+    label: Signal<String>,
     classes: &[&str],
-    cells: &[u8],
+    cells: Signal<Vec<u8>>,
     on_point: Point,
     on_pick: Pick,
 ) -> impl IntoView + use<Point, Pick> {
+    let digits =
+        move || String::from_iter(cells.read().iter().filter_map(|&cell| char::from_digit(cell.into(), 10)));
     // Leptos makes a custom element anew on each update, unless its name is in capitals, as the DOM has it.
     html::custom("CELL-BLOCK")
         .class("cells")
         .attr("role", "img")
-        .attr("aria-label", label)
+        .attr("aria-label", move || label.get())
         .attr("data-classes", classes.join(" "))
-        .attr(
-            "data-cells",
-            String::from_iter(cells.iter().filter_map(|&cell| char::from_digit(cell.into(), 10))),
-        )
-        .on(ev::mouseover, move |event| {
+        .attr("data-cells", digits)
+        .on(ev::mousemove, move |event| {
             if let Some(cell) = position(&event) {
                 on_point(cell)
             }
@@ -50,6 +49,5 @@ pub fn cells<Point: Fn(usize) + 'static, Pick: Fn(usize) + 'static>(
 }
 
 fn position(event: &MouseEvent) -> Option<usize> {
-    let cell = event.target()?.dyn_into::<Element>().ok().filter(|element| element.tag_name() == "I")?;
-    Some(std::iter::successors(cell.previous_element_sibling(), Element::previous_element_sibling).count())
+    event.current_target()?.dyn_into::<Element>().ok()?.get_attribute("data-pointed")?.parse().ok()
 }

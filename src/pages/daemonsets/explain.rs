@@ -34,16 +34,19 @@ pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
     let cluster = use_cluster();
     let fixes = NodeFixes::new();
     let explanation = live::watch(move || Some(queries::explanation(name.get_value())));
-    let list = move |explanation: &Explanation| {
-        let item = |group: &Group| {
+    let without_groups = |found: &Explanation| Explanation { groups: Vec::new(), ..found.clone() };
+    let list = move |outline: &Explanation| {
+        let (cluster, daemon_set) = (cluster.clone(), outline.daemon_set.clone());
+        let needs_nodes = outline.has_no_nodes && outline.no_nodes_accepted.is_none();
+        let item = move |group: &Group| {
             let links = (group.account.standing != NodeVerdict::Running).then(|| {
                 let names = group.nodes.iter().take(LINKED_NODES).map(|(name, _)| name);
                 node_links(&cluster, names, group.count)
             });
-            let buttons = if explanation.has_no_nodes && explanation.no_nodes_accepted.is_none() {
-                fixes.buttons(&explanation.daemon_set, group).into_any()
+            let buttons = if needs_nodes {
+                fixes.buttons(&daemon_set, group).into_any()
             } else {
-                fixes.folded_buttons(&explanation.daemon_set, group)
+                fixes.folded_buttons(&daemon_set, group)
             };
             view! {
                 <li>
@@ -63,16 +66,16 @@ pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
         };
         view! {
             <ul class="verdicts readings">
-                {explanation.has_no_nodes.then(|| no_nodes_item(explanation, fixes))}
-                {explanation.groups.iter().map(item).collect_view()}
+                {outline.has_no_nodes.then(|| no_nodes_item(outline, fixes))}
+                {explanation.each(|found| &found.groups, item)}
             </ul>
-            {explanation
+            {outline
                 .acceptance_problem
                 .as_ref()
                 .map(|problem| view! { <p class="card-note text-warn">{describe("problem", problem)}</p> })}
-            {and_more(explanation.ungrouped).map(|rest| view! { <p class="card-note">{rest}</p> })}
-            {unchecked_rule_notes(&explanation.doubts, "card-note")}
-            {left_out_notes(&explanation.left_out)}
+            {and_more(outline.ungrouped).map(|rest| view! { <p class="card-note">{rest}</p> })}
+            {unchecked_rule_notes(&outline.doubts, "card-note")}
+            {left_out_notes(&outline.left_out)}
         }
     };
     let is_making_room = Memo::new(move |_| explanation.read(|found| found.is_making_room) == Some(true));
@@ -82,7 +85,7 @@ pub fn NodeExplanations(name: StoredValue<Name>) -> impl IntoView {
             <div class="card-heading">
                 <h2>{t!("explanation")}</h2>
             </div>
-            {explanation.show(list)}
+            {explanation.show_part(without_groups, list)}
         </section>
         {fixes.dialog()}
     }

@@ -3,12 +3,7 @@
 use leptos::prelude::*;
 use rollcall_model::{
     api::{Name, keys::ZONE_LABEL},
-    view::{
-        fleet::{Grid, Group},
-        grouping::GroupName,
-        queries,
-        state::NodeState,
-    },
+    view::{fleet::Grid, grouping::GroupName, queries, state::NodeState},
 };
 
 use crate::{
@@ -69,26 +64,40 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
         None => t!("grid-hint").into_any(),
     };
 
-    let group = move |(index, group): (usize, &Group)| {
-        let title = group_title(&group.name);
+    let point_at = move |position: CellPosition| {
+        if hovered.get_untracked() != Some(position) {
+            hovered.set(Some(position));
+        }
+    };
+    let group = move |(index, group_name): (usize, &GroupName)| {
+        let title = group_title(group_name);
+        let states = grid.memo(move |grid| Some(grid.groups.get(index)?.cells.clone()));
+        let states = Signal::derive(move || states.get().unwrap_or_default());
+        let title_in_label = title.clone();
         let block = cells(
-            summary(&title, &group.cells),
+            Signal::derive(move || summary(&title_in_label, &states.read())),
             &NodeState::ALL.map(cell_class),
-            &group.cells,
-            move |cell| hovered.set(Some((index, cell))),
-            move |cell| clicked.set(Some((index, cell))),
+            states,
+            move |cell| point_at((index, cell)),
+            move |cell| {
+                point_at((index, cell));
+                clicked.set(Some((index, cell)));
+            },
         );
         view! {
             <div>
                 <p class="mb-2 flex gap-2 font-mono text-xs">
                     <span class="truncate">{title}</span>
-                    <span class="text-muted">{group.cells.len()}</span>
+                    <span class="text-muted">{move || states.read().len()}</span>
                 </p>
                 {block}
             </div>
         }
     };
-    let layout = |grid: &Grid| (size_class(grid.totals.iter().sum()), grid.left_out.clone());
+    let layout = |grid: &Grid| {
+        let names = Vec::from_iter(grid.groups.iter().map(|group| group.name.clone()));
+        (size_class(grid.totals.iter().sum()), names, grid.left_out.clone())
+    };
     view! {
         <section class="card flex flex-1 flex-col" class:stale=grid.is_stale aria-label=t!("nodes")>
             <div class="card-heading">
@@ -98,15 +107,11 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
             {grid
                 .show_part(
                     layout,
-                    move |(size, hidden_kinds)| {
+                    move |(size, names, hidden_kinds)| {
                         view! {
                             <div class=format!(
                                 "cell-groups readings {size}",
-                            )>
-                                {move || {
-                                    grid.read(|grid| grid.groups.iter().enumerate().map(group).collect_view())
-                                }}
-                            </div>
+                            )>{names.iter().enumerate().map(group).collect_view()}</div>
                             <p class="grid-caption">{caption}</p>
                             {legend(url, totals)}
                             {left_out_notes(hidden_kinds)}

@@ -40,7 +40,8 @@ pub fn app_page() -> impl IntoView {
     );
     let preload =
         |href: String| view! { <link rel="preload" href=href r#as="fetch" crossorigin="anonymous" /> };
-    document(&headers, move || {
+    // The bridge draws the node grid, so the first frame waits for it, and not for the wasm.
+    document(&headers, Some(bridge), move || {
         view! {
             <App initial_data=initial_data.clone() code />
             // This is a closure so that it is rendered after the pages have put their views in the initial data.
@@ -55,9 +56,7 @@ pub fn app_page() -> impl IntoView {
                         .then(|| [lazy_wasm.clone(), lazy_messages.clone()].map(preload))}
                 }
             }}
-            // This script draws the node grid, so it is loaded without waiting for the wasm.
-            <script type="module" src=bridge></script>
-            {[wasm, messages].map(preload)}
+            // The wasm is not preloaded, because it would compete with the first frame for the network and a core.
             <script type="module" nonce=nonce inner_html=hydration_script></script>
         }
     })

@@ -6,8 +6,10 @@ use leptos::prelude::*;
 use super::assets;
 use crate::{i18n::Language, paths, server::cookies};
 
+/// The page is not drawn until `script` has run.
 pub fn document<V: IntoView + 'static, F: FnOnce() -> V>(
     request: &HeaderMap,
+    script: Option<String>,
     body: F,
 ) -> impl IntoView + use<V, F> {
     let language = language(request);
@@ -23,6 +25,7 @@ pub fn document<V: IntoView + 'static, F: FnOnce() -> V>(
                 <title>"Rollcall"</title>
                 <link rel="icon" href=paths::at(paths::ICON) />
                 <link rel="stylesheet" href=assets::url("pkg/rollcall.css") />
+                {script.map(|script| view! { <script type="module" blocking="render" src=script></script> })}
             </head>
             <body>{body()}</body>
         </html>

@@ -65,7 +65,7 @@ pub fn sign_out_not_stored(request: &HeaderMap, problem: &Problem) -> Html<Strin
 }
 
 fn render(request: &HeaderMap, body: impl FnOnce() -> AnyView) -> Html<String> {
-    Html(Owner::new().with(|| document(request, body).to_html()))
+    Html(Owner::new().with(|| document(request, None, body).to_html()))
 }
 
 fn card(title: String, cause: Option<String>, content: AnyView) -> AnyView {
