@@ -6,7 +6,9 @@ use rollcall_model::change::Plan;
 use rollcall_reconciler::{Caller, Cluster};
 use serde_json::{Value, json};
 
-use crate::support::{Scope, WORKERS, container, eventually, plans::totals, with_nodes, workload};
+use crate::support::{
+    Scope, WORKERS, container, eventually, plans::totals, webhooks::mutating_webhook, with_nodes, workload,
+};
 
 /// Plans the agent with these fields in its container. Returns whether the command did without the other pods.
 async fn compare_plans(scope: &Scope, command: &Cluster, mut fields: Value, expected_totals: &str) -> bool {
@@ -68,5 +70,27 @@ fn a_command_reads_the_other_pods_where_they_change_its_answer() {
             .await;
         scope.until_cached().await;
         compare_explanations(&scope, &command, "rival", WORKERS).await;
+    });
+}
+
+#[test]
+fn a_command_sees_anti_affinity_to_a_label_that_admission_adds() {
+    with_nodes("added-label", async |scope| {
+        let command = Cluster::connect(Some(scope.sandbox.kubeconfig()), None).await.unwrap();
+        let term = json!({ "topologyKey": "kubernetes.io/hostname", "labelSelector": { "matchLabels": { "tier": "agent" } } });
+        let affinity =
+            json!({ "podAntiAffinity": { "requiredDuringSchedulingIgnoredDuringExecution": [term] } });
+        let objects = [
+            workload("DaemonSet", "agent", container(json!({ "resources": memory() }))),
+            workload("DaemonSet", "neighbour", json!({ "affinity": affinity })),
+        ];
+        scope.create(&objects, "daemonset/agent daemonset/neighbour").await;
+
+        let add_label =
+            |_: &Value| json!([{ "op": "add", "path": "/metadata/labels/tier", "value": "agent" }]);
+        scope.kubectl("create -f -", &mutating_webhook("tiers", add_label).await.to_string()).await;
+        scope.kubectl("label namespace added-label tiers=on", "").await;
+        assert!(!compare_plans(&scope, &command, json!({}), "Pending 3").await);
+        scope.kubectl("delete mutatingwebhookconfiguration tiers", "").await;
     });
 }

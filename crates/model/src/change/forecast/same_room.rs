@@ -2,7 +2,10 @@
 
 use super::{BeforeAfter, ChangedObjects, Effect, Forecast, forecast};
 use crate::{
-    api::{Finding, Warning, WorkloadKind},
+    api::{
+        Finding, Warning, WorkloadKind,
+        keys::{GENERATION_LABEL, REVISION_LABEL},
+    },
     cache::{Index, Snapshot},
     object::{Node, Pod, Workload},
 };
@@ -32,7 +35,7 @@ impl ChangedObjects {
     }
 
     /// Whether each of that DaemonSet's nodes has a pod whose room is just what the next pod needs. Admission may give
-    /// the next pod other requests than it gave the last.
+    /// the next pod other requests and labels than it gave the last.
     fn reuses_room_of_old_pods(&self, index: &Index) -> bool {
         let Some(daemon_set) = self.daemon_set_with_same_placement() else { return false };
         let Some(next) = self.new_pod(&daemon_set.id()).map(|pod| &pod.placement) else { return false };
@@ -40,7 +43,10 @@ impl ChangedObjects {
         let has_same_room = |pod: &Pod| {
             let old = pod.placement();
             // Another pod's anti-affinity may select a label that the old pod lacks.
-            let has_labels = template.labels.iter().all(|(key, value)| old.labels.get(key) == Some(value));
+            let has_labels = next.labels.iter().all(|(key, value)| {
+                old.labels.get(key) == Some(value)
+                    || [GENERATION_LABEL, REVISION_LABEL].contains(&key.as_str())
+            });
             pod.bound
                 && pod.is_alive()
                 && has_labels

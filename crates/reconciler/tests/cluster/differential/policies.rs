@@ -1,11 +1,9 @@
 //! Random policies, and DaemonSets that meet them. Each namespace picks its own, by its labels and its objects.
 
-use axum::{Json, Router, routing::post};
-use axum_server::tls_rustls::RustlsConfig;
-use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::{Value, json};
 
 use super::random::{Random, node_name};
+use crate::support::webhooks::mutating_webhook;
 
 /// The tenants have the first four. The last outranks them, and may not preempt.
 const PRIORITIES: [(&str, i32); 6] =
@@ -44,39 +42,21 @@ pub async fn of_cluster() -> Vec<Value> {
     let policy =
         json!({ "spec": { "matchConstraints": { "resourceRules": rules }, "validations": validations } });
     let binding = json!({ "spec": { "policyName": "team", "validationActions": ["Deny"], "matchResources": { "namespaceSelector": labelled("policy") } } });
-    let webhook = json!({ "webhooks": [{
-        "name": "inject.example.com", "admissionReviewVersions": ["v1"], "sideEffects": "None", "timeoutSeconds": 30,
-        "rules": rules, "namespaceSelector": labelled("inject"), "clientConfig": start_webhook().await,
-    }] });
     all.push(object(version, "ValidatingAdmissionPolicy", "team", policy));
     all.push(object(version, "ValidatingAdmissionPolicyBinding", "team", binding));
-    all.push(object(version, "MutatingWebhookConfiguration", "inject", webhook));
+    all.push(mutating_webhook("inject", injection).await);
     all
 }
 
-/// A webhook as a mesh or a scheduling tool has one. It goes by a label of the pod.
-async fn start_webhook() -> Value {
-    let answer = async |Json(review): Json<Value>| {
-        let amounts = json!({ "cpu": "250m", "memory": "64Mi" });
-        let sidecar = json!({ "name": "proxy", "image": "proxy", "resources": { "requests": amounts, "limits": amounts } });
-        let patch = match review["request"]["object"]["metadata"]["labels"]["wants"].as_str() {
-            Some("disk") => {
-                json!([{ "op": "add", "path": "/spec/nodeSelector", "value": { "disk": "ssd" } }])
-            }
-            _ => json!([{ "op": "add", "path": "/spec/containers/-", "value": sidecar }]),
-        };
-        let response = json!({ "uid": review["request"]["uid"], "allowed": true, "patchType": "JSONPatch", "patch": STANDARD.encode(patch.to_string()) });
-        Json(json!({ "apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response }))
-    };
-    let certified = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
-    let (certificate, key) = (certified.cert.pem(), certified.signing_key.serialize_pem());
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    listener.set_nonblocking(true).unwrap();
-    let config = json!({ "url": format!("https://{}/", listener.local_addr().unwrap()), "caBundle": STANDARD.encode(&certificate) });
-    let tls = RustlsConfig::from_pem(certificate.into(), key.into()).await.unwrap();
-    let service = Router::new().route("/", post(answer)).into_make_service();
-    tokio::spawn(axum_server::from_tcp_rustls(listener, tls).unwrap().serve(service));
-    config
+/// The webhook's patch goes by a label of the pod.
+fn injection(pod: &Value) -> Value {
+    let amounts = json!({ "cpu": "250m", "memory": "64Mi" });
+    let sidecar =
+        json!({ "name": "proxy", "image": "proxy", "resources": { "requests": amounts, "limits": amounts } });
+    match pod["metadata"]["labels"]["wants"].as_str() {
+        Some("disk") => json!([{ "op": "add", "path": "/spec/nodeSelector", "value": { "disk": "ssd" } }]),
+        _ => json!([{ "op": "add", "path": "/spec/containers/-", "value": sidecar }]),
+    }
 }
 
 impl Random {

@@ -8,6 +8,7 @@ pub mod plans;
 mod requests;
 mod scope;
 mod wait;
+pub mod webhooks;
 
 pub use self::{
     clusters::{FLEET, WORKERS, in_namespace, on_fleet, on_new_cluster, on_new_cluster_with, with_nodes},
