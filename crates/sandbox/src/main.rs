@@ -1,14 +1,19 @@
 //! Runs a sandbox until it is interrupted, its command ends, or its standard input closes.
 
-use std::{error::Error, ffi::OsString, process::ExitCode, time::Duration};
+use std::{error::Error, ffi::OsString, io, pin::pin, process::ExitCode, time::Duration};
 
 use clap::Parser;
 use rollcall_sandbox::{Options, Sandbox};
+use rustix::process::{Pid, Signal, kill_process};
 use tokio::{
-    process::Command,
+    process::{Child, Command},
     signal::unix::{SignalKind, signal},
     sync::mpsc,
+    time::timeout,
 };
+
+/// The command is killed if it has not ended this long after SIGTERM.
+const GRACE_PERIOD: Duration = Duration::from_secs(15);
 
 /// A real Kubernetes control plane on loopback, with simulated nodes.
 ///
@@ -55,14 +60,39 @@ async fn main() -> ExitCode {
     let filter = tracing_subscriber::EnvFilter::try_from_default_env()
         .unwrap_or_else(|_| "rollcall_sandbox=info".into());
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
-    let outcome = tokio::select! {
-        outcome = run(Arguments::parse()) => outcome,
-        outcome = interrupted() => outcome,
-    };
-    outcome.unwrap_or_else(|error| {
+    run(Arguments::parse()).await.unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::FAILURE
     })
+}
+
+async fn run(arguments: Arguments) -> Outcome {
+    let mut interrupted = pin!(interrupted());
+    let (mut sandbox, _staging) = tokio::select! {
+        started = start(&arguments) => started?,
+        outcome = &mut interrupted => return outcome,
+    };
+    eprintln!("The sandbox is ready. For kubectl:");
+    println!("export KUBECONFIG={}", sandbox.kubeconfig().display());
+
+    let Some((program, arguments)) = arguments.command.split_first() else {
+        return tokio::select! {
+            outcome = run_input_commands(&mut sandbox) => outcome,
+            outcome = interrupted => outcome,
+        };
+    };
+    let mut command = Command::new(program);
+    command.args(arguments).envs(sandbox.environment()).kill_on_drop(true);
+    // These variables outrank KUBECONFIG, and could name a real cluster.
+    command.env_remove("ROLLCALL_KUBECONFIG").env_remove("ROLLCALL_CONTEXT");
+    let mut child = command.spawn()?;
+    tokio::select! {
+        status = child.wait() => Ok(if status?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
+        outcome = interrupted => {
+            terminate(child).await?;
+            outcome
+        }
+    }
 }
 
 async fn interrupted() -> Outcome {
@@ -74,46 +104,37 @@ async fn interrupted() -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-async fn run(arguments: Arguments) -> Outcome {
-    let Arguments {
-        workers,
-        gpu_nodes,
-        start_delay,
-        real_nodes,
-        metrics,
-        node_churn,
-        context,
-        demo,
-        staging,
-        command,
-    } = arguments;
+/// Returns the sandbox, and the staging cluster if there is one.
+async fn start(arguments: &Arguments) -> Result<(Sandbox, Option<Sandbox>), Box<dyn Error>> {
+    let &Arguments { workers, gpu_nodes, real_nodes, demo, .. } = arguments;
     eprintln!("Starting a control plane with {} simulated nodes...", workers + gpu_nodes + 1);
     let options = Options {
-        context,
+        context: arguments.context.clone(),
         workers,
         gpu_nodes,
-        start_delay: Duration::from_millis(start_delay),
+        start_delay: Duration::from_millis(arguments.start_delay),
         real_nodes,
-        metrics: metrics || demo,
-        node_churn: node_churn.map(Duration::from_secs),
+        metrics: arguments.metrics || demo,
+        node_churn: arguments.node_churn.map(Duration::from_secs),
     };
-    let mut sandbox = Sandbox::start(&options).await?;
+    let sandbox = Sandbox::start(&options).await?;
     if demo {
         eprintln!("Adding the demo's agents...");
         sandbox.add_demo().await?;
     }
-    let _staging = if staging { Some(sandbox.add_staging().await?) } else { None };
-    eprintln!("The sandbox is ready. For kubectl:");
-    println!("export KUBECONFIG={}", sandbox.kubeconfig().display());
+    let staging = if arguments.staging { Some(sandbox.add_staging().await?) } else { None };
+    Ok((sandbox, staging))
+}
 
-    let Some((program, arguments)) = command.split_first() else {
-        return run_input_commands(&mut sandbox).await;
-    };
-    let mut command = Command::new(program);
-    command.args(arguments).envs(sandbox.environment()).kill_on_drop(true);
-    // These variables outrank KUBECONFIG, and could name a real cluster.
-    command.env_remove("ROLLCALL_KUBECONFIG").env_remove("ROLLCALL_CONTEXT");
-    Ok(if command.status().await?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+/// Gives the command time to end its own children, which SIGKILL would leave running.
+async fn terminate(mut child: Child) -> io::Result<()> {
+    if let Some(pid) = child.id().and_then(|id| Pid::from_raw(id.cast_signed())) {
+        kill_process(pid, Signal::TERM)?;
+    }
+    match timeout(GRACE_PERIOD, child.wait()).await {
+        Ok(status) => status.map(drop),
+        Err(_) => child.kill().await,
+    }
 }
 
 async fn run_input_commands(sandbox: &mut Sandbox) -> Outcome {

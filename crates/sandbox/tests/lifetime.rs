@@ -8,6 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use rustix::process::{Pid, Signal, kill_process};
+
 /// The names of the processes that run in `folder`.
 fn running_in(folder: &Path) -> Vec<String> {
     let processes = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
@@ -46,6 +48,22 @@ fn even_sigkill_removes_the_servers_and_their_files() {
     let (sandbox, folder) = start(&[]);
     assert_eq!(running_in(&folder).concat(), "etcd\nkube-apiserver\nkube-controller\nkube-scheduler\n");
     kill(sandbox, &folder, &[]);
+}
+
+#[test]
+fn the_command_gets_time_to_end_its_own_children() {
+    let notes = tempfile::tempdir().unwrap();
+    let (started, ended) = (notes.path().join("started"), notes.path().join("ended"));
+    let script = r#"trap 'kill $!; touch "$0/ended"' TERM; sleep 120 & touch "$0/started"; wait"#;
+    let (mut sandbox, _) = start(&["--", "sh", "-c", script, notes.path().to_str().unwrap()]);
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !started.exists() {
+        assert!(Instant::now() < deadline, "the command did not start");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    kill_process(Pid::from_child(&sandbox), Signal::TERM).unwrap();
+    assert!(sandbox.wait().unwrap().success());
+    assert!(ended.exists());
 }
 
 #[test]
