@@ -105,7 +105,7 @@ test("a cell names its node and finds it in the table", async ({ page, namespace
   ]);
 });
 
-test("the grid draws each node in its legend's colour, through a change of state and of width", async ({ page, namespace, kubectl }) => {
+test("the grid draws each node in its legend's colour, through a change of state, of width and of screen", async ({ page, namespace, kubectl }) => {
   await rollOut(kubectl, "agent");
   await visit(page, `${LIST}/${namespace}/agent?group=node.kubernetes.io/instance-type`);
   const block = page.getByRole("img", { name: /^large:/ });
@@ -122,6 +122,10 @@ test("the grid draws each node in its legend's colour, through a change of state
   await page.setViewportSize({ width: 260, height: 900 });
   await expect.poll(() => block.locator("canvas").evaluate(({ width, height }) => [width < 220, height])).toEqual([true, 69]);
   expect(await drawnColours(block)).toEqual(colours);
+
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Emulation.setDeviceMetricsOverride", { width: 260, height: 900, deviceScaleFactor: 2, mobile: false });
+  await expect.poll(() => block.locator("canvas").evaluate(({ height }) => height)).toBe(2 * 69);
 });
 
 test("orphaning keeps the pods, and cancelling keeps everything", async ({ page, namespace, kubectl }) => {

@@ -15,7 +15,9 @@ function noteTimes() {
       const look = () => requestAnimationFrame(() => (isSo() ? setTimeout(() => resolve(performance.now())) : look()));
       look();
     });
-  window.times = Promise.all([when(() => has("tbody tr") && !has("cell-block:empty")), when(() => has("html[data-interactive]"))]);
+  const needsGrid = /\/daemonsets\/[^/]+\/[^/]+$/.test(location.pathname);
+  const hasGrid = () => has("cell-block canvas") && !has("cell-block:empty");
+  window.times = Promise.all([when(() => has("tbody tr") && (!needsGrid || hasGrid())), when(() => has("html[data-interactive]"))]);
 }
 
 /** Runs in the page. Counts the bytes that its socket gets, and the subscriptions that have had no answer. */

@@ -19,6 +19,7 @@ class CellBlock extends HTMLElement {
   #canvas = document.createElement("canvas");
   #outline = document.createElement("i");
   #widths = new ResizeObserver(() => this.#layOut());
+  #resolution: MediaQueryList | undefined;
   #layout: Layout | undefined;
   #drawn = "";
 
@@ -33,10 +34,12 @@ class CellBlock extends HTMLElement {
     // With its true height from the start, the block keeps the browser from drawing a table that is far below it.
     this.#layOut();
     this.#widths.observe(this.#ruler);
+    this.#watchResolution();
   }
 
   disconnectedCallback(): void {
     this.#widths.disconnect();
+    if (this.#resolution) this.#resolution.onchange = null;
     this.#layout = undefined;
   }
 
@@ -45,6 +48,17 @@ class CellBlock extends HTMLElement {
     if (cells === undefined || !this.#layout) return;
     if (cells.length === this.#drawn.length) this.#draw(this.#layout, cells);
     else this.#layOut();
+  }
+
+  /** A window that moves to another screen keeps its width, and may get more pixels. */
+  #watchResolution(): void {
+    if (this.#resolution) this.#resolution.onchange = null;
+    this.#resolution = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    this.#resolution.onchange = (): void => {
+      this.#layout = undefined;
+      this.#layOut();
+      this.#watchResolution();
+    };
   }
 
   #layOut(): void {

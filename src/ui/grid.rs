@@ -1,4 +1,4 @@
-//! A block of cells, one for each thing, each styled by its class.
+//! A block of cells, one for each thing, which `src/js/cells.ts` draws on a canvas.
 
 use leptos::{
     ev::{self, MouseEvent},
