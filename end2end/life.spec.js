@@ -125,6 +125,8 @@ test("the grid draws each node in its legend's colour, through a change of state
 
   const devTools = await page.context().newCDPSession(page);
   await devTools.send("Emulation.setDeviceMetricsOverride", { width: 260, height: 900, deviceScaleFactor: 2, mobile: false });
+  // An emulated screen does not make Chromium look at its media queries again, and this does.
+  await devTools.send("Emulation.setEmulatedMedia", { media: "screen" });
   await expect.poll(() => block.locator("canvas").evaluate(({ height }) => height)).toBe(2 * 69);
 });
 
