@@ -91,12 +91,14 @@ test("a rollout started with kubectl sweeps across the grid", async ({ page, nam
 test("a cell names its node and finds it in the table", async ({ page, namespace, kubectl }) => {
   await rollOut(kubectl, "agent");
   await visit(page, `${LIST}/${namespace}/agent?revision=7`);
+  await page.setViewportSize({ width: 1280, height: 500 });
   await page.getByLabel("Group by").selectOption("node.kubernetes.io/instance-type");
   const block = page.getByRole("img", { name: `large: Updated and available ${WORKERS}` });
   await block.hover(cellAt(2));
   await expect(page.getByRole("region", { name: "Nodes" })).toContainText("worker-3");
   await block.click(cellAt(2));
   await expect.poll(async () => (await cells(page, "Pods by node")).map((row) => row[0])).toEqual(["worker-3"]);
+  await expect(page.getByRole("table", { name: "Pods by node" }).getByRole("link", { name: "worker-3", exact: true })).toBeInViewport();
 
   await legend(page).getByRole("link", { name: "No pod" }).click();
   await expect.poll(() => cells(page, "Pods by node")).toEqual([

@@ -85,7 +85,8 @@ test("the tour of the demo finds a gap, mends it, previews a taint, and sees a g
     await openPage(page, "Nodes");
     await link(page, "worker-05").click();
     await button(page, "Edit taints").click();
-    await dialog.getByRole("textbox", { name: "Taints" }).fill("maintenance=true:NoExecute");
+    await expect(dialog.getByRole("textbox", { name: "Taints" })).toBeFocused();
+    await page.keyboard.type("maintenance=true:NoExecute");
     await button(dialog, "Review plan").click();
     await expect(card(page, "The same with kubectl")).toContainText(/taint.*worker-05.*maintenance=true:NoExecute/);
     const evicted = (await cells(page, "What happens to pods")).map(([effect, workload]) => `${effect} ${workload.split(" ")[0]}`);

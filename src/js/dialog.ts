@@ -1,5 +1,18 @@
 import { mayDiscard } from "./leave-guard";
 
+/** A form that loads after its dialog has opened gets no focus from the browser, and what is typed would be lost. */
+function focusFormWhenLoaded(dialog: HTMLDialogElement): void {
+  if (dialog.querySelector("form")) return;
+  const observer = new MutationObserver(() => {
+    const form = dialog.querySelector("form");
+    if (!form) return;
+    observer.disconnect();
+    if (document.activeElement !== dialog && document.activeElement !== document.body) return;
+    form.querySelector<HTMLElement>("input:not([type=checkbox], [type=radio]), textarea")?.focus({ preventScroll: true });
+  });
+  observer.observe(dialog, { childList: true, subtree: true });
+}
+
 export function showDialog(dialog: HTMLDialogElement): void {
   const opener = document.activeElement;
   // The results of a change that is being applied would be lost with the dialog.
@@ -24,4 +37,5 @@ export function showDialog(dialog: HTMLDialogElement): void {
   observer.observe(document.body, { childList: true, subtree: true });
   addEventListener("keydown", onKey);
   dialog.showModal();
+  focusFormWhenLoaded(dialog);
 }

@@ -6,8 +6,10 @@ use rollcall_model::{
     view::{fleet::Grid, grouping::GroupName, queries, state::NodeState},
 };
 
+use super::pods::PODS_BY_NODE_ID;
 use crate::{
     address::{UrlState, use_url},
+    browser,
     i18n::{code, describe, t},
     live,
     shared::{
@@ -44,6 +46,7 @@ pub fn NodeGrid(name: StoredValue<Name>) -> impl IntoView {
         if let Some(row) = row_at(clicked.get()) {
             clicked.set(None);
             url.set(&[("search", &row.node), ("state", ""), ("revision", "")]);
+            browser::scroll_to_id(PODS_BY_NODE_ID);
         }
     });
     let caption = move || match row_at(hovered.get()) {

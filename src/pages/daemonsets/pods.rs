@@ -26,6 +26,8 @@ use crate::{
     },
 };
 
+pub(super) const PODS_BY_NODE_ID: &str = "pods-by-node";
+
 /// While `selection` is set, outdated pods can be ticked. The children are shown under the table.
 #[component]
 pub fn PodsByNode(
@@ -89,7 +91,7 @@ pub fn PodsByNode(
         .into_any()
     };
     view! {
-        <section class="card overflow-clip xl:col-span-2" class:stale=page.is_stale>
+        <section id=PODS_BY_NODE_ID class="card overflow-clip xl:col-span-2" class:stale=page.is_stale>
             <div class="card-heading">
                 <h2 class="mr-auto">{t!("pods-by-node")}</h2>
                 <Show when=move || url.get("revision").is_some()>
