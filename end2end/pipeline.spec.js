@@ -12,6 +12,7 @@ import { audit, readKubeconfig } from "./support/team.js";
 const OK = { code: 0 };
 const JOINING = 10;
 const guardCard = (page) => page.getByRole("region", { name: "Guard", exact: true });
+const isObserved = ({ metadata, status }) => status.observedGeneration === metadata.generation;
 const bad = (options) => agent("agent:bad", { ...options, container: { name: "renamed" }, guard: { soak: "1h", ...options?.guard } });
 
 async function openRollout(page, server, namespace) {
@@ -42,6 +43,8 @@ for (const isKilling of [false, true]) {
       const releasing = release(object, "--wait", "--timeout=300s");
       await expect.poll(() => live.image().catch(String), { intervals: [100] }).toBe(object.spec.template.spec.containers[0].image);
       const waiting = rollout("status", "-o", "json");
+      // A replica that dies while it reviews this write leaves the last `Stalled` in place, which fails Helm.
+      await expect.poll(async () => isObserved(await live.get()), { intervals: [100] }).toBe(true);
       await killOne();
       await live.untilCondition(condition);
       return { releasing, waiting };
@@ -50,7 +53,8 @@ for (const isKilling of [false, true]) {
     const promoted = async (object, atCanary) => {
       const { releasing, waiting } = await begin(object, "Reconciling GuardWaiting");
       await pods.until(atCanary);
-      expect([await rollout("promote"), await releasing, await waiting]).toMatchObject([OK, OK, OK]);
+      const results = [await rollout("promote"), await releasing, await waiting];
+      expect(results, results.map(({ stderr }) => stderr).join("\n")).toMatchObject([OK, OK, OK]);
       expect(JSON.parse((await waiting).stdout)).toMatchObject({ verdict: "passed", phase: "done", noConsole: false });
     };
 
