@@ -33,14 +33,24 @@ fn start(flags: &[&str]) -> (Child, PathBuf) {
     (sandbox, Path::new(line.strip_prefix("export KUBECONFIG=").unwrap()).parent().unwrap().into())
 }
 
+/// Waits up to a minute for the condition.
+fn comes_true(condition: impl Fn() -> bool) -> bool {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !condition() {
+        if Instant::now() >= deadline {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    true
+}
+
 fn kill(mut sandbox: Child, folder: &Path, others: &[PathBuf]) {
     sandbox.kill().unwrap();
     sandbox.wait().unwrap();
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while folder.exists() || !running_in(folder).is_empty() || others.iter().any(|other| other.exists()) {
-        assert!(Instant::now() < deadline, "left behind: {:?}", running_in(folder));
-        std::thread::sleep(Duration::from_millis(50));
-    }
+    let is_gone =
+        || !folder.exists() && running_in(folder).is_empty() && !others.iter().any(|other| other.exists());
+    assert!(comes_true(is_gone), "left behind: {:?}", running_in(folder));
 }
 
 #[test]
@@ -56,11 +66,7 @@ fn the_command_gets_time_to_end_its_own_children() {
     let (started, ended) = (notes.path().join("started"), notes.path().join("ended"));
     let script = r#"trap 'kill $!; touch "$0/ended"' TERM; sleep 120 & touch "$0/started"; wait"#;
     let (mut sandbox, _) = start(&["--", "sh", "-c", script, notes.path().to_str().unwrap()]);
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !started.exists() {
-        assert!(Instant::now() < deadline, "the command did not start");
-        std::thread::sleep(Duration::from_millis(50));
-    }
+    assert!(comes_true(|| started.exists()), "the command did not start");
     kill_process(Pid::from_child(&sandbox), Signal::TERM).unwrap();
     assert!(sandbox.wait().unwrap().success());
     assert!(ended.exists());
