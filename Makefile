@@ -1,9 +1,8 @@
 TOOL := scripts/tool
 BUILT = $(shell . scripts/env.sh && echo "$$CARGO_TARGET_DIR")
-# Every unoptimized build selects the same packages and features, so that each dependency is compiled once.
+# The tests and the demo each select the same packages and features throughout, so that each dependency is compiled once.
 # The `compat` features are off, so that our own code cannot use a released name that it has left behind.
 WORKSPACE := --locked --workspace --no-default-features --features rollcall/embed
-BUILD_QUICK_SERVER := cargo build $(WORKSPACE) --bin rollcall
 # Folders too, so that removing a file counts as a change.
 SOURCES := $(shell find src style locales crates/browser/src crates/model/src crates/reconciler/src) \
 	$(wildcard build.rs Cargo.* crates/*/Cargo.toml public/*.svg) package-lock.json environment.yml deploy/rollcall/webhooks.yaml
@@ -15,13 +14,13 @@ SIDE_BY_SIDE := --jobs 2 --no-print-directory
 DEMO_WEBHOOK := --admission-listen 127.0.0.1:4712 --admission-url https://127.0.0.1:4712
 
 .PHONY: demo run dev dist image test check check-release check-and-test-crates test-crates test-browser bench fuzz screenshot \
-	format setup setup-site scripts-bundle sandbox
+	format setup setup-site scripts-bundle sandbox demo-sandbox
 
 ## A sandbox cluster with an unoptimized console on it.
 demo: setup
-	$(MAKE) $(SIDE_BY_SIDE) tool-wasm-bindgen sandbox
+	$(MAKE) $(SIDE_BY_SIDE) tool-wasm-bindgen demo-sandbox
 	$(MAKE) --no-print-directory $(QUICK_SITE)
-	$(TOOL) $(BUILD_QUICK_SERVER)
+	$(TOOL) cargo build $(WORKSPACE) --bin rollcall
 	$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo --staging -- "$(BUILT)/debug/rollcall" serve --connect staging --reload $(DEMO_WEBHOOK) $(ARGS)
 
 ## The console on your own kubeconfig. Flags go in ARGS.
@@ -29,7 +28,7 @@ run: dist
 	dist/rollcall serve $(ARGS)
 
 ## The demo, rebuilt on every save.
-dev: setup-site scripts-bundle sandbox
+dev: setup-site scripts-bundle demo-sandbox
 	rm -f $(QUICK_SITE) $(RELEASE_SITE)
 	ROLLCALL_DEV_SECRET=$$(od -An -N16 -tx1 /dev/urandom | tr -d ' ') \
 		$(TOOL) "$(BUILT)/debug/rollcall-sandbox" --demo -- cargo leptos watch -- serve --reload $(DEMO_WEBHOOK)
@@ -45,7 +44,7 @@ image: dist/rollcall
 	$(TOOL) scripts/image $< dist/rollcall-image.tar
 
 test: setup-site
-	$(MAKE) $(SIDE_BY_SIDE) $(RELEASE_SITE) check-and-test-crates
+	$(MAKE) $(SIDE_BY_SIDE) target/tested/rollcall check-and-test-crates
 	$(MAKE) --no-print-directory test-browser
 
 check-and-test-crates: check
@@ -75,7 +74,7 @@ test-browser: target/tested/rollcall sandbox
 		playwright test --config end2end $(ARGS)
 
 target/tested/rollcall: $(RELEASE_SITE)
-	$(TOOL) $(BUILD_QUICK_SERVER)
+	$(TOOL) cargo build $(WORKSPACE) --profile test --bin rollcall
 	mkdir -p $(@D) && install "$(BUILT)/debug/rollcall" $@
 
 bench: export ROLLCALL_BINARY ?= $(CURDIR)/dist/rollcall
@@ -117,12 +116,15 @@ $(QUICK_SITE): $(SOURCES) | scripts-bundle
 	$(TOOL) scripts/quick-site
 	touch $@
 
-## It gives way to the tests that run beside it, which have deadlines.
 $(RELEASE_SITE): $(SOURCES) | setup-site scripts-bundle
 	rm -rf target/site $(QUICK_SITE) $(RELEASE_SITE)
-	$(TOOL) nice cargo leptos build --release --frontend-only --split
+	$(TOOL) cargo leptos build --release --frontend-only --split
 	$(TOOL) node scripts/compress.ts target/site
 	touch $@
 
 sandbox: setup
+	$(TOOL) cargo build $(WORKSPACE) --profile test --bin rollcall-sandbox
+
+## The same program without optimization, so that it shares its dependencies with the demo's console.
+demo-sandbox: setup
 	$(TOOL) cargo build $(WORKSPACE) --bin rollcall-sandbox

@@ -3,7 +3,7 @@ import { defineConfig } from "@playwright/test";
 export const shared = defineConfig({
   outputDir: `${import.meta.dirname}/../test-results`,
   // A worker mostly waits for its sandbox, so there are more of them than a small machine has cores.
-  workers: 4,
+  workers: 5,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 240_000,
@@ -31,6 +31,7 @@ const separate = [
   project("faults", files("faults", "watches"), {}, 2),
   project("helm", files("helm"), { sandboxFlags: ["--metrics"] }),
   project("in-cluster", files("in-cluster"), { sandboxFlags: ["--real-nodes=1"] }),
+  project("reload", files("reload"), { consoleOptions: { flags: ["--reload"] } }),
   project("charts", files("charts"), { sandboxFlags: ["--metrics"], consoleOptions: { delays: "metrics-discovery=2s" } }),
   project("guard", files("guard"), { sandboxFlags: ["--metrics"] }),
   project("reach", files("reach"), { sandboxFlags: ["--metrics"] }),
@@ -40,7 +41,6 @@ const separate = [
   project("policies", files("policies")),
   project("gaps", files("gaps")),
   project("taints", files("taints")),
-  project("reload", files("reload"), { consoleOptions: { flags: ["--reload"] } }),
   project("finding", files("finding")),
 ];
 const common = { ...project("common", "*.spec.js", {}, 3), testIgnore: [...separate.flatMap(({ testMatch }) => testMatch), ...files("oldest")] };
