@@ -1,6 +1,6 @@
 // Plans among policies: refusals, preemption, and making room.
 
-import { LIST, button, cells, daemonSet, expect, rollOut, test, typeManifest, untilReady, visit } from "./support/fixtures.js";
+import { CLUSTER, LIST, button, cells, daemonSet, expect, rollOut, test, typeManifest, untilReady, visit } from "./support/fixtures.js";
 import { field, fill, step } from "./support/form.js";
 import { forecast, nodesOf, podNames, untilOn, workers } from "./support/placement.js";
 import { startConsole } from "./support/processes.js";
@@ -31,6 +31,29 @@ test("a refused pod is shown beside the form and in the plan, and is mended on t
   await button(page, "Update ResourceQuota").click();
   await kubectl("wait resourcequota/small --for=jsonpath={.status.hard.pods}=6");
   await kubectl("rollout status daemonset/agent --timeout=200s");
+});
+
+test("a workload whose pods are refused does not read as rolling out, and its node counts as a gap", async ({ page, namespace, kubectl }) => {
+  const status = async () => (await cells(page, /DaemonSets|Deployments/)).map((row) => row[2]);
+  const attention = page.getByRole("group", { name: "Needs attention" });
+  const everywhere = "      tolerations: [{operator: Exists}]\n";
+  await rollOut(kubectl, "agent", { extra: everywhere });
+  await kubectl("apply -f -", daemonSet("agent", { extra: `${everywhere}      serviceAccountName: absent` }));
+  await visit(page, `${LIST}?namespace=${namespace}`);
+  await expect.poll(status).toEqual(["Pods refused"]);
+  await expect(attention.getByRole("listitem")).toHaveText([`${namespace}/agent Pods refused`, `${namespace}/agent 1 node`]);
+  await shot(page, "list");
+
+  // The event of the refusal outlasts it.
+  await kubectl("apply -f -", daemonSet("agent", { image: "agent:unready", extra: `${everywhere}      serviceAccountName: default` }));
+  await expect.poll(status).toEqual(["Rolling out"]);
+  await kubectl("delete daemonset/agent");
+
+  await kubectl("create quota none --hard=pods=0");
+  await kubectl("wait resourcequota/none --for=jsonpath={.status.hard.pods}=0");
+  await kubectl("create deployment web --image=app:1");
+  await visit(page, `${CLUSTER}/deployments?namespace=${namespace}`);
+  await expect.poll(status).toEqual(["Pods refused"]);
 });
 
 test("an update whose pods would be refused, and a name that is taken, each have to be confirmed", async ({ page, namespace, kubectl }) => {

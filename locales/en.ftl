@@ -107,6 +107,7 @@ no-namespace-yet = No namespace of yours is known yet
 no-namespace-yet-help = Name one above. This browser remembers it.
 
 health-failing = Pods failing
+health-refused = Pods refused
 health-unavailable = Not all available
 health-awaits-promotion = Awaiting promotion
 health-rolling-out = Rolling out

@@ -98,6 +98,7 @@ no-namespace-yet = 尚未找到你的命名空间
 no-namespace-yet-help = 请在上方输入名称。此浏览器会记住它。
 
 health-failing = Pod 故障
+health-refused = Pod 被拒绝
 health-unavailable = 未全部可用
 health-awaits-promotion = 等待推进
 health-rolling-out = 发布中

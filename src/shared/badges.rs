@@ -32,7 +32,7 @@ pub fn cannot_tell_badge() -> AnyView {
 
 pub fn health_badge(kind: WorkloadKind, health: Health) -> impl IntoView {
     let tone = match health {
-        Health::Halted | Health::Failing => Tone::Bad,
+        Health::Halted | Health::Failing | Health::Refused => Tone::Bad,
         Health::Unavailable
         | Health::AwaitsPromotion
         | Health::Paused

@@ -171,7 +171,9 @@ fn gaps_on_unwanted_nodes<'a>(
 /// Why a rollout is not moving, unless somebody has chosen to hold it.
 fn stall_cause(snapshot: &Snapshot<'_>, daemon_set: &Workload, health: Health) -> Option<Cause> {
     let is_behind = daemon_set.counts.updated < daemon_set.counts.desired || daemon_set.counts.available == 0;
-    if !is_behind || !matches!(health, Health::Failing | Health::Unavailable | Health::RollingOut) {
+    let may_be_stuck =
+        matches!(health, Health::Failing | Health::Refused | Health::Unavailable | Health::RollingOut);
+    if !is_behind || !may_be_stuck {
         return None;
     }
     let stalls = stalls(snapshot, daemon_set, snapshot.index.current_revision(daemon_set));

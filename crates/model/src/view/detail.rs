@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
+    diagnosis::has_refused_pods,
     older_pods::{OlderPods, older_pods},
     rollout::{counts, guard_state, revision_to_return_to},
     state::Health,
@@ -71,6 +72,9 @@ pub(super) fn health(snapshot: &Snapshot<'_>, workload: &Workload) -> Health {
     match Health::of(workload, pods.filter(matters).count(), phase) {
         Health::Healthy | Health::NoNodes if has_uncounted_unready_pod(snapshot, workload) => {
             Health::Unavailable
+        }
+        Health::RollingOut | Health::Unavailable if sees_pods && has_refused_pods(snapshot, workload) => {
+            Health::Refused
         }
         health => health,
     }

@@ -186,7 +186,7 @@ pub(super) fn stalls<'a>(
         Stall { placement, changes_before, ..stall(snapshot, cause, &pods) }
     };
     let mut stalls: Vec<_> = groups.into_iter().map(explained_stall).collect();
-    stalls.extend(refused_creation(snapshot, workload, current, &mut explainer));
+    stalls.extend(refused_pods(snapshot, workload, current).map(|refused| refused.stall(&mut explainer)));
     stalls.extend(dropped_nodes(snapshot, workload));
     stalls.sort_by_key(|stall| stall.cause);
     for stall in &mut stalls {
@@ -314,13 +314,35 @@ pub(super) fn dropped_nodes(snapshot: &Snapshot<'_>, daemon_set: &Workload) -> O
     (nodes.len() * 2 > before).then(|| Stall::on_nodes(Cause::DroppedNodes, &nodes))
 }
 
+/// The pods that a workload lacks because the API server refuses to create them.
+struct RefusedPods<'a> {
+    count: usize,
+    message: String,
+    /// Only a DaemonSet's pods have nodes before they exist.
+    nodes: Vec<&'a Node>,
+}
+
+impl<'a> RefusedPods<'a> {
+    fn stall(self, explainer: &mut NodeExplainer<'a>) -> Stall {
+        let Self { count, message, nodes } = self;
+        let placement = nodes.first().map(|node| {
+            let explanation = explainer.explain(node, None);
+            explainer.group(explanation, &nodes, None, NAMED_NODES)
+        });
+        Stall { count, detail: Some(message), placement, ..Stall::on_nodes(Cause::Refused, &nodes) }
+    }
+}
+
+pub(super) fn has_refused_pods(snapshot: &Snapshot<'_>, workload: &Workload) -> bool {
+    refused_pods(snapshot, workload, snapshot.index.current_revision(workload)).is_some()
+}
+
 /// A pod that is refused leaves only an event, which counts unless a pod has been made since.
-fn refused_creation<'a>(
+fn refused_pods<'a>(
     snapshot: &Snapshot<'a>,
     workload: &Workload,
     current: Option<&Revision>,
-    explainer: &mut NodeExplainer<'a>,
-) -> Option<Stall> {
+) -> Option<RefusedPods<'a>> {
     let owner = current
         .filter(|_| workload.kind == WorkloadKind::Deployment)
         .map_or(&workload.meta, |revision| &revision.meta);
@@ -339,15 +361,10 @@ fn refused_creation<'a>(
         lacking.filter(|node| workload.template.placement.admission(node).should_run()).collect();
     let count = match workload.kind {
         WorkloadKind::DaemonSet => nodes.len(),
-        _ => workload.counts.desired.saturating_sub(workload.counts.updated) as usize,
+        WorkloadKind::Deployment => workload.counts.desired.saturating_sub(workload.counts.updated) as usize,
+        // A StatefulSet creates a pod only after the old one of that name has gone.
+        WorkloadKind::StatefulSet => (workload.counts.desired as usize).saturating_sub(pods().count()),
+        WorkloadKind::Pod => 0,
     };
-    (count > 0).then(|| Stall {
-        count,
-        detail: Some(event.message.clone()),
-        placement: nodes.first().map(|node| {
-            let explanation = explainer.explain(node, None);
-            explainer.group(explanation, &nodes, None, NAMED_NODES)
-        }),
-        ..Stall::on_nodes(Cause::Refused, &nodes)
-    })
+    (count > 0).then(|| RefusedPods { count, message: event.message.clone(), nodes })
 }

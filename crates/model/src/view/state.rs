@@ -17,6 +17,8 @@ pub enum Health {
     /// The guard has stopped a rollout, or cannot read its settings.
     Halted,
     Failing,
+    /// The API server refuses to create a pod, as it does for a quota or an admission policy.
+    Refused,
     Unavailable,
     /// A guarded rollout has passed a wave, and waits for a person to start the next.
     AwaitsPromotion,

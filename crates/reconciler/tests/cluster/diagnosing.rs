@@ -1,7 +1,7 @@
 //! Each way for a rollout to get stuck, on the real controllers.
 
 use rollcall_model::{
-    api::WorkloadKind::{DaemonSet, Deployment},
+    api::WorkloadKind::{DaemonSet, Deployment, StatefulSet},
     change::Fix,
     object::RolloutStatus,
     view::{
@@ -106,6 +106,26 @@ fn a_stuck_rollout_names_its_cause_and_its_nodes() {
             .stalls
             .remove(0);
         assert!(refused.cause == Cause::Refused && refused.detail.unwrap().contains("quota"));
+    });
+}
+
+#[test]
+fn a_stateful_sets_old_pods_do_not_count_as_refused() {
+    in_namespace("refused-replica", async |scope| {
+        let mut store = workload("StatefulSet", "store", json!({}));
+        store["spec"]["replicas"] = 2.into();
+        scope.put(&store).await;
+        scope.until_ready("statefulset/store").await;
+        scope.forbid_pods().await;
+        let mut spec = new_container(json!({ "image": "agent:2" }));
+        spec["replicas"] = 3.into();
+        scope.patch("statefulset/store", json!({ "spec": spec })).await;
+        let is_refused = |rollout: &Rollout| rollout.counts.updated == 0 && !rollout.stalls.is_empty();
+        let stalls = scope.until_rollout(StatefulSet, "store", is_refused).await.stalls;
+        assert_eq!(
+            Vec::from_iter(stalls.iter().map(|stall| (stall.cause, stall.count))),
+            [(Cause::Refused, 1)]
+        );
     });
 }
 
