@@ -12,7 +12,7 @@ test("a first page has at most 500 kB of code and 160 kB of data, and half as mu
     for (const [name, path] of Object.entries(PAGES)) all[name] = await weigh(browser, server, path);
     return all;
   };
-  // An unoptimized server would take minutes to list 30 pods on each node. `make bench` weighs the pages with those.
+  // Each node has two pods, so that the server starts quickly. `make bench` weighs the pages with 30 on each.
   const [small, large] = [await onReplay(500, weighAll, 2), await onReplay(5000, weighAll, 2)];
   for (const [name, { code, data }] of Object.entries(large)) {
     expect([code > 100, data > 10], `${name} was weighed`).toEqual([true, true]);
